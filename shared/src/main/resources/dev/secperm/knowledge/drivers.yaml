@@ -1,0 +1,81 @@
+# The habits of storage drivers and provisioners, as their makers ship them.
+# A CSIDriver or PersistentVolume in the snapshot outranks these rows.
+# docs/architecture.md describes the columns.
+
+- names: [ebs.csi.aws.com, kubernetes.io/aws-ebs]
+  fsGroupPolicy: File
+  fsType: ext4
+  newRoot: "0755"
+  source: kubernetes-sigs/aws-ebs-csi-driver charts/aws-ebs-csi-driver/templates/csidriver.yaml, values.yaml
+
+- names: [pd.csi.storage.gke.io, kubernetes.io/gce-pd]
+  fsType: ext4
+  newRoot: "0755"
+  source: kubernetes-sigs/gcp-compute-persistent-disk-csi-driver deploy/kubernetes/base/controller/controller.yaml
+
+- names: [disk.csi.azure.com, kubernetes.io/azure-disk]
+  fsGroupPolicy: File
+  fsType: ext4
+  newRoot: "0755"
+  source: kubernetes-sigs/azuredisk-csi-driver deploy/csi-azuredisk-driver.yaml
+
+- names: [rbd.csi.ceph.com, "*.rbd.csi.ceph.com"]
+  fsGroupPolicy: File
+  fsType: ext4
+  source: ceph/ceph-csi deploy/rbd/kubernetes/csidriver.yaml
+
+- names: [cephfs.csi.ceph.com, "*.cephfs.csi.ceph.com"]
+  fsGroupPolicy: File
+  source: ceph/ceph-csi deploy/cephfs/kubernetes/csidriver.yaml
+
+- names: [driver.longhorn.io]
+  fsType: ext4
+  newRoot: "0755"
+  source: longhorn/longhorn-manager csi/deployment.go
+
+- names: [nfs.csi.k8s.io]
+  fsGroupPolicy: File
+  remote: true
+  source: kubernetes-csi/csi-driver-nfs deploy/csi-nfs-driverinfo.yaml
+
+- names: [efs.csi.aws.com]
+  fsType: ""
+  remote: true
+  source: kubernetes-sigs/aws-efs-csi-driver deploy/kubernetes/base/csidriver.yaml
+
+- names: [s3.csi.aws.com]
+  fsType: ""
+  remote: true
+  source: awslabs/mountpoint-s3-csi-driver deploy/kubernetes/base/csidriver.yaml
+
+- names: [smb.csi.k8s.io]
+  kind: smb
+  source: kubernetes-csi/csi-driver-smb pkg/smb/nodeserver.go
+
+- names: [file.csi.azure.com, kubernetes.io/azure-file]
+  kind: delegated
+  source: kubernetes-sigs/azurefile-csi-driver pkg/azurefile/nodeserver.go
+
+- names: [gcsfuse.csi.storage.gke.io]
+  kind: delegated
+  source: GoogleCloudPlatform/gcs-fuse-csi-driver pkg/csi_driver/node.go
+
+- names: [secrets-store.csi.k8s.io]
+  fsType: ""
+  fileMode: "0644"
+  source: kubernetes-sigs/secrets-store-csi-driver pkg/secrets-store/nodeserver.go
+
+- names: [rancher.io/local-path]
+  kind: hostPath
+  newRoot: "0777"
+  source: rancher/local-path-provisioner deploy/local-path-storage.yaml, provisioner.go
+
+- names: [k8s.io/minikube-hostpath]
+  kind: hostPath
+  newRoot: "0777"
+  source: kubernetes/minikube pkg/storage/storage_provisioner.go
+
+- names: ["*nfs-subdir-external-provisioner"]
+  kind: nfs
+  newRoot: "0777"
+  source: kubernetes-sigs/nfs-subdir-external-provisioner cmd/nfs-subdir-external-provisioner/provisioner.go

@@ -1,0 +1,381 @@
+# Programs that check a file's mode or owner, or need to write a directory.
+# docs/architecture.md describes the columns.
+
+- name: mongod
+  commands: [mongod, mongos]
+  images: [mongo, mongodb, mongodb-community-server, mongodb-enterprise-server, percona-server-mongodb]
+  config: {flags: [--config, -f]}
+  source: mongodb/mongo src/mongo/db/auth/security_file.cpp
+  files:
+  - id: mongod-key-file
+    role: key file
+    flags: [--keyFile]
+    settings: [keyFile]
+    alone: suspected
+    unless: [--relaxPermChecks, relaxPermChecks=true]
+    accepts: [{forbids: "0077"}]
+    outcome: will not start
+  - id: percona-relaxed-key-file
+    role: key file
+    flags: [--keyFile]
+    settings: [keyFile]
+    when: [--relaxPermChecks, relaxPermChecks=true]
+    accepts: [{owner: root, forbids: "0037"}, {forbids: "0077"}]
+    outcome: will not start
+  - {id: mongod-data, role: data directory, flags: [--dbpath], settings: [dbPath], directory: true, writes: true}
+
+- name: ssh
+  commands: [ssh, scp, sftp, autossh]
+  commandEnv: [GIT_SSH_COMMAND, RSYNC_RSH, BORG_RSH]
+  config: {flags: [-F], paths: [~/.ssh/config, /etc/ssh/ssh_config]}
+  source: openssh/openssh-portable authfile.c, readconf.c
+  files:
+  - id: ssh-private-key
+    role: private key
+    flags: [-i]
+    settings: [IdentityFile]
+    paths: [~/.ssh/id_*]
+    names: [ssh-privatekey]
+    except: ["*.pub"]
+    alone: suspected
+    accepts: [{owner: self, forbids: "0077"}, {}]
+    outcome: will ignore the key
+  - id: ssh-user-config
+    role: configuration file
+    settings: [Include]
+    paths: [~/.ssh/config]
+    alone: suspected
+    unless: [-F]
+    accepts: [{owner: root, forbids: "0022"}, {owner: self, forbids: "0022"}]
+    outcome: will stop
+
+- name: sshd
+  commands: [sshd]
+  images: [sshd, openssh-server, sftp]
+  config: {flags: [-f], paths: [/etc/ssh/sshd_config, /etc/ssh/sshd_config.d/*.conf]}
+  source: openssh/openssh-portable sshd.c, misc.c, session.c
+  files:
+  - id: sshd-host-key
+    role: host key
+    flags: [-h]
+    settings: [HostKey]
+    paths: [/etc/ssh/ssh_host_*_key]
+    alone: suspected
+    accepts: [{owner: self, forbids: "0077"}, {}]
+    outcome: will skip the key
+  - id: sshd-authorized-keys
+    role: authorized keys file
+    settings: [AuthorizedKeysFile]
+    paths: ["*/.ssh/authorized_keys"]
+    alone: suspected
+    unless: [StrictModes=no]
+    # The other allowed owner is whoever logs in, whom a manifest does not name.
+    accepts: [{forbids: "0022"}]
+    parents: [{forbids: "0022"}]
+    parentsEndAtHome: true
+    outcome: will deny logins
+  - id: sshd-chroot
+    role: chroot directory
+    settings: [ChrootDirectory]
+    directory: true
+    accepts: [{owner: root, forbids: "0022"}]
+    parents: [{owner: root, forbids: "0022"}]
+    outcome: will end the session
+
+- name: PostgreSQL
+  commands: [postgres, postmaster, pg_ctl, initdb]
+  images: [postgres, postgresql, postgis, timescaledb, pgvector]
+  config: {settings: [config_file], paths: [$PGDATA/postgresql.conf]}
+  source: postgres/postgres src/backend/libpq/be-secure-common.c, src/backend/utils/init/miscinit.c
+  files:
+  - id: postgres-server-key
+    role: TLS key
+    settings: [ssl_key_file]
+    paths: [$PGDATA/server.key]
+    when: [ssl=on, ssl=true, ssl=yes, ssl=1, -l]
+    accepts: [{owner: self, forbids: "0077"}, {owner: root, forbids: "0037"}]
+    outcome: will not start
+  - id: postgres-data-directory
+    role: data directory
+    flags: [-D, --pgdata]
+    env: [PGDATA]
+    alone: suspected
+    directory: true
+    writes: true
+    accepts: [{owner: self, forbids: "0027"}]
+    outcome: will not start
+
+- name: pgjdbc
+  marks: ["jdbc:postgresql:"]
+  source: pgjdbc/pgjdbc pgjdbc/src/main/java/org/postgresql/ssl/BaseX509KeyManager.java
+  files:
+  - id: pgjdbc-key
+    role: client key
+    settings: [sslkey]
+    except: ["*.p12", "*.pfx", "*.pk8"]
+    doubt: the driver is a release from 2026 or later
+    accepts: [{owner: root, forbids: "0037"}, {forbids: "0077"}]
+    outcome: will not connect
+
+- name: lib/pq
+  commands: [postgres_exporter]
+  images: [postgres-exporter]
+  source: lib/pq internal/pqutil/perm.go
+  files:
+  - id: go-pq-key
+    role: client key
+    settings: [sslkey]
+    env: [PGSSLKEY]
+    accepts: [{owner: root, forbids: "0137"}, {forbids: "0177"}]
+    outcome: will not connect
+
+- name: libpq
+  commands: [psql, pg_dump, pg_dumpall, pg_restore, pg_basebackup, pg_isready, pgbench, pg_receivewal]
+  source: postgres/postgres src/interfaces/libpq/fe-secure-openssl.c, fe-connect.c
+  files:
+  - id: libpq-client-key
+    role: client key
+    env: [PGSSLKEY]
+    settings: [sslkey]
+    paths: [~/.postgresql/postgresql.key]
+    alone: suspected
+    accepts: [{owner: root, forbids: "0037"}, {forbids: "0077"}]
+    outcome: will not connect
+  - id: libpq-password-file
+    role: password file
+    env: [PGPASSFILE]
+    settings: [passfile]
+    paths: [~/.pgpass]
+    alone: suspected
+    accepts: [{forbids: "0077"}]
+    outcome: will ignore the file
+
+- name: MariaDB
+  commands: [mariadbd, mariadb, mariadbd-safe, mariadb-dump]
+  images: [mariadb, mariadb-galera]
+  source: MariaDB/server mysys/my_default.c
+  files:
+  - id: mariadb-config
+    role: configuration file
+    flags: [--defaults-file, --defaults-extra-file]
+    paths: &mysqlConfig [/etc/mysql/*.cnf, /etc/my.cnf, /etc/my.cnf.d/*.cnf, ~/.my.cnf, /opt/bitnami/*/conf/my.cnf]
+    doubtIfReadOnly: this MariaDB is too old to excuse a file on a read-only mount
+    accepts: [{forbids: "0002"}]
+    outcome: will ignore the file
+  - {id: mariadb-data, role: data directory, flags: [--datadir], directory: true, writes: true}
+
+- name: MySQL
+  commands: [mysqld, mysql, mysqld_safe, mysqldump, mysqladmin]
+  images: [mysql, mysql-server, percona-server]
+  source: mysql/mysql-server mysys/my_default.cc
+  files:
+  - id: mysql-config
+    role: configuration file
+    flags: [--defaults-file, --defaults-extra-file]
+    paths: *mysqlConfig
+    alone: suspected
+    accepts: [{forbids: "0002"}]
+    outcome: will ignore the file
+  - id: mysql-login-file
+    role: login file
+    env: [MYSQL_TEST_LOGIN_FILE]
+    paths: [~/.mylogin.cnf]
+    alone: suspected
+    accepts: [{forbids: "0177"}]
+    outcome: will ignore the file
+  - {id: mysql-data, role: data directory, flags: [--datadir], directory: true, writes: true}
+
+- name: Erlang
+  commands: [rabbitmq-server, rabbitmqctl, rabbitmq-diagnostics, erl, iex, elixir]
+  images: [rabbitmq]
+  source: erlang/otp lib/kernel/src/auth.erl
+  files:
+  - id: erlang-cookie
+    role: cookie
+    paths: [~/.erlang.cookie]
+    alone: suspected
+    creates: true
+    unless: [-setcookie, --cookie]
+    accepts: [{forbids: "0077"}]
+    outcome: will not start
+
+- name: Beats
+  commands: &beats [filebeat, metricbeat, heartbeat, auditbeat, packetbeat]
+  images: *beats
+  source: elastic/beats libbeat/common/config.go; elastic/elastic-agent-libs keystore/file_keystore.go
+  files:
+  - id: beats-config
+    role: configuration file
+    flags: [-c, --c]
+    paths: [/usr/share/*beat/*beat.yml, /etc/*beat/*beat.yml]
+    unless: &laxBeats [--strict.perms=false, -strict.perms=false, BEAT_STRICT_PERMS=false]
+    accepts: [{owner: root, forbids: "0022"}, {owner: self, forbids: "0022"}]
+    outcome: will not start
+  - id: beats-keystore
+    role: keystore
+    paths: ["*beat.keystore"]
+    unless: *laxBeats
+    accepts: [{owner: root, exactly: "0600"}, {owner: self, exactly: "0600"}]
+    outcome: will not start
+
+- name: the JVM
+  marks: [com.sun.management.jmxremote.password.file]
+  source: openjdk/jdk src/jdk.management.agent/unix/native/libmanagement_agent/FileSystemImpl.c
+  files:
+  - id: jmx-password-file
+    role: JMX password file
+    settings: [jmxremote.password.file]
+    unless: [-Dcom.sun.management.jmxremote.authenticate=false]
+    accepts: [{forbids: "0066"}]
+    outcome: will not start
+
+- name: GnuPG
+  commands: [gpg, gpg2, gpg-agent]
+  source: gpg/gnupg g10/gpg.c
+  files:
+  - id: gnupg-home
+    role: home directory
+    flags: [--homedir]
+    env: [GNUPGHOME]
+    paths: [~/.gnupg]
+    alone: suspected
+    directory: true
+    unless: [--no-permission-warning]
+    accepts: [{owner: self, forbids: "0077"}]
+    warnsOnly: true
+    outcome: will warn
+
+- name: munged
+  commands: [munged]
+  source: dun/munge src/munged/conf.c, path.c
+  files:
+  - &mungeKey
+    id: munge-key
+    role: key
+    flags: [--key-file]
+    paths: [/etc/munge/munge.key]
+    alone: suspected
+    unless: [--force, -f]
+    refusesLink: true
+    accepts: [{owner: self, forbids: "0066"}]
+    parents:
+    - {owner: root, sticky: true}
+    - {owner: self, sticky: true}
+    - {owner: root, forbids: "0022"}
+    - {owner: self, forbids: "0022"}
+    outcome: will not start
+  - {<<: *mungeKey, id: munge-key-forced, alone: null, unless: [], when: [--force, -f], warnsOnly: true, outcome: will warn}
+
+- name: sudo
+  commands: [sudo]
+  source: sudo-project/sudo lib/util/secure_path.c, plugins/sudoers/toke.l
+  files:
+  - id: sudoers
+    role: policy file
+    paths: [/etc/sudoers, /etc/sudoers.d/*]
+    except: ["*.*", "*~"]
+    alone: derived
+    readsAsRoot: true
+    accepts: [{owner: root, group: root, forbids: "0002"}, {owner: root, forbids: "0022"}]
+    outcome: will refuse the file
+
+- name: Mosquitto
+  commands: [mosquitto]
+  images: [eclipse-mosquitto, mosquitto]
+  config: {flags: [-c, --config-file], paths: [/mosquitto/config/mosquitto.conf, /etc/mosquitto/mosquitto.conf]}
+  source: eclipse-mosquitto/mosquitto libcommon/file_common.c, ChangeLog.txt
+  files:
+  - id: mosquitto-link
+    role: credentials file
+    settings: &mosquittoFiles [password_file, acl_file, psk_file]
+    since: 2.1.0
+    unless: [MOSQUITTO_UNSAFE_ALLOW_SYMLINKS]
+    refusesLink: true
+    outcome: will not start
+  - id: mosquitto-mode
+    role: credentials file
+    settings: *mosquittoFiles
+    since: 2.0.16
+    accepts: [{owner: self, group: self, forbids: "0007"}]
+    warnsOnly: true
+    outcome: will warn
+
+- name: CockroachDB
+  commands: [cockroach]
+  images: [cockroach]
+  source: cockroachdb/cockroach pkg/security/certificate_loader.go
+  files:
+  - id: cockroach-key
+    role: key
+    flags: [--certs-dir]
+    env: [COCKROACH_CERTS_DIR]
+    children: [node.key, client.*.key]
+    unless: [COCKROACH_SKIP_KEY_PERMISSION_CHECK=true, --insecure]
+    accepts: [{owner: root, group: self, forbids: "0037"}, {forbids: "0077"}]
+    outcome: will not load the key
+
+- name: Python's netrc module
+  commands: [python, python3, pip, pip3]
+  images: [python]
+  source: python/cpython Lib/netrc.py
+  files:
+  - id: python-netrc
+    role: netrc file
+    paths: [~/.netrc]
+    doubt: the code calls netrc() without a path, and a login is not anonymous
+    accepts: [{owner: self, forbids: "0077"}]
+    outcome: will raise an error
+
+- name: Traefik
+  commands: [traefik]
+  images: [traefik]
+  config: {flags: [--configFile, --configfile], paths: [/etc/traefik/traefik.*]}
+  source: traefik/traefik pkg/provider/acme/local_store_unix.go
+  files:
+  - id: traefik-acme-store
+    role: ACME store
+    settings: [acme.storage]
+    patterns: ['^\s*storage\s*[:=]\s*"?([^\s"]+)']
+    env: [TRAEFIK_CERTIFICATESRESOLVERS_*_ACME_STORAGE]
+    paths: ["*/acme.json"]
+    creates: true
+    writes: true
+    accepts: [{forbids: "0077"}]
+    outcome: will skip its certificate resolver
+
+- name: logrotate
+  commands: [logrotate]
+  images: [logrotate]
+  config: {operands: true, paths: &logrotateConfig [/etc/logrotate.conf, /etc/logrotate.d/*]}
+  source: logrotate/logrotate config.c, logrotate.c
+  files:
+  - id: logrotate-config
+    role: configuration file
+    operands: true
+    paths: *logrotateConfig
+    alone: suspected
+    onlyAsRoot: true
+    accepts: [{owner: root, forbids: "0022"}]
+    outcome: will ignore the file
+  - id: logrotate-log-directory
+    role: log directory
+    patterns: ['^\s*"?(/[^\s"]*)/[^\s/"]+"?\s*\{?\s*$']
+    unless: [su]
+    onlyAsRoot: true
+    directory: true
+    accepts: [{group: root, forbids: "0002"}, {forbids: "0022"}]
+    outcome: will skip the logs
+
+- name: Prometheus
+  commands: [prometheus]
+  images: [prometheus]
+  source: prometheus/prometheus cmd/prometheus/main.go
+  files:
+  - {id: prometheus-data, role: data directory, flags: [--storage.tsdb.path], directory: true, writes: true}
+
+- name: etcd
+  commands: [etcd]
+  images: [etcd]
+  source: etcd-io/etcd server/etcdmain/help.go
+  files:
+  - {id: etcd-data, role: data directory, flags: [--data-dir], env: [ETCD_DATA_DIR], directory: true, writes: true}
