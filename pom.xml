@@ -30,7 +30,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
-    <!-- The BOM pins Jackson, SnakeYAML, picocli, fabric8 and JUnit for every module. -->
+    <!-- The BOM pins Jackson, picocli, fabric8 and JUnit for every module. -->
     <quarkus.version>3.33.2</quarkus.version>
     <jline.version>3.30.6</jline.version>
   </properties>
