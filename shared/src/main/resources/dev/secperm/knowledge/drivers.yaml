@@ -11,18 +11,18 @@
 - names: [pd.csi.storage.gke.io, kubernetes.io/gce-pd]
   fsType: ext4
   newRoot: "0755"
-  source: kubernetes-sigs/gcp-compute-persistent-disk-csi-driver deploy/kubernetes/base/controller/controller.yaml
+  source: kubernetes-sigs/gcp-compute-persistent-disk-csi-driver deploy/kubernetes/base/controller/controller.yaml, csidriver_info.yaml
 
 - names: [disk.csi.azure.com, kubernetes.io/azure-disk]
   fsGroupPolicy: File
-  fsType: ext4
+  fsType: ""
   newRoot: "0755"
-  source: kubernetes-sigs/azuredisk-csi-driver deploy/csi-azuredisk-driver.yaml
+  source: kubernetes-sigs/azuredisk-csi-driver deploy/csi-azuredisk-driver.yaml, deploy/v1.33.0/csi-azuredisk-controller.yaml
 
 - names: [rbd.csi.ceph.com, "*.rbd.csi.ceph.com"]
   fsGroupPolicy: File
   fsType: ext4
-  source: ceph/ceph-csi deploy/rbd/kubernetes/csidriver.yaml
+  source: ceph/ceph-csi api/deploy/kubernetes/rbd/csidriver.yaml, deploy/rbd/kubernetes/csi-rbdplugin-provisioner.yaml
 
 - names: [cephfs.csi.ceph.com, "*.cephfs.csi.ceph.com"]
   fsGroupPolicy: File
@@ -36,17 +36,16 @@
 - names: [nfs.csi.k8s.io]
   fsGroupPolicy: File
   remote: true
-  source: kubernetes-csi/csi-driver-nfs deploy/csi-nfs-driverinfo.yaml
+  source: kubernetes-csi/csi-driver-nfs charts/v4.11.0/csi-driver-nfs/values.yaml, deploy/example/fsgroup/README.md
 
 - names: [efs.csi.aws.com]
   fsType: ""
   remote: true
-  source: kubernetes-sigs/aws-efs-csi-driver deploy/kubernetes/base/csidriver.yaml
+  source: kubernetes-sigs/aws-efs-csi-driver deploy/kubernetes/base/csidriver.yaml, controller-deployment.yaml
 
 - names: [s3.csi.aws.com]
-  fsType: ""
-  remote: true
-  source: awslabs/mountpoint-s3-csi-driver deploy/kubernetes/base/csidriver.yaml
+  kind: delegated
+  source: awslabs/mountpoint-s3-csi-driver pkg/driver/node/node.go
 
 - names: [smb.csi.k8s.io]
   kind: smb
@@ -54,11 +53,11 @@
 
 - names: [file.csi.azure.com, kubernetes.io/azure-file]
   kind: delegated
-  source: kubernetes-sigs/azurefile-csi-driver pkg/azurefile/nodeserver.go
+  source: kubernetes-sigs/azurefile-csi-driver pkg/azurefile/azurefile.go, azurefile_options.go
 
 - names: [gcsfuse.csi.storage.gke.io]
   kind: delegated
-  source: GoogleCloudPlatform/gcs-fuse-csi-driver pkg/csi_driver/node.go
+  source: GoogleCloudPlatform/gcs-fuse-csi-driver pkg/csi_driver/gcs_fuse_driver.go
 
 - names: [secrets-store.csi.k8s.io]
   fsType: ""

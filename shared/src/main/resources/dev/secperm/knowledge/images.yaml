@@ -4,29 +4,40 @@
 - repositories: [library/mongo]
   user: "0"
   accounts: ["999:999"]
+  env: {HOME: /data/db}
   entrypoint: {dropsTo: 999, chowns: [/data/db, /data/configdb]}
   writes: [/data/db]
-  source: docker-library/mongo Dockerfile-linux.template, docker-entrypoint.sh
+  source: docker-library/mongo 8.0/Dockerfile, 8.0/docker-entrypoint.sh
 
 - &postgres
   repositories: [library/postgres]
-  tag: '^(9|1[0-7])\b.*alpine'
+  tag: '^(9|1[0-7])(?!\d).*alpine'
   user: "0"
   accounts: ["70:70"]
   env: {PGDATA: /var/lib/postgresql/data}
   entrypoint: {dropsTo: 70, chowns: [$PGDATA], chmods: [$PGDATA]}
   source: docker-library/postgres Dockerfile-alpine.template, Dockerfile-debian.template, docker-entrypoint.sh
 - <<: *postgres
+  tag: '^19.*alpine'
+  env: {PGDATA: /var/lib/postgresql/19/docker}
+  source: docker-library/postgres 19/alpine3.24/Dockerfile, 19/bookworm/docker-entrypoint.sh
+- <<: *postgres
   tag: alpine
   env: {PGDATA: /var/lib/postgresql/18/docker}
+  source: docker-library/postgres 18/alpine3.24/Dockerfile, docker-entrypoint.sh
 - &debianPostgres
   <<: *postgres
-  tag: '^(9|1[0-7])\b'
+  tag: '^(9|1[0-7])(?!\d)'
   accounts: ["999:999"]
   entrypoint: {dropsTo: 999, chowns: [$PGDATA], chmods: [$PGDATA]}
 - <<: *debianPostgres
+  tag: '^19'
+  env: {PGDATA: /var/lib/postgresql/19/docker}
+  source: docker-library/postgres 19/trixie/Dockerfile, 19/bookworm/docker-entrypoint.sh
+- <<: *debianPostgres
   tag: null
   env: {PGDATA: /var/lib/postgresql/18/docker}
+  source: docker-library/postgres 18/trixie/Dockerfile, docker-entrypoint.sh
 
 - repositories: [library/mysql]
   user: "0"
@@ -41,16 +52,19 @@
   accounts: ["999:999"]
   entrypoint: {dropsTo: 999, chowns: [/var/lib/mysql]}
   writes: [/var/lib/mysql]
-  source: MariaDB/mariadb-docker Dockerfile.template, docker-entrypoint.sh
+  source: MariaDB/mariadb-docker 11.8/Dockerfile, Dockerfile-ubi.template, docker-entrypoint.sh
 
 - &redis
   repositories: [library/redis]
-  tag: alpine
+  tag: '^[2-7](?!\d).*alpine'
   user: "0"
   accounts: ["999:1000"]
   entrypoint: {dropsTo: 999, chowns: [/data]}
-  source: docker-library/redis Dockerfile.template, docker-entrypoint.sh
-- {<<: *redis, tag: null, accounts: ["999:999"]}
+  source: redis/docker-library-redis Dockerfile.template, docker-entrypoint.sh, debian/docker-entrypoint.sh
+- {<<: *redis, tag: '^[2-7](?!\d)', accounts: ["999:999"]}
+# The Redis 8 entrypoint leaves /data alone if it holds anything but Redis's files, even lost+found.
+- {<<: *redis, tag: alpine, entrypoint: {dropsTo: 999}}
+- {<<: *redis, tag: null, accounts: ["999:999"], entrypoint: {dropsTo: 999}}
 
 - &rabbitmq
   repositories: [library/rabbitmq]
@@ -67,7 +81,7 @@
   user: "0"
   accounts: ["1883:1883"]
   entrypoint: {dropsTo: 1883, chowns: [/mosquitto/data]}
-  source: eclipse-mosquitto/mosquitto docker/2.0-openssl/Dockerfile, docker-entrypoint.sh
+  source: eclipse-mosquitto/mosquitto docker/2.1-alpine/Dockerfile, docker-entrypoint.sh, README.md
 
 - repositories: [library/nginx]
   user: "0"
@@ -82,12 +96,12 @@
 - repositories: [library/busybox]
   user: "0"
   accounts: ["65534:65534"]
-  source: docker-library/busybox Dockerfile.template, Dockerfile-builder.template
+  source: docker-library/busybox latest/glibc/amd64/image-config.json, Dockerfile-builder.template
 
 - repositories: [library/alpine]
   user: "0"
   accounts: ["65534:65534"]
-  source: alpinelinux/docker-alpine Dockerfile; alpinelinux/aports main/alpine-baselayout/passwd
+  source: alpinelinux/docker-alpine x86_64/Dockerfile; alpinelinux/aports main/alpine-baselayout/passwd
 
 - repositories: [library/node]
   user: "0"
@@ -100,28 +114,28 @@
 
 - repositories: [library/traefik]
   user: "0"
-  source: traefik/traefik-library-image tmpl/alpine/Dockerfile
+  source: traefik/traefik-library-image v3.7/alpine/Dockerfile
 
 - repositories: [bitnami/mongodb, bitnamilegacy/mongodb]
   user: "1001"
   writes: [/bitnami/mongodb]
-  source: bitnami/containers bitnami/mongodb Dockerfile
+  source: bitnami/containers bitnami/mongodb/8.0/debian-12 Dockerfile, mongodb-env.sh
 
 - repositories: [bitnami/postgresql, bitnamilegacy/postgresql]
   user: "1001"
   entrypoint: {chmods: [$PGDATA]}
   writes: [/bitnami/postgresql]
-  source: bitnami/containers bitnami/postgresql Dockerfile, libpostgresql.sh
+  source: bitnami/containers bitnami/postgresql/17/debian-12 Dockerfile, libpostgresql.sh, postgresql-env.sh
 
 - repositories: [bitnami/mariadb, bitnamilegacy/mariadb]
   user: "1001"
   writes: [/bitnami/mariadb]
-  source: bitnami/containers bitnami/mariadb Dockerfile
+  source: bitnami/containers bitnami/mariadb/11.4/debian-12/Dockerfile, bitnami/mariadb/README.md
 
 - repositories: [bitnami/rabbitmq, bitnamilegacy/rabbitmq]
   user: "1001"
   env: {HOME: /opt/bitnami/rabbitmq/.rabbitmq}
-  source: bitnami/containers bitnami/rabbitmq Dockerfile
+  source: bitnami/containers bitnami/rabbitmq/4.1/debian-12/Dockerfile
 
 - repositories:
   - bitnami/redis
@@ -133,7 +147,7 @@
   - bitnamilegacy/etcd
   - bitnamilegacy/os-shell
   user: "1001"
-  source: bitnami/containers, each image's Dockerfile
+  source: bitnami/containers debian-12/Dockerfile of redis/7.4, kafka/4.0, etcd/3.5 and os-shell/12
 
 - repositories: [prom/prometheus, prometheus/prometheus]
   tag: '^(?!.*distroless)'
@@ -141,7 +155,7 @@
   userName: nobody
   accounts: ["65534:65534"]
   writes: [/prometheus]
-  source: prometheus/prometheus Dockerfile
+  source: prometheus/prometheus Dockerfile, Dockerfile.distroless
 
 - repositories: [prom/alertmanager, prometheus/alertmanager, prom/node-exporter, prometheus/node-exporter]
   tag: '^(?!.*distroless)'
@@ -168,12 +182,13 @@
   writes: [/var/jenkins_home]
   source: jenkinsci/docker debian/Dockerfile
 
+# USER is 1000:0, so the primary group is 0 unless the pod sets runAsUser or runAsGroup.
 - repositories: [elasticsearch/elasticsearch, library/elasticsearch]
   tag: '^(8|9)\.'
   user: "1000"
   accounts: ["1000:1000"]
   writes: [/usr/share/elasticsearch/data]
-  source: elastic/elasticsearch distribution/docker/src/docker/Dockerfile
+  source: elastic/elasticsearch distribution/docker/src/docker/dockerfiles/default/Dockerfile; elastic/dockerfiles elasticsearch/Dockerfile
 
 - repositories: [keycloak/keycloak]
   user: "1000"

@@ -5,7 +5,7 @@
   commands: [mongod, mongos]
   images: [mongo, mongodb, mongodb-community-server, mongodb-enterprise-server, percona-server-mongodb]
   config: {flags: [--config, -f]}
-  source: mongodb/mongo src/mongo/db/auth/security_file.cpp
+  source: mongodb/mongo src/mongo/db/auth/security_file.cpp; percona/percona-server-mongodb src/mongo/db/auth/security_file.cpp
   files:
   - id: mongod-key-file
     role: key file
