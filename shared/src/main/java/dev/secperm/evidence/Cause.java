@@ -1,0 +1,38 @@
+package dev.secperm.evidence;
+
+import dev.secperm.manifest.Field;
+import org.jspecify.annotations.Nullable;
+import dev.secperm.manifest.ObjectRef;
+import dev.secperm.manifest.Position;
+/** One link in the chain that explains a fact. The quote is the field as it was written. */
+public record Cause(
+        String text, Evidence evidence, @Nullable ObjectRef object, @Nullable Position source, @Nullable String quote) {
+
+    public static Cause of(String text, Evidence evidence) {
+        return new Cause(text, evidence, null, null, null);
+    }
+
+    public static Cause derived(String text) {
+        return of(text, Evidence.DERIVED);
+    }
+
+    public static Cause assumed(String text) {
+        return of(text, Evidence.ASSUMED);
+    }
+
+    public static Cause written(String text, Field<?> field) {
+        return new Cause(text, Evidence.OBSERVED, null, field.at(), field.quote());
+    }
+
+    public static Cause written(String text, @Nullable Position source) {
+        return new Cause(text, Evidence.OBSERVED, null, source, null);
+    }
+
+    public Cause in(@Nullable ObjectRef holder) {
+        return new Cause(text, evidence, holder, source, quote);
+    }
+
+    public Cause graded(Evidence grade) {
+        return new Cause(text, grade, object, source, quote);
+    }
+}

@@ -1,0 +1,45 @@
+package dev.secperm.evidence;
+
+import java.util.function.BiFunction;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+/** The answer to "is this allowed?", with the conditions on which it holds. */
+public record Judgement(Truth truth, Evidence evidence, List<String> conditions) {
+    private static final Judgement OPEN = new Judgement(Truth.UNKNOWN, Evidence.DERIVED, List.of());
+    private static final List<Evidence> GRADES = List.of(Evidence.DERIVED, Evidence.ASSUMED, Evidence.SUSPECTED);
+
+    /**
+     * Asks on the strongest readings that give an answer, so that a condition is named only if it matters. A mere
+     * possibility can show a danger, but cannot show that all is well.
+     */
+    public static <A, B> Judgement of(List<Reading<A>> as, List<Reading<B>> bs, BiFunction<A, B, Truth> question) {
+        for (Evidence grade : GRADES) {
+            for (Reading<A> a : as) {
+                for (Reading<B> b : bs) {
+                    boolean twoGuesses = a.evidence() == Evidence.SUSPECTED && b.evidence() == Evidence.SUSPECTED;
+                    if (a.evidence().weakest(b.evidence()) != grade || twoGuesses) {
+                        continue;
+                    }
+                    Truth truth = question.apply(a.value(), b.value());
+                    if (truth == Truth.NO || (truth == Truth.YES && grade != Evidence.SUSPECTED)) {
+                        return new Judgement(truth, grade, Lists.join(a.conditions(), b.conditions()));
+                    }
+                }
+            }
+        }
+        return OPEN;
+    }
+
+    public boolean denied() {
+        return truth == Truth.NO;
+    }
+
+    public boolean allowed() {
+        return truth == Truth.YES;
+    }
+
+    /** The answer for a report, null if it is unknown or rests on a guess. */
+    public @Nullable Boolean reported() {
+        return truth == Truth.UNKNOWN || evidence == Evidence.SUSPECTED ? null : allowed();
+    }
+}

@@ -1,0 +1,47 @@
+package dev.secperm.manifest;
+
+import java.util.ArrayList;
+import java.io.ByteArrayInputStream;
+import java.util.function.Consumer;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.io.Reader;
+import java.io.StringWriter;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
+
+/** The documents of one file, as far as they could be read, and the error that ended the reading. */
+public record Documents(List<Node> nodes, @Nullable InputError error) {
+    public static Documents read(String file, byte[] bytes) {
+        String text;
+        try (Reader reader = new YamlUnicodeReader(new ByteArrayInputStream(bytes))) {
+            StringWriter decoded = new StringWriter(bytes.length);
+            reader.transferTo(decoded);
+            text = decoded.toString();
+        } catch (IOException e) {
+            return new Documents(
+                    List.of(),
+                    new InputError(new Position(file, 1, 1), "not text in UTF-8, or in UTF-16 with a byte-order mark"));
+        }
+        if (!text.stripLeading().startsWith("{")) {
+            return collect(sink -> YamlReader.read(file, text, sink));
+        }
+        // kubectl tries failed JSON again as YAML, unless two documents have shown it to be a JSON stream.
+        Documents json = collect(sink -> JsonReader.read(file, text, sink));
+        if (json.error == null || json.nodes.size() > 1) {
+            return json;
+        }
+        Documents yaml = collect(sink -> YamlReader.read(file, text, sink));
+        return yaml.error == null || !yaml.nodes.isEmpty() || text.contains("{{") ? yaml : json;
+    }
+
+    private static Documents collect(Consumer<Consumer<Node>> reader) {
+        List<Node> nodes = new ArrayList<>();
+        try {
+            reader.accept(nodes::add);
+            return new Documents(nodes, null);
+        } catch (BadInputException e) {
+            return new Documents(nodes, e.error());
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package dev.secperm.manifest;
+
+import java.util.ArrayList;
+import java.util.function.Consumer;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.io.UncheckedIOException;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+
+/** Builds trees from JSON: files, with positions, and a server's answers, without. */
+public final class JsonReader {
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Limits.MAX_BYTES)
+                    .build())
+            .build();
+
+    private final @Nullable String file;
+    private final JsonParser parser;
+
+    private JsonReader(@Nullable String file, JsonParser parser) {
+        this.file = file;
+        this.parser = parser;
+    }
+
+    /** The one object that a server or a program answered with. */
+    public static Mapping object(byte[] json) {
+        try (JsonParser parser = FACTORY.createParser(json)) {
+            if (parser.nextToken() == JsonToken.START_OBJECT) {
+                return new JsonReader(null, parser).mapping(0, null);
+            }
+        } catch (IOException e) {
+            throw new BadInputException(null, "not valid JSON");
+        }
+        throw new BadInputException(null, "not a JSON object");
+    }
+
+    static void read(String file, String text, Consumer<Node> documents) {
+        try (JsonParser parser = FACTORY.createParser(text)) {
+            JsonReader reader = new JsonReader(file, parser);
+            while (parser.nextToken() != null) {
+                documents.accept(reader.node(0));
+            }
+        } catch (JsonProcessingException e) {
+            Position at = e.getLocation() == null ? new Position(file, 1, 1) : position(file, e.getLocation());
+            throw SyntaxErrors.explain(at, text, "JSON", e.getOriginalMessage());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private Node node(int depth) throws IOException {
+        Position at = file == null ? null : position(file, parser.currentTokenLocation());
+        Limits.checkDepth(depth, at);
+        return switch (parser.currentToken()) {
+            case START_OBJECT -> mapping(depth, at);
+            case START_ARRAY -> sequence(depth, at);
+            case VALUE_STRING -> new Node.Text(parser.getText(), at);
+            case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> Scalars.resolve(parser.getText(), at);
+            case VALUE_TRUE, VALUE_FALSE -> new Node.Bool(parser.getBooleanValue(), at);
+            default -> new Node.Null(at);
+        };
+    }
+
+    private Mapping mapping(int depth, @Nullable Position at) throws IOException {
+        Map<String, Node> fields = new LinkedHashMap<>(4);
+        while (parser.nextToken() != JsonToken.END_OBJECT) {
+            String name = parser.currentName();
+            parser.nextToken();
+            fields.put(name, node(depth + 1));
+        }
+        return new Mapping(fields, at);
+    }
+
+    private Node sequence(int depth, @Nullable Position at) throws IOException {
+        List<Node> items = new ArrayList<>();
+        while (parser.nextToken() != JsonToken.END_ARRAY) {
+            items.add(node(depth + 1));
+        }
+        return new Node.Sequence(List.copyOf(items), at);
+    }
+
+    private static Position position(String file, JsonLocation location) {
+        return new Position(file, location.getLineNr(), location.getColumnNr());
+    }
+}

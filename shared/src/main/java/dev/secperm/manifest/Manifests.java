@@ -1,0 +1,85 @@
+package dev.secperm.manifest;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+/** Collects the objects of any number of files. A bad file or document becomes an error and spoils no other. */
+public final class Manifests {
+    private final String defaultNamespace;
+    private final List<Resource> resources = new ArrayList<>();
+    private final List<InputError> errors = new ArrayList<>();
+    private final Set<String> otherFiles = new LinkedHashSet<>();
+
+    public Manifests(String defaultNamespace) {
+        this.defaultNamespace = defaultNamespace;
+    }
+
+    /** Adds a file that is meant to hold manifests. */
+    public Manifests add(String file, byte[] bytes) {
+        return add(file, Documents.read(file, bytes), false);
+    }
+
+    /** Adds a file that was found in a folder, where values files and the like lie beside the manifests. */
+    public Manifests addFound(String file, byte[] bytes) {
+        return add(file, Documents.read(file, bytes), true);
+    }
+
+    public void addError(InputError error) {
+        errors.add(error);
+    }
+
+    public List<Resource> resources() {
+        return Collections.unmodifiableList(resources);
+    }
+
+    public List<InputError> errors() {
+        return Collections.unmodifiableList(errors);
+    }
+
+    /** The files found in folders that hold something other than Kubernetes objects. */
+    public Set<String> otherFiles() {
+        return Collections.unmodifiableSet(otherFiles);
+    }
+
+    private Manifests add(String file, Documents documents, boolean found) {
+        for (Node node : documents.nodes()) {
+            if (node instanceof Node.Null) {
+                continue;
+            }
+            if (found && !(node instanceof Mapping body && (body.has("kind") || body.has("metadata")))) {
+                otherFiles.add(file);
+            } else {
+                addObject(node, "", "");
+            }
+        }
+        if (documents.error() != null) {
+            errors.add(documents.error());
+        }
+        return this;
+    }
+
+    /** The items of a typed list, such as a PodList, take their version and kind from it. */
+    private void addObject(Node node, String listVersion, String listKind) {
+        try {
+            if (!(node instanceof Mapping body)) {
+                throw new BadInputException(node.at(), "not a Kubernetes object, but " + node.typeName());
+            }
+            String kind = body.text("kind", listKind);
+            String apiVersion = body.text("apiVersion", listVersion);
+            if (kind.isEmpty() || apiVersion.isEmpty()) {
+                throw new BadInputException(
+                        body.at(), "not a Kubernetes object: it has no " + (kind.isEmpty() ? "kind" : "apiVersion"));
+            }
+            if (kind.endsWith("List") && body.fields().containsKey("items")) {
+                String itemKind = kind.substring(0, kind.length() - "List".length());
+                body.list("items").forEach(item -> addObject(item, itemKind.isEmpty() ? "" : apiVersion, itemKind));
+            } else {
+                resources.add(Resource.of(body, apiVersion, kind, defaultNamespace));
+            }
+        } catch (BadInputException e) {
+            errors.add(e.error());
+        }
+    }
+}

@@ -1,0 +1,138 @@
+package dev.secperm.manifest;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+/**
+ * A JSON object with typed access. As in the API server, a null field is an unset one. A field of the wrong type raises
+ * {@link BadInputException}.
+ */
+public record Mapping(Map<String, Node> fields, @Nullable Position at) implements Node {
+    public static final Mapping EMPTY = new Mapping(Map.of(), null);
+
+    @Override
+    public String typeName() {
+        return "a mapping";
+    }
+
+    public @Nullable Node get(String name) {
+        Node node = fields.get(name);
+        return node instanceof Node.Null ? null : node;
+    }
+
+    public boolean has(String name) {
+        return get(name) != null;
+    }
+
+    /** The mapping under this name; an empty one if it is unset. */
+    public Mapping mapping(String name) {
+        Node node = get(name);
+        return node == null ? EMPTY : as(Mapping.class, node, name, "a mapping");
+    }
+
+    public List<Node> list(String name) {
+        Node node = get(name);
+        return node == null ? List.of() : as(Node.Sequence.class, node, name, "a list").items();
+    }
+
+    public List<Mapping> mappings(String name) {
+        List<Mapping> mappings = new ArrayList<>();
+        for (Node item : list(name)) {
+            if (!(item instanceof Node.Null)) {
+                mappings.add(as(Mapping.class, item, "an item of " + name, "a mapping"));
+            }
+        }
+        return mappings;
+    }
+
+    public @Nullable Field<String> textField(String name) {
+        Node node = get(name);
+        return node == null ? null : asText(name, node);
+    }
+
+    public @Nullable String text(String name) {
+        Node node = get(name);
+        return node == null ? null : as(Node.Text.class, node, name, "a string").value();
+    }
+
+    /** The API server makes no difference between an empty string and an unset one. */
+    public String text(String name, String fallback) {
+        String text = text(name);
+        return text == null || text.isEmpty() ? fallback : text;
+    }
+
+    public Field<String> requiredText(String name, String owner) {
+        Field<String> field = textField(name);
+        if (field == null || field.value().isEmpty()) {
+            throw new BadInputException(at, owner + " has no " + name);
+        }
+        return field;
+    }
+
+    public List<Field<String>> textFields(String name) {
+        List<Field<String>> texts = new ArrayList<>();
+        for (Node item : list(name)) {
+            texts.add(item instanceof Node.Null ? new Field<>(name, "", "", item.at()) : asText(name, item));
+        }
+        return texts;
+    }
+
+    public List<String> texts(String name) {
+        return textFields(name).stream().map(Field::value).toList();
+    }
+
+    public @Nullable Field<Long> number(String name) {
+        Node node = get(name);
+        return node == null ? null : asNumber(name, node);
+    }
+
+    public List<Field<Long>> numbers(String name) {
+        return list(name).stream().map(item -> asNumber(name, item)).toList();
+    }
+
+    public @Nullable Field<Boolean> flag(String name) {
+        Node node = get(name);
+        if (node == null) {
+            return null;
+        }
+        boolean value = as(Node.Bool.class, node, name, "true or false").value();
+        return new Field<>(name, value, String.valueOf(value), node.at());
+    }
+
+    public boolean isTrue(String name) {
+        Field<Boolean> flag = flag(name);
+        return flag != null && flag.value();
+    }
+
+    /** A copy with one field set. */
+    public Mapping with(String name, Node value) {
+        Map<String, Node> copy = new LinkedHashMap<>(fields);
+        copy.put(name, value);
+        return new Mapping(copy, at);
+    }
+
+    private static Field<String> asText(String name, Node node) {
+        String value = as(Node.Text.class, node, name, "a string").value();
+        return new Field<>(name, value, value, node.at());
+    }
+
+    private static Field<Long> asNumber(String name, Node node) {
+        Node.Int number = as(Node.Int.class, node, name, "a whole number");
+        return new Field<>(name, number.value(), number.spelling(), node.at());
+    }
+
+    private static <T extends Node> T as(Class<T> type, Node node, String name, String wanted) {
+        if (type.isInstance(node)) {
+            return type.cast(node);
+        }
+        String advice = "";
+        if (type == Node.Text.class && !(node instanceof Mapping || node instanceof Node.Sequence)) {
+            advice = "; put it in quotes";
+        } else if (node instanceof Node.Text && (type == Node.Int.class || type == Node.Bool.class)) {
+            advice = "; write it without quotes";
+        }
+        throw new BadInputException(node.at(), name + " must be " + wanted + ", not " + node.typeName() + advice);
+    }
+}

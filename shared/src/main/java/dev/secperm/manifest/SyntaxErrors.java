@@ -1,0 +1,64 @@
+package dev.secperm.manifest;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+/** Words a parser's complaint for the user, without the input text that parsers like to quote. */
+final class SyntaxErrors {
+    private static final Pattern TEMPLATE_ACTION = Pattern.compile("(?m)^[^#\"'\\n]{0,200}?(\\{\\{)");
+    private static final Pattern QUOTED_INPUT = Pattern.compile(
+            "(?s)(,? but (found|got)|:| \\(| ['\"](?![,:\\]}]')|(?<=escape character)|(?<=tag handle)).*");
+
+    private SyntaxErrors() {}
+
+    static BadInputException explain(Position at, String text, String format, String problem) {
+        Position template = templateActionNear(at, text);
+        if (template != null) {
+            return unrenderedTemplate(template);
+        }
+        String cause;
+        if (problem.contains("(TAB)")) {
+            cause = "a tab is used for indentation; use spaces";
+        } else if (problem.contains("cannot start any token")) {
+            cause = "a value starts with a reserved character; put it in quotes";
+        } else if (problem.contains("<block end>")) {
+            cause = "this does not line up with the lines above; check the indentation and quotes";
+        } else if (problem.contains("expected ':'")) {
+            cause = "the key above has no colon after it";
+        } else {
+            cause = QUOTED_INPUT.matcher(problem).replaceFirst("");
+        }
+        return new BadInputException(at, "not valid " + format + ": " + cause);
+    }
+
+    static BadInputException unrenderedTemplate(@Nullable Position at) {
+        return new BadInputException(
+                at, "this is an unrendered template; render it first, as in `helm template CHART | kubectl secperm explain -f -`");
+    }
+
+    static BadInputException controlCharacter(String file, String text, int codePoint) {
+        return new BadInputException(
+                positionOf(file, text, Math.max(0, text.indexOf(codePoint))),
+                String.format(Locale.ROOT, "not valid YAML: it holds the control character U+%04X", codePoint));
+    }
+
+    /** An unquoted template action on the line of the error or one of the two above it. */
+    private static @Nullable Position templateActionNear(Position at, String text) {
+        int first = Math.max(1, at.line() - 2);
+        List<String> lines = text.lines().skip(first - 1L).limit(at.line() - first + 1L).toList();
+        for (int i = 0; i < lines.size(); i++) {
+            Matcher action = TEMPLATE_ACTION.matcher(lines.get(i));
+            if (action.lookingAt()) {
+                return new Position(at.file(), first + i, action.start(1) + 1);
+            }
+        }
+        return null;
+    }
+
+    private static Position positionOf(String file, String text, int offset) {
+        int line = 1 + (int) text.chars().limit(offset).filter(c -> c == '\n').count();
+        return new Position(file, line, offset - text.lastIndexOf('\n', offset - 1));
+    }
+}

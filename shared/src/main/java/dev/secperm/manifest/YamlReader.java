@@ -1,0 +1,169 @@
+package dev.secperm.manifest;
+
+import java.util.ArrayList;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.io.StringReader;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.events.AliasEvent;
+import org.snakeyaml.engine.v2.events.Event;
+import org.snakeyaml.engine.v2.events.NodeEvent;
+import org.snakeyaml.engine.v2.events.ScalarEvent;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.ReaderException;
+import org.snakeyaml.engine.v2.parser.Parser;
+import org.snakeyaml.engine.v2.parser.ParserImpl;
+import org.snakeyaml.engine.v2.scanner.StreamReader;
+
+/** Builds trees from the YAML parser's events, with kubectl's rules for scalars, duplicate keys and merges. */
+final class YamlReader {
+    private static final LoadSettings SETTINGS = LoadSettings.builder()
+            .setCodePointLimit(Integer.MAX_VALUE)
+            .setBufferSize(16 << 10)
+            .build();
+    private static final Set<String> TYPED_TAGS = Set.of(
+            "tag:yaml.org,2002:int", "tag:yaml.org,2002:float", "tag:yaml.org,2002:bool", "tag:yaml.org,2002:null");
+
+    /** An anchored value, with the size and height that each alias of it adds to the tree. */
+    private record Anchored(Node node, long size, int height) {}
+
+    private final String file;
+    private final Parser parser;
+    private final Map<String, Anchored> anchors = new HashMap<>();
+    // A large input repeats a few hundred keys; sharing them halves the tree's memory.
+    private final Map<String, String> keys = new HashMap<>();
+    private long values;
+    private long aliasedValues;
+    private int deepest;
+
+    private YamlReader(String file, String text) {
+        this.file = file;
+        this.parser = new ParserImpl(SETTINGS, new StreamReader(SETTINGS, new StringReader(text)));
+    }
+
+    static void read(String file, String text, Consumer<Node> documents) {
+        try {
+            new YamlReader(file, text).readAll(documents);
+        } catch (MarkedYamlEngineException e) {
+            Position at = position(file, e.getProblemMark());
+            throw SyntaxErrors.explain(at, text, "YAML", e.getProblem());
+        } catch (ReaderException e) {
+            throw SyntaxErrors.controlCharacter(file, text, e.getCodePoint());
+        }
+    }
+
+    private void readAll(Consumer<Node> documents) {
+        while (parser.hasNext()) {
+            if (parser.next().getEventId() == Event.ID.DocumentStart) {
+                anchors.clear();
+                documents.accept(node(parser.next(), 0));
+            }
+        }
+    }
+
+    private Node node(Event event, int depth) {
+        Position at = position(file, event.getStartMark());
+        if (event instanceof AliasEvent alias) {
+            return alias(alias.getAlias().getValue(), depth, at);
+        }
+        Limits.checkDepth(depth, at);
+        long valuesBefore = values++;
+        int deepestBefore = deepest;
+        deepest = depth;
+        Node node =
+                switch (event.getEventId()) {
+                    case MappingStart -> mapping(depth, at);
+                    case SequenceStart -> sequence(depth, at);
+                    default -> scalar((ScalarEvent) event, at);
+                };
+        var anchor = ((NodeEvent) event).getAnchor();
+        if (anchor.isPresent()) {
+            anchors.put(anchor.get().getValue(), new Anchored(node, values - valuesBefore, deepest - depth));
+        }
+        deepest = Math.max(deepest, deepestBefore);
+        return node;
+    }
+
+    private Node alias(String name, int depth, Position at) {
+        Anchored target = anchors.get(name);
+        if (target == null) {
+            throw new BadInputException(at, "this alias names no earlier anchor; quote a value that starts with *");
+        }
+        Limits.checkDepth(depth + target.height(), at);
+        deepest = Math.max(deepest, depth + target.height());
+        values += target.size();
+        aliasedValues += target.size();
+        if (aliasedValues > Limits.MAX_ALIASED_VALUES) {
+            throw new BadInputException(at, "aliases expand to more than " + Limits.MAX_ALIASED_VALUES + " values");
+        }
+        return target.node();
+    }
+
+    private static Node scalar(ScalarEvent event, Position at) {
+        boolean typed = event.getTag().map(TYPED_TAGS::contains).orElse(event.isPlain());
+        return typed ? Scalars.resolve(event.getValue(), at) : new Node.Text(event.getValue(), at);
+    }
+
+    private Node sequence(int depth, Position at) {
+        List<Node> items = new ArrayList<>();
+        for (Event next = parser.next(); next.getEventId() != Event.ID.SequenceEnd; next = parser.next()) {
+            items.add(node(next, depth + 1));
+        }
+        return new Node.Sequence(List.copyOf(items), at);
+    }
+
+    private Node mapping(int depth, Position at) {
+        Map<String, Node> fields = new LinkedHashMap<>(4);
+        for (Event next = parser.next(); next.getEventId() != Event.ID.MappingEnd; next = parser.next()) {
+            boolean merges = next instanceof ScalarEvent key && key.isPlain() && key.getValue().equals("<<");
+            String key = keys.computeIfAbsent(key(node(next, depth + 1), at), Function.identity());
+            Node value = node(parser.next(), depth + 1);
+            if (merges) {
+                merge(value, fields);
+            } else {
+                fields.put(key, value);
+            }
+        }
+        return new Mapping(fields, at);
+    }
+
+    /** kubectl merges where the key stands, over the keys above it; of several mappings the first wins. */
+    private static void merge(Node value, Map<String, Node> fields) {
+        List<Node> sources = value instanceof Node.Sequence list ? list.items() : List.of(value);
+        for (int i = sources.size() - 1; i >= 0; i--) {
+            if (!(sources.get(i) instanceof Mapping source)) {
+                throw new BadInputException(value.at(), "<< needs a mapping or a list of mappings");
+            }
+            fields.putAll(source.fields());
+        }
+    }
+
+    private static String key(Node key, Position owner) {
+        if (key instanceof Node.Text text) {
+            return text.value();
+        } else if (key instanceof Node.Int number) {
+            return Long.toString(number.value());
+        } else if (key instanceof Node.Bool flag) {
+            return Boolean.toString(flag.value());
+        } else if (key instanceof Node.Real number) {
+            return Double.toString(number.value());
+        } else if (key instanceof Mapping) {
+            // To a YAML parser, {{ .Values.x }} is a mapping whose key is a mapping.
+            throw SyntaxErrors.unrenderedTemplate(owner);
+        }
+        throw new BadInputException(key.at(), "a key must be a string, not " + key.typeName());
+    }
+
+    private static Position position(String file, Optional<Mark> mark) {
+        return mark.isEmpty()
+                ? new Position(file, 1, 1)
+                : new Position(file, mark.get().getLine() + 1, mark.get().getColumn() + 1);
+    }
+}

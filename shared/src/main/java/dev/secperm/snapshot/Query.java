@@ -1,0 +1,25 @@
+package dev.secperm.snapshot;
+
+import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.ObjectRef;
+import dev.secperm.evidence.ShellWords;
+/** A request for one object or, with an empty name, for all of a kind. An empty namespace means any. */
+public record Query(Kind kind, String namespace, String name) {
+    public static Query one(Kind kind, String namespace, String name) {
+        return new Query(kind, kind.namespaced() ? namespace : "", name);
+    }
+
+    public static Query all(Kind kind, String namespace) {
+        return one(kind, namespace, "");
+    }
+
+    public ObjectRef ref() {
+        return new ObjectRef(kind.title(), namespace, name);
+    }
+
+    /** The kubectl command that answers it, up to the output flag. */
+    public String command() {
+        return "kubectl get " + kind.singular() + (name.isEmpty() ? "" : " " + ShellWords.quote(name))
+                + (namespace.isEmpty() ? "" : " -n " + ShellWords.quote(namespace));
+    }
+}

@@ -1,0 +1,107 @@
+package dev.secperm.snapshot;
+
+import java.util.Collection;
+import java.util.HashMap;
+import dev.secperm.manifest.Kind;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.secperm.manifest.ObjectRef;
+import dev.secperm.manifest.Resource;
+import java.util.Set;
+import dev.secperm.evidence.Unknown;
+/**
+ * Everything the engine may consult. It remembers what was asked for in vain, so that a caller with a cluster can fetch
+ * exactly that, add it, and ask the engine again.
+ */
+public final class Snapshot {
+    private final KubernetesVersion version;
+    private final Map<Query, Lookup> answers = new HashMap<>();
+    private final Map<Query, Map<String, Resource>> byNamespace = new HashMap<>();
+    private final Map<Query, Resource> inAnyNamespace = new HashMap<>();
+    private final Set<Query> wanted = new LinkedHashSet<>();
+
+    public Snapshot(KubernetesVersion version) {
+        this.version = version;
+    }
+
+    public KubernetesVersion version() {
+        return version;
+    }
+
+    /** Adds an object; of two with one name the later counts, as it would after an apply. */
+    public void add(Resource resource) {
+        Kind kind = resource.kind();
+        if (kind == null) {
+            return;
+        }
+        Resource kept = kind == Kind.SECRET ? SecretKeys.only(resource) : resource;
+        ObjectRef ref = resource.ref();
+        answers.put(Query.one(kind, ref.namespace(), ref.name()), new Lookup.Found(kept));
+        inAnyNamespace.put(Query.one(kind, "", ref.name()), kept);
+        byNamespace
+                .computeIfAbsent(Query.all(kind, ref.namespace()), query -> new LinkedHashMap<>())
+                .put(ref.name(), kept);
+    }
+
+    /** Adds a cluster's object, unless the input has its own version of it. */
+    public void addBeneath(Resource resource) {
+        Kind kind = resource.kind();
+        ObjectRef ref = resource.ref();
+        if (kind != null && !(answers.get(Query.one(kind, ref.namespace(), ref.name())) instanceof Lookup.Found)) {
+            add(resource);
+        }
+    }
+
+    /** Records why a query added nothing, or nothing more. */
+    public void settle(Query query, Lookup answer) {
+        answers.putIfAbsent(query, answer);
+    }
+
+    public Lookup find(Query query) {
+        Lookup answer = answers.get(query);
+        if (answer != null) {
+            return answer;
+        }
+        wanted.add(query);
+        return new Lookup.NotGiven();
+    }
+
+    /** The known objects of a kind, after asking for all of them. */
+    public Collection<Resource> list(Kind kind, String namespace) {
+        find(Query.all(kind, namespace));
+        return atHand(kind, namespace);
+    }
+
+    /** The known objects of a kind, without asking for more. */
+    public Collection<Resource> atHand(Kind kind, String namespace) {
+        return byNamespace.getOrDefault(Query.all(kind, namespace), Map.of()).values();
+    }
+
+    /** An object of this kind and name in whichever namespace. */
+    public @Nullable Resource namesake(Query query) {
+        return inAnyNamespace.get(Query.one(query.kind(), "", query.name()));
+    }
+
+    /** The unanswered queries since the last call. */
+    public List<Query> takeWanted() {
+        List<Query> taken = wanted.stream().filter(query -> !answers.containsKey(query)).toList();
+        wanted.clear();
+        return taken;
+    }
+
+    /** Words a failed lookup as an unknown about its object. */
+    public Unknown unknown(Query query, String what) {
+        String command = query.command();
+        if (find(query) instanceof Lookup.Withheld withheld) {
+            String ask = query.kind() == Kind.SECRET ? command.replaceFirst("get", "describe") : command + " -o yaml";
+            return new Unknown(query.ref(), what + ": it " + withheld.reason(), ask + ", run by someone who may");
+        }
+        if (find(query) instanceof Lookup.Absent) {
+            return new Unknown(query.ref(), what + ": it does not exist yet", command);
+        }
+        return new Unknown(query.ref(), what + ": it is not in the input", "--live, or --given with the output of " + command + " -o yaml");
+    }
+}

@@ -1,0 +1,70 @@
+package dev.secperm.workload;
+
+import java.util.ArrayDeque;
+import dev.secperm.manifest.BadInputException;
+import java.util.Deque;
+import dev.secperm.manifest.Field;
+import org.jspecify.annotations.Nullable;
+/** Paths inside a Linux container, whatever system secperm itself runs on. */
+public final class UnixPaths {
+    private static final int LONGEST_PATH = 4096;
+
+    private UnixPaths() {}
+
+    /** The clean absolute form. The runtime takes a relative mount path as starting at the root. */
+    public static String absolute(String path) {
+        return "/" + relative(path);
+    }
+
+    /** The clean form with no slash at either end; empty for the root. */
+    public static String relative(String path) {
+        Deque<String> parts = new ArrayDeque<>();
+        for (String part : path.split("/", -1)) {
+            if (part.equals("..")) {
+                parts.pollLast();
+            } else if (!part.isEmpty() && !part.equals(".")) {
+                parts.addLast(part);
+            }
+        }
+        return String.join("/", parts);
+    }
+
+    public static String join(String directory, String rest) {
+        if (directory.isEmpty() || rest.isEmpty()) {
+            return directory + rest;
+        }
+        return directory.endsWith("/") ? directory + rest : directory + "/" + rest;
+    }
+
+    /** What follows the directory in a clean path: empty for the directory itself, null for a path outside it. */
+    public static @Nullable String below(String directory, String path) {
+        if (!path.startsWith(directory)) {
+            return null;
+        } else if (path.length() == directory.length() || directory.isEmpty() || directory.equals("/")) {
+            return path.substring(directory.length());
+        }
+        return path.charAt(directory.length()) == '/' ? path.substring(directory.length() + 1) : null;
+    }
+
+    public static boolean within(String directory, String path) {
+        return below(directory, path) != null;
+    }
+
+    public static String parent(String path) {
+        int slash = path.lastIndexOf('/');
+        return slash == 0 ? "/" : path.substring(0, Math.max(0, slash));
+    }
+
+    public static String name(String path) {
+        return path.substring(path.lastIndexOf('/') + 1);
+    }
+
+    /** Refuses what the API server refuses as a path inside a volume. */
+    public static void checkRelative(Field<String> path) {
+        String value = path.value();
+        if (value.startsWith("/") || ("/" + value + "/").contains("/../") || value.length() > LONGEST_PATH) {
+            throw new BadInputException(
+                    path.at(), path.name() + " must be a relative path without .., of at most " + LONGEST_PATH + " characters");
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package dev.secperm.workload;
+
+import java.util.ArrayList;
+import dev.secperm.manifest.BadInputException;
+import dev.secperm.manifest.Kind;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Node;
+import org.jspecify.annotations.Nullable;
+import dev.secperm.manifest.ObjectRef;
+import dev.secperm.manifest.Resource;
+/** A Pod, or an object with a pod template. The pod holds {@code metadata} and {@code spec}. */
+public record Workload(
+        Resource resource, Mapping pod, PodSecurity security, List<Container> containers, List<Volume> volumes) {
+
+    /** Null if the object runs no pods. */
+    public static @Nullable Workload of(Resource resource) {
+        Kind kind = resource.kind();
+        if (kind == null || !kind.runsPods()) {
+            return null;
+        }
+        Mapping pod =
+                switch (kind) {
+                    case POD -> resource.body();
+                    case CRON_JOB -> resource.spec().mapping("jobTemplate").mapping("spec").mapping("template");
+                    default -> resource.spec().mapping("template");
+                };
+        Mapping spec = pod.mapping("spec");
+        if (spec.list("containers").isEmpty()) {
+            throw new BadInputException(
+                    spec.at() == null ? resource.body().at() : spec.at(), resource.ref().display() + " has no containers");
+        }
+        List<Container> containers = new ArrayList<>();
+        for (Mapping node : spec.mappings("initContainers")) {
+            boolean sidecar = "Always".equals(node.text("restartPolicy"));
+            containers.add(Container.of(node, sidecar ? Container.Role.SIDECAR : Container.Role.INIT));
+        }
+        spec.mappings("containers").forEach(node -> containers.add(Container.of(node, Container.Role.REGULAR)));
+        spec.mappings("ephemeralContainers").forEach(node -> containers.add(Container.of(node, Container.Role.EPHEMERAL)));
+        return new Workload(resource, pod, PodSecurity.of(spec.mapping("securityContext")), containers, volumes(resource, spec));
+    }
+
+    public ObjectRef ref() {
+        return resource.ref();
+    }
+
+    public String namespace() {
+        return resource.ref().namespace();
+    }
+
+    public Mapping spec() {
+        return pod.mapping("spec");
+    }
+
+    /** Whether this is a Pod that an API server has stored, so that admission has already changed it. */
+    public boolean stored() {
+        return resource.kind() == Kind.POD && resource.metadata().has("uid");
+    }
+
+    public boolean windows() {
+        String os = spec().mapping("os").text("name", "");
+        return os.isEmpty()
+                ? spec().mapping("nodeSelector").get("kubernetes.io/os") instanceof Node.Text label && label.value().equals("windows")
+                : os.equals("windows");
+    }
+
+    /** What the kubelet reports of a container; empty for a template or a pod that has not started. */
+    public Mapping statusOf(Container container) {
+        if (resource.kind() == Kind.POD) {
+            for (Mapping status : resource.status().mappings(container.role().statusList())) {
+                if (container.name().equals(status.text("name"))) {
+                    return status;
+                }
+            }
+        }
+        return Mapping.EMPTY;
+    }
+
+    /** A StatefulSet's claim template takes the place of a volume with its name. */
+    private static List<Volume> volumes(Resource resource, Mapping spec) {
+        Map<String, Volume> volumes = new LinkedHashMap<>();
+        for (Mapping node : spec.mappings("volumes")) {
+            Volume volume = Volume.of(node);
+            volumes.putIfAbsent(volume.name(), volume);
+        }
+        if (resource.kind() == Kind.STATEFUL_SET) {
+            for (Mapping template : resource.spec().mappings("volumeClaimTemplates")) {
+                String name = template.mapping("metadata").requiredText("name", "a claim template").value();
+                volumes.put(name, new Volume(name, Volume.CLAIM_TEMPLATE, template, template));
+            }
+        }
+        return List.copyOf(volumes.values());
+    }
+}
