@@ -17,10 +17,13 @@ import dev.secperm.evidence.Unknown;
  * exactly that, add it, and ask the engine again.
  */
 public final class Snapshot {
+    private static final int MOST_NAMES_FOR_A_NEAR_MISS = 100;
+
     private final KubernetesVersion version;
     private final Map<Query, Lookup> answers = new HashMap<>();
     private final Map<Query, Map<String, Resource>> byNamespace = new HashMap<>();
     private final Map<Query, Resource> inAnyNamespace = new HashMap<>();
+    private final Map<Query, Resource> volumeOfClaim = new HashMap<>();
     private final Set<Query> wanted = new LinkedHashSet<>();
 
     public Snapshot(KubernetesVersion version) {
@@ -44,6 +47,10 @@ public final class Snapshot {
         byNamespace
                 .computeIfAbsent(Query.all(kind, ref.namespace()), query -> new LinkedHashMap<>())
                 .put(ref.name(), kept);
+        if (kind == Kind.PERSISTENT_VOLUME) {
+            Mapping claim = resource.spec().mapping("claimRef");
+            volumeOfClaim.put(Query.one(Kind.CLAIM, claim.text("namespace", ""), claim.text("name", "")), resource);
+        }
     }
 
     /** Adds a cluster's object, unless the input has its own version of it. */
@@ -72,17 +79,24 @@ public final class Snapshot {
     /** The known objects of a kind, after asking for all of them. */
     public Collection<Resource> list(Kind kind, String namespace) {
         find(Query.all(kind, namespace));
-        return atHand(kind, namespace);
-    }
-
-    /** The known objects of a kind, without asking for more. */
-    public Collection<Resource> atHand(Kind kind, String namespace) {
         return byNamespace.getOrDefault(Query.all(kind, namespace), Map.of()).values();
     }
 
     /** An object of this kind and name in whichever namespace. */
     public @Nullable Resource namesake(Query query) {
         return inAnyNamespace.get(Query.one(query.kind(), "", query.name()));
+    }
+
+    /** The name of a known object in the same namespace that this one was probably meant to be. */
+    public @Nullable String nearMiss(Query query) {
+        Set<String> names = byNamespace.getOrDefault(Query.all(query.kind(), query.namespace()), Map.of()).keySet();
+        // Among very many names a near miss is chance, and looking for one would make the cost quadratic.
+        return names.size() > MOST_NAMES_FOR_A_NEAR_MISS ? null : NearMiss.among(names, query.name());
+    }
+
+    /** The known PersistentVolume whose {@code claimRef} names this claim. */
+    public @Nullable Resource reservedFor(String namespace, String claim) {
+        return volumeOfClaim.get(Query.one(Kind.CLAIM, namespace, claim));
     }
 
     /** The unanswered queries since the last call. */

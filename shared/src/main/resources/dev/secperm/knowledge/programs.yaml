@@ -4,6 +4,7 @@
 - name: mongod
   commands: [mongod, mongos]
   images: [mongo, mongodb, mongodb-community-server, mongodb-enterprise-server, percona-server-mongodb]
+  marks: [--replSet]
   config: {flags: [--config, -f]}
   source: mongodb/mongo src/mongo/db/auth/security_file.cpp; percona/percona-server-mongodb src/mongo/db/auth/security_file.cpp
   files:
@@ -12,6 +13,7 @@
     flags: [--keyFile]
     settings: [keyFile]
     alone: suspected
+    telltale: [--keyFile]
     unless: [--relaxPermChecks, relaxPermChecks=true]
     accepts: [{forbids: "0077"}]
     outcome: will not start
@@ -92,7 +94,9 @@
     role: TLS key
     settings: [ssl_key_file]
     paths: [$PGDATA/server.key]
-    when: [ssl=on, ssl=true, ssl=yes, ssl=1, -l]
+    unless: [ssl=off]
+    doubt: ssl is on
+    doubtUnless: [ssl=on, ssl=true, ssl=yes, ssl=1, -l]
     accepts: [{owner: self, forbids: "0077"}, {owner: root, forbids: "0037"}]
     outcome: will not start
   - id: postgres-data-directory

@@ -1,0 +1,42 @@
+package dev.secperm.files.access;
+
+import java.util.List;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+import dev.secperm.evidence.Truth;
+/** A process as the kernel sees it. A null id is unknown; {@code notRoot} rules out 0 for an unknown uid. */
+public record Credentials(
+        @Nullable Long uid, boolean notRoot, @Nullable Long gid, List<Long> otherGroups, Capabilities capabilities) {
+
+    /** Stands for any id that owns none of the files in question. */
+    public static final long STRANGER = -1;
+
+    public Credentials withIds(@Nullable Long otherUid, @Nullable Long otherGid) {
+        return new Credentials(otherUid, notRoot, otherGid, otherGroups, capabilities);
+    }
+
+    public Credentials withOtherGroups(List<Long> groups) {
+        return new Credentials(uid, notRoot, gid, groups, capabilities);
+    }
+
+    public Truth inGroup(@Nullable Long group) {
+        return group != null && otherGroups.contains(group) ? Truth.YES : Truth.same(gid, group);
+    }
+
+    public Truth isRoot() {
+        return uid == null && notRoot ? Truth.NO : Truth.same(uid, 0L);
+    }
+
+    /** Asks for every uid that this process could have and that the file could tell apart. */
+    public Truth forAnyUid(Stat stat, LongFunction<Truth> question) {
+        if (uid != null) {
+            return question.apply(uid);
+        }
+        Truth answer = question.apply(STRANGER);
+        Long owner = stat.uid();
+        if (owner != null && owner != 0) {
+            answer = Truth.UNKNOWN.choose(answer, question.apply(owner));
+        }
+        return notRoot ? answer : Truth.UNKNOWN.choose(answer, question.apply(0));
+    }
+}

@@ -1,0 +1,66 @@
+package dev.secperm.files.access;
+
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.secperm.evidence.Truth;
+/** A file's type, mode and owner. A null id is unknown. */
+public record Stat(Type type, Mode mode, @Nullable Long uid, @Nullable Long gid) {
+    public enum Type {
+        FILE('-'),
+        DIRECTORY('d'),
+        SOCKET('s'),
+        DEVICE('c'),
+        UNKNOWN('?');
+
+        private final char letter;
+
+        Type(char letter) {
+            this.letter = letter;
+        }
+    }
+
+    public static Stat unknown(Type type) {
+        return new Stat(type, Mode.UNKNOWN, null, null);
+    }
+
+    public static Stat ofRoot(Type type, int mode) {
+        return new Stat(type, Mode.of(mode), 0L, 0L);
+    }
+
+    public boolean directory() {
+        return type == Type.DIRECTORY;
+    }
+
+    public Stat withMode(Mode other) {
+        return new Stat(type, other, uid, gid);
+    }
+
+    public Stat withUid(@Nullable Long other) {
+        return new Stat(type, mode, other, gid);
+    }
+
+    public Stat withGid(@Nullable Long other) {
+        return new Stat(type, mode, uid, other);
+    }
+
+    /** Whether nothing that both know differs. */
+    public boolean agreesWith(Stat other) {
+        return (type == other.type || type == Type.UNKNOWN || other.type == Type.UNKNOWN)
+                && mode.agreesWith(other.mode)
+                && Truth.same(uid, other.uid) != Truth.NO
+                && Truth.same(gid, other.gid) != Truth.NO;
+    }
+
+    public String symbolic() {
+        return type.letter + mode.symbolic();
+    }
+
+    public String owner() {
+        return Objects.toString(uid, "?") + ":" + Objects.toString(gid, "?");
+    }
+
+    @Override
+    public String toString() {
+        return mode + " " + owner();
+    }
+}

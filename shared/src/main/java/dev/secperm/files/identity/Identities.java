@@ -1,0 +1,158 @@
+package dev.secperm.files.identity;
+
+import java.util.ArrayList;
+import dev.secperm.files.access.Capabilities;
+import dev.secperm.evidence.Cause;
+import java.util.Collections;
+import dev.secperm.workload.Container;
+import dev.secperm.files.access.Credentials;
+import dev.secperm.evidence.Evidence;
+import dev.secperm.manifest.Field;
+import dev.secperm.knowledge.ImageName;
+import dev.secperm.knowledge.KnownImage;
+import java.util.List;
+import java.util.Map;
+import dev.secperm.manifest.Mapping;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.secperm.files.access.Observation;
+import dev.secperm.workload.PodSecurity;
+import dev.secperm.evidence.Reading;
+import java.util.TreeMap;
+import dev.secperm.workload.Workload;
+/** Works out a container's identity as the kubelet and the runtime do. */
+public final class Identities {
+    /** An id, and the condition on which it holds if it is only assumed. */
+    private record Id(@Nullable Long value, Cause cause, @Nullable String condition) {
+        static Id certain(@Nullable Long value, Cause cause) {
+            return new Id(value, cause, null);
+        }
+
+        @Nullable Long ifCertain() {
+            return condition == null ? value : null;
+        }
+    }
+
+    private final Workload workload;
+    private final Container container;
+    private final ImageUsers.@Nullable Stated stated;
+    private final @Nullable KnownImage known;
+
+    public Identities(Workload workload, Container container, ImageUsers imageUsers) {
+        ImageName image = ImageName.parse(container.image());
+        this.workload = workload;
+        this.container = container;
+        this.stated = imageUsers.of(image);
+        this.known = KnownImage.find(image);
+    }
+
+    /** The {@code volumeGroups} are those that persistent volumes add through their gid annotation. */
+    public Identity resolve(List<Field<Long>> volumeGroups, @Nullable Observation observation) {
+        PodSecurity pod = workload.security();
+        Map<Long, Cause> groups = new TreeMap<>();
+        volumeGroups.forEach(group -> groups.put(group.value(), Cause.written("a volume's annotation adds group " + group.value(), group)));
+        pod.supplementalGroups().forEach(group -> groups.put(group.value(), Cause.written("the pod adds group " + group.value(), group)));
+        Field<Long> fsGroup = pod.fsGroup();
+        if (fsGroup != null) {
+            groups.put(fsGroup.value(), Cause.written("fsGroup adds group " + fsGroup.value(), fsGroup));
+        }
+        Id uid = uid();
+        Id gid = gid(uid);
+        Observation seen = observation == null ? reportedByKubelet() : observation;
+        if (seen != null) {
+            String witness = observation == null ? "the pod's status shows " : "id in the container shows ";
+            uid = confirmed(uid, seen.uid(), witness + "uid ");
+            gid = confirmed(gid, seen.gid(), witness + "gid ");
+            groups.keySet().retainAll(seen.groups());
+            seen.groups().stream()
+                    .filter(group -> group != seen.gid())
+                    .forEach(group -> groups.putIfAbsent(group, Cause.of(witness + "group " + group, Evidence.OBSERVED)));
+        }
+        Credentials certain = new Credentials(
+                uid.ifCertain(),
+                container.forbidsRoot(pod) != null,
+                gid.ifCertain(),
+                List.copyOf(groups.keySet()),
+                Capabilities.of(container.securityContext()));
+        return new Identity(readings(certain, uid, gid), uid.cause(), gid.cause(), List.copyOf(groups.values()));
+    }
+
+    private Id uid() {
+        Field<Long> runAsUser = container.runAsUser(workload.security());
+        if (runAsUser != null) {
+            return Id.certain(runAsUser.value(), Cause.written("the process runs as uid " + runAsUser.value(), runAsUser));
+        } else if (stated != null) {
+            return Id.certain(stated.uid(), Cause.derived("no runAsUser is set, and --image-user gives uid " + stated.uid()));
+        } else if (known != null) {
+            return new Id(
+                    known.uid(),
+                    Cause.assumed("no runAsUser is set, and " + container.image() + " usually runs as uid " + known.uid()),
+                    "the image runs as its usual uid " + known.uid());
+        }
+        return Id.certain(null, Cause.derived("no runAsUser is set, so the image decides the uid"));
+    }
+
+    private Id gid(Id user) {
+        Field<Long> runAsGroup = container.runAsGroup(workload.security());
+        Long uid = user.value();
+        if (runAsGroup != null) {
+            return Id.certain(runAsGroup.value(), Cause.written("its group is " + runAsGroup.value(), runAsGroup));
+        } else if (uid == null) {
+            return Id.certain(null, Cause.derived("no runAsGroup is set, so the image decides the gid"));
+        } else if (stated != null && stated.uid() == uid) {
+            String gives = stated.gid() == null ? "no gid" : "gid " + stated.gid();
+            return Id.certain(stated.gid(), Cause.derived("no runAsGroup is set, and --image-user gives " + gives));
+        } else if (uid == 0) {
+            return new Id(0L, Cause.of("no runAsGroup is set, and root's group is 0", user.cause().evidence().weakest(Evidence.DERIVED)), user.condition());
+        }
+        Long listed = known == null ? null : known.gidOfUid().get(uid);
+        if (listed != null) {
+            String habit = "the image gives uid " + uid + " the group " + listed;
+            return new Id(listed, Cause.assumed("no runAsGroup is set, and " + habit), habit);
+        }
+        return new Id(
+                0L,
+                Cause.assumed("no runAsGroup is set, so the gid is 0 unless the image's /etc/passwd lists uid " + uid),
+                "the image's /etc/passwd does not list uid " + uid);
+    }
+
+    private static Id confirmed(Id predicted, long seen, String witness) {
+        Long certain = predicted.ifCertain();
+        return certain != null && certain == seen ? predicted : Id.certain(seen, Cause.of(witness + seen, Evidence.OBSERVED));
+    }
+
+    private @Nullable Observation reportedByKubelet() {
+        Mapping user = workload.statusOf(container).mapping("user").mapping("linux");
+        Field<Long> uid = user.number("uid");
+        Field<Long> gid = user.number("gid");
+        if (uid == null || gid == null) {
+            return null;
+        }
+        List<Long> groups = user.numbers("supplementalGroups").stream().map(Field::value).toList();
+        return new Observation(uid.value(), gid.value(), groups, Collections.emptySortedMap());
+    }
+
+    private static List<Reading<Credentials>> readings(Credentials certain, Id uid, Id gid) {
+        List<Reading<Credentials>> readings = new ArrayList<>();
+        Reading<Credentials> last = Reading.certain(certain);
+        readings.add(last);
+        if (uid.condition() != null) {
+            Long gidOfUser = uid.condition().equals(gid.condition()) ? gid.value() : certain.gid();
+            last = last.given(uid.condition(), Evidence.ASSUMED, certain.withIds(uid.value(), gidOfUser));
+            readings.add(last);
+        }
+        if (gid.condition() != null && !gid.condition().equals(uid.condition())) {
+            readings.add(last.given(gid.condition(), Evidence.ASSUMED, certain.withIds(uid.value(), gid.value())));
+        }
+        if (uid.value() == null) {
+            Long fixed = gid.value();
+            String stranger = certain.notRoot() ? "the image's user is outside group 0" : "the image does not run as root";
+            readings.add(last.given(
+                    stranger, Evidence.SUSPECTED, certain.withIds(Credentials.STRANGER, Objects.requireNonNullElse(fixed, Credentials.STRANGER))));
+            if (!certain.notRoot()) {
+                readings.add(last.given("the image runs as root", Evidence.SUSPECTED, certain.withIds(0L, Objects.requireNonNullElse(fixed, 0L))));
+            }
+        }
+        return readings;
+    }
+}

@@ -1,0 +1,56 @@
+package dev.secperm.files.identity;
+
+import dev.secperm.evidence.Cause;
+import dev.secperm.files.access.Credentials;
+import dev.secperm.evidence.Evidence;
+import java.util.List;
+import dev.secperm.evidence.Lists;
+import org.jspecify.annotations.Nullable;
+import dev.secperm.evidence.Reading;
+import java.util.SortedSet;
+import java.util.TreeSet;
+/** The readings of a process's credentials, and where its uid, gid and other groups come from. */
+public record Identity(List<Reading<Credentials>> readings, Cause uidCause, Cause gidCause, List<Cause> groupCauses) {
+    public Credentials credentials() {
+        return Reading.reported(readings).value();
+    }
+
+    public @Nullable Long uid() {
+        return credentials().uid();
+    }
+
+    public @Nullable Long gid() {
+        return credentials().gid();
+    }
+
+    /** The groups that are known, sorted; the gid is among them unless it is unknown. */
+    public SortedSet<Long> knownGroups() {
+        SortedSet<Long> groups = new TreeSet<>(credentials().otherGroups());
+        Long gid = gid();
+        if (gid != null) {
+            groups.add(gid);
+        }
+        return groups;
+    }
+
+    public List<Cause> because() {
+        return Lists.join(List.of(uidCause, gidCause), groupCauses);
+    }
+
+    /** For sentences: "uid 999", or "the image's user". */
+    public String display() {
+        return uid() == null ? "the image's user" : "uid " + uid();
+    }
+
+    /** The process after an entrypoint has switched to one of the image's users, which also resets its groups. */
+    public Identity droppedTo(long uid, long gid) {
+        Credentials none = credentials().withOtherGroups(List.of());
+        Reading<Credentials> unsure = Reading.certain(none.withIds(null, null));
+        String condition = "the image starts as root and switches to uid " + uid + ", as it usually does";
+        return new Identity(
+                List.of(unsure, unsure.given(condition, Evidence.ASSUMED, none.withIds(uid, gid))),
+                Cause.assumed("the image's entrypoint starts as root and switches to uid " + uid + ", leaving the pod's groups behind"),
+                Cause.assumed("the image gives that user gid " + gid),
+                List.of());
+    }
+}

@@ -1,0 +1,45 @@
+package dev.secperm.files.identity;
+
+import java.util.HashMap;
+import dev.secperm.knowledge.ImageName;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import dev.secperm.workload.UnixPaths;
+/** What the user has stated that images run as. */
+public record ImageUsers(Map<ImageName, Stated> stated) {
+    public static final ImageUsers NONE = new ImageUsers(Map.of());
+    private static final Pattern FORM = Pattern.compile("(.+)=(\\d{1,10})(?::(\\d{1,10}))?");
+
+    public record Stated(long uid, @Nullable Long gid) {}
+
+    /** Reads statements of the form {@code IMAGE=UID[:GID]}. */
+    public static ImageUsers parse(List<String> statements) {
+        Map<ImageName, Stated> stated = new HashMap<>();
+        for (String statement : statements) {
+            Matcher form = FORM.matcher(statement);
+            if (!form.matches()) {
+                throw new IllegalArgumentException("'" + statement + "' is not IMAGE=UID or IMAGE=UID:GID, with numeric ids");
+            }
+            Long gid = form.group(3) == null ? null : Long.valueOf(form.group(3));
+            ImageName name = ImageName.parse(form.group(1));
+            Stated user = new Stated(Long.parseLong(form.group(2)), gid);
+            stated.put(name, user);
+            if (!UnixPaths.name(form.group(1)).contains(":")) {
+                stated.put(anyTag(name), user);
+            }
+        }
+        return new ImageUsers(stated);
+    }
+
+    /** A statement without a tag covers every tag that has none of its own. */
+    public @Nullable Stated of(ImageName image) {
+        return stated.getOrDefault(image, stated.get(anyTag(image)));
+    }
+
+    private static ImageName anyTag(ImageName image) {
+        return new ImageName(image.registry(), image.repository(), "*");
+    }
+}

@@ -1,0 +1,145 @@
+package dev.secperm.files.volumes;
+
+import java.util.ArrayList;
+import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Evidence;
+import dev.secperm.manifest.Field;
+import dev.secperm.files.access.Inode;
+import dev.secperm.manifest.Kind;
+import dev.secperm.knowledge.KnownDriver;
+import java.util.List;
+import dev.secperm.snapshot.Lookup;
+import dev.secperm.files.access.Mode;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.secperm.snapshot.Query;
+import dev.secperm.snapshot.Snapshot;
+import dev.secperm.files.access.Stat;
+import dev.secperm.evidence.Unknown;
+/** The kubelet's decision on whether a CSI volume gets the fsGroup pass. */
+final class CsiStorage {
+    private static final String DEFAULT_POLICY = "ReadWriteOnceWithFSType";
+    private static final String ASK_ADMIN = "ask the storage admin to give the volume to this pod's uid or one of its groups";
+
+    private final CsiVolume volume;
+    private final Snapshot snapshot;
+    private final @Nullable KnownDriver known;
+    private final List<Unknown> unknowns;
+    private final List<Cause> steps = new ArrayList<>();
+    private final List<String> assumptions = new ArrayList<>();
+
+    CsiStorage(CsiVolume volume, Snapshot snapshot, List<Unknown> unknowns) {
+        this.volume = volume;
+        this.snapshot = snapshot;
+        this.known = KnownDriver.find(volume.driver());
+        this.unknowns = unknowns;
+    }
+
+    Storage storage(@Nullable Field<Long> fsGroup) {
+        if (known != null && known.habit() == KnownDriver.Habit.SMB) {
+            return SmbShare.storage(volume, fsGroup);
+        }
+        Cause driverDecides = Cause.derived("driver " + volume.driver() + " decides modes and owners");
+        if (known != null && known.habit() == KnownDriver.Habit.DELEGATED) {
+            Cause why = Cause.assumed("driver " + volume.driver() + " takes fsGroup from the kubelet and applies it in its own way");
+            return Storage.opaque(Backing.Nature.PERSISTENT, driverDecides, FsGroupHandling.of(FsGroupHandling.Effect.DELEGATED, why));
+        }
+        FsGroupHandling handling = decide().after(steps, assumptions);
+        if (volume.accessModes() == null) {
+            return inline(Storage.opaque(Backing.Nature.PROVIDED, driverDecides, handling));
+        }
+        boolean shared = known == null ? volume.accessModes().contains("ReadWriteMany") : known.remote();
+        return shared ? Storage.opaque(Backing.Nature.PERSISTENT, driverDecides, handling) : Storage.disk(handling);
+    }
+
+    private Storage inline(Storage storage) {
+        Integer mode = known == null ? null : known.fileMode();
+        if (mode == null) {
+            return storage;
+        }
+        String habit = "driver " + volume.driver() + " writes its files as " + Mode.octal(mode) + ", owned by root";
+        Inode files = Inode.of(Stat.ofRoot(Stat.Type.FILE, mode), Cause.assumed(habit)).assuming(List.of(habit));
+        return new Storage(storage.nature(), storage.root(), files, storage.fsGroup(), storage.unknown());
+    }
+
+    private FsGroupHandling decide() {
+        if (known == null) {
+            assume("driver " + volume.driver() + " leaves fsGroup to the kubelet");
+        }
+        if (volume.readOnly()) {
+            return volume.accessModes() == null
+                    ? FsGroupHandling.ignored(Cause.derived("the volume is read-only, so the kubelet skips the fsGroup pass"), "set the modes through the driver's own options")
+                    : BuiltInStorage.readOnly();
+        }
+        String policy = policy();
+        if (policy == null) {
+            return FsGroupHandling.of(FsGroupHandling.Effect.UNKNOWN, Cause.derived("CSIDriver " + volume.driver() + " could not be read"));
+        }
+        return switch (policy) {
+            case "None" -> FsGroupHandling.ignored(Cause.derived("under that policy the kubelet never applies fsGroup"), ASK_ADMIN);
+            case "File" -> FsGroupHandling.ALWAYS;
+            default -> byTypeAndAccessMode();
+        };
+    }
+
+    private @Nullable String policy() {
+        Query query = Query.one(Kind.CSI_DRIVER, "", volume.driver());
+        Lookup lookup = snapshot.find(query);
+        if (lookup instanceof Lookup.Found found) {
+            Field<String> field = found.resource().spec().textField("fsGroupPolicy");
+            String policy = field == null ? DEFAULT_POLICY : field.value();
+            String text = "CSIDriver " + volume.driver() + " has " + (field == null ? "the default " : "") + "fsGroupPolicy " + policy;
+            steps.add(Cause.written(text, field == null ? found.resource().body().at() : field.at()).in(query.ref()));
+            return policy;
+        }
+        if (lookup instanceof Lookup.Absent) {
+            steps.add(Cause.derived("there is no CSIDriver " + volume.driver() + ", so fsGroupPolicy is " + DEFAULT_POLICY));
+            return DEFAULT_POLICY;
+        }
+        unknowns.add(snapshot.unknown(query, "its fsGroupPolicy"));
+        if (lookup instanceof Lookup.Withheld) {
+            return null;
+        }
+        String usual = known == null ? DEFAULT_POLICY : Objects.requireNonNullElse(known.fsGroupPolicy(), DEFAULT_POLICY);
+        assume("CSIDriver " + volume.driver() + " has the usual fsGroupPolicy, " + usual);
+        return usual;
+    }
+
+    private FsGroupHandling byTypeAndAccessMode() {
+        String fsType = volume.fsType();
+        if (fsType == null) {
+            fsType = known == null ? null : known.fsType();
+            assume("the provisioner gives the volume " + ("".equals(fsType) ? "no" : "an") + " fsType");
+        }
+        if ("".equals(fsType)) {
+            String cure = known != null && known.remote()
+                    ? ASK_ADMIN
+                    : "ask the storage admin for a volume with an fsType (csi.storage.k8s.io/fstype in its StorageClass), "
+                            + "or for fsGroupPolicy: File on CSIDriver " + volume.driver();
+            return FsGroupHandling.ignored(at("that policy skips a volume that has no fsType, as this one"), cure);
+        }
+        List<String> modes = volume.accessModes();
+        if (modes == null || modes.contains("ReadWriteOnce")) {
+            return FsGroupHandling.ALWAYS;
+        }
+        if (modes.contains("ReadWriteOncePod")) {
+            return snapshot.version().atLeast(32, 13)
+                    ? FsGroupHandling.ALWAYS
+                    : FsGroupHandling.ignored(
+                            at("in Kubernetes " + snapshot.version() + " that policy skips ReadWriteOncePod volumes"),
+                            "use access mode ReadWriteOnce, or Kubernetes 1.33 or later");
+        }
+        return FsGroupHandling.ignored(
+                at("that policy skips a volume that is not ReadWriteOnce, as this one"),
+                ASK_ADMIN + ", or for fsGroupPolicy: File on CSIDriver " + volume.driver());
+    }
+
+    private Cause at(String text) {
+        return Cause.written(text, volume.at()).graded(Evidence.DERIVED);
+    }
+
+    private void assume(String habit) {
+        steps.add(Cause.assumed(habit));
+        assumptions.add(habit);
+    }
+}

@@ -1,0 +1,50 @@
+package dev.secperm.files.volumes;
+
+import java.util.ArrayList;
+import dev.secperm.manifest.Field;
+import java.util.List;
+import dev.secperm.manifest.Mapping;
+import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
+import dev.secperm.workload.Volume;
+/** The {@code defaultMode} and {@code mode} fields of a volume. */
+public final class DeclaredMode {
+    private DeclaredMode() {}
+
+    public static List<Field<Long>> allOf(Volume volume) {
+        if (!List.of("secret", "configMap", "downwardAPI", "projected").contains(volume.type())) {
+            return List.of();
+        }
+        List<Mapping> items = new ArrayList<>(volume.source().mappings("items"));
+        for (Mapping source : volume.source().mappings("sources")) {
+            List.of("secret", "configMap", "downwardAPI").forEach(kind -> items.addAll(source.mapping(kind).mappings("items")));
+        }
+        return Stream.concat(Stream.ofNullable(volume.source().number("defaultMode")), items.stream().flatMap(item -> Stream.ofNullable(item.number("mode"))))
+                .toList();
+    }
+
+    public static boolean valid(Field<Long> mode) {
+        return mode.value() >= 0 && mode.value() <= 0777;
+    }
+
+    /**
+     * The mode that a decimal number was evidently meant to be, or null. Its digits must read as a sensible mode, in
+     * which the owner may read and nobody may do more than the owner, and its true value must not.
+     */
+    public static @Nullable Integer meantAsOctal(Field<Long> mode) {
+        String digits = Long.toString(mode.value());
+        boolean decimal = !mode.spelling().startsWith("0") && !mode.spelling().startsWith("+0");
+        if (!decimal || digits.length() != 3 || digits.indexOf('8') >= 0 || digits.indexOf('9') >= 0) {
+            return null;
+        }
+        int meant = Integer.parseInt(digits, 8);
+        // 504 and 511 are how an API server prints 0770 and 0777.
+        boolean printedForm = mode.value() == 0770 || mode.value() == 0777;
+        return sensible(meant) && !printedForm ? meant : null;
+    }
+
+    private static boolean sensible(int mode) {
+        int owner = mode >> 6;
+        return owner >= 4 && ((mode >> 3 | mode) & 7 & ~owner) == 0;
+    }
+}

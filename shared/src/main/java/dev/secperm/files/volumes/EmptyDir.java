@@ -1,0 +1,38 @@
+package dev.secperm.files.volumes;
+
+import dev.secperm.evidence.Cause;
+import dev.secperm.manifest.Field;
+import dev.secperm.files.access.Inode;
+import dev.secperm.snapshot.KubernetesVersion;
+import java.util.List;
+import dev.secperm.files.access.Mode;
+import org.jspecify.annotations.Nullable;
+import dev.secperm.files.access.Stat;
+import dev.secperm.workload.Volume;
+/** An emptyDir: open to all, on the node's disk or in memory. */
+final class EmptyDir {
+    private EmptyDir() {}
+
+    static VolumeState setUp(Volume volume, @Nullable Field<Long> fsGroup, KubernetesVersion version) {
+        String medium = volume.source().text("medium", "");
+        Field<Long> mode = version.atLeast(37) ? volume.source().number("mode") : null;
+        Inode root;
+        if (mode != null && mode.value() >= 0 && mode.value() <= 01777) {
+            root = Inode.of(directory(mode.value().intValue()), Cause.written("you asked for " + Mode.octal(mode.value()), mode))
+                    .assuming(List.of("the feature gate EmptyDirVolumeMode is on"));
+        } else if (medium.startsWith("HugePages")) {
+            root = Inode.of(directory(0755), Cause.assumed("a huge-page emptyDir starts as 0755, owned by root"))
+                    .assuming(List.of("the node mounts hugetlbfs with its default mode"));
+        } else if (medium.equals("Memory")) {
+            root = Inode.of(directory(01777), Cause.derived("an emptyDir in memory starts as 1777, owned by root"));
+        } else {
+            root = Inode.of(directory(0777), Cause.derived("an emptyDir starts as 0777, owned by root"));
+        }
+        Backing backing = Backing.of(Backing.Nature.SCRATCH, "emptyDir " + volume.name(), false, FsGroupHandling.ALWAYS);
+        return VolumeState.of(volume, backing, FsGroupPass.WRITABLE.apply(root, fsGroup, "an emptyDir"), null);
+    }
+
+    private static Stat directory(int mode) {
+        return Stat.ofRoot(Stat.Type.DIRECTORY, mode);
+    }
+}

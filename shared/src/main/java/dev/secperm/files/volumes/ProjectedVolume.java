@@ -1,0 +1,162 @@
+package dev.secperm.files.volumes;
+
+import java.util.ArrayList;
+import dev.secperm.manifest.BadInputException;
+import dev.secperm.manifest.Field;
+import dev.secperm.manifest.Kind;
+import java.util.List;
+import dev.secperm.snapshot.Lookup;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.snapshot.NearMiss;
+import org.jspecify.annotations.Nullable;
+import dev.secperm.snapshot.Query;
+import dev.secperm.manifest.Resource;
+import java.util.Set;
+import dev.secperm.snapshot.Snapshot;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import dev.secperm.workload.UnixPaths;
+import dev.secperm.evidence.Unknown;
+import dev.secperm.workload.Volume;
+import dev.secperm.workload.Workload;
+/** A secret, configMap, downwardAPI or projected volume: which files the kubelet writes into it. */
+final class ProjectedVolume {
+    // Controllers publish these in every namespace, so asking for them would cost a request and tell nothing.
+    private static final Set<String> ALWAYS_PUBLISHED = Set.of("kube-root-ca.crt", "openshift-service-ca.crt");
+
+    private final Volume volume;
+    private final Workload workload;
+    private final Snapshot snapshot;
+    private final ProjectedFiles files;
+    private final SortedMap<String, VolumeState.Entry> entries = new TreeMap<>();
+    private final List<Absence> absences = new ArrayList<>();
+    private final List<Unknown> unknowns = new ArrayList<>();
+    private VolumeState.@Nullable Entry unnamed;
+
+    ProjectedVolume(Volume volume, Workload workload, Snapshot snapshot) {
+        this.volume = volume;
+        this.workload = workload;
+        this.snapshot = snapshot;
+        this.files = new ProjectedFiles(volume, workload, snapshot.version());
+    }
+
+    VolumeState setUp() {
+        Mapping source = volume.source();
+        String label = volume.type() + " volume " + volume.name();
+        switch (volume.type()) {
+            case "secret" -> label = "Secret " + addObject(Kind.SECRET, source, "secretName");
+            case "configMap" -> label = "ConfigMap " + addObject(Kind.CONFIG_MAP, source, "name");
+            case "downwardAPI" -> addFields(source);
+            default -> source.mappings("sources").forEach(this::addSource);
+        }
+        if (volume.name().startsWith(ServiceAccountToken.VOLUME)) {
+            label = "service account token";
+        }
+        Backing backing = new Backing(Backing.Nature.PROJECTED, label, true, FsGroupHandling.ALWAYS, null, absences, unknowns);
+        return new VolumeState(volume, backing, files.root(), entries, unnamed, null);
+    }
+
+    private void addSource(Mapping source) {
+        if (source.has("secret")) {
+            addObject(Kind.SECRET, source.mapping("secret"), "name");
+        }
+        if (source.has("configMap")) {
+            addObject(Kind.CONFIG_MAP, source.mapping("configMap"), "name");
+        }
+        addFields(source.mapping("downwardAPI"));
+        for (String kind : List.of("serviceAccountToken", "clusterTrustBundle", "podCertificate")) {
+            Mapping token = source.mapping(kind);
+            for (String pathField : List.of("path", "credentialBundlePath", "keyPath", "certificateChainPath")) {
+                if (token.has(pathField)) {
+                    add(path(token, pathField), files.token(token));
+                }
+            }
+        }
+    }
+
+    private void addFields(Mapping downwardApi) {
+        downwardApi.mappings("items").forEach(item -> add(path(item, "path"), files.file(item, null, null)));
+    }
+
+    /** Returns the object's name. */
+    private String addObject(Kind kind, Mapping source, String nameField) {
+        Field<String> name = source.requiredText(nameField, "the " + kind.title() + " of volume " + volume.name());
+        Query query = Query.one(kind, workload.namespace(), name.value());
+        List<Mapping> items = source.mappings("items");
+        boolean optional = source.isTrue("optional");
+        boolean published = kind == Kind.CONFIG_MAP && !items.isEmpty() && ALWAYS_PUBLISHED.contains(name.value());
+        Lookup lookup = published ? new Lookup.NotGiven() : snapshot.find(query);
+        Resource object = lookup.orNull();
+        if (object != null && keysAreFinal(object)) {
+            addKeys(object, items, optional);
+            return name.value();
+        }
+        Absence absence = published || optional ? null : Absence.ofObject(snapshot, query, name);
+        if (absence != null) {
+            absences.add(absence);
+        }
+        if (optional && lookup instanceof Lookup.Absent) {
+            return name.value();
+        }
+        items.forEach(item -> add(path(item, "path"), files.file(item, item.requiredText("key", "an item").value(), null)));
+        if (items.isEmpty()) {
+            unnamed = files.file(Mapping.EMPTY, null, null);
+            if (object != null) {
+                unknowns.add(new Unknown(query.ref(), "its keys: they are filled in after it is applied", "--live, once it is applied"));
+            } else if (!(lookup instanceof Lookup.Absent)) {
+                unknowns.add(snapshot.unknown(query, "its keys"));
+            }
+        }
+        return name.value();
+    }
+
+    private void addKeys(Resource object, List<Mapping> items, boolean optional) {
+        Set<String> keys = keys(object);
+        if (items.isEmpty()) {
+            keys.forEach(key -> add(key, files.file(Mapping.EMPTY, key, content(object, key))));
+        }
+        for (Mapping item : items) {
+            Field<String> key = item.requiredText("key", "an item");
+            boolean present = keys.contains(key.value());
+            if (present || !optional) {
+                add(path(item, "path"), files.file(item, key.value(), content(object, key.value())));
+            }
+            if (!present && !optional) {
+                absences.add(new Absence(object.ref(), key.value(), key, true, NearMiss.among(keys, key.value())));
+            }
+        }
+    }
+
+    /** An empty object in a manifest, like a token Secret, is a shell that a controller fills. */
+    private static boolean keysAreFinal(Resource object) {
+        boolean token = "kubernetes.io/service-account-token".equals(object.body().text("type"));
+        return object.metadata().has("uid") || !(token || keys(object).isEmpty());
+    }
+
+    private static Set<String> keys(Resource object) {
+        Set<String> keys = new TreeSet<>(object.body().mapping("data").fields().keySet());
+        keys.addAll(object.body().mapping("binaryData").fields().keySet());
+        return keys;
+    }
+
+    private static @Nullable Field<String> content(Resource object, String key) {
+        return object.kind() == Kind.CONFIG_MAP ? object.body().mapping("data").textField(key) : null;
+    }
+
+    private static String path(Mapping item, String name) {
+        Field<String> path = item.requiredText(name, "an item");
+        UnixPaths.checkRelative(path);
+        if (path.value().startsWith("..") || UnixPaths.relative(path.value()).isEmpty()) {
+            throw new BadInputException(path.at(), name + " must name a file, and must not start with ..");
+        }
+        return UnixPaths.relative(path.value());
+    }
+
+    private void add(String path, VolumeState.Entry file) {
+        entries.put(path, file);
+        for (String parent = UnixPaths.parent(path); !parent.isEmpty(); parent = UnixPaths.parent(parent)) {
+            entries.computeIfAbsent(parent, unused -> files.directory());
+        }
+    }
+}

@@ -1,0 +1,225 @@
+package dev.secperm.files.volumes;
+
+import java.util.ArrayList;
+import dev.secperm.manifest.BadInputException;
+import dev.secperm.evidence.Cause;
+import java.util.Comparator;
+import dev.secperm.manifest.Field;
+import dev.secperm.files.access.Inode;
+import dev.secperm.manifest.Kind;
+import dev.secperm.knowledge.KnownDriver;
+import java.util.List;
+import dev.secperm.evidence.Lists;
+import dev.secperm.snapshot.Lookup;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.files.access.Mode;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.secperm.snapshot.Query;
+import dev.secperm.manifest.Resource;
+import dev.secperm.snapshot.Snapshot;
+import dev.secperm.files.access.Stat;
+import dev.secperm.evidence.Unknown;
+import dev.secperm.workload.Volume;
+import dev.secperm.workload.Workload;
+/** Follows a volume to its storage: claim, PersistentVolume, class and driver, as far as the snapshot goes. */
+final class StorageTrail {
+    private static final String GID_ANNOTATION = "pv.beta.kubernetes.io/gid";
+    private static final String DEFAULT_CLASS_ANNOTATION = "storageclass.kubernetes.io/is-default-class";
+
+    private final Volume volume;
+    private final Workload workload;
+    private final Snapshot snapshot;
+    private final List<Cause> steps = new ArrayList<>();
+    private final List<Absence> absences = new ArrayList<>();
+    private final List<Unknown> unknowns = new ArrayList<>();
+    private boolean readOnly;
+    private @Nullable Field<Long> addedGroup;
+
+    StorageTrail(Volume volume, Workload workload, Snapshot snapshot) {
+        this.volume = volume;
+        this.workload = workload;
+        this.snapshot = snapshot;
+        this.readOnly = volume.type().equals("image") || volume.source().isTrue("readOnly");
+    }
+
+    VolumeState setUp() {
+        Mapping source = volume.source();
+        String label = volume.type() + " volume " + volume.name();
+        Storage storage;
+        switch (volume.type()) {
+            case "persistentVolumeClaim" -> {
+                Field<String> name = source.requiredText("claimName", "volume " + volume.name());
+                label = "claim " + name.value();
+                storage = namedClaim(name);
+            }
+            case Volume.CLAIM_TEMPLATE -> {
+                label = "claim " + volume.name();
+                storage = template(source, volume.name() + "-" + workload.ref().name() + "-0");
+            }
+            case "ephemeral" -> storage = template(source.mapping("volumeClaimTemplate"), workload.ref().name() + "-" + volume.name());
+            case "csi" -> storage = csi(new CsiVolume(
+                    source.requiredText("driver", "volume " + volume.name()).value(), source.text("fsType", ""), null, List.of(), readOnly, source.at()));
+            case "hostPath" -> {
+                label = "hostPath " + source.requiredText("path", "volume " + volume.name()).value();
+                storage = BuiltInStorage.hostPath(source);
+            }
+            default -> storage = BuiltInStorage.of(volume.type(), source, readOnly);
+        }
+        return mounted(storage, label);
+    }
+
+    private VolumeState mounted(Storage storage, String label) {
+        FsGroupHandling handling = storage.fsGroup().after(steps, List.of());
+        Inode root = afterPass(storage.root(), handling);
+        Inode files = storage.files();
+        if (files != null && workload.security().onRootMismatch() && handling.effect() == FsGroupHandling.Effect.APPLIED) {
+            files = files.because(List.of(Cause.derived("under OnRootMismatch the kubelet leaves the files alone if the root matches")));
+        } else if (files != null) {
+            files = afterPass(files, handling);
+        }
+        if (storage.unknown() != null) {
+            String observe = workload.stored() ? "--observe" : "--observe, once the pod runs";
+            unknowns.add(new Unknown(workload.ref(), "the " + storage.unknown() + " in " + label, observe));
+        }
+        Backing.Nature nature = volume.type().equals("ephemeral") && storage.nature() == Backing.Nature.PERSISTENT
+                ? Backing.Nature.PROVIDED
+                : storage.nature();
+        return VolumeState.of(volume, new Backing(nature, label, readOnly, handling, addedGroup, absences, unknowns), root, files);
+    }
+
+    private Inode afterPass(Inode inode, FsGroupHandling handling) {
+        Field<Long> fsGroup = workload.security().fsGroup();
+        if (fsGroup == null) {
+            return inode;
+        }
+        return switch (handling.effect()) {
+            case APPLIED -> FsGroupPass.WRITABLE.apply(inode.because(handling.because()), fsGroup, "a writable volume").assuming(handling.conditions());
+            case IGNORED -> inode.because(Lists.join(List.of(FsGroupPass.asked(fsGroup)), handling.because()));
+            case UNKNOWN -> inode.obscure(stat -> Stat.unknown(stat.type()), handling.because().get(handling.because().size() - 1));
+            case DELEGATED -> inode;
+        };
+    }
+
+    private Storage namedClaim(Field<String> name) {
+        Query query = Query.one(Kind.CLAIM, workload.namespace(), name.value());
+        Resource claim = snapshot.find(query).orNull();
+        if (claim != null) {
+            return claim(claim.body(), name.value());
+        }
+        Absence absence = Absence.ofObject(snapshot, query, name);
+        if (absence != null) {
+            absences.add(absence);
+        }
+        return lost(query, "its storage");
+    }
+
+    /** A claim that has already been made from the template knows more than the template does. */
+    private Storage template(Mapping template, String claimName) {
+        Resource made = snapshot.find(Query.one(Kind.CLAIM, workload.namespace(), claimName)).orNull();
+        return claim(made == null ? template : made.body(), claimName);
+    }
+
+    private Storage claim(Mapping claim, String name) {
+        Mapping spec = claim.mapping("spec");
+        String bound = spec.text("volumeName", "");
+        Query query = Query.one(Kind.PERSISTENT_VOLUME, "", bound);
+        Resource found = bound.isEmpty() ? snapshot.reservedFor(workload.namespace(), name) : snapshot.find(query).orNull();
+        if (found != null) {
+            steps.add(Cause.written("the claim is bound to PersistentVolume " + found.ref().name(), found.body().at()).in(found.ref()));
+            return persistentVolume(found);
+        }
+        boolean onlyVolumeTells = !bound.isEmpty() && (snapshot.find(query) instanceof Lookup.Withheld || spec.text("storageClassName", "").isEmpty());
+        return onlyVolumeTells ? lost(query, "its type of storage") : storageClass(spec);
+    }
+
+    private Storage persistentVolume(Resource found) {
+        Mapping spec = found.spec();
+        Field<String> gid = found.metadata().mapping("annotations").textField(GID_ANNOTATION);
+        if (gid != null && gid.value().matches("[0-9]{1,10}")) {
+            addedGroup = new Field<>(GID_ANNOTATION, Long.valueOf(gid.value()), gid.value(), gid.at());
+        }
+        if (spec.has("csi")) {
+            Mapping csi = spec.mapping("csi");
+            Storage storage = csi(new CsiVolume(
+                    csi.requiredText("driver", found.ref().display()).value(),
+                    csi.text("fsType", ""), spec.texts("accessModes"), spec.texts("mountOptions"), readOnly, csi.at()));
+            // The PersistentVolume's own flag makes the mount read-only but does not stop the fsGroup pass.
+            readOnly |= csi.isTrue("readOnly");
+            return storage;
+        }
+        String type = spec.fields().keySet().stream()
+                .filter(field -> field.equals("local") || Volume.TYPES.contains(field))
+                .findFirst()
+                .orElseThrow(() -> new BadInputException(spec.at(), found.ref().display() + " has no volume source"));
+        String provisioner = Objects.requireNonNullElse(found.annotation("pv.kubernetes.io/provisioned-by"), "");
+        return provisioned(BuiltInStorage.of(type, spec.mapping(type), readOnly), provisioner);
+    }
+
+    private Storage storageClass(Mapping claimSpec) {
+        String name = claimSpec.text("storageClassName");
+        Query query = name == null ? Query.all(Kind.STORAGE_CLASS, "") : Query.one(Kind.STORAGE_CLASS, "", name);
+        if (name != null && name.isEmpty()) {
+            return unknownClass();
+        }
+        Resource found = name == null ? defaultClass() : snapshot.find(query).orNull();
+        if (found == null) {
+            return name == null && snapshot.find(query) instanceof Lookup.Absent ? unknownClass() : lost(query, name == null ? "which is the default" : "its driver");
+        }
+        String provisioner = found.body().requiredText("provisioner", found.ref().display()).value();
+        steps.add(Cause.written("StorageClass " + found.ref().name() + " uses " + provisioner, found.body().at()).in(found.ref()));
+        if (provisioner.equals("kubernetes.io/no-provisioner")) {
+            return unknownClass();
+        }
+        KnownDriver known = KnownDriver.find(provisioner);
+        if (known != null && known.habit() == KnownDriver.Habit.HOSTPATH) {
+            return provisioned(BuiltInStorage.hostPath(Mapping.EMPTY), provisioner);
+        } else if (known != null && known.habit() == KnownDriver.Habit.NFS) {
+            return provisioned(BuiltInStorage.share("NFS", null), provisioner);
+        }
+        Mapping parameters = found.body().mapping("parameters");
+        String fsType = parameters.text("csi.storage.k8s.io/fstype", parameters.text("fsType", parameters.text("fstype", "")));
+        return csi(new CsiVolume(
+                provisioner, fsType.isEmpty() ? null : fsType, claimSpec.texts("accessModes"), found.body().texts("mountOptions"), readOnly, found.body().at()));
+    }
+
+    /** Of several default classes the API server takes the newest. */
+    private @Nullable Resource defaultClass() {
+        return snapshot.list(Kind.STORAGE_CLASS, "").stream()
+                .filter(candidate -> "true".equals(candidate.annotation(DEFAULT_CLASS_ANNOTATION)))
+                .max(Comparator.comparing(candidate -> candidate.metadata().text("creationTimestamp", "")))
+                .orElse(null);
+    }
+
+    /** Provisioners of plain directories make each one open to all. */
+    private static Storage provisioned(Storage storage, String provisioner) {
+        KnownDriver known = KnownDriver.find(provisioner);
+        Integer mode = known == null || known.habit() == KnownDriver.Habit.CSI ? null : known.newRoot();
+        if (mode == null) {
+            return storage;
+        }
+        String habit = provisioner + " made the directory " + Mode.octal(mode);
+        Stat stat = new Stat(Stat.Type.DIRECTORY, Mode.of(mode), null, null);
+        return storage.withRoot(Inode.of(stat, Cause.assumed(habit)).assuming(List.of(habit)));
+    }
+
+    private Storage csi(CsiVolume csi) {
+        return new CsiStorage(csi, snapshot, unknowns).storage(workload.security().fsGroup());
+    }
+
+    /** The trail ends at an object that is not known. If the cluster has it but would not show it, nothing is assumed. */
+    private Storage lost(Query query, String what) {
+        unknowns.add(snapshot.unknown(query, what));
+        if (snapshot.find(query) instanceof Lookup.Withheld) {
+            return Storage.disk(FsGroupHandling.of(FsGroupHandling.Effect.UNKNOWN, Cause.derived(query.ref().display() + " could not be read")));
+        }
+        return unknownClass();
+    }
+
+    private Storage unknownClass() {
+        String habit = "the claim's storage honours fsGroup";
+        return Storage.disk(readOnly
+                ? BuiltInStorage.readOnly()
+                : new FsGroupHandling(FsGroupHandling.Effect.APPLIED, List.of(Cause.assumed(habit + ", as most disks do")), List.of(habit), ""));
+    }
+}

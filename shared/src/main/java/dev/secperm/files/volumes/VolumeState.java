@@ -1,0 +1,52 @@
+package dev.secperm.files.volumes;
+
+import java.util.Collections;
+import dev.secperm.files.access.Inode;
+import org.jspecify.annotations.Nullable;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import dev.secperm.workload.Volume;
+/**
+ * A volume's root and the files in it.
+ *
+ * @param entries files and directories by their path in the volume
+ * @param unnamed the files whose names are not known; null if there are none
+ * @param writer an init container that may have put files here
+ */
+public record VolumeState(
+        Volume volume,
+        Backing backing,
+        Inode root,
+        SortedMap<String, Entry> entries,
+        @Nullable Entry unnamed,
+        @Nullable String writer) {
+
+    /** A file, and how the kubelet came to write it, if it did. */
+    public record Entry(Inode inode, @Nullable Projection projection) {}
+
+    static VolumeState of(Volume volume, Backing backing, Inode root, @Nullable Inode unnamed) {
+        return new VolumeState(volume, backing, root, Collections.emptySortedMap(), unnamed == null ? null : new Entry(unnamed, null), null);
+    }
+
+    public String name() {
+        return volume.name();
+    }
+
+    /** A copy in which the file at this path, or the root for an empty path, is replaced. */
+    public VolumeState with(String path, Inode inode) {
+        if (path.isEmpty()) {
+            return new VolumeState(volume, backing, inode, entries, unnamed, writer);
+        }
+        SortedMap<String, Entry> copy = new TreeMap<>(entries);
+        copy.put(path, new Entry(inode, null));
+        return new VolumeState(volume, backing, root, copy, unnamed, writer);
+    }
+
+    public VolumeState withUnnamed(Inode inode) {
+        return new VolumeState(volume, backing, root, entries, new Entry(inode, null), writer);
+    }
+
+    public VolumeState writtenBy(String container) {
+        return new VolumeState(volume, backing, root, entries, unnamed, container);
+    }
+}

@@ -1,0 +1,22 @@
+package dev.secperm.knowledge;
+
+import dev.secperm.manifest.Mapping;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+/** One case of a program's check: for a file of this owner and group, these bits must be clear. */
+public record Demand(Who owner, Who group, boolean sticky, int forbids, @Nullable Integer exactly) {
+    public enum Who {
+        ANY,
+        SELF,
+        ROOT
+    }
+
+    static Demand of(Mapping row) {
+        return new Demand(
+                Table.constant(row, "owner", Who.ANY),
+                Table.constant(row, "group", Who.ANY),
+                row.isTrue("sticky"),
+                Objects.requireNonNullElse(Table.octal(row, "forbids"), 0),
+                Table.octal(row, "exactly"));
+    }
+}

@@ -1,0 +1,73 @@
+package dev.secperm.knowledge;
+
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import dev.secperm.evidence.Evidence;
+import java.util.List;
+import dev.secperm.manifest.Mapping;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+/** What one program demands of one of its files. docs/architecture.md describes the columns. */
+public record FileRule(
+        String id,
+        String role,
+        Locator locator,
+        Scope scope,
+        List<Demand> accepts,
+        List<Demand> parents,
+        Set<Trait> traits,
+        String outcome) {
+
+    public enum Trait {
+        DIRECTORY("directory"),
+        WRITES("writes"),
+        CREATES("creates"),
+        REFUSES_LINK("refusesLink"),
+        PARENTS_END_AT_HOME("parentsEndAtHome"),
+        WARNS_ONLY("warnsOnly"),
+        ONLY_AS_ROOT("onlyAsRoot"),
+        READS_AS_ROOT("readsAsRoot");
+
+        private final String column;
+
+        Trait(String column) {
+            this.column = column;
+        }
+    }
+
+    /** When the rule applies. {@code alone} grades it where only the file is seen, and is null if that is not enough. */
+    public record Scope(
+            @Nullable Evidence alone,
+            List<String> telltale,
+            List<String> when,
+            List<String> unless,
+            @Nullable String since,
+            @Nullable String doubt,
+            List<String> doubtUnless,
+            @Nullable String doubtIfReadOnly) {}
+
+    public boolean is(Trait trait) {
+        return traits.contains(trait);
+    }
+
+    static FileRule of(Mapping row) {
+        Scope scope = new Scope(
+                row.has("alone") ? Table.constant(row, "alone", Evidence.SUSPECTED) : null,
+                row.texts("telltale"),
+                row.texts("when"),
+                row.texts("unless"),
+                row.text("since"),
+                row.text("doubt"),
+                row.texts("doubtUnless"),
+                row.text("doubtIfReadOnly"));
+        return new FileRule(
+                row.requiredText("id", "a file rule").value(),
+                row.requiredText("role", "a file rule").value(),
+                Locator.of(row),
+                scope,
+                row.mappings("accepts").stream().map(Demand::of).toList(),
+                row.mappings("parents").stream().map(Demand::of).toList(),
+                Arrays.stream(Trait.values()).filter(trait -> row.isTrue(trait.column)).collect(Collectors.toUnmodifiableSet()),
+                row.text("outcome", "will fail"));
+    }
+}

@@ -1,0 +1,37 @@
+package dev.secperm.knowledge;
+
+import java.util.List;
+/** Matches the tables' patterns, in which {@code *} stands for any text, slashes included. */
+public final class Glob {
+    private Glob() {}
+
+    public static boolean matches(String pattern, String text) {
+        int star = pattern.indexOf('*');
+        if (star < 0) {
+            return pattern.equals(text);
+        }
+        if (!text.regionMatches(0, pattern, 0, star)) {
+            return false;
+        }
+        int from = star;
+        for (int next = pattern.indexOf('*', star + 1); next >= 0; next = pattern.indexOf('*', star + 1)) {
+            from = text.indexOf(pattern.substring(star + 1, next), from);
+            if (from < 0) {
+                return false;
+            }
+            from += next - star - 1;
+            star = next;
+        }
+        String tail = pattern.substring(star + 1);
+        return text.length() - from >= tail.length() && text.endsWith(tail);
+    }
+
+    public static boolean any(List<String> patterns, String text) {
+        for (String pattern : patterns) {
+            if (matches(pattern, text)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,68 @@
+package dev.secperm.knowledge;
+
+import java.util.stream.Collectors;
+import dev.secperm.manifest.Field;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import dev.secperm.manifest.Mapping;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import java.util.Set;
+/** A row of {@code images.yaml}: what a well-known image runs as, and what its entrypoint does to volumes. */
+public record KnownImage(
+        List<String> repositories,
+        @Nullable Pattern tag,
+        long uid,
+        @Nullable String userName,
+        Map<Long, Long> gidOfUid,
+        Map<String, String> env,
+        Entrypoint entrypoint,
+        List<String> writes,
+        String source) {
+
+    public static final List<KnownImage> ALL = Table.load("images.yaml", KnownImage::of);
+    private static final Set<String> NAMES = ALL.stream()
+            .flatMap(image -> image.repositories.stream())
+            .map(repository -> repository.substring(repository.lastIndexOf('/') + 1))
+            .collect(Collectors.toUnmodifiableSet());
+
+    /** Started as root, it hands the {@code chowns} paths to {@code dropsTo} and becomes that user. */
+    public record Entrypoint(@Nullable Long dropsTo, List<String> chowns, List<String> chmods) {}
+
+    /** Mirrors put their own path in front of a repository, so a row matches by its end. */
+    public static @Nullable KnownImage find(ImageName name) {
+        if (!NAMES.contains(name.lastSegment())) {
+            return null;
+        }
+        String path = "/" + name.repository();
+        return ALL.stream()
+                .filter(image -> image.repositories.stream().anyMatch(repository -> path.endsWith("/" + repository)))
+                .filter(image -> image.tag == null || image.tag.matcher(name.tag()).find())
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static KnownImage of(Mapping row) {
+        Map<Long, Long> accounts = new HashMap<>();
+        for (String account : row.texts("accounts")) {
+            String[] ids = account.split(":", 2);
+            accounts.put(Long.valueOf(ids[0]), Long.valueOf(ids[1]));
+        }
+        Map<String, String> env = new HashMap<>();
+        row.mapping("env").fields().keySet().forEach(name -> env.put(name, row.mapping("env").text(name, "")));
+        Mapping entrypoint = row.mapping("entrypoint");
+        Field<Long> dropsTo = entrypoint.number("dropsTo");
+        String tag = row.text("tag");
+        return new KnownImage(
+                row.texts("repositories"),
+                tag == null ? null : Pattern.compile(tag),
+                Long.parseLong(row.requiredText("user", "an image").value()),
+                row.text("userName"),
+                Map.copyOf(accounts),
+                Map.copyOf(env),
+                new Entrypoint(dropsTo == null ? null : dropsTo.value(), entrypoint.texts("chowns"), entrypoint.texts("chmods")),
+                row.texts("writes"),
+                row.requiredText("source", "an image").value());
+    }
+}

@@ -1,0 +1,35 @@
+package dev.secperm.knowledge;
+
+import java.util.List;
+import dev.secperm.manifest.Mapping;
+import java.util.regex.Pattern;
+/** The ways in which a program is told where a file is, and where it looks untold. */
+public record Locator(
+        List<String> flags,
+        List<String> settings,
+        List<String> env,
+        List<Pattern> patterns,
+        boolean operands,
+        List<String> paths,
+        List<String> names,
+        List<String> children,
+        List<String> except) {
+
+    static Locator of(Mapping row) {
+        return new Locator(
+                row.texts("flags"),
+                row.texts("settings"),
+                row.texts("env"),
+                row.texts("patterns").stream().map(Pattern::compile).toList(),
+                row.isTrue("operands"),
+                row.texts("paths"),
+                row.texts("names"),
+                row.texts("children"),
+                row.texts("except"));
+    }
+
+    /** The part that points to a program even where the program itself is not seen. */
+    public Locator telltale(List<String> telltaleFlags) {
+        return new Locator(telltaleFlags, List.of(), env, List.of(), false, paths, names, children, except);
+    }
+}

@@ -1,0 +1,40 @@
+package dev.secperm.knowledge;
+
+import dev.secperm.manifest.Documents;
+import java.util.function.Function;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import dev.secperm.manifest.Mapping;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.io.UncheckedIOException;
+/** Loads a table that lies beside this class. */
+final class Table {
+    private Table() {}
+
+    static <T> List<T> load(String name, Function<Mapping, T> row) {
+        try (InputStream in = Objects.requireNonNull(Table.class.getResourceAsStream(name), name)) {
+            Documents documents = Documents.read(name, in.readAllBytes());
+            if (documents.error() != null) {
+                throw new IllegalStateException(documents.error().toString());
+            }
+            return new Mapping(Map.of("rows", documents.nodes().get(0)), null)
+                    .mappings("rows").stream().map(row).toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static @Nullable Integer octal(Mapping row, String column) {
+        String text = row.text(column);
+        return text == null ? null : Integer.valueOf(text, 8);
+    }
+
+    static <E extends Enum<E>> E constant(Mapping row, String column, E fallback) {
+        String text = row.text(column, fallback.name());
+        return Enum.valueOf(fallback.getDeclaringClass(), text.toUpperCase(Locale.ROOT));
+    }
+}
