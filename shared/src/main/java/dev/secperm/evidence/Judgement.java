@@ -5,6 +5,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 /** The answer to "is this allowed?", with the conditions on which it holds. */
 public record Judgement(Truth truth, Evidence evidence, List<String> conditions) {
+    public static final Judgement DENIED = new Judgement(Truth.NO, Evidence.DERIVED, List.of());
+    public static final Judgement ALLOWED = new Judgement(Truth.YES, Evidence.DERIVED, List.of());
     private static final Judgement OPEN = new Judgement(Truth.UNKNOWN, Evidence.DERIVED, List.of());
     private static final List<Evidence> GRADES = List.of(Evidence.DERIVED, Evidence.ASSUMED, Evidence.SUSPECTED);
 
@@ -28,6 +30,17 @@ public record Judgement(Truth truth, Evidence evidence, List<String> conditions)
             }
         }
         return OPEN;
+    }
+
+    /** Both must allow. Of two denials the surer one stands. */
+    public Judgement and(Judgement other) {
+        if (denied() || other.denied()) {
+            return denied() && (!other.denied() || evidence.compareTo(other.evidence) <= 0) ? this : other;
+        }
+        if (!allowed() || !other.allowed()) {
+            return OPEN;
+        }
+        return evidence.compareTo(other.evidence) >= 0 ? this : other;
     }
 
     public boolean denied() {

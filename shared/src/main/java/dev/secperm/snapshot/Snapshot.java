@@ -1,5 +1,6 @@
 package dev.secperm.snapshot;
 
+import dev.secperm.manifest.Mapping;
 import java.util.Collection;
 import java.util.HashMap;
 import dev.secperm.manifest.Kind;

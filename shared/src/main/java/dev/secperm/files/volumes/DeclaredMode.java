@@ -29,7 +29,7 @@ public final class DeclaredMode {
 
     /**
      * The mode that a decimal number was evidently meant to be, or null. Its digits must read as a sensible mode, in
-     * which the owner may read and nobody may do more than the owner, and its true value must not.
+     * which the owner may read and nobody may do more than the owner.
      */
     public static @Nullable Integer meantAsOctal(Field<Long> mode) {
         String digits = Long.toString(mode.value());

@@ -1,5 +1,7 @@
 package dev.secperm.files.volumes;
 
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.Collections;
 import dev.secperm.files.access.Inode;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +42,13 @@ public record VolumeState(
         SortedMap<String, Entry> copy = new TreeMap<>(entries);
         copy.put(path, new Entry(inode, null));
         return new VolumeState(volume, backing, root, copy, unnamed, writer);
+    }
+
+    /** A copy in which the chosen files are changed; the root's path is empty. */
+    public VolumeState changeEach(Predicate<String> chosen, UnaryOperator<Inode> change) {
+        SortedMap<String, Entry> copy = new TreeMap<>(entries);
+        copy.replaceAll((path, entry) -> chosen.test(path) ? new Entry(change.apply(entry.inode()), null) : entry);
+        return new VolumeState(volume, backing, chosen.test("") ? change.apply(root) : root, copy, unnamed, writer);
     }
 
     public VolumeState withUnnamed(Inode inode) {

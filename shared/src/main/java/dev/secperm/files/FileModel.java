@@ -1,0 +1,153 @@
+package dev.secperm.files;
+
+import java.util.ArrayList;
+import dev.secperm.files.volumes.Backing;
+import dev.secperm.files.commands.Commands;
+import dev.secperm.workload.Container;
+import dev.secperm.files.commands.Environment;
+import dev.secperm.manifest.Field;
+import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.files.uses.FileUse;
+import java.util.HashSet;
+import dev.secperm.files.identity.Identities;
+import dev.secperm.files.identity.Identity;
+import dev.secperm.knowledge.ImageName;
+import dev.secperm.files.identity.ImageUsers;
+import dev.secperm.files.commands.Invocation;
+import dev.secperm.knowledge.KnownImage;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import dev.secperm.files.mounts.Mount;
+import dev.secperm.files.mounts.MountTable;
+import org.jspecify.annotations.Nullable;
+import dev.secperm.files.access.Observation;
+import dev.secperm.files.uses.Scene;
+import dev.secperm.files.volumes.ServiceAccountToken;
+import java.util.Set;
+import dev.secperm.evidence.ShellWords;
+import dev.secperm.snapshot.Snapshot;
+import java.util.TreeMap;
+import dev.secperm.evidence.Truth;
+import dev.secperm.evidence.Unknown;
+import dev.secperm.files.uses.Uses;
+import dev.secperm.workload.Volume;
+import dev.secperm.files.commands.VolumeEdits;
+import dev.secperm.files.volumes.VolumeState;
+import dev.secperm.files.volumes.Volumes;
+import dev.secperm.workload.Workload;
+/** Predicts a pod's files: sets up its volumes, then takes its containers in the order in which they start. */
+public final class FileModel {
+    private final Workload workload;
+    private final Snapshot snapshot;
+    private final ImageUsers imageUsers;
+    private final List<Field<Long>> volumeGroups = new ArrayList<>();
+    private final Set<Unknown> unknowns = new LinkedHashSet<>();
+    private Map<String, VolumeState> volumes = new LinkedHashMap<>();
+
+    private FileModel(Workload workload, Snapshot snapshot, ImageUsers imageUsers) {
+        this.workload = workload;
+        this.snapshot = snapshot;
+        this.imageUsers = imageUsers;
+    }
+
+    /** The observations are by container name, and outrank the prediction. */
+    public static PodFiles predict(Workload workload, Snapshot snapshot, ImageUsers imageUsers, Map<String, Observation> observations) {
+        if (workload.windows()) {
+            return new PodFiles(workload, snapshot.version(), List.of(), List.of(), List.of());
+        }
+        return new FileModel(ServiceAccountToken.mountInto(workload, snapshot), snapshot, imageUsers).predict(observations);
+    }
+
+    private PodFiles predict(Map<String, Observation> observations) {
+        Set<String> mounted = new HashSet<>();
+        workload.containers().forEach(container -> container.mounts().forEach(mount -> mounted.add(mount.volume())));
+        Set<String> seen = new HashSet<>();
+        for (Container container : workload.containers()) {
+            if (observations.containsKey(container.name())) {
+                container.mounts().forEach(mount -> seen.add(mount.volume()));
+            }
+        }
+        // The kubelet sets up only the volumes that some container mounts.
+        for (Volume volume : workload.volumes()) {
+            if (mounted.contains(volume.name())) {
+                add(Volumes.setUp(volume, workload, snapshot), seen.contains(volume.name()));
+            }
+        }
+        List<VolumeState> asSetUp = List.copyOf(volumes.values());
+        List<ContainerFiles> containers = new ArrayList<>();
+        for (Container container : workload.containers()) {
+            containers.add(start(container, observations.get(container.name())));
+        }
+        return new PodFiles(workload, snapshot.version(), asSetUp, containers, List.copyOf(unknowns));
+    }
+
+    private void add(VolumeState volume, boolean observed) {
+        volumes.put(volume.name(), volume);
+        if (!observed) {
+            unknowns.addAll(volume.backing().unknowns());
+        }
+        Field<Long> group = volume.backing().addedGroup();
+        if (group != null) {
+            volumeGroups.add(group);
+        }
+    }
+
+    private ContainerFiles start(Container container, @Nullable Observation observation) {
+        ImageName image = ImageName.parse(container.image());
+        KnownImage known = KnownImage.find(image);
+        Identity identity = new Identities(workload, container, imageUsers).resolve(volumeGroups, observation);
+        if (identity.uid() == null || identity.gid() == null) {
+            String flag = "--image-user " + ShellWords.quote(container.image() + "=UID:GID");
+            unknowns.add(new Unknown(workload.ref(), "the user of image " + container.image(), workload.stored() ? "--observe, or " + flag : flag));
+        }
+        Environment environment = new Environment(workload, container, known, snapshot);
+        MountTable mounts = new MountTable(container, volumes, environment::expand, null);
+        List<Invocation> commands = Commands.of(container, environment, mounts);
+        Map<String, VolumeState> edited = VolumeEdits.follow(container, identity, environment, commands, volumes, mounts);
+        if (edited != volumes || observation != null) {
+            mounts = new MountTable(container, edited, environment::expand, observation);
+        }
+        List<FileEntry> listed = new ArrayList<>();
+        for (Mount mount : mounts.mounts()) {
+            listed.addAll(mounts.list(mount));
+        }
+        List<FileUse> uses = Uses.of(new Scene(container, image, known, identity, environment, commands, mounts, listed));
+        if (container.role() == Container.Role.INIT) {
+            volumes = afterInit(container, identity, commands, mounts, edited);
+        }
+        return new ContainerFiles(container, identity, mounts, withNamedFiles(listed, uses, mounts), uses);
+    }
+
+    /** An init container whose work is hidden in its image may have done anything that it has the right to. */
+    private static Map<String, VolumeState> afterInit(
+            Container container, Identity identity, List<Invocation> commands, MountTable mounts, Map<String, VolumeState> edited) {
+        boolean hidden = commands.stream().anyMatch(command -> command.executable().isEmpty() || command.words().stream().anyMatch(word -> word.endsWith(".sh")));
+        Map<String, VolumeState> after = new LinkedHashMap<>(edited);
+        for (Mount mount : mounts.mounts()) {
+            if (mount.readOnly() || !mount.whole()) {
+                continue;
+            }
+            VolumeState volume = mount.volume().writtenBy(container.name());
+            if (hidden && identity.credentials().isRoot() != Truth.NO && volume.backing().nature() != Backing.Nature.SCRATCH) {
+                volume = volume.with("", volume.root().assuming(List.of(container.display() + " leaves its mode and owner alone")));
+            }
+            after.put(volume.name(), volume);
+        }
+        return after;
+    }
+
+    /** A file that a flag names is listed even if the Secret that holds it is not known. */
+    private static List<FileEntry> withNamedFiles(List<FileEntry> listed, List<FileUse> uses, MountTable mounts) {
+        Map<String, FileEntry> files = new TreeMap<>();
+        listed.forEach(file -> files.put(file.path(), file));
+        for (FileUse use : uses) {
+            FileEntry file = mounts.resolve(use.path());
+            if (file != null && file.projection() != null && use.certain() && !use.path().contains("*")) {
+                files.putIfAbsent(file.path(), file);
+            }
+        }
+        return List.copyOf(files.values());
+    }
+}

@@ -1,0 +1,148 @@
+package dev.secperm.files.commands;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import dev.secperm.workload.Container;
+import dev.secperm.manifest.Field;
+import dev.secperm.files.mounts.FileEntry;
+import java.util.HashSet;
+import java.util.List;
+import dev.secperm.evidence.Lists;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.files.mounts.MountTable;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import dev.secperm.manifest.Position;
+import dev.secperm.knowledge.Program;
+import dev.secperm.files.volumes.Projection;
+import java.util.Set;
+import dev.secperm.workload.UnixPaths;
+/** Collects everything that a container is seen to run, looking into {@code sh -c} lines and scripts from ConfigMaps. */
+public final class Commands {
+    private static final Set<String> SHELLS = Set.of("sh", "bash", "ash", "dash", "zsh", "ksh");
+    private static final Set<String> WRAPPERS =
+            Set.of("exec", "env", "tini", "dumb-init", "catatonit", "nice", "nohup", "timeout", "stdbuf", "numactl", "busybox");
+    private static final Pattern WRAPPER_ARGUMENT = Pattern.compile("(?s)-.*|[0-9.]+[smh]?|[A-Za-z_][A-Za-z0-9_]*=.*");
+    private static final int DEEPEST_SCRIPT = 5;
+
+    private final Environment environment;
+    private final MountTable mounts;
+    private final @Nullable String workingDirectory;
+    private final List<Invocation> found = new ArrayList<>();
+    private final Set<String> scriptsRead = new HashSet<>();
+
+    private Commands(Container container, Environment environment, MountTable mounts) {
+        this.environment = environment;
+        this.mounts = mounts;
+        this.workingDirectory = container.node().text("workingDir");
+    }
+
+    public static List<Invocation> of(Container container, Environment environment, MountTable mounts) {
+        Commands commands = new Commands(container, environment, mounts);
+        commands.addMain(container.node());
+        for (String probe : List.of("startup", "liveness", "readiness")) {
+            commands.addExec(container.node().mapping(probe + "Probe"), "the " + probe + " probe");
+        }
+        for (String hook : List.of("postStart", "preStop")) {
+            commands.addExec(container.node().mapping("lifecycle").mapping(hook), "the " + hook + " hook");
+        }
+        for (Program program : Program.ALL) {
+            program.commandEnv().forEach(commands::addVariable);
+        }
+        return commands.found;
+    }
+
+    public static boolean isShell(Invocation command) {
+        return SHELLS.contains(command.name());
+    }
+
+    private void addMain(Mapping container) {
+        List<Field<String>> command = container.textFields("command");
+        List<Field<String>> line = Lists.join(command, container.textFields("args"));
+        List<String> words = new ArrayList<>();
+        line.forEach(word -> words.add(environment.expand(word.value())));
+        if (command.isEmpty() && (words.isEmpty() || words.get(0).startsWith("-"))) {
+            words.add(0, "");
+        }
+        Position at = line.isEmpty() ? container.at() : line.get(0).at();
+        add(new Invocation(words, List.of(), false, workingDirectory, new Invocation.Origin("the command", at, true, command.isEmpty())), 0);
+    }
+
+    private void addExec(Mapping handler, String label) {
+        List<Field<String>> command = handler.mapping("exec").textFields("command");
+        if (!command.isEmpty()) {
+            List<String> words = command.stream().map(Field::value).toList();
+            add(new Invocation(words, List.of(), false, workingDirectory, new Invocation.Origin(label, command.get(0).at(), false, false)), 0);
+        }
+    }
+
+    private void addVariable(String name) {
+        Field<String> line = environment.field(name);
+        if (line != null) {
+            addScript(line.value(), new Invocation(List.of(), List.of(), false, null, new Invocation.Origin(name, line.at(), false, false)), 0);
+        }
+    }
+
+    private void add(Invocation wrapped, int depth) {
+        Invocation command = unwrap(wrapped);
+        found.add(command);
+        if (depth == DEEPEST_SCRIPT) {
+            return;
+        }
+        List<String> operands = command.operands().stream().filter(word -> !List.of("pipefail", "errexit", "nounset").contains(word)).toList();
+        boolean sourced = command.name().equals(".") || command.name().equals("source");
+        if ((isShell(command) || sourced) && !operands.isEmpty()) {
+            if (command.hasOption("c") && !sourced) {
+                addScript(operands.get(0), command, depth);
+            } else {
+                addFile(operands.get(0), command, depth);
+            }
+        } else if (command.name().endsWith("entrypoint.sh") && !operands.isEmpty() && !command.arguments().get(0).startsWith("-")) {
+            Invocation.Origin origin = command.origin();
+            add(new Invocation(command.arguments(), List.of(), command.conditional(), command.directory(), new Invocation.Origin(origin.label(), origin.at(), origin.main(), true)), depth + 1);
+        } else if (command.executable().contains("/")) {
+            addFile(command.executable(), command, depth);
+        }
+    }
+
+    private void addFile(String word, Invocation caller, int depth) {
+        String path = caller.path(word);
+        FileEntry file = path == null ? null : mounts.resolve(path);
+        Projection projection = file == null ? null : file.projection();
+        Field<String> content = projection == null ? null : projection.content();
+        if (path == null || content == null || !isShellScript(content.value()) || !scriptsRead.add(path)) {
+            return;
+        }
+        Invocation.Origin origin = new Invocation.Origin(path, content.at(), caller.origin().main(), false);
+        addScript(content.value(), new Invocation(List.of(), List.of(), caller.conditional(), caller.directory(), origin), depth);
+    }
+
+    private void addScript(String script, Invocation shell, int depth) {
+        Invocation.Origin outer = shell.origin();
+        Invocation.Origin origin = new Invocation.Origin(outer.label(), outer.at(), outer.main(), false);
+        Invocation context = new Invocation(List.of(), List.of(), shell.conditional(), shell.directory(), origin);
+        ShellScript.parse(script, environment, context).forEach(command -> add(command, depth + 1));
+    }
+
+    private static boolean isShellScript(String text) {
+        String first = text.lines().findFirst().orElse("");
+        return !first.startsWith("#!") || Arrays.stream(first.split("[/\\s]")).anyMatch(SHELLS::contains);
+    }
+
+    private static Invocation unwrap(Invocation command) {
+        List<String> words = command.words();
+        int start = 0;
+        boolean inWrapper = false;
+        while (start < words.size()) {
+            String word = words.get(start);
+            boolean assignment = word.indexOf('=') > 0 && !word.startsWith("-");
+            if (WRAPPERS.contains(UnixPaths.name(word))) {
+                inWrapper = true;
+            } else if (!((inWrapper || assignment) && WRAPPER_ARGUMENT.matcher(word).matches())) {
+                break;
+            }
+            start++;
+        }
+        return start == 0 ? command : command.withWords(words.subList(start, words.size()));
+    }
+}

@@ -1,0 +1,115 @@
+package dev.secperm.files.commands;
+
+import java.util.Collection;
+import dev.secperm.workload.Container;
+import dev.secperm.manifest.Field;
+import java.util.HashSet;
+import dev.secperm.manifest.Kind;
+import dev.secperm.knowledge.KnownImage;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import dev.secperm.manifest.Mapping;
+import org.jspecify.annotations.Nullable;
+import dev.secperm.snapshot.Query;
+import dev.secperm.manifest.Resource;
+import java.util.Set;
+import dev.secperm.snapshot.Snapshot;
+import dev.secperm.workload.Workload;
+/** The variables of a container whose values can be known. A Secret's never are. */
+public final class Environment {
+    /** Longer values are not substituted, so that variables which double each other cannot grow without bound. */
+    static final int LONGEST_SUBSTITUTION = 4096;
+
+    private final Map<String, Field<String>> values = new LinkedHashMap<>();
+    private final Set<String> opaque = new HashSet<>();
+
+    public Environment(Workload workload, Container container, @Nullable KnownImage image, Snapshot snapshot) {
+        for (Mapping from : container.node().mappings("envFrom")) {
+            Mapping data = configMap(from.mapping("configMapRef"), workload, snapshot);
+            data.fields().keySet().forEach(key -> set(from.text("prefix", "") + key, data.textField(key)));
+        }
+        for (Mapping variable : container.node().mappings("env")) {
+            String name = variable.requiredText("name", "a variable").value();
+            Field<String> value = variable.textField("value");
+            if (variable.has("valueFrom")) {
+                set(name, indirect(variable.mapping("valueFrom"), workload, snapshot));
+            } else {
+                set(name, new Field<>(name, value == null ? "" : expand(value.value()), "", value == null ? variable.at() : value.at()));
+            }
+        }
+        // The kubelet cannot see the image's variables, so they take no part in the expansions above.
+        if (image != null) {
+            image.env().forEach((name, value) -> {
+                if (!has(name)) {
+                    values.put(name, new Field<>(name, value, value, null));
+                }
+            });
+        }
+    }
+
+    public Collection<Field<String>> all() {
+        return values.values();
+    }
+
+    public boolean has(String name) {
+        return values.containsKey(name) || opaque.contains(name);
+    }
+
+    public @Nullable Field<String> field(String name) {
+        return values.get(name);
+    }
+
+    public @Nullable String value(String name) {
+        Field<String> field = values.get(name);
+        return field == null ? null : field.value();
+    }
+
+    /** Expands {@code $(NAME)} as the kubelet does: {@code $$} is a dollar sign, and an unknown name stays as written. */
+    public String expand(String text) {
+        if (text.indexOf('$') < 0) {
+            return text;
+        }
+        StringBuilder expanded = new StringBuilder();
+        int lastClose = text.lastIndexOf(')');
+        int i = 0;
+        while (i < text.length()) {
+            if (text.startsWith("$(", i) && i < lastClose) {
+                int close = text.indexOf(')', i);
+                String value = value(text.substring(i + 2, close));
+                expanded.append(value == null || value.length() > LONGEST_SUBSTITUTION ? text.substring(i, close + 1) : value);
+                i = close + 1;
+            } else {
+                expanded.append(text.charAt(i));
+                i += text.startsWith("$$", i) ? 2 : 1;
+            }
+        }
+        return expanded.toString();
+    }
+
+    private void set(String name, @Nullable Field<String> value) {
+        if (value == null) {
+            values.remove(name);
+            opaque.add(name);
+        } else {
+            values.put(name, new Field<>(name, value.value(), value.value(), value.at()));
+        }
+    }
+
+    private static @Nullable Field<String> indirect(Mapping from, Workload workload, Snapshot snapshot) {
+        Mapping keyRef = from.mapping("configMapKeyRef");
+        if (keyRef.has("key")) {
+            return configMap(keyRef, workload, snapshot).textField(keyRef.text("key", ""));
+        }
+        return switch (from.mapping("fieldRef").text("fieldPath", "")) {
+            case "metadata.namespace" -> new Field<>("", workload.namespace(), "", from.at());
+            case "metadata.name" -> workload.resource().kind() == Kind.POD ? workload.resource().metadata().textField("name") : null;
+            default -> null;
+        };
+    }
+
+    private static Mapping configMap(Mapping reference, Workload workload, Snapshot snapshot) {
+        String name = reference.text("name", "");
+        Resource found = name.isEmpty() ? null : snapshot.find(Query.one(Kind.CONFIG_MAP, workload.namespace(), name)).orNull();
+        return found == null ? Mapping.EMPTY : found.body().mapping("data");
+    }
+}

@@ -1,0 +1,66 @@
+package dev.secperm.files.commands;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.secperm.manifest.Position;
+import dev.secperm.workload.UnixPaths;
+/**
+ * One command that a container runs, with wrappers such as {@code exec} and {@code tini} taken off. A word that holds a
+ * {@code $} has a part that is not known.
+ *
+ * @param words the executable and its arguments; the executable is empty if it is the image's entrypoint
+ * @param outputs the files that its output is redirected to
+ * @param conditional whether it may be skipped, or its failure be ignored
+ * @param directory the working directory, if known
+ */
+public record Invocation(List<String> words, List<String> outputs, boolean conditional, @Nullable String directory, Origin origin) {
+    /**
+     * Where a command line comes from.
+     *
+     * @param label its name in a sentence, such as "the liveness probe"
+     * @param main whether it is the container's own process, not a probe or hook
+     * @param viaEntrypoint whether the image's entrypoint is given these words, and decides what to do with them
+     */
+    public record Origin(String label, @Nullable Position at, boolean main, boolean viaEntrypoint) {}
+
+    public String executable() {
+        return words.isEmpty() ? "" : words.get(0);
+    }
+
+    public String name() {
+        return UnixPaths.name(executable());
+    }
+
+    public List<String> arguments() {
+        return words.isEmpty() ? words : words.subList(1, words.size());
+    }
+
+    public List<String> operands() {
+        return arguments().stream().filter(word -> !word.startsWith("-")).toList();
+    }
+
+    /** Whether a short option is given, alone or in a cluster such as {@code -Rf}. */
+    public boolean hasOption(String letters) {
+        return arguments().stream()
+                .filter(word -> word.startsWith("-") && !word.startsWith("--"))
+                .anyMatch(word -> word.chars().anyMatch(letter -> letters.indexOf(letter) >= 0));
+    }
+
+    /** The clean absolute path that a word names; null if that is not known. */
+    public @Nullable String path(String word) {
+        if (word.isEmpty() || word.contains("$") || word.startsWith("~")) {
+            return null;
+        } else if (word.startsWith("/")) {
+            return UnixPaths.absolute(word);
+        }
+        return directory == null ? null : UnixPaths.absolute(directory + "/" + word);
+    }
+
+    Invocation withWords(List<String> other) {
+        return new Invocation(other, outputs, conditional, directory, origin);
+    }
+
+    Invocation uncertain() {
+        return new Invocation(words, outputs, true, directory, origin);
+    }
+}

@@ -1,0 +1,121 @@
+package dev.secperm.files.commands;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import java.util.Set;
+/** Lists the simple commands of a shell script, and marks those that a branch, loop or function may skip. */
+final class ShellScript {
+    private static final Pattern ASSIGNMENT = Pattern.compile("(?s)([A-Za-z_][A-Za-z0-9_]*)=(.*)");
+    private static final Set<String> OPENERS = Set.of("if", "while", "until", "for", "case");
+    private static final Set<String> CLOSERS = Set.of("fi", "done", "esac", "}");
+    private static final Set<String> FILLERS = Set.of("then", "do", "else", "elif", "!", "time");
+    private static final Set<String> DECLARERS = Set.of("export", "local", "readonly", "declare");
+    private static final Set<String> TESTS = Set.of("[", "[[", "test", "grep", "command", "which");
+    private static final Set<String> OUTPUTS = Set.of(">", ">>", "&>", "&>>", ">|");
+
+    private final Environment environment;
+    private final Invocation shell;
+    private final Map<String, String> assigned = new HashMap<>();
+    private final List<Invocation> found = new ArrayList<>();
+    /** For each open block, whether it or a block around it may be skipped. */
+    private final Deque<Boolean> blocks = new ArrayDeque<>();
+
+    private List<String> words = new ArrayList<>();
+    private List<String> outputs = new ArrayList<>();
+    private @Nullable String directory;
+    private boolean guarded;
+    private boolean functionFollows;
+
+    private ShellScript(Environment environment, Invocation shell) {
+        this.environment = environment;
+        this.shell = shell;
+        this.directory = shell.directory();
+    }
+
+    static List<Invocation> parse(String script, Environment environment, Invocation shell) {
+        ShellScript parser = new ShellScript(environment, shell);
+        parser.read(new ShellLexer(script, parser::variable));
+        return parser.found;
+    }
+
+    private @Nullable String variable(String name) {
+        return assigned.containsKey(name) ? assigned.get(name) : environment.value(name);
+    }
+
+    private void read(ShellLexer lexer) {
+        for (ShellLexer.Token token = lexer.next(); token != null; token = lexer.next()) {
+            String text = token.text();
+            if (!token.operator()) {
+                word(text);
+            } else if (text.contains("<") || text.contains(">")) {
+                ShellLexer.Token target = lexer.next();
+                if (target != null && !target.operator() && OUTPUTS.contains(text)) {
+                    outputs.add(target.text());
+                }
+            } else if (text.equals("()")) {
+                words = new ArrayList<>();
+                functionFollows = true;
+            } else {
+                endCommand(text);
+            }
+        }
+        endCommand(";");
+    }
+
+    private void word(String text) {
+        if (text.equals("{") && (words.isEmpty() || words.get(0).equals("function"))) {
+            blocks.push(functionFollows || !words.isEmpty() || conditional());
+            words = new ArrayList<>();
+            functionFollows = false;
+        } else if (!words.isEmpty()) {
+            words.add(text);
+        } else if (OPENERS.contains(text)) {
+            blocks.push(true);
+        } else if (CLOSERS.contains(text)) {
+            blocks.poll();
+        } else if (!FILLERS.contains(text)) {
+            words.add(text);
+        }
+    }
+
+    private boolean conditional() {
+        return shell.conditional() || guarded || Boolean.TRUE.equals(blocks.peek());
+    }
+
+    private void endCommand(String separator) {
+        if (words.isEmpty() && outputs.isEmpty()) {
+            guarded |= separator.equals("||");
+            return;
+        }
+        Invocation command = new Invocation(words, outputs, conditional() || separator.equals("||"), directory, shell.origin());
+        words = new ArrayList<>();
+        outputs = new ArrayList<>();
+        String name = command.executable();
+        if (DECLARERS.contains(name) || command.words().stream().allMatch(word -> ASSIGNMENT.matcher(word).matches())) {
+            command.words().forEach(this::assign);
+        } else if (name.equals("cd")) {
+            directory = conditional() || command.operands().isEmpty() ? null : command.path(command.operands().get(0));
+        }
+        found.add(command);
+        guarded = switch (separator) {
+            case "||" -> true;
+            case "&&", "|" -> guarded || TESTS.contains(name);
+            default -> false;
+        };
+    }
+
+    private void assign(String word) {
+        Matcher assignment = ASSIGNMENT.matcher(word);
+        if (assignment.matches()) {
+            boolean mayKeepOldValue = conditional() && !shell.conditional();
+            assigned.put(assignment.group(1), mayKeepOldValue ? "$?" : assignment.group(2));
+        }
+    }
+}

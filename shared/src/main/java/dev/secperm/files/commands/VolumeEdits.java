@@ -1,0 +1,222 @@
+package dev.secperm.files.commands;
+
+import dev.secperm.files.volumes.Backing;
+import dev.secperm.evidence.Cause;
+import dev.secperm.workload.Container;
+import dev.secperm.evidence.Evidence;
+import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.knowledge.Glob;
+import dev.secperm.files.identity.Identity;
+import dev.secperm.files.access.Inode;
+import java.util.LinkedHashMap;
+import java.util.List;
+import dev.secperm.evidence.Lists;
+import java.util.Map;
+import dev.secperm.files.access.Mode;
+import dev.secperm.files.mounts.Mount;
+import dev.secperm.files.mounts.MountTable;
+import java.util.Objects;
+import dev.secperm.evidence.Reading;
+import java.util.Set;
+import dev.secperm.files.access.Stat;
+import java.util.function.UnaryOperator;
+import dev.secperm.workload.UnixPaths;
+import dev.secperm.files.volumes.VolumeState;
+/**
+ * Follows what a container's commands do to its writable volumes. Literal {@code cp}, {@code install}, {@code chmod}
+ * and {@code chown} are carried out; whatever cannot be followed makes the files that it may touch unknown.
+ */
+public final class VolumeEdits {
+    private static final Set<String> OWNERSHIP_TOOLS = Set.of("chmod", "chown", "chgrp", "setfacl");
+    /** Each edit rebuilds the mount table, so that very long scripts are followed only this far. */
+    private static final int MOST_EDITS = 200;
+
+    private final Container container;
+    private final Identity process;
+    private final Environment environment;
+    private final Map<String, VolumeState> volumes;
+    private MountTable mounts;
+    private boolean umaskChanged;
+    private int edits;
+
+    private VolumeEdits(Container container, Identity process, Environment environment, Map<String, VolumeState> before, MountTable mounts) {
+        this.container = container;
+        this.process = process;
+        this.environment = environment;
+        this.volumes = new LinkedHashMap<>(before);
+        this.mounts = mounts;
+    }
+
+    /** The volumes after the commands, or the same map if they change nothing. */
+    public static Map<String, VolumeState> follow(
+            Container container, Identity process, Environment environment, List<Invocation> commands, Map<String, VolumeState> before, MountTable mounts) {
+        if (mounts.mounts().stream().allMatch(Mount::readOnly)) {
+            return before;
+        }
+        VolumeEdits edits = new VolumeEdits(container, process, environment, before, mounts);
+        for (Invocation command : commands) {
+            if (edits.edits > MOST_EDITS) {
+                edits.obscureAll(command, "runs more commands than secperm follows");
+                break;
+            }
+            edits.follow(command.origin().main() ? command : command.uncertain());
+        }
+        return edits.edits == 0 ? before : edits.volumes;
+    }
+
+    private void follow(Invocation command) {
+        command.outputs().forEach(output -> touch(command, output));
+        List<String> operands = command.operands();
+        switch (command.name()) {
+            case "umask" -> umaskChanged = true;
+            case "chmod", "chown", "chgrp" -> {
+                if (operands.size() < 2) {
+                    obscureAll(command, "runs " + command.name());
+                }
+                operands.stream().skip(1).forEach(target -> changeAttributes(command, operands.get(0), target));
+            }
+            case "cp", "install" -> copy(command);
+            case "mkdir", "touch", "tee", "mv", "ln", "rm" -> operands.forEach(target -> touch(command, target));
+            case "echo", "printf", "log", "info", "warn" -> {}
+            default -> {
+                // As in `find -exec chown` and `xargs chmod`.
+                if (command.words().stream().anyMatch(OWNERSHIP_TOOLS::contains)) {
+                    obscureAll(command, "changes modes or owners");
+                }
+            }
+        }
+    }
+
+    private void changeAttributes(Invocation command, String argument, String target) {
+        String path = command.path(target);
+        if (path == null) {
+            obscureAll(command, "runs " + command.name());
+            return;
+        }
+        Cause cause = ran(command, "runs " + command.name() + (argument.contains("$") ? "" : " " + argument) + " on " + path);
+        UnaryOperator<Inode> change = inode -> new AttributeChange(command, argument, process).apply(inode, cause);
+        boolean pattern = path.contains("*");
+        if (!pattern) {
+            edit(path, change);
+        }
+        if (pattern || command.hasOption("R") || command.arguments().contains("--recursive")) {
+            editBelow(pattern ? path : UnixPaths.join(path, "*"), change);
+        }
+    }
+
+    private void copy(Invocation command) {
+        FileCopy copy = FileCopy.of(command);
+        String target = copy.operands().size() < 2 ? null : command.path(copy.operands().get(copy.operands().size() - 1));
+        FileEntry destination = target == null ? null : mounts.resolve(target);
+        if (target == null || destination == null) {
+            copy.operands().forEach(operand -> touch(command, operand));
+            return;
+        }
+        boolean intoDirectory = destination.stat().directory() || copy.operands().size() > 2 || copy.operands().get(1).endsWith("/");
+        for (String operand : copy.operands().subList(0, copy.operands().size() - 1)) {
+            String source = command.path(operand);
+            if (source == null || source.contains("*") || !copy.plain() || command.conditional()) {
+                Cause cause = ran(command, "copies files to " + target);
+                editBelow(UnixPaths.join(target, "*"), inode -> inode.obscure(stat -> Stat.unknown(stat.type()), cause));
+                touch(command, target);
+                continue;
+            }
+            String path = intoDirectory ? UnixPaths.join(target, UnixPaths.name(source)) : target;
+            FileEntry parent = mounts.resolve(UnixPaths.parent(path));
+            FileEntry original = mounts.resolve(source);
+            // Plain cp keeps the mode of a file that is there already.
+            boolean fresh = destination.mount().backing().nature() == Backing.Nature.SCRATCH && !umaskChanged;
+            Stat stat = new Stat(
+                    Stat.Type.FILE,
+                    copy.mode(original == null || !fresh ? Mode.UNKNOWN : original.stat().mode()),
+                    process.uid(),
+                    parent == null ? null : parent.groupOfNewFile(process));
+            List<Cause> history = original == null ? List.of() : original.inode().because();
+            Inode made = new Inode(List.of(Reading.certain(stat)), Lists.plus(history, ran(command, "copies " + source + " to " + path)));
+            edit(path, replaced -> made.assuming(Reading.reported(process.readings()).conditions()));
+        }
+    }
+
+    /** Something is made or removed at this path, in a way that is not followed. */
+    private void touch(Invocation command, String word) {
+        String path = command.path(word);
+        FileEntry file = path == null || path.contains("*") ? null : mounts.resolve(path);
+        boolean removes = command.name().equals("rm") || command.name().equals("mv");
+        if (path != null && file != null && !file.mountPoint() && (removes || file.presence() != FileEntry.Presence.PRESENT)) {
+            boolean stays = !removes && file.mount().backing().nature() != Backing.Nature.SCRATCH;
+            edit(path, inode -> stays ? inode : Inode.unknown(Stat.Type.UNKNOWN, ran(command, "writes " + path)));
+        }
+    }
+
+    private void obscureAll(Invocation command, String deed) {
+        Cause cause = ran(command, deed + ", on paths that are not literal");
+        editBelow("*", inode -> inode.obscure(stat -> Stat.unknown(stat.type()), cause));
+    }
+
+    private void edit(String path, UnaryOperator<Inode> change) {
+        FileEntry file = mounts.resolve(path);
+        String inVolume = file == null ? null : file.mount().inVolume(path);
+        if (file == null || inVolume == null || !changeable(file.mount())) {
+            return;
+        }
+        // What lies at an unlisted path may be a file or a directory.
+        Inode before = file.presence() == FileEntry.Presence.PRESENT
+                ? file.inode()
+                : new Inode(file.inode().readings().stream().map(reading -> reading.with(untyped(reading.value()))).toList(), file.inode().because());
+        Inode after = change.apply(before);
+        if (!after.equals(before)) {
+            volumes.put(file.mount().volume().name(), file.mount().volume().with(inVolume, after));
+            rebuild();
+        }
+    }
+
+    private void editBelow(String pattern, UnaryOperator<Inode> change) {
+        for (Mount mount : List.copyOf(mounts.mounts())) {
+            if (!changeable(mount)) {
+                continue;
+            }
+            VolumeState volume = Objects.requireNonNull(volumes.get(mount.volume().name()));
+            String subPath = Objects.requireNonNullElse(mount.subPath(), "");
+            VolumeState changed = volume.changeEach(
+                    name -> {
+                        String below = UnixPaths.below(subPath, name);
+                        return below != null && Glob.matches(pattern, UnixPaths.join(mount.path(), below));
+                    },
+                    change);
+            if (!mount.whole() && !volume.entries().containsKey(subPath) && Glob.matches(pattern, mount.path())) {
+                changed = changed.with(subPath, change.apply(mount.top().inode()));
+            }
+            String directory = UnixPaths.parent(pattern.substring(0, pattern.indexOf('*') + 1));
+            VolumeState.Entry unnamed = volume.unnamed();
+            if (unnamed != null && (UnixPaths.within(directory, mount.path()) || UnixPaths.within(mount.path(), directory))) {
+                // Only some of the unnamed files may be meant, so all that is known of them is what the change leaves alone.
+                Inode after = change.apply(unnamed.inode());
+                changed = changed.withUnnamed(new Inode(List.of(Reading.certain(common(unnamed.inode().stat(), after.stat()))), after.because()));
+            }
+            volumes.put(volume.name(), changed);
+        }
+        rebuild();
+    }
+
+    private static Stat common(Stat a, Stat b) {
+        Mode mode = a.mode().forget(~b.mode().known() | (a.mode().bits() ^ b.mode().bits()));
+        return new Stat(a.type(), mode, Objects.equals(a.uid(), b.uid()) ? a.uid() : null, Objects.equals(a.gid(), b.gid()) ? a.gid() : null);
+    }
+
+    private static Stat untyped(Stat stat) {
+        return new Stat(Stat.Type.UNKNOWN, stat.mode(), stat.uid(), stat.gid());
+    }
+
+    private static boolean changeable(Mount mount) {
+        return !mount.readOnly() && mount.backing().nature() != Backing.Nature.FIXED;
+    }
+
+    private void rebuild() {
+        edits++;
+        mounts = new MountTable(container, volumes, environment::expand, null);
+    }
+
+    private Cause ran(Invocation command, String deed) {
+        return Cause.written(container.display() + " " + deed, command.origin().at()).graded(Evidence.DERIVED);
+    }
+}

@@ -1,0 +1,41 @@
+package dev.secperm.files.mounts;
+
+import dev.secperm.files.identity.Identity;
+import dev.secperm.files.access.Inode;
+import org.jspecify.annotations.Nullable;
+import dev.secperm.files.volumes.Projection;
+import dev.secperm.files.access.Stat;
+import dev.secperm.workload.UnixPaths;
+/**
+ * A path in a container, as the process opens it.
+ *
+ * @param predicted what the model said, if the inode was observed instead
+ */
+public record FileEntry(
+        String path, Mount mount, Presence presence, Inode inode, @Nullable Projection projection, @Nullable Stat predicted) {
+
+    public enum Presence {
+        PRESENT,
+        /** It may be there, or be made later. The inode says what it would be like. */
+        POSSIBLE,
+        MISSING
+    }
+
+    public Stat stat() {
+        return inode.stat();
+    }
+
+    public boolean mountPoint() {
+        return path.equals(mount.path());
+    }
+
+    /** Whether the last part of the path is a link, as each name at the top of a projected volume is. */
+    public boolean link() {
+        return mount.backing().projected() && mount.whole() && UnixPaths.parent(path).equals(mount.path());
+    }
+
+    /** The group of a file that this user makes in this directory. */
+    public @Nullable Long groupOfNewFile(Identity maker) {
+        return SubPaths.inheritedGroup(stat(), maker.gid());
+    }
+}

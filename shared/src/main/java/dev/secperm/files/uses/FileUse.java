@@ -1,0 +1,41 @@
+package dev.secperm.files.uses;
+
+import dev.secperm.evidence.Cause;
+import dev.secperm.knowledge.FileRule;
+import dev.secperm.files.identity.Identity;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.secperm.knowledge.Program;
+/**
+ * A mounted path that the container is seen to need.
+ *
+ * @param check the program that needs it, if it is a known one
+ * @param by the process that opens it
+ * @param doubts what must be true for the use to happen; empty if it is certain
+ */
+public record FileUse(String path, Need need, @Nullable Check check, Identity by, List<String> doubts, Cause cause) {
+    public enum Need {
+        READ,
+        WRITE,
+        EXECUTE,
+        /** Change its mode or owner. */
+        ALTER
+    }
+
+    /**
+     * A program's rule for the file.
+     *
+     * @param chowned whether the image's entrypoint first gives the path to the program's user
+     * @param chmodded whether the image's entrypoint first sets the mode that the program wants
+     */
+    public record Check(Program program, FileRule rule, boolean chowned, boolean chmodded) {
+        /** For sentences: "its key file". */
+        public String role() {
+            return "its " + rule.role();
+        }
+    }
+
+    public boolean certain() {
+        return doubts.isEmpty();
+    }
+}

@@ -1,0 +1,131 @@
+package dev.secperm.files.uses;
+
+import java.util.ArrayList;
+import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Evidence;
+import dev.secperm.manifest.Field;
+import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.knowledge.FileRule;
+import java.util.HashSet;
+import dev.secperm.files.identity.Identity;
+import dev.secperm.knowledge.KnownImage;
+import java.util.List;
+import dev.secperm.evidence.Lists;
+import org.jspecify.annotations.Nullable;
+import dev.secperm.knowledge.Program;
+import dev.secperm.files.volumes.Projection;
+import java.util.Set;
+import dev.secperm.evidence.Truth;
+/** Applies the programs table to a container. */
+final class ProgramUses {
+    private final Scene scene;
+    private final List<FileUse> uses = new ArrayList<>();
+    private final Set<String> claimed = new HashSet<>();
+
+    private ProgramUses(Scene scene) {
+        this.scene = scene;
+    }
+
+    static List<FileUse> of(Scene scene) {
+        ProgramUses finder = new ProgramUses(scene);
+        List<Program> unseen = new ArrayList<>();
+        for (Program program : Program.ALL) {
+            Sighting sighting = Sighting.of(program, scene);
+            if (sighting == null) {
+                unseen.add(program);
+            } else {
+                finder.addSeen(sighting);
+            }
+        }
+        FileFinder files = new FileFinder(scene, new Settings(scene, scene.commands()));
+        unseen.forEach(program -> finder.addUnseen(program, files));
+        return finder.uses;
+    }
+
+    private void addSeen(Sighting sighting) {
+        Program program = sighting.program();
+        FileFinder files = new FileFinder(scene, new Settings(scene, sighting.commands()));
+        for (FileFinder.Located config : files.find(program.config(), false)) {
+            Projection projection = config.file().projection();
+            Field<String> content = projection == null ? null : projection.content();
+            if (content != null) {
+                files.settings().addConfigFile(config.file().path(), content);
+            }
+        }
+        boolean viaEntrypoint = sighting.commands().stream().allMatch(command -> command.origin().viaEntrypoint() || !command.origin().main());
+        for (FileRule rule : program.files()) {
+            for (FileFinder.Located located : files.find(rule.locator(), rule.is(FileRule.Trait.CREATES))) {
+                add(program, rule, located, files.settings(), sighting.doubts(), viaEntrypoint);
+                claimed.add(located.file().path());
+            }
+        }
+    }
+
+    /** A file in a program's usual place hints at the program, unless a program that was seen claims it. */
+    private void addUnseen(Program program, FileFinder files) {
+        for (FileRule rule : program.files()) {
+            Evidence alone = rule.scope().alone();
+            if (alone == null) {
+                continue;
+            }
+            for (FileFinder.Located located : files.find(rule.locator().telltale(rule.scope().telltale()), false)) {
+                if (!claimed.contains(located.file().path())) {
+                    List<String> doubts = alone.certain() ? List.of() : List.of("this container runs " + program.name());
+                    add(program, rule, new FileFinder.Located(located.file(), located.where(), located.at(), alone.certain() ? located.doubts() : List.of()), files.settings(), doubts, true);
+                }
+            }
+        }
+    }
+
+    private void add(Program program, FileRule rule, FileFinder.Located located, Settings settings, List<String> programDoubts, boolean viaEntrypoint) {
+        FileEntry file = located.file();
+        List<String> ruleDoubts = doubts(program, rule.scope(), settings, file);
+        boolean duplicate = uses.stream().anyMatch(use -> use.path().equals(file.path()) && use.check() != null && use.check().rule() == rule);
+        boolean wrongType = !rule.is(FileRule.Trait.DIRECTORY) && file.stat().directory() && !file.mount().conjured();
+        if (ruleDoubts == null || duplicate || wrongType) {
+            return;
+        }
+        Identity dropped = viaEntrypoint ? scene.dropped() : null;
+        KnownImage known = scene.known();
+        boolean writable = viaEntrypoint && !file.mount().readOnly();
+        boolean chowned = writable && known != null && dropped != null && scene.covers(known.entrypoint().chowns(), file.path());
+        // Nearly every image of a database sets its data directory's mode at start, so an unfamiliar one is trusted to.
+        boolean chmodded = writable && rule.is(FileRule.Trait.DIRECTORY) && rule.is(FileRule.Trait.WRITES)
+                && (known == null || scene.covers(known.entrypoint().chmods(), file.path()));
+        List<String> doubts = Lists.join(Lists.join(programDoubts, located.doubts()), ruleDoubts);
+        String text = located.where().isEmpty()
+                ? program.name() + " looks for its " + rule.role() + " at " + file.path()
+                : located.where() + " makes it the " + rule.role() + " of " + program.name();
+        uses.add(new FileUse(
+                file.path(),
+                rule.is(FileRule.Trait.WRITES) ? FileUse.Need.WRITE : FileUse.Need.READ,
+                new FileUse.Check(program, rule, chowned, chmodded),
+                dropped == null ? scene.identity() : dropped,
+                doubts,
+                Cause.written(text, located.at()).graded(doubts.isEmpty() ? Evidence.DERIVED : Evidence.SUSPECTED)));
+    }
+
+    /** What must be true for the rule to apply; null if it does not. */
+    private @Nullable List<String> doubts(Program program, FileRule.Scope scope, Settings settings, FileEntry file) {
+        if (settings.anyOf(scope.unless()) || !(scope.when().isEmpty() || settings.anyOf(scope.when()))) {
+            return null;
+        }
+        List<String> doubts = new ArrayList<>();
+        String since = scope.since();
+        if (since != null) {
+            Truth recent = program.images().contains(scene.image().lastSegment()) ? scene.image().atLeast(since) : Truth.UNKNOWN;
+            if (recent == Truth.NO) {
+                return null;
+            } else if (recent == Truth.UNKNOWN) {
+                doubts.add(program.name() + " is version " + since + " or later");
+            }
+        }
+        if (scope.doubt() != null && !settings.anyOf(scope.doubtUnless())) {
+            doubts.add(scope.doubt());
+        }
+        if (scope.doubtIfReadOnly() != null && file.mount().readOnly()) {
+            doubts.add(scope.doubtIfReadOnly());
+        }
+        return doubts;
+    }
+}

@@ -1,0 +1,53 @@
+package dev.secperm.files.uses;
+
+import dev.secperm.workload.Container;
+import dev.secperm.files.commands.Environment;
+import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.files.identity.Identity;
+import dev.secperm.knowledge.ImageName;
+import dev.secperm.files.commands.Invocation;
+import dev.secperm.knowledge.KnownImage;
+import java.util.List;
+import dev.secperm.files.mounts.MountTable;
+import org.jspecify.annotations.Nullable;
+import dev.secperm.evidence.Truth;
+import dev.secperm.workload.UnixPaths;
+/** Everything about one container that tells what its programs will open. */
+public record Scene(
+        Container container, ImageName image, @Nullable KnownImage known, Identity identity, Environment environment, List<Invocation> commands, MountTable mounts, List<FileEntry> files) {
+
+    /** Whether the image's own entrypoint runs. */
+    boolean entrypointRuns() {
+        return commands.stream().anyMatch(command -> command.origin().viaEntrypoint() || command.name().endsWith("entrypoint.sh"));
+    }
+
+    /** The user that a well-known entrypoint switches to; null if it does not. */
+    @Nullable Identity dropped() {
+        Long uid = known == null ? null : known.entrypoint().dropsTo();
+        if (known == null || uid == null || identity.credentials().isRoot() != Truth.YES || !entrypointRuns()) {
+            return null;
+        }
+        return identity.droppedTo(uid, known.gidOfUid().getOrDefault(uid, uid));
+    }
+
+    /** Expands a table's {@code ~} and {@code $NAME}. An unknown home becomes a wildcard; an unknown variable gives null. */
+    @Nullable String expand(String path) {
+        if (path.startsWith("~/")) {
+            String home = environment.value("HOME");
+            if (home == null) {
+                home = identity.credentials().isRoot() == Truth.YES && dropped() == null ? "/root" : "*";
+            }
+            return home.equals("*") ? home + path.substring(1) : UnixPaths.absolute(home + path.substring(1));
+        }
+        if (path.startsWith("$")) {
+            int end = path.contains("/") ? path.indexOf('/') : path.length();
+            String value = environment.value(path.substring(1, end));
+            return value == null || !value.startsWith("/") ? null : UnixPaths.absolute(value + path.substring(end));
+        }
+        return path;
+    }
+
+    boolean covers(List<String> tablePaths, String path) {
+        return tablePaths.stream().map(this::expand).anyMatch(directory -> directory != null && UnixPaths.within(directory, path));
+    }
+}

@@ -1,0 +1,142 @@
+package dev.secperm.files.uses;
+
+import java.util.ArrayList;
+import dev.secperm.manifest.Field;
+import dev.secperm.knowledge.Glob;
+import dev.secperm.files.commands.Invocation;
+import java.util.List;
+import dev.secperm.knowledge.Locator;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import dev.secperm.manifest.Position;
+/** What one program is told: by its command lines, the environment and its configuration files. */
+final class Settings {
+    private static final Pattern OPTIONS_VARIABLE = Pattern.compile(".*(FLAGS|OPTS|OPTIONS|ARGS)");
+
+    /** A value, and the words that say where it was found. */
+    record Mention(String value, String where, @Nullable Position at) {}
+
+    private record Text(String text, String where, @Nullable Position at) {}
+
+    private record Line(List<String> words, Invocation command, String where, @Nullable Position at) {}
+
+    private final Scene scene;
+    private final List<Line> lines = new ArrayList<>();
+    private final List<Text> texts = new ArrayList<>();
+    private final List<Text> configLines = new ArrayList<>();
+
+    Settings(Scene scene, List<Invocation> commands) {
+        this.scene = scene;
+        for (Invocation command : commands) {
+            Invocation.Origin origin = command.origin();
+            lines.add(new Line(command.arguments(), command, origin.label(), origin.at()));
+            command.arguments().forEach(word -> texts.add(new Text(word, origin.label(), origin.at())));
+        }
+        for (Field<String> variable : scene.environment().all()) {
+            texts.add(new Text(variable.value(), variable.name(), variable.at()));
+            if (variable.value().contains("-") && OPTIONS_VARIABLE.matcher(variable.name()).matches()) {
+                lines.add(new Line(List.of(variable.value().strip().split("\\s+")), scene.commands().get(0), variable.name(), variable.at()));
+            }
+        }
+    }
+
+    void addConfigFile(String path, Field<String> content) {
+        content.value().lines().filter(line -> !line.strip().startsWith("#")).forEach(line -> {
+            Text text = new Text(line, path, content.at());
+            texts.add(text);
+            configLines.add(text);
+        });
+    }
+
+    /** The paths that the program is told of by the flags, settings, variables and patterns of a locator. */
+    List<Mention> paths(Locator locator) {
+        List<Mention> found = new ArrayList<>();
+        lines.forEach(line -> addFromLine(line, locator, found));
+        for (String setting : locator.settings()) {
+            values(setting).forEach(found::add);
+        }
+        if (!locator.env().isEmpty()) {
+            scene.environment().all().stream()
+                    .filter(variable -> Glob.any(locator.env(), variable.name()))
+                    .forEach(variable -> found.add(new Mention(variable.value(), variable.at() == null ? "the image's " + variable.name() : variable.name(), variable.at())));
+        }
+        for (Pattern pattern : locator.patterns()) {
+            for (Text line : configLines) {
+                Matcher matcher = pattern.matcher(line.text());
+                if (matcher.find()) {
+                    found.add(new Mention(matcher.group(1), line.where(), line.at()));
+                }
+            }
+        }
+        return found;
+    }
+
+    /** Whether a flag, a {@code name=value} setting, a variable or a directive is in force. */
+    boolean anyOf(List<String> conditions) {
+        return conditions.stream().anyMatch(this::holds);
+    }
+
+    private boolean holds(String condition) {
+        if (condition.startsWith("-")) {
+            return lines.stream().anyMatch(line -> line.words().contains(condition) || line.words().contains(condition + "=true"));
+        }
+        String[] parts = condition.split("=", 2);
+        if (parts.length == 1) {
+            return scene.environment().has(condition) || configLines.stream().anyMatch(line -> line.text().strip().startsWith(condition + " "));
+        }
+        return parts[1].equalsIgnoreCase(scene.environment().value(parts[0]))
+                || values(parts[0]).stream().anyMatch(mention -> mention.value().equalsIgnoreCase(parts[1]));
+    }
+
+    private static void addFromLine(Line line, Locator locator, List<Mention> found) {
+        List<String> words = line.words();
+        for (int i = 0; i < words.size(); i++) {
+            String word = words.get(i);
+            String flag = word.contains("=") ? word.substring(0, word.indexOf('=')) : word;
+            String value = null;
+            if (locator.flags().contains(flag)) {
+                value = flag.length() < word.length() ? word.substring(flag.length() + 1) : i + 1 < words.size() ? words.get(i + 1) : null;
+            } else if (locator.operands() && !word.startsWith("-") && i == words.size() - 1) {
+                value = word;
+                flag = "an argument";
+            }
+            if (value != null) {
+                found.add(new Mention(Objects.requireNonNullElse(line.command().path(value), value), flag + " in " + line.where(), line.at()));
+            }
+        }
+    }
+
+    /** Finds {@code name=value}, {@code name: value} and {@code name value}, in any case and inside URLs and options. */
+    private List<Mention> values(String name) {
+        List<Mention> found = new ArrayList<>();
+        for (Text text : texts) {
+            String line = text.text();
+            for (int i = 0; i + name.length() < line.length(); i++) {
+                boolean starts = i == 0 || !isNameCharacter(line.charAt(i - 1)) || line.startsWith("-o", i - 2);
+                String value = starts && line.regionMatches(true, i, name, 0, name.length()) ? valueAt(line, i + name.length()) : "";
+                if (!value.isEmpty()) {
+                    found.add(new Mention(value, name + " in " + text.where(), text.at()));
+                }
+            }
+        }
+        return found;
+    }
+
+    private static String valueAt(String line, int afterName) {
+        int start = afterName;
+        while (start < line.length() && " \t=:\"'".indexOf(line.charAt(start)) >= 0) {
+            start++;
+        }
+        int end = start;
+        while (end < line.length() && " \t\n\"'&;,}".indexOf(line.charAt(end)) < 0) {
+            end++;
+        }
+        return start == afterName ? "" : line.substring(start, end);
+    }
+
+    private static boolean isNameCharacter(char c) {
+        return Character.isLetterOrDigit(c) || c == '_';
+    }
+}

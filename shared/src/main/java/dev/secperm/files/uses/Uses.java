@@ -1,0 +1,26 @@
+package dev.secperm.files.uses;
+
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import java.util.List;
+import dev.secperm.manifest.Mapping;
+import java.util.Set;
+/** All that a container is seen to need of its mounts, the known programs' needs first. */
+public final class Uses {
+    private Uses() {}
+
+    public static List<FileUse> of(Scene scene) {
+        boolean onlyToken = scene.mounts().mounts().stream().allMatch(mount -> mount.spec().node() == Mapping.EMPTY);
+        if (onlyToken) {
+            return CommandUses.of(scene);
+        }
+        List<FileUse> uses = new ArrayList<>(ProgramUses.of(scene));
+        Set<String> explained = uses.stream().map(FileUse::path).collect(Collectors.toSet());
+        for (FileUse use : CommandUses.of(scene)) {
+            if (use.need() != FileUse.Need.READ || !explained.contains(use.path())) {
+                uses.add(use);
+            }
+        }
+        return uses;
+    }
+}
