@@ -42,6 +42,12 @@ public record Identity(List<Reading<Credentials>> readings, Cause uidCause, Caus
         return uid() == null ? "the image's user" : "uid " + uid();
     }
 
+    /** The same process, with no guess made about an unknown user. */
+    public Identity withoutGuesses() {
+        List<Reading<Credentials>> firm = readings.stream().filter(reading -> reading.evidence() != Evidence.SUSPECTED).toList();
+        return new Identity(firm, uidCause, gidCause, groupCauses);
+    }
+
     /** The process after an entrypoint has switched to one of the image's users, which also resets its groups. */
     public Identity droppedTo(long uid, long gid) {
         Credentials none = credentials().withOtherGroups(List.of());

@@ -1,5 +1,6 @@
 package dev.secperm.files.volumes;
 
+import java.util.Optional;
 import java.util.ArrayList;
 import dev.secperm.manifest.Field;
 import java.util.List;
@@ -11,16 +12,36 @@ import dev.secperm.workload.Volume;
 public final class DeclaredMode {
     private DeclaredMode() {}
 
+    public static boolean takenBy(Volume volume) {
+        return List.of("secret", "configMap", "downwardAPI", "projected").contains(volume.type());
+    }
+
     public static List<Field<Long>> allOf(Volume volume) {
-        if (!List.of("secret", "configMap", "downwardAPI", "projected").contains(volume.type())) {
-            return List.of();
+        List<Field<Long>> modes = new ArrayList<>();
+        if (takenBy(volume)) {
+            Optional.ofNullable(volume.source().number("defaultMode")).ifPresent(modes::add);
+            items(volume).forEach(item -> Optional.ofNullable(item.number("mode")).ifPresent(modes::add));
         }
-        List<Mapping> items = new ArrayList<>(volume.source().mappings("items"));
+        return modes;
+    }
+
+    /** The sources of a projected volume, such as its {@code secret} and {@code configMap} entries. */
+    public static List<Mapping> projections(Volume volume) {
+        List<Mapping> projections = new ArrayList<>();
         for (Mapping source : volume.source().mappings("sources")) {
-            List.of("secret", "configMap", "downwardAPI").forEach(kind -> items.addAll(source.mapping(kind).mappings("items")));
+            for (String kind : List.of("secret", "configMap", "downwardAPI", "serviceAccountToken")) {
+                if (source.has(kind)) {
+                    projections.add(source.mapping(kind));
+                }
+            }
         }
-        return Stream.concat(Stream.ofNullable(volume.source().number("defaultMode")), items.stream().flatMap(item -> Stream.ofNullable(item.number("mode"))))
-                .toList();
+        return projections;
+    }
+
+    public static List<Mapping> items(Volume volume) {
+        List<Mapping> items = new ArrayList<>(volume.source().mappings("items"));
+        projections(volume).forEach(projection -> items.addAll(projection.mappings("items")));
+        return items;
     }
 
     public static boolean valid(Field<Long> mode) {

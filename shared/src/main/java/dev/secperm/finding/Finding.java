@@ -1,0 +1,119 @@
+package dev.secperm.finding;
+
+import dev.secperm.evidence.Cause;
+import dev.secperm.workload.Container;
+import dev.secperm.files.ContainerFiles;
+import dev.secperm.manifest.Field;
+import dev.secperm.files.mounts.FileEntry;
+import java.util.LinkedHashSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.secperm.manifest.Position;
+import dev.secperm.files.volumes.Projection;
+import java.util.Set;
+import dev.secperm.files.access.Stat;
+/**
+ * Something wrong or surprising in a workload.
+ *
+ * @param headline what happens, without the conditions
+ * @param conditions what must be true for it to happen; a finding with any is at most a warning
+ * @param demand what the file would have to be like; empty if the headline says enough
+ */
+public record Finding(
+        FindingType type,
+        Severity severity,
+        Place place,
+        String headline,
+        List<String> conditions,
+        String demand,
+        List<Cause> because,
+        Cure cure) {
+
+    /** What a finding is about, as narrowly as it can say. */
+    public record Place(
+            @Nullable String container, @Nullable String volume, @Nullable String path, @Nullable Stat stat, @Nullable Position source) {}
+
+    public String message() {
+        return conditions.isEmpty() ? headline : headline + ", if " + String.join(" and ", conditions);
+    }
+
+    public static Draft of(FindingType type, String headline) {
+        return new Draft(type, headline);
+    }
+
+    /** A finding under construction; {@link #cure} completes it. */
+    public static final class Draft {
+        private final FindingType type;
+        private final String headline;
+        private final Set<String> conditions = new LinkedHashSet<>();
+        private final Set<Cause> because = new LinkedHashSet<>();
+        private Severity severity;
+        private Place place = new Place(null, null, null, null, null);
+        private String demand = "";
+
+        private Draft(FindingType type, String headline) {
+            this.type = type;
+            this.headline = headline;
+            this.severity = type.severity();
+        }
+
+        public Draft severity(Severity other) {
+            severity = other;
+            return this;
+        }
+
+        public Draft in(Container container) {
+            place = new Place(container.name(), place.volume, place.path, place.stat, place.source);
+            return this;
+        }
+
+        public Draft onVolume(String volume) {
+            place = new Place(place.container, volume, place.path, place.stat, place.source);
+            return this;
+        }
+
+        /** Points at the file's declared mode or, failing that, at its mount. */
+        public Draft about(ContainerFiles container, FileEntry file) {
+            Projection projection = file.projection();
+            Field<Long> declared = projection == null ? null : projection.declared();
+            Position source = declared == null ? file.mount().spec().node().at() : declared.at();
+            Stat stat = file.presence() == FileEntry.Presence.MISSING ? null : file.stat();
+            place = new Place(container.container().name(), file.mount().volume().name(), file.path(), stat, source);
+            return this;
+        }
+
+        public Draft at(@Nullable Position source) {
+            place = new Place(place.container, place.volume, place.path, place.stat, source);
+            return this;
+        }
+
+        public Draft provided(List<String> more) {
+            conditions.addAll(more);
+            return this;
+        }
+
+        public Draft demanding(String text) {
+            demand = text;
+            return this;
+        }
+
+        public Draft because(Cause cause) {
+            because.add(cause);
+            return this;
+        }
+
+        public Draft because(List<Cause> causes) {
+            because.addAll(causes);
+            return this;
+        }
+
+        public Finding cure(String help) {
+            return cure(Cure.of(help));
+        }
+
+        public Finding cure(Cure cure) {
+            Severity capped = severity == Severity.ERROR && !conditions.isEmpty() ? Severity.WARNING : severity;
+            return new Finding(type, capped, place, headline, List.copyOf(conditions), demand, List.copyOf(because), cure);
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package dev.secperm.finding;
+
+import java.util.Arrays;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+/** Every kind of finding, with the severity that it usually has. The ids are a contract. */
+public enum FindingType {
+    PROGRAM_REFUSES(Severity.ERROR, "a known program rejects a file's mode, owner or link"),
+    FILE_UNREADABLE(Severity.ERROR, "the process cannot read a file that is mounted for it"),
+    DIRECTORY_UNWRITABLE(Severity.ERROR, "the process cannot write a mount"),
+    NOT_EXECUTABLE(Severity.ERROR, "a command, probe or hook runs a mounted file that it may not execute"),
+    SUBPATH_MISSING(Severity.ERROR, "a subPath names no key, so a directory appears"),
+    MOUNT_CONFLICT(Severity.ERROR, "a single file is mounted inside a secret or configMap mount"),
+    SOURCE_MISSING(Severity.ERROR, "a Secret, ConfigMap, claim or key is not there"),
+    ROOT_CONFLICT(Severity.ERROR, "runAsNonRoot will stop the container"),
+    GROUP_WITHOUT_USER(Severity.WARNING, "the pod sets runAsGroup but no runAsUser"),
+    MODE_INVALID(Severity.ERROR, "the API server rejects a mode"),
+    FIELD_MISPLACED(Severity.ERROR, "a field sits where it is dropped"),
+    MODE_DECIMAL(Severity.WARNING, "a decimal mode was meant as octal"),
+    MODE_WIDENED(Severity.INFO, "fsGroup gives the group access that a mode withheld"),
+    FSGROUP_IGNORED(Severity.WARNING, "the storage ignores fsGroup or dictates the owner"),
+    REMOUNT_WIDENS(Severity.WARNING, "the next mount reopens a program's private files"),
+    CHANGE_POLICY_IGNORED(Severity.INFO, "no volume heeds fsGroupChangePolicy");
+
+    private final Severity severity;
+    private final String summary;
+
+    FindingType(Severity severity, String summary) {
+        this.severity = severity;
+        this.summary = summary;
+    }
+
+    public static @Nullable FindingType withId(String id) {
+        return Arrays.stream(values()).filter(type -> type.id().equals(id)).findFirst().orElse(null);
+    }
+
+    public String id() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    public Severity severity() {
+        return severity;
+    }
+
+    public String summary() {
+        return summary;
+    }
+}

@@ -1,0 +1,5 @@
+/** Findings as data, and the interface of the rules that make them. */
+@NullMarked
+package dev.secperm.finding;
+
+import org.jspecify.annotations.NullMarked;

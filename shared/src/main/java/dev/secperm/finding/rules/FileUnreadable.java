@@ -1,0 +1,107 @@
+package dev.secperm.finding.rules;
+
+import dev.secperm.files.access.Access;
+import java.util.stream.Collectors;
+import java.util.function.Consumer;
+import dev.secperm.files.ContainerFiles;
+import dev.secperm.evidence.Evidence;
+import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.finding.help.FileHelp;
+import dev.secperm.knowledge.FileRule;
+import dev.secperm.files.uses.FileUse;
+import dev.secperm.finding.Finding;
+import dev.secperm.finding.FindingType;
+import java.util.HashSet;
+import dev.secperm.files.identity.Identity;
+import dev.secperm.evidence.Judgement;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.secperm.files.PodFiles;
+import dev.secperm.finding.help.Requirement;
+import dev.secperm.finding.Rule;
+import java.util.Set;
+import dev.secperm.finding.Severity;
+/** The process cannot read a file that it is known to read, a whole mount, or some of a mount's files. */
+final class FileUnreadable implements Rule {
+    @Override
+    public FindingType type() {
+        return FindingType.FILE_UNREADABLE;
+    }
+
+    @Override
+    public void check(PodFiles pod, Consumer<Finding> report) {
+        for (ContainerFiles container : pod.containers()) {
+            // All files of a mount suffer from the same cause, so each mount gets one finding.
+            Set<String> reported = new HashSet<>();
+            for (FileUse use : container.uses()) {
+                Finding finding = use.need() == FileUse.Need.READ ? ofUse(pod, container, use) : null;
+                if (finding != null && reported.add(container.fileOf(use).mount().path())) {
+                    report.accept(finding);
+                }
+            }
+            Map<String, List<FileEntry>> byMount = container.files().stream()
+                    .collect(Collectors.groupingBy(file -> file.mount().path(), LinkedHashMap::new, Collectors.toList()));
+            byMount.forEach((path, files) -> {
+                Finding finding = reported.contains(path) ? null : ofMount(pod, container, files);
+                if (finding != null) {
+                    report.accept(finding);
+                }
+            });
+        }
+    }
+
+    private @Nullable Finding ofUse(PodFiles pod, ContainerFiles container, FileUse use) {
+        FileEntry file = container.fileOf(use);
+        FileUse.Check check = use.check();
+        Judgement judgement = container.mounts().judge(use.by(), Access.READ, file);
+        boolean exempt = check != null && (check.chowned() || check.rule().is(FileRule.Trait.READS_AS_ROOT));
+        if (!judgement.denied() || exempt || !use.certain()) {
+            return null;
+        }
+        String headline = check == null ? use.by().display() + " cannot read " + file.path() : check.program().name() + " cannot read " + check.role();
+        return draft(container, use.by(), file, headline, judgement)
+                .because(use.cause())
+                .cure(new FileHelp(pod, container, file, Requirement.of(Access.READ, check)).cure(use.by()));
+    }
+
+    private @Nullable Finding ofMount(PodFiles pod, ContainerFiles container, List<FileEntry> entries) {
+        FileEntry top = entries.get(0);
+        List<FileEntry> files = entries.size() == 1 || container.can(Access.READ, top).denied() ? List.of(top) : entries.subList(1, entries.size());
+        List<FileEntry> denied = files.stream().filter(file -> container.can(Access.READ, file).denied()).toList();
+        if (denied.isEmpty() || readByRoot(container, denied.get(0))) {
+            return null;
+        }
+        FileEntry first = denied.get(0);
+        Judgement judgement = container.can(Access.READ, first);
+        boolean whole = denied.size() == files.size();
+        if (!whole && judgement.evidence() == Evidence.SUSPECTED) {
+            return null;
+        }
+        String what = first.path();
+        if (denied.size() > 1 || first.presence() != FileEntry.Presence.PRESENT) {
+            what = (whole ? "any file" : denied.size() + " of the files") + " in " + top.path();
+        }
+        FileUse.Check check = container.uses().stream()
+                .filter(use -> use.path().equals(first.path()) && use.check() != null)
+                .map(FileUse::check)
+                .findFirst()
+                .orElse(null);
+        return draft(container, container.identity(), first, container.identity().display() + " cannot read " + what, judgement)
+                .severity(whole ? Severity.ERROR : Severity.INFO)
+                .cure(new FileHelp(pod, container, first, Requirement.of(Access.READ, check)).cure(container.identity()));
+    }
+
+    private static boolean readByRoot(ContainerFiles container, FileEntry file) {
+        return container.uses().stream()
+                .anyMatch(use -> use.path().equals(file.path()) && use.check() != null && use.check().rule().is(FileRule.Trait.READS_AS_ROOT));
+    }
+
+    private Finding.Draft draft(ContainerFiles container, Identity by, FileEntry file, String headline, Judgement judgement) {
+        return Finding.of(type(), headline)
+                .about(container, file)
+                .provided(judgement.conditions())
+                .because(Denial.chain(container, by, Access.READ, file));
+    }
+}

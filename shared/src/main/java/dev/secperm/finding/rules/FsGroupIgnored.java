@@ -1,0 +1,61 @@
+package dev.secperm.finding.rules;
+
+import dev.secperm.files.access.Access;
+import dev.secperm.files.volumes.Backing;
+import java.util.function.Consumer;
+import dev.secperm.files.ContainerFiles;
+import dev.secperm.manifest.Field;
+import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.finding.Finding;
+import dev.secperm.finding.FindingType;
+import dev.secperm.files.volumes.FsGroupHandling;
+import dev.secperm.files.volumes.FsGroupPass;
+import java.util.HashSet;
+import dev.secperm.files.mounts.Mount;
+import dev.secperm.files.PodFiles;
+import dev.secperm.finding.Rule;
+import java.util.Set;
+import dev.secperm.files.access.Stat;
+/** The pod counts on fsGroup for storage that takes no notice of it. */
+final class FsGroupIgnored implements Rule {
+    @Override
+    public FindingType type() {
+        return FindingType.FSGROUP_IGNORED;
+    }
+
+    @Override
+    public void check(PodFiles pod, Consumer<Finding> report) {
+        Field<Long> fsGroup = pod.fsGroup();
+        if (fsGroup == null) {
+            return;
+        }
+        Set<String> reported = new HashSet<>();
+        for (ContainerFiles container : pod.containers()) {
+            for (Mount mount : container.mounts().mounts()) {
+                FsGroupHandling handling = mount.backing().fsGroup();
+                FileEntry top = container.mounts().top(mount);
+                if (handling.effect() == FsGroupHandling.Effect.IGNORED && countsOnIt(container, top) && reported.add(mount.volume().name())) {
+                    report.accept(Finding.of(type(), "fsGroup " + fsGroup.value() + " has no effect on " + mount.backing().label())
+                            .about(container, top)
+                            .at(fsGroup.at())
+                            .provided(handling.conditions())
+                            .because(FsGroupPass.asked(fsGroup))
+                            .because(handling.because())
+                            .cure("if the process is denied access, " + handling.cure() + "."));
+                }
+            }
+        }
+    }
+
+    /** A process that has its access anyway, or only reads the node's or an image's files, does not. */
+    private static boolean countsOnIt(ContainerFiles container, FileEntry top) {
+        Mount mount = top.mount();
+        if (!top.stat().directory() && top.stat().type() != Stat.Type.UNKNOWN) {
+            return false;
+        } else if (!mount.readOnly()) {
+            return !container.can(Access.WRITE, top).allowed();
+        }
+        Backing.Nature nature = mount.backing().nature();
+        return mount.backing().readOnly() && nature != Backing.Nature.HOST && nature != Backing.Nature.PROVIDED && !container.can(Access.READ, top).allowed();
+    }
+}

@@ -1,0 +1,53 @@
+package dev.secperm.finding.rules;
+
+import dev.secperm.evidence.Cause;
+import java.util.function.Consumer;
+import dev.secperm.files.volumes.DeclaredMode;
+import dev.secperm.manifest.Field;
+import dev.secperm.finding.Finding;
+import dev.secperm.finding.FindingType;
+import dev.secperm.files.PodFiles;
+import dev.secperm.finding.Rule;
+import dev.secperm.workload.Volume;
+/** A mode outside 0 to 0777, which the API server rejects. */
+final class ModeInvalid implements Rule {
+    @Override
+    public FindingType type() {
+        return FindingType.MODE_INVALID;
+    }
+
+    @Override
+    public void check(PodFiles pod, Consumer<Finding> report) {
+        for (Volume volume : pod.workload().volumes()) {
+            for (Field<Long> mode : DeclaredMode.allOf(volume)) {
+                if (!DeclaredMode.valid(mode)) {
+                    report.accept(Finding.of(type(), "the API server will reject " + mode.quote() + ": a mode must be between 0 and 0777")
+                            .onVolume(volume.name())
+                            .at(mode.at())
+                            .because(Cause.written(why(mode), mode))
+                            .cure(help(mode)));
+                }
+            }
+        }
+    }
+
+    private static boolean decimalDigitsAreAMode(Field<Long> mode) {
+        return mode.spelling().matches("[1-7][0-7]{2}");
+    }
+
+    private static String why(Field<Long> mode) {
+        if (mode.value() < 0) {
+            return "the mode is negative";
+        }
+        return decimalDigitsAreAMode(mode)
+                ? mode.value() + " has no leading 0, so it is decimal and means 0" + Long.toOctalString(mode.value())
+                : "you asked for 0" + Long.toOctalString(mode.value());
+    }
+
+    private static String help(Field<Long> mode) {
+        if (decimalDigitsAreAMode(mode) && mode.value() != 777) {
+            return "write " + mode.name() + ": 0" + mode.spelling() + " (in JSON, " + Integer.parseInt(mode.spelling(), 8) + ").";
+        }
+        return "write a mode of three octal digits after a 0, such as 0440, or 0555 for scripts. Setuid, setgid and sticky bits cannot be set.";
+    }
+}

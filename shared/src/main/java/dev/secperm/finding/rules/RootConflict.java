@@ -1,0 +1,69 @@
+package dev.secperm.finding.rules;
+
+import dev.secperm.evidence.Cause;
+import java.util.function.Consumer;
+import dev.secperm.workload.Container;
+import dev.secperm.files.ContainerFiles;
+import dev.secperm.evidence.Evidence;
+import dev.secperm.manifest.Field;
+import dev.secperm.finding.Finding;
+import dev.secperm.finding.FindingType;
+import dev.secperm.files.identity.Identity;
+import dev.secperm.knowledge.ImageName;
+import dev.secperm.knowledge.KnownImage;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.secperm.files.PodFiles;
+import dev.secperm.finding.Rule;
+import dev.secperm.evidence.Truth;
+import dev.secperm.workload.Workload;
+/** Under {@code runAsNonRoot} the kubelet refuses root, and any image user that is given by name. */
+final class RootConflict implements Rule {
+    @Override
+    public FindingType type() {
+        return FindingType.ROOT_CONFLICT;
+    }
+
+    @Override
+    public void check(PodFiles pod, Consumer<Finding> report) {
+        for (ContainerFiles files : pod.containers()) {
+            Field<Boolean> forbidsRoot = files.container().forbidsRoot(pod.workload().security());
+            Finding.Draft draft = forbidsRoot == null ? null : conflict(pod.workload(), files);
+            if (draft != null && forbidsRoot != null) {
+                report.accept(draft.in(files.container())
+                        .at(forbidsRoot.at())
+                        .because(Cause.written("runAsNonRoot forbids root, but chooses no other user", forbidsRoot))
+                        .cure("set runAsUser to " + suggestedUser(files.container()) + "."));
+            }
+        }
+    }
+
+    private Finding.@Nullable Draft conflict(Workload workload, ContainerFiles files) {
+        Container container = files.container();
+        Identity identity = files.identity();
+        String waiting = workload.statusOf(container).mapping("state").mapping("waiting").text("message", "");
+        boolean certainlyRoot = identity.uidCause().evidence().certain() && identity.credentials().isRoot() == Truth.YES;
+        if (waiting.contains("runAsNonRoot") && !certainlyRoot) {
+            String why = waiting.contains("non-numeric") ? "the image's user is a name, which it cannot check" : "the image runs as root";
+            return Finding.of(type(), "the kubelet will not start the container: " + why)
+                    .because(Cause.of("the pod's status says so", Evidence.OBSERVED));
+        }
+        List<String> conditions = identity.uidCause().evidence().certain() ? List.of() : List.of("the image has its usual user");
+        if (identity.credentials().isRoot() == Truth.YES) {
+            return Finding.of(type(), "the kubelet will not start the container: it would run as root").provided(conditions).because(identity.uidCause());
+        }
+        KnownImage known = KnownImage.find(ImageName.parse(container.image()));
+        if (known != null && known.userName() != null && !conditions.isEmpty()) {
+            return Finding.of(type(), "the kubelet will not start the container: the image's user is a name, which it cannot check")
+                    .provided(conditions)
+                    .because(Cause.assumed("no runAsUser is set, and " + container.image() + " usually has USER " + known.userName()));
+        }
+        return null;
+    }
+
+    private static String suggestedUser(Container container) {
+        KnownImage known = KnownImage.find(ImageName.parse(container.image()));
+        Long uid = known == null ? null : known.uid() == 0 ? known.entrypoint().dropsTo() : Long.valueOf(known.uid());
+        return uid == null ? "a uid other than 0 that the image can run as" : uid + ", the uid that this image is made for";
+    }
+}

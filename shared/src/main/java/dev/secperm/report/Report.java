@@ -1,0 +1,41 @@
+package dev.secperm.report;
+
+import java.util.Arrays;
+import dev.secperm.manifest.InputError;
+import java.util.LinkedHashSet;
+import java.util.List;
+import dev.secperm.evidence.Lists;
+import org.jspecify.annotations.Nullable;
+import dev.secperm.finding.Severity;
+import dev.secperm.evidence.Unknown;
+/** The result of a run: each workload that could be judged, and the errors in the rest. */
+public record Report(List<WorkloadReport> workloads, List<InputError> errors) {
+    public Report withEarlierErrors(List<InputError> earlier) {
+        return new Report(workloads, List.copyOf(new LinkedHashSet<>(Lists.join(earlier, errors))));
+    }
+
+    /** Only what concerns this container and this path; null leaves either open. */
+    public Report narrow(@Nullable String container, @Nullable String path) {
+        if (container == null && path == null) {
+            return this;
+        }
+        return new Report(
+                workloads.stream()
+                        .map(workload -> workload.narrow(container, path))
+                        .filter(workload -> container == null || !workload.files().containers().isEmpty())
+                        .toList(),
+                errors);
+    }
+
+    public long count(Severity severity) {
+        return workloads.stream().flatMap(workload -> workload.findings().stream()).filter(finding -> finding.severity() == severity).count();
+    }
+
+    public boolean reaches(Severity threshold) {
+        return Arrays.stream(Severity.values()).anyMatch(severity -> severity.compareTo(threshold) >= 0 && count(severity) > 0);
+    }
+
+    public List<Unknown> unknowns() {
+        return workloads.stream().flatMap(workload -> workload.files().unknowns().stream()).distinct().toList();
+    }
+}

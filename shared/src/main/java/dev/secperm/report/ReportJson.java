@@ -1,0 +1,206 @@
+package dev.secperm.report;
+
+import dev.secperm.files.access.Access;
+import dev.secperm.evidence.Cause;
+import dev.secperm.files.ContainerFiles;
+import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.finding.Finding;
+import java.io.IOException;
+import dev.secperm.files.identity.Identity;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import dev.secperm.manifest.Position;
+import dev.secperm.files.access.Stat;
+import dev.secperm.evidence.Truth;
+import dev.secperm.workload.Workload;
+import com.fasterxml.jackson.core.JsonGenerator;
+
+/** Writes a report in the published JSON shape, to a generator of any format. */
+public final class ReportJson {
+    private interface Part<T> {
+        void write(T value) throws IOException;
+    }
+
+    private final JsonGenerator out;
+
+    private ReportJson(JsonGenerator out) {
+        this.out = out;
+    }
+
+    public static void write(Report report, JsonGenerator out) throws IOException {
+        new ReportJson(out).report(report);
+    }
+
+    private void report(Report report) throws IOException {
+        out.writeStartObject();
+        text("apiVersion", "secperm.dev/v1alpha1");
+        text("kind", "Report");
+        objects("workloads", report.workloads(), this::workload);
+        empty("applies");
+        out.writeArrayFieldStart("findings");
+        for (WorkloadReport workload : report.workloads()) {
+            for (Finding finding : workload.findings()) {
+                out.writeStartObject();
+                finding(workload.workload(), finding);
+                out.writeEndObject();
+            }
+        }
+        out.writeEndArray();
+        objects("unknowns", report.unknowns(), unknown -> {
+            text("object", unknown.object());
+            text("what", unknown.what());
+            text("settledBy", unknown.settledBy());
+        });
+        empty("notEvaluated");
+        objects("errors", report.errors(), error -> {
+            text("message", error.message());
+            source(error.at());
+        });
+        out.writeEndObject();
+    }
+
+    private void workload(WorkloadReport report) throws IOException {
+        Workload workload = report.workload();
+        text("object", workload.ref());
+        text("apiVersion", workload.resource().apiVersion());
+        text("os", workload.windows() ? "windows" : "linux");
+        out.writeObjectFieldStart("admission");
+        flag("allowed", workload.stored() ? Boolean.TRUE : null);
+        text("policy", null);
+        empty("changes");
+        out.writeEndObject();
+        objects("containers", report.files().containers(), container -> container(report, container));
+    }
+
+    private void container(WorkloadReport report, ContainerFiles container) throws IOException {
+        Identity identity = container.identity();
+        text("name", container.container().name());
+        text("role", container.container().role().name().toLowerCase(Locale.ROOT));
+        number("uid", identity.uid());
+        number("gid", identity.gid());
+        out.writeFieldName("groups");
+        if (identity.gid() == null) {
+            out.writeNull();
+        } else {
+            long[] groups = identity.knownGroups().stream().mapToLong(Long::longValue).toArray();
+            out.writeArray(groups, 0, groups.length);
+        }
+        out.writeFieldName("capabilities");
+        if (identity.credentials().isRoot() == Truth.UNKNOWN) {
+            out.writeNull();
+        } else {
+            List<String> held = identity.credentials().isRoot() == Truth.YES ? identity.credentials().capabilities().names() : List.of();
+            out.writeArray(held.toArray(new String[0]), 0, held.size());
+        }
+        flag("readOnlyRootFilesystem", container.container().readOnlyRootFilesystem());
+        if (report.pathInImage(container)) {
+            text("imagePath", report.path());
+        }
+        causes(identity.because());
+        objects("files", container.files(), file -> file(container, file));
+    }
+
+    private void file(ContainerFiles container, FileEntry file) throws IOException {
+        boolean missing = file.presence() == FileEntry.Presence.MISSING;
+        text("path", file.path());
+        stat(file.stat());
+        flag("readable", missing ? Boolean.FALSE : container.can(Access.READ, file).reported());
+        flag("writable", container.can(Access.WRITE, file).reported());
+        flag("executable", missing ? Boolean.FALSE : container.can(Access.EXECUTE, file).reported());
+        text("volume", file.mount().volume().name());
+        if (missing) {
+            flag("missing", true);
+        }
+        Stat predicted = file.predicted();
+        if (predicted != null) {
+            out.writeObjectFieldStart("predicted");
+            stat(predicted);
+            out.writeEndObject();
+        }
+        causes(file.inode().because());
+    }
+
+    private void stat(Stat stat) throws IOException {
+        text("type", stat.type() == Stat.Type.UNKNOWN ? null : stat.type().name().toLowerCase(Locale.ROOT));
+        text("mode", stat.mode().exact() == null ? null : stat.mode());
+        number("uid", stat.uid());
+        number("gid", stat.gid());
+    }
+
+    private void finding(Workload workload, Finding finding) throws IOException {
+        text("id", finding.type().id());
+        text("severity", finding.severity().label());
+        text("object", workload.ref());
+        text("apiVersion", workload.resource().apiVersion());
+        text("container", finding.place().container());
+        text("path", finding.place().path());
+        text("volume", finding.place().volume());
+        text("message", finding.message());
+        out.writeFieldName("conditions");
+        out.writeArray(finding.conditions().toArray(new String[0]), 0, finding.conditions().size());
+        text("help", finding.cure().help());
+        source(finding.place().source());
+        causes(finding.because());
+    }
+
+    private void causes(List<Cause> causes) throws IOException {
+        objects("because", causes, cause -> {
+            text("text", cause.text());
+            text("evidence", cause.evidence().label());
+            text("object", cause.object());
+            source(cause.source());
+        });
+    }
+
+    private void source(@Nullable Position at) throws IOException {
+        if (at == null) {
+            out.writeNullField("source");
+            return;
+        }
+        out.writeObjectFieldStart("source");
+        text("file", at.file());
+        out.writeNumberField("line", at.line());
+        out.writeNumberField("column", at.column());
+        out.writeEndObject();
+    }
+
+    private <T> void objects(String name, List<T> items, Part<T> part) throws IOException {
+        out.writeArrayFieldStart(name);
+        for (T item : items) {
+            out.writeStartObject();
+            part.write(item);
+            out.writeEndObject();
+        }
+        out.writeEndArray();
+    }
+
+    private void empty(String name) throws IOException {
+        out.writeArrayFieldStart(name);
+        out.writeEndArray();
+    }
+
+    private void text(String name, @Nullable Object value) throws IOException {
+        if (value == null) {
+            out.writeNullField(name);
+        } else {
+            out.writeStringField(name, value.toString());
+        }
+    }
+
+    private void number(String name, @Nullable Long value) throws IOException {
+        if (value == null) {
+            out.writeNullField(name);
+        } else {
+            out.writeNumberField(name, value.longValue());
+        }
+    }
+
+    private void flag(String name, @Nullable Boolean value) throws IOException {
+        if (value == null) {
+            out.writeNullField(name);
+        } else {
+            out.writeBooleanField(name, value);
+        }
+    }
+}
