@@ -50,6 +50,11 @@
         <directory>src/main/resources</directory>
       </resource>
       <resource>
+        <!-- `rules ID` prints the same pages that the docs hold. -->
+        <directory>../docs/findings</directory>
+        <targetPath>dev/secperm/plugin/findings</targetPath>
+      </resource>
+      <resource>
         <directory>src/main/filtered</directory>
         <filtering>true</filtering>
       </resource>

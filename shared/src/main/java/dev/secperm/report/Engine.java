@@ -34,6 +34,6 @@ public record Engine(Snapshot snapshot, ImageUsers imageUsers) {
                 errors.add(error.at() == null ? new InputError(null, subject.ref().display() + ": " + error.message()) : error);
             }
         }
-        return new Report(workloads, List.copyOf(errors));
+        return new Report(workloads, List.of(), List.copyOf(errors));
     }
 }

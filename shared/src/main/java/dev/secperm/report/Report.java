@@ -1,5 +1,6 @@
 package dev.secperm.report;
 
+import java.util.stream.Stream;
 import java.util.Arrays;
 import dev.secperm.manifest.InputError;
 import java.util.LinkedHashSet;
@@ -8,10 +9,14 @@ import dev.secperm.evidence.Lists;
 import org.jspecify.annotations.Nullable;
 import dev.secperm.finding.Severity;
 import dev.secperm.evidence.Unknown;
-/** The result of a run: each workload that could be judged, and the errors in the rest. */
-public record Report(List<WorkloadReport> workloads, List<InputError> errors) {
+/** The result of a run: each workload that could be judged, the containers that could not be observed, and bad input. */
+public record Report(List<WorkloadReport> workloads, List<Unknown> unobserved, List<InputError> errors) {
     public Report withEarlierErrors(List<InputError> earlier) {
-        return new Report(workloads, List.copyOf(new LinkedHashSet<>(Lists.join(earlier, errors))));
+        return new Report(workloads, unobserved, List.copyOf(new LinkedHashSet<>(Lists.join(earlier, errors))));
+    }
+
+    public Report withUnobserved(List<Unknown> containers) {
+        return new Report(workloads, containers, errors);
     }
 
     /** Only what concerns this container and this path; null leaves either open. */
@@ -24,6 +29,7 @@ public record Report(List<WorkloadReport> workloads, List<InputError> errors) {
                         .map(workload -> workload.narrow(container, path))
                         .filter(workload -> container == null || !workload.files().containers().isEmpty())
                         .toList(),
+                unobserved,
                 errors);
     }
 
@@ -36,6 +42,6 @@ public record Report(List<WorkloadReport> workloads, List<InputError> errors) {
     }
 
     public List<Unknown> unknowns() {
-        return workloads.stream().flatMap(workload -> workload.files().unknowns().stream()).distinct().toList();
+        return Stream.concat(workloads.stream().flatMap(workload -> workload.files().unknowns().stream()), unobserved.stream()).distinct().toList();
     }
 }

@@ -20,15 +20,15 @@ import dev.secperm.evidence.Unknown;
 public final class Snapshot {
     private static final int MOST_NAMES_FOR_A_NEAR_MISS = 100;
 
-    private final KubernetesVersion version;
     private final Map<Query, Lookup> answers = new HashMap<>();
     private final Map<Query, Map<String, Resource>> byNamespace = new HashMap<>();
     private final Map<Query, Resource> inAnyNamespace = new HashMap<>();
     private final Map<Query, Resource> volumeOfClaim = new HashMap<>();
     private final Set<Query> wanted = new LinkedHashSet<>();
+    private KubernetesVersion version = KubernetesVersion.NEWEST_TESTED;
 
-    public Snapshot(KubernetesVersion version) {
-        this.version = version;
+    public void setVersion(KubernetesVersion other) {
+        version = other;
     }
 
     public KubernetesVersion version() {

@@ -1,0 +1,124 @@
+package dev.secperm.plugin.api;
+
+import dev.secperm.manifest.BadInputException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import dev.secperm.plugin.kubeconfig.Connection;
+import java.util.function.Consumer;
+import java.time.Duration;
+import dev.secperm.plugin.host.Failure;
+import dev.secperm.manifest.JsonReader;
+import dev.secperm.manifest.Mapping;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.net.URI;
+import java.net.UnknownHostException;
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.http.HttpResponse;
+import io.fabric8.kubernetes.client.http.WebSocket;
+import javax.net.ssl.SSLException;
+
+/** Sends GET requests, side by side if they are started so. It has no way to send a write. */
+public final class ApiClient implements AutoCloseable {
+    public static final String OBJECTS = "application/json";
+    public static final String NAMES_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
+    private static final String PAGE_SIZE = "500";
+
+    private final Connection connection;
+    private final HttpClient http;
+
+    public ApiClient(Connection connection) {
+        this.connection = connection;
+        this.http = Transport.open(connection);
+    }
+
+    public String namespace() {
+        return connection.namespace();
+    }
+
+    public CompletableFuture<Reply> start(ApiPath path, String accept) {
+        var request = http.newHttpRequestBuilder().uri(uri(path)).header("Accept", accept).build();
+        CompletableFuture<Reply> reply = http.sendAsync(request, byte[].class).thenApply(ApiClient::reply);
+        return connection.timeout().isZero() ? reply : reply.orTimeout(connection.timeout().toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    /** Waits for a reply. No reply at all, or refused credentials, end the command. */
+    public Reply await(CompletableFuture<Reply> started) {
+        Reply reply;
+        try {
+            reply = started.join();
+        } catch (CompletionException e) {
+            throw Failure.cluster("cannot reach " + address() + ": " + reason(e));
+        }
+        if (reply.code() == 401) {
+            throw Failure.cluster(address() + " refused the credentials; log in again, or check the kubeconfig's user");
+        }
+        return reply;
+    }
+
+    /** Hands over each item of a list, page by page, and returns the last reply. */
+    public Reply list(ApiPath path, String accept, Consumer<Mapping> items) {
+        ApiPath paged = path.with("limit", PAGE_SIZE);
+        Reply page = await(start(paged, accept));
+        while (page.ok()) {
+            page.body().mappings("items").forEach(items);
+            String next = page.body().mapping("metadata").text("continue", "");
+            if (next.isEmpty()) {
+                break;
+            }
+            page = await(start(paged.with("continue", next), accept));
+        }
+        return page;
+    }
+
+    CompletableFuture<WebSocket> upgrade(ApiPath path, String protocol, WebSocket.Listener listener) {
+        return http.newWebSocketBuilder().uri(uri(path)).subprotocol(protocol).buildAsync(listener);
+    }
+
+    Duration timeout() {
+        return connection.timeout();
+    }
+
+    @Override
+    public void close() {
+        http.close();
+    }
+
+    private URI uri(ApiPath path) {
+        return URI.create(connection.endpoint().server() + path.text());
+    }
+
+    /** The server without any password in its URL. */
+    private String address() {
+        String server = connection.endpoint().server().toString().replaceFirst("//[^/]*@", "//");
+        URI proxy = connection.endpoint().proxy();
+        return proxy == null ? server : server + " through the proxy " + proxy.getHost();
+    }
+
+    private static Reply reply(HttpResponse<byte[]> response) {
+        try {
+            return new Reply(response.code(), JsonReader.object(response.body()));
+        } catch (BadInputException e) {
+            return new Reply(response.code(), Mapping.EMPTY);
+        }
+    }
+
+    static String reason(Throwable failure) {
+        Throwable last = failure;
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            String message = Objects.toString(cause.getMessage(), "");
+            if (cause instanceof TimeoutException || cause instanceof java.net.SocketTimeoutException) {
+                return "no answer in time";
+            } else if (cause instanceof UnknownHostException) {
+                return "no such host";
+            } else if (cause instanceof SSLException && message.contains("PKIX")) {
+                return "its certificate has expired, or is not signed by a trusted authority";
+            } else if (cause instanceof SSLException && message.contains("not verified")) {
+                return "its certificate is for another name";
+            }
+            last = cause;
+        }
+        return Objects.requireNonNullElse(last.getMessage(), "the connection was closed").lines().findFirst().orElse("");
+    }
+}

@@ -1,0 +1,52 @@
+package dev.secperm.plugin.api;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import javax.net.ssl.SSLSocketFactory;
+
+/** Announces {@code tls-server-name} in the handshake, since gateways route by that name. */
+final class NamedSockets extends SSLSocketFactory {
+    private final SSLSocketFactory sockets;
+    private final String serverName;
+
+    NamedSockets(SSLSocketFactory sockets, String serverName) {
+        this.sockets = sockets;
+        this.serverName = serverName;
+    }
+
+    @Override
+    public Socket createSocket(Socket connected, String host, int port, boolean autoClose) throws IOException {
+        return sockets.createSocket(connected, serverName, port, autoClose);
+    }
+
+    @Override
+    public Socket createSocket(String host, int port) throws IOException {
+        return createSocket(new Socket(host, port), host, port, true);
+    }
+
+    @Override
+    public Socket createSocket(String host, int port, InetAddress local, int localPort) throws IOException {
+        return createSocket(new Socket(host, port, local, localPort), host, port, true);
+    }
+
+    @Override
+    public Socket createSocket(InetAddress host, int port) throws IOException {
+        return createSocket(new Socket(host, port), serverName, port, true);
+    }
+
+    @Override
+    public Socket createSocket(InetAddress host, int port, InetAddress local, int localPort) throws IOException {
+        return createSocket(new Socket(host, port, local, localPort), serverName, port, true);
+    }
+
+    @Override
+    public String[] getDefaultCipherSuites() {
+        return sockets.getDefaultCipherSuites();
+    }
+
+    @Override
+    public String[] getSupportedCipherSuites() {
+        return sockets.getSupportedCipherSuites();
+    }
+}

@@ -1,0 +1,100 @@
+package dev.secperm.plugin.api;
+
+import dev.secperm.plugin.kubeconfig.Connection;
+import java.time.Duration;
+import dev.secperm.plugin.kubeconfig.Endpoint;
+import dev.secperm.plugin.host.Failure;
+import java.net.InetSocketAddress;
+import dev.secperm.plugin.kubeconfig.Login;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.net.URI;
+import io.fabric8.kubernetes.client.RequestConfigBuilder;
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.okhttp.OkHttpClientFactory;
+import java.net.Proxy;
+import okhttp3.Headers;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
+
+/** Builds the fabric8 HTTP client for a connection, with none of fabric8's own configuration. */
+final class Transport extends OkHttpClientFactory {
+    private static final int CONNECT_SECONDS = 30;
+    /** fabric8 retries on 429, 5xx and I/O errors, after 0.1, 0.2 and 0.4 seconds or the server's Retry-After. */
+    private static final int RETRIES = 3;
+
+    private final Connection connection;
+
+    private Transport(Connection connection) {
+        this.connection = connection;
+    }
+
+    static HttpClient open(Connection connection) {
+        Endpoint endpoint = connection.endpoint();
+        HttpClient.Builder builder = new Transport(connection).newBuilder();
+        builder.connectTimeout(CONNECT_SECONDS, TimeUnit.SECONDS);
+        if (endpoint.secure()) {
+            builder.sslContext(Tls.keys(connection.login()), Tls.trust(endpoint));
+        }
+        return builder.tag(new RequestConfigBuilder().withRequestRetryBackoffLimit(RETRIES).withRequestRetryBackoffInterval(100).build()).build();
+    }
+
+    @Override
+    protected void additionalConfig(OkHttpClient.Builder builder) {
+        Endpoint endpoint = connection.endpoint();
+        builder.readTimeout(Duration.ZERO).followRedirects(false);
+        useProxy(builder, endpoint.proxy());
+        Headers headers = headers();
+        builder.addInterceptor(chain -> {
+            Request request = chain.request();
+            return chain.proceed(request.newBuilder().headers(request.headers().newBuilder().addAll(headers).build()).build());
+        });
+        String serverName = endpoint.serverName();
+        if (endpoint.insecure()) {
+            builder.hostnameVerifier((host, session) -> true);
+        } else if (serverName != null) {
+            OkHttpClient plain = builder.build();
+            builder.hostnameVerifier((host, session) -> plain.hostnameVerifier().verify(serverName, session));
+            builder.sslSocketFactory(new NamedSockets(plain.sslSocketFactory(), serverName), Objects.requireNonNull(plain.x509TrustManager()));
+        }
+    }
+
+    private Headers headers() {
+        Headers.Builder headers = new Headers.Builder().add("User-Agent", "kubectl-secperm");
+        String authorization = connection.login().authorization();
+        if (authorization != null) {
+            add(headers, "Authorization", authorization);
+        }
+        if (!connection.endpoint().compression()) {
+            headers.add("Accept-Encoding", "identity");
+        }
+        connection.impersonation().forEach(header -> add(headers, header.getKey(), header.getValue()));
+        return headers.build();
+    }
+
+    private static void add(Headers.Builder headers, String name, String value) {
+        if (value.chars().anyMatch(Character::isISOControl)) {
+            throw Failure.usage("the value for the " + name + " header holds a control character");
+        }
+        headers.addUnsafeNonAscii(name, value);
+    }
+
+    private static void useProxy(OkHttpClient.Builder builder, @Nullable URI proxy) {
+        if (proxy == null) {
+            builder.proxy(Proxy.NO_PROXY);
+            return;
+        }
+        boolean socks = proxy.getScheme().startsWith("socks5");
+        if ((!socks && !proxy.getScheme().equals("http")) || proxy.getHost() == null || (socks && proxy.getUserInfo() != null)) {
+            throw Failure.usage("the proxy must be an http:// URL, or a socks5:// URL without a password");
+        }
+        int port = proxy.getPort() < 0 ? (socks ? 1080 : 80) : proxy.getPort();
+        builder.proxy(new Proxy(socks ? Proxy.Type.SOCKS : Proxy.Type.HTTP, new InetSocketAddress(proxy.getHost(), port)));
+        if (proxy.getUserInfo() != null) {
+            builder.proxyAuthenticator((route, response) -> response.request().header("Proxy-Authorization") != null
+                    ? null
+                    : response.request().newBuilder().header("Proxy-Authorization", Login.basic(proxy.getUserInfo())).build());
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package dev.secperm.plugin.cli;
+
+import dev.secperm.plugin.host.ExitCode;
+import dev.secperm.plugin.host.Host;
+import java.util.Locale;
+import dev.secperm.plugin.output.Page;
+import dev.secperm.report.Report;
+import dev.secperm.finding.Severity;
+import dev.secperm.plugin.output.StructuredReport;
+import dev.secperm.plugin.output.TextReport;
+import picocli.CommandLine.Option;
+
+/** How the report is shown, and when it fails the command. */
+final class OutputFlags {
+    enum Format {
+        TEXT,
+        WIDE,
+        JSON,
+        YAML;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    enum Colour {
+        AUTO,
+        ALWAYS,
+        NEVER;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    enum FailOn {
+        ERROR,
+        WARNING,
+        INFO,
+        NEVER;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    @Option(names = {"-o", "--output"}, paramLabel = "FORMAT", description = "text, wide (every file), json or yaml.")
+    Format format = Format.TEXT;
+
+    @Option(names = "--fail-on", paramLabel = "LEVEL", description = "Exit 1 at this severity or above: error (default), warning, info or never.")
+    FailOn failOn = FailOn.ERROR;
+
+    @Option(names = "--color", paramLabel = "WHEN", description = "auto, always or never.")
+    Colour colour = Colour.AUTO;
+
+    ExitCode show(Report report, Host host) {
+        switch (format) {
+            case JSON -> StructuredReport.json(report, host.out());
+            case YAML -> StructuredReport.yaml(report, host.out());
+            default -> new TextReport(page(host), format == Format.WIDE).print(report);
+        }
+        host.out().flush();
+        report.errors().forEach(error -> host.tell("error", error.toString()));
+        if (!report.errors().isEmpty()) {
+            return ExitCode.BAD_INPUT;
+        }
+        return failOn != FailOn.NEVER && report.reaches(Severity.valueOf(failOn.name())) ? ExitCode.FINDINGS : ExitCode.CLEAN;
+    }
+
+    private Page page(Host host) {
+        int width = host.terminal().width();
+        boolean welcome = width > 0 && host.variable("NO_COLOR").isEmpty() && !host.variable("TERM").equals("dumb");
+        return new Page(host.out(), width, colour == Colour.ALWAYS || (colour == Colour.AUTO && welcome));
+    }
+}

@@ -1,0 +1,91 @@
+package dev.secperm.plugin.cli;
+
+import dev.secperm.manifest.BadInputException;
+import dev.secperm.plugin.host.ExitCode;
+import dev.secperm.plugin.host.Failure;
+import dev.secperm.plugin.host.Host;
+import java.util.List;
+import dev.secperm.evidence.Lists;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+
+/** The root of the command line, and the one place where failures become messages and exit codes. */
+@Command(
+        name = "kubectl secperm",
+        description = "Explains why a pod's file permissions came out as they did.",
+        synopsisSubcommandLabel = "COMMAND",
+        commandListHeading = "%nCommands:%n",
+        optionListHeading = "%nFlags:%n",
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  kubectl secperm explain pod mongo-0",
+            "  helm template CHART | kubectl secperm explain -f -",
+            "  kubectl secperm rules program-refuses"
+        })
+public final class SecpermCommand {
+    @Option(names = {"-h", "--help"}, usageHelp = true, scope = ScopeType.INHERIT, description = "Show this help.")
+    boolean help;
+
+    private SecpermCommand() {}
+
+    public static int run(Host host, String... arguments) {
+        try {
+            return execute(host, arguments);
+        } catch (ParameterException e) {
+            host.tell("error", String.valueOf(e.getMessage()));
+            if (e instanceof CommandLine.UnmatchedArgumentException unmatched && !unmatched.getSuggestions().isEmpty()) {
+                host.tell("hint", "did you mean " + unmatched.getSuggestions().get(0) + "?");
+            }
+            host.tell("hint", "see " + e.getCommandLine().getCommandSpec().qualifiedName() + " --help");
+            return ExitCode.BAD_INPUT.number();
+        } catch (Failure e) {
+            host.tell("error", String.valueOf(e.getMessage()));
+            return e.code().number();
+        } catch (BadInputException e) {
+            host.tell("error", e.error().toString());
+            return ExitCode.BAD_INPUT.number();
+        } catch (OutOfMemoryError e) {
+            host.tell("error", "out of memory; explain fewer objects at a time");
+            return ExitCode.BAD_INPUT.number();
+        } catch (RuntimeException e) {
+            StackTraceElement[] trace = e.getStackTrace();
+            host.tell("error", "a fault in secperm; please report it: " + e.getClass().getName() + (trace.length == 0 ? "" : " in " + trace[0]));
+            return ExitCode.BAD_INPUT.number();
+        } finally {
+            host.out().flush();
+        }
+    }
+
+    static CommandLine commandLine() {
+        return new CommandLine(new SecpermCommand())
+                .addSubcommand(new ExplainCommand())
+                .addSubcommand(new RulesCommand())
+                .addSubcommand(new CompletionCommand())
+                .addSubcommand(new VersionCommand())
+                .setExpandAtFiles(false)
+                .setOverwrittenOptionsAllowed(true)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setUsageHelpLongOptionsMaxWidth(30)
+                .setUsageHelpWidth(100);
+    }
+
+    private static int execute(Host host, String... arguments) {
+        List<String> words = List.of(arguments);
+        if (!words.isEmpty() && words.get(0).equals(CompletionCommand.HIDDEN_COMMAND)) {
+            Completer.print(words.subList(1, words.size()), host);
+            return ExitCode.CLEAN.number();
+        }
+        boolean helpWord = !words.isEmpty() && words.get(0).equals("help");
+        String[] parsed = helpWord ? Lists.plus(words.subList(1, words.size()), "--help").toArray(String[]::new) : arguments;
+        List<CommandLine> chain = commandLine().parseArgs(words.equals(List.of("--version")) ? new String[] {"version"} : parsed).asCommandLineList();
+        CommandLine last = chain.get(chain.size() - 1);
+        if (last.getCommand() instanceof Action action && chain.stream().noneMatch(CommandLine::isUsageHelpRequested)) {
+            return action.run(host).number();
+        }
+        last.usage(host.out(), CommandLine.Help.Ansi.OFF);
+        return ExitCode.CLEAN.number();
+    }
+}

@@ -1,0 +1,39 @@
+package dev.secperm.plugin.host;
+
+import java.nio.file.AccessDeniedException;
+import java.io.IOException;
+import java.util.Locale;
+import java.nio.file.NoSuchFileException;
+import java.util.Objects;
+/** Ends a command with one line for the user. */
+public final class Failure extends RuntimeException {
+    private final ExitCode code;
+
+    private Failure(ExitCode code, String message) {
+        super(message, null, false, false);
+        this.code = code;
+    }
+
+    public static Failure usage(String message) {
+        return new Failure(ExitCode.BAD_INPUT, message);
+    }
+
+    public static Failure cluster(String message) {
+        return new Failure(ExitCode.NO_ANSWER, message);
+    }
+
+    public ExitCode code() {
+        return code;
+    }
+
+    /** Why a file could not be read or written. Java's own message is often only the file's name. */
+    public static String reason(IOException e) {
+        if (e instanceof NoSuchFileException) {
+            return "no such file or folder";
+        } else if (e instanceof AccessDeniedException) {
+            return "permission denied";
+        }
+        String reason = e instanceof java.nio.file.FileSystemException failed ? failed.getReason() : e.getMessage();
+        return Objects.requireNonNullElse(reason, "input/output error").toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,30 @@
+package dev.secperm.plugin.host;
+
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.InputStream;
+import java.util.Map;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+/** The standard streams and the environment. Results go to {@code out}, all else to {@code err}. */
+public record Host(InputStream in, PrintWriter out, PrintWriter err, Map<String, String> env, Terminal terminal) {
+    public static Host system() {
+        return new Host(System.in, writer(FileDescriptor.out), writer(FileDescriptor.err), System.getenv(), new SystemTerminal());
+    }
+
+    /** A variable's value; empty if it is unset. */
+    public String variable(String name) {
+        return env.getOrDefault(name, "");
+    }
+
+    public void tell(String prefix, String message) {
+        err.print(prefix + ": " + SafeText.of(message) + "\n");
+        err.flush();
+    }
+
+    private static PrintWriter writer(FileDescriptor stream) {
+        return new PrintWriter(new BufferedWriter(new OutputStreamWriter(new FileOutputStream(stream), StandardCharsets.UTF_8), 1 << 16));
+    }
+}

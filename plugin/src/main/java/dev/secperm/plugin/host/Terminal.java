@@ -1,0 +1,9 @@
+package dev.secperm.plugin.host;
+
+/** Whether the standard streams are a terminal. */
+public interface Terminal {
+    /** The width of standard output in columns; 0 if it is not a terminal. */
+    int width();
+
+    boolean hasInput();
+}

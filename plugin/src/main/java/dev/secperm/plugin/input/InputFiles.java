@@ -1,0 +1,103 @@
+package dev.secperm.plugin.input;
+
+import dev.secperm.plugin.host.Failure;
+import java.nio.file.Files;
+import java.util.HashSet;
+import dev.secperm.plugin.host.Host;
+import java.io.IOException;
+import dev.secperm.manifest.InputError;
+import java.io.InputStream;
+import java.nio.file.InvalidPathException;
+import dev.secperm.manifest.Limits;
+import java.util.List;
+import dev.secperm.manifest.Manifests;
+import java.nio.file.Path;
+import dev.secperm.manifest.Position;
+import java.util.Set;
+import java.util.stream.Stream;
+/** Reads {@code -f} and {@code --given} arguments as kubectl reads {@code -f}. */
+public final class InputFiles {
+    private static final String STDIN = "<stdin>";
+    private static final List<String> EXTENSIONS = List.of(".yaml", ".yml", ".json");
+
+    private final Host host;
+    private final boolean recursive;
+    private final Manifests manifests;
+    private final Set<Path> seen = new HashSet<>();
+
+    private InputFiles(Host host, boolean recursive, String namespace) {
+        this.host = host;
+        this.recursive = recursive;
+        this.manifests = new Manifests(namespace);
+    }
+
+    public static Manifests read(List<String> arguments, boolean recursive, String namespace, Host host) {
+        InputFiles files = new InputFiles(host, recursive, namespace);
+        arguments.forEach(files::add);
+        return files.manifests;
+    }
+
+    private void add(String argument) {
+        try {
+            if (argument.equals("-")) {
+                manifests.add(STDIN, bytes(host.in()));
+            } else if (argument.matches("https?://.*")) {
+                fail(argument, "secperm fetches no URL; download it, or pipe it to -f -");
+            } else if (Files.isDirectory(Path.of(argument))) {
+                addFolder(Path.of(argument));
+            } else {
+                addFile(Path.of(argument), false);
+            }
+        } catch (IOException e) {
+            fail(argument.equals("-") ? STDIN : argument, Failure.reason(e));
+        } catch (InvalidPathException e) {
+            fail(argument, "not a path that this system can name; is the locale's encoding UTF-8?");
+        }
+    }
+
+    private void addFolder(Path folder) {
+        List<Path> children;
+        try (Stream<Path> listing = Files.list(folder)) {
+            children = listing.sorted().toList();
+        } catch (IOException e) {
+            fail(folder.toString(), Failure.reason(e));
+            return;
+        }
+        for (Path child : children) {
+            if (!Files.isDirectory(child)) {
+                if (EXTENSIONS.stream().anyMatch(child.toString()::endsWith)) {
+                    addFile(child, true);
+                }
+            } else if (recursive && !Files.isSymbolicLink(child)) {
+                addFolder(child);
+            }
+        }
+    }
+
+    private void addFile(Path file, boolean found) {
+        if (!seen.add(file.toAbsolutePath().normalize())) {
+            return;
+        }
+        try (InputStream in = Files.newInputStream(file)) {
+            if (found) {
+                manifests.addFound(file.toString(), bytes(in));
+            } else {
+                manifests.add(file.toString(), bytes(in));
+            }
+        } catch (IOException e) {
+            fail(file.toString(), Failure.reason(e));
+        }
+    }
+
+    private static byte[] bytes(InputStream in) throws IOException {
+        byte[] bytes = in.readNBytes(Limits.MAX_BYTES + 1);
+        if (bytes.length > Limits.MAX_BYTES) {
+            throw new IOException("it is over " + (Limits.MAX_BYTES >> 20) + " megabytes; split it");
+        }
+        return bytes;
+    }
+
+    private void fail(String file, String reason) {
+        manifests.addError(new InputError(new Position(file, 1, 1), "cannot read it: " + reason));
+    }
+}

@@ -1,0 +1,22 @@
+package dev.secperm.plugin.kubeconfig;
+
+import java.util.Base64;
+import org.jspecify.annotations.Nullable;
+import java.nio.charset.StandardCharsets;
+/** An Authorization header, a client certificate with its key (both PEM), both or neither. */
+public record Login(@Nullable String authorization, @Nullable String certificate, @Nullable String key) {
+    static final Login ANONYMOUS = new Login(null, null, null);
+
+    static String bearer(String token) {
+        return "Bearer " + token.strip();
+    }
+
+    public static String basic(String userAndPassword) {
+        return "Basic " + Base64.getEncoder().encodeToString(userAndPassword.getBytes(StandardCharsets.UTF_8));
+    }
+
+    @Override
+    public String toString() {
+        return "Login";
+    }
+}

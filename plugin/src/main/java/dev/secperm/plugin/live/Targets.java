@@ -1,0 +1,86 @@
+package dev.secperm.plugin.live;
+
+import dev.secperm.plugin.api.ApiClient;
+import dev.secperm.plugin.api.ApiPath;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import java.util.function.Consumer;
+import dev.secperm.plugin.host.Failure;
+import java.nio.file.Files;
+import dev.secperm.manifest.InputError;
+import dev.secperm.manifest.Kind;
+import java.util.List;
+import dev.secperm.manifest.Mapping;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.secperm.snapshot.Query;
+import dev.secperm.plugin.api.Reply;
+import dev.secperm.manifest.Resource;
+/** The objects that a command line names in kubectl's ways: {@code TYPE NAME...}, {@code TYPE/NAME...} or {@code TYPE[,TYPE]}. */
+public record Targets(List<Target> all, @Nullable String selector, boolean allNamespaces) {
+    /** An empty name stands for all of the kind. */
+    public record Target(Kind kind, String name) {}
+
+    public static Targets parse(List<String> words, @Nullable String selector, boolean allNamespaces) {
+        List<Target> targets = new ArrayList<>();
+        if (words.get(0).contains("/")) {
+            for (String word : words) {
+                String[] parts = word.split("/", -1);
+                if (parts.length != 2 || parts[1].isEmpty()) {
+                    throw Failure.usage("\"" + word + "\" is not TYPE/NAME" + (Files.exists(Path.of(word)) ? "; to explain a file, use -f" : ""));
+                }
+                targets.add(new Target(kind(parts[0], word), parts[1]));
+            }
+        } else {
+            List<String> names = words.size() == 1 ? List.of("") : words.subList(1, words.size());
+            if (words.size() > 1 && names.contains("")) {
+                throw Failure.usage("a name may not be empty");
+            }
+            for (String type : words.get(0).split(",", -1)) {
+                names.forEach(name -> targets.add(new Target(kind(type, words.get(0)), name)));
+            }
+        }
+        if ((selector != null || allNamespaces) && !targets.get(0).name().isEmpty()) {
+            throw Failure.usage("a name cannot be combined with " + (allNamespaces ? "-A; use -n" : "-l"));
+        }
+        return new Targets(targets.stream().distinct().toList(), selector, allNamespaces);
+    }
+
+    private static Kind kind(String type, String word) {
+        Kind kind = Kind.named(type);
+        if (kind != null && kind.runsPods()) {
+            return kind;
+        }
+        if (word.matches(".*\\.(ya?ml|json)")) {
+            throw Failure.usage("to explain a file, use -f " + word);
+        }
+        String types = Arrays.stream(Kind.values()).filter(Kind::runsPods).map(Kind::singular).collect(Collectors.joining(", "));
+        throw Failure.usage("\"" + type + "\" is not a type that runs pods; use one of " + types);
+    }
+
+    /** Fetches the targets. One that does not exist becomes an error, and the others are still returned. */
+    public List<Resource> fetch(ApiClient api, Consumer<InputError> errors) {
+        List<Resource> found = new ArrayList<>();
+        String namespace = allNamespaces ? "" : api.namespace();
+        for (Target target : all) {
+            Kind kind = target.kind();
+            Query query = Query.one(kind, namespace, target.name());
+            Consumer<Mapping> add = body -> found.add(Resource.of(body, kind.apiVersion(), kind.title(), namespace));
+            Reply reply;
+            if (target.name().isEmpty()) {
+                reply = api.list(selector == null ? ApiPath.of(query) : ApiPath.of(query).with("labelSelector", selector), ApiClient.OBJECTS, add);
+            } else {
+                reply = api.await(api.start(ApiPath.of(query), ApiClient.OBJECTS));
+                Optional.of(reply).filter(Reply::ok).map(Reply::body).ifPresent(add);
+            }
+            if (reply.notFound()) {
+                errors.accept(new InputError(null, target.name().isEmpty() ? "the cluster has no " + kind.plural() : query.ref().display() + " does not exist"));
+            } else if (!reply.ok()) {
+                throw reply.code() == 400 ? Failure.usage(reply.message()) : Failure.cluster(reply.message());
+            }
+        }
+        return found;
+    }
+}

@@ -1,0 +1,61 @@
+package dev.secperm.plugin.live;
+
+import dev.secperm.plugin.api.ApiClient;
+import dev.secperm.plugin.api.ApiPath;
+import java.util.ArrayList;
+import java.util.Comparator;
+import dev.secperm.plugin.host.Failure;
+import dev.secperm.manifest.Kind;
+import java.util.List;
+import dev.secperm.manifest.Mapping;
+import org.jspecify.annotations.Nullable;
+import dev.secperm.snapshot.Query;
+import dev.secperm.plugin.api.Reply;
+import dev.secperm.manifest.Resource;
+/** Finds a pod to observe in place of a workload's template. */
+public final class WorkloadPods {
+    private WorkloadPods() {}
+
+    /** A pod stands for itself. Of a workload's pods the newest running one is taken; null if it has none. */
+    public static @Nullable Resource representative(ApiClient api, Resource workload) {
+        if (workload.kind() == Kind.POD) {
+            return workload;
+        }
+        String selector = selector(workload);
+        if (selector.isEmpty()) {
+            return null;
+        }
+        String namespace = workload.ref().namespace();
+        List<Resource> pods = new ArrayList<>();
+        Reply reply = api.list(
+                ApiPath.of(Query.all(Kind.POD, namespace)).with("labelSelector", selector),
+                ApiClient.OBJECTS,
+                body -> pods.add(Resource.of(body, "v1", Kind.POD.title(), namespace)));
+        if (!reply.ok()) {
+            throw Failure.cluster(reply.message());
+        }
+        return pods.stream()
+                .max(Comparator.comparing((Resource pod) -> "Running".equals(pod.status().text("phase")))
+                        .thenComparing(pod -> pod.metadata().text("creationTimestamp", "")))
+                .orElse(null);
+    }
+
+    private static String selector(Resource workload) {
+        Mapping selector = workload.spec().mapping("selector");
+        boolean plain = workload.kind() == Kind.REPLICATION_CONTROLLER || workload.kind() == Kind.DEPLOYMENT_CONFIG;
+        Mapping labels = plain ? selector : selector.mapping("matchLabels");
+        List<String> terms = new ArrayList<>();
+        labels.fields().keySet().forEach(key -> terms.add(key + "=" + labels.text(key, "")));
+        for (Mapping expression : plain ? List.<Mapping>of() : selector.mappings("matchExpressions")) {
+            String key = expression.text("key", "");
+            String values = " (" + String.join(",", expression.texts("values")) + ")";
+            terms.add(switch (expression.text("operator", "")) {
+                case "In" -> key + " in" + values;
+                case "NotIn" -> key + " notin" + values;
+                case "DoesNotExist" -> "!" + key;
+                default -> key;
+            });
+        }
+        return String.join(",", terms);
+    }
+}

@@ -1,0 +1,78 @@
+package dev.secperm.plugin.output;
+
+import dev.secperm.evidence.Cause;
+import dev.secperm.finding.Finding;
+import java.util.List;
+import dev.secperm.finding.Severity;
+import dev.secperm.files.access.Stat;
+import java.util.StringJoiner;
+/** One finding: the verdict, the chain of causes, then the cure. */
+record FindingText(Page page) {
+    private static final int CAUSE_INDENT = 5;
+    private static final int HELP_INDENT = 8;
+    private static final int WIDEST_ALIGNED_CAUSE = 56;
+
+    void print(Finding finding) {
+        page.gap().text(ink(finding.severity()), finding.severity().label() + "[" + finding.type().id() + "]").text(Page.Ink.STRONG, ": ").flow(Page.Ink.STRONG, finding.headline(), 2).end();
+        if (!finding.conditions().isEmpty()) {
+            page.padTo(2).flow(Page.Ink.PLAIN, "if " + String.join(" and ", finding.conditions()), CAUSE_INDENT).end();
+        }
+        String path = finding.place().path();
+        Stat stat = finding.place().stat();
+        if (path != null && stat != null) {
+            page.padTo(2).text(path + "   " + MountText.describe(stat));
+            if (!finding.demand().isEmpty()) {
+                (page.fits("    " + finding.demand()) ? page : page.end()).text("    " + finding.demand());
+            }
+            page.end();
+        }
+        page.gap();
+        chain(finding.because());
+        page.gap().text(Page.Ink.GOOD, "  help: ");
+        for (String line : finding.cure().help().split("\n", -1)) {
+            page.padTo(HELP_INDENT).flow(Page.Ink.PLAIN, line, HELP_INDENT).end();
+        }
+        page.gap();
+    }
+
+    void chain(List<Cause> causes) {
+        int notes = CAUSE_INDENT + 3 + causes.stream()
+                .filter(cause -> !note(cause).isEmpty())
+                .mapToInt(cause -> cause.text().length())
+                .filter(length -> length <= WIDEST_ALIGNED_CAUSE)
+                .max()
+                .orElse(0);
+        int number = 1;
+        for (Cause cause : causes) {
+            page.text((number < 10 ? "  " : " ") + number++ + ". ").flow(Page.Ink.PLAIN, cause.text(), CAUSE_INDENT);
+            String note = note(cause);
+            if (!note.isEmpty()) {
+                (page.fitsFrom(notes, note) ? page.tab(notes) : page.end().padTo(CAUSE_INDENT + 2)).flow(Page.Ink.FAINT, note, CAUSE_INDENT + 2);
+            }
+            page.end();
+        }
+    }
+
+    /** Where the cause was read, and its grade if that is weak. */
+    private static String note(Cause cause) {
+        StringJoiner note = new StringJoiner("  ");
+        if (!cause.evidence().certain()) {
+            note.add("(" + cause.evidence().label() + ")");
+        }
+        if (cause.source() != null) {
+            note.add(cause.source().file() + ":" + cause.source().line());
+        }
+        if (cause.quote() != null) {
+            note.add(cause.quote());
+        }
+        return note.toString();
+    }
+
+    static Page.Ink ink(Severity severity) {
+        return switch (severity) {
+            case ERROR -> Page.Ink.ERROR;
+            case WARNING -> Page.Ink.WARNING;
+            case INFO -> Page.Ink.NOTE;
+        };
+    }
+}

@@ -1,0 +1,48 @@
+package dev.secperm.plugin.output;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import java.io.PrintWriter;
+import dev.secperm.report.Report;
+import dev.secperm.report.ReportJson;
+import java.io.UncheckedIOException;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
+import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
+import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
+
+/** The report for programs. */
+public final class StructuredReport {
+    private StructuredReport() {}
+
+    public static void json(Report report, PrintWriter out) {
+        Separators separators = Separators.createDefaultInstance()
+                .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+                .withArrayEmptySeparator("");
+        DefaultIndenter indenter = new DefaultIndenter("  ", "\n");
+        // Escaping all but ASCII also keeps a name's control characters away from a terminal.
+        JsonFactory factory = JsonFactory.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
+        write(report, factory, out, new DefaultPrettyPrinter(separators).withObjectIndenter(indenter).withArrayIndenter(indenter));
+        out.write('\n');
+    }
+
+    public static void yaml(Report report, PrintWriter out) {
+        YAMLFactory factory = YAMLFactory.builder()
+                .disable(YAMLGenerator.Feature.WRITE_DOC_START_MARKER)
+                .disable(YAMLGenerator.Feature.SPLIT_LINES)
+                .build();
+        write(report, factory, out, null);
+    }
+
+    private static void write(Report report, JsonFactory factory, PrintWriter out, @Nullable DefaultPrettyPrinter layout) {
+        try (JsonGenerator generator = factory.createGenerator(out).disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)) {
+            ReportJson.write(report, generator.setPrettyPrinter(layout));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

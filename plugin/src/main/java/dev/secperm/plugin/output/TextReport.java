@@ -1,0 +1,110 @@
+package dev.secperm.plugin.output;
+
+import java.util.ArrayList;
+import dev.secperm.evidence.Cause;
+import java.util.stream.Collectors;
+import dev.secperm.files.ContainerFiles;
+import dev.secperm.files.access.Credentials;
+import dev.secperm.finding.Finding;
+import dev.secperm.files.identity.Identity;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.secperm.report.Report;
+import java.util.Set;
+import dev.secperm.finding.Severity;
+import dev.secperm.evidence.Truth;
+import dev.secperm.evidence.Unknown;
+import dev.secperm.report.WorkloadReport;
+/** The report for people: each container's identity, its findings, and one line for every other mount. */
+public final class TextReport {
+    private final Page page;
+    private final boolean wide;
+
+    public TextReport(Page page, boolean wide) {
+        this.page = page;
+        this.wide = wide;
+    }
+
+    public void print(Report report) {
+        report.workloads().forEach(this::workload);
+        List<Unknown> unknowns = report.unknowns();
+        page.gap();
+        unknowns.forEach(this::unknown);
+        if (!report.workloads().isEmpty()) {
+            page.gap().text(Page.Ink.STRONG, summary(report, unknowns.size())).end();
+        }
+    }
+
+    private void workload(WorkloadReport report) {
+        String name = report.workload().ref().display();
+        if (report.workload().windows()) {
+            page.gap().text(Page.Ink.STRONG, name).flow(Page.Ink.PLAIN, ": a Windows pod, where ACLs decide access and Unix modes and owners do not apply", 2).end();
+            return;
+        }
+        Set<String> shown = report.files().containers().stream().map(files -> files.container().name()).collect(Collectors.toSet());
+        List<Finding> ofPod = report.findings().stream().filter(finding -> !shown.contains(finding.place().container())).toList();
+        if (!ofPod.isEmpty()) {
+            page.gap().text(Page.Ink.STRONG, name).end();
+            ofPod.forEach(new FindingText(page)::print);
+        }
+        report.files().containers().forEach(container -> container(report, container, name));
+    }
+
+    private void container(WorkloadReport report, ContainerFiles container, String workload) {
+        page.gap().flow(Page.Ink.STRONG, workload + ", " + container.container().display() + ":", 2).flow(Page.Ink.PLAIN, " " + identity(container.identity()), 2).end();
+        if (wide) {
+            new FindingText(page).chain(container.identity().because());
+        }
+        List<Finding> findings = report.findings().stream().filter(finding -> container.container().name().equals(finding.place().container())).toList();
+        findings.forEach(new FindingText(page)::print);
+        if (report.pathInImage(container)) {
+            String writable = container.container().readOnlyRootFilesystem() ? "true, so nothing can write there" : "not set";
+            page.padTo(2).flow(Page.Ink.PLAIN, report.path() + " is in no mount: it belongs to the image, which decides its mode and owner. readOnlyRootFilesystem is " + writable + ".", 2).end();
+        }
+        MountText mounts = new MountText(page, container);
+        if (report.path() != null) {
+            mounts.printWithCauses(report.path());
+        } else {
+            mounts.print(report.findings(), wide);
+        }
+    }
+
+    private static String identity(Identity identity) {
+        String groups = identity.knownGroups().stream().map(String::valueOf).collect(Collectors.joining(" "));
+        Credentials credentials = identity.credentials();
+        boolean plainRoot = credentials.isRoot() == Truth.YES && credentials.capabilities().dacOverride() == Truth.NO;
+        return "uid " + id(identity.uid(), identity.uidCause()) + (plainRoot ? " without DAC_OVERRIDE" : "")
+                + ", gid " + id(identity.gid(), identity.gidCause())
+                + (groups.isEmpty() ? "" : (identity.gid() == null ? ", further groups " : ", groups ") + groups);
+    }
+
+    private static String id(@Nullable Long id, Cause cause) {
+        return id == null ? "unknown" : id + (cause.evidence().certain() ? "" : " (assumed)");
+    }
+
+    private void unknown(Unknown unknown) {
+        page.text(Page.Ink.NOTE, "unknown: ").flow(Page.Ink.PLAIN, unknown.object().display() + ": " + unknown.what(), 2).end();
+        String label = "  settled by: ";
+        // A command is never wrapped, so that it can be copied.
+        for (String line : unknown.settledBy().split("\n", -1)) {
+            page.text(Page.Ink.FAINT, label).text(line).end();
+            label = "        then: ";
+        }
+    }
+
+    private static String summary(Report report, int unknowns) {
+        List<String> parts = new ArrayList<>();
+        for (Severity severity : List.of(Severity.ERROR, Severity.WARNING, Severity.INFO)) {
+            long count = report.count(severity);
+            if (count > 0) {
+                parts.add(counted(count, severity == Severity.INFO ? "note" : severity.label()));
+            }
+        }
+        return (parts.isEmpty() ? "no findings" : String.join(", ", parts)) + " in " + counted(report.workloads().size(), "workload")
+                + (unknowns == 0 ? "" : "; " + counted(unknowns, "unknown"));
+    }
+
+    static String counted(long count, String noun) {
+        return count + " " + noun + (count == 1 ? "" : "s");
+    }
+}
