@@ -1,7 +1,8 @@
 package dev.secperm.plugin;
 
-import dev.secperm.plugin.host.Host;
 import dev.secperm.plugin.cli.SecpermCommand;
+import dev.secperm.plugin.host.Host;
+
 /** Starts kubectl-secperm. */
 public final class Main {
     private Main() {}

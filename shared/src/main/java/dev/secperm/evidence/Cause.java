@@ -1,12 +1,17 @@
 package dev.secperm.evidence;
 
 import dev.secperm.manifest.Field;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Position;
+import org.jspecify.annotations.Nullable;
+
 /** One link in the chain that explains a fact. The quote is the field as it was written. */
 public record Cause(
-        String text, Evidence evidence, @Nullable ObjectRef object, @Nullable Position source, @Nullable String quote) {
+        String text,
+        Evidence evidence,
+        @Nullable ObjectRef object,
+        @Nullable Position source,
+        @Nullable String quote) {
 
     public static Cause of(String text, Evidence evidence) {
         return new Cause(text, evidence, null, null, null);

@@ -1,6 +1,7 @@
 package dev.secperm.evidence;
 
 import java.util.Locale;
+
 /** How a fact is known, from strongest to weakest. */
 public enum Evidence {
     /** Read from the input, the cluster or the container. */

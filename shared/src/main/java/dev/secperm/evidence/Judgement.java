@@ -1,8 +1,9 @@
 package dev.secperm.evidence;
 
-import java.util.function.BiFunction;
 import java.util.List;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
+
 /** The answer to "is this allowed?", with the conditions on which it holds. */
 public record Judgement(Truth truth, Evidence evidence, List<String> conditions) {
     public static final Judgement DENIED = new Judgement(Truth.NO, Evidence.DERIVED, List.of());

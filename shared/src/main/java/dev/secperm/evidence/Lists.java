@@ -3,6 +3,7 @@ package dev.secperm.evidence;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+
 /** Longer copies of the immutable lists in which causes and conditions grow. */
 public final class Lists {
     private Lists() {}

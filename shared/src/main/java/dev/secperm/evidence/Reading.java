@@ -1,6 +1,7 @@
 package dev.secperm.evidence;
 
 import java.util.List;
+
 /**
  * One way to read a partly unknown thing. A thing's readings run from what is certain, through what is assumed, to
  * what is merely possible; each but the first holds on a condition.

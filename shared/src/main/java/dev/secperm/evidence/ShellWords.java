@@ -1,8 +1,9 @@
 package dev.secperm.evidence;
 
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
 /** Writes the commands that reports suggest, so that a name pasted into a shell stays one word of text. */
 public final class ShellWords {
     private static final Pattern PLAIN = Pattern.compile("[A-Za-z0-9_@%+=:,./-]+");

@@ -1,6 +1,7 @@
 package dev.secperm.evidence;
 
 import org.jspecify.annotations.Nullable;
+
 /** Three-valued logic: an answer is unknown only if the unknown parts could change it. */
 public enum Truth {
     YES,

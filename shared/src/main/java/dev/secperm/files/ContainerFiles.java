@@ -1,16 +1,18 @@
 package dev.secperm.files;
 
-import dev.secperm.files.access.Access;
-import dev.secperm.workload.Container;
-import dev.secperm.files.mounts.FileEntry;
-import dev.secperm.files.uses.FileUse;
-import dev.secperm.files.identity.Identity;
 import dev.secperm.evidence.Judgement;
-import java.util.List;
+import dev.secperm.files.access.Access;
+import dev.secperm.files.identity.Identity;
+import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.MountTable;
+import dev.secperm.files.uses.FileUse;
+import dev.secperm.workload.Container;
+import java.util.List;
 import java.util.Objects;
+
 /** One container's identity, its files, and what it needs of them. */
-public record ContainerFiles(Container container, Identity identity, MountTable mounts, List<FileEntry> files, List<FileUse> uses) {
+public record ContainerFiles(
+        Container container, Identity identity, MountTable mounts, List<FileEntry> files, List<FileUse> uses) {
     public Judgement can(Access access, FileEntry file) {
         return mounts.judge(identity, access, file);
     }

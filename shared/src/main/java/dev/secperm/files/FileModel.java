@@ -1,42 +1,43 @@
 package dev.secperm.files;
 
-import java.util.ArrayList;
-import dev.secperm.files.volumes.Backing;
+import dev.secperm.evidence.ShellWords;
+import dev.secperm.evidence.Truth;
+import dev.secperm.evidence.Unknown;
+import dev.secperm.files.access.Observation;
 import dev.secperm.files.commands.Commands;
-import dev.secperm.workload.Container;
 import dev.secperm.files.commands.Environment;
-import dev.secperm.manifest.Field;
-import dev.secperm.files.mounts.FileEntry;
-import dev.secperm.files.uses.FileUse;
-import java.util.HashSet;
+import dev.secperm.files.commands.Invocation;
+import dev.secperm.files.commands.VolumeEdits;
 import dev.secperm.files.identity.Identities;
 import dev.secperm.files.identity.Identity;
-import dev.secperm.knowledge.ImageName;
 import dev.secperm.files.identity.ImageUsers;
-import dev.secperm.files.commands.Invocation;
+import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.files.mounts.Mount;
+import dev.secperm.files.mounts.MountTable;
+import dev.secperm.files.uses.FileUse;
+import dev.secperm.files.uses.Scene;
+import dev.secperm.files.uses.Uses;
+import dev.secperm.files.volumes.Backing;
+import dev.secperm.files.volumes.ServiceAccountToken;
+import dev.secperm.files.volumes.VolumeState;
+import dev.secperm.files.volumes.Volumes;
+import dev.secperm.knowledge.ImageName;
 import dev.secperm.knowledge.KnownImage;
+import dev.secperm.manifest.Field;
+import dev.secperm.snapshot.Snapshot;
+import dev.secperm.workload.Container;
+import dev.secperm.workload.Volume;
+import dev.secperm.workload.Workload;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.secperm.files.mounts.Mount;
-import dev.secperm.files.mounts.MountTable;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.files.access.Observation;
-import dev.secperm.files.uses.Scene;
-import dev.secperm.files.volumes.ServiceAccountToken;
 import java.util.Set;
-import dev.secperm.evidence.ShellWords;
-import dev.secperm.snapshot.Snapshot;
 import java.util.TreeMap;
-import dev.secperm.evidence.Truth;
-import dev.secperm.evidence.Unknown;
-import dev.secperm.files.uses.Uses;
-import dev.secperm.workload.Volume;
-import dev.secperm.files.commands.VolumeEdits;
-import dev.secperm.files.volumes.VolumeState;
-import dev.secperm.files.volumes.Volumes;
-import dev.secperm.workload.Workload;
+import org.jspecify.annotations.Nullable;
+
 /** Predicts a pod's files: sets up its volumes, then takes its containers in the order in which they start. */
 public final class FileModel {
     private final Workload workload;
@@ -53,11 +54,13 @@ public final class FileModel {
     }
 
     /** The observations are by container name, and outrank the prediction. */
-    public static PodFiles predict(Workload workload, Snapshot snapshot, ImageUsers imageUsers, Map<String, Observation> observations) {
+    public static PodFiles predict(
+            Workload workload, Snapshot snapshot, ImageUsers imageUsers, Map<String, Observation> observations) {
         if (workload.windows()) {
             return new PodFiles(workload, snapshot.version(), List.of(), List.of(), List.of());
         }
-        return new FileModel(ServiceAccountToken.mountInto(workload, snapshot), snapshot, imageUsers).predict(observations);
+        return new FileModel(ServiceAccountToken.mountInto(workload, snapshot), snapshot, imageUsers)
+                .predict(observations);
     }
 
     private PodFiles predict(Map<String, Observation> observations) {
@@ -100,12 +103,16 @@ public final class FileModel {
         Identity identity = new Identities(workload, container, imageUsers).resolve(volumeGroups, observation);
         if (identity.uid() == null || identity.gid() == null) {
             String flag = "--image-user " + ShellWords.quote(container.image() + "=UID:GID");
-            unknowns.add(new Unknown(workload.ref(), "the user of image " + container.image(), workload.stored() ? "--observe, or " + flag : flag));
+            unknowns.add(new Unknown(
+                    workload.ref(),
+                    "the user of image " + container.image(),
+                    workload.stored() ? "--observe, or " + flag : flag));
         }
         Environment environment = new Environment(workload, container, known, snapshot);
         MountTable mounts = new MountTable(container, volumes, environment::expand, null);
         List<Invocation> commands = Commands.of(container, environment, mounts);
-        Map<String, VolumeState> edited = VolumeEdits.follow(container, identity, environment, commands, volumes, mounts);
+        Map<String, VolumeState> edited =
+                VolumeEdits.follow(container, identity, environment, commands, volumes, mounts);
         if (edited != volumes || observation != null) {
             mounts = new MountTable(container, edited, environment::expand, observation);
         }
@@ -113,7 +120,8 @@ public final class FileModel {
         for (Mount mount : mounts.mounts()) {
             listed.addAll(mounts.list(mount));
         }
-        List<FileUse> uses = Uses.of(new Scene(container, image, known, identity, environment, commands, mounts, listed));
+        List<FileUse> uses =
+                Uses.of(new Scene(container, image, known, identity, environment, commands, mounts, listed));
         if (container.role() == Container.Role.INIT) {
             volumes = afterInit(container, identity, commands, mounts, edited);
         }
@@ -122,16 +130,25 @@ public final class FileModel {
 
     /** An init container whose work is hidden in its image may have done anything that it has the right to. */
     private static Map<String, VolumeState> afterInit(
-            Container container, Identity identity, List<Invocation> commands, MountTable mounts, Map<String, VolumeState> edited) {
-        boolean hidden = commands.stream().anyMatch(command -> command.executable().isEmpty() || command.words().stream().anyMatch(word -> word.endsWith(".sh")));
+            Container container,
+            Identity identity,
+            List<Invocation> commands,
+            MountTable mounts,
+            Map<String, VolumeState> edited) {
+        boolean hidden = commands.stream()
+                .anyMatch(command -> command.executable().isEmpty()
+                        || command.words().stream().anyMatch(word -> word.endsWith(".sh")));
         Map<String, VolumeState> after = new LinkedHashMap<>(edited);
         for (Mount mount : mounts.mounts()) {
             if (mount.readOnly() || !mount.whole()) {
                 continue;
             }
             VolumeState volume = mount.volume().writtenBy(container.name());
-            if (hidden && identity.credentials().isRoot() != Truth.NO && volume.backing().nature() != Backing.Nature.SCRATCH) {
-                volume = volume.with("", volume.root().assuming(List.of(container.display() + " leaves its mode and owner alone")));
+            if (hidden
+                    && identity.credentials().isRoot() != Truth.NO
+                    && volume.backing().nature() != Backing.Nature.SCRATCH) {
+                volume = volume.with(
+                        "", volume.root().assuming(List.of(container.display() + " leaves its mode and owner alone")));
             }
             after.put(volume.name(), volume);
         }
@@ -144,7 +161,10 @@ public final class FileModel {
         listed.forEach(file -> files.put(file.path(), file));
         for (FileUse use : uses) {
             FileEntry file = mounts.resolve(use.path());
-            if (file != null && file.projection() != null && use.certain() && !use.path().contains("*")) {
+            if (file != null
+                    && file.projection() != null
+                    && use.certain()
+                    && !use.path().contains("*")) {
                 files.putIfAbsent(file.path(), file);
             }
         }

@@ -1,14 +1,20 @@
 package dev.secperm.files;
 
-import dev.secperm.manifest.Field;
-import dev.secperm.snapshot.KubernetesVersion;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.evidence.Unknown;
 import dev.secperm.files.volumes.VolumeState;
+import dev.secperm.manifest.Field;
+import dev.secperm.snapshot.KubernetesVersion;
 import dev.secperm.workload.Workload;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** The files of a whole pod. The volumes are as the kubelet sets them up, before any container has run. */
-public record PodFiles(Workload workload, KubernetesVersion version, List<VolumeState> volumes, List<ContainerFiles> containers, List<Unknown> unknowns) {
+public record PodFiles(
+        Workload workload,
+        KubernetesVersion version,
+        List<VolumeState> volumes,
+        List<ContainerFiles> containers,
+        List<Unknown> unknowns) {
     public @Nullable Field<Long> fsGroup() {
         return workload.security().fsGroup();
     }

@@ -1,17 +1,18 @@
 package dev.secperm.finding;
 
 import dev.secperm.evidence.Cause;
-import dev.secperm.workload.Container;
 import dev.secperm.files.ContainerFiles;
-import dev.secperm.manifest.Field;
+import dev.secperm.files.access.Stat;
 import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.files.volumes.Projection;
+import dev.secperm.manifest.Field;
+import dev.secperm.manifest.Position;
+import dev.secperm.workload.Container;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.manifest.Position;
-import dev.secperm.files.volumes.Projection;
 import java.util.Set;
-import dev.secperm.files.access.Stat;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Something wrong or surprising in a workload.
  *
@@ -31,7 +32,11 @@ public record Finding(
 
     /** What a finding is about, as narrowly as it can say. */
     public record Place(
-            @Nullable String container, @Nullable String volume, @Nullable String path, @Nullable Stat stat, @Nullable Position source) {}
+            @Nullable String container,
+            @Nullable String volume,
+            @Nullable String path,
+            @Nullable Stat stat,
+            @Nullable Position source) {}
 
     public String message() {
         return conditions.isEmpty() ? headline : headline + ", if " + String.join(" and ", conditions);
@@ -78,7 +83,8 @@ public record Finding(
             Field<Long> declared = projection == null ? null : projection.declared();
             Position source = declared == null ? file.mount().spec().node().at() : declared.at();
             Stat stat = file.presence() == FileEntry.Presence.MISSING ? null : file.stat();
-            place = new Place(container.container().name(), file.mount().volume().name(), file.path(), stat, source);
+            place = new Place(
+                    container.container().name(), file.mount().volume().name(), file.path(), stat, source);
             return this;
         }
 
@@ -113,7 +119,8 @@ public record Finding(
 
         public Finding cure(Cure cure) {
             Severity capped = severity == Severity.ERROR && !conditions.isEmpty() ? Severity.WARNING : severity;
-            return new Finding(type, capped, place, headline, List.copyOf(conditions), demand, List.copyOf(because), cure);
+            return new Finding(
+                    type, capped, place, headline, List.copyOf(conditions), demand, List.copyOf(because), cure);
         }
     }
 }

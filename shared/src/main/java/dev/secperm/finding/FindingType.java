@@ -3,6 +3,7 @@ package dev.secperm.finding;
 import java.util.Arrays;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+
 /** Every kind of finding, with the severity that it usually has. The ids are a contract. */
 public enum FindingType {
     PROGRAM_REFUSES(Severity.ERROR, "a known program rejects a file's mode, owner or link"),
@@ -31,7 +32,10 @@ public enum FindingType {
     }
 
     public static @Nullable FindingType withId(String id) {
-        return Arrays.stream(values()).filter(type -> type.id().equals(id)).findFirst().orElse(null);
+        return Arrays.stream(values())
+                .filter(type -> type.id().equals(id))
+                .findFirst()
+                .orElse(null);
     }
 
     public String id() {

@@ -1,7 +1,8 @@
 package dev.secperm.finding;
 
-import java.util.function.Consumer;
 import dev.secperm.files.PodFiles;
+import java.util.function.Consumer;
+
 /** Looks for one type of finding in a pod's files. */
 public interface Rule {
     FindingType type();

@@ -1,6 +1,7 @@
 package dev.secperm.finding;
 
 import java.util.Locale;
+
 /** How much a finding matters, from least to most. */
 public enum Severity {
     INFO,

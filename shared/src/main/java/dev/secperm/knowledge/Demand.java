@@ -1,10 +1,16 @@
 package dev.secperm.knowledge;
 
 import dev.secperm.manifest.Mapping;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** One case of a program's check: for a file of this owner and group, these bits must be clear. */
-public record Demand(Who owner, Who group, boolean sticky, int forbids, @Nullable Integer exactly) {
+public record Demand(
+        Who owner,
+        Who group,
+        boolean sticky,
+        int forbids,
+        @Nullable Integer exactly) {
     public enum Who {
         ANY,
         SELF,

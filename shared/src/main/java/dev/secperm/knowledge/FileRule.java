@@ -1,12 +1,13 @@
 package dev.secperm.knowledge;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
 import dev.secperm.evidence.Evidence;
-import java.util.List;
 import dev.secperm.manifest.Mapping;
-import org.jspecify.annotations.Nullable;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** What one program demands of one of its files. docs/architecture.md describes the columns. */
 public record FileRule(
         String id,
@@ -67,7 +68,9 @@ public record FileRule(
                 scope,
                 row.mappings("accepts").stream().map(Demand::of).toList(),
                 row.mappings("parents").stream().map(Demand::of).toList(),
-                Arrays.stream(Trait.values()).filter(trait -> row.isTrue(trait.column)).collect(Collectors.toUnmodifiableSet()),
+                Arrays.stream(Trait.values())
+                        .filter(trait -> row.isTrue(trait.column))
+                        .collect(Collectors.toUnmodifiableSet()),
                 row.text("outcome", "will fail"));
     }
 }

@@ -1,6 +1,7 @@
 package dev.secperm.knowledge;
 
 import java.util.List;
+
 /** Matches the tables' patterns, in which {@code *} stands for any text, slashes included. */
 public final class Glob {
     private Glob() {}

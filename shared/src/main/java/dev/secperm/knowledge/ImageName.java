@@ -1,9 +1,10 @@
 package dev.secperm.knowledge;
 
-import java.util.Arrays;
-import java.math.BigInteger;
-import java.util.Set;
 import dev.secperm.evidence.Truth;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.Set;
+
 /** An image reference. Docker Hub's registry is empty; so is the tag of an image named by digest alone. */
 public record ImageName(String registry, String repository, String tag) {
     private static final Set<String> DOCKER_HUB = Set.of("docker.io", "index.docker.io", "registry-1.docker.io");
@@ -32,7 +33,8 @@ public record ImageName(String registry, String repository, String tag) {
     /** Whether the tag starts with a version of at least this one; unknown if it gives too little of a version. */
     public Truth atLeast(String version) {
         String[] wanted = version.split("\\.", -1);
-        String[] parts = tag.replaceFirst("^v", "").replaceFirst("[^0-9.].*", "").split("\\.", -1);
+        String[] parts =
+                tag.replaceFirst("^v", "").replaceFirst("[^0-9.].*", "").split("\\.", -1);
         for (int i = 0; i < wanted.length; i++) {
             if (i >= parts.length || parts[i].isEmpty()) {
                 boolean anyLaterPartWillDo = Arrays.stream(wanted).skip(i).allMatch("0"::equals);

@@ -1,8 +1,9 @@
 package dev.secperm.knowledge;
 
-import java.util.List;
 import dev.secperm.manifest.Mapping;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /** A row of {@code drivers.yaml}: a storage driver or provisioner as its makers ship it. */
 public record KnownDriver(
         List<String> names,
@@ -30,7 +31,10 @@ public record KnownDriver(
     }
 
     public static @Nullable KnownDriver find(String name) {
-        return ALL.stream().filter(driver -> Glob.any(driver.names, name)).findFirst().orElse(null);
+        return ALL.stream()
+                .filter(driver -> Glob.any(driver.names, name))
+                .findFirst()
+                .orElse(null);
     }
 
     private static KnownDriver of(Mapping row) {

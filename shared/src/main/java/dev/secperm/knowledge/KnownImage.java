@@ -1,14 +1,15 @@
 package dev.secperm.knowledge;
 
-import java.util.stream.Collectors;
 import dev.secperm.manifest.Field;
+import dev.secperm.manifest.Mapping;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.secperm.manifest.Mapping;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** A row of {@code images.yaml}: what a well-known image runs as, and what its entrypoint does to volumes. */
 public record KnownImage(
         List<String> repositories,
@@ -38,7 +39,8 @@ public record KnownImage(
         String path = "/" + name.repository();
         return ALL.stream()
                 .filter(image -> image.repositories.stream().anyMatch(repository -> path.endsWith("/" + repository)))
-                .filter(image -> image.tag == null || image.tag.matcher(name.tag()).find())
+                .filter(image ->
+                        image.tag == null || image.tag.matcher(name.tag()).find())
                 .findFirst()
                 .orElse(null);
     }
@@ -50,7 +52,10 @@ public record KnownImage(
             accounts.put(Long.valueOf(ids[0]), Long.valueOf(ids[1]));
         }
         Map<String, String> env = new HashMap<>();
-        row.mapping("env").fields().keySet().forEach(name -> env.put(name, row.mapping("env").text(name, "")));
+        row.mapping("env")
+                .fields()
+                .keySet()
+                .forEach(name -> env.put(name, row.mapping("env").text(name, "")));
         Mapping entrypoint = row.mapping("entrypoint");
         Field<Long> dropsTo = entrypoint.number("dropsTo");
         String tag = row.text("tag");
@@ -61,7 +66,10 @@ public record KnownImage(
                 row.text("userName"),
                 Map.copyOf(accounts),
                 Map.copyOf(env),
-                new Entrypoint(dropsTo == null ? null : dropsTo.value(), entrypoint.texts("chowns"), entrypoint.texts("chmods")),
+                new Entrypoint(
+                        dropsTo == null ? null : dropsTo.value(),
+                        entrypoint.texts("chowns"),
+                        entrypoint.texts("chmods")),
                 row.texts("writes"),
                 row.requiredText("source", "an image").value());
     }

@@ -1,8 +1,9 @@
 package dev.secperm.knowledge;
 
-import java.util.List;
 import dev.secperm.manifest.Mapping;
+import java.util.List;
 import java.util.regex.Pattern;
+
 /** The ways in which a program is told where a file is, and where it looks untold. */
 public record Locator(
         List<String> flags,

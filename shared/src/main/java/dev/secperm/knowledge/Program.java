@@ -1,7 +1,8 @@
 package dev.secperm.knowledge;
 
-import java.util.List;
 import dev.secperm.manifest.Mapping;
+import java.util.List;
+
 /** A row of {@code programs.yaml}: how to recognise a program, and the files that it is particular about. */
 public record Program(
         String name,

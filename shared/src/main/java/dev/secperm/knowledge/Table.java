@@ -1,16 +1,17 @@
 package dev.secperm.knowledge;
 
 import dev.secperm.manifest.Documents;
-import java.util.function.Function;
+import dev.secperm.manifest.Mapping;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.secperm.manifest.Mapping;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import java.io.UncheckedIOException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** Loads a table that lies beside this class. */
 final class Table {
     private Table() {}

@@ -1,6 +1,7 @@
 package dev.secperm.manifest;
 
 import org.jspecify.annotations.Nullable;
+
 /** Input that kubectl or the API server would refuse. The message never quotes a value, which could be secret. */
 public final class BadInputException extends RuntimeException {
     private final @Nullable Position at;

@@ -1,13 +1,13 @@
 package dev.secperm.manifest;
 
-import java.util.ArrayList;
 import java.io.ByteArrayInputStream;
-import java.util.function.Consumer;
 import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.io.Reader;
 import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 
 /** The documents of one file, as far as they could be read, and the error that ended the reading. */

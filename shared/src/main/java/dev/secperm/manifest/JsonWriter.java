@@ -1,11 +1,11 @@
 package dev.secperm.manifest;
 
-import java.io.IOException;
-import java.util.Map;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.Map;
 
 /** Writes a tree back out. */
 public final class JsonWriter {

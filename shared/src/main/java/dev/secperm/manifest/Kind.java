@@ -1,11 +1,12 @@
 package dev.secperm.manifest;
 
 import java.util.Arrays;
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+
 /** The kinds of object that secperm reads, and where the API serves each. */
 public enum Kind {
     POD("Pod", "v1", "pods", "po"),
@@ -56,7 +57,8 @@ public enum Kind {
     public static @Nullable Kind named(String word) {
         String[] parts = word.toLowerCase(Locale.ROOT).split("\\.", 2);
         for (Kind kind : values()) {
-            boolean inGroup = parts.length == 1 || parts[1].equals(kind.group()) || parts[1].equals("v1." + kind.group());
+            boolean inGroup =
+                    parts.length == 1 || parts[1].equals(kind.group()) || parts[1].equals("v1." + kind.group());
             if (inGroup && List.of(kind.singular(), kind.plural, kind.shortName).contains(parts[0])) {
                 return kind;
             }
@@ -93,7 +95,15 @@ public enum Kind {
 
     public boolean runsPods() {
         return switch (this) {
-            case POD, DEPLOYMENT, REPLICA_SET, REPLICATION_CONTROLLER, STATEFUL_SET, DAEMON_SET, JOB, CRON_JOB, DEPLOYMENT_CONFIG -> true;
+            case POD,
+                    DEPLOYMENT,
+                    REPLICA_SET,
+                    REPLICATION_CONTROLLER,
+                    STATEFUL_SET,
+                    DAEMON_SET,
+                    JOB,
+                    CRON_JOB,
+                    DEPLOYMENT_CONFIG -> true;
             default -> false;
         };
     }

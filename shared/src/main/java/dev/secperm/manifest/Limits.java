@@ -1,6 +1,7 @@
 package dev.secperm.manifest;
 
 import org.jspecify.annotations.Nullable;
+
 /** Bounds on one input, each far above what an API server accepts for an object. */
 public final class Limits {
     public static final int MAX_BYTES = 128 << 20;

@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+
 /** Collects the objects of any number of files. A bad file or document becomes an error and spoils no other. */
 public final class Manifests {
     private final String defaultNamespace;

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+
 /**
  * A JSON object with typed access. As in the API server, a null field is an unset one. A field of the wrong type raises
  * {@link BadInputException}.
@@ -34,7 +35,9 @@ public record Mapping(Map<String, Node> fields, @Nullable Position at) implement
 
     public List<Node> list(String name) {
         Node node = get(name);
-        return node == null ? List.of() : as(Node.Sequence.class, node, name, "a list").items();
+        return node == null
+                ? List.of()
+                : as(Node.Sequence.class, node, name, "a list").items();
     }
 
     public List<Mapping> mappings(String name) {

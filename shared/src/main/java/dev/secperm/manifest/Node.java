@@ -2,9 +2,11 @@ package dev.secperm.manifest;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /** A JSON value. It has a position if it was read from a file. */
 public sealed interface Node permits Mapping, Node.Sequence, Node.Text, Node.Int, Node.Real, Node.Bool, Node.Null {
-    @Nullable Position at();
+    @Nullable
+    Position at();
 
     /** The type's name as an error message gives it. */
     String typeName();

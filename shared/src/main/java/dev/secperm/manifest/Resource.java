@@ -1,8 +1,10 @@
 package dev.secperm.manifest;
 
 import org.jspecify.annotations.Nullable;
+
 /** A Kubernetes object. Its kind is null if secperm has no use for it. */
-public record Resource(ObjectRef ref, String apiVersion, @Nullable Kind kind, Mapping body) {
+public record Resource(
+        ObjectRef ref, String apiVersion, @Nullable Kind kind, Mapping body) {
     public static Resource of(Mapping body, String apiVersion, String title, String defaultNamespace) {
         Kind kind = Kind.of(apiVersion, title);
         Mapping metadata = body.mapping("metadata");

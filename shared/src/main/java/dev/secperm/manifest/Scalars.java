@@ -2,8 +2,9 @@ package dev.secperm.manifest;
 
 import java.math.BigInteger;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** Gives an unquoted YAML scalar the type that kubectl gives it, which follows neither YAML 1.1 nor 1.2. */
 final class Scalars {
     private static final Pattern FLOAT = Pattern.compile("[-+]?(\\.[0-9]+|[0-9]+(\\.[0-9]*)?)([eE][-+]?[0-9]+)?");

@@ -3,8 +3,9 @@ package dev.secperm.manifest;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** Words a parser's complaint for the user, without the input text that parsers like to quote. */
 final class SyntaxErrors {
     private static final Pattern TEMPLATE_ACTION = Pattern.compile("(?m)^[^#\"'\\n]{0,200}?(\\{\\{)");
@@ -35,7 +36,8 @@ final class SyntaxErrors {
 
     static BadInputException unrenderedTemplate(@Nullable Position at) {
         return new BadInputException(
-                at, "this is an unrendered template; render it first, as in `helm template CHART | kubectl secperm explain -f -`");
+                at,
+                "this is an unrendered template; render it first, as in `helm template CHART | kubectl secperm explain -f -`");
     }
 
     static BadInputException controlCharacter(String file, String text, int codePoint) {
@@ -47,7 +49,8 @@ final class SyntaxErrors {
     /** An unquoted template action on the line of the error or one of the two above it. */
     private static @Nullable Position templateActionNear(Position at, String text) {
         int first = Math.max(1, at.line() - 2);
-        List<String> lines = text.lines().skip(first - 1L).limit(at.line() - first + 1L).toList();
+        List<String> lines =
+                text.lines().skip(first - 1L).limit(at.line() - first + 1L).toList();
         for (int i = 0; i < lines.size(); i++) {
             Matcher action = TEMPLATE_ACTION.matcher(lines.get(i));
             if (action.lookingAt()) {

@@ -1,15 +1,15 @@
 package dev.secperm.manifest;
 
+import java.io.StringReader;
 import java.util.ArrayList;
-import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.io.StringReader;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.events.AliasEvent;
 import org.snakeyaml.engine.v2.events.Event;
@@ -77,12 +77,11 @@ final class YamlReader {
         long valuesBefore = values++;
         int deepestBefore = deepest;
         deepest = depth;
-        Node node =
-                switch (event.getEventId()) {
-                    case MappingStart -> mapping(depth, at);
-                    case SequenceStart -> sequence(depth, at);
-                    default -> scalar((ScalarEvent) event, at);
-                };
+        Node node = switch (event.getEventId()) {
+            case MappingStart -> mapping(depth, at);
+            case SequenceStart -> sequence(depth, at);
+            default -> scalar((ScalarEvent) event, at);
+        };
         var anchor = ((NodeEvent) event).getAnchor();
         if (anchor.isPresent()) {
             anchors.put(anchor.get().getValue(), new Anchored(node, values - valuesBefore, deepest - depth));
@@ -122,7 +121,9 @@ final class YamlReader {
     private Node mapping(int depth, Position at) {
         Map<String, Node> fields = new LinkedHashMap<>(4);
         for (Event next = parser.next(); next.getEventId() != Event.ID.MappingEnd; next = parser.next()) {
-            boolean merges = next instanceof ScalarEvent key && key.isPlain() && key.getValue().equals("<<");
+            boolean merges = next instanceof ScalarEvent key
+                    && key.isPlain()
+                    && key.getValue().equals("<<");
             String key = keys.computeIfAbsent(key(node(next, depth + 1), at), Function.identity());
             Node value = node(parser.next(), depth + 1);
             if (merges) {

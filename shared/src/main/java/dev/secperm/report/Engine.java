@@ -1,21 +1,22 @@
 package dev.secperm.report;
 
-import java.util.ArrayList;
-import dev.secperm.manifest.BadInputException;
 import dev.secperm.files.FileModel;
+import dev.secperm.files.PodFiles;
+import dev.secperm.files.access.Observation;
 import dev.secperm.files.identity.ImageUsers;
+import dev.secperm.finding.rules.Rules;
+import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.InputError;
+import dev.secperm.manifest.ObjectRef;
+import dev.secperm.manifest.Resource;
+import dev.secperm.snapshot.Snapshot;
+import dev.secperm.workload.Workload;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.secperm.manifest.ObjectRef;
-import dev.secperm.files.access.Observation;
-import dev.secperm.files.PodFiles;
-import dev.secperm.manifest.Resource;
-import dev.secperm.finding.rules.Rules;
 import java.util.Set;
-import dev.secperm.snapshot.Snapshot;
-import dev.secperm.workload.Workload;
+
 /** Explains workloads in the light of a snapshot. It reads nothing but its arguments. */
 public record Engine(Snapshot snapshot, ImageUsers imageUsers) {
     /** The observations are by pod and container name. Objects that run no pods pass quietly. */
@@ -26,12 +27,16 @@ public record Engine(Snapshot snapshot, ImageUsers imageUsers) {
             try {
                 Workload workload = Workload.of(subject);
                 if (workload != null) {
-                    PodFiles files = FileModel.predict(workload, snapshot, imageUsers, observations.getOrDefault(subject.ref(), Map.of()));
+                    PodFiles files = FileModel.predict(
+                            workload, snapshot, imageUsers, observations.getOrDefault(subject.ref(), Map.of()));
                     workloads.add(new WorkloadReport(files, Rules.check(files), null));
                 }
             } catch (BadInputException e) {
                 InputError error = e.error();
-                errors.add(error.at() == null ? new InputError(null, subject.ref().display() + ": " + error.message()) : error);
+                errors.add(
+                        error.at() == null
+                                ? new InputError(null, subject.ref().display() + ": " + error.message())
+                                : error);
             }
         }
         return new Report(workloads, List.of(), List.copyOf(errors));

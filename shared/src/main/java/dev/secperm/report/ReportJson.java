@@ -1,20 +1,20 @@
 package dev.secperm.report;
 
-import dev.secperm.files.access.Access;
+import com.fasterxml.jackson.core.JsonGenerator;
 import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Truth;
 import dev.secperm.files.ContainerFiles;
+import dev.secperm.files.access.Access;
+import dev.secperm.files.access.Stat;
+import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.finding.Finding;
+import dev.secperm.manifest.Position;
+import dev.secperm.workload.Workload;
 import java.io.IOException;
-import dev.secperm.files.identity.Identity;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import dev.secperm.manifest.Position;
-import dev.secperm.files.access.Stat;
-import dev.secperm.evidence.Truth;
-import dev.secperm.workload.Workload;
-import com.fasterxml.jackson.core.JsonGenerator;
 
 /** Writes a report in the published JSON shape, to a generator of any format. */
 public final class ReportJson {
@@ -83,14 +83,17 @@ public final class ReportJson {
         if (identity.gid() == null) {
             out.writeNull();
         } else {
-            long[] groups = identity.knownGroups().stream().mapToLong(Long::longValue).toArray();
+            long[] groups =
+                    identity.knownGroups().stream().mapToLong(Long::longValue).toArray();
             out.writeArray(groups, 0, groups.length);
         }
         out.writeFieldName("capabilities");
         if (identity.credentials().isRoot() == Truth.UNKNOWN) {
             out.writeNull();
         } else {
-            List<String> held = identity.credentials().isRoot() == Truth.YES ? identity.credentials().capabilities().names() : List.of();
+            List<String> held = identity.credentials().isRoot() == Truth.YES
+                    ? identity.credentials().capabilities().names()
+                    : List.of();
             out.writeArray(held.toArray(new String[0]), 0, held.size());
         }
         flag("readOnlyRootFilesystem", container.container().readOnlyRootFilesystem());
@@ -105,9 +108,13 @@ public final class ReportJson {
         boolean missing = file.presence() == FileEntry.Presence.MISSING;
         text("path", file.path());
         stat(file.stat());
-        flag("readable", missing ? Boolean.FALSE : container.can(Access.READ, file).reported());
+        flag(
+                "readable",
+                missing ? Boolean.FALSE : container.can(Access.READ, file).reported());
         flag("writable", container.can(Access.WRITE, file).reported());
-        flag("executable", missing ? Boolean.FALSE : container.can(Access.EXECUTE, file).reported());
+        flag(
+                "executable",
+                missing ? Boolean.FALSE : container.can(Access.EXECUTE, file).reported());
         text("volume", file.mount().volume().name());
         if (missing) {
             flag("missing", true);
@@ -122,7 +129,9 @@ public final class ReportJson {
     }
 
     private void stat(Stat stat) throws IOException {
-        text("type", stat.type() == Stat.Type.UNKNOWN ? null : stat.type().name().toLowerCase(Locale.ROOT));
+        text(
+                "type",
+                stat.type() == Stat.Type.UNKNOWN ? null : stat.type().name().toLowerCase(Locale.ROOT));
         text("mode", stat.mode().exact() == null ? null : stat.mode());
         number("uid", stat.uid());
         number("gid", stat.gid());
@@ -138,7 +147,10 @@ public final class ReportJson {
         text("volume", finding.place().volume());
         text("message", finding.message());
         out.writeFieldName("conditions");
-        out.writeArray(finding.conditions().toArray(new String[0]), 0, finding.conditions().size());
+        out.writeArray(
+                finding.conditions().toArray(new String[0]),
+                0,
+                finding.conditions().size());
         text("help", finding.cure().help());
         source(finding.place().source());
         causes(finding.because());

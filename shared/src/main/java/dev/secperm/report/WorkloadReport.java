@@ -1,20 +1,22 @@
 package dev.secperm.report;
 
-import java.util.ArrayList;
 import dev.secperm.files.ContainerFiles;
+import dev.secperm.files.PodFiles;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.knowledge.Glob;
-import java.util.HashSet;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.files.PodFiles;
-import java.util.Set;
 import dev.secperm.workload.UnixPaths;
 import dev.secperm.workload.Workload;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** One workload's files and findings. The path is the one that the answer was narrowed to, if any. */
-public record WorkloadReport(PodFiles files, List<Finding> findings, @Nullable String path) {
+public record WorkloadReport(
+        PodFiles files, List<Finding> findings, @Nullable String path) {
     public Workload workload() {
         return files.workload();
     }
@@ -26,34 +28,52 @@ public record WorkloadReport(PodFiles files, List<Finding> findings, @Nullable S
 
     WorkloadReport narrow(@Nullable String name, @Nullable String onlyPath) {
         List<ContainerFiles> containers = files.containers().stream()
-                .filter(container -> name == null || container.container().name().equals(name))
+                .filter(container ->
+                        name == null || container.container().name().equals(name))
                 .map(container -> onlyPath == null ? container : narrow(container, onlyPath))
                 .toList();
         Set<String> volumes = new HashSet<>();
-        containers.forEach(container -> container.files().forEach(file -> volumes.add(file.mount().volume().name())));
-        List<Finding> kept = findings.stream().filter(finding -> concerns(finding, name, onlyPath, volumes)).toList();
-        return new WorkloadReport(new PodFiles(files.workload(), files.version(), files.volumes(), containers, files.unknowns()), kept, onlyPath);
+        containers.forEach(container -> container
+                .files()
+                .forEach(file -> volumes.add(file.mount().volume().name())));
+        List<Finding> kept = findings.stream()
+                .filter(finding -> concerns(finding, name, onlyPath, volumes))
+                .toList();
+        return new WorkloadReport(
+                new PodFiles(files.workload(), files.version(), files.volumes(), containers, files.unknowns()),
+                kept,
+                onlyPath);
     }
 
-    private static boolean concerns(Finding finding, @Nullable String container, @Nullable String path, Set<String> volumes) {
+    private static boolean concerns(
+            Finding finding, @Nullable String container, @Nullable String path, Set<String> volumes) {
         Finding.Place place = finding.place();
         // These are given once for a volume, at the first file that shows them, but hold for all who mount it.
-        boolean ofVolume = place.container() == null || finding.type() == FindingType.MODE_WIDENED || finding.type() == FindingType.FSGROUP_IGNORED;
+        boolean ofVolume = place.container() == null
+                || finding.type() == FindingType.MODE_WIDENED
+                || finding.type() == FindingType.FSGROUP_IGNORED;
         if (ofVolume) {
             return place.volume() == null || volumes.contains(place.volume());
         }
         String its = place.path();
-        boolean onPath = path == null || its == null || UnixPaths.within(path, its) || UnixPaths.within(its, path) || Glob.matches(its, path)
+        boolean onPath = path == null
+                || its == null
+                || UnixPaths.within(path, its)
+                || UnixPaths.within(its, path)
+                || Glob.matches(its, path)
                 || (finding.type() == FindingType.FILE_UNREADABLE && volumes.contains(place.volume()));
         return onPath && (container == null || container.equals(place.container()));
     }
 
     private static ContainerFiles narrow(ContainerFiles container, String path) {
-        List<FileEntry> files = new ArrayList<>(container.files().stream().filter(file -> UnixPaths.within(path, file.path())).toList());
+        List<FileEntry> files = new ArrayList<>(container.files().stream()
+                .filter(file -> UnixPaths.within(path, file.path()))
+                .toList());
         FileEntry asked = container.mounts().resolve(path);
         if (asked != null && files.stream().noneMatch(file -> file.path().equals(path))) {
             files.add(0, asked);
         }
-        return new ContainerFiles(container.container(), container.identity(), container.mounts(), files, container.uses());
+        return new ContainerFiles(
+                container.container(), container.identity(), container.mounts(), files, container.uses());
     }
 }

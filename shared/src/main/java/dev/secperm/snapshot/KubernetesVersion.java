@@ -1,8 +1,9 @@
 package dev.secperm.snapshot;
 
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** A release of Kubernetes 1.x. A patch level that was not given counts as the newest. */
 public record KubernetesVersion(int minor, int patch) {
     public static final KubernetesVersion NEWEST_TESTED = new KubernetesVersion(34, Integer.MAX_VALUE);

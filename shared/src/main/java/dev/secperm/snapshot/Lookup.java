@@ -1,7 +1,8 @@
 package dev.secperm.snapshot;
 
-import org.jspecify.annotations.Nullable;
 import dev.secperm.manifest.Resource;
+import org.jspecify.annotations.Nullable;
+
 /** What a snapshot knows of one object. */
 public sealed interface Lookup {
     record Found(Resource resource) implements Lookup {}

@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+
 /** Finds the name that a mistyped one was meant to be. */
 public final class NearMiss {
     private static final int SHORTEST_NAME = 4;
@@ -41,7 +42,9 @@ public final class NearMiss {
         }
         String x = a.substring(start, endA);
         String y = b.substring(start, endB);
-        boolean swapped = x.length() == 2 && new StringBuilder(x).reverse().toString().equals(y);
-        return (swapped || (x.length() <= 1 && y.length() <= 1)) && (x + y).chars().noneMatch(Character::isDigit);
+        boolean swapped =
+                x.length() == 2 && new StringBuilder(x).reverse().toString().equals(y);
+        return (swapped || (x.length() <= 1 && y.length() <= 1))
+                && (x + y).chars().noneMatch(Character::isDigit);
     }
 }

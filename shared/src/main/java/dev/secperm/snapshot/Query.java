@@ -1,8 +1,9 @@
 package dev.secperm.snapshot;
 
+import dev.secperm.evidence.ShellWords;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.ObjectRef;
-import dev.secperm.evidence.ShellWords;
+
 /** A request for one object or, with an empty name, for all of a kind. An empty namespace means any. */
 public record Query(Kind kind, String namespace, String name) {
     public static Query one(Kind kind, String namespace, String name) {

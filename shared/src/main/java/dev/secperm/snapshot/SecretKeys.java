@@ -1,13 +1,14 @@
 package dev.secperm.snapshot;
 
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Resource;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+
 /** Cuts a Secret down to its name, type and key names, so that no later stage can leak a value. */
 public final class SecretKeys {
     private SecretKeys() {}

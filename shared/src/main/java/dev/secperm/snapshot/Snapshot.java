@@ -1,18 +1,19 @@
 package dev.secperm.snapshot;
 
+import dev.secperm.evidence.Unknown;
+import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.ObjectRef;
+import dev.secperm.manifest.Resource;
 import java.util.Collection;
 import java.util.HashMap;
-import dev.secperm.manifest.Kind;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.manifest.ObjectRef;
-import dev.secperm.manifest.Resource;
 import java.util.Set;
-import dev.secperm.evidence.Unknown;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Everything the engine may consult. It remembers what was asked for in vain, so that a caller with a cluster can fetch
  * exactly that, add it, and ask the engine again.
@@ -90,7 +91,9 @@ public final class Snapshot {
 
     /** The name of a known object in the same namespace that this one was probably meant to be. */
     public @Nullable String nearMiss(Query query) {
-        Set<String> names = byNamespace.getOrDefault(Query.all(query.kind(), query.namespace()), Map.of()).keySet();
+        Set<String> names = byNamespace
+                .getOrDefault(Query.all(query.kind(), query.namespace()), Map.of())
+                .keySet();
         // Among very many names a near miss is chance, and looking for one would make the cost quadratic.
         return names.size() > MOST_NAMES_FOR_A_NEAR_MISS ? null : NearMiss.among(names, query.name());
     }
@@ -102,7 +105,8 @@ public final class Snapshot {
 
     /** The unanswered queries since the last call. */
     public List<Query> takeWanted() {
-        List<Query> taken = wanted.stream().filter(query -> !answers.containsKey(query)).toList();
+        List<Query> taken =
+                wanted.stream().filter(query -> !answers.containsKey(query)).toList();
         wanted.clear();
         return taken;
     }
@@ -112,11 +116,14 @@ public final class Snapshot {
         String command = query.command();
         if (find(query) instanceof Lookup.Withheld withheld) {
             String ask = query.kind() == Kind.SECRET ? command.replaceFirst("get", "describe") : command + " -o yaml";
-            return new Unknown(query.ref(), what + ": it " + withheld.reason(), ask + ", run by someone who may");
+            return new Unknown(query.ref(), what + ", since it " + withheld.reason(), ask + ", run by someone who may");
         }
         if (find(query) instanceof Lookup.Absent) {
-            return new Unknown(query.ref(), what + ": it does not exist yet", command);
+            return new Unknown(query.ref(), what + ", since it does not exist yet", command);
         }
-        return new Unknown(query.ref(), what + ": it is not in the input", "--live, or --given with the output of " + command + " -o yaml");
+        return new Unknown(
+                query.ref(),
+                what + ", since it is not in the input",
+                "--live, or --given with the output of " + command + " -o yaml");
     }
 }

@@ -1,9 +1,10 @@
 package dev.secperm.workload;
 
 import dev.secperm.manifest.Field;
-import java.util.List;
 import dev.secperm.manifest.Mapping;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /** One container of a pod. */
 public record Container(String name, Role role, String image, List<VolumeMount> mounts, Mapping node) {
     public enum Role {
@@ -30,8 +31,10 @@ public record Container(String name, Role role, String image, List<VolumeMount> 
     }
 
     static Container of(Mapping node, Role role) {
-        List<VolumeMount> mounts = node.mappings("volumeMounts").stream().map(VolumeMount::of).toList();
-        return new Container(node.requiredText("name", "a container").value(), role, node.text("image", ""), mounts, node);
+        List<VolumeMount> mounts =
+                node.mappings("volumeMounts").stream().map(VolumeMount::of).toList();
+        return new Container(
+                node.requiredText("name", "a container").value(), role, node.text("image", ""), mounts, node);
     }
 
     public String display() {

@@ -2,9 +2,10 @@ package dev.secperm.workload;
 
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Field;
-import java.util.List;
 import dev.secperm.manifest.Mapping;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /** The fields of a pod's security context that bear on files. */
 public record PodSecurity(
         @Nullable Field<Long> runAsUser,
@@ -22,7 +23,12 @@ public record PodSecurity(
         List<Field<Long>> groups = context.numbers("supplementalGroups");
         groups.forEach(PodSecurity::checkId);
         return new PodSecurity(
-                id(context, "runAsUser"), id(context, "runAsGroup"), context.flag("runAsNonRoot"), id(context, "fsGroup"), policy, groups);
+                id(context, "runAsUser"),
+                id(context, "runAsGroup"),
+                context.flag("runAsNonRoot"),
+                id(context, "fsGroup"),
+                policy,
+                groups);
     }
 
     public boolean onRootMismatch() {

@@ -1,10 +1,11 @@
 package dev.secperm.workload;
 
-import java.util.ArrayDeque;
 import dev.secperm.manifest.BadInputException;
-import java.util.Deque;
 import dev.secperm.manifest.Field;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import org.jspecify.annotations.Nullable;
+
 /** Paths inside a Linux container, whatever system secperm itself runs on. */
 public final class UnixPaths {
     private static final int LONGEST_PATH = 4096;
@@ -64,7 +65,8 @@ public final class UnixPaths {
         String value = path.value();
         if (value.startsWith("/") || ("/" + value + "/").contains("/../") || value.length() > LONGEST_PATH) {
             throw new BadInputException(
-                    path.at(), path.name() + " must be a relative path without .., of at most " + LONGEST_PATH + " characters");
+                    path.at(),
+                    path.name() + " must be a relative path without .., of at most " + LONGEST_PATH + " characters");
         }
     }
 }

@@ -1,16 +1,17 @@
 package dev.secperm.workload;
 
-import java.util.ArrayList;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Node;
+import dev.secperm.manifest.ObjectRef;
+import dev.secperm.manifest.Resource;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.secperm.manifest.Mapping;
-import dev.secperm.manifest.Node;
 import org.jspecify.annotations.Nullable;
-import dev.secperm.manifest.ObjectRef;
-import dev.secperm.manifest.Resource;
+
 /** A Pod, or an object with a pod template. The pod holds {@code metadata} and {@code spec}. */
 public record Workload(
         Resource resource, Mapping pod, PodSecurity security, List<Container> containers, List<Volume> volumes) {
@@ -21,16 +22,17 @@ public record Workload(
         if (kind == null || !kind.runsPods()) {
             return null;
         }
-        Mapping pod =
-                switch (kind) {
-                    case POD -> resource.body();
-                    case CRON_JOB -> resource.spec().mapping("jobTemplate").mapping("spec").mapping("template");
-                    default -> resource.spec().mapping("template");
-                };
+        Mapping pod = switch (kind) {
+            case POD -> resource.body();
+            case CRON_JOB ->
+                resource.spec().mapping("jobTemplate").mapping("spec").mapping("template");
+            default -> resource.spec().mapping("template");
+        };
         Mapping spec = pod.mapping("spec");
         if (spec.list("containers").isEmpty()) {
             throw new BadInputException(
-                    spec.at() == null ? resource.body().at() : spec.at(), resource.ref().display() + " has no containers");
+                    spec.at() == null ? resource.body().at() : spec.at(),
+                    resource.ref().display() + " has no containers");
         }
         List<Container> containers = new ArrayList<>();
         for (Mapping node : spec.mappings("initContainers")) {
@@ -38,8 +40,10 @@ public record Workload(
             containers.add(Container.of(node, sidecar ? Container.Role.SIDECAR : Container.Role.INIT));
         }
         spec.mappings("containers").forEach(node -> containers.add(Container.of(node, Container.Role.REGULAR)));
-        spec.mappings("ephemeralContainers").forEach(node -> containers.add(Container.of(node, Container.Role.EPHEMERAL)));
-        return new Workload(resource, pod, PodSecurity.of(spec.mapping("securityContext")), containers, volumes(resource, spec));
+        spec.mappings("ephemeralContainers")
+                .forEach(node -> containers.add(Container.of(node, Container.Role.EPHEMERAL)));
+        return new Workload(
+                resource, pod, PodSecurity.of(spec.mapping("securityContext")), containers, volumes(resource, spec));
     }
 
     public ObjectRef ref() {
@@ -62,7 +66,8 @@ public record Workload(
     public boolean windows() {
         String os = spec().mapping("os").text("name", "");
         return os.isEmpty()
-                ? spec().mapping("nodeSelector").get("kubernetes.io/os") instanceof Node.Text label && label.value().equals("windows")
+                ? spec().mapping("nodeSelector").get("kubernetes.io/os") instanceof Node.Text label
+                        && label.value().equals("windows")
                 : os.equals("windows");
     }
 
@@ -87,7 +92,9 @@ public record Workload(
         }
         if (resource.kind() == Kind.STATEFUL_SET) {
             for (Mapping template : resource.spec().mappings("volumeClaimTemplates")) {
-                String name = template.mapping("metadata").requiredText("name", "a claim template").value();
+                String name = template.mapping("metadata")
+                        .requiredText("name", "a claim template")
+                        .value();
                 volumes.put(name, new Volume(name, Volume.CLAIM_TEMPLATE, template, template));
             }
         }

@@ -1,28 +1,29 @@
 package dev.secperm.plugin.api;
 
 import dev.secperm.manifest.BadInputException;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import dev.secperm.plugin.kubeconfig.Connection;
-import java.util.function.Consumer;
-import java.time.Duration;
-import dev.secperm.plugin.host.Failure;
 import dev.secperm.manifest.JsonReader;
 import dev.secperm.manifest.Mapping;
-import java.util.Objects;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import java.net.URI;
-import java.net.UnknownHostException;
+import dev.secperm.plugin.host.Failure;
+import dev.secperm.plugin.kubeconfig.Connection;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.fabric8.kubernetes.client.http.WebSocket;
+import java.net.URI;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import javax.net.ssl.SSLException;
 
 /** Sends GET requests, side by side if they are started so. It has no way to send a write. */
 public final class ApiClient implements AutoCloseable {
     public static final String OBJECTS = "application/json";
-    public static final String NAMES_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
+    public static final String NAMES_ONLY =
+            "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
     private static final String PAGE_SIZE = "500";
 
     private final Connection connection;
@@ -38,9 +39,14 @@ public final class ApiClient implements AutoCloseable {
     }
 
     public CompletableFuture<Reply> start(ApiPath path, String accept) {
-        var request = http.newHttpRequestBuilder().uri(uri(path)).header("Accept", accept).build();
+        var request = http.newHttpRequestBuilder()
+                .uri(uri(path))
+                .header("Accept", accept)
+                .build();
         CompletableFuture<Reply> reply = http.sendAsync(request, byte[].class).thenApply(ApiClient::reply);
-        return connection.timeout().isZero() ? reply : reply.orTimeout(connection.timeout().toMillis(), TimeUnit.MILLISECONDS);
+        return connection.timeout().isZero()
+                ? reply
+                : reply.orTimeout(connection.timeout().toMillis(), TimeUnit.MILLISECONDS);
     }
 
     /** Waits for a reply. No reply at all, or refused credentials, end the command. */
@@ -119,6 +125,9 @@ public final class ApiClient implements AutoCloseable {
             }
             last = cause;
         }
-        return Objects.requireNonNullElse(last.getMessage(), "the connection was closed").lines().findFirst().orElse("");
+        return Objects.requireNonNullElse(last.getMessage(), "the connection was closed")
+                .lines()
+                .findFirst()
+                .orElse("");
     }
 }

@@ -1,10 +1,11 @@
 package dev.secperm.plugin.api;
 
-import dev.secperm.plugin.host.Failure;
 import dev.secperm.manifest.Kind;
+import dev.secperm.plugin.host.Failure;
 import dev.secperm.snapshot.Query;
-import java.nio.charset.StandardCharsets;
 import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+
 /** The path and query of a request, with every name escaped. */
 public record ApiPath(String text) {
     public static final ApiPath VERSION = new ApiPath("/version");
@@ -12,8 +13,12 @@ public record ApiPath(String text) {
     public static ApiPath of(Query query) {
         Kind kind = query.kind();
         String path = (kind.group().isEmpty() ? "/api/" : "/apis/") + kind.apiVersion();
-        ApiPath scope = query.namespace().isEmpty() ? new ApiPath(path) : new ApiPath(path).child("namespaces").child(query.namespace());
-        return query.name().isEmpty() ? scope.child(kind.plural()) : scope.child(kind.plural()).child(query.name());
+        ApiPath scope = query.namespace().isEmpty()
+                ? new ApiPath(path)
+                : new ApiPath(path).child("namespaces").child(query.namespace());
+        return query.name().isEmpty()
+                ? scope.child(kind.plural())
+                : scope.child(kind.plural()).child(query.name());
     }
 
     /** Whether an object could have this name. Others would change the meaning of a path, escaped or not. */

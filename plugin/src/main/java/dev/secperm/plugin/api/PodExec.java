@@ -1,20 +1,20 @@
 package dev.secperm.plugin.api;
 
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.time.Duration;
 import dev.secperm.manifest.JsonReader;
 import dev.secperm.manifest.Kind;
-import java.util.List;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.snapshot.Query;
-import java.nio.charset.StandardCharsets;
-import java.util.concurrent.TimeUnit;
 import io.fabric8.kubernetes.client.http.WebSocket;
 import io.fabric8.kubernetes.client.http.WebSocketHandshakeException;
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
 
 /** Runs one command in a container. Its words are passed as arguments; no shell sees them. */
 public final class PodExec implements WebSocket.Listener {
@@ -41,16 +41,23 @@ public final class PodExec implements WebSocket.Listener {
     private PodExec() {}
 
     public static Result run(ApiClient api, ObjectRef pod, String container, List<String> command) {
-        ApiPath path = ApiPath.of(Query.one(Kind.POD, pod.namespace(), pod.name())).child("exec").with("container", container).with("stdout", "true");
+        ApiPath path = ApiPath.of(Query.one(Kind.POD, pod.namespace(), pod.name()))
+                .child("exec")
+                .with("container", container)
+                .with("stdout", "true");
         for (String word : command) {
             path = path.with("command", word);
         }
         PodExec exec = new PodExec();
         Duration timeout = api.timeout().isZero() ? USUAL_TIMEOUT : api.timeout();
         try {
-            api.upgrade(path, PROTOCOL, exec).thenCompose(socket -> exec.closed).orTimeout(timeout.toMillis(), TimeUnit.MILLISECONDS).join();
+            api.upgrade(path, PROTOCOL, exec)
+                    .thenCompose(socket -> exec.closed)
+                    .orTimeout(timeout.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
         } catch (CompletionException e) {
-            boolean forbidden = e.getCause() instanceof WebSocketHandshakeException refused && refused.getResponse().code() == 403;
+            boolean forbidden = e.getCause() instanceof WebSocketHandshakeException refused
+                    && refused.getResponse().code() == 403;
             return new Result.Refused(forbidden ? "you may not exec into it" : ApiClient.reason(e));
         }
         return exec.result();
@@ -91,7 +98,8 @@ public final class PodExec implements WebSocket.Listener {
         Mapping outcome = JsonReader.object(status.toByteArray());
         String message = outcome.text("message", "");
         // CRI-O reports a missing executable as exit code 127 or 255, containerd as an error of its own.
-        if (message.contains("executable file not found") || message.matches("(?s).*exit (code|status) (126|127|255)\\b.*")) {
+        if (message.contains("executable file not found")
+                || message.matches("(?s).*exit (code|status) (126|127|255)\\b.*")) {
             return new Result.NoSuchTool();
         }
         boolean succeeded = outcome.text("status", "").equals("Success");

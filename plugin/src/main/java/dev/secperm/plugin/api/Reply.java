@@ -2,6 +2,7 @@ package dev.secperm.plugin.api;
 
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
+
 /** An API server's answer. The body is empty if it was not a JSON object. */
 public record Reply(int code, Mapping body) {
     public boolean ok() {
@@ -18,6 +19,8 @@ public record Reply(int code, Mapping body) {
 
     /** The server's own words for a refusal. */
     public String message() {
-        return body.get("message") instanceof Node.Text text ? text.value() : "the server answered HTTP " + code + " with no Kubernetes object";
+        return body.get("message") instanceof Node.Text text
+                ? text.value()
+                : "the server answered HTTP " + code + " with no Kubernetes object";
     }
 }

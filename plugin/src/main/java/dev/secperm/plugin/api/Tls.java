@@ -1,18 +1,18 @@
 package dev.secperm.plugin.api;
 
-import java.io.ByteArrayInputStream;
-import java.util.Collection;
-import dev.secperm.plugin.kubeconfig.Endpoint;
 import dev.secperm.plugin.host.Failure;
+import dev.secperm.plugin.kubeconfig.Endpoint;
+import dev.secperm.plugin.kubeconfig.Login;
+import io.fabric8.kubernetes.client.internal.SSLUtils;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.secperm.plugin.kubeconfig.Login;
 import java.nio.charset.StandardCharsets;
-import io.fabric8.kubernetes.client.internal.SSLUtils;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
+import java.util.Collection;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
@@ -50,15 +50,26 @@ final class Tls {
             return new KeyManager[0];
         }
         try {
-            String algorithm = certificates(login.certificate()).iterator().next().getPublicKey().getAlgorithm();
-            return SSLUtils.keyManagers(stream(login.certificate()), stream(login.key()), algorithm, THROWAWAY_PASSWORD, null, THROWAWAY_PASSWORD);
+            String algorithm = certificates(login.certificate())
+                    .iterator()
+                    .next()
+                    .getPublicKey()
+                    .getAlgorithm();
+            return SSLUtils.keyManagers(
+                    stream(login.certificate()),
+                    stream(login.key()),
+                    algorithm,
+                    THROWAWAY_PASSWORD,
+                    null,
+                    THROWAWAY_PASSWORD);
         } catch (GeneralSecurityException | IOException | RuntimeException e) {
             throw Failure.usage("the client certificate and key must be PEM, with an unencrypted RSA or EC key");
         }
     }
 
     private static Collection<? extends Certificate> certificates(String pem) throws GeneralSecurityException {
-        Collection<? extends Certificate> certificates = CertificateFactory.getInstance("X.509").generateCertificates(stream(pem));
+        Collection<? extends Certificate> certificates =
+                CertificateFactory.getInstance("X.509").generateCertificates(stream(pem));
         if (certificates.isEmpty()) {
             throw new GeneralSecurityException("no certificate");
         }

@@ -1,22 +1,22 @@
 package dev.secperm.plugin.api;
 
-import dev.secperm.plugin.kubeconfig.Connection;
-import java.time.Duration;
-import dev.secperm.plugin.kubeconfig.Endpoint;
 import dev.secperm.plugin.host.Failure;
-import java.net.InetSocketAddress;
+import dev.secperm.plugin.kubeconfig.Connection;
+import dev.secperm.plugin.kubeconfig.Endpoint;
 import dev.secperm.plugin.kubeconfig.Login;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.concurrent.TimeUnit;
-import java.net.URI;
 import io.fabric8.kubernetes.client.RequestConfigBuilder;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.okhttp.OkHttpClientFactory;
+import java.net.InetSocketAddress;
 import java.net.Proxy;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import okhttp3.Headers;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
+import org.jspecify.annotations.Nullable;
 
 /** Builds the fabric8 HTTP client for a connection, with none of fabric8's own configuration. */
 final class Transport extends OkHttpClientFactory {
@@ -37,7 +37,11 @@ final class Transport extends OkHttpClientFactory {
         if (endpoint.secure()) {
             builder.sslContext(Tls.keys(connection.login()), Tls.trust(endpoint));
         }
-        return builder.tag(new RequestConfigBuilder().withRequestRetryBackoffLimit(RETRIES).withRequestRetryBackoffInterval(100).build()).build();
+        return builder.tag(new RequestConfigBuilder()
+                        .withRequestRetryBackoffLimit(RETRIES)
+                        .withRequestRetryBackoffInterval(100)
+                        .build())
+                .build();
     }
 
     @Override
@@ -48,7 +52,9 @@ final class Transport extends OkHttpClientFactory {
         Headers headers = headers();
         builder.addInterceptor(chain -> {
             Request request = chain.request();
-            return chain.proceed(request.newBuilder().headers(request.headers().newBuilder().addAll(headers).build()).build());
+            return chain.proceed(request.newBuilder()
+                    .headers(request.headers().newBuilder().addAll(headers).build())
+                    .build());
         });
         String serverName = endpoint.serverName();
         if (endpoint.insecure()) {
@@ -56,7 +62,9 @@ final class Transport extends OkHttpClientFactory {
         } else if (serverName != null) {
             OkHttpClient plain = builder.build();
             builder.hostnameVerifier((host, session) -> plain.hostnameVerifier().verify(serverName, session));
-            builder.sslSocketFactory(new NamedSockets(plain.sslSocketFactory(), serverName), Objects.requireNonNull(plain.x509TrustManager()));
+            builder.sslSocketFactory(
+                    new NamedSockets(plain.sslSocketFactory(), serverName),
+                    Objects.requireNonNull(plain.x509TrustManager()));
         }
     }
 
@@ -86,15 +94,21 @@ final class Transport extends OkHttpClientFactory {
             return;
         }
         boolean socks = proxy.getScheme().startsWith("socks5");
-        if ((!socks && !proxy.getScheme().equals("http")) || proxy.getHost() == null || (socks && proxy.getUserInfo() != null)) {
+        if ((!socks && !proxy.getScheme().equals("http"))
+                || proxy.getHost() == null
+                || (socks && proxy.getUserInfo() != null)) {
             throw Failure.usage("the proxy must be an http:// URL, or a socks5:// URL without a password");
         }
         int port = proxy.getPort() < 0 ? (socks ? 1080 : 80) : proxy.getPort();
-        builder.proxy(new Proxy(socks ? Proxy.Type.SOCKS : Proxy.Type.HTTP, new InetSocketAddress(proxy.getHost(), port)));
+        builder.proxy(
+                new Proxy(socks ? Proxy.Type.SOCKS : Proxy.Type.HTTP, new InetSocketAddress(proxy.getHost(), port)));
         if (proxy.getUserInfo() != null) {
             builder.proxyAuthenticator((route, response) -> response.request().header("Proxy-Authorization") != null
                     ? null
-                    : response.request().newBuilder().header("Proxy-Authorization", Login.basic(proxy.getUserInfo())).build());
+                    : response.request()
+                            .newBuilder()
+                            .header("Proxy-Authorization", Login.basic(proxy.getUserInfo()))
+                            .build());
         }
     }
 }

@@ -1,24 +1,24 @@
 package dev.secperm.plugin.cli;
 
-import java.util.Arrays;
-import dev.secperm.plugin.live.ClusterNames;
-import java.util.Collection;
-import java.util.concurrent.CompletableFuture;
-import dev.secperm.workload.Container;
-import java.time.Duration;
 import dev.secperm.finding.FindingType;
-import dev.secperm.plugin.host.Host;
-import dev.secperm.plugin.input.InputFiles;
 import dev.secperm.manifest.Kind;
-import dev.secperm.plugin.kubeconfig.Kubeconfig;
-import java.util.List;
 import dev.secperm.manifest.Resource;
+import dev.secperm.plugin.host.Host;
 import dev.secperm.plugin.host.SafeText;
-import java.util.Set;
-import java.util.stream.Stream;
+import dev.secperm.plugin.input.InputFiles;
+import dev.secperm.plugin.kubeconfig.Kubeconfig;
+import dev.secperm.plugin.live.ClusterNames;
 import dev.secperm.plugin.live.Targets;
-import java.util.concurrent.TimeUnit;
+import dev.secperm.workload.Container;
 import dev.secperm.workload.Workload;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -27,9 +27,17 @@ import picocli.CommandLine.Model.OptionSpec;
 final class Completer {
     /** kubectl sets no limit, and a shell that hangs on a tab is worse than one that offers nothing. */
     private static final Duration PATIENCE = Duration.ofSeconds(2);
+
     private static final int FILES = 0;
     private static final int NO_FILES = 4;
-    private static final Set<String> FILE_FLAGS = Set.of("--filename", "--given", "--kubeconfig", "--install", "--client-certificate", "--client-key", "--certificate-authority");
+    private static final Set<String> FILE_FLAGS = Set.of(
+            "--filename",
+            "--given",
+            "--kubeconfig",
+            "--install",
+            "--client-certificate",
+            "--client-key",
+            "--certificate-authority");
 
     private record Answer(List<String> candidates, int directive) {
         static Answer of(Collection<String> candidates) {
@@ -65,14 +73,17 @@ final class Completer {
         CommandLine root = SecpermCommand.commandLine();
         CommandLine command = before.isEmpty() ? null : root.getSubcommands().get(before.get(0));
         if (command == null) {
-            return before.isEmpty() ? matching(root.getSubcommands().values().stream().map(Completer::described), typed) : Answer.of(List.of());
+            return before.isEmpty()
+                    ? matching(root.getSubcommands().values().stream().map(Completer::described), typed)
+                    : Answer.of(List.of());
         }
         CommandSpec spec = command.getCommandSpec();
         spec.parser().collectErrors(true).unmatchedArgumentsAllowed(true);
         String last = before.get(before.size() - 1);
         OptionSpec pending = last.startsWith("-") ? spec.optionsMap().get(last) : null;
         boolean takesValue = pending != null && pending.arity().max() > 0;
-        command.parseArgs(before.subList(1, before.size() - (takesValue ? 1 : 0)).toArray(String[]::new));
+        command.parseArgs(
+                before.subList(1, before.size() - (takesValue ? 1 : 0)).toArray(String[]::new));
         if (pending != null && takesValue) {
             return values(command, pending, typed);
         }
@@ -82,7 +93,9 @@ final class Completer {
         // After --flag= the shells expect the bare values.
         String[] flagAndValue = typed.split("=", 2);
         OptionSpec joined = flagAndValue.length == 2 ? spec.optionsMap().get(flagAndValue[0]) : null;
-        return joined == null ? matching(spec.options().stream().flatMap(Completer::described), typed) : values(command, joined, flagAndValue[1]);
+        return joined == null
+                ? matching(spec.options().stream().flatMap(Completer::described), typed)
+                : values(command, joined, flagAndValue[1]);
     }
 
     private Stream<String> operands(CommandLine command) {
@@ -107,7 +120,8 @@ final class Completer {
         ClusterNames cluster = new ClusterNames(explain.connection, host);
         return matching(
                 switch (name) {
-                    case "--context", "--cluster", "--user" -> Kubeconfig.load(explain.connection, host).names(name.substring(2)).stream();
+                    case "--context", "--cluster", "--user" ->
+                        Kubeconfig.load(explain.connection, host).names(name.substring(2)).stream();
                     case "--namespace" -> cluster.names(Kind.NAMESPACE);
                     case "--container" -> containers(explain, cluster);
                     default -> Stream.of();
@@ -116,22 +130,33 @@ final class Completer {
     }
 
     private Stream<String> containers(ExplainCommand explain, ClusterNames cluster) {
-        List<String> files = explain.flags.files.stream().filter(file -> !file.equals("-")).toList();
+        List<String> files =
+                explain.flags.files.stream().filter(file -> !file.equals("-")).toList();
         List<Resource> objects = explain.flags.targets.isEmpty()
-                ? InputFiles.read(files, explain.flags.recursive, "default", host).resources()
+                ? InputFiles.read(files, explain.flags.recursive, "default", host)
+                        .resources()
                 : cluster.objects(Targets.parse(explain.flags.targets, explain.flags.selector, false));
-        return objects.stream().flatMap(object -> Stream.ofNullable(Workload.of(object))).flatMap(workload -> workload.containers().stream()).map(Container::name).map(SafeText::of);
+        return objects.stream()
+                .flatMap(object -> Stream.ofNullable(Workload.of(object)))
+                .flatMap(workload -> workload.containers().stream())
+                .map(Container::name)
+                .map(SafeText::of);
     }
 
     private static Answer matching(Stream<String> candidates, String prefix) {
-        return Answer.of(candidates.filter(candidate -> candidate.startsWith(prefix)).distinct().toList());
+        return Answer.of(candidates
+                .filter(candidate -> candidate.startsWith(prefix))
+                .distinct()
+                .toList());
     }
 
     private static String described(CommandLine command) {
-        return command.getCommandName() + "\t" + String.join(" ", command.getCommandSpec().usageMessage().description());
+        return command.getCommandName() + "\t"
+                + String.join(" ", command.getCommandSpec().usageMessage().description());
     }
 
     private static Stream<String> described(OptionSpec option) {
-        return Arrays.stream(option.names()).map(name -> (name + "\t" + String.join(" ", option.description())).strip());
+        return Arrays.stream(option.names())
+                .map(name -> (name + "\t" + String.join(" ", option.description())).strip());
     }
 }

@@ -1,16 +1,16 @@
 package dev.secperm.plugin.cli;
 
-import java.util.Arrays;
 import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Failure;
-import java.io.File;
-import java.nio.file.Files;
 import dev.secperm.plugin.host.Host;
+import java.io.File;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -34,10 +34,16 @@ final class CompletionCommand implements Action {
     private static final String SCRIPT_NAME = "kubectl_complete-secperm" + (WINDOWS ? ".cmd" : "");
     private static final String SCRIPT = WINDOWS
             ? "@kubectl-secperm " + HIDDEN_COMMAND + " %*\r\n"
-            : "#!/bin/sh\n# kubectl runs this, from PATH, to complete `kubectl secperm`.\nexec kubectl-secperm " + HIDDEN_COMMAND + " \"$@\"\n";
+            : "#!/bin/sh\n# kubectl runs this, from PATH, to complete `kubectl secperm`.\nexec kubectl-secperm "
+                    + HIDDEN_COMMAND + " \"$@\"\n";
 
-    @Option(names = "--install", arity = "0..1", paramLabel = "DIR", description = "Write the script into DIR, or beside the kubectl-secperm on PATH.")
-    @Nullable String install;
+    @Option(
+            names = "--install",
+            arity = "0..1",
+            paramLabel = "DIR",
+            description = "Write the script into DIR, or beside the kubectl-secperm on PATH.")
+    @Nullable
+    String install;
 
     @Override
     public ExitCode run(Host host) {
@@ -49,7 +55,8 @@ final class CompletionCommand implements Action {
         Path folder = install.isEmpty() ? pluginFolder(host) : Path.of(install).toAbsolutePath();
         Path script = folder.resolve(SCRIPT_NAME);
         try {
-            if (Files.exists(script) && !new String(Files.readAllBytes(script), StandardCharsets.ISO_8859_1).equals(SCRIPT)) {
+            if (Files.exists(script)
+                    && !new String(Files.readAllBytes(script), StandardCharsets.ISO_8859_1).equals(SCRIPT)) {
                 throw Failure.usage(script + " exists and holds something else; remove it first");
             }
             Files.writeString(script, SCRIPT);
@@ -57,7 +64,8 @@ final class CompletionCommand implements Action {
                 throw new IOException("cannot make it executable");
             }
         } catch (IOException e) {
-            throw Failure.usage("cannot write " + script + ": " + Failure.reason(e) + "; name another folder on PATH after --install");
+            throw Failure.usage("cannot write " + script + ": " + Failure.reason(e)
+                    + "; name another folder on PATH after --install");
         }
         boolean found = searchPath(host).anyMatch(entry -> entry.normalize().equals(folder.normalize()));
         host.tell("note", "wrote " + script + (found ? "" : "; kubectl finds it only if that folder is on PATH"));
@@ -66,13 +74,17 @@ final class CompletionCommand implements Action {
 
     private static Path pluginFolder(Host host) {
         return searchPath(host)
-                .filter(folder -> Stream.of("", ".exe", ".cmd").anyMatch(suffix -> Files.exists(folder.resolve("kubectl-secperm" + suffix))))
+                .filter(folder -> Stream.of("", ".exe", ".cmd")
+                        .anyMatch(suffix -> Files.exists(folder.resolve("kubectl-secperm" + suffix))))
                 .findFirst()
-                .orElseThrow(() -> Failure.usage("kubectl-secperm is not on PATH; put it there, or name a folder after --install"));
+                .orElseThrow(() -> Failure.usage(
+                        "kubectl-secperm is not on PATH; put it there, or name a folder after --install"));
     }
 
     private static Stream<Path> searchPath(Host host) {
         String path = host.variable("PATH").isEmpty() ? host.variable("Path") : host.variable("PATH");
-        return Arrays.stream(path.split(File.pathSeparator, -1)).filter(entry -> !entry.isEmpty()).map(entry -> Path.of(entry).toAbsolutePath());
+        return Arrays.stream(path.split(File.pathSeparator, -1))
+                .filter(entry -> !entry.isEmpty())
+                .map(entry -> Path.of(entry).toAbsolutePath());
     }
 }

@@ -1,13 +1,13 @@
 package dev.secperm.plugin.cli;
 
-import java.util.stream.Collectors;
-import dev.secperm.plugin.kubeconfig.ConnectionFlags;
-import dev.secperm.workload.Container;
+import dev.secperm.manifest.InputError;
 import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Host;
-import dev.secperm.manifest.InputError;
-import java.util.List;
+import dev.secperm.plugin.kubeconfig.ConnectionFlags;
 import dev.secperm.report.Report;
+import dev.secperm.workload.Container;
+import java.util.List;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -48,7 +48,9 @@ final class ExplainCommand implements Action {
     public ExitCode run(Host host) {
         flags.validate();
         Explanation explanation = new Explanation(flags, host);
-        Report report = flags.usesCluster() ? explanation.live(connection) : explanation.offline(connection.namespaceOr("default"));
+        Report report = flags.usesCluster()
+                ? explanation.live(connection)
+                : explanation.offline(connection.namespaceOr("default"));
         Report narrowed = report.narrow(flags.container, flags.cleanPath());
         if (narrowed.workloads().isEmpty() && !report.workloads().isEmpty()) {
             String names = report.workloads().stream()
@@ -57,7 +59,8 @@ final class ExplainCommand implements Action {
                     .distinct()
                     .limit(10)
                     .collect(Collectors.joining(", "));
-            narrowed = narrowed.withEarlierErrors(List.of(new InputError(null, "no container is named " + flags.container + "; choose from " + names)));
+            narrowed = narrowed.withEarlierErrors(List.of(
+                    new InputError(null, "no container is named " + flags.container + "; choose from " + names)));
         }
         return output.show(narrowed, host);
     }

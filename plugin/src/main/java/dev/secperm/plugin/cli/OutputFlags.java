@@ -1,13 +1,13 @@
 package dev.secperm.plugin.cli;
 
+import dev.secperm.finding.Severity;
 import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Host;
-import java.util.Locale;
 import dev.secperm.plugin.output.Page;
-import dev.secperm.report.Report;
-import dev.secperm.finding.Severity;
 import dev.secperm.plugin.output.StructuredReport;
 import dev.secperm.plugin.output.TextReport;
+import dev.secperm.report.Report;
+import java.util.Locale;
 import picocli.CommandLine.Option;
 
 /** How the report is shown, and when it fails the command. */
@@ -47,10 +47,16 @@ final class OutputFlags {
         }
     }
 
-    @Option(names = {"-o", "--output"}, paramLabel = "FORMAT", description = "text, wide (every file), json or yaml.")
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FORMAT",
+            description = "text, wide (every file), json or yaml.")
     Format format = Format.TEXT;
 
-    @Option(names = "--fail-on", paramLabel = "LEVEL", description = "Exit 1 at this severity or above: error (default), warning, info or never.")
+    @Option(
+            names = "--fail-on",
+            paramLabel = "LEVEL",
+            description = "Exit 1 at this severity or above: error (default), warning, info or never.")
     FailOn failOn = FailOn.ERROR;
 
     @Option(names = "--color", paramLabel = "WHEN", description = "auto, always or never.")
@@ -67,12 +73,16 @@ final class OutputFlags {
         if (!report.errors().isEmpty()) {
             return ExitCode.BAD_INPUT;
         }
-        return failOn != FailOn.NEVER && report.reaches(Severity.valueOf(failOn.name())) ? ExitCode.FINDINGS : ExitCode.CLEAN;
+        return failOn != FailOn.NEVER && report.reaches(Severity.valueOf(failOn.name()))
+                ? ExitCode.FINDINGS
+                : ExitCode.CLEAN;
     }
 
     private Page page(Host host) {
         int width = host.terminal().width();
-        boolean welcome = width > 0 && host.variable("NO_COLOR").isEmpty() && !host.variable("TERM").equals("dumb");
+        boolean welcome = width > 0
+                && host.variable("NO_COLOR").isEmpty()
+                && !host.variable("TERM").equals("dumb");
         return new Page(host.out(), width, colour == Colour.ALWAYS || (colour == Colour.AUTO && welcome));
     }
 }

@@ -1,12 +1,12 @@
 package dev.secperm.plugin.cli;
 
-import java.util.Arrays;
+import dev.secperm.finding.FindingType;
 import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Failure;
-import dev.secperm.finding.FindingType;
 import dev.secperm.plugin.host.Host;
-import java.util.Locale;
 import dev.secperm.snapshot.NearMiss;
+import java.util.Arrays;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -18,19 +18,28 @@ import picocli.CommandLine.Parameters;
         footer = {"", "Examples:", "  kubectl secperm rules", "  kubectl secperm rules program-refuses"})
 final class RulesCommand implements Action {
     @Parameters(arity = "0..1", paramLabel = "ID", description = "A finding's id.")
-    @Nullable String id;
+    @Nullable
+    String id;
 
     @Override
     public ExitCode run(Host host) {
         if (id == null) {
             for (FindingType type : FindingType.values()) {
-                host.out().print(String.format(Locale.ROOT, "%-23s%-9s%s\n", type.id(), type.severity().label(), type.summary()));
+                host.out()
+                        .print(String.format(
+                                Locale.ROOT,
+                                "%-23s%-9s%s\n",
+                                type.id(),
+                                type.severity().label(),
+                                type.summary()));
             }
             return ExitCode.CLEAN;
         }
         if (FindingType.withId(id) == null) {
-            String meant = NearMiss.among(Arrays.stream(FindingType.values()).map(FindingType::id).toList(), id);
-            throw Failure.usage("there is no finding \"" + id + "\"; " + (meant == null ? "kubectl secperm rules lists them" : "did you mean " + meant + "?"));
+            String meant = NearMiss.among(
+                    Arrays.stream(FindingType.values()).map(FindingType::id).toList(), id);
+            throw Failure.usage("there is no finding \"" + id + "\"; "
+                    + (meant == null ? "kubectl secperm rules lists them" : "did you mean " + meant + "?"));
         }
         host.out().print(Bundled.text("findings/" + id + ".md"));
         return ExitCode.CLEAN;

@@ -1,11 +1,11 @@
 package dev.secperm.plugin.cli;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.plugin.host.Host;
 import java.util.List;
-import dev.secperm.evidence.Lists;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -26,7 +26,11 @@ import picocli.CommandLine.ScopeType;
             "  kubectl secperm rules program-refuses"
         })
 public final class SecpermCommand {
-    @Option(names = {"-h", "--help"}, usageHelp = true, scope = ScopeType.INHERIT, description = "Show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
     boolean help;
 
     private SecpermCommand() {}
@@ -36,7 +40,8 @@ public final class SecpermCommand {
             return execute(host, arguments);
         } catch (ParameterException e) {
             host.tell("error", String.valueOf(e.getMessage()));
-            if (e instanceof CommandLine.UnmatchedArgumentException unmatched && !unmatched.getSuggestions().isEmpty()) {
+            if (e instanceof CommandLine.UnmatchedArgumentException unmatched
+                    && !unmatched.getSuggestions().isEmpty()) {
                 host.tell("hint", "did you mean " + unmatched.getSuggestions().get(0) + "?");
             }
             host.tell("hint", "see " + e.getCommandLine().getCommandSpec().qualifiedName() + " --help");
@@ -52,7 +57,10 @@ public final class SecpermCommand {
             return ExitCode.BAD_INPUT.number();
         } catch (RuntimeException e) {
             StackTraceElement[] trace = e.getStackTrace();
-            host.tell("error", "a fault in secperm; please report it: " + e.getClass().getName() + (trace.length == 0 ? "" : " in " + trace[0]));
+            host.tell(
+                    "error",
+                    "a fault in secperm; please report it: " + e.getClass().getName()
+                            + (trace.length == 0 ? "" : " in " + trace[0]));
             return ExitCode.BAD_INPUT.number();
         } finally {
             host.out().flush();
@@ -79,8 +87,11 @@ public final class SecpermCommand {
             return ExitCode.CLEAN.number();
         }
         boolean helpWord = !words.isEmpty() && words.get(0).equals("help");
-        String[] parsed = helpWord ? Lists.plus(words.subList(1, words.size()), "--help").toArray(String[]::new) : arguments;
-        List<CommandLine> chain = commandLine().parseArgs(words.equals(List.of("--version")) ? new String[] {"version"} : parsed).asCommandLineList();
+        String[] parsed =
+                helpWord ? Lists.plus(words.subList(1, words.size()), "--help").toArray(String[]::new) : arguments;
+        List<CommandLine> chain = commandLine()
+                .parseArgs(words.equals(List.of("--version")) ? new String[] {"version"} : parsed)
+                .asCommandLineList();
         CommandLine last = chain.get(chain.size() - 1);
         if (last.getCommand() instanceof Action action && chain.stream().noneMatch(CommandLine::isUsageHelpRequested)) {
             return action.run(host).number();

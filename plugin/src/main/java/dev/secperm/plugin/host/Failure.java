@@ -1,10 +1,11 @@
 package dev.secperm.plugin.host;
 
-import java.nio.file.AccessDeniedException;
 import java.io.IOException;
-import java.util.Locale;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.util.Locale;
 import java.util.Objects;
+
 /** Ends a command with one line for the user. */
 public final class Failure extends RuntimeException {
     private final ExitCode code;

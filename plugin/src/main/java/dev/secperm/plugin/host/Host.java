@@ -4,14 +4,20 @@ import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.InputStream;
-import java.util.Map;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
+import java.util.Map;
+
 /** The standard streams and the environment. Results go to {@code out}, all else to {@code err}. */
 public record Host(InputStream in, PrintWriter out, PrintWriter err, Map<String, String> env, Terminal terminal) {
     public static Host system() {
-        return new Host(System.in, writer(FileDescriptor.out), writer(FileDescriptor.err), System.getenv(), new SystemTerminal());
+        return new Host(
+                System.in,
+                writer(FileDescriptor.out),
+                writer(FileDescriptor.err),
+                System.getenv(),
+                new SystemTerminal());
     }
 
     /** A variable's value; empty if it is unset. */
@@ -25,6 +31,7 @@ public record Host(InputStream in, PrintWriter out, PrintWriter err, Map<String,
     }
 
     private static PrintWriter writer(FileDescriptor stream) {
-        return new PrintWriter(new BufferedWriter(new OutputStreamWriter(new FileOutputStream(stream), StandardCharsets.UTF_8), 1 << 16));
+        return new PrintWriter(new BufferedWriter(
+                new OutputStreamWriter(new FileOutputStream(stream), StandardCharsets.UTF_8), 1 << 16));
     }
 }

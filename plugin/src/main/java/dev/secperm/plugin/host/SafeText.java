@@ -1,6 +1,7 @@
 package dev.secperm.plugin.host;
 
 import java.util.HexFormat;
+
 /** Keeps names from manifests and clusters from acting on a terminal. */
 public final class SafeText {
     private SafeText() {}

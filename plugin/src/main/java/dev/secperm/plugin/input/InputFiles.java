@@ -1,20 +1,21 @@
 package dev.secperm.plugin.input;
 
+import dev.secperm.manifest.InputError;
+import dev.secperm.manifest.Limits;
+import dev.secperm.manifest.Manifests;
+import dev.secperm.manifest.Position;
 import dev.secperm.plugin.host.Failure;
-import java.nio.file.Files;
-import java.util.HashSet;
 import dev.secperm.plugin.host.Host;
 import java.io.IOException;
-import dev.secperm.manifest.InputError;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
-import dev.secperm.manifest.Limits;
-import java.util.List;
-import dev.secperm.manifest.Manifests;
 import java.nio.file.Path;
-import dev.secperm.manifest.Position;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+
 /** Reads {@code -f} and {@code --given} arguments as kubectl reads {@code -f}. */
 public final class InputFiles {
     private static final String STDIN = "<stdin>";

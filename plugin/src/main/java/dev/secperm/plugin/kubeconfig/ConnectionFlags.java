@@ -7,59 +7,82 @@ import picocli.CommandLine.Option;
 
 /** kubectl's connection flags. The rarely used ones are left out of the help, as kubectl leaves them out. */
 public final class ConnectionFlags {
-    @Option(names = {"-n", "--namespace"}, paramLabel = "NAMESPACE", description = "The namespace to look in, and that of objects which name none.")
-    @Nullable String namespace;
+    @Option(
+            names = {"-n", "--namespace"},
+            paramLabel = "NAMESPACE",
+            description = "The namespace to look in, and that of objects which name none.")
+    @Nullable
+    String namespace;
 
     @Option(names = "--kubeconfig", paramLabel = "FILE", description = "The kubeconfig to use instead of KUBECONFIG.")
-    @Nullable String kubeconfig;
+    @Nullable
+    String kubeconfig;
 
     @Option(names = "--context", paramLabel = "NAME", description = "The kubeconfig context to use.")
-    @Nullable String context;
+    @Nullable
+    String context;
 
     @Option(names = "--as", paramLabel = "USER", description = "The user to impersonate.")
-    @Nullable String as;
+    @Nullable
+    String as;
 
-    @Option(names = "--request-timeout", paramLabel = "TIME", description = "How long to wait for one request, such as 5s. Default: no limit.")
+    @Option(
+            names = "--request-timeout",
+            paramLabel = "TIME",
+            description = "How long to wait for one request, such as 5s. Default: no limit.")
     String requestTimeout = "0";
 
     @Option(names = "--as-group", hidden = true)
     List<String> asGroups = new ArrayList<>();
 
     @Option(names = "--as-uid", hidden = true)
-    @Nullable String asUid;
+    @Nullable
+    String asUid;
 
     @Option(names = "--as-user-extra", hidden = true)
     List<String> asExtras = new ArrayList<>();
 
     @Option(names = "--cluster", hidden = true)
-    @Nullable String cluster;
+    @Nullable
+    String cluster;
 
     @Option(names = "--user", hidden = true)
-    @Nullable String user;
+    @Nullable
+    String user;
 
-    @Option(names = {"-s", "--server"}, hidden = true)
-    @Nullable String server;
+    @Option(
+            names = {"-s", "--server"},
+            hidden = true)
+    @Nullable
+    String server;
 
     @Option(names = "--token", hidden = true)
-    @Nullable String token;
+    @Nullable
+    String token;
 
     @Option(names = "--username", hidden = true)
-    @Nullable String username;
+    @Nullable
+    String username;
 
     @Option(names = "--password", hidden = true)
-    @Nullable String password;
+    @Nullable
+    String password;
 
     @Option(names = "--client-certificate", hidden = true)
-    @Nullable String clientCertificate;
+    @Nullable
+    String clientCertificate;
 
     @Option(names = "--client-key", hidden = true)
-    @Nullable String clientKey;
+    @Nullable
+    String clientKey;
 
     @Option(names = "--certificate-authority", hidden = true)
-    @Nullable String certificateAuthority;
+    @Nullable
+    String certificateAuthority;
 
     @Option(names = "--tls-server-name", hidden = true)
-    @Nullable String tlsServerName;
+    @Nullable
+    String tlsServerName;
 
     @Option(names = "--insecure-skip-tls-verify", hidden = true)
     boolean insecure;
@@ -69,7 +92,8 @@ public final class ConnectionFlags {
 
     /** Accepted so that an alias for kubectl works unchanged. secperm keeps no cache. */
     @Option(names = "--cache-dir", hidden = true)
-    @Nullable String cacheDir;
+    @Nullable
+    String cacheDir;
 
     public String namespaceOr(String fallback) {
         return namespace == null || namespace.isEmpty() ? fallback : namespace;

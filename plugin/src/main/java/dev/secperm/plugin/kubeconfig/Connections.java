@@ -1,20 +1,21 @@
 package dev.secperm.plugin.kubeconfig;
 
-import java.util.ArrayList;
-import java.util.Base64;
-import java.time.Duration;
-import dev.secperm.plugin.host.Failure;
-import java.nio.file.Files;
-import dev.secperm.plugin.host.Host;
-import java.util.List;
 import dev.secperm.evidence.Lists;
-import java.util.Map;
 import dev.secperm.manifest.Mapping;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
+import dev.secperm.plugin.host.Failure;
+import dev.secperm.plugin.host.Host;
 import java.net.URI;
 import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /** Combines the kubeconfig, the flags and the environment into a connection. */
 public final class Connections {
     private static final Path IN_CLUSTER = Path.of("/var/run/secrets/kubernetes.io/serviceaccount");
@@ -30,10 +31,13 @@ public final class Connections {
         this.flags = flags;
         this.host = host;
         this.context = config.entry("context", first(flags.context, config.currentContext()));
-        this.cluster = config.entry("cluster", first(flags.cluster, context.fields().text("cluster", "")));
+        this.cluster =
+                config.entry("cluster", first(flags.cluster, context.fields().text("cluster", "")));
         String userName = first(flags.user, context.fields().text("user", ""));
         // As in kubectl, a context may name a user who is not defined, but --user may not.
-        this.user = flags.user != null || config.names("user").contains(userName) ? config.entry("user", userName) : Kubeconfig.Entry.NONE;
+        this.user = flags.user != null || config.names("user").contains(userName)
+                ? config.entry("user", userName)
+                : Kubeconfig.Entry.NONE;
     }
 
     /** A credential command may talk to the user unless {@code quiet} is set. */
@@ -50,7 +54,12 @@ public final class Connections {
         Endpoint endpoint = endpoint(server);
         // kubectl sends no credentials over plain HTTP.
         Login login = endpoint.secure() ? login(endpoint, quiet) : Login.ANONYMOUS;
-        return new Connection(endpoint, login, impersonation(), flags.namespaceOr(context.fields().text("namespace", "default")), timeout);
+        return new Connection(
+                endpoint,
+                login,
+                impersonation(),
+                flags.namespaceOr(context.fields().text("namespace", "default")),
+                timeout);
     }
 
     private Connection inCluster(Duration timeout) {
@@ -59,16 +68,21 @@ public final class Connections {
         if (address.isEmpty() || port.isEmpty() || !Files.exists(IN_CLUSTER.resolve("token"))) {
             throw Failure.cluster("no cluster is configured: set KUBECONFIG or --context, or explain a file with -f");
         }
-        URI server = url("https://" + (address.contains(":") ? "[" + address + "]" : address) + ":" + port, "the server");
-        Endpoint endpoint = new Endpoint(server, text(IN_CLUSTER.resolve("ca.crt")), false, null, Proxies.fromEnvironment(server, host), true);
+        URI server =
+                url("https://" + (address.contains(":") ? "[" + address + "]" : address) + ":" + port, "the server");
+        Endpoint endpoint = new Endpoint(
+                server, text(IN_CLUSTER.resolve("ca.crt")), false, null, Proxies.fromEnvironment(server, host), true);
         Login login = new Login(Login.bearer(first(flags.token, text(IN_CLUSTER.resolve("token")))), null, null);
-        String namespace = first(host.variable("POD_NAMESPACE"), text(IN_CLUSTER.resolve("namespace")).strip());
+        String namespace = first(
+                host.variable("POD_NAMESPACE"),
+                text(IN_CLUSTER.resolve("namespace")).strip());
         return new Connection(endpoint, login, impersonation(), flags.namespaceOr(namespace), timeout);
     }
 
     private Endpoint endpoint(String address) {
         Mapping fields = cluster.fields();
-        boolean insecure = flags.insecure || (fields.isTrue("insecure-skip-tls-verify") && flags.certificateAuthority == null);
+        boolean insecure =
+                flags.insecure || (fields.isTrue("insecure-skip-tls-verify") && flags.certificateAuthority == null);
         String authority = flags.insecure ? null : pem(flags.certificateAuthority, cluster, "certificate-authority");
         if (insecure && authority != null) {
             throw Failure.usage("the cluster has both a certificate authority and insecure-skip-tls-verify; drop one");
@@ -95,14 +109,18 @@ public final class Connections {
             throw Failure.usage("the client certificate has no client-key");
         }
         Path tokenFile = user.file("tokenFile");
-        String token = flags.token == null && tokenFile != null ? text(tokenFile) : first(flags.token, fields.text("token", ""));
+        String token = flags.token == null && tokenFile != null
+                ? text(tokenFile)
+                : first(flags.token, fields.text("token", ""));
         String username = first(flags.username, fields.text("username", ""));
         if (!token.isEmpty()) {
             return new Login(Login.bearer(token), certificate, key);
         } else if (!username.isEmpty()) {
-            return new Login(Login.basic(username + ":" + first(flags.password, fields.text("password", ""))), certificate, key);
+            return new Login(
+                    Login.basic(username + ":" + first(flags.password, fields.text("password", ""))), certificate, key);
         } else if (certificate == null && fields.has("exec")) {
-            return new CredentialCommand(fields.mapping("exec"), user.folder(), host, quiet).run(endpoint, cluster.fields());
+            return new CredentialCommand(fields.mapping("exec"), user.folder(), host, quiet)
+                    .run(endpoint, cluster.fields());
         }
         // The oidc provider's stored token is used as it is: a refresh would have to rewrite the user's kubeconfig.
         String idToken = fields.mapping("auth-provider").mapping("config").text("id-token", "");
@@ -116,7 +134,8 @@ public final class Connections {
         if (!uid.isEmpty()) {
             headers.add(Map.entry("Impersonate-Uid", uid));
         }
-        (flags.asGroups.isEmpty() ? fields.texts("as-groups") : flags.asGroups).forEach(group -> headers.add(Map.entry("Impersonate-Group", group)));
+        (flags.asGroups.isEmpty() ? fields.texts("as-groups") : flags.asGroups)
+                .forEach(group -> headers.add(Map.entry("Impersonate-Group", group)));
         Mapping extras = flags.asExtras.isEmpty() ? fields.mapping("as-user-extra") : Mapping.EMPTY;
         extras.fields().keySet().forEach(key -> extras.texts(key).forEach(value -> headers.add(extra(key, value))));
         for (String extra : flags.asExtras) {
@@ -134,7 +153,10 @@ public final class Connections {
     }
 
     private static Map.Entry<String, String> extra(String key, String value) {
-        return Map.entry("Impersonate-Extra-" + URLEncoder.encode(key, StandardCharsets.UTF_8).replace("+", "%20"), value);
+        return Map.entry(
+                "Impersonate-Extra-"
+                        + URLEncoder.encode(key, StandardCharsets.UTF_8).replace("+", "%20"),
+                value);
     }
 
     /** From the flag's file, else the entry's inline data, else the entry's file. */

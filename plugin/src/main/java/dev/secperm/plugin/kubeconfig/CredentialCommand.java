@@ -1,21 +1,23 @@
 package dev.secperm.plugin.kubeconfig;
 
-import java.util.Base64;
-import dev.secperm.manifest.Documents;
-import dev.secperm.plugin.host.Failure;
-import java.io.File;
-import dev.secperm.plugin.host.Host;
-import java.io.IOException;
-import dev.secperm.manifest.JsonWriter;
-import java.util.List;
 import dev.secperm.evidence.Lists;
+import dev.secperm.manifest.Documents;
+import dev.secperm.manifest.JsonWriter;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
-import java.nio.file.Path;
+import dev.secperm.plugin.host.Failure;
+import dev.secperm.plugin.host.Host;
+import java.io.File;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.List;
+
 /** Runs a kubeconfig's {@code exec} command, with no shell, and reads its ExecCredential. */
 record CredentialCommand(Mapping exec, Path folder, Host host, boolean quiet) {
-    private static final List<String> VERSIONS = List.of("client.authentication.k8s.io/v1", "client.authentication.k8s.io/v1beta1");
+    private static final List<String> VERSIONS =
+            List.of("client.authentication.k8s.io/v1", "client.authentication.k8s.io/v1beta1");
     private static final int LONGEST_REPLY = 1 << 20;
 
     Login run(Endpoint endpoint, Mapping cluster) {
@@ -26,11 +28,14 @@ record CredentialCommand(Mapping exec, Path folder, Host host, boolean quiet) {
         }
         boolean interactive = interactive(command);
         boolean isPath = command.contains("/") || command.contains(File.separator);
-        ProcessBuilder builder = new ProcessBuilder(Lists.join(List.of(isPath ? folder.resolve(command).toString() : command), exec.texts("args")))
+        ProcessBuilder builder = new ProcessBuilder(
+                        Lists.join(List.of(isPath ? folder.resolve(command).toString() : command), exec.texts("args")))
                 .redirectError(quiet ? ProcessBuilder.Redirect.DISCARD : ProcessBuilder.Redirect.INHERIT)
                 .redirectInput(interactive ? ProcessBuilder.Redirect.INHERIT : ProcessBuilder.Redirect.PIPE);
-        exec.mappings("env").forEach(variable -> builder.environment().put(variable.text("name", ""), variable.text("value", "")));
-        builder.environment().put("KUBERNETES_EXEC_INFO", JsonWriter.text(request(version, interactive, endpoint, cluster)));
+        exec.mappings("env")
+                .forEach(variable -> builder.environment().put(variable.text("name", ""), variable.text("value", "")));
+        builder.environment()
+                .put("KUBERNETES_EXEC_INFO", JsonWriter.text(request(version, interactive, endpoint, cluster)));
         return login(command, version, output(command, builder));
     }
 
@@ -38,7 +43,8 @@ record CredentialCommand(Mapping exec, Path folder, Host host, boolean quiet) {
         String mode = exec.text("interactiveMode", "IfAvailable");
         boolean interactive = !mode.equals("Never") && !quiet && host.terminal().hasInput();
         if (mode.equals("Always") && !interactive) {
-            throw Failure.cluster("the credential command " + command + " needs a terminal, and standard input is not one");
+            throw Failure.cluster(
+                    "the credential command " + command + " needs a terminal, and standard input is not one");
         }
         return interactive;
     }
@@ -48,13 +54,18 @@ record CredentialCommand(Mapping exec, Path folder, Host host, boolean quiet) {
         if (exec.isTrue("provideClusterInfo")) {
             spec = spec.with("cluster", clusterInfo(endpoint, cluster));
         }
-        return Mapping.EMPTY.with("kind", text("ExecCredential")).with("apiVersion", text(version)).with("spec", spec);
+        return Mapping.EMPTY
+                .with("kind", text("ExecCredential"))
+                .with("apiVersion", text(version))
+                .with("spec", spec);
     }
 
     private static Mapping clusterInfo(Endpoint endpoint, Mapping cluster) {
         Mapping info = Mapping.EMPTY.with("server", text(endpoint.server().toString()));
         if (endpoint.authority() != null) {
-            info = info.with("certificate-authority-data", text(Base64.getEncoder().encodeToString(endpoint.authority().getBytes(StandardCharsets.UTF_8))));
+            info = info.with(
+                    "certificate-authority-data",
+                    text(Base64.getEncoder().encodeToString(endpoint.authority().getBytes(StandardCharsets.UTF_8))));
         }
         if (endpoint.serverName() != null) {
             info = info.with("tls-server-name", text(endpoint.serverName()));
@@ -80,12 +91,14 @@ record CredentialCommand(Mapping exec, Path folder, Host host, boolean quiet) {
             byte[] reply = process.getInputStream().readNBytes(LONGEST_REPLY);
             process.getInputStream().close();
             if (process.waitFor() != 0) {
-                throw Failure.cluster("the credential command " + command + " failed with exit code " + process.exitValue());
+                throw Failure.cluster(
+                        "the credential command " + command + " failed with exit code " + process.exitValue());
             }
             return reply;
         } catch (IOException e) {
             String hint = exec.text("installHint", "").strip().replaceAll("\\s+", " ");
-            throw Failure.cluster("cannot run the credential command " + command + (hint.isEmpty() ? "; is it installed?" : ": " + hint));
+            throw Failure.cluster("cannot run the credential command " + command
+                    + (hint.isEmpty() ? "; is it installed?" : ": " + hint));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw Failure.cluster("the credential command " + command + " was interrupted");
@@ -94,7 +107,9 @@ record CredentialCommand(Mapping exec, Path folder, Host host, boolean quiet) {
 
     private static Login login(String command, String version, byte[] output) {
         Documents documents = Documents.read(command, output);
-        if (documents.nodes().isEmpty() || !(documents.nodes().get(0) instanceof Mapping reply) || !version.equals(reply.text("apiVersion"))) {
+        if (documents.nodes().isEmpty()
+                || !(documents.nodes().get(0) instanceof Mapping reply)
+                || !version.equals(reply.text("apiVersion"))) {
             throw Failure.cluster("the credential command " + command + " printed no ExecCredential of " + version);
         }
         Mapping status = reply.mapping("status");
@@ -102,9 +117,13 @@ record CredentialCommand(Mapping exec, Path folder, Host host, boolean quiet) {
         String certificate = status.text("clientCertificateData", "");
         String key = status.text("clientKeyData", "");
         if (certificate.isEmpty() != key.isEmpty() || (token.isEmpty() && key.isEmpty())) {
-            throw Failure.cluster("the credential command " + command + " gave neither a token nor a certificate with its key");
+            throw Failure.cluster(
+                    "the credential command " + command + " gave neither a token nor a certificate with its key");
         }
-        return new Login(token.isEmpty() ? null : Login.bearer(token), key.isEmpty() ? null : certificate, key.isEmpty() ? null : key);
+        return new Login(
+                token.isEmpty() ? null : Login.bearer(token),
+                key.isEmpty() ? null : certificate,
+                key.isEmpty() ? null : key);
     }
 
     private static Node text(String value) {

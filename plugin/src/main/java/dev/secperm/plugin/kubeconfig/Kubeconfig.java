@@ -1,29 +1,31 @@
 package dev.secperm.plugin.kubeconfig;
 
-import java.util.Arrays;
 import dev.secperm.manifest.Documents;
-import dev.secperm.plugin.host.Failure;
-import java.io.File;
-import java.nio.file.Files;
-import dev.secperm.plugin.host.Host;
-import java.io.IOException;
-import java.util.Map;
 import dev.secperm.manifest.Mapping;
-import dev.secperm.snapshot.NearMiss;
 import dev.secperm.manifest.Node;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import dev.secperm.plugin.host.Failure;
+import dev.secperm.plugin.host.Host;
+import dev.secperm.snapshot.NearMiss;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** The merged kubeconfig files. The first file to name a cluster, user or context has it, whole. */
 public final class Kubeconfig {
     /** A cluster, user or context, and the folder against which its relative paths resolve. */
     record Entry(Mapping fields, Path folder) {
         static final Entry NONE = new Entry(Mapping.EMPTY, Path.of(""));
 
-        @Nullable Path file(String field) {
+        @Nullable
+        Path file(String field) {
             String name = fields.text(field, "");
             return name.isEmpty() ? null : folder.resolve(name);
         }
@@ -45,7 +47,9 @@ public final class Kubeconfig {
         String home = host.variable("HOME").isEmpty() ? System.getProperty("user.home") : host.variable("HOME");
         Stream<Path> files = list.isEmpty()
                 ? Stream.of(Path.of(home, ".kube", "config"))
-                : Arrays.stream(list.split(File.pathSeparator, -1)).filter(name -> !name.isEmpty()).map(Path::of);
+                : Arrays.stream(list.split(File.pathSeparator, -1))
+                        .filter(name -> !name.isEmpty())
+                        .map(Path::of);
         files.distinct().filter(Files::exists).forEach(merged::add);
         return merged;
     }
@@ -63,7 +67,8 @@ public final class Kubeconfig {
         Entry entry = name.isEmpty() ? Entry.NONE : section(section).get(name);
         if (entry == null) {
             String meant = NearMiss.among(names(section), name);
-            throw Failure.usage("the kubeconfig has no " + section + " \"" + name + "\"" + (meant == null ? "" : "; did you mean \"" + meant + "\"?"));
+            throw Failure.usage("the kubeconfig has no " + section + " \"" + name + "\""
+                    + (meant == null ? "" : "; did you mean \"" + meant + "\"?"));
         }
         return entry;
     }
@@ -77,7 +82,9 @@ public final class Kubeconfig {
         if (documents.error() != null) {
             throw Failure.usage(documents.error().toString());
         }
-        Node root = documents.nodes().isEmpty() ? new Node.Null(null) : documents.nodes().get(0);
+        Node root = documents.nodes().isEmpty()
+                ? new Node.Null(null)
+                : documents.nodes().get(0);
         if (root instanceof Node.Null) {
             return;
         }

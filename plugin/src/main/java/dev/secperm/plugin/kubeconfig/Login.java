@@ -1,10 +1,14 @@
 package dev.secperm.plugin.kubeconfig;
 
+import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import org.jspecify.annotations.Nullable;
-import java.nio.charset.StandardCharsets;
+
 /** An Authorization header, a client certificate with its key (both PEM), both or neither. */
-public record Login(@Nullable String authorization, @Nullable String certificate, @Nullable String key) {
+public record Login(
+        @Nullable String authorization,
+        @Nullable String certificate,
+        @Nullable String key) {
     static final Login ANONYMOUS = new Login(null, null, null);
 
     static String bearer(String token) {

@@ -1,19 +1,21 @@
 package dev.secperm.plugin.kubeconfig;
 
-import java.util.Arrays;
-import java.math.BigInteger;
 import dev.secperm.plugin.host.Host;
+import java.math.BigInteger;
 import java.net.InetAddress;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.regex.Pattern;
 import java.net.URI;
 import java.net.UnknownHostException;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** Chooses a proxy from HTTPS_PROXY, HTTP_PROXY and NO_PROXY by the rules of Go, and so of kubectl. */
 final class Proxies {
-    private static final Pattern ADDRESS = Pattern.compile("([0-9]{1,3}\\.){3}[0-9]{1,3}|[0-9a-f]*:[0-9a-f.]*:[0-9a-f:.]*");
+    private static final Pattern ADDRESS =
+            Pattern.compile("([0-9]{1,3}\\.){3}[0-9]{1,3}|[0-9a-f]*:[0-9a-f.]*:[0-9a-f:.]*");
     private static final Pattern WITH_PORT = Pattern.compile("(\\[.*]|[^:]*):([0-9]+)");
 
     private Proxies() {}
@@ -54,7 +56,9 @@ final class Proxies {
     private static boolean inRange(InetAddress address, String range) {
         String[] parts = range.split("/", 2);
         InetAddress base = address(parts[0]);
-        if (base == null || !parts[1].matches("[0-9]{1,3}") || base.getAddress().length != address.getAddress().length) {
+        if (base == null
+                || !parts[1].matches("[0-9]{1,3}")
+                || base.getAddress().length != address.getAddress().length) {
             return false;
         }
         BigInteger difference = new BigInteger(1, base.getAddress()).xor(new BigInteger(1, address.getAddress()));

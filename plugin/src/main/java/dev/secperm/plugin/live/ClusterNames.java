@@ -1,25 +1,28 @@
 package dev.secperm.plugin.live;
 
+import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.api.ApiClient;
 import dev.secperm.plugin.api.ApiPath;
-import java.util.ArrayList;
-import java.util.Arrays;
+import dev.secperm.plugin.host.Host;
+import dev.secperm.plugin.host.SafeText;
 import dev.secperm.plugin.kubeconfig.ConnectionFlags;
 import dev.secperm.plugin.kubeconfig.Connections;
-import dev.secperm.plugin.host.Host;
-import dev.secperm.manifest.Kind;
-import java.util.List;
 import dev.secperm.snapshot.Query;
-import dev.secperm.manifest.Resource;
-import dev.secperm.plugin.host.SafeText;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
+
 /** The names that tab completion offers from a cluster. */
 public record ClusterNames(ConnectionFlags flags, Host host) {
     /** What can follow these words of a target: a type, a name, or {@code TYPE/NAME}. */
     public Stream<String> targets(List<String> words, String typed) {
         int slash = typed.indexOf('/');
         if (slash < 0 && (words.isEmpty() || words.get(0).contains("/"))) {
-            return words.isEmpty() ? Arrays.stream(Kind.values()).filter(Kind::runsPods).map(Kind::singular) : Stream.of();
+            return words.isEmpty()
+                    ? Arrays.stream(Kind.values()).filter(Kind::runsPods).map(Kind::singular)
+                    : Stream.of();
         }
         Kind kind = Kind.named(slash < 0 ? words.get(0) : typed.substring(0, slash));
         if (kind == null || !kind.runsPods()) {
@@ -31,7 +34,10 @@ public record ClusterNames(ConnectionFlags flags, Host host) {
     public Stream<String> names(Kind kind) {
         List<String> names = new ArrayList<>();
         try (ApiClient api = connect()) {
-            api.list(ApiPath.of(Query.all(kind, api.namespace())), ApiClient.NAMES_ONLY, item -> names.add(item.mapping("metadata").text("name", "")));
+            api.list(
+                    ApiPath.of(Query.all(kind, api.namespace())),
+                    ApiClient.NAMES_ONLY,
+                    item -> names.add(item.mapping("metadata").text("name", "")));
         }
         return names.stream().map(SafeText::of);
     }

@@ -1,21 +1,22 @@
 package dev.secperm.plugin.live;
 
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.api.ApiClient;
 import dev.secperm.plugin.api.ApiPath;
-import java.util.concurrent.CompletableFuture;
-import dev.secperm.snapshot.KubernetesVersion;
-import java.util.LinkedHashMap;
-import java.util.List;
-import dev.secperm.snapshot.Lookup;
-import java.util.Map;
-import dev.secperm.manifest.Mapping;
-import java.util.Optional;
-import dev.secperm.snapshot.Query;
 import dev.secperm.plugin.api.Reply;
 import dev.secperm.report.Report;
-import dev.secperm.manifest.Resource;
+import dev.secperm.snapshot.KubernetesVersion;
+import dev.secperm.snapshot.Lookup;
+import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Snapshot;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+
 /** Runs the engine, fetches side by side whatever it missed, and runs it again until it misses nothing. */
 public final class LiveContext {
     /** Enough to hide the latency, and well within what an API server's fairness queues take from one user. */
@@ -43,7 +44,9 @@ public final class LiveContext {
                 fetch(wanted.subList(i, Math.min(wanted.size(), i + REQUESTS_AT_ONCE)));
             }
             if (version != null) {
-                Optional.ofNullable(KubernetesVersion.parse(api.await(version).body().text("gitVersion", ""))).ifPresent(snapshot::setVersion);
+                Optional.ofNullable(KubernetesVersion.parse(
+                                api.await(version).body().text("gitVersion", "")))
+                        .ifPresent(snapshot::setVersion);
                 versionKnown = true;
             }
         }
@@ -73,7 +76,8 @@ public final class LiveContext {
     }
 
     private void add(Query query, Mapping body) {
-        snapshot.addBeneath(Resource.of(body, query.kind().apiVersion(), query.kind().title(), query.namespace()));
+        snapshot.addBeneath(
+                Resource.of(body, query.kind().apiVersion(), query.kind().title(), query.namespace()));
     }
 
     /** Whatever a successful answer did not add is absent. */
@@ -81,7 +85,12 @@ public final class LiveContext {
         if (reply.ok() || reply.notFound()) {
             snapshot.settle(query, new Lookup.Absent());
         } else {
-            snapshot.settle(query, new Lookup.Withheld(reply.forbidden() ? "is forbidden to you" : "could not be read (HTTP " + reply.code() + ")"));
+            snapshot.settle(
+                    query,
+                    new Lookup.Withheld(
+                            reply.forbidden()
+                                    ? "is forbidden to you"
+                                    : "could not be read (HTTP " + reply.code() + ")"));
         }
     }
 }

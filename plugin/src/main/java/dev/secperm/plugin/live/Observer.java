@@ -1,27 +1,28 @@
 package dev.secperm.plugin.live;
 
-import dev.secperm.plugin.api.ApiClient;
-import java.util.ArrayList;
-import dev.secperm.workload.Container;
+import dev.secperm.evidence.Lists;
+import dev.secperm.evidence.ShellWords;
+import dev.secperm.evidence.Unknown;
 import dev.secperm.files.ContainerFiles;
+import dev.secperm.files.PodFiles;
+import dev.secperm.files.access.Observation;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.uses.FileUse;
-import java.util.function.Function;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.ObjectRef;
+import dev.secperm.plugin.api.ApiClient;
+import dev.secperm.plugin.api.PodExec;
+import dev.secperm.workload.Container;
+import dev.secperm.workload.UnixPaths;
+import dev.secperm.workload.Workload;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import dev.secperm.evidence.Lists;
 import java.util.Map;
-import dev.secperm.manifest.Mapping;
-import dev.secperm.manifest.ObjectRef;
-import dev.secperm.files.access.Observation;
-import dev.secperm.plugin.api.PodExec;
-import dev.secperm.files.PodFiles;
 import java.util.Set;
-import dev.secperm.evidence.ShellWords;
-import dev.secperm.workload.UnixPaths;
-import dev.secperm.evidence.Unknown;
-import dev.secperm.workload.Workload;
+import java.util.function.Function;
+
 /** Runs {@code id}, {@code ls} and {@code stat} in a pod's containers, and says what to do where it cannot. */
 public final class Observer {
     private static final int PATHS_PER_STAT = 50;
@@ -52,7 +53,8 @@ public final class Observer {
             Mapping state = workload.statusOf(container).mapping("state");
             if (state.has("running")) {
                 observe(workload, files);
-            } else if (container.role() != Container.Role.INIT || !"Completed".equals(state.mapping("terminated").text("reason"))) {
+            } else if (container.role() != Container.Role.INIT
+                    || !"Completed".equals(state.mapping("terminated").text("reason"))) {
                 giveUp(workload, container, "it is not running", debugCopy(workload, container, false));
             }
         }
@@ -86,11 +88,19 @@ public final class Observer {
             String directory = file.mount().path();
             if (!file.path().equals(UnixPaths.join(directory, "*"))) {
                 paths.add(file.path());
-            } else if (exec.apply(List.of("ls", "-1A", directory)) instanceof PodExec.Result.Ran ran && ran.succeeded()) {
-                ran.output().lines().filter(name -> !name.startsWith("..") && !name.contains("/")).limit(MOST_NAMES).forEach(name -> paths.add(UnixPaths.join(directory, name)));
+            } else if (exec.apply(List.of("ls", "-1A", directory)) instanceof PodExec.Result.Ran ran
+                    && ran.succeeded()) {
+                ran.output()
+                        .lines()
+                        .filter(name -> !name.startsWith("..") && !name.contains("/"))
+                        .limit(MOST_NAMES)
+                        .forEach(name -> paths.add(UnixPaths.join(directory, name)));
             }
         }
-        files.uses().stream().map(FileUse::path).filter(path -> !path.contains("*")).forEach(paths::add);
+        files.uses().stream()
+                .map(FileUse::path)
+                .filter(path -> !path.contains("*"))
+                .forEach(paths::add);
         return List.copyOf(paths);
     }
 
@@ -109,11 +119,22 @@ public final class Observer {
     /** A copy of the pod in which the container only sleeps, with the same volumes and security context. */
     private static String debugCopy(Workload pod, Container container, boolean needsTools) {
         String copy = pod.ref().name() + "-debug";
-        List<String> debug = new ArrayList<>(List.of("kubectl", "debug", pod.ref().name(), "-n", pod.namespace(), "--copy-to=" + copy, "--same-node", "-c", container.name()));
+        List<String> debug = new ArrayList<>(List.of(
+                "kubectl",
+                "debug",
+                pod.ref().name(),
+                "-n",
+                pod.namespace(),
+                "--copy-to=" + copy,
+                "--same-node",
+                "-c",
+                container.name()));
         if (needsTools) {
             debug.add("--image=busybox");
         }
         debug.addAll(List.of("--", "sleep", "3600"));
-        return ShellWords.line(debug) + "\n" + ShellWords.line(List.of("kubectl", "secperm", "explain", "pod", copy, "-n", pod.namespace(), "--observe"));
+        return ShellWords.line(debug) + "\n"
+                + ShellWords.line(
+                        List.of("kubectl", "secperm", "explain", "pod", copy, "-n", pod.namespace(), "--observe"));
     }
 }

@@ -1,23 +1,24 @@
 package dev.secperm.plugin.live;
 
-import dev.secperm.plugin.api.ApiClient;
-import dev.secperm.plugin.api.ApiPath;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
-import dev.secperm.plugin.host.Failure;
-import java.nio.file.Files;
 import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.Kind;
-import java.util.List;
 import dev.secperm.manifest.Mapping;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.secperm.snapshot.Query;
-import dev.secperm.plugin.api.Reply;
 import dev.secperm.manifest.Resource;
+import dev.secperm.plugin.api.ApiClient;
+import dev.secperm.plugin.api.ApiPath;
+import dev.secperm.plugin.api.Reply;
+import dev.secperm.plugin.host.Failure;
+import dev.secperm.snapshot.Query;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** The objects that a command line names in kubectl's ways: {@code TYPE NAME...}, {@code TYPE/NAME...} or {@code TYPE[,TYPE]}. */
 public record Targets(List<Target> all, @Nullable String selector, boolean allNamespaces) {
     /** An empty name stands for all of the kind. */
@@ -29,7 +30,8 @@ public record Targets(List<Target> all, @Nullable String selector, boolean allNa
             for (String word : words) {
                 String[] parts = word.split("/", -1);
                 if (parts.length != 2 || parts[1].isEmpty()) {
-                    throw Failure.usage("\"" + word + "\" is not TYPE/NAME" + (Files.exists(Path.of(word)) ? "; to explain a file, use -f" : ""));
+                    throw Failure.usage("\"" + word + "\" is not TYPE/NAME"
+                            + (Files.exists(Path.of(word)) ? "; to explain a file, use -f" : ""));
                 }
                 targets.add(new Target(kind(parts[0], word), parts[1]));
             }
@@ -56,7 +58,10 @@ public record Targets(List<Target> all, @Nullable String selector, boolean allNa
         if (word.matches(".*\\.(ya?ml|json)")) {
             throw Failure.usage("to explain a file, use -f " + word);
         }
-        String types = Arrays.stream(Kind.values()).filter(Kind::runsPods).map(Kind::singular).collect(Collectors.joining(", "));
+        String types = Arrays.stream(Kind.values())
+                .filter(Kind::runsPods)
+                .map(Kind::singular)
+                .collect(Collectors.joining(", "));
         throw Failure.usage("\"" + type + "\" is not a type that runs pods; use one of " + types);
     }
 
@@ -70,13 +75,20 @@ public record Targets(List<Target> all, @Nullable String selector, boolean allNa
             Consumer<Mapping> add = body -> found.add(Resource.of(body, kind.apiVersion(), kind.title(), namespace));
             Reply reply;
             if (target.name().isEmpty()) {
-                reply = api.list(selector == null ? ApiPath.of(query) : ApiPath.of(query).with("labelSelector", selector), ApiClient.OBJECTS, add);
+                reply = api.list(
+                        selector == null ? ApiPath.of(query) : ApiPath.of(query).with("labelSelector", selector),
+                        ApiClient.OBJECTS,
+                        add);
             } else {
                 reply = api.await(api.start(ApiPath.of(query), ApiClient.OBJECTS));
                 Optional.of(reply).filter(Reply::ok).map(Reply::body).ifPresent(add);
             }
             if (reply.notFound()) {
-                errors.accept(new InputError(null, target.name().isEmpty() ? "the cluster has no " + kind.plural() : query.ref().display() + " does not exist"));
+                errors.accept(new InputError(
+                        null,
+                        target.name().isEmpty()
+                                ? "the cluster has no " + kind.plural()
+                                : query.ref().display() + " does not exist"));
             } else if (!reply.ok()) {
                 throw reply.code() == 400 ? Failure.usage(reply.message()) : Failure.cluster(reply.message());
             }

@@ -1,17 +1,18 @@
 package dev.secperm.plugin.live;
 
+import dev.secperm.files.access.Mode;
+import dev.secperm.files.access.Observation;
+import dev.secperm.files.access.Stat;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import dev.secperm.files.access.Mode;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.secperm.files.access.Observation;
-import java.util.regex.Pattern;
-import dev.secperm.files.access.Stat;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** Reads what {@code id} and {@code stat} print, in GNU's and BusyBox's versions alike. */
 final class ToolOutput {
     /** The raw mode in hexadecimal, which holds the type too, then the owner, the group and the name. */
@@ -38,10 +39,20 @@ final class ToolOutput {
 
     static Map<String, Stat> stats(String output, List<String> asked) {
         Map<String, Stat> stats = new HashMap<>();
-        output.lines().map(STAT::matcher).filter(Matcher::matches).filter(line -> asked.contains(line.group(4))).forEach(line -> {
-            int raw = Integer.parseInt(line.group(1), 16);
-            stats.put(line.group(4), new Stat(type(raw), Mode.of(raw & 07777), Long.valueOf(line.group(2)), Long.valueOf(line.group(3))));
-        });
+        output.lines()
+                .map(STAT::matcher)
+                .filter(Matcher::matches)
+                .filter(line -> asked.contains(line.group(4)))
+                .forEach(line -> {
+                    int raw = Integer.parseInt(line.group(1), 16);
+                    stats.put(
+                            line.group(4),
+                            new Stat(
+                                    type(raw),
+                                    Mode.of(raw & 07777),
+                                    Long.valueOf(line.group(2)),
+                                    Long.valueOf(line.group(3))));
+                });
         return stats;
     }
 

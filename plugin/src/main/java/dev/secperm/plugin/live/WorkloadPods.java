@@ -1,17 +1,18 @@
 package dev.secperm.plugin.live;
 
+import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.api.ApiClient;
 import dev.secperm.plugin.api.ApiPath;
+import dev.secperm.plugin.api.Reply;
+import dev.secperm.plugin.host.Failure;
+import dev.secperm.snapshot.Query;
 import java.util.ArrayList;
 import java.util.Comparator;
-import dev.secperm.plugin.host.Failure;
-import dev.secperm.manifest.Kind;
 import java.util.List;
-import dev.secperm.manifest.Mapping;
 import org.jspecify.annotations.Nullable;
-import dev.secperm.snapshot.Query;
-import dev.secperm.plugin.api.Reply;
-import dev.secperm.manifest.Resource;
+
 /** Finds a pod to observe in place of a workload's template. */
 public final class WorkloadPods {
     private WorkloadPods() {}
@@ -35,7 +36,8 @@ public final class WorkloadPods {
             throw Failure.cluster(reply.message());
         }
         return pods.stream()
-                .max(Comparator.comparing((Resource pod) -> "Running".equals(pod.status().text("phase")))
+                .max(Comparator.comparing(
+                                (Resource pod) -> "Running".equals(pod.status().text("phase")))
                         .thenComparing(pod -> pod.metadata().text("creationTimestamp", "")))
                 .orElse(null);
     }
@@ -49,12 +51,13 @@ public final class WorkloadPods {
         for (Mapping expression : plain ? List.<Mapping>of() : selector.mappings("matchExpressions")) {
             String key = expression.text("key", "");
             String values = " (" + String.join(",", expression.texts("values")) + ")";
-            terms.add(switch (expression.text("operator", "")) {
-                case "In" -> key + " in" + values;
-                case "NotIn" -> key + " notin" + values;
-                case "DoesNotExist" -> "!" + key;
-                default -> key;
-            });
+            terms.add(
+                    switch (expression.text("operator", "")) {
+                        case "In" -> key + " in" + values;
+                        case "NotIn" -> key + " notin" + values;
+                        case "DoesNotExist" -> "!" + key;
+                        default -> key;
+                    });
         }
         return String.join(",", terms);
     }

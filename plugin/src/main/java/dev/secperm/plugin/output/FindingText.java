@@ -1,11 +1,12 @@
 package dev.secperm.plugin.output;
 
 import dev.secperm.evidence.Cause;
-import dev.secperm.finding.Finding;
-import java.util.List;
-import dev.secperm.finding.Severity;
 import dev.secperm.files.access.Stat;
+import dev.secperm.finding.Finding;
+import dev.secperm.finding.Severity;
+import java.util.List;
 import java.util.StringJoiner;
+
 /** One finding: the verdict, the chain of causes, then the cure. */
 record FindingText(Page page) {
     private static final int CAUSE_INDENT = 5;
@@ -13,9 +14,17 @@ record FindingText(Page page) {
     private static final int WIDEST_ALIGNED_CAUSE = 56;
 
     void print(Finding finding) {
-        page.gap().text(ink(finding.severity()), finding.severity().label() + "[" + finding.type().id() + "]").text(Page.Ink.STRONG, ": ").flow(Page.Ink.STRONG, finding.headline(), 2).end();
+        page.gap()
+                .text(
+                        ink(finding.severity()),
+                        finding.severity().label() + "[" + finding.type().id() + "]")
+                .text(Page.Ink.STRONG, ": ")
+                .flow(Page.Ink.STRONG, finding.headline(), 2)
+                .end();
         if (!finding.conditions().isEmpty()) {
-            page.padTo(2).flow(Page.Ink.PLAIN, "if " + String.join(" and ", finding.conditions()), CAUSE_INDENT).end();
+            page.padTo(2)
+                    .flow(Page.Ink.PLAIN, "if " + String.join(" and ", finding.conditions()), CAUSE_INDENT)
+                    .end();
         }
         String path = finding.place().path();
         Stat stat = finding.place().stat();
@@ -36,18 +45,21 @@ record FindingText(Page page) {
     }
 
     void chain(List<Cause> causes) {
-        int notes = CAUSE_INDENT + 3 + causes.stream()
-                .filter(cause -> !note(cause).isEmpty())
-                .mapToInt(cause -> cause.text().length())
-                .filter(length -> length <= WIDEST_ALIGNED_CAUSE)
-                .max()
-                .orElse(0);
+        int notes = CAUSE_INDENT
+                + 3
+                + causes.stream()
+                        .filter(cause -> !note(cause).isEmpty())
+                        .mapToInt(cause -> cause.text().length())
+                        .filter(length -> length <= WIDEST_ALIGNED_CAUSE)
+                        .max()
+                        .orElse(0);
         int number = 1;
         for (Cause cause : causes) {
             page.text((number < 10 ? "  " : " ") + number++ + ". ").flow(Page.Ink.PLAIN, cause.text(), CAUSE_INDENT);
             String note = note(cause);
             if (!note.isEmpty()) {
-                (page.fitsFrom(notes, note) ? page.tab(notes) : page.end().padTo(CAUSE_INDENT + 2)).flow(Page.Ink.FAINT, note, CAUSE_INDENT + 2);
+                (page.fitsFrom(notes, note) ? page.tab(notes) : page.end().padTo(CAUSE_INDENT + 2))
+                        .flow(Page.Ink.FAINT, note, CAUSE_INDENT + 2);
             }
             page.end();
         }

@@ -1,20 +1,21 @@
 package dev.secperm.plugin.output;
 
+import dev.secperm.evidence.Evidence;
+import dev.secperm.evidence.Judgement;
+import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.access.Access;
+import dev.secperm.files.access.Stat;
+import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.files.mounts.Mount;
+import dev.secperm.finding.Finding;
+import dev.secperm.finding.Severity;
 import java.util.ArrayList;
 import java.util.Collection;
-import dev.secperm.files.ContainerFiles;
-import dev.secperm.evidence.Evidence;
-import dev.secperm.files.mounts.FileEntry;
-import dev.secperm.finding.Finding;
-import dev.secperm.evidence.Judgement;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.secperm.files.mounts.Mount;
 import org.jspecify.annotations.Nullable;
-import dev.secperm.finding.Severity;
-import dev.secperm.files.access.Stat;
+
 /** A container's mounts, one line each, and on request every file in them. */
 record MountText(Page page, ContainerFiles container) {
     private static final int PATH_COLUMN = 6;
@@ -23,18 +24,35 @@ record MountText(Page page, ContainerFiles container) {
     /** A mount that a finding has just explained is not listed again, unless all files are wanted. */
     void print(List<Finding> findings, boolean wide) {
         Map<String, List<FileEntry>> byMount = new LinkedHashMap<>();
-        container.files().forEach(file -> byMount.computeIfAbsent(file.mount().path(), path -> new ArrayList<>()).add(file));
-        int column = statColumn(wide ? container.files().stream().map(FileEntry::path).toList() : byMount.keySet());
+        container
+                .files()
+                .forEach(file -> byMount.computeIfAbsent(file.mount().path(), path -> new ArrayList<>())
+                        .add(file));
+        int column = statColumn(
+                wide ? container.files().stream().map(FileEntry::path).toList() : byMount.keySet());
         byMount.values().forEach(files -> {
             Mount mount = files.get(0).mount();
-            List<Finding> trouble = findings.stream().filter(finding -> troubles(finding, mount)).toList();
-            boolean explained = trouble.stream().anyMatch(finding -> finding.place().container() != null);
+            List<Finding> trouble = findings.stream()
+                    .filter(finding -> troubles(finding, mount))
+                    .toList();
+            boolean explained =
+                    trouble.stream().anyMatch(finding -> finding.place().container() != null);
             boolean observed = files.get(0).predicted() != null;
             if (wide || observed) {
-                files.forEach(file -> line(List.of(file), file.path(), column, trouble.stream().anyMatch(finding -> finding.place().path() == null || file.path().equals(finding.place().path()))));
+                files.forEach(file -> line(
+                        List.of(file),
+                        file.path(),
+                        column,
+                        trouble.stream()
+                                .anyMatch(finding -> finding.place().path() == null
+                                        || file.path().equals(finding.place().path()))));
             } else if (!explained) {
                 boolean filesMatter = mount.backing().projected() && files.size() > 1;
-                line(filesMatter ? files.subList(1, files.size()) : files.subList(0, 1), mount.path(), column, !trouble.isEmpty());
+                line(
+                        filesMatter ? files.subList(1, files.size()) : files.subList(0, 1),
+                        mount.path(),
+                        column,
+                        !trouble.isEmpty());
             }
         });
     }
@@ -56,19 +74,22 @@ record MountText(Page page, ContainerFiles container) {
         if (stat.mode().known() == 0 && stat.uid() == null && stat.gid() == null) {
             return "mode and owner unknown";
         }
-        return stat.symbolic() + "  " + stat.mode() + "  " + stat.owner();
+        return stat.symbolic() + "  " + (stat.mode().exact() == null ? "" : stat.mode() + "  ") + stat.owner();
     }
 
     private boolean troubles(Finding finding, Mount mount) {
         Finding.Place place = finding.place();
         boolean here = place.container() == null
-                || (place.container().equals(container.container().name()) && place.path() != null && container.mounts().mountOf(place.path()) == mount);
+                || (place.container().equals(container.container().name())
+                        && place.path() != null
+                        && container.mounts().mountOf(place.path()) == mount);
         return finding.severity() != Severity.INFO && mount.volume().name().equals(place.volume()) && here;
     }
 
     private void line(List<FileEntry> files, String path, int column, boolean troubled) {
         FileEntry first = files.get(0);
-        Judgement read = files.stream().map(file -> container.can(Access.READ, file)).reduce(Judgement.ALLOWED, Judgement::and);
+        Judgement read =
+                files.stream().map(file -> container.can(Access.READ, file)).reduce(Judgement.ALLOWED, Judgement::and);
         Judgement write = first.mount().readOnly() ? null : container.can(Access.WRITE, first);
         boolean known = read.reported() != null && (write == null || write.reported() != null);
         if (troubled || Boolean.FALSE.equals(read.reported())) {
@@ -77,11 +98,14 @@ record MountText(Page page, ContainerFiles container) {
             page.text(known ? Page.Ink.GOOD : Page.Ink.NOTE, known ? "  ok" : "  ?");
         }
         page.padTo(PATH_COLUMN).text(path);
-        String facts = first.presence() == FileEntry.Presence.MISSING ? "no such file" : stats(files) + "  " + access(read, write, files.size());
+        String facts = first.presence() == FileEntry.Presence.MISSING
+                ? "no such file"
+                : stats(files) + "  " + access(read, write, files.size());
         (page.fitsFrom(column, facts) ? page.tab(column) : page.end().padTo(PATH_COLUMN + 2)).text(facts);
         String origin = origin(files, path);
         if (!origin.isEmpty()) {
-            (page.fits("  " + origin) ? page.text("  ") : page.end().padTo(PATH_COLUMN + 2)).flow(Page.Ink.FAINT, origin, PATH_COLUMN + 2);
+            (page.fits("  " + origin) ? page.text("  ") : page.end().padTo(PATH_COLUMN + 2))
+                    .flow(Page.Ink.FAINT, origin, PATH_COLUMN + 2);
         }
         page.end();
     }
@@ -91,7 +115,9 @@ record MountText(Page page, ContainerFiles container) {
         if (distinct.size() == 1) {
             return describe(distinct.get(0));
         }
-        return distinct.size() == 2 ? distinct.get(0) + " and " + distinct.get(1) : distinct.size() + " different modes";
+        return distinct.size() == 2
+                ? distinct.get(0) + " and " + distinct.get(1)
+                : distinct.size() + " different modes";
     }
 
     private static String access(Judgement read, @Nullable Judgement write, int files) {
@@ -106,7 +132,8 @@ record MountText(Page page, ContainerFiles container) {
         } else {
             text = write.reported() == null ? "readable, maybe not writable" : "writable";
         }
-        boolean assumed = read.evidence() == Evidence.ASSUMED || (write != null && write.evidence() == Evidence.ASSUMED);
+        boolean assumed =
+                read.evidence() == Evidence.ASSUMED || (write != null && write.evidence() == Evidence.ASSUMED);
         return assumed ? text + " (assumed)" : text;
     }
 
@@ -118,11 +145,18 @@ record MountText(Page page, ContainerFiles container) {
         } else if (!path.equals(first.mount().path())) {
             return "";
         }
-        boolean counted = !first.mountPoint() && files.stream().allMatch(file -> file.presence() == FileEntry.Presence.PRESENT);
+        boolean counted =
+                !first.mountPoint() && files.stream().allMatch(file -> file.presence() == FileEntry.Presence.PRESENT);
         return first.mount().backing().label() + (counted ? ", " + TextReport.counted(files.size(), "file") : "");
     }
 
     private static int statColumn(Collection<String> paths) {
-        return PATH_COLUMN + 2 + paths.stream().mapToInt(String::length).filter(length -> length <= WIDEST_ALIGNED_PATH).max().orElse(0);
+        return PATH_COLUMN
+                + 2
+                + paths.stream()
+                        .mapToInt(String::length)
+                        .filter(length -> length <= WIDEST_ALIGNED_PATH)
+                        .max()
+                        .orElse(0);
     }
 }

@@ -1,7 +1,7 @@
 package dev.secperm.plugin.output;
 
-import java.io.PrintWriter;
 import dev.secperm.plugin.host.SafeText;
+import java.io.PrintWriter;
 import org.jline.utils.AttributedString;
 import org.jline.utils.AttributedStyle;
 

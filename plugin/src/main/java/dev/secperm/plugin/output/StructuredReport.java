@@ -1,11 +1,5 @@
 package dev.secperm.plugin.output;
 
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.io.PrintWriter;
-import dev.secperm.report.Report;
-import dev.secperm.report.ReportJson;
-import java.io.UncheckedIOException;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
@@ -14,6 +8,12 @@ import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
+import dev.secperm.report.Report;
+import dev.secperm.report.ReportJson;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
 
 /** The report for programs. */
 public final class StructuredReport {
@@ -25,8 +25,15 @@ public final class StructuredReport {
                 .withArrayEmptySeparator("");
         DefaultIndenter indenter = new DefaultIndenter("  ", "\n");
         // Escaping all but ASCII also keeps a name's control characters away from a terminal.
-        JsonFactory factory = JsonFactory.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
-        write(report, factory, out, new DefaultPrettyPrinter(separators).withObjectIndenter(indenter).withArrayIndenter(indenter));
+        JsonFactory factory =
+                JsonFactory.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
+        write(
+                report,
+                factory,
+                out,
+                new DefaultPrettyPrinter(separators)
+                        .withObjectIndenter(indenter)
+                        .withArrayIndenter(indenter));
         out.write('\n');
     }
 
@@ -38,7 +45,8 @@ public final class StructuredReport {
         write(report, factory, out, null);
     }
 
-    private static void write(Report report, JsonFactory factory, PrintWriter out, @Nullable DefaultPrettyPrinter layout) {
+    private static void write(
+            Report report, JsonFactory factory, PrintWriter out, @Nullable DefaultPrettyPrinter layout) {
         try (JsonGenerator generator = factory.createGenerator(out).disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)) {
             ReportJson.write(report, generator.setPrettyPrinter(layout));
         } catch (IOException e) {

@@ -1,20 +1,21 @@
 package dev.secperm.plugin.output;
 
-import java.util.ArrayList;
 import dev.secperm.evidence.Cause;
-import java.util.stream.Collectors;
-import dev.secperm.files.ContainerFiles;
-import dev.secperm.files.access.Credentials;
-import dev.secperm.finding.Finding;
-import dev.secperm.files.identity.Identity;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.report.Report;
-import java.util.Set;
-import dev.secperm.finding.Severity;
 import dev.secperm.evidence.Truth;
 import dev.secperm.evidence.Unknown;
+import dev.secperm.files.ContainerFiles;
+import dev.secperm.files.access.Credentials;
+import dev.secperm.files.identity.Identity;
+import dev.secperm.finding.Finding;
+import dev.secperm.finding.Severity;
+import dev.secperm.report.Report;
 import dev.secperm.report.WorkloadReport;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** The report for people: each container's identity, its findings, and one line for every other mount. */
 public final class TextReport {
     private final Page page;
@@ -38,11 +39,21 @@ public final class TextReport {
     private void workload(WorkloadReport report) {
         String name = report.workload().ref().display();
         if (report.workload().windows()) {
-            page.gap().text(Page.Ink.STRONG, name).flow(Page.Ink.PLAIN, ": a Windows pod, where ACLs decide access and Unix modes and owners do not apply", 2).end();
+            page.gap()
+                    .text(Page.Ink.STRONG, name)
+                    .flow(
+                            Page.Ink.PLAIN,
+                            ": a Windows pod, where ACLs decide access and Unix modes and owners do not apply",
+                            2)
+                    .end();
             return;
         }
-        Set<String> shown = report.files().containers().stream().map(files -> files.container().name()).collect(Collectors.toSet());
-        List<Finding> ofPod = report.findings().stream().filter(finding -> !shown.contains(finding.place().container())).toList();
+        Set<String> shown = report.files().containers().stream()
+                .map(files -> files.container().name())
+                .collect(Collectors.toSet());
+        List<Finding> ofPod = report.findings().stream()
+                .filter(finding -> !shown.contains(finding.place().container()))
+                .toList();
         if (!ofPod.isEmpty()) {
             page.gap().text(Page.Ink.STRONG, name).end();
             ofPod.forEach(new FindingText(page)::print);
@@ -51,15 +62,29 @@ public final class TextReport {
     }
 
     private void container(WorkloadReport report, ContainerFiles container, String workload) {
-        page.gap().flow(Page.Ink.STRONG, workload + ", " + container.container().display() + ":", 2).flow(Page.Ink.PLAIN, " " + identity(container.identity()), 2).end();
+        page.gap()
+                .flow(Page.Ink.STRONG, workload + ", " + container.container().display() + ":", 2)
+                .flow(Page.Ink.PLAIN, " " + identity(container.identity()), 2)
+                .end();
         if (wide) {
             new FindingText(page).chain(container.identity().because());
         }
-        List<Finding> findings = report.findings().stream().filter(finding -> container.container().name().equals(finding.place().container())).toList();
+        List<Finding> findings = report.findings().stream()
+                .filter(finding ->
+                        container.container().name().equals(finding.place().container()))
+                .toList();
         findings.forEach(new FindingText(page)::print);
         if (report.pathInImage(container)) {
-            String writable = container.container().readOnlyRootFilesystem() ? "true, so nothing can write there" : "not set";
-            page.padTo(2).flow(Page.Ink.PLAIN, report.path() + " is in no mount: it belongs to the image, which decides its mode and owner. readOnlyRootFilesystem is " + writable + ".", 2).end();
+            String writable =
+                    container.container().readOnlyRootFilesystem() ? "true, so nothing can write there" : "not set";
+            page.padTo(2)
+                    .flow(
+                            Page.Ink.PLAIN,
+                            report.path()
+                                    + " is in no mount: it belongs to the image, which decides its mode and owner. readOnlyRootFilesystem is "
+                                    + writable + ".",
+                            2)
+                    .end();
         }
         MountText mounts = new MountText(page, container);
         if (report.path() != null) {
@@ -72,7 +97,8 @@ public final class TextReport {
     private static String identity(Identity identity) {
         String groups = identity.knownGroups().stream().map(String::valueOf).collect(Collectors.joining(" "));
         Credentials credentials = identity.credentials();
-        boolean plainRoot = credentials.isRoot() == Truth.YES && credentials.capabilities().dacOverride() == Truth.NO;
+        boolean plainRoot =
+                credentials.isRoot() == Truth.YES && credentials.capabilities().dacOverride() == Truth.NO;
         return "uid " + id(identity.uid(), identity.uidCause()) + (plainRoot ? " without DAC_OVERRIDE" : "")
                 + ", gid " + id(identity.gid(), identity.gidCause())
                 + (groups.isEmpty() ? "" : (identity.gid() == null ? ", further groups " : ", groups ") + groups);
@@ -83,7 +109,9 @@ public final class TextReport {
     }
 
     private void unknown(Unknown unknown) {
-        page.text(Page.Ink.NOTE, "unknown: ").flow(Page.Ink.PLAIN, unknown.object().display() + ": " + unknown.what(), 2).end();
+        page.text(Page.Ink.NOTE, "unknown: ")
+                .flow(Page.Ink.PLAIN, unknown.object().display() + ": " + unknown.what(), 2)
+                .end();
         String label = "  settled by: ";
         // A command is never wrapped, so that it can be copied.
         for (String line : unknown.settledBy().split("\n", -1)) {
@@ -100,7 +128,8 @@ public final class TextReport {
                 parts.add(counted(count, severity == Severity.INFO ? "note" : severity.label()));
             }
         }
-        return (parts.isEmpty() ? "no findings" : String.join(", ", parts)) + " in " + counted(report.workloads().size(), "workload")
+        return (parts.isEmpty() ? "no findings" : String.join(", ", parts)) + " in "
+                + counted(report.workloads().size(), "workload")
                 + (unknowns == 0 ? "" : "; " + counted(unknowns, "unknown"));
     }
 

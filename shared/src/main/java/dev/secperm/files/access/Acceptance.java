@@ -1,9 +1,10 @@
 package dev.secperm.files.access;
 
+import dev.secperm.evidence.Truth;
 import dev.secperm.knowledge.Demand;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.secperm.evidence.Truth;
+
 /** A program's own check of a file: the first demand that fits the owner decides, and no fit is a refusal. */
 public final class Acceptance {
     private Acceptance() {}
@@ -32,7 +33,9 @@ public final class Acceptance {
 
     private static Truth fits(Demand demand, @Nullable Long uid, @Nullable Long gid, Stat stat) {
         Truth sticky = demand.sticky() ? stat.mode().hasAll(Mode.STICKY) : Truth.YES;
-        return is(demand.owner(), uid, stat.uid()).and(is(demand.group(), gid, stat.gid())).and(sticky);
+        return is(demand.owner(), uid, stat.uid())
+                .and(is(demand.group(), gid, stat.gid()))
+                .and(sticky);
     }
 
     private static Truth is(Demand.Who who, @Nullable Long self, @Nullable Long id) {
@@ -45,6 +48,8 @@ public final class Acceptance {
 
     private static Truth met(Demand demand, Mode mode) {
         Integer exactly = demand.exactly();
-        return exactly == null ? mode.hasAny(demand.forbids()).not() : mode.hasAll(exactly).and(mode.hasAny(0777 & ~exactly).not());
+        return exactly == null
+                ? mode.hasAny(demand.forbids()).not()
+                : mode.hasAll(exactly).and(mode.hasAny(0777 & ~exactly).not());
     }
 }

@@ -1,6 +1,7 @@
 package dev.secperm.files.access;
 
 import dev.secperm.evidence.Truth;
+
 /** The kernel's permission check, ACLs and security modules aside. */
 public enum Access {
     READ(4),

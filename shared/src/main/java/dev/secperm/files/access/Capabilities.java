@@ -1,9 +1,10 @@
 package dev.secperm.files.access;
 
+import dev.secperm.evidence.Truth;
+import dev.secperm.manifest.Mapping;
 import java.util.List;
 import java.util.Locale;
-import dev.secperm.manifest.Mapping;
-import dev.secperm.evidence.Truth;
+
 /** The capabilities that bear on files. They help uid 0 only: any other process loses them at exec. */
 public record Capabilities(Truth dacOverride, Truth dacReadSearch, Truth fowner, Truth chown) {
     public static final Capabilities DEFAULT = new Capabilities(Truth.YES, Truth.NO, Truth.YES, Truth.YES);
@@ -30,14 +31,17 @@ public record Capabilities(Truth dacOverride, Truth dacReadSearch, Truth fowner,
     public List<String> names() {
         List<String> names = List.of("CHOWN", "DAC_OVERRIDE", "DAC_READ_SEARCH", "FOWNER");
         List<Truth> held = List.of(chown, dacOverride, dacReadSearch, fowner);
-        return names.stream().filter(name -> held.get(names.indexOf(name)) == Truth.YES).toList();
+        return names.stream()
+                .filter(name -> held.get(names.indexOf(name)) == Truth.YES)
+                .toList();
     }
 
     /** CRI-O takes {@code CAP_CHOWN} for {@code CHOWN} and containerd does not; where that matters, it is unknown. */
     private static Truth held(String name, boolean byDefault, List<String> add, List<String> drop) {
         boolean base = !drop.contains("ALL") && (byDefault || add.contains("ALL"));
         boolean containerd = (base || add.contains(name)) && !drop.contains(name);
-        boolean crio = (containerd || add.contains("CAP_" + name)) && !drop.contains(name) && !drop.contains("CAP_" + name);
+        boolean crio =
+                (containerd || add.contains("CAP_" + name)) && !drop.contains(name) && !drop.contains("CAP_" + name);
         return containerd == crio ? Truth.of(crio) : Truth.UNKNOWN;
     }
 

@@ -1,9 +1,10 @@
 package dev.secperm.files.access;
 
+import dev.secperm.evidence.Truth;
 import java.util.List;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
-import dev.secperm.evidence.Truth;
+
 /** A process as the kernel sees it. A null id is unknown; {@code notRoot} rules out 0 for an unknown uid. */
 public record Credentials(
         @Nullable Long uid, boolean notRoot, @Nullable Long gid, List<Long> otherGroups, Capabilities capabilities) {

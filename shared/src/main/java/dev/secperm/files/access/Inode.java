@@ -1,12 +1,13 @@
 package dev.secperm.files.access;
 
-import java.util.ArrayList;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
-import java.util.List;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Reading;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.UnaryOperator;
+
 /** What is known of one file's {@link Stat}, and the steps that made it so. */
 public record Inode(List<Reading<Stat>> readings, List<Cause> because) {
     public static Inode of(Stat stat, Cause cause) {
@@ -40,19 +41,24 @@ public record Inode(List<Reading<Stat>> readings, List<Cause> because) {
         weakened.add(Reading.certain(Stat.unknown(stat().type())));
         for (Reading<Stat> reading : readings) {
             weakened.add(new Reading<>(
-                    reading.value(), reading.evidence().weakest(Evidence.ASSUMED), Lists.join(reading.conditions(), conditions)));
+                    reading.value(),
+                    reading.evidence().weakest(Evidence.ASSUMED),
+                    Lists.join(reading.conditions(), conditions)));
         }
         return new Inode(weakened, because);
     }
 
     /** Adds a guess, which no report shows as the file's state but which can raise a warning. */
     public Inode perhaps(String condition, Stat guess) {
-        return new Inode(Lists.plus(readings, Reading.reported(readings).given(condition, Evidence.SUSPECTED, guess)), because);
+        return new Inode(
+                Lists.plus(readings, Reading.reported(readings).given(condition, Evidence.SUSPECTED, guess)), because);
     }
 
     /** A change after which earlier guesses are worthless. */
     public Inode obscure(UnaryOperator<Stat> step, Cause cause) {
-        List<Reading<Stat>> firm = readings.stream().filter(reading -> reading.evidence() != Evidence.SUSPECTED).toList();
+        List<Reading<Stat>> firm = readings.stream()
+                .filter(reading -> reading.evidence() != Evidence.SUSPECTED)
+                .toList();
         return new Inode(firm, because).change(step, cause);
     }
 }

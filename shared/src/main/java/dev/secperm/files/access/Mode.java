@@ -1,7 +1,8 @@
 package dev.secperm.files.access;
 
-import org.jspecify.annotations.Nullable;
 import dev.secperm.evidence.Truth;
+import org.jspecify.annotations.Nullable;
+
 /** Permission bits, of which only those in {@code known} are known. */
 public record Mode(int bits, int known) {
     public static final int SETGID = 02000;

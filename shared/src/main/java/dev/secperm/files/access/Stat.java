@@ -1,10 +1,12 @@
 package dev.secperm.files.access;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.secperm.evidence.Truth;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** A file's type, mode and owner. A null id is unknown. */
-public record Stat(Type type, Mode mode, @Nullable Long uid, @Nullable Long gid) {
+public record Stat(
+        Type type, Mode mode, @Nullable Long uid, @Nullable Long gid) {
     public enum Type {
         FILE('-'),
         DIRECTORY('d'),

@@ -1,34 +1,43 @@
 package dev.secperm.files.commands;
 
 import dev.secperm.evidence.Cause;
-import dev.secperm.files.access.Credentials;
-import dev.secperm.files.identity.Identity;
-import dev.secperm.files.access.Inode;
 import dev.secperm.evidence.Judgement;
-import java.util.List;
-import dev.secperm.files.access.Mode;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import dev.secperm.files.access.Stat;
 import dev.secperm.evidence.Truth;
+import dev.secperm.files.access.Credentials;
+import dev.secperm.files.access.Inode;
+import dev.secperm.files.access.Mode;
+import dev.secperm.files.access.Stat;
+import dev.secperm.files.identity.Identity;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** One {@code chmod}, {@code chown} or {@code chgrp}, which takes effect only if the process has the right to it. */
 record AttributeChange(Invocation command, String argument, Identity process) {
     private static final Pattern ID = Pattern.compile("[0-9]{1,10}");
 
     Inode apply(Inode inode, Cause cause) {
         boolean chmod = command.name().equals("chmod");
-        Judgement right = Judgement.of(process.readings(), inode.readings(), chmod ? AttributeChange::mayChmod : this::mayChown);
+        Judgement right =
+                Judgement.of(process.readings(), inode.readings(), chmod ? AttributeChange::mayChmod : this::mayChown);
         if (right.denied() && right.evidence().certain()) {
-            return inode.because(List.of(new Cause(cause.text() + ", which it has no right to do", cause.evidence(), null, cause.source(), null)));
+            return inode.because(List.of(new Cause(
+                    cause.text() + ", which it has no right to do", cause.evidence(), null, cause.source(), null)));
         }
         if (command.conditional() || !right.allowed()) {
-            return inode.obscure(stat -> chmod ? stat.withMode(Mode.UNKNOWN) : stat.withUid(null).withGid(null), cause);
+            return inode.obscure(
+                    stat -> chmod
+                            ? stat.withMode(Mode.UNKNOWN)
+                            : stat.withUid(null).withGid(null),
+                    cause);
         }
-        return inode.change(stat -> chmod ? stat.withMode(ChmodMode.apply(argument, stat)) : chown(stat), cause).assuming(right.conditions());
+        return inode.change(stat -> chmod ? stat.withMode(ChmodMode.apply(argument, stat)) : chown(stat), cause)
+                .assuming(right.conditions());
     }
 
     private static Truth mayChmod(Credentials process, Stat stat) {
-        return Truth.same(process.uid(), stat.uid()).or(process.isRoot().and(process.capabilities().fowner()));
+        return Truth.same(process.uid(), stat.uid())
+                .or(process.isRoot().and(process.capabilities().fowner()));
     }
 
     /** Without CHOWN an owner may only change the group, to one of its own. */

@@ -1,10 +1,11 @@
 package dev.secperm.files.commands;
 
-import java.util.regex.Matcher;
-import dev.secperm.files.access.Mode;
-import java.util.regex.Pattern;
-import dev.secperm.files.access.Stat;
 import dev.secperm.evidence.Truth;
+import dev.secperm.files.access.Mode;
+import dev.secperm.files.access.Stat;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** The mode argument of {@code chmod} and {@code install}. */
 final class ChmodMode {
     private static final Pattern OCTAL = Pattern.compile("0*[0-7]{1,4}");
@@ -17,7 +18,9 @@ final class ChmodMode {
         if (OCTAL.matcher(argument).matches()) {
             Mode mode = Mode.of(Integer.parseInt(argument, 8));
             // On a directory GNU chmod keeps the setgid bit and BusyBox clears it.
-            boolean disputed = stat.directory() && stat.mode().hasAll(Mode.SETGID) != Truth.NO && mode.hasAll(Mode.SETGID) == Truth.NO;
+            boolean disputed = stat.directory()
+                    && stat.mode().hasAll(Mode.SETGID) != Truth.NO
+                    && mode.hasAll(Mode.SETGID) == Truth.NO;
             return disputed ? mode.forget(Mode.SETGID) : mode;
         }
         Mode mode = stat.mode();

@@ -1,27 +1,38 @@
 package dev.secperm.files.commands;
 
+import dev.secperm.evidence.Lists;
+import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.files.mounts.MountTable;
+import dev.secperm.files.volumes.Projection;
+import dev.secperm.knowledge.Program;
+import dev.secperm.manifest.Field;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Position;
+import dev.secperm.workload.Container;
+import dev.secperm.workload.UnixPaths;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.secperm.workload.Container;
-import dev.secperm.manifest.Field;
-import dev.secperm.files.mounts.FileEntry;
 import java.util.HashSet;
 import java.util.List;
-import dev.secperm.evidence.Lists;
-import dev.secperm.manifest.Mapping;
-import dev.secperm.files.mounts.MountTable;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import dev.secperm.manifest.Position;
-import dev.secperm.knowledge.Program;
-import dev.secperm.files.volumes.Projection;
 import java.util.Set;
-import dev.secperm.workload.UnixPaths;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** Collects everything that a container is seen to run, looking into {@code sh -c} lines and scripts from ConfigMaps. */
 public final class Commands {
     private static final Set<String> SHELLS = Set.of("sh", "bash", "ash", "dash", "zsh", "ksh");
-    private static final Set<String> WRAPPERS =
-            Set.of("exec", "env", "tini", "dumb-init", "catatonit", "nice", "nohup", "timeout", "stdbuf", "numactl", "busybox");
+    private static final Set<String> WRAPPERS = Set.of(
+            "exec",
+            "env",
+            "tini",
+            "dumb-init",
+            "catatonit",
+            "nice",
+            "nohup",
+            "timeout",
+            "stdbuf",
+            "numactl",
+            "busybox");
     private static final Pattern WRAPPER_ARGUMENT = Pattern.compile("(?s)-.*|[0-9.]+[smh]?|[A-Za-z_][A-Za-z0-9_]*=.*");
     private static final int DEEPEST_SCRIPT = 5;
 
@@ -65,21 +76,39 @@ public final class Commands {
             words.add(0, "");
         }
         Position at = line.isEmpty() ? container.at() : line.get(0).at();
-        add(new Invocation(words, List.of(), false, workingDirectory, new Invocation.Origin("the command", at, true, command.isEmpty())), 0);
+        add(
+                new Invocation(
+                        words,
+                        List.of(),
+                        false,
+                        workingDirectory,
+                        new Invocation.Origin("the command", at, true, command.isEmpty())),
+                0);
     }
 
     private void addExec(Mapping handler, String label) {
         List<Field<String>> command = handler.mapping("exec").textFields("command");
         if (!command.isEmpty()) {
             List<String> words = command.stream().map(Field::value).toList();
-            add(new Invocation(words, List.of(), false, workingDirectory, new Invocation.Origin(label, command.get(0).at(), false, false)), 0);
+            add(
+                    new Invocation(
+                            words,
+                            List.of(),
+                            false,
+                            workingDirectory,
+                            new Invocation.Origin(label, command.get(0).at(), false, false)),
+                    0);
         }
     }
 
     private void addVariable(String name) {
         Field<String> line = environment.field(name);
         if (line != null) {
-            addScript(line.value(), new Invocation(List.of(), List.of(), false, null, new Invocation.Origin(name, line.at(), false, false)), 0);
+            addScript(
+                    line.value(),
+                    new Invocation(
+                            List.of(), List.of(), false, null, new Invocation.Origin(name, line.at(), false, false)),
+                    0);
         }
     }
 
@@ -89,7 +118,9 @@ public final class Commands {
         if (depth == DEEPEST_SCRIPT) {
             return;
         }
-        List<String> operands = command.operands().stream().filter(word -> !List.of("pipefail", "errexit", "nounset").contains(word)).toList();
+        List<String> operands = command.operands().stream()
+                .filter(word -> !List.of("pipefail", "errexit", "nounset").contains(word))
+                .toList();
         boolean sourced = command.name().equals(".") || command.name().equals("source");
         if ((isShell(command) || sourced) && !operands.isEmpty()) {
             if (command.hasOption("c") && !sourced) {
@@ -97,9 +128,18 @@ public final class Commands {
             } else {
                 addFile(operands.get(0), command, depth);
             }
-        } else if (command.name().endsWith("entrypoint.sh") && !operands.isEmpty() && !command.arguments().get(0).startsWith("-")) {
+        } else if (command.name().endsWith("entrypoint.sh")
+                && !operands.isEmpty()
+                && !command.arguments().get(0).startsWith("-")) {
             Invocation.Origin origin = command.origin();
-            add(new Invocation(command.arguments(), List.of(), command.conditional(), command.directory(), new Invocation.Origin(origin.label(), origin.at(), origin.main(), true)), depth + 1);
+            add(
+                    new Invocation(
+                            command.arguments(),
+                            List.of(),
+                            command.conditional(),
+                            command.directory(),
+                            new Invocation.Origin(origin.label(), origin.at(), origin.main(), true)),
+                    depth + 1);
         } else if (command.executable().contains("/")) {
             addFile(command.executable(), command, depth);
         }
@@ -113,8 +153,12 @@ public final class Commands {
         if (path == null || content == null || !isShellScript(content.value()) || !scriptsRead.add(path)) {
             return;
         }
-        Invocation.Origin origin = new Invocation.Origin(path, content.at(), caller.origin().main(), false);
-        addScript(content.value(), new Invocation(List.of(), List.of(), caller.conditional(), caller.directory(), origin), depth);
+        Invocation.Origin origin =
+                new Invocation.Origin(path, content.at(), caller.origin().main(), false);
+        addScript(
+                content.value(),
+                new Invocation(List.of(), List.of(), caller.conditional(), caller.directory(), origin),
+                depth);
     }
 
     private void addScript(String script, Invocation shell, int depth) {
@@ -138,7 +182,8 @@ public final class Commands {
             boolean assignment = word.indexOf('=') > 0 && !word.startsWith("-");
             if (WRAPPERS.contains(UnixPaths.name(word))) {
                 inWrapper = true;
-            } else if (!((inWrapper || assignment) && WRAPPER_ARGUMENT.matcher(word).matches())) {
+            } else if (!((inWrapper || assignment)
+                    && WRAPPER_ARGUMENT.matcher(word).matches())) {
                 break;
             }
             start++;

@@ -1,20 +1,21 @@
 package dev.secperm.files.commands;
 
-import java.util.Collection;
-import dev.secperm.workload.Container;
-import dev.secperm.manifest.Field;
-import java.util.HashSet;
-import dev.secperm.manifest.Kind;
 import dev.secperm.knowledge.KnownImage;
+import dev.secperm.manifest.Field;
+import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Resource;
+import dev.secperm.snapshot.Query;
+import dev.secperm.snapshot.Snapshot;
+import dev.secperm.workload.Container;
+import dev.secperm.workload.Workload;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import dev.secperm.manifest.Mapping;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.snapshot.Query;
-import dev.secperm.manifest.Resource;
 import java.util.Set;
-import dev.secperm.snapshot.Snapshot;
-import dev.secperm.workload.Workload;
+import org.jspecify.annotations.Nullable;
+
 /** The variables of a container whose values can be known. A Secret's never are. */
 public final class Environment {
     /** Longer values are not substituted, so that variables which double each other cannot grow without bound. */
@@ -34,7 +35,13 @@ public final class Environment {
             if (variable.has("valueFrom")) {
                 set(name, indirect(variable.mapping("valueFrom"), workload, snapshot));
             } else {
-                set(name, new Field<>(name, value == null ? "" : expand(value.value()), "", value == null ? variable.at() : value.at()));
+                set(
+                        name,
+                        new Field<>(
+                                name,
+                                value == null ? "" : expand(value.value()),
+                                "",
+                                value == null ? variable.at() : value.at()));
             }
         }
         // The kubelet cannot see the image's variables, so they take no part in the expansions above.
@@ -76,7 +83,8 @@ public final class Environment {
             if (text.startsWith("$(", i) && i < lastClose) {
                 int close = text.indexOf(')', i);
                 String value = value(text.substring(i + 2, close));
-                expanded.append(value == null || value.length() > LONGEST_SUBSTITUTION ? text.substring(i, close + 1) : value);
+                expanded.append(
+                        value == null || value.length() > LONGEST_SUBSTITUTION ? text.substring(i, close + 1) : value);
                 i = close + 1;
             } else {
                 expanded.append(text.charAt(i));
@@ -102,14 +110,20 @@ public final class Environment {
         }
         return switch (from.mapping("fieldRef").text("fieldPath", "")) {
             case "metadata.namespace" -> new Field<>("", workload.namespace(), "", from.at());
-            case "metadata.name" -> workload.resource().kind() == Kind.POD ? workload.resource().metadata().textField("name") : null;
+            case "metadata.name" ->
+                workload.resource().kind() == Kind.POD
+                        ? workload.resource().metadata().textField("name")
+                        : null;
             default -> null;
         };
     }
 
     private static Mapping configMap(Mapping reference, Workload workload, Snapshot snapshot) {
         String name = reference.text("name", "");
-        Resource found = name.isEmpty() ? null : snapshot.find(Query.one(Kind.CONFIG_MAP, workload.namespace(), name)).orNull();
+        Resource found = name.isEmpty()
+                ? null
+                : snapshot.find(Query.one(Kind.CONFIG_MAP, workload.namespace(), name))
+                        .orNull();
         return found == null ? Mapping.EMPTY : found.body().mapping("data");
     }
 }

@@ -1,18 +1,20 @@
 package dev.secperm.files.commands;
 
+import dev.secperm.files.access.Mode;
+import dev.secperm.files.access.Stat;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import dev.secperm.files.access.Mode;
 import org.jspecify.annotations.Nullable;
-import dev.secperm.files.access.Stat;
+
 /**
  * The command line of {@code cp} or {@code install}.
  *
  * @param plain whether it copies the content of single files, and keeps no attributes or links
  * @param installMode the mode that {@code install} sets; null for {@code cp}
  */
-record FileCopy(List<String> operands, boolean plain, @Nullable String installMode) {
+record FileCopy(
+        List<String> operands, boolean plain, @Nullable String installMode) {
     private static final int USUAL_UMASK = 0022;
 
     static FileCopy of(Invocation command) {

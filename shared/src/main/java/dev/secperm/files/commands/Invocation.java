@@ -1,9 +1,10 @@
 package dev.secperm.files.commands;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.manifest.Position;
 import dev.secperm.workload.UnixPaths;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One command that a container runs, with wrappers such as {@code exec} and {@code tini} taken off. A word that holds a
  * {@code $} has a part that is not known.
@@ -13,7 +14,12 @@ import dev.secperm.workload.UnixPaths;
  * @param conditional whether it may be skipped, or its failure be ignored
  * @param directory the working directory, if known
  */
-public record Invocation(List<String> words, List<String> outputs, boolean conditional, @Nullable String directory, Origin origin) {
+public record Invocation(
+        List<String> words,
+        List<String> outputs,
+        boolean conditional,
+        @Nullable String directory,
+        Origin origin) {
     /**
      * Where a command line comes from.
      *

@@ -2,14 +2,16 @@ package dev.secperm.files.commands;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.function.Function;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+
 /** Cuts a shell script into words and operators. It expands the variables that are known, and runs nothing. */
 final class ShellLexer {
     private static final String UNKNOWN = "$?";
     private static final String OPERATOR_CHARACTERS = ";&|()<>\n";
-    private static final List<String> LONG_OPERATORS = List.of("<<<", "<<-", "&>>", "<<", ">>", "&&", "||", ">&", "<&", "&>", ">|", "()");
+    private static final List<String> LONG_OPERATORS =
+            List.of("<<<", "<<-", "&>>", "<<", ">>", "&&", "||", ">&", "<&", "&>", ">|", "()");
 
     record Token(String text, boolean operator) {}
 
@@ -28,7 +30,8 @@ final class ShellLexer {
     }
 
     /** Reads no further than it must, since an assignment changes what the next words expand to. */
-    @Nullable Token next() {
+    @Nullable
+    Token next() {
         while (ready.isEmpty() && at < script.length()) {
             step();
         }
@@ -64,7 +67,10 @@ final class ShellLexer {
     }
 
     private void operator() {
-        String operator = LONG_OPERATORS.stream().filter(text -> script.startsWith(text, at)).findFirst().orElse(script.substring(at, at + 1));
+        String operator = LONG_OPERATORS.stream()
+                .filter(text -> script.startsWith(text, at))
+                .findFirst()
+                .orElse(script.substring(at, at + 1));
         boolean redirect = operator.startsWith("<") || operator.startsWith(">");
         if (redirect && word.length() == 1 && Character.isDigit(word.charAt(0))) {
             word.setLength(0);

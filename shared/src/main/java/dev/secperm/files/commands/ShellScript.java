@@ -6,10 +6,11 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** Lists the simple commands of a shell script, and marks those that a branch, loop or function may skip. */
 final class ShellScript {
     private static final Pattern ASSIGNMENT = Pattern.compile("(?s)([A-Za-z_][A-Za-z0-9_]*)=(.*)");
@@ -94,14 +95,19 @@ final class ShellScript {
             guarded |= separator.equals("||");
             return;
         }
-        Invocation command = new Invocation(words, outputs, conditional() || separator.equals("||"), directory, shell.origin());
+        Invocation command =
+                new Invocation(words, outputs, conditional() || separator.equals("||"), directory, shell.origin());
         words = new ArrayList<>();
         outputs = new ArrayList<>();
         String name = command.executable();
-        if (DECLARERS.contains(name) || command.words().stream().allMatch(word -> ASSIGNMENT.matcher(word).matches())) {
+        if (DECLARERS.contains(name)
+                || command.words().stream()
+                        .allMatch(word -> ASSIGNMENT.matcher(word).matches())) {
             command.words().forEach(this::assign);
         } else if (name.equals("cd")) {
-            directory = conditional() || command.operands().isEmpty() ? null : command.path(command.operands().get(0));
+            directory = conditional() || command.operands().isEmpty()
+                    ? null
+                    : command.path(command.operands().get(0));
         }
         found.add(command);
         guarded = switch (separator) {

@@ -1,27 +1,29 @@
 package dev.secperm.files.commands;
 
-import dev.secperm.files.volumes.Backing;
 import dev.secperm.evidence.Cause;
-import dev.secperm.workload.Container;
 import dev.secperm.evidence.Evidence;
-import dev.secperm.files.mounts.FileEntry;
-import dev.secperm.knowledge.Glob;
-import dev.secperm.files.identity.Identity;
-import dev.secperm.files.access.Inode;
-import java.util.LinkedHashMap;
-import java.util.List;
 import dev.secperm.evidence.Lists;
-import java.util.Map;
+import dev.secperm.evidence.Reading;
+import dev.secperm.files.access.Inode;
 import dev.secperm.files.access.Mode;
+import dev.secperm.files.access.Stat;
+import dev.secperm.files.identity.Identity;
+import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.Mount;
 import dev.secperm.files.mounts.MountTable;
-import java.util.Objects;
-import dev.secperm.evidence.Reading;
-import java.util.Set;
-import dev.secperm.files.access.Stat;
-import java.util.function.UnaryOperator;
-import dev.secperm.workload.UnixPaths;
+import dev.secperm.files.volumes.Backing;
 import dev.secperm.files.volumes.VolumeState;
+import dev.secperm.knowledge.Glob;
+import dev.secperm.workload.Container;
+import dev.secperm.workload.UnixPaths;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
 /**
  * Follows what a container's commands do to its writable volumes. Literal {@code cp}, {@code install}, {@code chmod}
  * and {@code chown} are carried out; whatever cannot be followed makes the files that it may touch unknown.
@@ -39,7 +41,12 @@ public final class VolumeEdits {
     private boolean umaskChanged;
     private int edits;
 
-    private VolumeEdits(Container container, Identity process, Environment environment, Map<String, VolumeState> before, MountTable mounts) {
+    private VolumeEdits(
+            Container container,
+            Identity process,
+            Environment environment,
+            Map<String, VolumeState> before,
+            MountTable mounts) {
         this.container = container;
         this.process = process;
         this.environment = environment;
@@ -49,7 +56,12 @@ public final class VolumeEdits {
 
     /** The volumes after the commands, or the same map if they change nothing. */
     public static Map<String, VolumeState> follow(
-            Container container, Identity process, Environment environment, List<Invocation> commands, Map<String, VolumeState> before, MountTable mounts) {
+            Container container,
+            Identity process,
+            Environment environment,
+            List<Invocation> commands,
+            Map<String, VolumeState> before,
+            MountTable mounts) {
         if (mounts.mounts().stream().allMatch(Mount::readOnly)) {
             return before;
         }
@@ -93,7 +105,8 @@ public final class VolumeEdits {
             obscureAll(command, "runs " + command.name());
             return;
         }
-        Cause cause = ran(command, "runs " + command.name() + (argument.contains("$") ? "" : " " + argument) + " on " + path);
+        Cause cause =
+                ran(command, "runs " + command.name() + (argument.contains("$") ? "" : " " + argument) + " on " + path);
         UnaryOperator<Inode> change = inode -> new AttributeChange(command, argument, process).apply(inode, cause);
         boolean pattern = path.contains("*");
         if (!pattern) {
@@ -106,18 +119,26 @@ public final class VolumeEdits {
 
     private void copy(Invocation command) {
         FileCopy copy = FileCopy.of(command);
-        String target = copy.operands().size() < 2 ? null : command.path(copy.operands().get(copy.operands().size() - 1));
+        String target = copy.operands().size() < 2
+                ? null
+                : command.path(copy.operands().get(copy.operands().size() - 1));
         FileEntry destination = target == null ? null : mounts.resolve(target);
         if (target == null || destination == null) {
             copy.operands().forEach(operand -> touch(command, operand));
             return;
         }
-        boolean intoDirectory = destination.stat().directory() || copy.operands().size() > 2 || copy.operands().get(1).endsWith("/");
-        for (String operand : copy.operands().subList(0, copy.operands().size() - 1)) {
+        boolean intoDirectory = destination.stat().directory()
+                || copy.operands().size() > 2
+                || copy.operands().get(1).endsWith("/");
+        List<String> sources = copy.operands().subList(0, copy.operands().size() - 1).stream()
+                .flatMap(operand -> expand(command, operand))
+                .toList();
+        for (String operand : sources) {
             String source = command.path(operand);
             if (source == null || source.contains("*") || !copy.plain() || command.conditional()) {
                 Cause cause = ran(command, "copies files to " + target);
-                editBelow(UnixPaths.join(target, "*"), inode -> inode.obscure(stat -> Stat.unknown(stat.type()), cause));
+                editBelow(
+                        UnixPaths.join(target, "*"), inode -> inode.obscure(stat -> Stat.unknown(stat.type()), cause));
                 touch(command, target);
                 continue;
             }
@@ -128,13 +149,42 @@ public final class VolumeEdits {
             boolean fresh = destination.mount().backing().nature() == Backing.Nature.SCRATCH && !umaskChanged;
             Stat stat = new Stat(
                     Stat.Type.FILE,
-                    copy.mode(original == null || !fresh ? Mode.UNKNOWN : original.stat().mode()),
+                    copy.mode(
+                            original == null || !fresh
+                                    ? Mode.UNKNOWN
+                                    : original.stat().mode()),
                     process.uid(),
                     parent == null ? null : parent.groupOfNewFile(process));
-            List<Cause> history = original == null ? List.of() : original.inode().because();
-            Inode made = new Inode(List.of(Reading.certain(stat)), Lists.plus(history, ran(command, "copies " + source + " to " + path)));
-            edit(path, replaced -> made.assuming(Reading.reported(process.readings()).conditions()));
+            List<Cause> history =
+                    original == null ? List.of() : original.inode().because();
+            Inode made = new Inode(
+                    List.of(Reading.certain(stat)),
+                    Lists.plus(history, ran(command, "copies " + source + " to " + path)));
+            edit(
+                    path,
+                    replaced ->
+                            made.assuming(Reading.reported(process.readings()).conditions()));
         }
+    }
+
+    /** The files that a pattern matches in a projected volume whose names are all known; else the word itself. */
+    private Stream<String> expand(Invocation command, String word) {
+        String pattern = command.path(word);
+        Mount mount = pattern == null || !pattern.contains("*") ? null : mounts.mountOf(pattern);
+        if (pattern == null
+                || mount == null
+                || !mount.backing().projected()
+                || mount.volume().unnamed() != null) {
+            return Stream.of(word);
+        }
+        List<String> matches = mounts.list(mount).stream()
+                .map(FileEntry::path)
+                .filter(path -> UnixPaths.parent(path).equals(UnixPaths.parent(pattern))
+                        && !UnixPaths.name(path).startsWith("."))
+                .filter(path -> Glob.matches(pattern, path))
+                .limit(MOST_EDITS)
+                .toList();
+        return matches.isEmpty() || matches.size() == MOST_EDITS ? Stream.of(word) : matches.stream();
     }
 
     /** Something is made or removed at this path, in a way that is not followed. */
@@ -142,7 +192,10 @@ public final class VolumeEdits {
         String path = command.path(word);
         FileEntry file = path == null || path.contains("*") ? null : mounts.resolve(path);
         boolean removes = command.name().equals("rm") || command.name().equals("mv");
-        if (path != null && file != null && !file.mountPoint() && (removes || file.presence() != FileEntry.Presence.PRESENT)) {
+        if (path != null
+                && file != null
+                && !file.mountPoint()
+                && (removes || file.presence() != FileEntry.Presence.PRESENT)) {
             boolean stays = !removes && file.mount().backing().nature() != Backing.Nature.SCRATCH;
             edit(path, inode -> stays ? inode : Inode.unknown(Stat.Type.UNKNOWN, ran(command, "writes " + path)));
         }
@@ -162,7 +215,11 @@ public final class VolumeEdits {
         // What lies at an unlisted path may be a file or a directory.
         Inode before = file.presence() == FileEntry.Presence.PRESENT
                 ? file.inode()
-                : new Inode(file.inode().readings().stream().map(reading -> reading.with(untyped(reading.value()))).toList(), file.inode().because());
+                : new Inode(
+                        file.inode().readings().stream()
+                                .map(reading -> reading.with(untyped(reading.value())))
+                                .toList(),
+                        file.inode().because());
         Inode after = change.apply(before);
         if (!after.equals(before)) {
             volumes.put(file.mount().volume().name(), file.mount().volume().with(inVolume, after));
@@ -175,7 +232,8 @@ public final class VolumeEdits {
             if (!changeable(mount)) {
                 continue;
             }
-            VolumeState volume = Objects.requireNonNull(volumes.get(mount.volume().name()));
+            VolumeState volume =
+                    Objects.requireNonNull(volumes.get(mount.volume().name()));
             String subPath = Objects.requireNonNullElse(mount.subPath(), "");
             VolumeState changed = volume.changeEach(
                     name -> {
@@ -188,10 +246,13 @@ public final class VolumeEdits {
             }
             String directory = UnixPaths.parent(pattern.substring(0, pattern.indexOf('*') + 1));
             VolumeState.Entry unnamed = volume.unnamed();
-            if (unnamed != null && (UnixPaths.within(directory, mount.path()) || UnixPaths.within(mount.path(), directory))) {
-                // Only some of the unnamed files may be meant, so all that is known of them is what the change leaves alone.
+            if (unnamed != null
+                    && (UnixPaths.within(directory, mount.path()) || UnixPaths.within(mount.path(), directory))) {
+                // Only some of the unnamed files may be meant, so all that is known of them is what the change leaves
+                // alone.
                 Inode after = change.apply(unnamed.inode());
-                changed = changed.withUnnamed(new Inode(List.of(Reading.certain(common(unnamed.inode().stat(), after.stat()))), after.because()));
+                changed = changed.withUnnamed(new Inode(
+                        List.of(Reading.certain(common(unnamed.inode().stat(), after.stat()))), after.because()));
             }
             volumes.put(volume.name(), changed);
         }
@@ -199,8 +260,13 @@ public final class VolumeEdits {
     }
 
     private static Stat common(Stat a, Stat b) {
-        Mode mode = a.mode().forget(~b.mode().known() | (a.mode().bits() ^ b.mode().bits()));
-        return new Stat(a.type(), mode, Objects.equals(a.uid(), b.uid()) ? a.uid() : null, Objects.equals(a.gid(), b.gid()) ? a.gid() : null);
+        Mode mode =
+                a.mode().forget(~b.mode().known() | (a.mode().bits() ^ b.mode().bits()));
+        return new Stat(
+                a.type(),
+                mode,
+                Objects.equals(a.uid(), b.uid()) ? a.uid() : null,
+                Objects.equals(a.gid(), b.gid()) ? a.gid() : null);
     }
 
     private static Stat untyped(Stat stat) {
@@ -217,6 +283,7 @@ public final class VolumeEdits {
     }
 
     private Cause ran(Invocation command, String deed) {
-        return Cause.written(container.display() + " " + deed, command.origin().at()).graded(Evidence.DERIVED);
+        return Cause.written(container.display() + " " + deed, command.origin().at())
+                .graded(Evidence.DERIVED);
     }
 }

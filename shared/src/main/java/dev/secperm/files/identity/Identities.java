@@ -1,34 +1,37 @@
 package dev.secperm.files.identity;
 
-import java.util.ArrayList;
-import dev.secperm.files.access.Capabilities;
 import dev.secperm.evidence.Cause;
-import java.util.Collections;
-import dev.secperm.workload.Container;
-import dev.secperm.files.access.Credentials;
 import dev.secperm.evidence.Evidence;
-import dev.secperm.manifest.Field;
+import dev.secperm.evidence.Reading;
+import dev.secperm.files.access.Capabilities;
+import dev.secperm.files.access.Credentials;
+import dev.secperm.files.access.Observation;
 import dev.secperm.knowledge.ImageName;
 import dev.secperm.knowledge.KnownImage;
+import dev.secperm.manifest.Field;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.workload.Container;
+import dev.secperm.workload.PodSecurity;
+import dev.secperm.workload.Workload;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import dev.secperm.manifest.Mapping;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.secperm.files.access.Observation;
-import dev.secperm.workload.PodSecurity;
-import dev.secperm.evidence.Reading;
 import java.util.TreeMap;
-import dev.secperm.workload.Workload;
+import org.jspecify.annotations.Nullable;
+
 /** Works out a container's identity as the kubelet and the runtime do. */
 public final class Identities {
     /** An id, and the condition on which it holds if it is only assumed. */
-    private record Id(@Nullable Long value, Cause cause, @Nullable String condition) {
+    private record Id(
+            @Nullable Long value, Cause cause, @Nullable String condition) {
         static Id certain(@Nullable Long value, Cause cause) {
             return new Id(value, cause, null);
         }
 
-        @Nullable Long ifCertain() {
+        @Nullable
+        Long ifCertain() {
             return condition == null ? value : null;
         }
     }
@@ -50,8 +53,11 @@ public final class Identities {
     public Identity resolve(List<Field<Long>> volumeGroups, @Nullable Observation observation) {
         PodSecurity pod = workload.security();
         Map<Long, Cause> groups = new TreeMap<>();
-        volumeGroups.forEach(group -> groups.put(group.value(), Cause.written("a volume's annotation adds group " + group.value(), group)));
-        pod.supplementalGroups().forEach(group -> groups.put(group.value(), Cause.written("the pod adds group " + group.value(), group)));
+        volumeGroups.forEach(group ->
+                groups.put(group.value(), Cause.written("a volume's annotation adds group " + group.value(), group)));
+        pod.supplementalGroups()
+                .forEach(group ->
+                        groups.put(group.value(), Cause.written("the pod adds group " + group.value(), group)));
         Field<Long> fsGroup = pod.fsGroup();
         if (fsGroup != null) {
             groups.put(fsGroup.value(), Cause.written("fsGroup adds group " + fsGroup.value(), fsGroup));
@@ -66,7 +72,8 @@ public final class Identities {
             groups.keySet().retainAll(seen.groups());
             seen.groups().stream()
                     .filter(group -> group != seen.gid())
-                    .forEach(group -> groups.putIfAbsent(group, Cause.of(witness + "group " + group, Evidence.OBSERVED)));
+                    .forEach(group ->
+                            groups.putIfAbsent(group, Cause.of(witness + "group " + group, Evidence.OBSERVED)));
         }
         Credentials certain = new Credentials(
                 uid.ifCertain(),
@@ -80,13 +87,16 @@ public final class Identities {
     private Id uid() {
         Field<Long> runAsUser = container.runAsUser(workload.security());
         if (runAsUser != null) {
-            return Id.certain(runAsUser.value(), Cause.written("the process runs as uid " + runAsUser.value(), runAsUser));
+            return Id.certain(
+                    runAsUser.value(), Cause.written("the process runs as uid " + runAsUser.value(), runAsUser));
         } else if (stated != null) {
-            return Id.certain(stated.uid(), Cause.derived("no runAsUser is set, and --image-user gives uid " + stated.uid()));
+            return Id.certain(
+                    stated.uid(), Cause.derived("no runAsUser is set, and --image-user gives uid " + stated.uid()));
         } else if (known != null) {
             return new Id(
                     known.uid(),
-                    Cause.assumed("no runAsUser is set, and " + container.image() + " usually runs as uid " + known.uid()),
+                    Cause.assumed(
+                            "no runAsUser is set, and " + container.image() + " usually runs as uid " + known.uid()),
                     "the image runs as its usual uid " + known.uid());
         }
         return Id.certain(null, Cause.derived("no runAsUser is set, so the image decides the uid"));
@@ -103,7 +113,12 @@ public final class Identities {
             String gives = stated.gid() == null ? "no gid" : "gid " + stated.gid();
             return Id.certain(stated.gid(), Cause.derived("no runAsGroup is set, and --image-user gives " + gives));
         } else if (uid == 0) {
-            return new Id(0L, Cause.of("no runAsGroup is set, and root's group is 0", user.cause().evidence().weakest(Evidence.DERIVED)), user.condition());
+            return new Id(
+                    0L,
+                    Cause.of(
+                            "no runAsGroup is set, and root's group is 0",
+                            user.cause().evidence().weakest(Evidence.DERIVED)),
+                    user.condition());
         }
         Long listed = known == null ? null : known.gidOfUid().get(uid);
         if (listed != null) {
@@ -118,7 +133,9 @@ public final class Identities {
 
     private static Id confirmed(Id predicted, long seen, String witness) {
         Long certain = predicted.ifCertain();
-        return certain != null && certain == seen ? predicted : Id.certain(seen, Cause.of(witness + seen, Evidence.OBSERVED));
+        return certain != null && certain == seen
+                ? predicted
+                : Id.certain(seen, Cause.of(witness + seen, Evidence.OBSERVED));
     }
 
     private @Nullable Observation reportedByKubelet() {
@@ -128,7 +145,8 @@ public final class Identities {
         if (uid == null || gid == null) {
             return null;
         }
-        List<Long> groups = user.numbers("supplementalGroups").stream().map(Field::value).toList();
+        List<Long> groups =
+                user.numbers("supplementalGroups").stream().map(Field::value).toList();
         return new Observation(uid.value(), gid.value(), groups, Collections.emptySortedMap());
     }
 
@@ -146,11 +164,17 @@ public final class Identities {
         }
         if (uid.value() == null) {
             Long fixed = gid.value();
-            String stranger = certain.notRoot() ? "the image's user is outside group 0" : "the image does not run as root";
+            String stranger =
+                    certain.notRoot() ? "the image's user is outside group 0" : "the image does not run as root";
             readings.add(last.given(
-                    stranger, Evidence.SUSPECTED, certain.withIds(Credentials.STRANGER, Objects.requireNonNullElse(fixed, Credentials.STRANGER))));
+                    stranger,
+                    Evidence.SUSPECTED,
+                    certain.withIds(Credentials.STRANGER, Objects.requireNonNullElse(fixed, Credentials.STRANGER))));
             if (!certain.notRoot()) {
-                readings.add(last.given("the image runs as root", Evidence.SUSPECTED, certain.withIds(0L, Objects.requireNonNullElse(fixed, 0L))));
+                readings.add(last.given(
+                        "the image runs as root",
+                        Evidence.SUSPECTED,
+                        certain.withIds(0L, Objects.requireNonNullElse(fixed, 0L))));
             }
         }
         return readings;

@@ -1,14 +1,15 @@
 package dev.secperm.files.identity;
 
 import dev.secperm.evidence.Cause;
-import dev.secperm.files.access.Credentials;
 import dev.secperm.evidence.Evidence;
-import java.util.List;
 import dev.secperm.evidence.Lists;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.evidence.Reading;
+import dev.secperm.files.access.Credentials;
+import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
 /** The readings of a process's credentials, and where its uid, gid and other groups come from. */
 public record Identity(List<Reading<Credentials>> readings, Cause uidCause, Cause gidCause, List<Cause> groupCauses) {
     public Credentials credentials() {
@@ -44,7 +45,9 @@ public record Identity(List<Reading<Credentials>> readings, Cause uidCause, Caus
 
     /** The same process, with no guess made about an unknown user. */
     public Identity withoutGuesses() {
-        List<Reading<Credentials>> firm = readings.stream().filter(reading -> reading.evidence() != Evidence.SUSPECTED).toList();
+        List<Reading<Credentials>> firm = readings.stream()
+                .filter(reading -> reading.evidence() != Evidence.SUSPECTED)
+                .toList();
         return new Identity(firm, uidCause, gidCause, groupCauses);
     }
 
@@ -55,7 +58,8 @@ public record Identity(List<Reading<Credentials>> readings, Cause uidCause, Caus
         String condition = "the image starts as root and switches to uid " + uid + ", as it usually does";
         return new Identity(
                 List.of(unsure, unsure.given(condition, Evidence.ASSUMED, none.withIds(uid, gid))),
-                Cause.assumed("the image's entrypoint starts as root and switches to uid " + uid + ", leaving the pod's groups behind"),
+                Cause.assumed("the image's entrypoint starts as root and switches to uid " + uid
+                        + ", leaving the pod's groups behind"),
                 Cause.assumed("the image gives that user gid " + gid),
                 List.of());
     }

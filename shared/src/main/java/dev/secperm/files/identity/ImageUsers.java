@@ -1,13 +1,14 @@
 package dev.secperm.files.identity;
 
-import java.util.HashMap;
 import dev.secperm.knowledge.ImageName;
+import dev.secperm.workload.UnixPaths;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
-import dev.secperm.workload.UnixPaths;
+import org.jspecify.annotations.Nullable;
+
 /** What the user has stated that images run as. */
 public record ImageUsers(Map<ImageName, Stated> stated) {
     public static final ImageUsers NONE = new ImageUsers(Map.of());
@@ -21,7 +22,8 @@ public record ImageUsers(Map<ImageName, Stated> stated) {
         for (String statement : statements) {
             Matcher form = FORM.matcher(statement);
             if (!form.matches()) {
-                throw new IllegalArgumentException("'" + statement + "' is not IMAGE=UID or IMAGE=UID:GID, with numeric ids");
+                throw new IllegalArgumentException(
+                        "'" + statement + "' is not IMAGE=UID or IMAGE=UID:GID, with numeric ids");
             }
             Long gid = form.group(3) == null ? null : Long.valueOf(form.group(3));
             ImageName name = ImageName.parse(form.group(1));

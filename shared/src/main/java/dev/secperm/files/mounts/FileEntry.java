@@ -1,18 +1,24 @@
 package dev.secperm.files.mounts;
 
-import dev.secperm.files.identity.Identity;
 import dev.secperm.files.access.Inode;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.files.volumes.Projection;
 import dev.secperm.files.access.Stat;
+import dev.secperm.files.identity.Identity;
+import dev.secperm.files.volumes.Projection;
 import dev.secperm.workload.UnixPaths;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A path in a container, as the process opens it.
  *
  * @param predicted what the model said, if the inode was observed instead
  */
 public record FileEntry(
-        String path, Mount mount, Presence presence, Inode inode, @Nullable Projection projection, @Nullable Stat predicted) {
+        String path,
+        Mount mount,
+        Presence presence,
+        Inode inode,
+        @Nullable Projection projection,
+        @Nullable Stat predicted) {
 
     public enum Presence {
         PRESENT,
@@ -31,7 +37,9 @@ public record FileEntry(
 
     /** Whether the last part of the path is a link, as each name at the top of a projected volume is. */
     public boolean link() {
-        return mount.backing().projected() && mount.whole() && UnixPaths.parent(path).equals(mount.path());
+        return mount.backing().projected()
+                && mount.whole()
+                && UnixPaths.parent(path).equals(mount.path());
     }
 
     /** The group of a file that this user makes in this directory. */

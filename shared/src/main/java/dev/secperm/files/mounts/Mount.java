@@ -1,13 +1,14 @@
 package dev.secperm.files.mounts;
 
-import dev.secperm.files.volumes.Backing;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
+import dev.secperm.files.volumes.Backing;
+import dev.secperm.files.volumes.VolumeState;
 import dev.secperm.manifest.Field;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.workload.UnixPaths;
 import dev.secperm.workload.VolumeMount;
-import dev.secperm.files.volumes.VolumeState;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A volume, or a part of one, at a path in a container.
  *
@@ -15,7 +16,8 @@ import dev.secperm.files.volumes.VolumeState;
  * @param top what appears at the mount path
  * @param conjured whether the subPath was not there, so that the kubelet made a directory for it
  */
-public record Mount(VolumeMount spec, VolumeState volume, @Nullable String subPath, VolumeState.Entry top, boolean conjured) {
+public record Mount(
+        VolumeMount spec, VolumeState volume, @Nullable String subPath, VolumeState.Entry top, boolean conjured) {
     public String path() {
         return spec.path();
     }
@@ -43,7 +45,9 @@ public record Mount(VolumeMount spec, VolumeState volume, @Nullable String subPa
         Field<Boolean> flag = spec.node().flag("readOnly");
         if (backing().readOnly() || flag == null) {
             boolean byType = backing().projected() || volume.volume().type().equals("image");
-            String text = byType ? volume.volume().type() + " volumes are always read-only, whatever the mount says" : "the volume is declared readOnly";
+            String text = byType
+                    ? volume.volume().type() + " volumes are always read-only, whatever the mount says"
+                    : "the volume is declared readOnly";
             return Cause.written(text, volume.volume().source().at()).graded(Evidence.DERIVED);
         }
         return Cause.written("the mount is read-only", flag);

@@ -1,46 +1,54 @@
 package dev.secperm.files.mounts;
 
-import dev.secperm.files.access.Access;
-import java.util.ArrayList;
-import dev.secperm.manifest.BadInputException;
 import dev.secperm.evidence.Cause;
-import java.util.Collection;
-import java.util.Collections;
-import dev.secperm.workload.Container;
 import dev.secperm.evidence.Evidence;
-import dev.secperm.files.identity.Identity;
-import dev.secperm.files.access.Inode;
 import dev.secperm.evidence.Judgement;
-import java.util.LinkedHashMap;
-import java.util.List;
 import dev.secperm.evidence.Lists;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.secperm.files.access.Observation;
 import dev.secperm.evidence.Reading;
-import java.util.SortedMap;
-import java.util.SortedSet;
+import dev.secperm.files.access.Access;
+import dev.secperm.files.access.Inode;
+import dev.secperm.files.access.Observation;
 import dev.secperm.files.access.Stat;
-import java.util.TreeSet;
-import java.util.function.UnaryOperator;
+import dev.secperm.files.identity.Identity;
+import dev.secperm.files.volumes.VolumeState;
+import dev.secperm.manifest.BadInputException;
+import dev.secperm.workload.Container;
 import dev.secperm.workload.UnixPaths;
 import dev.secperm.workload.VolumeMount;
-import dev.secperm.files.volumes.VolumeState;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
 /** The mounts of one container: finds what lies at a path, and what a process may do with it. */
 public final class MountTable {
     private final Map<String, Mount> byPath = new LinkedHashMap<>();
     private final SortedMap<String, Stat> observed;
 
     /** The function expands {@code $(VAR)} from the container's environment. */
-    public MountTable(Container container, Map<String, VolumeState> volumes, UnaryOperator<String> expand, @Nullable Observation observation) {
+    public MountTable(
+            Container container,
+            Map<String, VolumeState> volumes,
+            UnaryOperator<String> expand,
+            @Nullable Observation observation) {
         for (VolumeMount spec : container.mounts()) {
             VolumeState volume = volumes.get(spec.volume());
             if (volume == null) {
-                throw new BadInputException(spec.node().at(), container.display() + " mounts " + spec.volume() + ", but the pod has no such volume");
+                throw new BadInputException(
+                        spec.node().at(),
+                        container.display() + " mounts " + spec.volume() + ", but the pod has no such volume");
             }
             if (byPath.put(spec.path(), SubPaths.mount(spec, volume, expand)) != null) {
-                throw new BadInputException(spec.node().at(), container.display() + " has two mounts at " + spec.path());
+                throw new BadInputException(
+                        spec.node().at(), container.display() + " has two mounts at " + spec.path());
             }
         }
         this.observed = observation == null ? Collections.emptySortedMap() : observation.files();
@@ -89,12 +97,21 @@ public final class MountTable {
         }
         VolumeState.Entry unnamed = volume.unnamed();
         boolean onTheWay = name == null || name.isEmpty() || (projected && leadsToMount(path));
-        if (unnamed != null && !onTheWay && !(projected && Objects.toString(name).contains("/"))) {
+        if (unnamed != null
+                && !onTheWay
+                && !(projected && Objects.toString(name).contains("/"))) {
             return entry(path, mount, FileEntry.Presence.POSSIBLE, unnamed);
         }
         boolean missing = projected && !onTheWay;
-        Cause cause = Cause.derived(missing ? volume.backing().label() + " has no such file" : "whatever makes this file decides its mode and owner");
-        return entry(path, mount, missing ? FileEntry.Presence.MISSING : FileEntry.Presence.POSSIBLE, new VolumeState.Entry(Inode.unknown(Stat.Type.UNKNOWN, cause), null));
+        Cause cause = Cause.derived(
+                missing
+                        ? volume.backing().label() + " has no such file"
+                        : "whatever makes this file decides its mode and owner");
+        return entry(
+                path,
+                mount,
+                missing ? FileEntry.Presence.MISSING : FileEntry.Presence.POSSIBLE,
+                new VolumeState.Entry(Inode.unknown(Stat.Type.UNKNOWN, cause), null));
     }
 
     /** The mount point, the files under it that no other mount hides, and {@code MOUNT/*} if some names are unknown. */
@@ -114,12 +131,16 @@ public final class MountTable {
         paths.addAll(under(observed, mount.path()).keySet());
         for (String path : paths) {
             FileEntry file = resolve(path);
-            if (file != null && file.mount() == mount && !file.mountPoint() && file.presence() == FileEntry.Presence.PRESENT) {
+            if (file != null
+                    && file.mount() == mount
+                    && !file.mountPoint()
+                    && file.presence() == FileEntry.Presence.PRESENT) {
                 files.add(file);
             }
         }
         VolumeState.Entry unnamed = mount.volume().unnamed();
-        boolean mayHoldMore = mount.backing().projected() ? mount.whole() : top.stat().directory();
+        boolean mayHoldMore =
+                mount.backing().projected() ? mount.whole() : top.stat().directory();
         if (unnamed != null && mayHoldMore && top.predicted() == null) {
             files.add(entry(UnixPaths.join(mount.path(), "*"), mount, FileEntry.Presence.POSSIBLE, unnamed));
         }
@@ -129,19 +150,25 @@ public final class MountTable {
     /** The mount points above a file, innermost first. The directories between them are the kubelet's or the image's. */
     public List<FileEntry> above(FileEntry file) {
         List<FileEntry> above = new ArrayList<>();
-        for (Mount mount = file.mountPoint() ? around(file.mount()) : file.mount(); mount != null; mount = around(mount)) {
+        for (Mount mount = file.mountPoint() ? around(file.mount()) : file.mount();
+                mount != null;
+                mount = around(mount)) {
             above.add(top(mount));
         }
         return above;
     }
 
     public Judgement judge(Identity process, Access access, FileEntry file) {
-        if (access == Access.WRITE && file.mount().readOnly() && file.stat().type() != Stat.Type.SOCKET && file.stat().type() != Stat.Type.DEVICE) {
+        if (access == Access.WRITE
+                && file.mount().readOnly()
+                && file.stat().type() != Stat.Type.SOCKET
+                && file.stat().type() != Stat.Type.DEVICE) {
             return Judgement.DENIED;
         }
         Judgement judgement = Judgement.of(process.readings(), file.inode().readings(), access::allows);
         for (FileEntry directory : above(file)) {
-            judgement = judgement.and(Judgement.of(process.readings(), directory.inode().readings(), Access.EXECUTE::allows));
+            judgement = judgement.and(
+                    Judgement.of(process.readings(), directory.inode().readings(), Access.EXECUTE::allows));
         }
         return judgement;
     }
@@ -162,8 +189,12 @@ public final class MountTable {
         }
         Stat predicted = entry.inode().stat();
         boolean agrees = predicted.agreesWith(seen);
-        Cause cause = Cause.of("stat in the container shows " + seen + (agrees ? "" : ", not the predicted " + predicted), Evidence.OBSERVED);
-        Inode inode = new Inode(List.of(Reading.certain(seen)), Lists.plus(agrees ? entry.inode().because() : List.of(), cause));
+        Cause cause = Cause.of(
+                "stat in the container shows " + seen + (agrees ? "" : ", not the predicted " + predicted),
+                Evidence.OBSERVED);
+        Inode inode = new Inode(
+                List.of(Reading.certain(seen)),
+                Lists.plus(agrees ? entry.inode().because() : List.of(), cause));
         return new FileEntry(path, mount, FileEntry.Presence.PRESENT, inode, entry.projection(), predicted);
     }
 }

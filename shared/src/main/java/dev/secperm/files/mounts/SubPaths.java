@@ -1,19 +1,20 @@
 package dev.secperm.files.mounts;
 
-import dev.secperm.files.volumes.Backing;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
-import dev.secperm.manifest.Field;
 import dev.secperm.files.access.Inode;
-import java.util.List;
 import dev.secperm.files.access.Mode;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.secperm.files.access.Stat;
-import java.util.function.UnaryOperator;
+import dev.secperm.files.volumes.Backing;
+import dev.secperm.files.volumes.VolumeState;
+import dev.secperm.manifest.Field;
 import dev.secperm.workload.UnixPaths;
 import dev.secperm.workload.VolumeMount;
-import dev.secperm.files.volumes.VolumeState;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
 /** Decides what a mount shows: the volume's root, something in it, or a directory made for a missing subPath. */
 final class SubPaths {
     private SubPaths() {}
@@ -35,7 +36,9 @@ final class SubPaths {
         if ("".equals(subPath)) {
             return new Mount(spec, volume, "", new VolumeState.Entry(volume.root(), null), false);
         }
-        return volume.backing().projected() ? unlistedKey(spec, volume, subPath, field) : unlistedDirectory(spec, volume, subPath, field);
+        return volume.backing().projected()
+                ? unlistedKey(spec, volume, subPath, field)
+                : unlistedDirectory(spec, volume, subPath, field);
     }
 
     /** The kubelet keeps the files behind the link {@code ..data}, and links each name to its file there. */
@@ -43,26 +46,39 @@ final class SubPaths {
         return Objects.requireNonNullElse(UnixPaths.below("..data", path), path);
     }
 
-    private static Mount unlistedKey(VolumeMount spec, VolumeState volume, @Nullable String subPath, Field<String> field) {
+    private static Mount unlistedKey(
+            VolumeMount spec, VolumeState volume, @Nullable String subPath, Field<String> field) {
         VolumeState.Entry unnamed = volume.unnamed();
         if (subPath == null) {
-            Inode unknown = Inode.unknown(Stat.Type.UNKNOWN, Cause.written("the subPath is not known until the pod runs", field));
+            Inode unknown = Inode.unknown(
+                    Stat.Type.UNKNOWN, Cause.written("the subPath is not known until the pod runs", field));
             return new Mount(spec, volume, null, new VolumeState.Entry(unknown, null), false);
         } else if (unnamed != null && !subPath.contains("/")) {
-            Cause named = Cause.written("the subPath names a key of " + volume.backing().label(), field).graded(Evidence.ASSUMED);
-            return new Mount(spec, volume, subPath, new VolumeState.Entry(unnamed.inode().because(List.of(named)), unnamed.projection()), false);
+            Cause named = Cause.written(
+                            "the subPath names a key of " + volume.backing().label(), field)
+                    .graded(Evidence.ASSUMED);
+            return new Mount(
+                    spec,
+                    volume,
+                    subPath,
+                    new VolumeState.Entry(unnamed.inode().because(List.of(named)), unnamed.projection()),
+                    false);
         }
         return new Mount(spec, volume, subPath, new VolumeState.Entry(made(volume, field), null), true);
     }
 
-    private static Mount unlistedDirectory(VolumeMount spec, VolumeState volume, @Nullable String subPath, Field<String> field) {
+    private static Mount unlistedDirectory(
+            VolumeMount spec, VolumeState volume, @Nullable String subPath, Field<String> field) {
         Inode top = made(volume, field);
         if (volume.unnamed() != null && volume.backing().nature() != Backing.Nature.FIXED) {
             // It may be there already, and then only what the fsGroup pass did to it is known.
-            Cause cause = Cause.written("the subPath is taken to be a directory like the volume's root", field).graded(Evidence.ASSUMED);
-            top = volume.root().change(stat -> new Stat(Stat.Type.DIRECTORY, stat.mode(), stat.uid(), stat.gid()), cause);
+            Cause cause = Cause.written("the subPath is taken to be a directory like the volume's root", field)
+                    .graded(Evidence.ASSUMED);
+            top = volume.root()
+                    .change(stat -> new Stat(Stat.Type.DIRECTORY, stat.mode(), stat.uid(), stat.gid()), cause);
         } else if (volume.writer() != null) {
-            top = top.assuming(List.of("init container " + volume.writer() + " does not make " + field.value() + " first"));
+            top = top.assuming(
+                    List.of("init container " + volume.writer() + " does not make " + field.value() + " first"));
         }
         return new Mount(spec, volume, subPath, new VolumeState.Entry(top, null), false);
     }
@@ -71,8 +87,12 @@ final class SubPaths {
         if (volume.backing().nature() == Backing.Nature.FIXED) {
             return volume.root();
         }
-        Cause cause = Cause.written("the subPath is not there, so the kubelet makes a directory with the mode of the volume's root", field);
-        return volume.root().change(root -> new Stat(Stat.Type.DIRECTORY, root.mode(), 0L, inheritedGroup(root, 0L)), cause.graded(Evidence.DERIVED));
+        Cause cause = Cause.written(
+                "the subPath is not there, so the kubelet makes a directory with the mode of the volume's root", field);
+        return volume.root()
+                .change(
+                        root -> new Stat(Stat.Type.DIRECTORY, root.mode(), 0L, inheritedGroup(root, 0L)),
+                        cause.graded(Evidence.DERIVED));
     }
 
     /** The group of something new in a directory: the directory's if that is setgid, else its maker's. */

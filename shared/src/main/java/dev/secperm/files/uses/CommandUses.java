@@ -1,23 +1,43 @@
 package dev.secperm.files.uses;
 
-import java.util.ArrayList;
 import dev.secperm.evidence.Cause;
-import dev.secperm.files.commands.Commands;
 import dev.secperm.evidence.Evidence;
-import dev.secperm.manifest.Field;
-import dev.secperm.files.mounts.FileEntry;
-import dev.secperm.files.identity.Identity;
+import dev.secperm.files.access.Stat;
+import dev.secperm.files.commands.Commands;
 import dev.secperm.files.commands.Invocation;
+import dev.secperm.files.identity.Identity;
+import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.knowledge.KnownImage;
+import dev.secperm.manifest.Field;
+import dev.secperm.workload.UnixPaths;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import dev.secperm.files.access.Stat;
-import dev.secperm.workload.UnixPaths;
+
 /** The mounted files that any command runs, names or writes, whatever the program. */
 final class CommandUses {
     private static final Set<String> NOT_READERS = Set.of(
-            "[", "[[", "test", "ls", "stat", "echo", "printf", "rm", "mkdir", "touch", "ln", "chmod", "chown", "chgrp", "export",
-            "local", "readonly", "declare", "cd", "find", "tee");
+            "[",
+            "[[",
+            "test",
+            "ls",
+            "stat",
+            "echo",
+            "printf",
+            "rm",
+            "mkdir",
+            "touch",
+            "ln",
+            "chmod",
+            "chown",
+            "chgrp",
+            "export",
+            "local",
+            "readonly",
+            "declare",
+            "cd",
+            "find",
+            "tee");
 
     private final Scene scene;
     private final List<FileUse> uses = new ArrayList<>();
@@ -41,13 +61,13 @@ final class CommandUses {
         }
         command.outputs().forEach(output -> add(command, output, FileUse.Need.WRITE, "writes"));
         List<String> operands = command.operands();
-        List<String> written =
-                switch (name) {
-                    case "mkdir", "touch", "tee", "rm" -> operands;
-                    case "cp", "mv", "install", "ln" -> operands.isEmpty() ? operands : operands.subList(operands.size() - 1, operands.size());
-                    case "sed" -> command.hasOption("i") ? operands.stream().skip(1).toList() : List.of();
-                    default -> List.of();
-                };
+        List<String> written = switch (name) {
+            case "mkdir", "touch", "tee", "rm" -> operands;
+            case "cp", "mv", "install", "ln" ->
+                operands.isEmpty() ? operands : operands.subList(operands.size() - 1, operands.size());
+            case "sed" -> command.hasOption("i") ? operands.stream().skip(1).toList() : List.of();
+            default -> List.of();
+        };
         written.forEach(word -> add(command, word, FileUse.Need.WRITE, "runs " + name + " on"));
         if (List.of("chmod", "chown", "chgrp").contains(name)) {
             operands.stream().skip(1).forEach(word -> add(command, word, FileUse.Need.ALTER, "runs " + name + " on"));
@@ -68,24 +88,33 @@ final class CommandUses {
         if (path == null || file == null || (need == FileUse.Need.READ && !holdsInput(file))) {
             return;
         }
-        if (need == FileUse.Need.WRITE && command.name().equals("mkdir") && file.presence() == FileEntry.Presence.PRESENT) {
+        if (need == FileUse.Need.WRITE
+                && command.name().equals("mkdir")
+                && file.presence() == FileEntry.Presence.PRESENT) {
             return;
         }
         Invocation.Origin origin = command.origin();
-        List<String> doubts = command.conditional() ? List.of("the script gets that far, and minds the failure") : List.of();
+        List<String> doubts =
+                command.conditional() ? List.of("the script gets that far, and minds the failure") : List.of();
         if (need == FileUse.Need.EXECUTE && origin.viaEntrypoint()) {
             doubts = List.of("the image's entrypoint runs its first argument");
         }
-        Identity dropped = origin.viaEntrypoint() && need == FileUse.Need.READ && !Commands.isShell(command) ? scene.dropped() : null;
-        Cause cause = Cause.written(origin.label() + " " + verb + " " + path, origin.at()).graded(doubts.isEmpty() ? Evidence.DERIVED : Evidence.SUSPECTED);
+        Identity dropped = origin.viaEntrypoint() && need == FileUse.Need.READ && !Commands.isShell(command)
+                ? scene.dropped()
+                : null;
+        Cause cause = Cause.written(origin.label() + " " + verb + " " + path, origin.at())
+                .graded(doubts.isEmpty() ? Evidence.DERIVED : Evidence.SUSPECTED);
         uses.add(new FileUse(path, need, null, dropped == null ? scene.identity() : dropped, doubts, cause));
     }
 
     private void addVariable(Field<String> variable) {
         String value = variable.value();
-        FileEntry file = value.startsWith("/") && !value.contains("$") ? scene.mounts().resolve(UnixPaths.absolute(value)) : null;
+        FileEntry file = value.startsWith("/") && !value.contains("$")
+                ? scene.mounts().resolve(UnixPaths.absolute(value))
+                : null;
         if (file != null && holdsInput(file) && file.presence() != FileEntry.Presence.MISSING) {
-            Cause cause = Cause.written(variable.name() + " names " + file.path(), variable.at()).graded(Evidence.DERIVED);
+            Cause cause = Cause.written(variable.name() + " names " + file.path(), variable.at())
+                    .graded(Evidence.DERIVED);
             uses.add(new FileUse(file.path(), FileUse.Need.READ, null, scene.identity(), List.of(), cause));
         }
     }

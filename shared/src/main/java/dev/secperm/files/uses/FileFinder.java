@@ -1,14 +1,15 @@
 package dev.secperm.files.uses;
 
-import java.util.ArrayList;
 import dev.secperm.files.mounts.FileEntry;
-import dev.secperm.knowledge.Glob;
-import java.util.List;
-import dev.secperm.knowledge.Locator;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.manifest.Position;
 import dev.secperm.files.volumes.Projection;
+import dev.secperm.knowledge.Glob;
+import dev.secperm.knowledge.Locator;
+import dev.secperm.manifest.Position;
 import dev.secperm.workload.UnixPaths;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** Finds the mounted files that a locator points to. */
 record FileFinder(Scene scene, Settings settings) {
     /** The {@code doubts} are what must be true for the file to be the one that is meant. */
@@ -21,18 +22,33 @@ record FileFinder(Scene scene, Settings settings) {
         for (Settings.Mention mention : mentions) {
             String value = mention.value();
             String path = value.startsWith("~/") ? scene.expand(value) : value;
-            if (path == null || path.contains("$") || path.contains("%") || !(path.startsWith("/") || path.startsWith("*"))) {
+            if (path == null
+                    || path.contains("$")
+                    || path.contains("%")
+                    || !(path.startsWith("/") || path.startsWith("*"))) {
                 continue;
             }
             if (locator.children().isEmpty()) {
-                addMatches(path.startsWith("/") ? UnixPaths.absolute(path) : path, mention.where(), mention.at(), true, found);
+                addMatches(
+                        path.startsWith("/") ? UnixPaths.absolute(path) : path,
+                        mention.where(),
+                        mention.at(),
+                        true,
+                        found);
             }
-            locator.children().forEach(child -> addMatches(UnixPaths.join(UnixPaths.absolute(path), child), mention.where(), mention.at(), false, found));
+            locator.children()
+                    .forEach(child -> addMatches(
+                            UnixPaths.join(UnixPaths.absolute(path), child),
+                            mention.where(),
+                            mention.at(),
+                            false,
+                            found));
         }
         if (mentions.isEmpty() || locator.operands()) {
             addUsualPlaces(locator, mayNotExistYet, found);
         }
-        found.removeIf(located -> Glob.any(locator.except(), UnixPaths.name(located.file().path())));
+        found.removeIf(located ->
+                Glob.any(locator.except(), UnixPaths.name(located.file().path())));
         return found;
     }
 
@@ -48,21 +64,30 @@ record FileFinder(Scene scene, Settings settings) {
         }
         for (FileEntry file : scene.files()) {
             Projection projection = file.projection();
-            String key = projection == null || projection.key() == null ? UnixPaths.name(file.path()) : projection.key();
-            if (locator.names().contains(key) && found.stream().noneMatch(located -> located.file().path().equals(file.path()))) {
+            String key =
+                    projection == null || projection.key() == null ? UnixPaths.name(file.path()) : projection.key();
+            if (locator.names().contains(key)
+                    && found.stream().noneMatch(located -> located.file().path().equals(file.path()))) {
                 found.add(new Located(file, "", null, List.of("the file is used as its name " + key + " suggests")));
             }
         }
     }
 
-    private void addMatches(String pattern, String where, @Nullable Position at, boolean evenIfUnlisted, List<Located> found) {
+    private void addMatches(
+            String pattern, String where, @Nullable Position at, boolean evenIfUnlisted, List<Located> found) {
         if (!pattern.startsWith("*")) {
             FileEntry file = scene.mounts().resolve(pattern);
             boolean exact = !pattern.contains("*");
             if (file != null && exact && (evenIfUnlisted || file.presence() == FileEntry.Presence.PRESENT)) {
                 found.add(new Located(file, where, at, List.of()));
-            } else if (file != null && file.presence() == FileEntry.Presence.POSSIBLE && file.mount().backing().projected()) {
-                found.add(new Located(file, where, at, List.of(file.mount().backing().label() + " holds " + UnixPaths.name(pattern))));
+            } else if (file != null
+                    && file.presence() == FileEntry.Presence.POSSIBLE
+                    && file.mount().backing().projected()) {
+                found.add(new Located(
+                        file,
+                        where,
+                        at,
+                        List.of(file.mount().backing().label() + " holds " + UnixPaths.name(pattern))));
             }
         }
         if (pattern.contains("*")) {

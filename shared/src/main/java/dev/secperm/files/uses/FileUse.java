@@ -1,11 +1,12 @@
 package dev.secperm.files.uses;
 
 import dev.secperm.evidence.Cause;
-import dev.secperm.knowledge.FileRule;
 import dev.secperm.files.identity.Identity;
+import dev.secperm.knowledge.FileRule;
+import dev.secperm.knowledge.Program;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.secperm.knowledge.Program;
+
 /**
  * A mounted path that the container is seen to need.
  *

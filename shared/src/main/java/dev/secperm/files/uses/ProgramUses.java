@@ -1,21 +1,22 @@
 package dev.secperm.files.uses;
 
-import java.util.ArrayList;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
-import dev.secperm.manifest.Field;
-import dev.secperm.files.mounts.FileEntry;
-import dev.secperm.knowledge.FileRule;
-import java.util.HashSet;
-import dev.secperm.files.identity.Identity;
-import dev.secperm.knowledge.KnownImage;
-import java.util.List;
 import dev.secperm.evidence.Lists;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.knowledge.Program;
-import dev.secperm.files.volumes.Projection;
-import java.util.Set;
 import dev.secperm.evidence.Truth;
+import dev.secperm.files.identity.Identity;
+import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.files.volumes.Projection;
+import dev.secperm.knowledge.FileRule;
+import dev.secperm.knowledge.KnownImage;
+import dev.secperm.knowledge.Program;
+import dev.secperm.manifest.Field;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** Applies the programs table to a container. */
 final class ProgramUses {
     private final Scene scene;
@@ -52,7 +53,9 @@ final class ProgramUses {
                 files.settings().addConfigFile(config.file().path(), content);
             }
         }
-        boolean viaEntrypoint = sighting.commands().stream().allMatch(command -> command.origin().viaEntrypoint() || !command.origin().main());
+        boolean viaEntrypoint = sighting.commands().stream()
+                .allMatch(command ->
+                        command.origin().viaEntrypoint() || !command.origin().main());
         for (FileRule rule : program.files()) {
             for (FileFinder.Located located : files.find(rule.locator(), rule.is(FileRule.Trait.CREATES))) {
                 add(program, rule, located, files.settings(), sighting.doubts(), viaEntrypoint);
@@ -68,29 +71,57 @@ final class ProgramUses {
             if (alone == null) {
                 continue;
             }
-            for (FileFinder.Located located : files.find(rule.locator().telltale(rule.scope().telltale()), false)) {
+            for (FileFinder.Located located :
+                    files.find(rule.locator().telltale(rule.scope().telltale()), false)) {
                 if (!claimed.contains(located.file().path())) {
-                    List<String> doubts = alone.certain() ? List.of() : List.of("this container runs " + program.name());
-                    add(program, rule, new FileFinder.Located(located.file(), located.where(), located.at(), alone.certain() ? located.doubts() : List.of()), files.settings(), doubts, true);
+                    List<String> doubts =
+                            alone.certain() ? List.of() : List.of("this container runs " + program.name());
+                    add(
+                            program,
+                            rule,
+                            new FileFinder.Located(
+                                    located.file(),
+                                    located.where(),
+                                    located.at(),
+                                    alone.certain() ? located.doubts() : List.of()),
+                            files.settings(),
+                            doubts,
+                            true);
                 }
             }
         }
     }
 
-    private void add(Program program, FileRule rule, FileFinder.Located located, Settings settings, List<String> programDoubts, boolean viaEntrypoint) {
+    private void add(
+            Program program,
+            FileRule rule,
+            FileFinder.Located located,
+            Settings settings,
+            List<String> programDoubts,
+            boolean viaEntrypoint) {
         FileEntry file = located.file();
         List<String> ruleDoubts = doubts(program, rule.scope(), settings, file);
-        boolean duplicate = uses.stream().anyMatch(use -> use.path().equals(file.path()) && use.check() != null && use.check().rule() == rule);
-        boolean wrongType = !rule.is(FileRule.Trait.DIRECTORY) && file.stat().directory() && !file.mount().conjured();
+        boolean duplicate = uses.stream()
+                .anyMatch(use -> use.path().equals(file.path())
+                        && use.check() != null
+                        && use.check().rule() == rule);
+        boolean wrongType = !rule.is(FileRule.Trait.DIRECTORY)
+                && file.stat().directory()
+                && !file.mount().conjured();
         if (ruleDoubts == null || duplicate || wrongType) {
             return;
         }
         Identity dropped = viaEntrypoint ? scene.dropped() : null;
         KnownImage known = scene.known();
         boolean writable = viaEntrypoint && !file.mount().readOnly();
-        boolean chowned = writable && known != null && dropped != null && scene.covers(known.entrypoint().chowns(), file.path());
+        boolean chowned = writable
+                && known != null
+                && dropped != null
+                && scene.covers(known.entrypoint().chowns(), file.path());
         // Nearly every image of a database sets its data directory's mode at start, so an unfamiliar one is trusted to.
-        boolean chmodded = writable && rule.is(FileRule.Trait.DIRECTORY) && rule.is(FileRule.Trait.WRITES)
+        boolean chmodded = writable
+                && rule.is(FileRule.Trait.DIRECTORY)
+                && rule.is(FileRule.Trait.WRITES)
                 && (known == null || scene.covers(known.entrypoint().chmods(), file.path()));
         List<String> doubts = Lists.join(Lists.join(programDoubts, located.doubts()), ruleDoubts);
         String text = located.where().isEmpty()
@@ -113,7 +144,9 @@ final class ProgramUses {
         List<String> doubts = new ArrayList<>();
         String since = scope.since();
         if (since != null) {
-            Truth recent = program.images().contains(scene.image().lastSegment()) ? scene.image().atLeast(since) : Truth.UNKNOWN;
+            Truth recent = program.images().contains(scene.image().lastSegment())
+                    ? scene.image().atLeast(since)
+                    : Truth.UNKNOWN;
             if (recent == Truth.NO) {
                 return null;
             } else if (recent == Truth.UNKNOWN) {

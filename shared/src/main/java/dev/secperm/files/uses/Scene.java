@@ -1,28 +1,39 @@
 package dev.secperm.files.uses;
 
-import dev.secperm.workload.Container;
-import dev.secperm.files.commands.Environment;
-import dev.secperm.files.mounts.FileEntry;
-import dev.secperm.files.identity.Identity;
-import dev.secperm.knowledge.ImageName;
-import dev.secperm.files.commands.Invocation;
-import dev.secperm.knowledge.KnownImage;
-import java.util.List;
-import dev.secperm.files.mounts.MountTable;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.evidence.Truth;
+import dev.secperm.files.commands.Environment;
+import dev.secperm.files.commands.Invocation;
+import dev.secperm.files.identity.Identity;
+import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.files.mounts.MountTable;
+import dev.secperm.knowledge.ImageName;
+import dev.secperm.knowledge.KnownImage;
+import dev.secperm.workload.Container;
 import dev.secperm.workload.UnixPaths;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** Everything about one container that tells what its programs will open. */
 public record Scene(
-        Container container, ImageName image, @Nullable KnownImage known, Identity identity, Environment environment, List<Invocation> commands, MountTable mounts, List<FileEntry> files) {
+        Container container,
+        ImageName image,
+        @Nullable KnownImage known,
+        Identity identity,
+        Environment environment,
+        List<Invocation> commands,
+        MountTable mounts,
+        List<FileEntry> files) {
 
     /** Whether the image's own entrypoint runs. */
     boolean entrypointRuns() {
-        return commands.stream().anyMatch(command -> command.origin().viaEntrypoint() || command.name().endsWith("entrypoint.sh"));
+        return commands.stream()
+                .anyMatch(command ->
+                        command.origin().viaEntrypoint() || command.name().endsWith("entrypoint.sh"));
     }
 
     /** The user that a well-known entrypoint switches to; null if it does not. */
-    @Nullable Identity dropped() {
+    @Nullable
+    Identity dropped() {
         Long uid = known == null ? null : known.entrypoint().dropsTo();
         if (known == null || uid == null || identity.credentials().isRoot() != Truth.YES || !entrypointRuns()) {
             return null;
@@ -31,7 +42,8 @@ public record Scene(
     }
 
     /** Expands a table's {@code ~} and {@code $NAME}. An unknown home becomes a wildcard; an unknown variable gives null. */
-    @Nullable String expand(String path) {
+    @Nullable
+    String expand(String path) {
         if (path.startsWith("~/")) {
             String home = environment.value("HOME");
             if (home == null) {
@@ -48,6 +60,8 @@ public record Scene(
     }
 
     boolean covers(List<String> tablePaths, String path) {
-        return tablePaths.stream().map(this::expand).anyMatch(directory -> directory != null && UnixPaths.within(directory, path));
+        return tablePaths.stream()
+                .map(this::expand)
+                .anyMatch(directory -> directory != null && UnixPaths.within(directory, path));
     }
 }

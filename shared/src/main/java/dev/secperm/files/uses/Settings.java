@@ -1,16 +1,17 @@
 package dev.secperm.files.uses;
 
-import java.util.ArrayList;
-import dev.secperm.manifest.Field;
-import dev.secperm.knowledge.Glob;
 import dev.secperm.files.commands.Invocation;
-import java.util.List;
+import dev.secperm.knowledge.Glob;
 import dev.secperm.knowledge.Locator;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.regex.Pattern;
+import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Position;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** What one program is told: by its command lines, the environment and its configuration files. */
 final class Settings {
     private static final Pattern OPTIONS_VARIABLE = Pattern.compile(".*(FLAGS|OPTS|OPTIONS|ARGS)");
@@ -20,7 +21,11 @@ final class Settings {
 
     private record Text(String text, String where, @Nullable Position at) {}
 
-    private record Line(List<String> words, Invocation command, String where, @Nullable Position at) {}
+    private record Line(
+            List<String> words,
+            Invocation command,
+            String where,
+            @Nullable Position at) {}
 
     private final Scene scene;
     private final List<Line> lines = new ArrayList<>();
@@ -36,8 +41,13 @@ final class Settings {
         }
         for (Field<String> variable : scene.environment().all()) {
             texts.add(new Text(variable.value(), variable.name(), variable.at()));
-            if (variable.value().contains("-") && OPTIONS_VARIABLE.matcher(variable.name()).matches()) {
-                lines.add(new Line(List.of(variable.value().strip().split("\\s+")), scene.commands().get(0), variable.name(), variable.at()));
+            if (variable.value().contains("-")
+                    && OPTIONS_VARIABLE.matcher(variable.name()).matches()) {
+                lines.add(new Line(
+                        List.of(variable.value().strip().split("\\s+")),
+                        scene.commands().get(0),
+                        variable.name(),
+                        variable.at()));
             }
         }
     }
@@ -60,7 +70,10 @@ final class Settings {
         if (!locator.env().isEmpty()) {
             scene.environment().all().stream()
                     .filter(variable -> Glob.any(locator.env(), variable.name()))
-                    .forEach(variable -> found.add(new Mention(variable.value(), variable.at() == null ? "the image's " + variable.name() : variable.name(), variable.at())));
+                    .forEach(variable -> found.add(new Mention(
+                            variable.value(),
+                            variable.at() == null ? "the image's " + variable.name() : variable.name(),
+                            variable.at())));
         }
         for (Pattern pattern : locator.patterns()) {
             for (Text line : configLines) {
@@ -80,11 +93,14 @@ final class Settings {
 
     private boolean holds(String condition) {
         if (condition.startsWith("-")) {
-            return lines.stream().anyMatch(line -> line.words().contains(condition) || line.words().contains(condition + "=true"));
+            return lines.stream()
+                    .anyMatch(line ->
+                            line.words().contains(condition) || line.words().contains(condition + "=true"));
         }
         String[] parts = condition.split("=", 2);
         if (parts.length == 1) {
-            return scene.environment().has(condition) || configLines.stream().anyMatch(line -> line.text().strip().startsWith(condition + " "));
+            return scene.environment().has(condition)
+                    || configLines.stream().anyMatch(line -> line.text().strip().startsWith(condition + " "));
         }
         return parts[1].equalsIgnoreCase(scene.environment().value(parts[0]))
                 || values(parts[0]).stream().anyMatch(mention -> mention.value().equalsIgnoreCase(parts[1]));
@@ -97,13 +113,18 @@ final class Settings {
             String flag = word.contains("=") ? word.substring(0, word.indexOf('=')) : word;
             String value = null;
             if (locator.flags().contains(flag)) {
-                value = flag.length() < word.length() ? word.substring(flag.length() + 1) : i + 1 < words.size() ? words.get(i + 1) : null;
+                value = flag.length() < word.length()
+                        ? word.substring(flag.length() + 1)
+                        : i + 1 < words.size() ? words.get(i + 1) : null;
             } else if (locator.operands() && !word.startsWith("-") && i == words.size() - 1) {
                 value = word;
                 flag = "an argument";
             }
             if (value != null) {
-                found.add(new Mention(Objects.requireNonNullElse(line.command().path(value), value), flag + " in " + line.where(), line.at()));
+                found.add(new Mention(
+                        Objects.requireNonNullElse(line.command().path(value), value),
+                        flag + " in " + line.where(),
+                        line.at()));
             }
         }
     }
@@ -115,7 +136,9 @@ final class Settings {
             String line = text.text();
             for (int i = 0; i + name.length() < line.length(); i++) {
                 boolean starts = i == 0 || !isNameCharacter(line.charAt(i - 1)) || line.startsWith("-o", i - 2);
-                String value = starts && line.regionMatches(true, i, name, 0, name.length()) ? valueAt(line, i + name.length()) : "";
+                String value = starts && line.regionMatches(true, i, name, 0, name.length())
+                        ? valueAt(line, i + name.length())
+                        : "";
                 if (!value.isEmpty()) {
                     found.add(new Mention(value, name + " in " + text.where(), text.at()));
                 }

@@ -1,14 +1,15 @@
 package dev.secperm.files.uses;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
 import dev.secperm.files.commands.Commands;
-import dev.secperm.workload.Container;
 import dev.secperm.files.commands.Invocation;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.knowledge.Program;
+import dev.secperm.workload.Container;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A known program that a container runs.
  *
@@ -16,8 +17,9 @@ import java.util.Set;
  * @param doubts what must be true for it to run
  */
 record Sighting(Program program, List<Invocation> commands, List<String> doubts) {
-    private static final Set<String> KNOWN_COMMANDS =
-            Program.ALL.stream().flatMap(program -> program.commands().stream()).collect(Collectors.toUnmodifiableSet());
+    private static final Set<String> KNOWN_COMMANDS = Program.ALL.stream()
+            .flatMap(program -> program.commands().stream())
+            .collect(Collectors.toUnmodifiableSet());
 
     /** Null if there is no sign of the program. */
     static @Nullable Sighting of(Program program, Scene scene) {
@@ -34,16 +36,19 @@ record Sighting(Program program, List<Invocation> commands, List<String> doubts)
         }
         if (!named.isEmpty()) {
             boolean sure = named.stream().anyMatch(command -> !command.conditional());
-            return new Sighting(program, named, sure ? List.of() : List.of("the script gets as far as running " + program.name()));
+            return new Sighting(
+                    program, named, sure ? List.of() : List.of("the script gets as far as running " + program.name()));
         }
         if (marked(program, scene)) {
             return new Sighting(program, scene.commands(), List.of());
         }
         if (itsImage && scene.container().role() != Container.Role.INIT) {
             return scene.commands().stream()
-                    .filter(command -> command.origin().main() && command.words().stream().anyMatch(word -> word.endsWith(".sh")))
+                    .filter(command ->
+                            command.origin().main() && command.words().stream().anyMatch(word -> word.endsWith(".sh")))
                     .findFirst()
-                    .map(script -> new Sighting(program, List.of(), List.of("the container's script starts " + program.name())))
+                    .map(script -> new Sighting(
+                            program, List.of(), List.of("the container's script starts " + program.name())))
                     .orElse(null);
         }
         return null;
@@ -54,14 +59,21 @@ record Sighting(Program program, List<Invocation> commands, List<String> doubts)
         if (main.name().endsWith("entrypoint.sh")) {
             return main.arguments().isEmpty() || main.arguments().get(0).startsWith("-");
         }
-        boolean otherProgram = Commands.isShell(main) || KNOWN_COMMANDS.contains(main.name()) || main.executable().contains("/") || List.of("sleep", "tail").contains(main.name());
+        boolean otherProgram = Commands.isShell(main)
+                || KNOWN_COMMANDS.contains(main.name())
+                || main.executable().contains("/")
+                || List.of("sleep", "tail").contains(main.name());
         return main.origin().viaEntrypoint() && !otherProgram;
     }
 
     private static boolean marked(Program program, Scene scene) {
         for (String mark : program.marks()) {
-            boolean inCommand = scene.commands().stream().anyMatch(command -> !Commands.isShell(command) && command.words().stream().anyMatch(word -> word.contains(mark)));
-            if (inCommand || scene.environment().all().stream().anyMatch(variable -> variable.value().contains(mark))) {
+            boolean inCommand = scene.commands().stream()
+                    .anyMatch(command -> !Commands.isShell(command)
+                            && command.words().stream().anyMatch(word -> word.contains(mark)));
+            if (inCommand
+                    || scene.environment().all().stream()
+                            .anyMatch(variable -> variable.value().contains(mark))) {
                 return true;
             }
         }

@@ -1,16 +1,18 @@
 package dev.secperm.files.uses;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.List;
 import dev.secperm.manifest.Mapping;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+
 /** All that a container is seen to need of its mounts, the known programs' needs first. */
 public final class Uses {
     private Uses() {}
 
     public static List<FileUse> of(Scene scene) {
-        boolean onlyToken = scene.mounts().mounts().stream().allMatch(mount -> mount.spec().node() == Mapping.EMPTY);
+        boolean onlyToken =
+                scene.mounts().mounts().stream().allMatch(mount -> mount.spec().node() == Mapping.EMPTY);
         if (onlyToken) {
             return CommandUses.of(scene);
         }

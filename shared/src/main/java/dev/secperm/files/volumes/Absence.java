@@ -1,12 +1,13 @@
 package dev.secperm.files.volumes;
 
 import dev.secperm.manifest.Field;
-import dev.secperm.snapshot.Lookup;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.manifest.ObjectRef;
-import dev.secperm.snapshot.Query;
 import dev.secperm.manifest.Resource;
+import dev.secperm.snapshot.Lookup;
+import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Snapshot;
+import org.jspecify.annotations.Nullable;
+
 /**
  * An object, or a key of one, that a volume needs and that is not there.
  *
@@ -14,7 +15,11 @@ import dev.secperm.snapshot.Snapshot;
  * @param meant what was probably meant, as it would stand in a sentence
  */
 public record Absence(
-        ObjectRef object, @Nullable String key, Field<String> written, boolean certain, @Nullable String meant) {
+        ObjectRef object,
+        @Nullable String key,
+        Field<String> written,
+        boolean certain,
+        @Nullable String meant) {
 
     /** Null unless the lookup shows, or a near miss suggests, that the object is missing. */
     static @Nullable Absence ofObject(Snapshot snapshot, Query query, Field<String> written) {

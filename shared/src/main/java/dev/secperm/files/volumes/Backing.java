@@ -1,9 +1,10 @@
 package dev.secperm.files.volumes;
 
+import dev.secperm.evidence.Unknown;
 import dev.secperm.manifest.Field;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.secperm.evidence.Unknown;
+
 /**
  * What stands behind a volume.
  *

@@ -3,17 +3,20 @@ package dev.secperm.files.volumes;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.files.access.Inode;
-import java.util.List;
-import dev.secperm.manifest.Mapping;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.manifest.Position;
 import dev.secperm.files.access.Stat;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Position;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** The volume types that need no CSI driver, whether they stand in a pod or in a PersistentVolume. */
 final class BuiltInStorage {
-    private static final String ASK_ADMIN = "ask the storage admin to give the export to this pod's uid or one of its groups, "
-            + "or add the group that owns it to supplementalGroups";
-    private static final String CHOWN_ON_NODE = "give the directory on the node to this pod's uid or one of its groups, "
-            + "or use a local PersistentVolume, which honours fsGroup";
+    private static final String ASK_ADMIN =
+            "ask the storage admin to give the export to this pod's uid or one of its groups, "
+                    + "or add the group that owns it to supplementalGroups";
+    private static final String CHOWN_ON_NODE =
+            "give the directory on the node to this pod's uid or one of its groups, "
+                    + "or use a local PersistentVolume, which honours fsGroup";
 
     private BuiltInStorage() {}
 
@@ -22,15 +25,25 @@ final class BuiltInStorage {
             case "hostPath" -> hostPath(source);
             case "nfs" -> share("NFS", source.at());
             case "cephfs", "glusterfs", "quobyte" -> share(type, source.at());
-            case "azureFile" -> Storage.opaque(
-                    Backing.Nature.PERSISTENT,
-                    Cause.derived("the share's mount options decide modes and owners"),
-                    FsGroupHandling.of(FsGroupHandling.Effect.DELEGATED, Cause.derived("Azure Files turns fsGroup into a mount option")));
-            case "image" -> Storage.opaque(
-                    Backing.Nature.PROVIDED,
-                    Cause.derived("an image volume has the modes and owners of its image"),
-                    FsGroupHandling.ignored(Cause.derived("the kubelet never applies fsGroup to an image volume"), "change the modes in the image"));
-            case "gitRepo" -> Storage.opaque(Backing.Nature.PROVIDED, Cause.derived("the repository decides the modes"), FsGroupHandling.ALWAYS);
+            case "azureFile" ->
+                Storage.opaque(
+                        Backing.Nature.PERSISTENT,
+                        Cause.derived("the share's mount options decide modes and owners"),
+                        FsGroupHandling.of(
+                                FsGroupHandling.Effect.DELEGATED,
+                                Cause.derived("Azure Files turns fsGroup into a mount option")));
+            case "image" ->
+                Storage.opaque(
+                        Backing.Nature.PROVIDED,
+                        Cause.derived("an image volume has the modes and owners of its image"),
+                        FsGroupHandling.ignored(
+                                Cause.derived("the kubelet never applies fsGroup to an image volume"),
+                                "change the modes in the image"));
+            case "gitRepo" ->
+                Storage.opaque(
+                        Backing.Nature.PROVIDED,
+                        Cause.derived("the repository decides the modes"),
+                        FsGroupHandling.ALWAYS);
             default -> Storage.disk(readOnly ? readOnly() : disk(type));
         };
     }
@@ -45,25 +58,32 @@ final class BuiltInStorage {
         return Storage.opaque(
                 Backing.Nature.PERSISTENT,
                 Cause.derived("the " + name + " server decides modes and owners"),
-                FsGroupHandling.ignored(Cause.written("the kubelet never applies fsGroup to " + name + " volumes", at).graded(Evidence.DERIVED), ASK_ADMIN));
+                FsGroupHandling.ignored(
+                        Cause.written("the kubelet never applies fsGroup to " + name + " volumes", at)
+                                .graded(Evidence.DERIVED),
+                        ASK_ADMIN));
     }
 
     static Storage hostPath(Mapping source) {
         String path = source.text("path", "");
         FsGroupHandling ignored = FsGroupHandling.ignored(
-                Cause.written("the kubelet never applies fsGroup to a hostPath", source.at()).graded(Evidence.DERIVED), CHOWN_ON_NODE);
+                Cause.written("the kubelet never applies fsGroup to a hostPath", source.at())
+                        .graded(Evidence.DERIVED),
+                CHOWN_ON_NODE);
         Cause asOnNode = Cause.derived("a hostPath keeps the mode and owner that it has on the node");
         Storage directory = Storage.opaque(Backing.Nature.HOST, asOnNode, ignored);
         Stat usual = Stat.ofRoot(Stat.Type.DIRECTORY, 0755);
         return switch (source.text("type", "")) {
             case "DirectoryOrCreate" -> created(path, usual, ignored);
             case "FileOrCreate" -> created(path, Stat.ofRoot(Stat.Type.FILE, 0644), ignored);
-            case "Directory" -> directory.withRoot(directory.root().perhaps(path + " on the node is 0755 and owned by root", usual));
+            case "Directory" ->
+                directory.withRoot(directory.root().perhaps(path + " on the node is 0755 and owned by root", usual));
             case "File" -> single(Stat.Type.FILE, asOnNode, ignored);
             case "Socket" -> single(Stat.Type.SOCKET, asOnNode, ignored);
             case "CharDevice", "BlockDevice" -> single(Stat.Type.DEVICE, asOnNode, ignored);
-            default -> directory.withRoot(Inode.unknown(Stat.Type.UNKNOWN, asOnNode)
-                    .perhaps(path + " on the node is new, or 0755 and owned by root", usual));
+            default ->
+                directory.withRoot(Inode.unknown(Stat.Type.UNKNOWN, asOnNode)
+                        .perhaps(path + " on the node is new, or 0755 and owned by root", usual));
         };
     }
 
@@ -72,7 +92,10 @@ final class BuiltInStorage {
     }
 
     private static Storage created(String path, Stat stat, FsGroupHandling fsGroup) {
-        Inode root = Inode.of(stat, Cause.assumed(path + " is new on the node, so the kubelet makes it " + stat.mode() + ", owned by root"))
+        Inode root = Inode.of(
+                        stat,
+                        Cause.assumed(path + " is new on the node, so the kubelet makes it " + stat.mode()
+                                + ", owned by root"))
                 .assuming(List.of(path + " is new on the node"));
         return new Storage(Backing.Nature.HOST, root, null, fsGroup, null);
     }

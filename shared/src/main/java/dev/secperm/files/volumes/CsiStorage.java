@@ -1,25 +1,27 @@
 package dev.secperm.files.volumes;
 
-import java.util.ArrayList;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
-import dev.secperm.manifest.Field;
+import dev.secperm.evidence.Unknown;
 import dev.secperm.files.access.Inode;
-import dev.secperm.manifest.Kind;
-import dev.secperm.knowledge.KnownDriver;
-import java.util.List;
-import dev.secperm.snapshot.Lookup;
 import dev.secperm.files.access.Mode;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import dev.secperm.files.access.Stat;
+import dev.secperm.knowledge.KnownDriver;
+import dev.secperm.manifest.Field;
+import dev.secperm.manifest.Kind;
+import dev.secperm.snapshot.Lookup;
 import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Snapshot;
-import dev.secperm.files.access.Stat;
-import dev.secperm.evidence.Unknown;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** The kubelet's decision on whether a CSI volume gets the fsGroup pass. */
 final class CsiStorage {
     private static final String DEFAULT_POLICY = "ReadWriteOnceWithFSType";
-    private static final String ASK_ADMIN = "ask the storage admin to give the volume to this pod's uid or one of its groups";
+    private static final String ASK_ADMIN =
+            "ask the storage admin to give the volume to this pod's uid or one of its groups";
 
     private final CsiVolume volume;
     private final Snapshot snapshot;
@@ -41,8 +43,12 @@ final class CsiStorage {
         }
         Cause driverDecides = Cause.derived("driver " + volume.driver() + " decides modes and owners");
         if (known != null && known.habit() == KnownDriver.Habit.DELEGATED) {
-            Cause why = Cause.assumed("driver " + volume.driver() + " takes fsGroup from the kubelet and applies it in its own way");
-            return Storage.opaque(Backing.Nature.PERSISTENT, driverDecides, FsGroupHandling.of(FsGroupHandling.Effect.DELEGATED, why));
+            Cause why = Cause.assumed(
+                    "driver " + volume.driver() + " takes fsGroup from the kubelet and applies it in its own way");
+            return Storage.opaque(
+                    Backing.Nature.PERSISTENT,
+                    driverDecides,
+                    FsGroupHandling.of(FsGroupHandling.Effect.DELEGATED, why));
         }
         FsGroupHandling handling = decide().after(steps, assumptions);
         if (volume.accessModes() == null) {
@@ -58,7 +64,8 @@ final class CsiStorage {
             return storage;
         }
         String habit = "driver " + volume.driver() + " writes its files as " + Mode.octal(mode) + ", owned by root";
-        Inode files = Inode.of(Stat.ofRoot(Stat.Type.FILE, mode), Cause.assumed(habit)).assuming(List.of(habit));
+        Inode files = Inode.of(Stat.ofRoot(Stat.Type.FILE, mode), Cause.assumed(habit))
+                .assuming(List.of(habit));
         return new Storage(storage.nature(), storage.root(), files, storage.fsGroup(), storage.unknown());
     }
 
@@ -68,15 +75,21 @@ final class CsiStorage {
         }
         if (volume.readOnly()) {
             return volume.accessModes() == null
-                    ? FsGroupHandling.ignored(Cause.derived("the volume is read-only, so the kubelet skips the fsGroup pass"), "set the modes through the driver's own options")
+                    ? FsGroupHandling.ignored(
+                            Cause.derived("the volume is read-only, so the kubelet skips the fsGroup pass"),
+                            "set the modes through the driver's own options")
                     : BuiltInStorage.readOnly();
         }
         String policy = policy();
         if (policy == null) {
-            return FsGroupHandling.of(FsGroupHandling.Effect.UNKNOWN, Cause.derived("CSIDriver " + volume.driver() + " could not be read"));
+            return FsGroupHandling.of(
+                    FsGroupHandling.Effect.UNKNOWN,
+                    Cause.derived("CSIDriver " + volume.driver() + " could not be read"));
         }
         return switch (policy) {
-            case "None" -> FsGroupHandling.ignored(Cause.derived("under that policy the kubelet never applies fsGroup"), ASK_ADMIN);
+            case "None" ->
+                FsGroupHandling.ignored(
+                        Cause.derived("under that policy the kubelet never applies fsGroup"), ASK_ADMIN);
             case "File" -> FsGroupHandling.ALWAYS;
             default -> byTypeAndAccessMode();
         };
@@ -88,19 +101,24 @@ final class CsiStorage {
         if (lookup instanceof Lookup.Found found) {
             Field<String> field = found.resource().spec().textField("fsGroupPolicy");
             String policy = field == null ? DEFAULT_POLICY : field.value();
-            String text = "CSIDriver " + volume.driver() + " has " + (field == null ? "the default " : "") + "fsGroupPolicy " + policy;
-            steps.add(Cause.written(text, field == null ? found.resource().body().at() : field.at()).in(query.ref()));
+            String text = "CSIDriver " + volume.driver() + " has " + (field == null ? "the default " : "")
+                    + "fsGroupPolicy " + policy;
+            steps.add(
+                    Cause.written(text, field == null ? found.resource().body().at() : field.at())
+                            .in(query.ref()));
             return policy;
         }
         if (lookup instanceof Lookup.Absent) {
-            steps.add(Cause.derived("there is no CSIDriver " + volume.driver() + ", so fsGroupPolicy is " + DEFAULT_POLICY));
+            steps.add(Cause.derived(
+                    "there is no CSIDriver " + volume.driver() + ", so fsGroupPolicy is " + DEFAULT_POLICY));
             return DEFAULT_POLICY;
         }
         unknowns.add(snapshot.unknown(query, "its fsGroupPolicy"));
         if (lookup instanceof Lookup.Withheld) {
             return null;
         }
-        String usual = known == null ? DEFAULT_POLICY : Objects.requireNonNullElse(known.fsGroupPolicy(), DEFAULT_POLICY);
+        String usual =
+                known == null ? DEFAULT_POLICY : Objects.requireNonNullElse(known.fsGroupPolicy(), DEFAULT_POLICY);
         assume("CSIDriver " + volume.driver() + " has the usual fsGroupPolicy, " + usual);
         return usual;
     }

@@ -1,8 +1,9 @@
 package dev.secperm.files.volumes;
 
+import dev.secperm.manifest.Position;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.secperm.manifest.Position;
+
 /**
  * What decides how a CSI volume is treated.
  *

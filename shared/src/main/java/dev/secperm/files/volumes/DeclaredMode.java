@@ -1,13 +1,13 @@
 package dev.secperm.files.volumes;
 
-import java.util.Optional;
-import java.util.ArrayList;
 import dev.secperm.manifest.Field;
-import java.util.List;
 import dev.secperm.manifest.Mapping;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
 import dev.secperm.workload.Volume;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** The {@code defaultMode} and {@code mode} fields of a volume. */
 public final class DeclaredMode {
     private DeclaredMode() {}
@@ -20,7 +20,8 @@ public final class DeclaredMode {
         List<Field<Long>> modes = new ArrayList<>();
         if (takenBy(volume)) {
             Optional.ofNullable(volume.source().number("defaultMode")).ifPresent(modes::add);
-            items(volume).forEach(item -> Optional.ofNullable(item.number("mode")).ifPresent(modes::add));
+            items(volume)
+                    .forEach(item -> Optional.ofNullable(item.number("mode")).ifPresent(modes::add));
         }
         return modes;
     }

@@ -1,14 +1,15 @@
 package dev.secperm.files.volumes;
 
 import dev.secperm.evidence.Cause;
-import dev.secperm.manifest.Field;
 import dev.secperm.files.access.Inode;
-import dev.secperm.snapshot.KubernetesVersion;
-import java.util.List;
 import dev.secperm.files.access.Mode;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.files.access.Stat;
+import dev.secperm.manifest.Field;
+import dev.secperm.snapshot.KubernetesVersion;
 import dev.secperm.workload.Volume;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** An emptyDir: open to all, on the node's disk or in memory. */
 final class EmptyDir {
     private EmptyDir() {}
@@ -18,7 +19,9 @@ final class EmptyDir {
         Field<Long> mode = version.atLeast(37) ? volume.source().number("mode") : null;
         Inode root;
         if (mode != null && mode.value() >= 0 && mode.value() <= 01777) {
-            root = Inode.of(directory(mode.value().intValue()), Cause.written("you asked for " + Mode.octal(mode.value()), mode))
+            root = Inode.of(
+                            directory(mode.value().intValue()),
+                            Cause.written("you asked for " + Mode.octal(mode.value()), mode))
                     .assuming(List.of("the feature gate EmptyDirVolumeMode is on"));
         } else if (medium.startsWith("HugePages")) {
             root = Inode.of(directory(0755), Cause.assumed("a huge-page emptyDir starts as 0755, owned by root"))
@@ -28,7 +31,8 @@ final class EmptyDir {
         } else {
             root = Inode.of(directory(0777), Cause.derived("an emptyDir starts as 0777, owned by root"));
         }
-        Backing backing = Backing.of(Backing.Nature.SCRATCH, "emptyDir " + volume.name(), false, FsGroupHandling.ALWAYS);
+        Backing backing =
+                Backing.of(Backing.Nature.SCRATCH, "emptyDir " + volume.name(), false, FsGroupHandling.ALWAYS);
         return VolumeState.of(volume, backing, FsGroupPass.WRITABLE.apply(root, fsGroup, "an emptyDir"), null);
     }
 

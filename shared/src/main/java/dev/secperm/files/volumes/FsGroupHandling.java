@@ -1,8 +1,9 @@
 package dev.secperm.files.volumes;
 
 import dev.secperm.evidence.Cause;
-import java.util.List;
 import dev.secperm.evidence.Lists;
+import java.util.List;
+
 /**
  * What a volume does, or would do, with an fsGroup.
  *

@@ -1,12 +1,13 @@
 package dev.secperm.files.volumes;
 
 import dev.secperm.evidence.Cause;
-import dev.secperm.manifest.Field;
 import dev.secperm.files.access.Inode;
-import java.util.List;
 import dev.secperm.files.access.Mode;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.files.access.Stat;
+import dev.secperm.manifest.Field;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** The kubelet's walk over a volume: it sets the group and adds bits, and never clears one or changes an owner. */
 public enum FsGroupPass {
     READ_ONLY(0440, 02550),
@@ -32,8 +33,8 @@ public enum FsGroupPass {
         return inode.because(List.of(asked(fsGroup)))
                 .change(
                         stat -> apply(stat, fsGroup.value()),
-                        Cause.derived("with an fsGroup, the kubelet gives that group every " + what + " of " + volumeType
-                                + " and adds " + Mode.octal(mask(inode.stat())) + " to its mode"));
+                        Cause.derived("with an fsGroup, the kubelet gives that group every " + what + " of "
+                                + volumeType + " and adds " + Mode.octal(mask(inode.stat())) + " to its mode"));
     }
 
     public static Cause asked(Field<Long> fsGroup) {

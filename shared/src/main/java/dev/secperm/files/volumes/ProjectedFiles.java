@@ -1,17 +1,18 @@
 package dev.secperm.files.volumes;
 
 import dev.secperm.evidence.Cause;
-import dev.secperm.workload.Container;
-import dev.secperm.manifest.Field;
 import dev.secperm.files.access.Inode;
-import dev.secperm.snapshot.KubernetesVersion;
-import java.util.List;
-import dev.secperm.manifest.Mapping;
 import dev.secperm.files.access.Mode;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.files.access.Stat;
+import dev.secperm.manifest.Field;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.snapshot.KubernetesVersion;
+import dev.secperm.workload.Container;
 import dev.secperm.workload.Volume;
 import dev.secperm.workload.Workload;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** The mode and owner that the kubelet gives to what it writes into a projected volume of any of the four types. */
 final class ProjectedFiles {
     private static final int DEFAULT_MODE = 0644;
@@ -45,7 +46,8 @@ final class ProjectedFiles {
     }
 
     VolumeState.Entry file(Mapping item, @Nullable String key, @Nullable Field<String> content) {
-        Field<Long> declared = item.has("mode") ? item.number("mode") : volume.source().number("defaultMode");
+        Field<Long> declared =
+                item.has("mode") ? item.number("mode") : volume.source().number("defaultMode");
         boolean usual = !item.has("mode") && !item.has("user");
         Inode inode = usual && usualFile != null ? usualFile : pass(ownedAsAsked(written(declared), item));
         if (usual) {
@@ -63,16 +65,21 @@ final class ProjectedFiles {
         String why = fsUser == null
                 ? "the kubelet ignores defaultMode for a token in this pod, and writes it as 0600"
                 : "every container runs as uid " + fsUser + ", so the kubelet gives that user the token, as 0600";
-        Inode inode = Inode.of(Stat.ofRoot(Stat.Type.FILE, TOKEN_MODE).withUid(fsUser == null ? 0 : fsUser), Cause.derived(why));
+        Inode inode = Inode.of(
+                Stat.ofRoot(Stat.Type.FILE, TOKEN_MODE).withUid(fsUser == null ? 0 : fsUser), Cause.derived(why));
         return new VolumeState.Entry(pass(ownedAsAsked(inode, source)), new Projection(null, true, null, null));
     }
 
     private Inode written(@Nullable Field<Long> declared) {
         if (declared == null) {
-            return Inode.of(Stat.ofRoot(Stat.Type.FILE, DEFAULT_MODE), Cause.derived("no mode is set, so the file is 0644, owned by root"));
+            return Inode.of(
+                    Stat.ofRoot(Stat.Type.FILE, DEFAULT_MODE),
+                    Cause.derived("no mode is set, so the file is 0644, owned by root"));
         }
         if (!DeclaredMode.valid(declared)) {
-            return Inode.of(Stat.ofRoot(Stat.Type.FILE, 0).withMode(Mode.UNKNOWN), Cause.written("the mode is not valid", declared));
+            return Inode.of(
+                    Stat.ofRoot(Stat.Type.FILE, 0).withMode(Mode.UNKNOWN),
+                    Cause.written("the mode is not valid", declared));
         }
         String octal = Mode.octal(declared.value());
         String text = DeclaredMode.meantAsOctal(declared) == null
@@ -86,8 +93,10 @@ final class ProjectedFiles {
         if (user == null) {
             return inode;
         }
-        return inode.change(stat -> stat.withUid(user.value()), Cause.written("you asked for owner " + user.value(), user))
-                .assuming(workload.stored() ? List.of() : List.of("the feature gate AtomicWriteVolumeUserFields is on"));
+        return inode.change(
+                        stat -> stat.withUid(user.value()), Cause.written("you asked for owner " + user.value(), user))
+                .assuming(
+                        workload.stored() ? List.of() : List.of("the feature gate AtomicWriteVolumeUserFields is on"));
     }
 
     private @Nullable Field<Long> askedUser(Mapping item) {

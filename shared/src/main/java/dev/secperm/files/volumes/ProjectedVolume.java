@@ -1,25 +1,26 @@
 package dev.secperm.files.volumes;
 
-import java.util.ArrayList;
+import dev.secperm.evidence.Unknown;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Kind;
-import java.util.List;
-import dev.secperm.snapshot.Lookup;
 import dev.secperm.manifest.Mapping;
-import dev.secperm.snapshot.NearMiss;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.snapshot.Query;
 import dev.secperm.manifest.Resource;
-import java.util.Set;
+import dev.secperm.snapshot.Lookup;
+import dev.secperm.snapshot.NearMiss;
+import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Snapshot;
+import dev.secperm.workload.UnixPaths;
+import dev.secperm.workload.Volume;
+import dev.secperm.workload.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import dev.secperm.workload.UnixPaths;
-import dev.secperm.evidence.Unknown;
-import dev.secperm.workload.Volume;
-import dev.secperm.workload.Workload;
+import org.jspecify.annotations.Nullable;
+
 /** A secret, configMap, downwardAPI or projected volume: which files the kubelet writes into it. */
 final class ProjectedVolume {
     // Controllers publish these in every namespace, so asking for them would cost a request and tell nothing.
@@ -53,7 +54,8 @@ final class ProjectedVolume {
         if (volume.name().startsWith(ServiceAccountToken.VOLUME)) {
             label = "service account token";
         }
-        Backing backing = new Backing(Backing.Nature.PROJECTED, label, true, FsGroupHandling.ALWAYS, null, absences, unknowns);
+        Backing backing =
+                new Backing(Backing.Nature.PROJECTED, label, true, FsGroupHandling.ALWAYS, null, absences, unknowns);
         return new VolumeState(volume, backing, files.root(), entries, unnamed, null);
     }
 
@@ -99,11 +101,16 @@ final class ProjectedVolume {
         if (optional && lookup instanceof Lookup.Absent) {
             return name.value();
         }
-        items.forEach(item -> add(path(item, "path"), files.file(item, item.requiredText("key", "an item").value(), null)));
+        items.forEach(item -> add(
+                path(item, "path"),
+                files.file(item, item.requiredText("key", "an item").value(), null)));
         if (items.isEmpty()) {
             unnamed = files.file(Mapping.EMPTY, null, null);
             if (object != null) {
-                unknowns.add(new Unknown(query.ref(), "its keys: they are filled in after it is applied", "--live, once it is applied"));
+                unknowns.add(new Unknown(
+                        query.ref(),
+                        "its keys, since they are filled in after it is applied",
+                        "--live, once it is applied"));
             } else if (!(lookup instanceof Lookup.Absent)) {
                 unknowns.add(snapshot.unknown(query, "its keys"));
             }
@@ -130,7 +137,8 @@ final class ProjectedVolume {
 
     /** An empty object in a manifest, like a token Secret, is a shell that a controller fills. */
     private static boolean keysAreFinal(Resource object) {
-        boolean token = "kubernetes.io/service-account-token".equals(object.body().text("type"));
+        boolean token =
+                "kubernetes.io/service-account-token".equals(object.body().text("type"));
         return object.metadata().has("uid") || !(token || keys(object).isEmpty());
     }
 

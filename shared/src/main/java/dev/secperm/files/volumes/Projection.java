@@ -2,6 +2,7 @@ package dev.secperm.files.volumes;
 
 import dev.secperm.manifest.Field;
 import org.jspecify.annotations.Nullable;
+
 /**
  * How the kubelet came to write a file.
  *
@@ -10,4 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param content a ConfigMap's text, never a Secret's
  */
 public record Projection(
-        @Nullable Field<Long> declared, boolean token, @Nullable String key, @Nullable Field<String> content) {}
+        @Nullable Field<Long> declared,
+        boolean token,
+        @Nullable String key,
+        @Nullable Field<String> content) {}

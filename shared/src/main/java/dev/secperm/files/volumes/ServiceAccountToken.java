@@ -1,31 +1,30 @@
 package dev.secperm.files.volumes;
 
-import dev.secperm.workload.Container;
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Field;
 import dev.secperm.manifest.JsonReader;
 import dev.secperm.manifest.Kind;
-import java.util.List;
-import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Mapping;
-import dev.secperm.snapshot.Query;
 import dev.secperm.manifest.Resource;
+import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Snapshot;
-import java.nio.charset.StandardCharsets;
+import dev.secperm.workload.Container;
 import dev.secperm.workload.Volume;
 import dev.secperm.workload.VolumeMount;
 import dev.secperm.workload.Workload;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+
 /** The volume and mount that the API server adds to a new pod for its service account. */
 public final class ServiceAccountToken {
     public static final String VOLUME = "kube-api-access";
     private static final String PATH = "/var/run/secrets/kubernetes.io/serviceaccount";
-    private static final Mapping SOURCE = JsonReader.object(
-            """
+    private static final Mapping SOURCE = JsonReader.object("""
             {"sources": [
               {"serviceAccountToken": {"path": "token"}},
               {"configMap": {"name": "kube-root-ca.crt", "items": [{"key": "ca.crt", "path": "ca.crt"}]}},
               {"downwardAPI": {"items": [{"path": "namespace"}]}}]}
-            """
-                    .getBytes(StandardCharsets.UTF_8));
+            """.getBytes(StandardCharsets.UTF_8));
 
     private ServiceAccountToken() {}
 
@@ -39,17 +38,26 @@ public final class ServiceAccountToken {
                 .findFirst()
                 .orElse(new Volume(VOLUME + "-auto", "projected", SOURCE, Mapping.EMPTY));
         VolumeMount mount = new VolumeMount(volume.name(), PATH, null, true, Mapping.EMPTY);
-        List<Container> containers = workload.containers().stream().map(container -> mountInto(container, mount)).toList();
-        List<Volume> volumes = volume.node() == Mapping.EMPTY ? Lists.plus(workload.volumes(), volume) : workload.volumes();
+        List<Container> containers = workload.containers().stream()
+                .map(container -> mountInto(container, mount))
+                .toList();
+        List<Volume> volumes =
+                volume.node() == Mapping.EMPTY ? Lists.plus(workload.volumes(), volume) : workload.volumes();
         return new Workload(workload.resource(), workload.pod(), workload.security(), containers, volumes);
     }
 
     private static Container mountInto(Container container, VolumeMount token) {
-        boolean taken = container.mounts().stream().anyMatch(mount -> mount.path().equals(PATH));
+        boolean taken =
+                container.mounts().stream().anyMatch(mount -> mount.path().equals(PATH));
         if (taken || container.role() == Container.Role.EPHEMERAL) {
             return container;
         }
-        return new Container(container.name(), container.role(), container.image(), Lists.plus(container.mounts(), token), container.node());
+        return new Container(
+                container.name(),
+                container.role(),
+                container.image(),
+                Lists.plus(container.mounts(), token),
+                container.node());
     }
 
     private static boolean wanted(Workload workload, Snapshot snapshot) {
@@ -57,7 +65,8 @@ public final class ServiceAccountToken {
         Field<Boolean> wanted = spec.flag("automountServiceAccountToken");
         if (wanted == null) {
             String name = spec.text("serviceAccountName", spec.text("serviceAccount", "default"));
-            Resource account = snapshot.find(Query.one(Kind.SERVICE_ACCOUNT, workload.namespace(), name)).orNull();
+            Resource account = snapshot.find(Query.one(Kind.SERVICE_ACCOUNT, workload.namespace(), name))
+                    .orNull();
             wanted = account == null ? null : account.body().flag("automountServiceAccountToken");
         }
         return wanted == null || wanted.value();

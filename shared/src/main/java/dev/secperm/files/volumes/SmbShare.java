@@ -2,14 +2,15 @@ package dev.secperm.files.volumes;
 
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
+import dev.secperm.files.access.Inode;
+import dev.secperm.files.access.Mode;
+import dev.secperm.files.access.Stat;
 import dev.secperm.manifest.Field;
 import java.util.HashMap;
-import dev.secperm.files.access.Inode;
 import java.util.List;
 import java.util.Map;
-import dev.secperm.files.access.Mode;
 import org.jspecify.annotations.Nullable;
-import dev.secperm.files.access.Stat;
+
 /** A share mounted by the SMB driver, on which mount options fix what every file shows. */
 final class SmbShare {
     private static final int GROUP_BITS = 0070;
@@ -24,7 +25,9 @@ final class SmbShare {
         }
         Long uid = options.containsKey("uid") ? number(options.get("uid"), 10) : Long.valueOf(0);
         Long gid = options.containsKey("gid") ? number(options.get("gid"), 10) : Long.valueOf(0);
-        Cause fixed = Cause.written("on an SMB share, the mount options uid, gid, dir_mode and file_mode fix what every file shows", volume.at())
+        Cause fixed = Cause.written(
+                        "on an SMB share, the mount options uid, gid, dir_mode and file_mode fix what every file shows",
+                        volume.at())
                 .graded(Evidence.DERIVED);
         Inode root = Inode.of(new Stat(Stat.Type.DIRECTORY, mode(options.get("dir_mode")), uid, gid), fixed);
         Inode files = Inode.of(new Stat(Stat.Type.FILE, mode(options.get("file_mode")), uid, gid), fixed);
@@ -34,17 +37,26 @@ final class SmbShare {
                     "ask the storage admin to drop the mount option gid=, or add that group to supplementalGroups");
             return new Storage(Backing.Nature.FIXED, root, files, overruled, null);
         }
-        Cause delegated = Cause.derived("the SMB driver mounts the share with the fsGroup as gid=, and opens the modes to that group");
+        Cause delegated = Cause.derived(
+                "the SMB driver mounts the share with the fsGroup as gid=, and opens the modes to that group");
         if (fsGroup != null) {
             root = shared(root, fsGroup, options.containsKey("dir_mode"), 0775, delegated);
             files = shared(files, fsGroup, options.containsKey("file_mode"), 0774, delegated);
         }
-        return new Storage(Backing.Nature.FIXED, root, files, FsGroupHandling.of(FsGroupHandling.Effect.DELEGATED, delegated), null);
+        return new Storage(
+                Backing.Nature.FIXED,
+                root,
+                files,
+                FsGroupHandling.of(FsGroupHandling.Effect.DELEGATED, delegated),
+                null);
     }
 
     private static Inode shared(Inode inode, Field<Long> fsGroup, boolean modeGiven, int otherwise, Cause cause) {
         return inode.because(List.of(FsGroupPass.asked(fsGroup)))
-                .change(stat -> stat.withGid(fsGroup.value()).withMode(modeGiven ? stat.mode().set(GROUP_BITS) : Mode.of(otherwise)), cause);
+                .change(
+                        stat -> stat.withGid(fsGroup.value())
+                                .withMode(modeGiven ? stat.mode().set(GROUP_BITS) : Mode.of(otherwise)),
+                        cause);
     }
 
     private static Mode mode(@Nullable String option) {
@@ -53,6 +65,8 @@ final class SmbShare {
     }
 
     private static @Nullable Long number(@Nullable String text, int radix) {
-        return text != null && text.matches(radix == 8 ? "[0-7]{1,6}" : "[0-9]{1,10}") ? Long.valueOf(text, radix) : null;
+        return text != null && text.matches(radix == 8 ? "[0-7]{1,6}" : "[0-9]{1,10}")
+                ? Long.valueOf(text, radix)
+                : null;
     }
 }

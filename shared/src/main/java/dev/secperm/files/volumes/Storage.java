@@ -2,25 +2,39 @@ package dev.secperm.files.volumes;
 
 import dev.secperm.evidence.Cause;
 import dev.secperm.files.access.Inode;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.files.access.Stat;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Storage that the kubelet does not fill, before any fsGroup pass.
  *
  * @param files what is in it; null if it starts empty or is not a directory
  * @param unknown what cannot be known of it from API objects, worded for a report; null if nothing
  */
-record Storage(Backing.Nature nature, Inode root, @Nullable Inode files, FsGroupHandling fsGroup, @Nullable String unknown) {
+record Storage(
+        Backing.Nature nature,
+        Inode root,
+        @Nullable Inode files,
+        FsGroupHandling fsGroup,
+        @Nullable String unknown) {
     static final String NEW_DISK = "the volume's root is owned by root with mode 0755, as on a new disk";
 
     /** Storage whose modes and owners are whatever was left there. */
     static Storage opaque(Backing.Nature nature, Cause why, FsGroupHandling fsGroup) {
-        return new Storage(nature, Inode.unknown(Stat.Type.DIRECTORY, why), Inode.unknown(Stat.Type.FILE, why), fsGroup, "modes and owners");
+        return new Storage(
+                nature,
+                Inode.unknown(Stat.Type.DIRECTORY, why),
+                Inode.unknown(Stat.Type.FILE, why),
+                fsGroup,
+                "modes and owners");
     }
 
     /** A filesystem of the pod's own, which probably still has the root that it was made with. */
     static Storage disk(FsGroupHandling fsGroup) {
-        Storage disk = opaque(Backing.Nature.PERSISTENT, Cause.derived("the volume keeps the modes and owners that were left on it"), fsGroup);
+        Storage disk = opaque(
+                Backing.Nature.PERSISTENT,
+                Cause.derived("the volume keeps the modes and owners that were left on it"),
+                fsGroup);
         return disk.withRoot(disk.root.perhaps(NEW_DISK, Stat.ofRoot(Stat.Type.DIRECTORY, 0755)));
     }
 

@@ -1,27 +1,28 @@
 package dev.secperm.files.volumes;
 
-import java.util.ArrayList;
-import dev.secperm.manifest.BadInputException;
 import dev.secperm.evidence.Cause;
-import java.util.Comparator;
-import dev.secperm.manifest.Field;
-import dev.secperm.files.access.Inode;
-import dev.secperm.manifest.Kind;
-import dev.secperm.knowledge.KnownDriver;
-import java.util.List;
 import dev.secperm.evidence.Lists;
-import dev.secperm.snapshot.Lookup;
-import dev.secperm.manifest.Mapping;
-import dev.secperm.files.access.Mode;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.secperm.snapshot.Query;
-import dev.secperm.manifest.Resource;
-import dev.secperm.snapshot.Snapshot;
-import dev.secperm.files.access.Stat;
 import dev.secperm.evidence.Unknown;
+import dev.secperm.files.access.Inode;
+import dev.secperm.files.access.Mode;
+import dev.secperm.files.access.Stat;
+import dev.secperm.knowledge.KnownDriver;
+import dev.secperm.manifest.BadInputException;
+import dev.secperm.manifest.Field;
+import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Resource;
+import dev.secperm.snapshot.Lookup;
+import dev.secperm.snapshot.Query;
+import dev.secperm.snapshot.Snapshot;
 import dev.secperm.workload.Volume;
 import dev.secperm.workload.Workload;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** Follows a volume to its storage: claim, PersistentVolume, class and driver, as far as the snapshot goes. */
 final class StorageTrail {
     private static final String GID_ANNOTATION = "pv.beta.kubernetes.io/gid";
@@ -57,11 +58,20 @@ final class StorageTrail {
                 label = "claim " + volume.name();
                 storage = template(source, volume.name() + "-" + workload.ref().name() + "-0");
             }
-            case "ephemeral" -> storage = template(source.mapping("volumeClaimTemplate"), workload.ref().name() + "-" + volume.name());
-            case "csi" -> storage = csi(new CsiVolume(
-                    source.requiredText("driver", "volume " + volume.name()).value(), source.text("fsType", ""), null, List.of(), readOnly, source.at()));
+            case "ephemeral" ->
+                storage = template(
+                        source.mapping("volumeClaimTemplate"), workload.ref().name() + "-" + volume.name());
+            case "csi" ->
+                storage = csi(new CsiVolume(
+                        source.requiredText("driver", "volume " + volume.name()).value(),
+                        source.text("fsType", ""),
+                        null,
+                        List.of(),
+                        readOnly,
+                        source.at()));
             case "hostPath" -> {
-                label = "hostPath " + source.requiredText("path", "volume " + volume.name()).value();
+                label = "hostPath "
+                        + source.requiredText("path", "volume " + volume.name()).value();
                 storage = BuiltInStorage.hostPath(source);
             }
             default -> storage = BuiltInStorage.of(volume.type(), source, readOnly);
@@ -73,8 +83,11 @@ final class StorageTrail {
         FsGroupHandling handling = storage.fsGroup().after(steps, List.of());
         Inode root = afterPass(storage.root(), handling);
         Inode files = storage.files();
-        if (files != null && workload.security().onRootMismatch() && handling.effect() == FsGroupHandling.Effect.APPLIED) {
-            files = files.because(List.of(Cause.derived("under OnRootMismatch the kubelet leaves the files alone if the root matches")));
+        if (files != null
+                && workload.security().onRootMismatch()
+                && handling.effect() == FsGroupHandling.Effect.APPLIED) {
+            files = files.because(List.of(
+                    Cause.derived("under OnRootMismatch the kubelet leaves the files alone if the root matches")));
         } else if (files != null) {
             files = afterPass(files, handling);
         }
@@ -85,7 +98,8 @@ final class StorageTrail {
         Backing.Nature nature = volume.type().equals("ephemeral") && storage.nature() == Backing.Nature.PERSISTENT
                 ? Backing.Nature.PROVIDED
                 : storage.nature();
-        return VolumeState.of(volume, new Backing(nature, label, readOnly, handling, addedGroup, absences, unknowns), root, files);
+        return VolumeState.of(
+                volume, new Backing(nature, label, readOnly, handling, addedGroup, absences, unknowns), root, files);
     }
 
     private Inode afterPass(Inode inode, FsGroupHandling handling) {
@@ -94,9 +108,15 @@ final class StorageTrail {
             return inode;
         }
         return switch (handling.effect()) {
-            case APPLIED -> FsGroupPass.WRITABLE.apply(inode.because(handling.because()), fsGroup, "a writable volume").assuming(handling.conditions());
+            case APPLIED ->
+                FsGroupPass.WRITABLE
+                        .apply(inode.because(handling.because()), fsGroup, "a writable volume")
+                        .assuming(handling.conditions());
             case IGNORED -> inode.because(Lists.join(List.of(FsGroupPass.asked(fsGroup)), handling.because()));
-            case UNKNOWN -> inode.obscure(stat -> Stat.unknown(stat.type()), handling.because().get(handling.because().size() - 1));
+            case UNKNOWN ->
+                inode.obscure(
+                        stat -> Stat.unknown(stat.type()),
+                        handling.because().get(handling.because().size() - 1));
             case DELEGATED -> inode;
         };
     }
@@ -116,7 +136,8 @@ final class StorageTrail {
 
     /** A claim that has already been made from the template knows more than the template does. */
     private Storage template(Mapping template, String claimName) {
-        Resource made = snapshot.find(Query.one(Kind.CLAIM, workload.namespace(), claimName)).orNull();
+        Resource made = snapshot.find(Query.one(Kind.CLAIM, workload.namespace(), claimName))
+                .orNull();
         return claim(made == null ? template : made.body(), claimName);
     }
 
@@ -124,12 +145,20 @@ final class StorageTrail {
         Mapping spec = claim.mapping("spec");
         String bound = spec.text("volumeName", "");
         Query query = Query.one(Kind.PERSISTENT_VOLUME, "", bound);
-        Resource found = bound.isEmpty() ? snapshot.reservedFor(workload.namespace(), name) : snapshot.find(query).orNull();
+        Resource found = bound.isEmpty()
+                ? snapshot.reservedFor(workload.namespace(), name)
+                : snapshot.find(query).orNull();
         if (found != null) {
-            steps.add(Cause.written("the claim is bound to PersistentVolume " + found.ref().name(), found.body().at()).in(found.ref()));
+            steps.add(Cause.written(
+                            "the claim is bound to PersistentVolume "
+                                    + found.ref().name(),
+                            found.body().at())
+                    .in(found.ref()));
             return persistentVolume(found);
         }
-        boolean onlyVolumeTells = !bound.isEmpty() && (snapshot.find(query) instanceof Lookup.Withheld || spec.text("storageClassName", "").isEmpty());
+        boolean onlyVolumeTells = !bound.isEmpty()
+                && (snapshot.find(query) instanceof Lookup.Withheld
+                        || spec.text("storageClassName", "").isEmpty());
         return onlyVolumeTells ? lost(query, "its type of storage") : storageClass(spec);
     }
 
@@ -143,7 +172,11 @@ final class StorageTrail {
             Mapping csi = spec.mapping("csi");
             Storage storage = csi(new CsiVolume(
                     csi.requiredText("driver", found.ref().display()).value(),
-                    csi.text("fsType", ""), spec.texts("accessModes"), spec.texts("mountOptions"), readOnly, csi.at()));
+                    csi.text("fsType", ""),
+                    spec.texts("accessModes"),
+                    spec.texts("mountOptions"),
+                    readOnly,
+                    csi.at()));
             // The PersistentVolume's own flag makes the mount read-only but does not stop the fsGroup pass.
             readOnly |= csi.isTrue("readOnly");
             return storage;
@@ -164,10 +197,16 @@ final class StorageTrail {
         }
         Resource found = name == null ? defaultClass() : snapshot.find(query).orNull();
         if (found == null) {
-            return name == null && snapshot.find(query) instanceof Lookup.Absent ? unknownClass() : lost(query, name == null ? "which is the default" : "its driver");
+            return name == null && snapshot.find(query) instanceof Lookup.Absent
+                    ? unknownClass()
+                    : lost(query, name == null ? "the default class" : "its driver");
         }
-        String provisioner = found.body().requiredText("provisioner", found.ref().display()).value();
-        steps.add(Cause.written("StorageClass " + found.ref().name() + " uses " + provisioner, found.body().at()).in(found.ref()));
+        String provisioner =
+                found.body().requiredText("provisioner", found.ref().display()).value();
+        steps.add(Cause.written(
+                        "StorageClass " + found.ref().name() + " uses " + provisioner,
+                        found.body().at())
+                .in(found.ref()));
         if (provisioner.equals("kubernetes.io/no-provisioner")) {
             return unknownClass();
         }
@@ -178,9 +217,15 @@ final class StorageTrail {
             return provisioned(BuiltInStorage.share("NFS", null), provisioner);
         }
         Mapping parameters = found.body().mapping("parameters");
-        String fsType = parameters.text("csi.storage.k8s.io/fstype", parameters.text("fsType", parameters.text("fstype", "")));
+        String fsType =
+                parameters.text("csi.storage.k8s.io/fstype", parameters.text("fsType", parameters.text("fstype", "")));
         return csi(new CsiVolume(
-                provisioner, fsType.isEmpty() ? null : fsType, claimSpec.texts("accessModes"), found.body().texts("mountOptions"), readOnly, found.body().at()));
+                provisioner,
+                fsType.isEmpty() ? null : fsType,
+                claimSpec.texts("accessModes"),
+                found.body().texts("mountOptions"),
+                readOnly,
+                found.body().at()));
     }
 
     /** Of several default classes the API server takes the newest. */
@@ -204,22 +249,29 @@ final class StorageTrail {
     }
 
     private Storage csi(CsiVolume csi) {
-        return new CsiStorage(csi, snapshot, unknowns).storage(workload.security().fsGroup());
+        return new CsiStorage(csi, snapshot, unknowns)
+                .storage(workload.security().fsGroup());
     }
 
     /** The trail ends at an object that is not known. If the cluster has it but would not show it, nothing is assumed. */
     private Storage lost(Query query, String what) {
         unknowns.add(snapshot.unknown(query, what));
         if (snapshot.find(query) instanceof Lookup.Withheld) {
-            return Storage.disk(FsGroupHandling.of(FsGroupHandling.Effect.UNKNOWN, Cause.derived(query.ref().display() + " could not be read")));
+            return Storage.disk(FsGroupHandling.of(
+                    FsGroupHandling.Effect.UNKNOWN, Cause.derived(query.ref().display() + " could not be read")));
         }
         return unknownClass();
     }
 
     private Storage unknownClass() {
         String habit = "the claim's storage honours fsGroup";
-        return Storage.disk(readOnly
-                ? BuiltInStorage.readOnly()
-                : new FsGroupHandling(FsGroupHandling.Effect.APPLIED, List.of(Cause.assumed(habit + ", as most disks do")), List.of(habit), ""));
+        return Storage.disk(
+                readOnly
+                        ? BuiltInStorage.readOnly()
+                        : new FsGroupHandling(
+                                FsGroupHandling.Effect.APPLIED,
+                                List.of(Cause.assumed(habit + ", as most disks do")),
+                                List.of(habit),
+                                ""));
     }
 }

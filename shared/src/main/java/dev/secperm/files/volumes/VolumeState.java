@@ -1,13 +1,14 @@
 package dev.secperm.files.volumes;
 
-import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
-import java.util.Collections;
 import dev.secperm.files.access.Inode;
-import org.jspecify.annotations.Nullable;
+import dev.secperm.workload.Volume;
+import java.util.Collections;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import dev.secperm.workload.Volume;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A volume's root and the files in it.
  *
@@ -27,7 +28,13 @@ public record VolumeState(
     public record Entry(Inode inode, @Nullable Projection projection) {}
 
     static VolumeState of(Volume volume, Backing backing, Inode root, @Nullable Inode unnamed) {
-        return new VolumeState(volume, backing, root, Collections.emptySortedMap(), unnamed == null ? null : new Entry(unnamed, null), null);
+        return new VolumeState(
+                volume,
+                backing,
+                root,
+                Collections.emptySortedMap(),
+                unnamed == null ? null : new Entry(unnamed, null),
+                null);
     }
 
     public String name() {

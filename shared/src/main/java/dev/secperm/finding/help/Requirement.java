@@ -1,14 +1,15 @@
 package dev.secperm.finding.help;
 
+import dev.secperm.evidence.Truth;
 import dev.secperm.files.access.Acceptance;
 import dev.secperm.files.access.Access;
 import dev.secperm.files.access.Credentials;
-import dev.secperm.knowledge.Demand;
+import dev.secperm.files.access.Stat;
 import dev.secperm.files.uses.FileUse;
+import dev.secperm.knowledge.Demand;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.secperm.files.access.Stat;
-import dev.secperm.evidence.Truth;
+
 /** All that a process needs of a file: the kernel's leave, and the program's. */
 public record Requirement(Access access, List<Demand> demands) {
     public static Requirement of(Access access, FileUse.@Nullable Check check) {

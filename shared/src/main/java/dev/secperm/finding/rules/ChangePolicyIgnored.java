@@ -1,15 +1,16 @@
 package dev.secperm.finding.rules;
 
-import dev.secperm.files.volumes.Backing;
 import dev.secperm.evidence.Cause;
-import java.util.function.Consumer;
-import dev.secperm.manifest.Field;
+import dev.secperm.files.PodFiles;
+import dev.secperm.files.volumes.Backing;
+import dev.secperm.files.volumes.FsGroupHandling;
+import dev.secperm.files.volumes.VolumeState;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
-import dev.secperm.files.volumes.FsGroupHandling;
-import dev.secperm.files.PodFiles;
 import dev.secperm.finding.Rule;
-import dev.secperm.files.volumes.VolumeState;
+import dev.secperm.manifest.Field;
+import java.util.function.Consumer;
+
 /** {@code OnRootMismatch} is set where it can change nothing. {@code Always} is the default, and so no mistake. */
 final class ChangePolicyIgnored implements Rule {
     @Override
@@ -38,7 +39,8 @@ final class ChangePolicyIgnored implements Rule {
     private static boolean mayHeed(VolumeState volume) {
         Backing backing = volume.backing();
         FsGroupHandling.Effect effect = backing.fsGroup().effect();
-        return !backing.projected() && backing.nature() != Backing.Nature.SCRATCH
+        return !backing.projected()
+                && backing.nature() != Backing.Nature.SCRATCH
                 && (effect == FsGroupHandling.Effect.APPLIED || effect == FsGroupHandling.Effect.UNKNOWN);
     }
 }

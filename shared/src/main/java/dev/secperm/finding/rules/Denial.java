@@ -1,17 +1,18 @@
 package dev.secperm.finding.rules;
 
-import dev.secperm.files.access.Access;
-import java.util.ArrayList;
 import dev.secperm.evidence.Cause;
-import dev.secperm.files.ContainerFiles;
-import dev.secperm.files.access.Credentials;
-import dev.secperm.files.mounts.FileEntry;
-import dev.secperm.files.identity.Identity;
 import dev.secperm.evidence.Judgement;
+import dev.secperm.evidence.Truth;
+import dev.secperm.files.ContainerFiles;
+import dev.secperm.files.access.Access;
+import dev.secperm.files.access.Credentials;
+import dev.secperm.files.access.Stat;
+import dev.secperm.files.identity.Identity;
+import dev.secperm.files.mounts.FileEntry;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import dev.secperm.files.access.Stat;
-import dev.secperm.evidence.Truth;
+
 /** Explains why the kernel denies a process a file. */
 final class Denial {
     private Denial() {}
@@ -19,7 +20,9 @@ final class Denial {
     /** The file's history, who the process is, and which bits therefore count. */
     static List<Cause> chain(ContainerFiles container, Identity process, Access access, FileEntry file) {
         FileEntry barrier = container.mounts().above(file).stream()
-                .filter(directory -> Judgement.of(process.readings(), directory.inode().readings(), Access.EXECUTE::allows).denied())
+                .filter(directory -> Judgement.of(
+                                process.readings(), directory.inode().readings(), Access.EXECUTE::allows)
+                        .denied())
                 .findFirst()
                 .orElse(file);
         List<Cause> chain = new ArrayList<>(barrier.inode().because());
@@ -46,10 +49,12 @@ final class Denial {
         if (Objects.equals(credentials.uid(), stat.uid())) {
             causes.add(Cause.derived("it is the owner, so only the owner's bits count: " + bits.substring(0, 3)));
         } else if (credentials.inGroup(stat.gid()) == Truth.YES) {
-            causes.add(Cause.derived("it is not the owner but is in group " + stat.gid() + ", so only the group's bits count: " + bits.substring(3, 6)));
+            causes.add(Cause.derived("it is not the owner but is in group " + stat.gid()
+                    + ", so only the group's bits count: " + bits.substring(3, 6)));
         } else {
             causes.add(process.gidCause());
-            causes.add(Cause.derived("it is neither the owner nor known to be in group " + stat.gid() + ", so the bits for others count: " + bits.substring(6)));
+            causes.add(Cause.derived("it is neither the owner nor known to be in group " + stat.gid()
+                    + ", so the bits for others count: " + bits.substring(6)));
         }
         return causes;
     }

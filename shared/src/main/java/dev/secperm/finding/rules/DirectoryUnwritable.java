@@ -1,26 +1,27 @@
 package dev.secperm.finding.rules;
 
-import dev.secperm.files.access.Access;
-import java.util.function.Consumer;
-import dev.secperm.files.ContainerFiles;
-import dev.secperm.finding.Cure;
-import dev.secperm.knowledge.Demand;
 import dev.secperm.evidence.Evidence;
+import dev.secperm.evidence.Judgement;
+import dev.secperm.files.ContainerFiles;
+import dev.secperm.files.PodFiles;
+import dev.secperm.files.access.Access;
+import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.files.mounts.Mount;
 import dev.secperm.files.uses.FileUse;
+import dev.secperm.finding.Cure;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
-import java.util.HashSet;
-import dev.secperm.files.identity.Identity;
-import dev.secperm.evidence.Judgement;
-import java.util.List;
-import dev.secperm.files.mounts.Mount;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.files.PodFiles;
 import dev.secperm.finding.Rule;
-import java.util.Set;
 import dev.secperm.finding.Severity;
 import dev.secperm.finding.help.StorageHelp;
+import dev.secperm.knowledge.Demand;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** The process cannot write a writable mount, or needs to write a read-only one. */
 final class DirectoryUnwritable implements Rule {
     @Override
@@ -34,12 +35,14 @@ final class DirectoryUnwritable implements Rule {
             Set<String> reported = new HashSet<>();
             for (FileUse use : container.uses()) {
                 Finding finding = ofUse(pod, container, use);
-                if (finding != null && reported.add(container.fileOf(use).mount().path())) {
+                if (finding != null
+                        && reported.add(container.fileOf(use).mount().path())) {
                     report.accept(finding);
                 }
             }
             for (Mount mount : container.mounts().mounts()) {
-                Finding finding = mount.readOnly() || reported.contains(mount.path()) ? null : ofMount(pod, container, mount);
+                Finding finding =
+                        mount.readOnly() || reported.contains(mount.path()) ? null : ofMount(pod, container, mount);
                 if (finding != null) {
                     report.accept(finding);
                 }
@@ -57,21 +60,29 @@ final class DirectoryUnwritable implements Rule {
         String who = check == null ? use.by().display() : check.program().name();
         String what = check == null ? file.path() : check.role();
         if (file.mount().readOnly()) {
-            return Finding.of(type(), who + " cannot " + (use.need() == FileUse.Need.ALTER ? "change " : "write ") + what + ": the mount is read-only")
+            return Finding.of(
+                            type(),
+                            who + " cannot " + (use.need() == FileUse.Need.ALTER ? "change " : "write ") + what
+                                    + ": the mount is read-only")
                     .about(container, file)
                     .at(file.mount().spec().node().at())
                     .because(use.cause())
                     .because(file.mount().whyReadOnly())
                     .cure(StorageHelp.readOnly(file.mount()));
         }
-        FileEntry target = file.presence() == FileEntry.Presence.PRESENT ? file : container.mounts().top(file.mount());
+        FileEntry target = file.presence() == FileEntry.Presence.PRESENT
+                ? file
+                : container.mounts().top(file.mount());
         Judgement judgement = container.mounts().judge(use.by(), Access.WRITE, target);
         if (use.need() == FileUse.Need.ALTER || !judgement.denied()) {
             return null;
         }
-        boolean mayExist = target != file && file.mount().volume().unnamed() != null && judgement.evidence() != Evidence.SUSPECTED;
+        boolean mayExist =
+                target != file && file.mount().volume().unnamed() != null && judgement.evidence() != Evidence.SUSPECTED;
         Cure cure = StorageHelp.access(pod, container, target);
-        if (check != null && file.mountPoint() && check.rule().accepts().stream().anyMatch(demand -> demand.owner() == Demand.Who.SELF)) {
+        if (check != null
+                && file.mountPoint()
+                && check.rule().accepts().stream().anyMatch(demand -> demand.owner() == Demand.Who.SELF)) {
             cure = new Cure(cure.change(), cure.help() + "\nalso, " + StorageHelp.subdirectory(file));
         }
         return Finding.of(type(), who + " cannot write " + what)

@@ -1,25 +1,27 @@
 package dev.secperm.finding.rules;
 
 import dev.secperm.evidence.Cause;
-import java.util.function.Consumer;
-import dev.secperm.workload.Container;
-import dev.secperm.finding.Cure;
+import dev.secperm.files.PodFiles;
 import dev.secperm.files.volumes.DeclaredMode;
+import dev.secperm.finding.Cure;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
+import dev.secperm.finding.Rule;
 import dev.secperm.manifest.Kind;
-import dev.secperm.snapshot.KubernetesVersion;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.files.PodFiles;
-import dev.secperm.finding.Rule;
+import dev.secperm.snapshot.KubernetesVersion;
+import dev.secperm.workload.Container;
 import dev.secperm.workload.Volume;
 import dev.secperm.workload.Workload;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** A permission field that the API server does not know in this place, this spelling or this version. */
 final class FieldMisplaced implements Rule {
     private static final int MINOR_WITH_OWNERS = 37;
-    private static final Cause DROPPED = Cause.derived("the API server drops a field that it does not know or, under kubectl's strict validation, refuses the object");
+    private static final Cause DROPPED = Cause.derived(
+            "the API server drops a field that it does not know or, under kubectl's strict validation, refuses the object");
 
     @Override
     public FindingType type() {
@@ -57,7 +59,8 @@ final class FieldMisplaced implements Rule {
         } else {
             inspect(source, FieldPlace.PROJECTING_SOURCE, null, report);
             tooNew(source, "defaultUser", version, report);
-            DeclaredMode.projections(volume).forEach(projection -> inspect(projection, FieldPlace.PROJECTION, null, report));
+            DeclaredMode.projections(volume)
+                    .forEach(projection -> inspect(projection, FieldPlace.PROJECTION, null, report));
             for (Mapping item : DeclaredMode.items(volume)) {
                 inspect(item, FieldPlace.ITEM, null, report);
                 tooNew(item, "user", version, report);
@@ -71,10 +74,16 @@ final class FieldMisplaced implements Rule {
             if (value instanceof Node.Null || (respelled == null && !place.drops(field))) {
                 return;
             }
-            String headline = respelled == null ? field + " has no effect " + place.label() : field + " has no effect: field names are case-sensitive";
-            Finding.Draft draft = Finding.of(type(), headline).at(value.at()).because(Cause.written("there is no field " + field + " " + place.label(), value.at())).because(DROPPED);
+            String headline = respelled == null
+                    ? field + " has no effect " + place.label()
+                    : field + " has no effect: field names are case-sensitive";
+            Finding.Draft draft = Finding.of(type(), headline)
+                    .at(value.at())
+                    .because(Cause.written("there is no field " + field + " " + place.label(), value.at()))
+                    .because(DROPPED);
             Cure.Change change = field.equalsIgnoreCase("fsGroup") ? Cure.Change.SET_FS_GROUP : Cure.Change.OTHER;
-            report.accept((container == null ? draft : draft.in(container)).cure(new Cure(change, respelled == null ? place.remedy(field) : "write " + respelled + ".")));
+            report.accept((container == null ? draft : draft.in(container))
+                    .cure(new Cure(change, respelled == null ? place.remedy(field) : "write " + respelled + ".")));
         });
     }
 
@@ -83,7 +92,8 @@ final class FieldMisplaced implements Rule {
         if (value != null && !version.atLeast(MINOR_WITH_OWNERS)) {
             report.accept(Finding.of(type(), field + " has no effect here in Kubernetes " + version)
                     .at(value.at())
-                    .because(Cause.written("the field is alpha in 1." + MINOR_WITH_OWNERS + " and unknown before", value.at()))
+                    .because(Cause.written(
+                            "the field is alpha in 1." + MINOR_WITH_OWNERS + " and unknown before", value.at()))
                     .because(DROPPED)
                     .cure("remove it or, if your cluster is newer, say so with --kubernetes-version."));
         }

@@ -1,31 +1,50 @@
 package dev.secperm.finding.rules;
 
+import dev.secperm.evidence.Lists;
+import dev.secperm.workload.Volume;
 import java.util.HashMap;
 import java.util.List;
-import dev.secperm.evidence.Lists;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import dev.secperm.workload.Volume;
+import org.jspecify.annotations.Nullable;
+
 /** The places in a workload where permission fields stand, with what belongs in each and what strays there. */
 enum FieldPlace {
     ABOVE_POD("above the pod's spec", List.of(), List.of("securityContext", "volumes")),
-    POD("directly in the pod's spec", List.of("securityContext", "volumes", "automountServiceAccountToken"), Lists.join(Fields.POD_ONLY, Fields.SHARED)),
+    POD(
+            "directly in the pod's spec",
+            List.of("securityContext", "volumes", "automountServiceAccountToken"),
+            Lists.join(Fields.POD_ONLY, Fields.SHARED)),
     POD_CONTEXT("in the pod's securityContext", Lists.join(Fields.POD_ONLY, Fields.SHARED), Fields.CONTAINER_ONLY),
-    CONTAINER("directly on a container", List.of("securityContext", "volumeMounts"), Lists.join(Lists.join(Fields.POD_ONLY, Fields.SHARED), Lists.plus(Fields.CONTAINER_ONLY, "volumes"))),
-    CONTAINER_CONTEXT("in a container's securityContext", Lists.join(Fields.SHARED, Fields.CONTAINER_ONLY), Fields.POD_ONLY),
-    MOUNT("on a volume mount", List.of("subPath", "subPathExpr", "readOnly"), List.of("defaultMode", "mode", "items", "fsGroup")),
-    VOLUME("beside a volume's source", List.copyOf(Volume.TYPES), List.of("defaultMode", "mode", "items", "subPath", "readOnly", "fsGroup")),
-    PROJECTING_SOURCE("directly in this volume's source", List.of("defaultMode", "items", "optional"), List.of("mode", "subPath", "fsGroup")),
+    CONTAINER(
+            "directly on a container",
+            List.of("securityContext", "volumeMounts"),
+            Lists.join(Lists.join(Fields.POD_ONLY, Fields.SHARED), Lists.plus(Fields.CONTAINER_ONLY, "volumes"))),
+    CONTAINER_CONTEXT(
+            "in a container's securityContext", Lists.join(Fields.SHARED, Fields.CONTAINER_ONLY), Fields.POD_ONLY),
+    MOUNT(
+            "on a volume mount",
+            List.of("subPath", "subPathExpr", "readOnly"),
+            List.of("defaultMode", "mode", "items", "fsGroup")),
+    VOLUME(
+            "beside a volume's source",
+            List.copyOf(Volume.TYPES),
+            List.of("defaultMode", "mode", "items", "subPath", "readOnly", "fsGroup")),
+    PROJECTING_SOURCE(
+            "directly in this volume's source",
+            List.of("defaultMode", "items", "optional"),
+            List.of("mode", "subPath", "fsGroup")),
     PROJECTION("on one source of a projected volume", List.of("items", "optional"), List.of("defaultMode", "mode")),
     ITEM("on an item", List.of("mode"), List.of("defaultMode")),
     OTHER_SOURCE("on this type of volume", List.of(), List.of("defaultMode", "mode", "fsGroup"));
 
     private static final class Fields {
-        static final List<String> POD_ONLY = List.of("fsGroup", "fsGroupChangePolicy", "supplementalGroups", "supplementalGroupsPolicy");
+        static final List<String> POD_ONLY =
+                List.of("fsGroup", "fsGroupChangePolicy", "supplementalGroups", "supplementalGroupsPolicy");
         static final List<String> SHARED = List.of("runAsUser", "runAsGroup", "runAsNonRoot");
-        static final List<String> CONTAINER_ONLY = List.of("capabilities", "privileged", "readOnlyRootFilesystem", "allowPrivilegeEscalation");
+        static final List<String> CONTAINER_ONLY =
+                List.of("capabilities", "privileged", "readOnlyRootFilesystem", "allowPrivilegeEscalation");
     }
 
     private final String label;
@@ -47,7 +66,8 @@ enum FieldPlace {
     }
 
     /** The right spelling of a field that differs from it in case alone; else null. */
-    @Nullable String respelled(String field) {
+    @Nullable
+    String respelled(String field) {
         String proper = properByLowerCase.get(field.toLowerCase(Locale.ROOT));
         return field.equals(proper) ? null : proper;
     }
@@ -70,7 +90,9 @@ enum FieldPlace {
             case ITEM -> "write mode: for one item, or move defaultMode up beside items.";
             case PROJECTING_SOURCE -> "write defaultMode: for the whole volume, or move mode into an item.";
             case PROJECTION -> "set defaultMode on projected itself, beside sources, or mode on an item.";
-            default -> "move it under the volume's secret, configMap, downwardAPI or projected" + (field.equals("mode") ? ", as defaultMode." : ".");
+            default ->
+                "move it under the volume's secret, configMap, downwardAPI or projected"
+                        + (field.equals("mode") ? ", as defaultMode." : ".");
         };
     }
 }

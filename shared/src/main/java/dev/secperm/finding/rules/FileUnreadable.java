@@ -1,28 +1,29 @@
 package dev.secperm.finding.rules;
 
-import dev.secperm.files.access.Access;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
-import dev.secperm.files.ContainerFiles;
 import dev.secperm.evidence.Evidence;
+import dev.secperm.evidence.Judgement;
+import dev.secperm.files.ContainerFiles;
+import dev.secperm.files.PodFiles;
+import dev.secperm.files.access.Access;
+import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
-import dev.secperm.finding.help.FileHelp;
-import dev.secperm.knowledge.FileRule;
 import dev.secperm.files.uses.FileUse;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
+import dev.secperm.finding.Rule;
+import dev.secperm.finding.Severity;
+import dev.secperm.finding.help.FileHelp;
+import dev.secperm.finding.help.Requirement;
+import dev.secperm.knowledge.FileRule;
 import java.util.HashSet;
-import dev.secperm.files.identity.Identity;
-import dev.secperm.evidence.Judgement;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.files.PodFiles;
-import dev.secperm.finding.help.Requirement;
-import dev.secperm.finding.Rule;
 import java.util.Set;
-import dev.secperm.finding.Severity;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** The process cannot read a file that it is known to read, a whole mount, or some of a mount's files. */
 final class FileUnreadable implements Rule {
     @Override
@@ -37,12 +38,14 @@ final class FileUnreadable implements Rule {
             Set<String> reported = new HashSet<>();
             for (FileUse use : container.uses()) {
                 Finding finding = use.need() == FileUse.Need.READ ? ofUse(pod, container, use) : null;
-                if (finding != null && reported.add(container.fileOf(use).mount().path())) {
+                if (finding != null
+                        && reported.add(container.fileOf(use).mount().path())) {
                     report.accept(finding);
                 }
             }
             Map<String, List<FileEntry>> byMount = container.files().stream()
-                    .collect(Collectors.groupingBy(file -> file.mount().path(), LinkedHashMap::new, Collectors.toList()));
+                    .collect(Collectors.groupingBy(
+                            file -> file.mount().path(), LinkedHashMap::new, Collectors.toList()));
             byMount.forEach((path, files) -> {
                 Finding finding = reported.contains(path) ? null : ofMount(pod, container, files);
                 if (finding != null) {
@@ -60,7 +63,9 @@ final class FileUnreadable implements Rule {
         if (!judgement.denied() || exempt || !use.certain()) {
             return null;
         }
-        String headline = check == null ? use.by().display() + " cannot read " + file.path() : check.program().name() + " cannot read " + check.role();
+        String headline = check == null
+                ? use.by().display() + " cannot read " + file.path()
+                : check.program().name() + " cannot read " + check.role();
         return draft(container, use.by(), file, headline, judgement)
                 .because(use.cause())
                 .cure(new FileHelp(pod, container, file, Requirement.of(Access.READ, check)).cure(use.by()));
@@ -68,8 +73,13 @@ final class FileUnreadable implements Rule {
 
     private @Nullable Finding ofMount(PodFiles pod, ContainerFiles container, List<FileEntry> entries) {
         FileEntry top = entries.get(0);
-        List<FileEntry> files = entries.size() == 1 || container.can(Access.READ, top).denied() ? List.of(top) : entries.subList(1, entries.size());
-        List<FileEntry> denied = files.stream().filter(file -> container.can(Access.READ, file).denied()).toList();
+        List<FileEntry> files =
+                entries.size() == 1 || container.can(Access.READ, top).denied()
+                        ? List.of(top)
+                        : entries.subList(1, entries.size());
+        List<FileEntry> denied = files.stream()
+                .filter(file -> container.can(Access.READ, file).denied())
+                .toList();
         if (denied.isEmpty() || readByRoot(container, denied.get(0))) {
             return null;
         }
@@ -88,17 +98,26 @@ final class FileUnreadable implements Rule {
                 .map(FileUse::check)
                 .findFirst()
                 .orElse(null);
-        return draft(container, container.identity(), first, container.identity().display() + " cannot read " + what, judgement)
+        return draft(
+                        container,
+                        container.identity(),
+                        first,
+                        container.identity().display() + " cannot read " + what,
+                        judgement)
                 .severity(whole ? Severity.ERROR : Severity.INFO)
-                .cure(new FileHelp(pod, container, first, Requirement.of(Access.READ, check)).cure(container.identity()));
+                .cure(new FileHelp(pod, container, first, Requirement.of(Access.READ, check))
+                        .cure(container.identity()));
     }
 
     private static boolean readByRoot(ContainerFiles container, FileEntry file) {
         return container.uses().stream()
-                .anyMatch(use -> use.path().equals(file.path()) && use.check() != null && use.check().rule().is(FileRule.Trait.READS_AS_ROOT));
+                .anyMatch(use -> use.path().equals(file.path())
+                        && use.check() != null
+                        && use.check().rule().is(FileRule.Trait.READS_AS_ROOT));
     }
 
-    private Finding.Draft draft(ContainerFiles container, Identity by, FileEntry file, String headline, Judgement judgement) {
+    private Finding.Draft draft(
+            ContainerFiles container, Identity by, FileEntry file, String headline, Judgement judgement) {
         return Finding.of(type(), headline)
                 .about(container, file)
                 .provided(judgement.conditions())

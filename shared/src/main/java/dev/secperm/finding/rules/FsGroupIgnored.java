@@ -1,21 +1,22 @@
 package dev.secperm.finding.rules;
 
-import dev.secperm.files.access.Access;
-import dev.secperm.files.volumes.Backing;
-import java.util.function.Consumer;
 import dev.secperm.files.ContainerFiles;
-import dev.secperm.manifest.Field;
+import dev.secperm.files.PodFiles;
+import dev.secperm.files.access.Access;
+import dev.secperm.files.access.Stat;
 import dev.secperm.files.mounts.FileEntry;
-import dev.secperm.finding.Finding;
-import dev.secperm.finding.FindingType;
+import dev.secperm.files.mounts.Mount;
+import dev.secperm.files.volumes.Backing;
 import dev.secperm.files.volumes.FsGroupHandling;
 import dev.secperm.files.volumes.FsGroupPass;
-import java.util.HashSet;
-import dev.secperm.files.mounts.Mount;
-import dev.secperm.files.PodFiles;
+import dev.secperm.finding.Finding;
+import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Rule;
+import dev.secperm.manifest.Field;
+import java.util.HashSet;
 import java.util.Set;
-import dev.secperm.files.access.Stat;
+import java.util.function.Consumer;
+
 /** The pod counts on fsGroup for storage that takes no notice of it. */
 final class FsGroupIgnored implements Rule {
     @Override
@@ -34,8 +35,13 @@ final class FsGroupIgnored implements Rule {
             for (Mount mount : container.mounts().mounts()) {
                 FsGroupHandling handling = mount.backing().fsGroup();
                 FileEntry top = container.mounts().top(mount);
-                if (handling.effect() == FsGroupHandling.Effect.IGNORED && countsOnIt(container, top) && reported.add(mount.volume().name())) {
-                    report.accept(Finding.of(type(), "fsGroup " + fsGroup.value() + " has no effect on " + mount.backing().label())
+                if (handling.effect() == FsGroupHandling.Effect.IGNORED
+                        && countsOnIt(container, top)
+                        && reported.add(mount.volume().name())) {
+                    report.accept(Finding.of(
+                                    type(),
+                                    "fsGroup " + fsGroup.value() + " has no effect on "
+                                            + mount.backing().label())
                             .about(container, top)
                             .at(fsGroup.at())
                             .provided(handling.conditions())
@@ -56,6 +62,9 @@ final class FsGroupIgnored implements Rule {
             return !container.can(Access.WRITE, top).allowed();
         }
         Backing.Nature nature = mount.backing().nature();
-        return mount.backing().readOnly() && nature != Backing.Nature.HOST && nature != Backing.Nature.PROVIDED && !container.can(Access.READ, top).allowed();
+        return mount.backing().readOnly()
+                && nature != Backing.Nature.HOST
+                && nature != Backing.Nature.PROVIDED
+                && !container.can(Access.READ, top).allowed();
     }
 }

@@ -1,14 +1,15 @@
 package dev.secperm.finding.rules;
 
 import dev.secperm.evidence.Cause;
-import java.util.function.Consumer;
+import dev.secperm.files.PodFiles;
 import dev.secperm.files.volumes.DeclaredMode;
-import dev.secperm.manifest.Field;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
-import dev.secperm.files.PodFiles;
 import dev.secperm.finding.Rule;
+import dev.secperm.manifest.Field;
 import dev.secperm.workload.Volume;
+import java.util.function.Consumer;
+
 /** A mode outside 0 to 0777, which the API server rejects. */
 final class ModeInvalid implements Rule {
     @Override
@@ -21,7 +22,10 @@ final class ModeInvalid implements Rule {
         for (Volume volume : pod.workload().volumes()) {
             for (Field<Long> mode : DeclaredMode.allOf(volume)) {
                 if (!DeclaredMode.valid(mode)) {
-                    report.accept(Finding.of(type(), "the API server will reject " + mode.quote() + ": a mode must be between 0 and 0777")
+                    report.accept(Finding.of(
+                                    type(),
+                                    "the API server will reject " + mode.quote()
+                                            + ": a mode must be between 0 and 0777")
                             .onVolume(volume.name())
                             .at(mode.at())
                             .because(Cause.written(why(mode), mode))
@@ -46,7 +50,8 @@ final class ModeInvalid implements Rule {
 
     private static String help(Field<Long> mode) {
         if (decimalDigitsAreAMode(mode) && mode.value() != 777) {
-            return "write " + mode.name() + ": 0" + mode.spelling() + " (in JSON, " + Integer.parseInt(mode.spelling(), 8) + ").";
+            return "write " + mode.name() + ": 0" + mode.spelling() + " (in JSON, "
+                    + Integer.parseInt(mode.spelling(), 8) + ").";
         }
         return "write a mode of three octal digits after a 0, such as 0440, or 0555 for scripts. Setuid, setgid and sticky bits cannot be set.";
     }

@@ -1,19 +1,20 @@
 package dev.secperm.finding.rules;
 
-import java.util.function.Consumer;
+import dev.secperm.evidence.Truth;
 import dev.secperm.files.ContainerFiles;
-import dev.secperm.files.volumes.DeclaredMode;
-import dev.secperm.manifest.Field;
+import dev.secperm.files.PodFiles;
+import dev.secperm.files.access.Mode;
 import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.files.volumes.DeclaredMode;
+import dev.secperm.files.volumes.Projection;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
-import java.util.HashSet;
-import dev.secperm.files.access.Mode;
-import dev.secperm.files.PodFiles;
-import dev.secperm.files.volumes.Projection;
 import dev.secperm.finding.Rule;
+import dev.secperm.manifest.Field;
+import java.util.HashSet;
 import java.util.Set;
-import dev.secperm.evidence.Truth;
+import java.util.function.Consumer;
+
 /** fsGroup lets the group read a file whose declared mode withheld that. */
 final class ModeWidened implements Rule {
     private static final int GROUP_READ = 0040;
@@ -33,9 +34,16 @@ final class ModeWidened implements Rule {
             for (FileEntry file : container.files()) {
                 Projection projection = file.projection();
                 Field<Long> declared = projection == null ? null : projection.declared();
-                boolean withheld = declared != null && DeclaredMode.valid(declared) && (declared.value() & GROUP_READ) == 0;
-                if (declared != null && withheld && file.stat().mode().hasAll(GROUP_READ) == Truth.YES && reported.add(file.mount().volume().name())) {
-                    report.accept(Finding.of(type(), "you asked for " + Mode.octal(declared.value()) + ", but fsGroup makes it " + file.stat().mode())
+                boolean withheld =
+                        declared != null && DeclaredMode.valid(declared) && (declared.value() & GROUP_READ) == 0;
+                if (declared != null
+                        && withheld
+                        && file.stat().mode().hasAll(GROUP_READ) == Truth.YES
+                        && reported.add(file.mount().volume().name())) {
+                    report.accept(Finding.of(
+                                    type(),
+                                    "you asked for " + Mode.octal(declared.value()) + ", but fsGroup makes it "
+                                            + file.stat().mode())
                             .about(container, file)
                             .because(file.inode().because())
                             .cure("nothing, unless the program insists on a file that only its owner can read. "

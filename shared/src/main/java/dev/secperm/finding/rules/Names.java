@@ -2,6 +2,7 @@ package dev.secperm.finding.rules;
 
 import java.util.Collection;
 import java.util.stream.Collectors;
+
 /** Lists names in a sentence. */
 final class Names {
     private static final int MOST_SHOWN = 6;

@@ -1,21 +1,22 @@
 package dev.secperm.finding.rules;
 
-import dev.secperm.files.access.Access;
-import java.util.function.Consumer;
+import dev.secperm.evidence.Judgement;
 import dev.secperm.files.ContainerFiles;
+import dev.secperm.files.PodFiles;
+import dev.secperm.files.access.Access;
+import dev.secperm.files.access.Inode;
+import dev.secperm.files.access.Stat;
 import dev.secperm.files.mounts.FileEntry;
-import dev.secperm.finding.help.FileHelp;
 import dev.secperm.files.uses.FileUse;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
-import java.util.HashSet;
-import dev.secperm.files.access.Inode;
-import dev.secperm.evidence.Judgement;
-import dev.secperm.files.PodFiles;
-import dev.secperm.finding.help.Requirement;
 import dev.secperm.finding.Rule;
+import dev.secperm.finding.help.FileHelp;
+import dev.secperm.finding.help.Requirement;
+import java.util.HashSet;
 import java.util.Set;
-import dev.secperm.files.access.Stat;
+import java.util.function.Consumer;
+
 /** A command, probe or hook runs a mounted file that the process may not execute. */
 final class NotExecutable implements Rule {
     @Override
@@ -35,13 +36,16 @@ final class NotExecutable implements Rule {
                 FileEntry file = container.fileOf(use);
                 Judgement judgement = container.mounts().judge(use.by(), Access.EXECUTE, file);
                 if (judgement.denied() && file.stat().type() == Stat.Type.FILE && reported.add(file.inode())) {
-                    report.accept(Finding.of(type(), use.cause().text() + ", which " + use.by().display() + " may not execute")
+                    report.accept(Finding.of(
+                                    type(),
+                                    use.cause().text() + ", which " + use.by().display() + " may not execute")
                             .about(container, file)
                             .provided(use.doubts())
                             .provided(judgement.conditions())
                             .because(use.cause())
                             .because(Denial.chain(container, use.by(), Access.EXECUTE, file))
-                            .cure(new FileHelp(pod, container, file, Requirement.of(Access.EXECUTE, null)).cure(use.by())));
+                            .cure(new FileHelp(pod, container, file, Requirement.of(Access.EXECUTE, null))
+                                    .cure(use.by())));
                 }
             }
         }

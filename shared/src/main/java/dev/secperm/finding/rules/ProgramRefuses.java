@@ -1,28 +1,29 @@
 package dev.secperm.finding.rules;
 
-import dev.secperm.files.access.Access;
-import dev.secperm.files.volumes.Backing;
 import dev.secperm.evidence.Cause;
-import java.util.function.Consumer;
+import dev.secperm.evidence.Judgement;
 import dev.secperm.files.ContainerFiles;
-import dev.secperm.finding.Cure;
-import dev.secperm.knowledge.Demand;
+import dev.secperm.files.PodFiles;
+import dev.secperm.files.access.Access;
+import dev.secperm.files.access.Inode;
 import dev.secperm.files.mounts.FileEntry;
-import dev.secperm.finding.help.FileHelp;
-import dev.secperm.knowledge.FileRule;
 import dev.secperm.files.uses.FileUse;
+import dev.secperm.files.volumes.Backing;
+import dev.secperm.finding.Cure;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
-import dev.secperm.files.access.Inode;
-import dev.secperm.evidence.Judgement;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.files.PodFiles;
-import dev.secperm.finding.help.Requirement;
 import dev.secperm.finding.Rule;
 import dev.secperm.finding.Severity;
+import dev.secperm.finding.help.FileHelp;
+import dev.secperm.finding.help.Requirement;
 import dev.secperm.finding.help.StorageHelp;
+import dev.secperm.knowledge.Demand;
+import dev.secperm.knowledge.FileRule;
 import dev.secperm.workload.UnixPaths;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** The kernel allows the file, but a known program rejects its mode, its owner, a link or a directory above it. */
 final class ProgramRefuses implements Rule {
     @Override
@@ -46,7 +47,9 @@ final class ProgramRefuses implements Rule {
         FileEntry file = container.fileOf(use);
         FileRule rule = check.rule();
         Backing backing = file.mount().backing();
-        boolean predictable = file.presence() == FileEntry.Presence.PRESENT || file.projection() != null || backing.nature() == Backing.Nature.FIXED;
+        boolean predictable = file.presence() == FileEntry.Presence.PRESENT
+                || file.projection() != null
+                || backing.nature() == Backing.Nature.FIXED;
         if (!predictable || file.mount().conjured()) {
             return null;
         }
@@ -54,7 +57,10 @@ final class ProgramRefuses implements Rule {
         FileHelp help = new FileHelp(pod, container, file, Requirement.of(access, check));
         if (rule.is(FileRule.Trait.REFUSES_LINK) && file.link()) {
             return draft(container, use, check, file, check.role() + " is a symbolic link")
-                    .because(Cause.derived("each name in a " + file.mount().volume().volume().type() + " volume is a link, so that the kubelet can swap the files"))
+                    .because(Cause.derived(
+                            "each name in a " + file.mount().volume().volume().type()
+                                    + " volume is a link, so that the kubelet can swap the files"))
+                    .because(use.cause())
                     .cure(help.unlink(use.by()));
         }
         Finding forParent = judgeParents(container, use, check, file, help);
@@ -65,29 +71,53 @@ final class ProgramRefuses implements Rule {
         boolean likeRoot = rule.is(FileRule.Trait.DIRECTORY) && file.presence() != FileEntry.Presence.PRESENT;
         Inode inode = likeRoot ? file.mount().volume().root() : file.inode();
         Refusal refusal = Refusal.find(use, check, rule.accepts(), inode);
-        Judgement kernel = rule.is(FileRule.Trait.READS_AS_ROOT) || check.chowned() ? Judgement.ALLOWED : container.mounts().judge(use.by(), access, file);
-        if (refusal == null || (kernel.denied() && kernel.evidence().compareTo(refusal.judgement().evidence()) <= 0)) {
+        Judgement kernel = rule.is(FileRule.Trait.READS_AS_ROOT) || check.chowned()
+                ? Judgement.ALLOWED
+                : container.mounts().judge(use.by(), access, file);
+        if (refusal == null
+                || (kernel.denied()
+                        && kernel.evidence().compareTo(refusal.judgement().evidence()) <= 0)) {
             return null;
         }
         return draft(container, use, check, file, check.role() + " " + refusal.fault())
                 .provided(refusal.judgement().conditions())
                 .demanding(check.program().name() + " needs " + refusal.demand())
                 .because(inode.because())
+                .because(use.cause())
                 .because(refusal.dependsOnUser() ? List.of(use.by().uidCause()) : List.of())
-                .cure(rule.is(FileRule.Trait.DIRECTORY) && backing.nature() != Backing.Nature.FIXED ? directoryCure(file, rule) : help.cure(use.by()));
+                .cure(
+                        rule.is(FileRule.Trait.DIRECTORY) && backing.nature() != Backing.Nature.FIXED
+                                ? directoryCure(file, rule)
+                                : help.cure(use.by()));
     }
 
-    private @Nullable Finding judgeParents(ContainerFiles container, FileUse use, FileUse.Check check, FileEntry file, FileHelp help) {
+    private @Nullable Finding judgeParents(
+            ContainerFiles container, FileUse use, FileUse.Check check, FileEntry file, FileHelp help) {
         int ssh = file.path().lastIndexOf("/.ssh/");
-        String highest = check.rule().is(FileRule.Trait.PARENTS_END_AT_HOME) && ssh > 0 ? file.path().substring(0, ssh) : "/";
+        String highest = check.rule().is(FileRule.Trait.PARENTS_END_AT_HOME) && ssh > 0
+                ? file.path().substring(0, ssh)
+                : "/";
         for (FileEntry parent : container.mounts().above(file)) {
-            Refusal refusal = UnixPaths.within(highest, parent.path()) ? Refusal.find(use, check, check.rule().parents(), parent.inode()) : null;
+            Refusal refusal = UnixPaths.within(highest, parent.path())
+                    ? Refusal.find(use, check, check.rule().parents(), parent.inode())
+                    : null;
             if (refusal != null) {
                 boolean ownVolume = parent.mount() == file.mount() && file.projection() != null;
-                return draft(container, use, check, file, "the directory " + parent.path() + " above " + check.role() + " " + refusal.fault())
+                return draft(
+                                container,
+                                use,
+                                check,
+                                file,
+                                "the directory " + parent.path() + " above " + check.role() + " " + refusal.fault())
                         .provided(refusal.judgement().conditions())
                         .because(parent.inode().because())
-                        .cure(ownVolume ? help.unlink(use.by()) : Cure.of("keep " + file.path() + " outside the mount at " + parent.path() + ", or have an init container take the group and other write bits off that directory."));
+                        .because(use.cause())
+                        .cure(
+                                ownVolume
+                                        ? help.unlink(use.by())
+                                        : Cure.of(
+                                                "keep " + file.path() + " outside the mount at " + parent.path()
+                                                        + ", or have an init container take the group and other write bits off that directory."));
             }
         }
         return null;
@@ -97,16 +127,17 @@ final class ProgramRefuses implements Rule {
         if (rule.accepts().stream().noneMatch(demand -> demand.owner() == Demand.Who.SELF)) {
             return Cure.of("use a directory of the image for this, and mount the volume below it.");
         }
-        return Cure.of(directory.mount().readOnly()
-                ? "have an init container that runs as the same user copy the files into a 0700 directory of an emptyDir, and point the program there."
-                : StorageHelp.subdirectory(directory));
+        return Cure.of(
+                directory.mount().readOnly()
+                        ? "have an init container that runs as the same user copy the files into a 0700 directory of an emptyDir, and point the program there."
+                        : StorageHelp.subdirectory(directory));
     }
 
-    private Finding.Draft draft(ContainerFiles container, FileUse use, FileUse.Check check, FileEntry file, String fault) {
+    private Finding.Draft draft(
+            ContainerFiles container, FileUse use, FileUse.Check check, FileEntry file, String fault) {
         return Finding.of(type(), check.program().name() + " " + check.rule().outcome() + ": " + fault)
                 .severity(check.rule().is(FileRule.Trait.WARNS_ONLY) ? Severity.WARNING : Severity.ERROR)
                 .about(container, file)
-                .provided(use.doubts())
-                .because(use.cause());
+                .provided(use.doubts());
     }
 }

@@ -1,22 +1,23 @@
 package dev.secperm.finding.rules;
 
-import dev.secperm.files.access.Acceptance;
-import java.util.function.BiFunction;
-import java.util.stream.Collectors;
-import dev.secperm.files.access.Credentials;
-import dev.secperm.knowledge.Demand;
 import dev.secperm.evidence.Evidence;
-import dev.secperm.knowledge.FileRule;
-import dev.secperm.files.uses.FileUse;
-import dev.secperm.files.access.Inode;
 import dev.secperm.evidence.Judgement;
+import dev.secperm.evidence.Reading;
+import dev.secperm.evidence.Truth;
+import dev.secperm.files.access.Acceptance;
+import dev.secperm.files.access.Credentials;
+import dev.secperm.files.access.Inode;
+import dev.secperm.files.access.Mode;
+import dev.secperm.files.access.Stat;
+import dev.secperm.files.uses.FileUse;
+import dev.secperm.knowledge.Demand;
+import dev.secperm.knowledge.FileRule;
 import java.util.List;
 import java.util.Map;
-import dev.secperm.files.access.Mode;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import dev.secperm.evidence.Reading;
-import dev.secperm.files.access.Stat;
-import dev.secperm.evidence.Truth;
+
 /** A program's objection to one inode, in words. */
 record Refusal(Judgement judgement, List<Demand> demands, Credentials process, Stat stat) {
     private static final List<Map.Entry<Integer, String>> FAULTS = List.of(
@@ -29,7 +30,9 @@ record Refusal(Judgement judgement, List<Demand> demands, Credentials process, S
     /** Null if the program may well accept the inode. */
     static @Nullable Refusal find(FileUse use, FileUse.Check check, List<Demand> demands, Inode inode) {
         BiFunction<Credentials, Stat, Truth> accepts = (process, stat) -> {
-            Truth exempt = check.rule().is(FileRule.Trait.ONLY_AS_ROOT) ? process.isRoot().not() : Truth.NO;
+            Truth exempt = check.rule().is(FileRule.Trait.ONLY_AS_ROOT)
+                    ? process.isRoot().not()
+                    : Truth.NO;
             return exempt.or(Acceptance.of(demands, process, afterEntrypoint(check, process, stat)));
         };
         Judgement judgement = Judgement.of(use.by().readings(), inode.readings(), accepts);
@@ -40,7 +43,8 @@ record Refusal(Judgement judgement, List<Demand> demands, Credentials process, S
         for (Reading<Credentials> process : use.by().readings()) {
             for (Reading<Stat> stat : inode.readings()) {
                 if (accepts.apply(process.value(), stat.value()) == Truth.NO) {
-                    return new Refusal(judgement, demands, process.value(), afterEntrypoint(check, process.value(), stat.value()));
+                    return new Refusal(
+                            judgement, demands, process.value(), afterEntrypoint(check, process.value(), stat.value()));
                 }
             }
         }
@@ -56,10 +60,17 @@ record Refusal(Judgement judgement, List<Demand> demands, Credentials process, S
     String fault() {
         Demand deciding = Acceptance.deciding(demands, process, stat);
         if (deciding == null) {
-            return "belongs to " + (demands.stream().anyMatch(demand -> demand.group() != Demand.Who.ANY) ? stat.owner() : "uid " + stat.uid());
+            return "belongs to "
+                    + (demands.stream().anyMatch(demand -> demand.group() != Demand.Who.ANY)
+                            ? stat.owner()
+                            : "uid " + stat.uid());
         }
         int offending = stat.mode().bits() & deciding.forbids();
-        return FAULTS.stream().filter(fault -> (offending & fault.getKey()) != 0).map(Map.Entry::getValue).findFirst().orElse("has mode " + stat.mode());
+        return FAULTS.stream()
+                .filter(fault -> (offending & fault.getKey()) != 0)
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElse("has mode " + stat.mode());
     }
 
     /** Completes "mongod needs ...". */
@@ -67,7 +78,9 @@ record Refusal(Judgement judgement, List<Demand> demands, Credentials process, S
         Demand deciding = Acceptance.deciding(demands, process, stat);
         if (deciding == null) {
             return demands.stream()
-                    .map(demand -> demand.owner() == Demand.Who.ROOT ? "root" : "its own user" + (demand.group() == Demand.Who.SELF ? " and group" : ""))
+                    .map(demand -> demand.owner() == Demand.Who.ROOT
+                            ? "root"
+                            : "its own user" + (demand.group() == Demand.Who.SELF ? " and group" : ""))
                     .distinct()
                     .collect(Collectors.joining(" or ", "", " as the owner"));
         }
@@ -75,10 +88,13 @@ record Refusal(Judgement judgement, List<Demand> demands, Credentials process, S
         if (exactly != null) {
             return "exactly " + Mode.octal(exactly);
         }
-        return deciding.forbids() == 0077 ? "no group or other bits" : "none of the bits " + Mode.octal(deciding.forbids());
+        return deciding.forbids() == 0077
+                ? "no group or other bits"
+                : "none of the bits " + Mode.octal(deciding.forbids());
     }
 
     boolean dependsOnUser() {
-        return demands.stream().anyMatch(demand -> demand.owner() == Demand.Who.SELF || demand.group() == Demand.Who.SELF);
+        return demands.stream()
+                .anyMatch(demand -> demand.owner() == Demand.Who.SELF || demand.group() == Demand.Who.SELF);
     }
 }

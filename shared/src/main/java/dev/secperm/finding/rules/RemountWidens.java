@@ -1,22 +1,23 @@
 package dev.secperm.finding.rules;
 
-import dev.secperm.files.access.Acceptance;
-import dev.secperm.files.volumes.Backing;
-import java.util.function.Consumer;
+import dev.secperm.evidence.Truth;
 import dev.secperm.files.ContainerFiles;
+import dev.secperm.files.PodFiles;
+import dev.secperm.files.access.Acceptance;
 import dev.secperm.files.access.Credentials;
+import dev.secperm.files.access.Stat;
 import dev.secperm.files.mounts.FileEntry;
-import dev.secperm.knowledge.FileRule;
 import dev.secperm.files.uses.FileUse;
+import dev.secperm.files.volumes.Backing;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.secperm.files.PodFiles;
 import dev.secperm.finding.Rule;
-import dev.secperm.files.access.Stat;
-import dev.secperm.evidence.Truth;
+import dev.secperm.knowledge.FileRule;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** A program keeps a private file on a persistent volume, and the fsGroup pass reopens it at each mount. */
 final class RemountWidens implements Rule {
     @Override
@@ -45,21 +46,32 @@ final class RemountWidens implements Rule {
         }
         // What the pass leaves of a file that the program made for itself. An observed one is judged by its prediction.
         Stat afterPass = Objects.requireNonNullElse(file.predicted(), file.stat());
-        Credentials owner = use.by().credentials().withIds(Credentials.STRANGER, use.by().gid());
-        boolean refused = Acceptance.of(check.rule().accepts(), owner, afterPass.withUid(Credentials.STRANGER)) == Truth.NO;
-        boolean refusedAlready = file.predicted() != null && Acceptance.of(check.rule().accepts(), use.by().credentials(), file.stat()) == Truth.NO;
+        Credentials owner =
+                use.by().credentials().withIds(Credentials.STRANGER, use.by().gid());
+        boolean refused =
+                Acceptance.of(check.rule().accepts(), owner, afterPass.withUid(Credentials.STRANGER)) == Truth.NO;
+        boolean refusedAlready = file.predicted() != null
+                && Acceptance.of(check.rule().accepts(), use.by().credentials(), file.stat()) == Truth.NO;
         if (!refused || refusedAlready || check.rule().is(FileRule.Trait.ONLY_AS_ROOT)) {
             return null;
         }
         boolean directory = check.rule().is(FileRule.Trait.DIRECTORY);
-        return Finding.of(type(), check.program().name() + " " + check.rule().outcome() + " in the next pod: each mount opens " + check.role() + " to the group")
+        return Finding.of(
+                        type(),
+                        check.program().name() + " " + check.rule().outcome() + " in the next pod: each mount opens "
+                                + check.role() + " to the group")
                 .about(container, file)
                 .provided(use.doubts())
                 .provided(file.mount().backing().fsGroup().conditions())
                 .demanding(directory ? "0700 becomes 2770" : "0600 becomes 0660")
                 .because(use.cause())
-                .because(file.mount().volume().unnamed() == null ? List.of() : file.mount().volume().unnamed().inode().because())
-                .cure("set fsGroupChangePolicy: OnRootMismatch in the pod's securityContext, so that the kubelet changes the volume only once.\n"
-                        + "if it has been opened already, chmod it back to " + (directory ? "0700" : "0600") + " once.");
+                .because(
+                        file.mount().volume().unnamed() == null
+                                ? List.of()
+                                : file.mount().volume().unnamed().inode().because())
+                .cure(
+                        "set fsGroupChangePolicy: OnRootMismatch in the pod's securityContext, so that the kubelet changes the volume only once.\n"
+                                + "if it has been opened already, chmod it back to " + (directory ? "0700" : "0600")
+                                + " once.");
     }
 }

@@ -1,22 +1,23 @@
 package dev.secperm.finding.rules;
 
 import dev.secperm.evidence.Cause;
-import java.util.function.Consumer;
-import dev.secperm.workload.Container;
-import dev.secperm.files.ContainerFiles;
 import dev.secperm.evidence.Evidence;
-import dev.secperm.manifest.Field;
+import dev.secperm.evidence.Truth;
+import dev.secperm.files.ContainerFiles;
+import dev.secperm.files.PodFiles;
+import dev.secperm.files.identity.Identity;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
-import dev.secperm.files.identity.Identity;
+import dev.secperm.finding.Rule;
 import dev.secperm.knowledge.ImageName;
 import dev.secperm.knowledge.KnownImage;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.files.PodFiles;
-import dev.secperm.finding.Rule;
-import dev.secperm.evidence.Truth;
+import dev.secperm.manifest.Field;
+import dev.secperm.workload.Container;
 import dev.secperm.workload.Workload;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** Under {@code runAsNonRoot} the kubelet refuses root, and any image user that is given by name. */
 final class RootConflict implements Rule {
     @Override
@@ -27,7 +28,8 @@ final class RootConflict implements Rule {
     @Override
     public void check(PodFiles pod, Consumer<Finding> report) {
         for (ContainerFiles files : pod.containers()) {
-            Field<Boolean> forbidsRoot = files.container().forbidsRoot(pod.workload().security());
+            Field<Boolean> forbidsRoot =
+                    files.container().forbidsRoot(pod.workload().security());
             Finding.Draft draft = forbidsRoot == null ? null : conflict(pod.workload(), files);
             if (draft != null && forbidsRoot != null) {
                 report.accept(draft.in(files.container())
@@ -41,22 +43,32 @@ final class RootConflict implements Rule {
     private Finding.@Nullable Draft conflict(Workload workload, ContainerFiles files) {
         Container container = files.container();
         Identity identity = files.identity();
-        String waiting = workload.statusOf(container).mapping("state").mapping("waiting").text("message", "");
-        boolean certainlyRoot = identity.uidCause().evidence().certain() && identity.credentials().isRoot() == Truth.YES;
+        String waiting =
+                workload.statusOf(container).mapping("state").mapping("waiting").text("message", "");
+        boolean certainlyRoot = identity.uidCause().evidence().certain()
+                && identity.credentials().isRoot() == Truth.YES;
         if (waiting.contains("runAsNonRoot") && !certainlyRoot) {
-            String why = waiting.contains("non-numeric") ? "the image's user is a name, which it cannot check" : "the image runs as root";
+            String why = waiting.contains("non-numeric")
+                    ? "the image's user is a name, which it cannot check"
+                    : "the image runs as root";
             return Finding.of(type(), "the kubelet will not start the container: " + why)
                     .because(Cause.of("the pod's status says so", Evidence.OBSERVED));
         }
-        List<String> conditions = identity.uidCause().evidence().certain() ? List.of() : List.of("the image has its usual user");
+        List<String> conditions =
+                identity.uidCause().evidence().certain() ? List.of() : List.of("the image has its usual user");
         if (identity.credentials().isRoot() == Truth.YES) {
-            return Finding.of(type(), "the kubelet will not start the container: it would run as root").provided(conditions).because(identity.uidCause());
+            return Finding.of(type(), "the kubelet will not start the container: it would run as root")
+                    .provided(conditions)
+                    .because(identity.uidCause());
         }
         KnownImage known = KnownImage.find(ImageName.parse(container.image()));
         if (known != null && known.userName() != null && !conditions.isEmpty()) {
-            return Finding.of(type(), "the kubelet will not start the container: the image's user is a name, which it cannot check")
+            return Finding.of(
+                            type(),
+                            "the kubelet will not start the container: the image's user is a name, which it cannot check")
                     .provided(conditions)
-                    .because(Cause.assumed("no runAsUser is set, and " + container.image() + " usually has USER " + known.userName()));
+                    .because(Cause.assumed(
+                            "no runAsUser is set, and " + container.image() + " usually has USER " + known.userName()));
         }
         return null;
     }
@@ -64,6 +76,8 @@ final class RootConflict implements Rule {
     private static String suggestedUser(Container container) {
         KnownImage known = KnownImage.find(ImageName.parse(container.image()));
         Long uid = known == null ? null : known.uid() == 0 ? known.entrypoint().dropsTo() : Long.valueOf(known.uid());
-        return uid == null ? "a uid other than 0 that the image can run as" : uid + ", the uid that this image is made for";
+        return uid == null
+                ? "a uid other than 0 that the image can run as"
+                : uid + ", the uid that this image is made for";
     }
 }

@@ -1,22 +1,23 @@
 package dev.secperm.finding.rules;
 
-import dev.secperm.files.volumes.Absence;
 import dev.secperm.evidence.Cause;
-import java.util.function.Consumer;
-import dev.secperm.files.ContainerFiles;
 import dev.secperm.evidence.Evidence;
+import dev.secperm.files.ContainerFiles;
+import dev.secperm.files.PodFiles;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.uses.FileUse;
+import dev.secperm.files.volumes.Absence;
+import dev.secperm.files.volumes.VolumeState;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
-import java.util.HashSet;
-import dev.secperm.manifest.Kind;
-import java.util.List;
-import dev.secperm.snapshot.NearMiss;
-import dev.secperm.files.PodFiles;
 import dev.secperm.finding.Rule;
+import dev.secperm.manifest.Kind;
+import dev.secperm.snapshot.NearMiss;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
-import dev.secperm.files.volumes.VolumeState;
+import java.util.function.Consumer;
+
 /** An object or key that a volume needs is absent, or a command names a file that its volume does not hold. */
 final class SourceMissing implements Rule {
     @Override
@@ -33,8 +34,13 @@ final class SourceMissing implements Rule {
             Set<String> reported = new HashSet<>();
             for (FileUse use : container.uses()) {
                 FileEntry file = container.fileOf(use);
-                boolean needed = use.certain() && (use.need() == FileUse.Need.READ || use.need() == FileUse.Need.EXECUTE);
-                if (needed && file.presence() == FileEntry.Presence.MISSING && !file.mount().conjured() && !file.path().contains("*") && reported.add(file.path())) {
+                boolean needed =
+                        use.certain() && (use.need() == FileUse.Need.READ || use.need() == FileUse.Need.EXECUTE);
+                if (needed
+                        && file.presence() == FileEntry.Presence.MISSING
+                        && !file.mount().conjured()
+                        && !file.path().contains("*")
+                        && reported.add(file.path())) {
                     report.accept(ofUse(container, use, file));
                 }
             }
@@ -47,13 +53,18 @@ final class SourceMissing implements Rule {
         String meant = absence.meant() == null ? "" : "did you mean " + absence.meant() + "? If not, ";
         String fact = key == null ? object + " does not exist" : object + " has no key " + key;
         boolean mayBeOptional = !absence.object().kind().equals(Kind.CLAIM.title());
-        return Finding.of(type(), "the pod will not start: " + (absence.certain() ? fact : object + " is not in the input"))
+        return Finding.of(
+                        type(),
+                        "the pod will not start: " + (absence.certain() ? fact : object + " is not in the input"))
                 .onVolume(volume.name())
                 .at(absence.written().at())
                 .provided(absence.certain() ? List.of() : List.of("the cluster does not have it either"))
                 .because(Cause.written("volume " + volume.name() + " asks for it", absence.written()))
-                .because(Cause.of(fact, absence.certain() ? Evidence.OBSERVED : Evidence.SUSPECTED).in(absence.object()))
-                .cure(meant + (key == null ? "create it" : "add the key") + (mayBeOptional ? ", or set optional: true if the pod can do without." : "."));
+                .because(Cause.of(fact, absence.certain() ? Evidence.OBSERVED : Evidence.SUSPECTED)
+                        .in(absence.object()))
+                .cure(meant
+                        + (key == null ? "create it" : "add the key")
+                        + (mayBeOptional ? ", or set optional: true if the pod can do without." : "."));
     }
 
     private Finding ofUse(ContainerFiles container, FileUse use, FileEntry file) {
@@ -61,12 +72,16 @@ final class SourceMissing implements Rule {
         String name = String.valueOf(file.mount().inVolume(file.path()));
         String meant = NearMiss.among(volume.entries().keySet(), name);
         boolean merelyNamed = use.check() == null && use.need() == FileUse.Need.READ;
-        return Finding.of(type(), file.path() + " will not exist: " + volume.backing().label() + " has no " + name)
+        return Finding.of(
+                        type(),
+                        file.path() + " will not exist: " + volume.backing().label() + " has no " + name)
                 .about(container, file)
                 .at(use.cause().source())
                 .provided(merelyNamed ? List.of("the program needs it") : List.of())
                 .because(use.cause())
-                .because(Cause.derived("the volume holds " + Names.of(volume.entries().keySet())))
-                .cure((meant == null ? "" : "did you mean " + meant + "? If not, ") + "add " + name + " to the volume, or name one of its files.");
+                .because(Cause.derived(
+                        "the volume holds " + Names.of(volume.entries().keySet())))
+                .cure((meant == null ? "" : "did you mean " + meant + "? If not, ") + "add " + name
+                        + " to the volume, or name one of its files.");
     }
 }

@@ -1,19 +1,20 @@
 package dev.secperm.finding.rules;
 
 import dev.secperm.evidence.Cause;
-import java.util.function.Consumer;
 import dev.secperm.files.ContainerFiles;
-import dev.secperm.manifest.Field;
+import dev.secperm.files.PodFiles;
 import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.files.mounts.Mount;
+import dev.secperm.files.volumes.Projection;
+import dev.secperm.files.volumes.VolumeState;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
-import java.util.Map;
-import dev.secperm.files.mounts.Mount;
-import dev.secperm.snapshot.NearMiss;
-import dev.secperm.files.PodFiles;
-import dev.secperm.files.volumes.Projection;
 import dev.secperm.finding.Rule;
-import dev.secperm.files.volumes.VolumeState;
+import dev.secperm.manifest.Field;
+import dev.secperm.snapshot.NearMiss;
+import java.util.Map;
+import java.util.function.Consumer;
+
 /** A subPath names nothing in a projected volume, so the kubelet mounts a new, empty directory. */
 final class SubPathMissing implements Rule {
     @Override
@@ -28,11 +29,17 @@ final class SubPathMissing implements Rule {
                 Field<String> subPath = mount.spec().subPath();
                 if (mount.conjured() && subPath != null) {
                     FileEntry top = container.mounts().top(mount);
-                    report.accept(Finding.of(type(), mount.path() + " will be an empty directory: " + mount.backing().label() + " has no " + mount.subPath())
+                    report.accept(Finding.of(
+                                    type(),
+                                    mount.path() + " will be an empty directory: "
+                                            + mount.backing().label() + " has no " + mount.subPath())
                             .about(container, top)
                             .at(subPath.at())
-                            .because(Cause.derived("the volume holds " + Names.of(mount.volume().entries().keySet())))
-                            .because(top.inode().because().get(top.inode().because().size() - 1))
+                            .because(Cause.derived("the volume holds "
+                                    + Names.of(mount.volume().entries().keySet())))
+                            .because(top.inode()
+                                    .because()
+                                    .get(top.inode().because().size() - 1))
                             .cure(help(mount.volume(), String.valueOf(mount.subPath()))));
                 }
             }
@@ -47,6 +54,8 @@ final class SubPathMissing implements Rule {
             }
         }
         String meant = NearMiss.among(volume.entries().keySet(), subPath);
-        return meant == null ? "name one of the volume's files in subPath, or add " + subPath + " to the volume." : "write subPath: " + meant + ".";
+        return meant == null
+                ? "name one of the volume's files in subPath, or add " + subPath + " to the volume."
+                : "write subPath: " + meant + ".";
     }
 }

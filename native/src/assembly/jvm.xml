@@ -1,0 +1,31 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
+  <id>jvm</id>
+  <formats>
+    <format>tar.gz</format>
+  </formats>
+  <includeBaseDirectory>false</includeBaseDirectory>
+  <files>
+    <file>
+      <source>../plugin/bin/kubectl-secperm</source>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>src/assembly/kubectl-secperm.cmd</source>
+      <fileMode>0644</fileMode>
+      <lineEnding>dos</lineEnding>
+    </file>
+    <file>
+      <source>../plugin/target/kubectl-secperm.jar</source>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
+      <source>../LICENSE</source>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
+      <source>../NOTICE</source>
+      <fileMode>0644</fileMode>
+    </file>
+  </files>
+</assembly>
