@@ -51,6 +51,11 @@ public record FileRule(
         return traits.contains(trait);
     }
 
+    /** Whether the program cares that the file is its own. */
+    public boolean wantsOwnership() {
+        return accepts.stream().anyMatch(demand -> demand.owner() == Demand.Who.SELF);
+    }
+
     static FileRule of(Mapping row) {
         Scope scope = new Scope(
                 row.has("alone") ? Table.constant(row, "alone", Evidence.SUSPECTED) : null,

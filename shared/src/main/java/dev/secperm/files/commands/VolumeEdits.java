@@ -142,29 +142,34 @@ public final class VolumeEdits {
                 touch(command, target);
                 continue;
             }
-            String path = intoDirectory ? UnixPaths.join(target, UnixPaths.name(source)) : target;
-            FileEntry parent = mounts.resolve(UnixPaths.parent(path));
-            FileEntry original = mounts.resolve(source);
-            // Plain cp keeps the mode of a file that is there already.
-            boolean fresh = destination.mount().backing().nature() == Backing.Nature.SCRATCH && !umaskChanged;
-            Stat stat = new Stat(
-                    Stat.Type.FILE,
-                    copy.mode(
-                            original == null || !fresh
-                                    ? Mode.UNKNOWN
-                                    : original.stat().mode()),
-                    process.uid(),
-                    parent == null ? null : parent.groupOfNewFile(process));
-            List<Cause> history =
-                    original == null ? List.of() : original.inode().because();
-            Inode made = new Inode(
-                    List.of(Reading.certain(stat)),
-                    Lists.plus(history, ran(command, "copies " + source + " to " + path)));
-            edit(
-                    path,
-                    replaced ->
-                            made.assuming(Reading.reported(process.readings()).conditions()));
+            copyFile(command, copy, source, intoDirectory ? UnixPaths.join(target, UnixPaths.name(source)) : target);
         }
+    }
+
+    private void copyFile(Invocation command, FileCopy copy, String source, String path) {
+        FileEntry parent = mounts.resolve(UnixPaths.parent(path));
+        FileEntry original = mounts.resolve(source);
+        Mount mount = mounts.mountOf(path);
+        Cause copied = ran(command, "copies " + source + " to " + path);
+        // On lasting storage the path may be a directory, or a file whose mode and owner cp keeps.
+        if (mount == null || mount.backing().nature() != Backing.Nature.SCRATCH) {
+            edit(path, replaced -> Inode.unknown(Stat.Type.UNKNOWN, copied));
+            return;
+        }
+        Mode mode = copy.mode(
+                original == null || umaskChanged
+                        ? Mode.UNKNOWN
+                        : original.stat().mode());
+        Stat stat =
+                new Stat(Stat.Type.FILE, mode, process.uid(), parent == null ? null : parent.groupOfNewFile(process));
+        List<Cause> history = original == null ? List.of() : original.inode().because();
+        Inode made = new Inode(List.of(Reading.certain(stat)), Lists.plus(history, copied));
+        // The copy's owner is only as sure as the uid that made it.
+        boolean uidAssumed = !process.uidCause().evidence().certain();
+        edit(
+                path,
+                replaced -> made.assuming(
+                        uidAssumed ? Reading.reported(process.readings()).conditions() : List.of()));
     }
 
     /** The files that a pattern matches in a projected volume whose names are all known; else the word itself. */
@@ -197,7 +202,9 @@ public final class VolumeEdits {
                 && !file.mountPoint()
                 && (removes || file.presence() != FileEntry.Presence.PRESENT)) {
             boolean stays = !removes && file.mount().backing().nature() != Backing.Nature.SCRATCH;
-            edit(path, inode -> stays ? inode : Inode.unknown(Stat.Type.UNKNOWN, ran(command, "writes " + path)));
+            Stat.Type type =
+                    command.name().equals("mkdir") && !command.conditional() ? Stat.Type.DIRECTORY : Stat.Type.UNKNOWN;
+            edit(path, inode -> stays ? inode : Inode.unknown(type, ran(command, "writes " + path)));
         }
     }
 

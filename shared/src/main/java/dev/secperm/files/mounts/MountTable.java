@@ -95,6 +95,12 @@ public final class MountTable {
             boolean vague = listed.inode().stat().type() == Stat.Type.UNKNOWN;
             return entry(path, mount, vague ? FileEntry.Presence.POSSIBLE : FileEntry.Presence.PRESENT, listed);
         }
+        return unlisted(path, mount, name);
+    }
+
+    private FileEntry unlisted(String path, Mount mount, @Nullable String name) {
+        VolumeState volume = mount.volume();
+        boolean projected = volume.backing().projected();
         VolumeState.Entry unnamed = volume.unnamed();
         boolean onTheWay = name == null || name.isEmpty() || (projected && leadsToMount(path));
         if (unnamed != null

@@ -88,11 +88,12 @@ final class CommandUses {
         if (path == null || file == null || (need == FileUse.Need.READ && !holdsInput(file))) {
             return;
         }
-        if (need == FileUse.Need.WRITE
-                && command.name().equals("mkdir")
-                && file.presence() == FileEntry.Presence.PRESENT) {
-            return;
+        if (!(command.name().equals("mkdir") && file.mountPoint())) {
+            uses.add(use(command, path, need, verb));
         }
+    }
+
+    private FileUse use(Invocation command, String path, FileUse.Need need, String verb) {
         Invocation.Origin origin = command.origin();
         List<String> doubts =
                 command.conditional() ? List.of("the script gets that far, and minds the failure") : List.of();
@@ -104,7 +105,7 @@ final class CommandUses {
                 : null;
         Cause cause = Cause.written(origin.label() + " " + verb + " " + path, origin.at())
                 .graded(doubts.isEmpty() ? Evidence.DERIVED : Evidence.SUSPECTED);
-        uses.add(new FileUse(path, need, null, dropped == null ? scene.identity() : dropped, doubts, cause));
+        return new FileUse(path, need, null, dropped == null ? scene.identity() : dropped, doubts, cause);
     }
 
     private void addVariable(Field<String> variable) {

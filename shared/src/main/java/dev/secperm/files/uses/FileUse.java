@@ -1,6 +1,7 @@
 package dev.secperm.files.uses;
 
 import dev.secperm.evidence.Cause;
+import dev.secperm.files.access.Access;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.knowledge.FileRule;
 import dev.secperm.knowledge.Program;
@@ -38,5 +39,13 @@ public record FileUse(String path, Need need, @Nullable Check check, Identity by
 
     public boolean certain() {
         return doubts.isEmpty();
+    }
+
+    public Access access() {
+        return switch (need) {
+            case READ -> Access.READ;
+            case WRITE, ALTER -> Access.WRITE;
+            case EXECUTE -> Access.EXECUTE;
+        };
     }
 }

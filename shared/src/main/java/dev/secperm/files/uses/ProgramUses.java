@@ -6,6 +6,7 @@ import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Truth;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.files.volumes.Backing;
 import dev.secperm.files.volumes.Projection;
 import dev.secperm.knowledge.FileRule;
 import dev.secperm.knowledge.KnownImage;
@@ -112,17 +113,6 @@ final class ProgramUses {
             return;
         }
         Identity dropped = viaEntrypoint ? scene.dropped() : null;
-        KnownImage known = scene.known();
-        boolean writable = viaEntrypoint && !file.mount().readOnly();
-        boolean chowned = writable
-                && known != null
-                && dropped != null
-                && scene.covers(known.entrypoint().chowns(), file.path());
-        // Nearly every image of a database sets its data directory's mode at start, so an unfamiliar one is trusted to.
-        boolean chmodded = writable
-                && rule.is(FileRule.Trait.DIRECTORY)
-                && rule.is(FileRule.Trait.WRITES)
-                && (known == null || scene.covers(known.entrypoint().chmods(), file.path()));
         List<String> doubts = Lists.join(Lists.join(programDoubts, located.doubts()), ruleDoubts);
         String text = located.where().isEmpty()
                 ? program.name() + " looks for its " + rule.role() + " at " + file.path()
@@ -130,10 +120,26 @@ final class ProgramUses {
         uses.add(new FileUse(
                 file.path(),
                 rule.is(FileRule.Trait.WRITES) ? FileUse.Need.WRITE : FileUse.Need.READ,
-                new FileUse.Check(program, rule, chowned, chmodded),
+                check(program, rule, file, viaEntrypoint),
                 dropped == null ? scene.identity() : dropped,
                 doubts,
                 Cause.written(text, located.at()).graded(doubts.isEmpty() ? Evidence.DERIVED : Evidence.SUSPECTED)));
+    }
+
+    private FileUse.Check check(Program program, FileRule rule, FileEntry file, boolean viaEntrypoint) {
+        if (!viaEntrypoint || file.mount().readOnly()) {
+            return new FileUse.Check(program, rule, false, false);
+        }
+        KnownImage known = scene.known();
+        boolean chowned = known != null
+                && scene.dropped() != null
+                && scene.covers(known.entrypoint().chowns(), file.path());
+        // Nearly every image of a database sets its data directory's mode at start, so an unfamiliar one is trusted to.
+        boolean chmodded = rule.is(FileRule.Trait.DIRECTORY)
+                && rule.is(FileRule.Trait.WRITES)
+                && file.mount().backing().nature() != Backing.Nature.FIXED
+                && (known == null || scene.covers(known.entrypoint().chmods(), file.path()));
+        return new FileUse.Check(program, rule, chowned, chmodded);
     }
 
     /** What must be true for the rule to apply; null if it does not. */

@@ -15,7 +15,6 @@ import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Rule;
 import dev.secperm.finding.Severity;
 import dev.secperm.finding.help.StorageHelp;
-import dev.secperm.knowledge.Demand;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -57,35 +56,39 @@ final class DirectoryUnwritable implements Rule {
             return null;
         }
         FileEntry file = container.fileOf(use);
-        String who = check == null ? use.by().display() : check.program().name();
-        String what = check == null ? file.path() : check.role();
+        String verb = use.need() == FileUse.Need.ALTER ? " cannot change " : " cannot write ";
+        String headline = check == null
+                ? use.by().display() + verb + file.path()
+                : check.program().name() + verb + check.role();
         if (file.mount().readOnly()) {
-            return Finding.of(
-                            type(),
-                            who + " cannot " + (use.need() == FileUse.Need.ALTER ? "change " : "write ") + what
-                                    + ": the mount is read-only")
+            return Finding.of(type(), headline + ": the mount is read-only")
                     .about(container, file)
                     .at(file.mount().spec().node().at())
                     .because(use.cause())
                     .because(file.mount().whyReadOnly())
                     .cure(StorageHelp.readOnly(file.mount()));
         }
-        FileEntry target = file.presence() == FileEntry.Presence.PRESENT
-                ? file
-                : container.mounts().top(file.mount());
+        return use.need() == FileUse.Need.WRITE ? ofWrite(pod, container, use, headline) : null;
+    }
+
+    /** What is not known to exist has to be made, and for that the mount's top directory must be writable. */
+    private @Nullable Finding ofWrite(PodFiles pod, ContainerFiles container, FileUse use, String headline) {
+        FileEntry file = container.fileOf(use);
+        boolean present = file.presence() == FileEntry.Presence.PRESENT;
+        FileEntry target = present ? file : container.mounts().top(file.mount());
         Judgement judgement = container.mounts().judge(use.by(), Access.WRITE, target);
-        if (use.need() == FileUse.Need.ALTER || !judgement.denied()) {
+        if (!judgement.denied()) {
             return null;
         }
-        boolean mayExist =
-                target != file && file.mount().volume().unnamed() != null && judgement.evidence() != Evidence.SUSPECTED;
+        boolean mayExist = !present
+                && judgement.evidence() != Evidence.SUSPECTED
+                && (file.mount().volume().unnamed() != null
+                        || file.mount().volume().writer() != null);
         Cure cure = StorageHelp.access(pod, container, target);
-        if (check != null
-                && file.mountPoint()
-                && check.rule().accepts().stream().anyMatch(demand -> demand.owner() == Demand.Who.SELF)) {
+        if (use.check() != null && file.mountPoint() && use.check().rule().wantsOwnership()) {
             cure = new Cure(cure.change(), cure.help() + "\nalso, " + StorageHelp.subdirectory(file));
         }
-        return Finding.of(type(), who + " cannot write " + what)
+        return Finding.of(type(), headline)
                 .about(container, target)
                 .provided(judgement.conditions())
                 .provided(mayExist ? List.of(file.path() + " is not there yet") : List.of())

@@ -4,7 +4,6 @@ import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Judgement;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
-import dev.secperm.files.access.Access;
 import dev.secperm.files.access.Inode;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.uses.FileUse;
@@ -17,7 +16,6 @@ import dev.secperm.finding.Severity;
 import dev.secperm.finding.help.FileHelp;
 import dev.secperm.finding.help.Requirement;
 import dev.secperm.finding.help.StorageHelp;
-import dev.secperm.knowledge.Demand;
 import dev.secperm.knowledge.FileRule;
 import dev.secperm.workload.UnixPaths;
 import java.util.List;
@@ -53,8 +51,8 @@ final class ProgramRefuses implements Rule {
         if (!predictable || file.mount().conjured()) {
             return null;
         }
-        Access access = use.need() == FileUse.Need.WRITE ? Access.WRITE : Access.READ;
-        FileHelp help = new FileHelp(pod, container, file, Requirement.of(access, check));
+
+        FileHelp help = new FileHelp(pod, container, file, Requirement.of(use.access(), check));
         if (rule.is(FileRule.Trait.REFUSES_LINK) && file.link()) {
             return draft(container, use, check, file, check.role() + " is a symbolic link")
                     .because(Cause.derived(
@@ -64,16 +62,19 @@ final class ProgramRefuses implements Rule {
                     .cure(help.unlink(use.by()));
         }
         Finding forParent = judgeParents(container, use, check, file, help);
-        if (forParent != null) {
-            return forParent;
-        }
+        return forParent == null ? judgeFile(container, use, check, file, help) : forParent;
+    }
+
+    private @Nullable Finding judgeFile(
+            ContainerFiles container, FileUse use, FileUse.Check check, FileEntry file, FileHelp help) {
+        FileRule rule = check.rule();
         // On a share with fixed modes, a directory that is yet to be made will look like the root.
         boolean likeRoot = rule.is(FileRule.Trait.DIRECTORY) && file.presence() != FileEntry.Presence.PRESENT;
         Inode inode = likeRoot ? file.mount().volume().root() : file.inode();
         Refusal refusal = Refusal.find(use, check, rule.accepts(), inode);
         Judgement kernel = rule.is(FileRule.Trait.READS_AS_ROOT) || check.chowned()
                 ? Judgement.ALLOWED
-                : container.mounts().judge(use.by(), access, file);
+                : container.mounts().judge(use.by(), use.access(), file);
         if (refusal == null
                 || (kernel.denied()
                         && kernel.evidence().compareTo(refusal.judgement().evidence()) <= 0)) {
@@ -86,7 +87,8 @@ final class ProgramRefuses implements Rule {
                 .because(use.cause())
                 .because(refusal.dependsOnUser() ? List.of(use.by().uidCause()) : List.of())
                 .cure(
-                        rule.is(FileRule.Trait.DIRECTORY) && backing.nature() != Backing.Nature.FIXED
+                        rule.is(FileRule.Trait.DIRECTORY)
+                                        && file.mount().backing().nature() != Backing.Nature.FIXED
                                 ? directoryCure(file, rule)
                                 : help.cure(use.by()));
     }
@@ -124,7 +126,7 @@ final class ProgramRefuses implements Rule {
     }
 
     private static Cure directoryCure(FileEntry directory, FileRule rule) {
-        if (rule.accepts().stream().noneMatch(demand -> demand.owner() == Demand.Who.SELF)) {
+        if (!rule.wantsOwnership()) {
             return Cure.of("use a directory of the image for this, and mount the volume below it.");
         }
         return Cure.of(

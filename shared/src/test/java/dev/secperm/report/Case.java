@@ -1,0 +1,106 @@
+package dev.secperm.report;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.secperm.evidence.Lists;
+import dev.secperm.files.identity.ImageUsers;
+import dev.secperm.manifest.Documents;
+import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Node;
+import dev.secperm.manifest.Resource;
+import dev.secperm.snapshot.KubernetesVersion;
+import dev.secperm.snapshot.Lookup;
+import dev.secperm.snapshot.Query;
+import dev.secperm.snapshot.Snapshot;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** One row of a table under {@code cases/}. {@code cases/README.md} describes the columns. */
+record Case(String table, Mapping row) {
+    private static final Mapping DEFAULTS = (Mapping) Documents.read("defaults", """
+                    container: {name: app, image: example.com/app:1}
+                    mount: {name: v, mountPath: /v}
+                    volume: {name: v}
+                    pod: {apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {automountServiceAccountToken: false}}
+                    """.getBytes(StandardCharsets.UTF_8))
+            .nodes()
+            .get(0);
+
+    static List<Case> load(String table) {
+        Documents documents = Documents.read(table, resource("/cases/" + table + ".yaml"));
+        assertThat(documents.error()).isNull();
+        return ((Node.Sequence) documents.nodes().get(0))
+                .items().stream().map(row -> new Case(table, (Mapping) row)).toList();
+    }
+
+    static byte[] resource(String name) {
+        try (InputStream in = Objects.requireNonNull(Case.class.getResourceAsStream(name), name)) {
+            return in.readAllBytes();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    Report run() {
+        Snapshot snapshot = new Snapshot();
+        snapshot.setVersion(KubernetesVersion.parse(row.text("version", "1.34")));
+        for (Mapping given : row.mappings("given")) {
+            snapshot.add(resourceOf(given));
+        }
+        settle(snapshot, "absent", new Lookup.Absent());
+        settle(snapshot, "forbidden", new Lookup.Withheld("is forbidden to you"));
+        Resource subject = resourceOf(row.has("object") ? row.mapping("object") : pod());
+        return new Engine(snapshot, ImageUsers.parse(row.texts("imageUsers"))).explain(List.of(subject), Map.of());
+    }
+
+    private void settle(Snapshot snapshot, String column, Lookup answer) {
+        for (String name : row.texts(column)) {
+            String[] parts = name.split("/", -1);
+            snapshot.settle(Query.one(Kind.named(parts[0]), "default", parts[1]), answer);
+        }
+    }
+
+    private Mapping pod() {
+        Mapping container = DEFAULTS.mapping("container");
+        Mapping spec = DEFAULTS.mapping("pod").mapping("spec").with("securityContext", row.mapping("security"));
+        if (row.has("volume")) {
+            container = container.with("volumeMounts", list(filled("mount"), row.list("moreMounts")));
+            spec = spec.with("volumes", list(filled("volume"), row.list("moreVolumes")));
+        }
+        spec = over(
+                spec.with("containers", list(over(container, row.mapping("container")), List.of())),
+                row.mapping("spec"));
+        return DEFAULTS.mapping("pod").with("spec", spec).with("status", row.mapping("status"));
+    }
+
+    private Mapping filled(String column) {
+        return over(DEFAULTS.mapping(column), row.mapping(column));
+    }
+
+    private static Mapping over(Mapping base, Mapping changes) {
+        Map<String, Node> fields = new LinkedHashMap<>(base.fields());
+        fields.putAll(changes.fields());
+        return new Mapping(fields, changes.at());
+    }
+
+    private static Node list(Node first, List<Node> more) {
+        return new Node.Sequence(Lists.join(List.of(first), more), null);
+    }
+
+    private static Resource resourceOf(Mapping body) {
+        String title = body.text("kind", "");
+        return Resource.of(body, Kind.named(title).apiVersion(), title, "default");
+    }
+
+    @Override
+    public String toString() {
+        return table + ": " + row.text("case");
+    }
+}

@@ -1,0 +1,149 @@
+package dev.secperm.report;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.secperm.evidence.Judgement;
+import dev.secperm.files.ContainerFiles;
+import dev.secperm.files.access.Access;
+import dev.secperm.files.identity.Identity;
+import dev.secperm.finding.Finding;
+import dev.secperm.finding.FindingType;
+import dev.secperm.finding.Rule;
+import dev.secperm.finding.Severity;
+import dev.secperm.finding.rules.Rules;
+import dev.secperm.knowledge.FileRule;
+import dev.secperm.knowledge.Program;
+import dev.secperm.manifest.InputError;
+import dev.secperm.manifest.Mapping;
+import java.io.File;
+import java.net.URISyntaxException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Runs the tables under {@code cases/} through the whole engine. */
+class CasesTest {
+    private static final List<String> MODEL_TABLES =
+            List.of("identity", "volumes", "storage", "scripts", "programs", "errors");
+
+    static Stream<Case> cases() {
+        return Stream.concat(
+                        MODEL_TABLES.stream(),
+                        Arrays.stream(FindingType.values()).map(type -> "findings/" + type.id()))
+                .flatMap(table -> Case.load(table).stream());
+    }
+
+    @ParameterizedTest
+    @MethodSource("cases")
+    void holds(Case given) {
+        Mapping row = given.row();
+        Report report = given.run();
+        assertThat(report.errors()).extracting(InputError::message).isEqualTo(row.texts("errors"));
+        if (row.has("errors")) {
+            return;
+        }
+        WorkloadReport workload = report.workloads().get(0);
+        assertThat(workload.findings())
+                .extracting(finding ->
+                        finding.severity().label() + " " + finding.type().id())
+                .isEqualTo(row.texts("expect"));
+        for (String words : row.texts("says")) {
+            Finding first = workload.findings().get(0);
+            assertThat(first.message() + "\n" + first.cure().help()).contains(words);
+        }
+        List<ContainerFiles> containers = workload.files().containers();
+        for (String path : row.mapping("files").fields().keySet()) {
+            assertThat(describe(containers.get(containers.size() - 1), path))
+                    .as(path)
+                    .isEqualTo(row.mapping("files").text(path));
+        }
+        if (row.has("identity")) {
+            assertThat(containers)
+                    .extracting(container -> describe(container.identity()))
+                    .isEqualTo(row.texts("identity"));
+        }
+        if (row.has("unknown")) {
+            assertThat(report.unknowns())
+                    .extracting(unknown -> unknown.object().kind())
+                    .isEqualTo(row.texts("unknown"));
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("cases")
+    void everyFindingIsExplainedAndNeverAdvisesHarm(Case given) {
+        for (WorkloadReport workload : given.run().workloads()) {
+            assertThat(workload.findings()).allSatisfy(finding -> {
+                assertThat(finding.because()).isNotEmpty();
+                assertThat(finding.cure().help()).isNotBlank().doesNotContain("0777", "runAsUser: 0", "privileged:");
+                assertThat(finding.severity() == Severity.ERROR
+                                && !finding.conditions().isEmpty())
+                        .isFalse();
+            });
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(FindingType.class)
+    void everyFindingHasARuleAPageAndCasesBothWays(FindingType type) {
+        assertThat(Rules.ALL).extracting(Rule::type).containsOnlyOnce(type);
+        assertThat(Path.of("../docs/findings", type.id() + ".md")).content().startsWith("# " + type.id() + "\n");
+        assertThat(Case.load("findings/" + type.id()))
+                .extracting(
+                        row -> row.row().texts("expect").stream().anyMatch(expected -> expected.endsWith(type.id())))
+                .contains(true, false);
+    }
+
+    @Test
+    void noPageOrTableIsOrphaned() throws URISyntaxException {
+        File tables = new File(getClass().getResource("/cases/findings").toURI());
+        assertThat(tables.list()).hasSize(FindingType.values().length);
+        assertThat(new File("../docs/findings").list()).hasSize(FindingType.values().length);
+    }
+
+    @Test
+    void everyProgramRuleHasACaseThatItRefusesAndOneThatItAccepts() {
+        Map<String, Set<Boolean>> outcomes = new TreeMap<>();
+        for (Case given : Case.load("programs")) {
+            WorkloadReport workload = given.run().workloads().get(0);
+            workload.files().containers().stream()
+                    .flatMap(container -> container.uses().stream())
+                    .filter(use -> use.check() != null)
+                    .forEach(use -> outcomes.computeIfAbsent(use.check().rule().id(), id -> new HashSet<>())
+                            .add(workload.findings().stream()
+                                    .anyMatch(finding -> finding.because().contains(use.cause()))));
+        }
+        assertThat(Program.ALL.stream()
+                        .flatMap(program -> program.files().stream())
+                        .map(FileRule::id))
+                .allSatisfy(id -> assertThat(outcomes.get(id)).as(id).containsOnly(true, false));
+    }
+
+    private static String describe(ContainerFiles container, String path) {
+        return container.files().stream()
+                .filter(file -> file.path().equals(path))
+                .map(file -> file.stat() + " " + letter(container.can(Access.READ, file), "r")
+                        + letter(container.can(Access.WRITE, file), "w"))
+                .findFirst()
+                .orElse("unlisted");
+    }
+
+    private static String letter(Judgement judgement, String letter) {
+        return judgement.reported() == null ? "?" : judgement.reported() ? letter : "-";
+    }
+
+    private static String describe(Identity identity) {
+        return Objects.toString(identity.uid(), "?") + ":" + Objects.toString(identity.gid(), "?") + " "
+                + identity.knownGroups();
+    }
+}

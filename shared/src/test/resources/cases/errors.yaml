@@ -1,0 +1,9 @@
+- {case: a quoted mode, volume: {secret: {secretName: s, defaultMode: "0400"}}, errors: ["defaultMode must be a whole number, not a string; write it without quotes"]}
+- {case: an unquoted boolean as a key, volume: {secret: {secretName: s, items: [{key: on, path: a}]}}, errors: ["key must be a string, not a boolean; put it in quotes"]}
+- {case: a negative id, security: {runAsUser: -1}, errors: [runAsUser must be between 0 and 2147483647]}
+- {case: a mount of no volume, volume: {emptyDir: {}}, mount: {name: w}, errors: ["container app mounts w, but the pod has no such volume"]}
+- {case: two mounts at one path, volume: {emptyDir: {}}, moreMounts: [{name: v, mountPath: /v}], errors: [container app has two mounts at /v]}
+- {case: two sources, volume: {emptyDir: {}, nfs: {}}, errors: ["volume v has more than one type: emptyDir, nfs"]}
+- {case: a subPath that climbs, volume: {emptyDir: {}}, mount: {subPath: a/../..}, errors: ["subPath must be a relative path without .., of at most 4096 characters"]}
+- {case: an unknown change policy, security: {fsGroupChangePolicy: Never}, errors: [fsGroupChangePolicy must be Always or OnRootMismatch]}
+- {case: no containers, spec: {containers: []}, errors: [Pod default/p has no containers]}

@@ -1,0 +1,3 @@
+- &policy {case: with only a Secret, security: {fsGroup: 2, fsGroupChangePolicy: OnRootMismatch}, volume: {secret: {secretName: s}}, expect: [info change-policy-ignored]}
+- {<<: *policy, case: with a claim, volume: {persistentVolumeClaim: {claimName: c}}, expect: []}
+- {<<: *policy, case: the default spelled out, security: {fsGroup: 2, fsGroupChangePolicy: Always}, expect: []}

@@ -1,0 +1,3 @@
+- {case: a decimal 644, volume: {secret: {secretName: s, defaultMode: 644}}, files: {/v/*: "???? 0:0 ?-"}, expect: [error mode-invalid], says: ["write defaultMode: 0644 (in JSON, 420)"]}
+- {case: a sticky bit on an item, volume: {projected: {sources: [{downwardAPI: {items: [{path: a, mode: 01555}]}}]}}, expect: [error mode-invalid]}
+- {case: the highest mode, volume: {secret: {secretName: s, defaultMode: 511}}}

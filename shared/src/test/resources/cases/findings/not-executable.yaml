@@ -1,0 +1,11 @@
+- &script
+  case: a script with the default mode
+  security: {runAsUser: 0}
+  container: {command: [/v/run.sh]}
+  volume: {configMap: {name: c}}
+  expect: [error not-executable]
+- {<<: *script, case: in a probe, security: {runAsUser: 1}, container: {livenessProbe: {exec: {command: [sh, -c, /v/ok.sh]}}}, says: [the liveness probe, "0555"]}
+- {<<: *script, case: in a hook, container: {workingDir: /v, lifecycle: {preStop: {exec: {command: [./stop.sh]}}}}}
+- {<<: *script, case: for the owner only, security: {runAsUser: 1, fsGroup: 2}, volume: {configMap: {name: c, defaultMode: 0744}}, says: ["0550"]}
+- {<<: *script, case: run by a shell, container: {command: [sh, /v/run.sh]}, expect: []}
+- {<<: *script, case: with an x bit, volume: {configMap: {name: c, defaultMode: 0555}}, expect: []}

@@ -1,0 +1,11 @@
+- {case: uid 0, security: {runAsNonRoot: true, runAsUser: 0}, expect: [error root-conflict]}
+- {case: the container allows root, security: {runAsNonRoot: true, runAsUser: 0}, container: {securityContext: {runAsNonRoot: false}}}
+- {case: an unfamiliar image, security: {runAsNonRoot: true}}
+- {case: an image stated to be root, security: {runAsNonRoot: true}, imageUsers: [example.com/app=0], expect: [error root-conflict]}
+- {case: an image that is usually root, security: {runAsNonRoot: true}, container: {image: "mongo:8"}, expect: [warning root-conflict], says: [set runAsUser to 999]}
+- {case: an image whose user is a name, security: {runAsNonRoot: true}, container: {image: "jenkins/jenkins:lts"}, expect: [warning root-conflict], says: [is a name]}
+- {case: runAsUser settles that, security: {runAsNonRoot: true, runAsUser: 1000}, container: {image: "jenkins/jenkins:lts"}}
+- case: the kubelet has said so
+  security: {runAsNonRoot: true}
+  status: {containerStatuses: [{name: app, state: {waiting: {message: container has runAsNonRoot and image will run as root}}}]}
+  expect: [error root-conflict]

@@ -1,0 +1,282 @@
+# For each rule of the programs table, a case that it refuses and one that it accepts.
+- &mongodKeyFile
+  case: mongod key file
+  security: {runAsUser: 0}
+  container: {command: [mongod, --keyFile, /v/key]}
+  volume: {secret: {secretName: s, defaultMode: 0440}}
+  expect: [error program-refuses]
+  says: ["readable by its group", "set defaultMode: 0400"]
+- {<<: *mongodKeyFile, case: mongod key file accepted, volume: {secret: {secretName: s, defaultMode: 0400}}, expect: [], says: []}
+- &perconaRelaxedKeyFile
+  case: Percona relaxed key file
+  security: {runAsUser: 999, runAsGroup: 999, fsGroup: 999}
+  container: {command: [mongod, --keyFile, /v/key, --relaxPermChecks]}
+  volume: {secret: {secretName: s, defaultMode: 0644}}
+  expect: [error program-refuses]
+  says: ["set defaultMode: 0440"]
+- {<<: *perconaRelaxedKeyFile, case: Percona relaxed key file accepted, volume: {secret: {secretName: s, defaultMode: 0440}}, expect: [], says: []}
+- &sshPrivateKey
+  case: ssh private key
+  security: {runAsUser: 0}
+  container: {command: [ssh, -oIdentityFile=/v/id, host]}
+  volume: {secret: {secretName: s, defaultMode: 0644}}
+  expect: [error program-refuses]
+- {<<: *sshPrivateKey, case: ssh private key accepted, volume: {secret: {secretName: s, defaultMode: 0600}}, expect: [], says: []}
+- &sshUserConfig
+  case: ssh user config
+  security: {runAsUser: 0}
+  container: {command: [ssh, host]}
+  volume: {secret: {secretName: s, defaultMode: 0664, items: [{key: k0, path: config}]}}
+  mount: {mountPath: /root/.ssh}
+  expect: [error program-refuses]
+- {<<: *sshUserConfig, case: ssh user config accepted, volume: {secret: {secretName: s, defaultMode: 0644, items: [{key: k0, path: config}]}}, expect: [], says: []}
+- &sshdHostKey
+  case: sshd host key
+  security: {runAsUser: 0}
+  container: {command: [/usr/sbin/sshd, -D]}
+  volume: {secret: {secretName: s, defaultMode: 0644, items: [{key: k0, path: ssh_host_rsa_key}]}}
+  mount: {mountPath: /etc/ssh}
+  expect: [error program-refuses]
+- {<<: *sshdHostKey, case: sshd host key accepted, volume: {secret: {secretName: s, defaultMode: 0400, items: [{key: k0, path: ssh_host_rsa_key}]}}, expect: [], says: []}
+- &sshdAuthorizedKeys
+  case: sshd authorized keys
+  security: {runAsUser: 0}
+  container: {command: [sshd]}
+  volume: {secret: {secretName: s, defaultMode: 0400, items: [{key: k0, path: authorized_keys}]}}
+  mount: {mountPath: /home/u/.ssh}
+  expect: [error program-refuses]
+  says: ["the directory /home/u/.ssh above", "subPath: authorized_keys"]
+- {<<: *sshdAuthorizedKeys, case: sshd authorized keys accepted, mount: {mountPath: /home/u/.ssh/authorized_keys, subPath: authorized_keys}, expect: [], says: []}
+- &sshdChroot
+  case: sshd chroot
+  security: {runAsUser: 0}
+  container: {command: [sshd, -o, ChrootDirectory=/v]}
+  volume: {emptyDir: {}}
+  expect: [error program-refuses]
+  says: [mount the volume below it]
+- {<<: *sshdChroot, case: sshd chroot accepted, volume: {hostPath: {path: /srv, type: DirectoryOrCreate}}, expect: [], says: []}
+- &postgreSQLKey
+  case: PostgreSQL key
+  security: {runAsUser: 999, runAsGroup: 999, fsGroup: 999}
+  container: {image: "postgres:16", args: [-c, ssl=on, -c, ssl_key_file=/v/tls.key]}
+  volume: {secret: {secretName: s, defaultMode: 0644}}
+  expect: [error program-refuses]
+  says: [readable by everyone]
+- {<<: *postgreSQLKey, case: PostgreSQL key accepted, volume: {secret: {secretName: s, defaultMode: 0640}}, expect: [], says: []}
+- &postgreSQLDataDirectory
+  case: PostgreSQL data directory
+  security: {runAsUser: 999, runAsGroup: 999, fsGroup: 999}
+  container: {image: "postgres:16"}
+  volume: {emptyDir: {}}
+  mount: {mountPath: /var/lib/postgresql/data}
+  expect: [error program-refuses]
+  says: [belongs to uid 0, subdirectory]
+- {<<: *postgreSQLDataDirectory, case: PostgreSQL data directory accepted, container: {image: "postgres:16", env: [{name: PGDATA, value: /var/lib/postgresql/data/pg}]}, expect: [], says: []}
+- &pgjdbcKey
+  case: pgjdbc key
+  security: {runAsUser: 999, runAsGroup: 999, fsGroup: 999}
+  container: {env: [{name: URL, value: "jdbc:postgresql://db/x?sslmode=require&sslkey=/v/key.pem&a=b"}]}
+  volume: {secret: {secretName: s, defaultMode: 0644}}
+  expect: [warning program-refuses]
+- {<<: *pgjdbcKey, case: pgjdbc key accepted, volume: {secret: {secretName: s, defaultMode: 0640}}, expect: [], says: []}
+- &goPqKey
+  case: Go pq key
+  security: {runAsUser: 999, runAsGroup: 999, fsGroup: 999}
+  container: {command: [postgres_exporter], env: [{name: DSN, value: "host=db sslkey=/v/key"}]}
+  volume: {secret: {secretName: s, defaultMode: 0740}}
+  expect: [error program-refuses]
+  says: [executable]
+- {<<: *goPqKey, case: Go pq key accepted, volume: {secret: {secretName: s, defaultMode: 0640}}, expect: [], says: []}
+- &libpqClientKey
+  case: libpq client key
+  security: {runAsUser: 999, runAsGroup: 999, fsGroup: 999}
+  container: {command: [psql], env: [{name: PGSSLKEY, value: /v/key}]}
+  volume: {secret: {secretName: s, defaultMode: 0644}}
+  expect: [error program-refuses]
+- {<<: *libpqClientKey, case: libpq client key accepted, volume: {secret: {secretName: s, defaultMode: 0440}}, expect: [], says: []}
+- &libpqPasswordFile
+  case: libpq password file
+  security: {runAsUser: 0}
+  container: {command: [pg_dump], env: [{name: PGPASSFILE, value: /v/pass}]}
+  volume: {secret: {secretName: s, defaultMode: 0640}}
+  expect: [error program-refuses]
+- {<<: *libpqPasswordFile, case: libpq password file accepted, volume: {secret: {secretName: s, defaultMode: 0600}}, expect: [], says: []}
+- &mariaDBConfig
+  case: MariaDB config
+  security: {runAsUser: 0}
+  container: {command: [mariadbd]}
+  volume: {secret: {secretName: s, defaultMode: 0666, items: [{key: k0, path: a.cnf}]}}
+  mount: {mountPath: /etc/mysql/conf.d}
+  expect: [warning program-refuses]
+- {<<: *mariaDBConfig, case: MariaDB config accepted, volume: {secret: {secretName: s, defaultMode: 0644, items: [{key: k0, path: a.cnf}]}}, expect: [], says: []}
+- &mySQLConfig
+  case: MySQL config
+  security: {runAsUser: 0}
+  container: {image: "mysql:8"}
+  volume: {secret: {secretName: s, defaultMode: 0777, items: [{key: k0, path: a.cnf}]}}
+  mount: {mountPath: /etc/mysql/conf.d}
+  expect: [error program-refuses]
+- {<<: *mySQLConfig, case: MySQL config accepted, volume: {secret: {secretName: s, defaultMode: 0644, items: [{key: k0, path: a.cnf}]}}, expect: [], says: []}
+- &mySQLLoginFile
+  case: MySQL login file
+  security: {runAsUser: 0}
+  container: {command: [mysql]}
+  volume: {secret: {secretName: s, defaultMode: 0700, items: [{key: k0, path: .mylogin.cnf}]}}
+  mount: {mountPath: /root}
+  expect: [error program-refuses]
+- {<<: *mySQLLoginFile, case: MySQL login file accepted, volume: {secret: {secretName: s, defaultMode: 0600, items: [{key: k0, path: .mylogin.cnf}]}}, expect: [], says: []}
+- &erlangCookie
+  case: Erlang cookie
+  security: {runAsUser: 0}
+  container: {command: [rabbitmq-server], env: [{name: HOME, value: /v}]}
+  volume: {secret: {secretName: s, defaultMode: 0644}}
+  expect: [error program-refuses]
+- {<<: *erlangCookie, case: Erlang cookie accepted, volume: {secret: {secretName: s, defaultMode: 0400}}, expect: [], says: []}
+- &beatsConfig
+  case: Beats config
+  security: {runAsUser: 0}
+  container: {image: "example.com/beats/filebeat:8", args: [-c, /v/f.yml]}
+  volume: {secret: {secretName: s, defaultMode: 0660}}
+  expect: [error program-refuses]
+- {<<: *beatsConfig, case: Beats config accepted, volume: {secret: {secretName: s, defaultMode: 0640}}, expect: [], says: []}
+- &beatsKeystore
+  case: Beats keystore
+  security: {runAsUser: 0}
+  container: {command: [filebeat]}
+  volume: {secret: {secretName: s, defaultMode: 0400, items: [{key: k0, path: filebeat.keystore}]}}
+  expect: [error program-refuses]
+  says: ["set defaultMode: 0600"]
+- {<<: *beatsKeystore, case: Beats keystore accepted, volume: {secret: {secretName: s, defaultMode: 0600, items: [{key: k0, path: filebeat.keystore}]}}, expect: [], says: []}
+- &jMXPasswordFile
+  case: JMX password file
+  security: {runAsUser: 0}
+  container: {env: [{name: JAVA_TOOL_OPTIONS, value: "-Xmx1g -Dcom.sun.management.jmxremote.password.file=/v/pw"}]}
+  volume: {secret: {secretName: s, defaultMode: 0440}}
+  expect: [error program-refuses]
+- {<<: *jMXPasswordFile, case: JMX password file accepted, volume: {secret: {secretName: s, defaultMode: 0411}}, expect: [], says: []}
+- &gnuPGHome
+  case: GnuPG home
+  security: {runAsUser: 0}
+  container: {command: [gpg, --homedir, /v]}
+  volume: {emptyDir: {}}
+  expect: [warning program-refuses]
+- {<<: *gnuPGHome, case: GnuPG home accepted, container: {command: [sh, -c, "chmod 700 /v; gpg --homedir /v"]}, expect: [], says: []}
+- &mungeKey
+  case: munge key
+  security: {runAsUser: 0}
+  container: {command: [munged]}
+  volume: {secret: {secretName: s, defaultMode: 0400, items: [{key: k0, path: munge.key}]}}
+  mount: {mountPath: /etc/munge}
+  expect: [error program-refuses]
+  says: [symbolic link, "subPath: munge.key"]
+- {<<: *mungeKey, case: munge key accepted, mount: {mountPath: /etc/munge/munge.key, subPath: munge.key}, expect: [], says: []}
+- &forcedMungeKey
+  case: forced munge key
+  security: {runAsUser: 0}
+  container: {command: [munged, --force]}
+  volume: {secret: {secretName: s, defaultMode: 0440, items: [{key: k0, path: munge.key}]}}
+  mount: {mountPath: /etc/munge/munge.key, subPath: munge.key}
+  expect: [warning program-refuses]
+- {<<: *forcedMungeKey, case: forced munge key accepted, volume: {secret: {secretName: s, defaultMode: 0400, items: [{key: k0, path: munge.key}]}}, expect: [], says: []}
+- &sudoers
+  case: sudoers
+  security: {runAsUser: 999, runAsGroup: 999, fsGroup: 999}
+  container: {}
+  volume: {secret: {secretName: s, defaultMode: 0660, items: [{key: k0, path: app}, {key: k1, path: skipped.txt}]}}
+  mount: {mountPath: /etc/sudoers.d}
+  expect: [error program-refuses]
+- {<<: *sudoers, case: sudoers accepted, volume: {secret: {secretName: s, defaultMode: 0440, items: [{key: k0, path: app}]}}, expect: [], says: []}
+- &mosquittoLink
+  case: Mosquitto link
+  security: {runAsUser: 999, runAsGroup: 999, fsGroup: 999}
+  container: {image: "eclipse-mosquitto:2.1.2"}
+  volume: {secret: {secretName: s, defaultMode: 0640, items: [{key: k0, path: pw}]}}
+  moreVolumes: [{name: c, configMap: {name: c}}]
+  moreMounts: [{name: c, mountPath: /mosquitto/config}]
+  given: [{kind: ConfigMap, metadata: {name: c}, data: {mosquitto.conf: "password_file /v/pw"}}]
+  expect: [error program-refuses]
+- {<<: *mosquittoLink, case: Mosquitto link in an old version, container: {image: "eclipse-mosquitto:2.0.15"}, expect: [], says: []}
+- <<: *mosquittoLink
+  case: Mosquitto only warns of a plain file that is not its own
+  mount: {mountPath: /v/pw, subPath: pw}
+  expect: [warning program-refuses]
+- {<<: *mosquittoLink, case: Mosquitto accepted, security: {runAsUser: 0}, mount: {mountPath: /v/pw, subPath: pw}, expect: []}
+- &cockroachDBKey
+  case: CockroachDB key
+  security: {runAsUser: 1, runAsGroup: 1, fsGroup: 2}
+  container: {command: [cockroach, start, --certs-dir=/v]}
+  volume: {secret: {secretName: s, defaultMode: 0440, items: [{key: k0, path: node.key}, {key: k1, path: ca.key}]}}
+  expect: [error program-refuses]
+- {<<: *cockroachDBKey, case: CockroachDB key accepted, security: {runAsUser: 1, runAsGroup: 2, fsGroup: 2}, expect: [], says: []}
+- &pythonNetrc
+  case: Python netrc
+  security: {runAsUser: 0}
+  container: {command: [python3, app.py]}
+  volume: {secret: {secretName: s, defaultMode: 0644, items: [{key: k0, path: .netrc}]}}
+  mount: {mountPath: /root/.netrc, subPath: .netrc}
+  expect: [warning program-refuses]
+- {<<: *pythonNetrc, case: Python netrc accepted, volume: {secret: {secretName: s, defaultMode: 0600, items: [{key: k0, path: .netrc}]}}, expect: [], says: []}
+- &traefikACMEStore
+  case: Traefik ACME store
+  security: {runAsUser: 999, runAsGroup: 999, fsGroup: 999}
+  container: {image: "traefik:v3", args: [--certificatesresolvers.le.acme.storage=/v/acme.json]}
+  volume: {persistentVolumeClaim: {claimName: c}}
+  expect: [warning remount-widens]
+- {<<: *traefikACMEStore, case: Traefik ACME store accepted, volume: {emptyDir: {}}, expect: [], says: []}
+- &logrotateConfig
+  case: logrotate config
+  security: {runAsUser: 0}
+  container: {command: [logrotate, /v/conf]}
+  volume: {secret: {secretName: s, defaultMode: 0664}}
+  expect: [error program-refuses]
+- {<<: *logrotateConfig, case: logrotate config accepted, volume: {secret: {secretName: s, defaultMode: 0644}}, expect: [], says: []}
+- &logrotateLogDirectory
+  case: logrotate log directory
+  security: {runAsUser: 0}
+  container: {command: [logrotate, /c/conf]}
+  volume: {emptyDir: {}}
+  moreVolumes: [{name: c, configMap: {name: c}}]
+  moreMounts: [{name: c, mountPath: /c}]
+  given: [{kind: ConfigMap, metadata: {name: c}, data: {conf: "/v/*.log {\n  daily\n}"}}]
+  expect: [error program-refuses]
+- {<<: *logrotateLogDirectory, case: logrotate log directory accepted, volume: {hostPath: {path: /log, type: DirectoryOrCreate}}, expect: [], says: []}
+- &mongodData
+  case: mongod data
+  security: {runAsUser: 999, runAsGroup: 999, fsGroup: 999}
+  container: {command: [mongod, --dbpath, /v]}
+  volume: {emptyDir: {}}
+  mount: {readOnly: true}
+  expect: [error directory-unwritable]
+- {<<: *mongodData, case: mongod data accepted, mount: {}, expect: [], says: []}
+- &mariaDBData
+  case: MariaDB data
+  security: {runAsUser: 999, runAsGroup: 999, fsGroup: 999}
+  container: {command: [mariadbd, --datadir=/v]}
+  volume: {emptyDir: {}}
+  mount: {readOnly: true}
+  expect: [error directory-unwritable]
+- {<<: *mariaDBData, case: MariaDB data accepted, mount: {}, expect: [], says: []}
+- &mySQLData
+  case: MySQL data
+  security: {runAsUser: 999, runAsGroup: 999, fsGroup: 999}
+  container: {command: [mysqld, --datadir=/v]}
+  volume: {emptyDir: {}}
+  mount: {readOnly: true}
+  expect: [error directory-unwritable]
+- {<<: *mySQLData, case: MySQL data accepted, mount: {}, expect: [], says: []}
+- &prometheusData
+  case: Prometheus data
+  security: {runAsUser: 999, runAsGroup: 999, fsGroup: 999}
+  container: {command: [prometheus, --storage.tsdb.path=/v]}
+  volume: {emptyDir: {}}
+  mount: {readOnly: true}
+  expect: [error directory-unwritable]
+- {<<: *prometheusData, case: Prometheus data accepted, mount: {}, expect: [], says: []}
+- &etcdData
+  case: etcd data
+  security: {runAsUser: 999, runAsGroup: 999, fsGroup: 999}
+  container: {command: [etcd, --data-dir, /v/etcd]}
+  volume: {emptyDir: {}}
+  mount: {readOnly: true}
+  expect: [error directory-unwritable]
+- {<<: *etcdData, case: etcd data accepted, mount: {}, expect: [], says: []}

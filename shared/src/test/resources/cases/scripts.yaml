@@ -1,0 +1,77 @@
+- &copy
+  case: a private copy is accepted
+  security: {runAsUser: 999, runAsGroup: 999, fsGroup: 2}
+  container: {command: [mongod, --keyFile, /v/key]}
+  volume: {emptyDir: {}}
+  moreVolumes: [{name: s, secret: {secretName: s, items: [{key: key, path: key}]}}]
+  spec:
+    initContainers:
+    - &init
+      name: copy
+      volumeMounts: [{name: s, mountPath: /in}, {name: v, mountPath: /out}]
+      command: [sh, -ec, "cp /in/key /out/ && chmod 0400 /out/key"]
+  files: {/v/key: "0400 999:2 r-"}
+- <<: *copy
+  case: a copy without chmod keeps its mode
+  spec: {initContainers: [{<<: *init, command: [cp, /in/key, /out/key]}]}
+  files: {/v/key: "0644 999:2 rw"}
+  expect: [error program-refuses]
+- {<<: *copy, case: install, spec: {initContainers: [{<<: *init, command: [install, -m, "400", /in/key, /out/key]}]}}
+- <<: *copy
+  case: variables, cd, a pattern and a symbolic mode
+  spec: {initContainers: [{<<: *init, command: [bash, -c, "D=/out # where\ncd \"$D\"\ncp /in/* ${D}\nchmod go=,u-w key"]}]}
+- <<: *copy
+  case: a copy made by root and not handed over
+  spec: {initContainers: [{<<: *init, securityContext: {runAsUser: 0}}]}
+  files: {/v/key: "0400 0:2 --"}
+  expect: [error file-unreadable]
+- <<: *copy
+  case: a copy made by root and handed over
+  spec: {initContainers: [{<<: *init, securityContext: {runAsUser: 0}, command: [sh, -c, "install -m400 /in/key /out; chown -R 999:7 /out"]}]}
+  files: {/v/key: "0400 999:7 r-"}
+- <<: *copy
+  case: a chmod that may be skipped leaves the mode unknown
+  spec: {initContainers: [{<<: *init, command: [sh, -c, "cp /in/key /out; if [ -n \"$X\" ]; then chmod 400 /out/key; fi"]}]}
+  files: {/v/key: "???? 999:2 ??"}
+- <<: *copy
+  case: text in a here-document is not run
+  spec: {initContainers: [{<<: *init, command: [sh, -c, "install -m 400 /in/key /out\ncat <<-'EOF' >/tmp/x\nchmod 666 /out/key\nEOF\n"]}]}
+- &chown
+  case: root chowns a new disk
+  security: {runAsUser: 1, runAsGroup: 1}
+  volume: {persistentVolumeClaim: {claimName: c}}
+  spec:
+    initContainers:
+    - &root {name: own, securityContext: {runAsUser: 0}, volumeMounts: [{name: v, mountPath: /d}], command: [chown, "1:1", /d]}
+  files: {/v: "???? 1:1 ??"}
+- <<: *chown
+  case: a chown that cannot be followed
+  spec: {initContainers: [{<<: *root, command: [sh, -c, "find /d -maxdepth 1 | xargs chown $(id -u)"]}]}
+  files: {/v: "???? ?:? ??"}
+- <<: *chown
+  case: a chown without the capability does nothing
+  spec: {initContainers: [{<<: *root, securityContext: {runAsUser: 0, capabilities: {drop: [ALL]}}}]}
+  volume: {emptyDir: {}}
+  files: {/v: "0777 0:0 rw"}
+- &seen
+  case: wrappers are seen through
+  security: {runAsUser: 0}
+  volume: {secret: {secretName: s}}
+  container: {command: [tini, --, env, A=b, /usr/bin/mongod, --keyFile=/v/key]}
+  expect: [error program-refuses]
+- {<<: *seen, case: a variable in an argument, container: {command: [mongod, --keyFile, $(D)/key], env: [{name: D, value: /v}]}}
+- {<<: *seen, case: a shell line, container: {command: [bash, -euo, pipefail, -c], args: ["sleep 1 2>&1\nexec mongod \\\n --keyFile '/v/key'"]}}
+- {<<: *seen, case: a flags variable, container: {image: "bitnami/mongodb:8", env: [{name: MONGODB_EXTRA_FLAGS, value: --keyFile /v/key}]}}
+- <<: *seen
+  case: a script and a configuration file from a ConfigMap
+  container: {command: [sh, /c/run.sh]}
+  moreVolumes: [{name: c, configMap: {name: c}}]
+  moreMounts: [{name: c, mountPath: /c}]
+  given:
+  - kind: ConfigMap
+    metadata: {name: c}
+    data: {run.sh: "#!/bin/sh\n. /c/run.sh\nmongod -f /c/m.conf", m.conf: "security:\n  # keyFile: /old\n  keyFile: \"/v/key\"\n"}
+- {<<: *seen, case: a command in a function is only suspected, container: {command: [sh, -c, "go() { mongod --keyFile /v/key; }"]}, expect: [warning program-refuses]}
+- {<<: *seen, case: an unknown variable names no file, container: {command: [sh, -c, "mongod --keyFile /v/$K"]}, expect: []}
+- {<<: *seen, case: a mention is not a command, container: {command: [sh, -c, "echo 'mongod --keyFile /v/key'"]}, expect: []}
+- {<<: *seen, case: a broken script does no harm, container: {command: [sh, -c, "fi; } ${ $( ` \"a' <<"]}, expect: []}
