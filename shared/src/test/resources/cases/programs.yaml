@@ -200,7 +200,7 @@
   case: Mosquitto only warns of a plain file that is not its own
   mount: {mountPath: /v/pw, subPath: pw}
   expect: [warning program-refuses]
-- {<<: *mosquittoLink, case: Mosquitto accepted, security: {runAsUser: 0}, mount: {mountPath: /v/pw, subPath: pw}, expect: []}
+- {<<: *mosquittoLink, case: Mosquitto accepted, security: {runAsUser: 0}, container: {image: "eclipse-mosquitto:2.1.2", command: [mosquitto]}, mount: {mountPath: /v/pw, subPath: pw}, expect: []}
 - &cockroachDBKey
   case: CockroachDB key
   security: {runAsUser: 1, runAsGroup: 1, fsGroup: 2}

@@ -18,6 +18,9 @@
   expect: [error program-refuses]
 - {<<: *copy, case: install, spec: {initContainers: [{<<: *init, command: [install, -m, "400", /in/key, /out/key]}]}}
 - <<: *copy
+  case: a file that a script makes read-only was writable when it was written
+  spec: {initContainers: [{<<: *init, command: [sh, -ec, "cp /in/key /out/key; echo >>/out/key; chmod 0400 /out/key"]}]}
+- <<: *copy
   case: variables, cd, a pattern and a symbolic mode
   spec: {initContainers: [{<<: *init, command: [bash, -c, "D=/out # where\ncd \"$D\"\ncp /in/* ${D}\nchmod go=,u-w key"]}]}
 - <<: *copy

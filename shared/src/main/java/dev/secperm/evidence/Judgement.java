@@ -36,7 +36,8 @@ public record Judgement(Truth truth, Evidence evidence, List<String> conditions)
     /** Both must allow. Of two denials the surer one stands. */
     public Judgement and(Judgement other) {
         if (denied() || other.denied()) {
-            return denied() && (!other.denied() || evidence.compareTo(other.evidence) <= 0) ? this : other;
+            boolean surer = !other.denied() || evidence.compareTo(other.evidence) <= 0;
+            return denied() && surer ? this : other;
         }
         if (!allowed() || !other.allowed()) {
             return OPEN;
@@ -54,6 +55,6 @@ public record Judgement(Truth truth, Evidence evidence, List<String> conditions)
 
     /** The answer for a report, null if it is unknown or rests on a guess. */
     public @Nullable Boolean reported() {
-        return truth == Truth.UNKNOWN || evidence == Evidence.SUSPECTED ? null : allowed();
+        return (truth == Truth.UNKNOWN || evidence == Evidence.SUSPECTED) ? null : allowed();
     }
 }

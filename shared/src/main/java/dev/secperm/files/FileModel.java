@@ -109,7 +109,8 @@ public final class FileModel {
                     workload.stored() ? "--observe, or " + flag : flag));
         }
         Environment environment = new Environment(workload, container, known, snapshot);
-        MountTable mounts = new MountTable(container, volumes, environment::expand, null);
+        MountTable atStart = new MountTable(container, volumes, environment::expand, null);
+MountTable mounts = atStart;
         List<Invocation> commands = Commands.of(container, environment, mounts);
         Map<String, VolumeState> edited =
                 VolumeEdits.follow(container, identity, environment, commands, volumes, mounts);
@@ -121,7 +122,7 @@ public final class FileModel {
             listed.addAll(mounts.list(mount));
         }
         List<FileUse> uses =
-                Uses.of(new Scene(container, image, known, identity, environment, commands, mounts, listed));
+                Uses.of(new Scene(container, image, known, identity, environment, commands, atStart, mounts, listed));
         if (container.role() == Container.Role.INIT) {
             volumes = afterInit(container, identity, commands, mounts, edited);
         }

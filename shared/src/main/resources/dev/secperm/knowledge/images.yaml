@@ -182,7 +182,7 @@
   writes: [/var/jenkins_home]
   source: jenkinsci/docker debian/Dockerfile
 
-# USER is 1000:0, so the primary group is 0 unless the pod sets runAsUser or runAsGroup.
+# USER is 1000:0, but the kubelet passes on only the uid, so the group comes from /etc/passwd.
 - repositories: [elasticsearch/elasticsearch, library/elasticsearch]
   tag: '^(8|9)\.'
   user: "1000"

@@ -88,12 +88,23 @@ final class CommandUses {
         if (path == null || file == null || (need == FileUse.Need.READ && !holdsInput(file))) {
             return;
         }
-        if (!(command.name().equals("mkdir") && file.mountPoint())) {
-            uses.add(use(command, path, need, verb));
-        }
-    }
+        if (command.name().equals("mkdir") && file.mountPoint()) {
+return;
+}
+// The mode that a script leaves on a file does not tell whether it could write that file. The directory does.
+if (need != FileUse.Need.WRITE || !ownWork(file)) {
+uses.add(use(command, path, need, verb + " " + path));
+} else if (!ownWork(scene.mounts().top(file.mount()))) {
+uses.add(use(command, file.mount().path(), need, verb + " " + path));
+}
+}
 
-    private FileUse use(Invocation command, String path, FileUse.Need need, String verb) {
+private boolean ownWork(FileEntry file) {
+FileEntry before = scene.atStart().resolve(file.path());
+return file.presence() == FileEntry.Presence.PRESENT && file.predicted() == null && before != null && !before.inode().equals(file.inode());
+}
+
+    private FileUse use(Invocation command, String path, FileUse.Need need, String deed) {
         Invocation.Origin origin = command.origin();
         List<String> doubts =
                 command.conditional() ? List.of("the script gets that far, and minds the failure") : List.of();
@@ -103,7 +114,7 @@ final class CommandUses {
         Identity dropped = origin.viaEntrypoint() && need == FileUse.Need.READ && !Commands.isShell(command)
                 ? scene.dropped()
                 : null;
-        Cause cause = Cause.written(origin.label() + " " + verb + " " + path, origin.at())
+        Cause cause = Cause.written(origin.label() + " " + deed, origin.at())
                 .graded(doubts.isEmpty() ? Evidence.DERIVED : Evidence.SUSPECTED);
         return new FileUse(path, need, null, dropped == null ? scene.identity() : dropped, doubts, cause);
     }

@@ -1,5 +1,6 @@
 package dev.secperm.files.uses;
 
+import dev.secperm.workload.UnixPaths;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Lists;
@@ -74,7 +75,9 @@ final class ProgramUses {
             }
             for (FileFinder.Located located :
                     files.find(rule.locator().telltale(rule.scope().telltale()), false)) {
-                if (!claimed.contains(located.file().path())) {
+                // A Secret at ~/.ssh speaks for ssh, but one at ~ speaks for none of the programs that keep a dotfile there.
+boolean mereGuess = located.where().isEmpty() && located.file().presence() != FileEntry.Presence.PRESENT && UnixPaths.name(located.file().path()).startsWith(".");
+if (!mereGuess && !claimed.contains(located.file().path())) {
                     List<String> doubts =
                             alone.certain() ? List.of() : List.of("this container runs " + program.name());
                     add(

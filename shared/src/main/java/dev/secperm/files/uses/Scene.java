@@ -13,7 +13,11 @@ import dev.secperm.workload.UnixPaths;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Everything about one container that tells what its programs will open. */
+/**
+ * Everything about one container that tells what its programs will open.
+ *
+ * @param atStart the mounts before its own commands have changed them
+ */
 public record Scene(
         Container container,
         ImageName image,
@@ -21,7 +25,7 @@ public record Scene(
         Identity identity,
         Environment environment,
         List<Invocation> commands,
-        MountTable mounts,
+        MountTable atStart, MountTable mounts,
         List<FileEntry> files) {
 
     /** Whether the image's own entrypoint runs. */
