@@ -20,6 +20,7 @@
     <secperm.charts/>
     <secperm.clientCa/>
     <secperm.programs/>
+    <secperm.programsImage/>
     <secperm.seed>1</secperm.seed>
     <secperm.pods>40</secperm.pods>
   </properties>
@@ -29,6 +30,12 @@
       <groupId>dev.secperm</groupId>
       <artifactId>secperm-plugin</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>net.thisptr</groupId>
+      <artifactId>jackson-jq</artifactId>
+      <version>1.6.0</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 
@@ -77,6 +84,7 @@
             <secperm.charts>${secperm.charts}</secperm.charts>
             <secperm.clientCa>${secperm.clientCa}</secperm.clientCa>
             <secperm.programs>${secperm.programs}</secperm.programs>
+            <secperm.programsImage>${secperm.programsImage}</secperm.programsImage>
             <secperm.seed>${secperm.seed}</secperm.seed>
             <secperm.pods>${secperm.pods}</secperm.pods>
           </systemPropertyVariables>

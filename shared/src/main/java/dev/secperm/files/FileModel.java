@@ -110,7 +110,7 @@ public final class FileModel {
         }
         Environment environment = new Environment(workload, container, known, snapshot);
         MountTable atStart = new MountTable(container, volumes, environment::expand, null);
-MountTable mounts = atStart;
+        MountTable mounts = atStart;
         List<Invocation> commands = Commands.of(container, environment, mounts);
         Map<String, VolumeState> edited =
                 VolumeEdits.follow(container, identity, environment, commands, volumes, mounts);

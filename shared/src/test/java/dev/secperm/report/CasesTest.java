@@ -53,7 +53,13 @@ class CasesTest {
             return;
         }
         WorkloadReport workload = report.workloads().get(0);
-        assertThat(workload.findings()).as("%s: %s", given, workload.findings().stream().map(Finding::message).toList()).extracting(finding -> finding.severity().label() + " " + finding.type().id())
+        assertThat(workload.findings())
+                .as(
+                        "%s: %s",
+                        given,
+                        workload.findings().stream().map(Finding::message).toList())
+                .extracting(finding ->
+                        finding.severity().label() + " " + finding.type().id())
                 .isEqualTo(row.texts("expect"));
         for (String words : row.texts("says")) {
             Finding first = workload.findings().get(0);

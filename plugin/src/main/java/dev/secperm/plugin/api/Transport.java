@@ -47,7 +47,7 @@ final class Transport extends OkHttpClientFactory {
     @Override
     protected void additionalConfig(OkHttpClient.Builder builder) {
         Endpoint endpoint = connection.endpoint();
-        builder.readTimeout(Duration.ZERO).followRedirects(false);
+        builder.readTimeout(Duration.ZERO).followRedirects(false).socketFactory(new PromptSockets());
         useProxy(builder, endpoint.proxy());
         Headers headers = headers();
         builder.addInterceptor(chain -> {

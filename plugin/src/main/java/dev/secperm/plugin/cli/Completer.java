@@ -82,8 +82,7 @@ final class Completer {
         String last = before.get(before.size() - 1);
         OptionSpec pending = last.startsWith("-") ? spec.optionsMap().get(last) : null;
         boolean takesValue = pending != null && pending.arity().max() > 0;
-        command.parseArgs(
-                before.subList(1, before.size() - (takesValue ? 1 : 0)).toArray(String[]::new));
+        root.parseArgs(before.subList(0, before.size() - (takesValue ? 1 : 0)).toArray(String[]::new));
         if (pending != null && takesValue) {
             return values(command, pending, typed);
         }

@@ -1,24 +1,41 @@
 package dev.secperm.plugin.host;
 
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.jline.terminal.impl.jni.JniTerminalProvider;
 import org.jline.terminal.spi.SystemStream;
 
 /** Asks JLine about each stream alone, since a manifest is often piped in while the answer goes to the screen. */
 final class SystemTerminal implements Terminal {
     private static final int USUAL_WIDTH = 80;
+    private static final int TYPE_BITS = 0170000;
+    private static final int CHARACTER_DEVICE = 0020000;
 
     @Override
     public int width() {
-        JniTerminalProvider provider = new JniTerminalProvider();
-        if (!provider.isSystemStream(SystemStream.Output)) {
+        if (!isTerminal(SystemStream.Output, "/dev/stdout")) {
             return 0;
         }
-        int width = provider.systemStreamWidth(SystemStream.Output);
+        int width = new JniTerminalProvider().systemStreamWidth(SystemStream.Output);
         return width > 0 ? width : USUAL_WIDTH;
     }
 
     @Override
     public boolean hasInput() {
-        return new JniTerminalProvider().isSystemStream(SystemStream.Input);
+        return isTerminal(SystemStream.Input, "/dev/stdin");
+    }
+
+    /** JLine unpacks a library into the temporary folder, so it is not asked about a pipe or a file. */
+    private static boolean isTerminal(SystemStream stream, String device) {
+        try {
+            boolean possible = File.separatorChar != '/'
+                    || ((int) Files.getAttribute(Path.of(device), "unix:mode") & TYPE_BITS) == CHARACTER_DEVICE;
+            return possible && new JniTerminalProvider().isSystemStream(stream);
+        } catch (IOException | RuntimeException | LinkageError e) {
+            // The temporary folder is read-only or noexec. Plain text serves as well.
+            return false;
+        }
     }
 }

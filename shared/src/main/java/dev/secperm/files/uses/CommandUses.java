@@ -89,20 +89,23 @@ final class CommandUses {
             return;
         }
         if (command.name().equals("mkdir") && file.mountPoint()) {
-return;
-}
-// The mode that a script leaves on a file does not tell whether it could write that file. The directory does.
-if (need != FileUse.Need.WRITE || !ownWork(file)) {
-uses.add(use(command, path, need, verb + " " + path));
-} else if (!ownWork(scene.mounts().top(file.mount()))) {
-uses.add(use(command, file.mount().path(), need, verb + " " + path));
-}
-}
+            return;
+        }
+        // The mode that a script leaves on a file does not tell whether it could write that file. The directory does.
+        if (need != FileUse.Need.WRITE || !ownWork(file)) {
+            uses.add(use(command, path, need, verb + " " + path));
+        } else if (!ownWork(scene.mounts().top(file.mount()))) {
+            uses.add(use(command, file.mount().path(), need, verb + " " + path));
+        }
+    }
 
-private boolean ownWork(FileEntry file) {
-FileEntry before = scene.atStart().resolve(file.path());
-return file.presence() == FileEntry.Presence.PRESENT && file.predicted() == null && before != null && !before.inode().equals(file.inode());
-}
+    private boolean ownWork(FileEntry file) {
+        FileEntry before = scene.atStart().resolve(file.path());
+        return file.presence() == FileEntry.Presence.PRESENT
+                && file.predicted() == null
+                && before != null
+                && !before.inode().equals(file.inode());
+    }
 
     private FileUse use(Invocation command, String path, FileUse.Need need, String deed) {
         Invocation.Origin origin = command.origin();

@@ -1,6 +1,5 @@
 package dev.secperm.files.uses;
 
-import dev.secperm.workload.UnixPaths;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Lists;
@@ -13,6 +12,7 @@ import dev.secperm.knowledge.FileRule;
 import dev.secperm.knowledge.KnownImage;
 import dev.secperm.knowledge.Program;
 import dev.secperm.manifest.Field;
+import dev.secperm.workload.UnixPaths;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -75,9 +75,12 @@ final class ProgramUses {
             }
             for (FileFinder.Located located :
                     files.find(rule.locator().telltale(rule.scope().telltale()), false)) {
-                // A Secret at ~/.ssh speaks for ssh, but one at ~ speaks for none of the programs that keep a dotfile there.
-boolean mereGuess = located.where().isEmpty() && located.file().presence() != FileEntry.Presence.PRESENT && UnixPaths.name(located.file().path()).startsWith(".");
-if (!mereGuess && !claimed.contains(located.file().path())) {
+                // A Secret at ~/.ssh speaks for ssh, but one at ~ speaks for none of the programs that keep a dotfile
+                // there.
+                boolean mereGuess = located.where().isEmpty()
+                        && located.file().presence() != FileEntry.Presence.PRESENT
+                        && UnixPaths.name(located.file().path()).startsWith(".");
+                if (!mereGuess && !claimed.contains(located.file().path())) {
                     List<String> doubts =
                             alone.certain() ? List.of() : List.of("this container runs " + program.name());
                     add(

@@ -25,7 +25,8 @@ public record Scene(
         Identity identity,
         Environment environment,
         List<Invocation> commands,
-        MountTable atStart, MountTable mounts,
+        MountTable atStart,
+        MountTable mounts,
         List<FileEntry> files) {
 
     /** Whether the image's own entrypoint runs. */

@@ -1,0 +1,61 @@
+name: Release
+
+on:
+  push:
+    tags: ["v[0-9]+.[0-9]+.[0-9]+*"]
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  build:
+    strategy:
+      matrix:
+        include:
+        # A binary needs a C library at least as new as its builder's, so Linux builds on the oldest runner.
+        - {runner: ubuntu-22.04, archives: "*", goal: verify}
+        - {runner: ubuntu-22.04-arm, archives: linux_arm64, goal: verify}
+        # The black-box suite needs util-linux's script and a POSIX shell.
+        - {runner: macos-15-intel, archives: darwin_amd64, goal: verify -DskipITs}
+        - {runner: macos-15, archives: darwin_arm64, goal: verify -DskipITs}
+        - {runner: windows-2022, archives: windows_amd64, goal: verify -DskipITs}
+    runs-on: ${{ matrix.runner }}
+    steps:
+    - uses: actions/checkout@v4
+      with:
+        persist-credentials: false
+    - uses: graalvm/setup-graalvm@v1
+      with:
+        distribution: graalvm-community
+        # The last release for JDK 25 that has a build for macOS on Intel.
+        java-version: 25.0.1
+        github-token: ${{ github.token }}
+    - run: mvn --batch-mode --no-transfer-progress -Pnative "-Drevision=${GITHUB_REF_NAME#v}" ${{ matrix.goal }}
+    - run: native/target/kubectl-secperm explain -f examples --fail-on never
+    - uses: actions/upload-artifact@v4
+      with:
+        name: ${{ matrix.runner }}
+        path: native/target/dist/secperm_*_${{ matrix.archives }}.tar.gz
+        if-no-files-found: error
+
+  publish:
+    needs: build
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    steps:
+    - uses: actions/checkout@v4
+      with:
+        persist-credentials: false
+    - uses: actions/download-artifact@v4
+      with:
+        path: dist
+        merge-multiple: true
+    - run: native/release/index dist "${GITHUB_REF_NAME#v}" "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
+    - run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes dist/*
+      env:
+        GH_TOKEN: ${{ github.token }}

@@ -1,0 +1,110 @@
+package dev.secperm.harness;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+
+/** A namespace of its own in the cluster that {@code secperm.kubeconfig} names, driven through kubectl. */
+public final class Cluster implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofMinutes(5);
+
+    private final String namespace = "secperm-" + UUID.randomUUID().toString().substring(0, 8);
+    private final Shell shell = Shell.inRoot().with("KUBECONFIG", Settings.required("kubeconfig"));
+    private final String image = Settings.required("image");
+    private final List<String> clusterObjects = new ArrayList<>();
+
+    public Cluster() {
+        kubectl("create", "namespace", namespace);
+        await(
+                "the default service account",
+                () -> !kubectl("get", "serviceaccount", "-o", "name").isEmpty());
+    }
+
+    public String namespace() {
+        return namespace;
+    }
+
+    public String image() {
+        return image;
+    }
+
+    public Shell shell() {
+        return shell;
+    }
+
+    public String kubectl(String... arguments) {
+        return shell.run(inNamespace(List.of("kubectl"), arguments)).exits(0).out();
+    }
+
+    /** The manifest with {@code $IMAGE} and {@code $NS} filled in. */
+    public String fill(Object manifest) {
+        return manifest.toString().replace("$IMAGE", image).replace("$NS", namespace);
+    }
+
+    /** Cluster-scoped objects are deleted at the end if their names start with {@code $NS}. */
+    public void apply(Object manifest) {
+        shell.reading(fill(manifest))
+                .run("kubectl", "apply", "-n", namespace, "-f", "-", "-o", "name")
+                .exits(0)
+                .out()
+                .lines()
+                .filter(name -> name.contains("/" + namespace))
+                .forEach(clusterObjects::add);
+    }
+
+    public JsonNode get(String object) {
+        return Json.parse(kubectl("get", object, "-o", "json"));
+    }
+
+    /** Waits until a jq expression is true of an object or list. */
+    public void await(String object, String jq) {
+        await(object + " to meet " + jq, () -> Json.texts(get(object), jq).equals(List.of("true")));
+    }
+
+    public void awaitRunning(String pod) {
+        await("pod/" + pod, ".status.phase == \"Running\"");
+    }
+
+    public void await(String what, BooleanSupplier done) {
+        Instant deadline = Instant.now().plus(PATIENCE);
+        while (!done.getAsBoolean()) {
+            if (Instant.now().isAfter(deadline)) {
+                throw new AssertionError("waited in vain for " + what + "\n"
+                        + kubectl("get", "events", "--field-selector=type=Warning"));
+            }
+            java.util.concurrent.locks.LockSupport.parkNanos(
+                    Duration.ofMillis(500).toNanos());
+        }
+    }
+
+    public Result explain(String... arguments) {
+        return shell.secperm(inNamespace(List.of("explain"), arguments).toArray(String[]::new));
+    }
+
+    /** The cluster's current context alone, with its files inlined. */
+    public ObjectNode kubeconfig() {
+        return (ObjectNode) Json.parse(kubectl("config", "view", "--raw", "--flatten", "--minify", "-o", "json"));
+    }
+
+    @Override
+    public void close() {
+        kubectl("delete", "pods", "--all", "--now", "--wait=false");
+        clusterObjects.add("namespace/" + namespace);
+        shell.run(inNamespace(
+                        List.of("kubectl", "delete", "--wait=false", "--ignore-not-found"),
+                        clusterObjects.toArray(String[]::new)))
+                .exits(0);
+    }
+
+    private List<String> inNamespace(List<String> command, String... arguments) {
+        return Stream.of(command, List.of("-n", namespace), List.of(arguments))
+                .flatMap(List::stream)
+                .toList();
+    }
+}

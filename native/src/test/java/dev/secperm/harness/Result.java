@@ -1,0 +1,26 @@
+package dev.secperm.harness;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+
+/** What a program printed, and how it ended. */
+public record Result(int exit, String out, String err) {
+    public Result exits(int expected) {
+        assertThat(exit).as("exit code after:%n%s%s", out, err).isEqualTo(expected);
+        return this;
+    }
+
+    public JsonNode json() {
+        return Json.parse(out);
+    }
+
+    public List<String> texts(String jq) {
+        return Json.texts(json(), jq);
+    }
+
+    public List<String> findings() {
+        return texts(".findings[].id");
+    }
+}

@@ -1,0 +1,145 @@
+package dev.secperm.live;
+
+import static dev.secperm.live.Fixtures.stat;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.secperm.harness.Cluster;
+import dev.secperm.harness.Result;
+import dev.secperm.harness.Shell;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+class ExplainPodIT {
+    @AutoClose
+    private static Cluster cluster;
+
+    @BeforeAll
+    static void start() {
+        cluster = Fixtures.withDemo();
+    }
+
+    @Test
+    void anAdminSeesWhyTheSecretWasWidened() {
+        Result result = cluster.explain("pod", "demo", "-o", "json").exits(0);
+
+        assertThat(cluster.kubectl("exec", "demo", "--", "stat", "-Lc", "0%a %u:%g", "/etc/key/keyfile"))
+                .isEqualTo("0440 0:2000\n");
+        assertThat(result.texts(stat("/etc/key/keyfile"))).containsExactly("0440 0:2000");
+        assertThat(result.findings()).contains("mode-widened", "fsgroup-ignored");
+        assertThat(result.json().get("unknowns")).isEmpty();
+        assertThat(result.out()).doesNotContain("hunter2", "aHVudGVyMg");
+    }
+
+    @Test
+    void aViewerGetsTheSameModeAndIsToldWhatIsHidden() {
+        Result result =
+                cluster.explain("pod/demo", "--as", "viewer", "-o", "json").exits(0);
+
+        assertThat(result.texts(stat("/etc/key/*"))).containsExactly("0440 0:2000");
+        assertThat(result.findings()).contains("mode-widened").doesNotContain("source-missing");
+        assertThat(result.texts(".unknowns[].settledBy"))
+                .anyMatch(command -> command.startsWith("kubectl describe secret key"))
+                .anyMatch(command -> command.startsWith("kubectl get persistentvolume "));
+    }
+
+    @Test
+    void selectorsFindThePodInOneNamespaceOrAll() {
+        String demo = "Pod/" + cluster.namespace() + "/demo";
+
+        assertThat(cluster.explain("pods", "-l", "app=demo", "-o", "json").texts(".workloads[].object"))
+                .containsExactly(demo);
+        assertThat(cluster.explain("pods", "-A", "-l", "app in (demo)", "-o", "json")
+                        .texts(".workloads[].object"))
+                .contains(demo);
+        assertThat(cluster.explain("pods", "-A", "--as", "viewer").exits(3).err())
+                .contains("forbidden")
+                .hasLineCount(1);
+        assertThat(cluster.explain("pod", "nobody").exits(2).err()).contains("does not exist");
+    }
+
+    @Test
+    void aFileIsJudgedAgainstTheClusterOnlyWithLive() {
+        Shell shell = cluster.shell().reading(pod("file", "[sleep, '9']", "absent"));
+
+        assertThat(shell.secperm("explain", "-f", "-", "-o", "json").exits(0).findings())
+                .doesNotContain("source-missing");
+        assertThat(shell.secperm("explain", "-f", "-", "--live", "-n", cluster.namespace(), "-o", "json")
+                        .exits(1)
+                        .findings())
+                .contains("source-missing");
+    }
+
+    @Test
+    void aPendingPodIsExplained() {
+        cluster.apply(pod("pending", "[sleep, '9']", "absent"));
+
+        assertThat(cluster.explain("pod", "pending", "-o", "json").exits(1).findings())
+                .contains("source-missing");
+    }
+
+    @Test
+    void observingSettlesWhatAViewerCouldNotKnow() {
+        Result result = cluster.explain("pod", "demo", "--observe", "-o", "json");
+
+        assertThat(result.texts(stat("/data"))).containsExactly("0755 0:0");
+        assertThat(result.texts(".findings[] | select(.id == \"directory-unwritable\") | .conditions | length"))
+                .containsExactly("0");
+        assertThat(cluster.explain("pod", "demo", "--observe").out())
+                .contains("observed, as predicted")
+                .doesNotContain("observed; predicted");
+        assertThat(cluster.explain("pod", "demo", "--observe", "--as", "viewer").out())
+                .contains("you may not exec into it");
+    }
+
+    @Test
+    void aCrashLoopKeepsThePredictionAndPrintsACopyThatCanBeObserved() {
+        cluster.apply(pod("crashing", "[no-such-program]", "key"));
+        cluster.await("pod/crashing", "(.status.containerStatuses[0].restartCount // 0) > 0");
+
+        Result result = cluster.explain("pod", "crashing", "--observe", "-o", "json");
+        assertThat(result.texts(stat("/key/keyfile"))).containsExactly("0440 0:2000");
+        List<String> steps = result.texts(".unknowns[].settledBy | select(startswith(\"kubectl debug\"))")
+                .get(0)
+                .lines()
+                .toList();
+
+        cluster.shell().run("sh", "-c", steps.get(0)).exits(0);
+        cluster.awaitRunning("crashing-debug");
+        assertThat(cluster.shell()
+                        .secperm(steps.get(1).replace("kubectl secperm ", "").split(" "))
+                        .out())
+                .contains("/key/keyfile", "observed, as predicted");
+    }
+
+    @Test
+    void completesNamesFromTheCluster() {
+        Shell shell = cluster.shell();
+        String namespace = cluster.namespace();
+
+        assertThat(shell.secperm("__complete", "explain", "-n", namespace, "pod", "de")
+                        .out())
+                .isEqualTo("demo\n:4\n");
+        assertThat(shell.secperm("__complete", "explain", "-n", namespace, "pod/demo", "-c", "")
+                        .out())
+                .isEqualTo("app\n:4\n");
+        assertThat(shell.secperm("__complete", "explain", "-n", namespace).out())
+                .isEqualTo(namespace + "\n:4\n");
+        assertThat(shell.secperm("__complete", "explain", "--context", "").out())
+                .contains(cluster.kubectl("config", "current-context"));
+    }
+
+    private static String pod(String name, String command, String secret) {
+        return cluster.fill("""
+            apiVersion: v1
+            kind: Pod
+            metadata: {name: %s}
+            spec:
+              securityContext: {runAsUser: 999, fsGroup: 2000}
+              containers:
+              - {name: app, image: $IMAGE, imagePullPolicy: IfNotPresent, command: %s, volumeMounts: [{name: key, mountPath: /key}]}
+              volumes: [{name: key, secret: {secretName: %s, defaultMode: 256}}]
+            """.formatted(name, command, secret));
+    }
+}

@@ -1,0 +1,130 @@
+package dev.secperm.offline;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.secperm.harness.Json;
+import dev.secperm.harness.Settings;
+import dev.secperm.harness.Shell;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CommandLineIT {
+    private static final String EXAMPLE = "examples/mongodb-keyfile.yaml";
+
+    private final Shell shell = Shell.inRoot();
+
+    @Test
+    void theReadmeShowsWhatItsFirstCommandPrints() throws IOException {
+        String printed = shell.inTerminal(110, "secperm explain --color never -f " + EXAMPLE)
+                .exits(1)
+                .out();
+
+        assertThat(Settings.root().resolve("README.md")).content().contains("```\n" + printed + "```");
+    }
+
+    @Test
+    void theLauncherWorksThroughALinkFromAnotherFolder(@TempDir Path folder) throws IOException {
+        Path link = Files.createSymbolicLink(folder.resolve("kubectl-secperm"), Settings.launcher());
+
+        assertThat(Shell.in(folder).run(link.toString(), "version")).isEqualTo(shell.secperm("version"));
+        assertThat(shell.secperm("version").out()).isEqualTo("secperm " + Settings.required("version") + "\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"error, 0", "warning, 1", "info, 1", "never, 0"})
+    void failOnSetsTheExitCode(String level, int exit) {
+        shell.secperm("explain", "-f", "examples/decimal-mode.yaml", "--fail-on", level)
+                .exits(exit);
+    }
+
+    @Test
+    void yamlHoldsWhatJsonHolds() {
+        assertThat((JsonNode) Json.yaml(
+                        shell.secperm("explain", "-f", "examples", "-o", "yaml").out()))
+                .isEqualTo(
+                        shell.secperm("explain", "-f", "examples", "-o", "json").json());
+    }
+
+    @Test
+    void aPathOutsideEveryMountBelongsToTheImage() {
+        assertThat(shell.secperm("explain", "-f", EXAMPLE, "-c", "mongod", "--path", "/usr/bin")
+                        .exits(0)
+                        .out())
+                .contains("uid 999", "belongs to the image", "readOnlyRootFilesystem")
+                .doesNotContain("program-refuses");
+    }
+
+    @Test
+    void everyListedFindingPrintsItsPage() throws IOException {
+        List<String> ids = shell.secperm("rules")
+                .out()
+                .lines()
+                .map(line -> line.split(" ")[0])
+                .toList();
+
+        assertThat(ids).contains("program-refuses");
+        for (String id : ids) {
+            assertThat(shell.secperm("rules", id).out())
+                    .isEqualTo(Files.readString(Settings.root().resolve("docs/findings/" + id + ".md")));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--help", "explain -h", "help rules", "completion --help"})
+    void helpReadsAsKubectlWithExamples(String line) {
+        assertThat(shell.secperm(line.split(" ")).exits(0).out())
+                .startsWith("Usage: kubectl secperm")
+                .contains("Examples:");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        ex                                            | explain
+        rules mode-d                                  | mode-decimal
+        explain --fail                                | --fail-on
+        explain -o w                                  | wide
+        explain --output=j                            | json
+        explain state                                 | statefulset
+        explain -f examples/mongodb-keyfile.yaml -c m | mongod
+        """)
+    void completes(String words, String candidate) {
+        assertThat(shell.secperm(("__complete " + words).split(" "))
+                        .exits(0)
+                        .out()
+                        .lines()
+                        .map(line -> line.split("\t")[0]))
+                .containsExactly(candidate, ":4");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {60, 100})
+    void aTerminalGetsColourAndLinesThatFit(int columns) {
+        String printed = shell.inTerminal(columns, "cat " + EXAMPLE + " | secperm explain -f -")
+                .out();
+
+        assertThat(printed).contains("\u001b[31;1merror");
+        assertThat(printed.replaceAll("\u001b\\[[0-9;]*m", "")
+                        .lines()
+                        .mapToInt(String::length)
+                        .max()
+                        .orElseThrow())
+                .isBetween(columns - 15, columns);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"export NO_COLOR=1; %s", "export TERM=dumb; %s", "%s | cat", "%s --color=never"})
+    void colourStaysAwayWhereItIsUnwelcome(String line) {
+        assertThat(shell.inTerminal(100, line.formatted("secperm explain -f " + EXAMPLE))
+                        .out())
+                .contains("error[program-refuses]")
+                .doesNotContain("\u001b");
+    }
+}
