@@ -76,7 +76,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <systemPropertyVariables>
-            <secperm.root>${project.parent.basedir}</secperm.root>
+            <secperm.root>${project.parent.basedir}/</secperm.root>
             <secperm.version>${project.version}</secperm.version>
             <secperm.binary>${secperm.binary}</secperm.binary>
             <secperm.kubeconfig>${secperm.kubeconfig}</secperm.kubeconfig>

@@ -71,3 +71,9 @@
       template: {spec: {securityContext: *user, containers: [{name: a, volumeMounts: [{name: data, mountPath: /v}]}]}}
       volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce]}}]
   files: {/v: "???? ?:2 rw"}
+
+- case: a later container sees the directory that was made for an earlier one's subPath
+  security: {runAsUser: 999, runAsGroup: 999, fsGroup: 1000}
+  volume: {emptyDir: {}}
+  spec: {initContainers: [{name: first, image: x, volumeMounts: [{name: v, mountPath: /a, subPath: a}]}]}
+  files: {/v/a: "2777 0:1000 rw"}

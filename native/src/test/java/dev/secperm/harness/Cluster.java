@@ -76,7 +76,7 @@ public final class Cluster implements AutoCloseable {
         while (!done.getAsBoolean()) {
             if (Instant.now().isAfter(deadline)) {
                 throw new AssertionError("waited in vain for " + what + "\n"
-                        + kubectl("get", "events", "--field-selector=type=Warning"));
+                        + kubectl("get", "events", "--field-selector=type=Warning,reason!=MissingClusterDNS"));
             }
             java.util.concurrent.locks.LockSupport.parkNanos(
                     Duration.ofMillis(500).toNanos());

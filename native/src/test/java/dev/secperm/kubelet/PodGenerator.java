@@ -38,8 +38,8 @@ public final class PodGenerator {
         if (chance(25)) {
             container(spec.withArray("initContainers").addObject(), "init", volumes);
         }
-        for (int i = chance(30) ? 1 : 0; i >= 0; i--) {
-            container(spec.withArray("containers").addObject(), "c" + i, volumes);
+        for (String container : chance(30) ? List.of("c0", "c1") : List.of("c0")) {
+            container(spec.withArray("containers").addObject(), container, volumes);
         }
         return pod;
     }
@@ -119,7 +119,8 @@ public final class PodGenerator {
                     .put("name", id)
                     .put("mountPath", "/mnt/" + id)
                     .put("readOnly", chance(20));
-            if (chance(25) && !volume.has("hostPath")) {
+            // What a container sees of a directory that the kubelet makes for a later one depends on timing.
+            if (chance(25) && !volume.has("hostPath") && !(volume.has("emptyDir") && name.equals("c1"))) {
                 mount.put("subPath", volume.has("downwardAPI") ? "name" : "a");
             }
         }

@@ -31,7 +31,7 @@ enum RealProgram {
                     exec $P/openssh/bin/sshd -De -f /dev/null -p 2222 -h /work/host -oAuthorizedKeysFile=/work/allowed -oStrictModes=no']
           env: [{name: PUBLIC, valueFrom: {secretKeyRef: {name: ssh, key: public}}}]
         """),
-    POSTGRES("ready to accept connections", "private key file", """
+    POSTGRES("ready to accept connections", "private key file|could not load server certificate", """
         initContainers:
         - name: initdb
           command: [$P/postgresql/bin/initdb, --no-sync, --locale=C, -D, /work/data]

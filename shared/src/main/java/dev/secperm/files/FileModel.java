@@ -34,6 +34,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -126,7 +127,23 @@ public final class FileModel {
         if (container.role() == Container.Role.INIT) {
             volumes = afterInit(container, identity, commands, mounts, edited);
         }
+        keepSubPaths(atStart);
         return new ContainerFiles(container, identity, mounts, withNamedFiles(listed, uses, mounts), uses);
+    }
+
+    /** The directories that the kubelet made in an emptyDir for one container are there for the next. */
+    private void keepSubPaths(MountTable mounts) {
+        for (Mount mount : mounts.mounts()) {
+            String subPath = mount.subPath();
+            VolumeState volume =
+                    Objects.requireNonNull(volumes.get(mount.volume().name()));
+            if (subPath != null
+                    && !mount.whole()
+                    && mount.backing().nature() == Backing.Nature.SCRATCH
+                    && !volume.entries().containsKey(subPath)) {
+                volumes.put(volume.name(), volume.with(subPath, mount.top().inode()));
+            }
+        }
     }
 
     /** An init container whose work is hidden in its image may have done anything that it has the right to. */
