@@ -38,6 +38,12 @@
   <dependencyManagement>
     <dependencies>
       <dependency>
+        <!-- CEL needs a newer one than the BOM has. -->
+        <groupId>com.google.protobuf</groupId>
+        <artifactId>protobuf-java</artifactId>
+        <version>4.36.2</version>
+      </dependency>
+      <dependency>
         <groupId>io.quarkus</groupId>
         <artifactId>quarkus-bom</artifactId>
         <version>${quarkus.version}</version>

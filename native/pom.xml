@@ -22,7 +22,7 @@
     <secperm.programs/>
     <secperm.programsImage/>
     <secperm.seed>1</secperm.seed>
-    <secperm.pods>40</secperm.pods>
+    <secperm.pods>60</secperm.pods>
   </properties>
 
   <dependencies>

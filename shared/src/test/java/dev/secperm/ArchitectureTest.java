@@ -29,7 +29,7 @@ class ArchitectureTest {
                         "java..",
                         "org.jspecify..",
                         "org.snakeyaml.engine..",
-                        "com.fasterxml.jackson.core..",
+                        "com.fasterxml.jackson.core..", "dev.cel..", "com.google.common.collect..",
                         "")
                 .check(ENGINE);
     }

@@ -67,7 +67,7 @@ class GeneratedPodsIT {
     @CsvSource(delimiter = '|', textBlock = """
         volumes/FsGroupPass  | READ_ONLY(0440,                | READ_ONLY(0400,
         volumes/FsGroupPass  | WRITABLE(0660, 02770)          | WRITABLE(0660, 0770)
-        access/Capabilities  | DEFAULT = new Capabilities(Truth.YES | DEFAULT = new Capabilities(Truth.NO
+        access/Access        | uid == 0 ? byBits.or           | uid == 1 ? byBits.or
         identity/Identities  | if (fsGroup != null)           | if (fsGroup != null && fsGroup.value() == 0)
         """)
     void aBrokenRuleIsCaught(String type, String right, String wrong, @TempDir Path folder) throws IOException {

@@ -2,7 +2,7 @@ package dev.secperm.evidence;
 
 import dev.secperm.manifest.Field;
 import dev.secperm.manifest.ObjectRef;
-import dev.secperm.manifest.Position;
+import dev.secperm.manifest.Provenance;
 import org.jspecify.annotations.Nullable;
 
 /** One link in the chain that explains a fact. The quote is the field as it was written. */
@@ -10,7 +10,7 @@ public record Cause(
         String text,
         Evidence evidence,
         @Nullable ObjectRef object,
-        @Nullable Position source,
+        @Nullable Provenance source,
         @Nullable String quote) {
 
     public static Cause of(String text, Evidence evidence) {
@@ -26,15 +26,14 @@ public record Cause(
     }
 
     public static Cause written(String text, Field<?> field) {
-        return new Cause(text, Evidence.OBSERVED, null, field.at(), field.quote());
+        return field.at() instanceof Attribution by ? by.cause("set " + field.name() + " " + field.spelling()) : new Cause(text, Evidence.OBSERVED, null, field.at(), field.quote());
     }
 
-    public static Cause written(String text, @Nullable Position source) {
+    public static Cause written(String text, @Nullable Provenance source) {
         return new Cause(text, Evidence.OBSERVED, null, source, null);
     }
 
-    public Cause in(@Nullable ObjectRef holder) {
-        return new Cause(text, evidence, holder, source, quote);
+    public Cause in(@Nullable ObjectRef holder) { return source instanceof Attribution ? this : new Cause(text, evidence, holder, source, quote);
     }
 
     public Cause graded(Evidence grade) {

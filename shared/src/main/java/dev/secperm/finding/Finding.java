@@ -6,7 +6,7 @@ import dev.secperm.files.access.Stat;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.volumes.Projection;
 import dev.secperm.manifest.Field;
-import dev.secperm.manifest.Position;
+import dev.secperm.manifest.Provenance;
 import dev.secperm.workload.Container;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -36,13 +36,29 @@ public record Finding(
             @Nullable String volume,
             @Nullable String path,
             @Nullable Stat stat,
-            @Nullable Position source) {}
+            @Nullable Provenance source) {}
 
     public String message() {
         return conditions.isEmpty() ? headline : headline + ", if " + String.join(" and ", conditions);
     }
 
-    public static Draft of(FindingType type, String headline) {
+    /** As in {@code error[program-refuses]}. */
+public String label() { return severity.label() + "[" + type.id() + "]"; }
+
+/** The whole finding in one line, for where there is no room for its causes. */
+public String line() {
+  Stat stat = place.stat;
+  if (place.path == null || stat == null || stat.mode().exact() == null) { return message(); }
+  String asked = because.stream().map(Cause::text).filter(text -> text.startsWith("you asked for ") && !headline.startsWith(text)).findFirst().map(text -> ", not " + text.substring("you asked for ".length())).orElse("");
+  return place.path + (type == FindingType.MODE_WIDENED ? "" : " is " + stat.mode() + asked) + ": " + message();
+}
+
+/** What stays the same when ids or modes change, but the trouble remains. */
+public String key() { return type.id() + " " + place.container + " " + (place.path == null ? place.volume : place.path) + (place.path == null && place.volume == null ? " " + headline : ""); }
+
+public Finding withCure(Cure other) { return new Finding(type, severity, place, headline, conditions, demand, because, other); }
+
+public static Draft of(FindingType type, String headline) {
         return new Draft(type, headline);
     }
 
@@ -81,14 +97,14 @@ public record Finding(
         public Draft about(ContainerFiles container, FileEntry file) {
             Projection projection = file.projection();
             Field<Long> declared = projection == null ? null : projection.declared();
-            Position source = declared == null ? file.mount().spec().node().at() : declared.at();
+            Provenance source = declared == null ? file.mount().spec().node().at() : declared.at();
             Stat stat = file.presence() == FileEntry.Presence.MISSING ? null : file.stat();
             place = new Place(
                     container.container().name(), file.mount().volume().name(), file.path(), stat, source);
             return this;
         }
 
-        public Draft at(@Nullable Position source) {
+        public Draft at(@Nullable Provenance source) {
             place = new Place(place.container, place.volume, place.path, place.stat, source);
             return this;
         }

@@ -1,5 +1,8 @@
 package dev.secperm.knowledge;
 
+import dev.secperm.manifest.Nodes;
+import dev.secperm.manifest.Resource;
+
 import dev.secperm.manifest.Documents;
 import dev.secperm.manifest.Mapping;
 import java.io.IOException;
@@ -12,12 +15,18 @@ import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Loads a table that lies beside this class. */
-final class Table {
+/** Loads the tables that are packed into the program. */
+public final class Table {
     private Table() {}
 
-    static <T> List<T> load(String name, Function<Mapping, T> row) {
-        try (InputStream in = Objects.requireNonNull(Table.class.getResourceAsStream(name), name)) {
+    /** Kubernetes objects from a table beside this class. They have no positions, since they are not the user's input. */
+public static List<Resource> objects(Class<?> beside, String name) {
+  return load(beside, name, row -> Resource.of((Mapping) Nodes.stamp(null, row, null), row.text("apiVersion", ""), row.text("kind", ""), ""));
+}
+
+static <T> List<T> load(String name, Function<Mapping, T> row) { return load(Table.class, name, row); }
+
+private static <T> List<T> load(Class<?> beside, String name, Function<Mapping, T> row) { try (InputStream in = Objects.requireNonNull(beside.getResourceAsStream(name), name)) {
             Documents documents = Documents.read(name, in.readAllBytes());
             if (documents.error() != null) {
                 throw new IllegalStateException(documents.error().toString());

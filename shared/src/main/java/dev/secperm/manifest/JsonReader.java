@@ -1,5 +1,7 @@
 package dev.secperm.manifest;
 
+import java.nio.charset.StandardCharsets;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
@@ -43,7 +45,12 @@ public final class JsonReader {
         throw new BadInputException(null, "not a JSON object");
     }
 
-    static void read(String file, String text, Consumer<Node> documents) {
+    /** For text that anybody may have written, such as an annotation. */
+public static Mapping objectOrEmpty(String json) {
+  try { return object(json.getBytes(StandardCharsets.UTF_8)); } catch (BadInputException e) { return Mapping.EMPTY; }
+}
+
+static void read(String file, String text, Consumer<Node> documents) {
         try (JsonParser parser = FACTORY.createParser(text)) {
             JsonReader reader = new JsonReader(file, parser);
             while (parser.nextToken() != null) {

@@ -9,11 +9,13 @@ import java.util.Map;
 
 /** Writes a tree back out. */
 public final class JsonWriter {
-    private JsonWriter() {}
+    private static final JsonFactory FACTORY = new JsonFactory();
+
+private JsonWriter() {}
 
     public static String text(Node node) {
         StringWriter text = new StringWriter();
-        try (JsonGenerator out = new JsonFactory().createGenerator(text)) {
+        try (JsonGenerator out = FACTORY.createGenerator(text)) {
             write(node, out);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -21,7 +23,7 @@ public final class JsonWriter {
         return text.toString();
     }
 
-    private static void write(Node node, JsonGenerator out) throws IOException {
+    public static void write(Node node, JsonGenerator out) throws IOException {
         if (node instanceof Mapping mapping) {
             out.writeStartObject();
             for (Map.Entry<String, Node> field : mapping.fields().entrySet()) {

@@ -10,7 +10,7 @@ public final class Limits {
 
     private Limits() {}
 
-    static void checkDepth(int depth, @Nullable Position at) {
+    public static void checkDepth(int depth, @Nullable Provenance at) {
         if (depth > MAX_DEPTH) {
             throw new BadInputException(at, "values are nested more than " + MAX_DEPTH + " deep");
         }

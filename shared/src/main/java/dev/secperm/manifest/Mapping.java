@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A JSON object with typed access. As in the API server, a null field is an unset one. A field of the wrong type raises
  * {@link BadInputException}.
  */
-public record Mapping(Map<String, Node> fields, @Nullable Position at) implements Node {
+public record Mapping(Map<String, Node> fields, @Nullable Provenance at) implements Node {
     public static final Mapping EMPTY = new Mapping(Map.of(), null);
 
     @Override
@@ -109,10 +109,10 @@ public record Mapping(Map<String, Node> fields, @Nullable Position at) implement
         return flag != null && flag.value();
     }
 
-    /** A copy with one field set. */
-    public Mapping with(String name, Node value) {
+    /** A copy with one field set or, for null, removed. */
+    public Mapping with(String name, @Nullable Node value) {
         Map<String, Node> copy = new LinkedHashMap<>(fields);
-        copy.put(name, value);
+        copy.compute(name, (key, old) -> value);
         return new Mapping(copy, at);
     }
 

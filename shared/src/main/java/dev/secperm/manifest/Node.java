@@ -6,19 +6,19 @@ import org.jspecify.annotations.Nullable;
 /** A JSON value. It has a position if it was read from a file. */
 public sealed interface Node permits Mapping, Node.Sequence, Node.Text, Node.Int, Node.Real, Node.Bool, Node.Null {
     @Nullable
-    Position at();
+    Provenance at();
 
     /** The type's name as an error message gives it. */
     String typeName();
 
-    record Sequence(List<Node> items, @Nullable Position at) implements Node {
+    record Sequence(List<Node> items, @Nullable Provenance at) implements Node {
         @Override
         public String typeName() {
             return "a list";
         }
     }
 
-    record Text(String value, @Nullable Position at) implements Node {
+    record Text(String value, @Nullable Provenance at) implements Node {
         @Override
         public String typeName() {
             return "a string";
@@ -26,28 +26,28 @@ public sealed interface Node permits Mapping, Node.Sequence, Node.Text, Node.Int
     }
 
     /** A whole number. The spelling tells {@code 0620} from {@code 400}. */
-    record Int(long value, String spelling, @Nullable Position at) implements Node {
+    record Int(long value, String spelling, @Nullable Provenance at) implements Node {
         @Override
         public String typeName() {
             return "a number";
         }
     }
 
-    record Real(double value, @Nullable Position at) implements Node {
+    record Real(double value, @Nullable Provenance at) implements Node {
         @Override
         public String typeName() {
             return "a fraction or an oversized number";
         }
     }
 
-    record Bool(boolean value, @Nullable Position at) implements Node {
+    record Bool(boolean value, @Nullable Provenance at) implements Node {
         @Override
         public String typeName() {
             return "a boolean";
         }
     }
 
-    record Null(@Nullable Position at) implements Node {
+    record Null(@Nullable Provenance at) implements Node {
         @Override
         public String typeName() {
             return "null";

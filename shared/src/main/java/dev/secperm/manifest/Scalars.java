@@ -16,7 +16,7 @@ final class Scalars {
 
     private Scalars() {}
 
-    static Node resolve(String text, @Nullable Position at) {
+    static Node resolve(String text, @Nullable Provenance at) {
         return switch (text) {
             case "", "~", "null", "Null", "NULL" -> new Node.Null(at);
             case "y", "Y", "yes", "Yes", "YES", "on", "On", "ON", "true", "True", "TRUE" -> new Node.Bool(true, at);
@@ -26,7 +26,7 @@ final class Scalars {
     }
 
     /** kubectl passes numbers on as JSON, where 256.0 becomes 256. */
-    static Node real(double value, String spelling, @Nullable Position at) {
+    static Node real(double value, String spelling, @Nullable Provenance at) {
         boolean whole = value == Math.rint(value) && Math.abs(value) <= LARGEST_EXACT_DOUBLE;
         return whole ? new Node.Int((long) value, spelling, at) : new Node.Real(value, at);
     }
@@ -35,7 +35,7 @@ final class Scalars {
         return text.length() <= LONGEST_NUMBER && "0123456789+-.".indexOf(text.charAt(0)) >= 0;
     }
 
-    private static Node number(String text, @Nullable Position at) {
+    private static Node number(String text, @Nullable Provenance at) {
         String digits = text.replace("_", "");
         Matcher integer = INTEGER.matcher(digits);
         if (integer.matches()) {

@@ -34,7 +34,7 @@ final class SyntaxErrors {
         return new BadInputException(at, "not valid " + format + ": " + cause);
     }
 
-    static BadInputException unrenderedTemplate(@Nullable Position at) {
+    static BadInputException unrenderedTemplate(Position at) {
         return new BadInputException(
                 at,
                 "this is an unrendered template; render it first, as in `helm template CHART | kubectl secperm explain -f -`");

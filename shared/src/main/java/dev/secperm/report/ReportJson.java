@@ -1,5 +1,13 @@
 package dev.secperm.report;
 
+import dev.secperm.admission.Admission;
+import dev.secperm.manifest.JsonWriter;
+import java.util.Map;
+import dev.secperm.manifest.Nodes;
+import dev.secperm.manifest.Provenance;
+import dev.secperm.admission.request.Remarks;
+import dev.secperm.manifest.Resource;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Truth;
@@ -38,21 +46,15 @@ public final class ReportJson {
         text("kind", "Report");
         objects("workloads", report.workloads(), this::workload);
         empty("applies");
-        out.writeArrayFieldStart("findings");
-        for (WorkloadReport workload : report.workloads()) {
-            for (Finding finding : workload.findings()) {
-                out.writeStartObject();
-                finding(workload.workload(), finding);
-                out.writeEndObject();
-            }
-        }
-        out.writeEndArray();
+        objects("objects", report.objects(), object -> { text("object", object.resource().ref()); text("apiVersion", object.resource().apiVersion()); text("summary", object.summary()); });
+objects("findings", report.findings().toList(), entry -> finding(entry.object(), entry.finding()));
         objects("unknowns", report.unknowns(), unknown -> {
             text("object", unknown.object());
             text("what", unknown.what());
             text("settledBy", unknown.settledBy());
         });
-        empty("notEvaluated");
+        objects("notEvaluated", report.workloads().stream().flatMap(workload -> workload.admission().remarks().notEvaluated().stream().map(entry -> Map.entry(workload.workload().ref(), entry))).toList(), entry -> {
+ text("object", entry.getValue().policy()); text("workload", entry.getKey()); text("reason", entry.getValue().reason()); flag("mutates", entry.getValue().mutates()); });
         objects("errors", report.errors(), error -> {
             text("message", error.message());
             source(error.at());
@@ -66,14 +68,28 @@ public final class ReportJson {
         text("apiVersion", workload.resource().apiVersion());
         text("os", workload.windows() ? "windows" : "linux");
         out.writeObjectFieldStart("admission");
-        flag("allowed", workload.stored() ? Boolean.TRUE : null);
-        text("policy", null);
-        empty("changes");
+        admission(report.admission(), workload.stored());
         out.writeEndObject();
         objects("containers", report.files().containers(), container -> container(report, container));
     }
 
-    private void container(WorkloadReport report, ContainerFiles container) throws IOException {
+    private void admission(Admission admission, boolean stored) throws IOException {
+  Remarks remarks = admission.remarks();
+  flag("allowed", stored ? Boolean.TRUE : admission.allowed());
+  text("policy", remarks.winner());
+  objects("changes", admission.changes(), change -> {
+    text("op", change.difference().op()); text("path", change.difference().path());
+    tree("value", change.difference().value()); tree("previous", change.difference().previous());
+    text("by", change.by().by()); text("evidence", change.by().evidence().label()); tree("suspects", change.by().suspects());
+  });
+  objects("choices", remarks.choices(), choice -> { text("policy", choice.policy()); flag("won", choice.won()); text("reason", choice.why()); });
+  tree("warnings", remarks.warnings());
+  causes(List.copyOf(remarks.context()));
+}
+
+private void tree(String name, @Nullable Object value) throws IOException { out.writeFieldName(name); JsonWriter.write(Nodes.of(value), out); }
+
+private void container(WorkloadReport report, ContainerFiles container) throws IOException {
         Identity identity = container.identity();
         text("name", container.container().name());
         text("role", container.container().role().name().toLowerCase(Locale.ROOT));
@@ -137,20 +153,12 @@ public final class ReportJson {
         number("gid", stat.gid());
     }
 
-    private void finding(Workload workload, Finding finding) throws IOException {
-        text("id", finding.type().id());
-        text("severity", finding.severity().label());
-        text("object", workload.ref());
-        text("apiVersion", workload.resource().apiVersion());
+    private void finding(Resource object, Finding finding) throws IOException { text("id", finding.type().id()); text("severity", finding.severity().label()); text("object", object.ref()); text("apiVersion", object.apiVersion());
         text("container", finding.place().container());
         text("path", finding.place().path());
         text("volume", finding.place().volume());
         text("message", finding.message());
-        out.writeFieldName("conditions");
-        out.writeArray(
-                finding.conditions().toArray(new String[0]),
-                0,
-                finding.conditions().size());
+        tree("conditions", finding.conditions());
         text("help", finding.cure().help());
         source(finding.place().source());
         causes(finding.because());
@@ -165,7 +173,7 @@ public final class ReportJson {
         });
     }
 
-    private void source(@Nullable Position at) throws IOException {
+    private void source(@Nullable Provenance provenance) throws IOException { Position at = Provenance.positionOf(provenance);
         if (at == null) {
             out.writeNullField("source");
             return;

@@ -1,5 +1,7 @@
 package dev.secperm.report;
 
+import dev.secperm.admission.Admission;
+
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
 import dev.secperm.files.mounts.FileEntry;
@@ -15,8 +17,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One workload's files and findings. The path is the one that the answer was narrowed to, if any. */
-public record WorkloadReport(
-        PodFiles files, List<Finding> findings, @Nullable String path) {
+public record WorkloadReport(Admission admission, PodFiles files, List<Finding> findings, @Nullable String path) {
     public Workload workload() {
         return files.workload();
     }
@@ -39,8 +40,7 @@ public record WorkloadReport(
         List<Finding> kept = findings.stream()
                 .filter(finding -> concerns(finding, name, onlyPath, volumes))
                 .toList();
-        return new WorkloadReport(
-                new PodFiles(files.workload(), files.version(), files.volumes(), containers, files.unknowns()),
+        return new WorkloadReport(admission, new PodFiles(files.workload(), files.version(), files.volumes(), containers, files.unknowns()),
                 kept,
                 onlyPath);
     }

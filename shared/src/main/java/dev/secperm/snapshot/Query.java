@@ -1,5 +1,7 @@
 package dev.secperm.snapshot;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.secperm.evidence.ShellWords;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.ObjectRef;
@@ -10,7 +12,13 @@ public record Query(Kind kind, String namespace, String name) {
         return new Query(kind, kind.namespaced() ? namespace : "", name);
     }
 
-    public static Query all(Kind kind, String namespace) {
+    /** Null if the kind is none that secperm reads. */
+public static @Nullable Query of(ObjectRef ref) {
+  Kind kind = Kind.named(ref.kind());
+  return kind == null ? null : one(kind, ref.namespace(), ref.name());
+}
+
+public static Query all(Kind kind, String namespace) {
         return one(kind, namespace, "");
     }
 

@@ -42,7 +42,7 @@ public record Volume(String name, String type, Mapping source, Mapping node) {
             "scaleIO",
             "storageos");
 
-    static Volume of(Mapping node) {
+    public static Volume of(Mapping node) {
         String name = node.requiredText("name", "a volume").value();
         List<String> types = node.fields().keySet().stream()
                 .filter(field -> TYPES.contains(field) && node.has(field))

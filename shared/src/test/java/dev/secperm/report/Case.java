@@ -1,5 +1,9 @@
 package dev.secperm.report;
 
+import dev.secperm.manifest.Nodes;
+import java.util.Optional;
+import dev.secperm.rbac.User;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.secperm.evidence.Lists;
@@ -35,9 +39,7 @@ record Case(String table, Mapping row) {
 
     static List<Case> load(String table) {
         Documents documents = Documents.read(table, resource("/cases/" + table + ".yaml"));
-        assertThat(documents.error()).isNull();
-        return ((Node.Sequence) documents.nodes().get(0))
-                .items().stream().map(row -> new Case(table, (Mapping) row)).toList();
+        assertThat(documents.error()).isNull(); return ((Node.Sequence) documents.nodes().get(0)).items().stream().map(row -> new Case(table, (Mapping) row)).toList();
     }
 
     static byte[] resource(String name) {
@@ -50,14 +52,17 @@ record Case(String table, Mapping row) {
 
     Report run() {
         Snapshot snapshot = new Snapshot();
-        snapshot.setVersion(KubernetesVersion.parse(row.text("version", "1.34")));
+        Optional.ofNullable(row.text("version")).map(KubernetesVersion::parse).ifPresent(snapshot::setVersion);
         for (Mapping given : row.mappings("given")) {
             snapshot.add(resourceOf(given));
         }
         settle(snapshot, "absent", new Lookup.Absent());
         settle(snapshot, "forbidden", new Lookup.Withheld("is forbidden to you"));
         Resource subject = resourceOf(row.has("object") ? row.mapping("object") : pod());
-        return new Engine(snapshot, ImageUsers.parse(row.texts("imageUsers"))).explain(List.of(subject), Map.of());
+        List<Resource> subjects = row.has("objects") ? row.mappings("objects").stream().map(Case::resourceOf).toList() : List.of(subject);
+subjects.forEach(snapshot::add);
+User actor = row.has("actor") ? User.authenticated(row.texts("actor").get(0), row.texts("actor").stream().skip(1).toList()) : null;
+return new Engine(snapshot, new Assumptions(ImageUsers.parse(row.texts("imageUsers")), row.isTrue("openshift"), actor)).explain(subjects, Sightings.NONE);
     }
 
     private void settle(Snapshot snapshot, String column, Lookup answer) {
@@ -77,7 +82,7 @@ record Case(String table, Mapping row) {
         spec = over(
                 spec.with("containers", list(over(container, row.mapping("container")), List.of())),
                 row.mapping("spec"));
-        return DEFAULTS.mapping("pod").with("spec", spec).with("status", row.mapping("status"));
+        return DEFAULTS.mapping("pod").with("metadata", over(DEFAULTS.mapping("pod").mapping("metadata"), row.mapping("metadata"))).with("spec", spec).with("status", row.mapping("status"));
     }
 
     private Mapping filled(String column) {
@@ -96,7 +101,7 @@ record Case(String table, Mapping row) {
 
     private static Resource resourceOf(Mapping body) {
         String title = body.text("kind", "");
-        return Resource.of(body, Kind.named(title).apiVersion(), title, "default");
+        return Resource.of(body.with("apiVersion", Nodes.of(Kind.named(title).apiVersion())), Kind.named(title).apiVersion(), title, "default");
     }
 
     @Override

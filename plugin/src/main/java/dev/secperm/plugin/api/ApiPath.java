@@ -11,15 +11,18 @@ public record ApiPath(String text) {
     public static final ApiPath VERSION = new ApiPath("/version");
 
     public static ApiPath of(Query query) {
-        Kind kind = query.kind();
-        String path = (kind.group().isEmpty() ? "/api/" : "/apis/") + kind.apiVersion();
-        ApiPath scope = query.namespace().isEmpty()
-                ? new ApiPath(path)
-                : new ApiPath(path).child("namespaces").child(query.namespace());
-        return query.name().isEmpty()
-                ? scope.child(kind.plural())
-                : scope.child(kind.plural()).child(query.name());
-    }
+  ApiPath collection = collection(query.kind().apiVersion(), query.namespace(), query.kind().plural());
+  return query.name().isEmpty() ? collection : collection.child(query.name());
+}
+
+public static ApiPath groupVersion(String apiVersion) {
+  String group = Kind.groupOf(apiVersion);
+  return group.isEmpty() ? new ApiPath("/api").child(apiVersion) : new ApiPath("/apis").child(group).child(apiVersion.substring(group.length() + 1));
+}
+
+public static ApiPath collection(String apiVersion, String namespace, String plural) {
+  return (namespace.isEmpty() ? groupVersion(apiVersion) : groupVersion(apiVersion).child("namespaces").child(namespace)).child(plural);
+}
 
     /** Whether an object could have this name. Others would change the meaning of a path, escaped or not. */
     public static boolean canName(String name) {

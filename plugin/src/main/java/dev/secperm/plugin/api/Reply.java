@@ -6,7 +6,7 @@ import dev.secperm.manifest.Node;
 /** An API server's answer. The body is empty if it was not a JSON object. */
 public record Reply(int code, Mapping body) {
     public boolean ok() {
-        return code == 200 && !body.fields().isEmpty();
+        return (code == 200 || code == 201) && !body.fields().isEmpty();
     }
 
     public boolean notFound() {

@@ -1,5 +1,8 @@
 package dev.secperm.plugin.cli;
 
+import dev.secperm.plugin.kubeconfig.ConnectionFlags;
+import java.util.Objects;
+
 import dev.secperm.finding.FindingType;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Resource;
@@ -98,13 +101,12 @@ final class Completer {
     }
 
     private Stream<String> operands(CommandLine command) {
-        if (command.getCommand() instanceof RulesCommand rules && rules.id == null) {
-            return Arrays.stream(FindingType.values()).map(type -> type.id() + "\t" + type.summary());
-        }
-        return command.getCommand() instanceof ExplainCommand explain && explain.flags.files.isEmpty()
-                ? new ClusterNames(explain.connection, host).targets(explain.flags.targets, typed)
-                : Stream.of();
-    }
+  if (command.getCommand() instanceof RulesCommand rules && rules.id == null) { return Arrays.stream(FindingType.values()).map(type -> type.id() + "\t" + type.summary()); }
+  return command.getMixins().get("targets") instanceof TargetFlags targets && command.getMixins().get("input") instanceof InputFlags input && input.files.isEmpty()
+    ? new ClusterNames(connection(command), host).targets(targets.words, typed) : Stream.of();
+}
+
+private static ConnectionFlags connection(CommandLine command) { return (ConnectionFlags) Objects.requireNonNull(command.getMixins().get("connection")); }
 
     private Answer values(CommandLine command, OptionSpec option, String prefix) {
         String name = option.longestName();
@@ -113,16 +115,16 @@ final class Completer {
         } else if (option.type().isEnum()) {
             return matching(Arrays.stream(option.type().getEnumConstants()).map(Object::toString), prefix);
         }
-        if (!(command.getCommand() instanceof ExplainCommand explain)) {
+        if (!command.getMixins().containsKey("connection")) {
             return Answer.of(List.of());
         }
-        ClusterNames cluster = new ClusterNames(explain.connection, host);
+        ClusterNames cluster = new ClusterNames(connection(command), host);
         return matching(
                 switch (name) {
                     case "--context", "--cluster", "--user" ->
-                        Kubeconfig.load(explain.connection, host).names(name.substring(2)).stream();
+                        Kubeconfig.load(connection(command), host).names(name.substring(2)).stream();
                     case "--namespace" -> cluster.names(Kind.NAMESPACE);
-                    case "--container" -> containers(explain, cluster);
+                    case "--container" -> containers((ExplainCommand) command.getCommand(), cluster);
                     default -> Stream.of();
                 },
                 prefix);
@@ -130,11 +132,11 @@ final class Completer {
 
     private Stream<String> containers(ExplainCommand explain, ClusterNames cluster) {
         List<String> files =
-                explain.flags.files.stream().filter(file -> !file.equals("-")).toList();
-        List<Resource> objects = explain.flags.targets.isEmpty()
-                ? InputFiles.read(files, explain.flags.recursive, "default", host)
+                explain.input.files.stream().filter(file -> !file.equals("-")).toList();
+        List<Resource> objects = explain.targets.words.isEmpty()
+                ? InputFiles.read(files, explain.input.recursive, "default", host)
                         .resources()
-                : cluster.objects(Targets.parse(explain.flags.targets, explain.flags.selector, false));
+                : cluster.objects(Targets.parse(explain.targets.words, explain.targets.selector, false));
         return objects.stream()
                 .flatMap(object -> Stream.ofNullable(Workload.of(object)))
                 .flatMap(workload -> workload.containers().stream())

@@ -1,5 +1,7 @@
 package dev.secperm.plugin.cli;
 
+import dev.secperm.report.ReportJson;
+
 import dev.secperm.finding.Severity;
 import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Host;
@@ -20,7 +22,7 @@ final class OutputFlags {
 
         @Override
         public String toString() {
-            return name().toLowerCase(Locale.ROOT);
+            return Words.of(this);
         }
     }
 
@@ -31,7 +33,7 @@ final class OutputFlags {
 
         @Override
         public String toString() {
-            return name().toLowerCase(Locale.ROOT);
+            return Words.of(this);
         }
     }
 
@@ -43,7 +45,7 @@ final class OutputFlags {
 
         @Override
         public String toString() {
-            return name().toLowerCase(Locale.ROOT);
+            return Words.of(this);
         }
     }
 
@@ -64,8 +66,8 @@ final class OutputFlags {
 
     ExitCode show(Report report, Host host) {
         switch (format) {
-            case JSON -> StructuredReport.json(report, host.out());
-            case YAML -> StructuredReport.yaml(report, host.out());
+            case JSON -> StructuredReport.json(out -> ReportJson.write(report, out), host.out());
+            case YAML -> StructuredReport.yaml(out -> ReportJson.write(report, out), host.out());
             default -> new TextReport(page(host), format == Format.WIDE).print(report);
         }
         host.out().flush();

@@ -1,96 +1,97 @@
 package dev.secperm.plugin.live;
 
-import dev.secperm.manifest.Mapping;
-import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.api.ApiClient;
 import dev.secperm.plugin.api.ApiPath;
-import dev.secperm.plugin.api.Reply;
-import dev.secperm.report.Report;
-import dev.secperm.snapshot.KubernetesVersion;
-import dev.secperm.snapshot.Lookup;
-import dev.secperm.snapshot.Query;
-import dev.secperm.snapshot.Snapshot;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import dev.secperm.manifest.Kind;
+import dev.secperm.snapshot.KubernetesVersion;
+import java.util.List;
+import dev.secperm.snapshot.Lookup;
+import dev.secperm.manifest.Nodes;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.secperm.snapshot.Query;
+import dev.secperm.plugin.api.Reply;
+import dev.secperm.manifest.Resource;
+import java.util.Set;
+import dev.secperm.snapshot.Snapshot;
 import java.util.function.Supplier;
 
 /** Runs the engine, fetches side by side whatever it missed, and runs it again until it misses nothing. */
 public final class LiveContext {
     /** Enough to hide the latency, and well within what an API server's fairness queues take from one user. */
     private static final int REQUESTS_AT_ONCE = 16;
+    private static final Set<String> ALWAYS_SERVED = Set.of("", "apps", "batch", "storage.k8s.io", "rbac.authorization.k8s.io", "authentication.k8s.io");
 
     private final ApiClient api;
     private final Snapshot snapshot;
-    private boolean versionKnown;
+    private final Discovery discovery;
+    private boolean versionAsked;
 
-    public LiveContext(ApiClient api, Snapshot snapshot, boolean versionGiven) {
+    public LiveContext(ApiClient api, Snapshot snapshot) {
         this.api = api;
         this.snapshot = snapshot;
-        this.versionKnown = versionGiven;
+        this.discovery = new Discovery(api);
+        this.versionAsked = snapshot.versionKnown();
+        snapshot.backByCluster();
     }
 
-    public Report complete(Supplier<Report> engine) {
+    public <T> T complete(Supplier<T> engine) {
         while (true) {
-            CompletableFuture<Reply> version = versionKnown ? null : api.start(ApiPath.VERSION, ApiClient.OBJECTS);
-            Report report = engine.get();
+            CompletableFuture<Reply> version = versionAsked ? null : api.start(ApiPath.VERSION, ApiClient.OBJECTS);
+            T result = engine.get();
             List<Query> wanted = snapshot.takeWanted();
             if (wanted.isEmpty() && version == null) {
-                return report;
+                return result;
             }
             for (int i = 0; i < wanted.size(); i += REQUESTS_AT_ONCE) {
-                fetch(wanted.subList(i, Math.min(wanted.size(), i + REQUESTS_AT_ONCE)));
+                wanted.subList(i, Math.min(wanted.size(), i + REQUESTS_AT_ONCE)).stream().map(this::start).toList().forEach(Runnable::run);
             }
             if (version != null) {
-                Optional.ofNullable(KubernetesVersion.parse(
-                                api.await(version).body().text("gitVersion", "")))
-                        .ifPresent(snapshot::setVersion);
-                versionKnown = true;
+                Optional.ofNullable(KubernetesVersion.parse(api.await(version).body().text("gitVersion", ""))).ifPresent(snapshot::setVersion);
+                versionAsked = true;
             }
         }
     }
 
-    private void fetch(List<Query> queries) {
-        Map<Query, CompletableFuture<Reply>> started = new LinkedHashMap<>();
-        for (Query query : queries) {
-            if (!ApiPath.canName(query.name()) || !ApiPath.canName(query.namespace())) {
-                snapshot.settle(query, new Lookup.Absent());
-            } else if (!query.name().isEmpty()) {
-                started.put(query, api.start(ApiPath.of(query), ApiClient.OBJECTS));
-            }
+    /** Sends the first request for a query, and returns what finishes it. */
+    private Runnable start(Query query) {
+        Kind kind = query.kind();
+        String apiVersion = ApiPath.canName(query.name()) && ApiPath.canName(query.namespace()) ? servedVersion(kind) : null;
+        if (apiVersion == null) {
+            return () -> snapshot.settle(query, new Lookup.Absent());
         }
-        for (Query query : queries) {
-            if (query.name().isEmpty()) {
-                settle(query, api.list(ApiPath.of(query), ApiClient.OBJECTS, body -> add(query, body)));
-            }
+        ApiPath collection = ApiPath.collection(apiVersion, query.namespace(), kind.plural());
+        if (query.name().isEmpty()) {
+            ApiPath path = kind == Kind.EVENT ? collection.with("fieldSelector", "type=Warning") : collection;
+            CompletableFuture<Reply> first = api.startList(path, ApiClient.OBJECTS);
+            return () -> settle(query, api.finishList(first, path, ApiClient.OBJECTS, body -> snapshot.addBeneath(Resource.of(body, kind.apiVersion(), kind.title(), query.namespace()))));
         }
-        started.forEach((query, pending) -> {
+        CompletableFuture<Reply> pending = kind == Kind.CALLER ? api.ask(collection, Nodes.mapping("apiVersion", apiVersion, "kind", kind.title())) : api.start(collection.child(query.name()), ApiClient.OBJECTS);
+        return () -> {
             Reply reply = api.await(pending);
             if (reply.ok()) {
-                add(query, reply.body());
+                snapshot.addBeneath(new Resource(query.ref(), kind.apiVersion(), kind, reply.body()));
             }
             settle(query, reply);
-        });
+        };
     }
 
-    private void add(Query query, Mapping body) {
-        snapshot.addBeneath(
-                Resource.of(body, query.kind().apiVersion(), query.kind().title(), query.namespace()));
+    /** A server says 403 before it says 404, so only discovery tells a forbidden kind from one that it lacks. */
+    private @Nullable String servedVersion(Kind kind) {
+        List<String> served = ALWAYS_SERVED.contains(kind.group()) ? null : discovery.versions(kind.group());
+        if (served == null) {
+            return kind.apiVersion();
+        }
+        int stableSince = kind == Kind.MUTATING_POLICY ? 36 : kind == Kind.VALIDATING_POLICY ? 30 : 0;
+        if (kind == Kind.PSP || !snapshot.version().atLeast(stableSince)) {
+            return served.stream().filter(version -> !version.endsWith("/v1")).findFirst().orElse(null);
+        }
+        return served.contains(kind.apiVersion()) ? kind.apiVersion() : served.stream().findFirst().orElse(null);
     }
 
     /** Whatever a successful answer did not add is absent. */
     private void settle(Query query, Reply reply) {
-        if (reply.ok() || reply.notFound()) {
-            snapshot.settle(query, new Lookup.Absent());
-        } else {
-            snapshot.settle(
-                    query,
-                    new Lookup.Withheld(
-                            reply.forbidden()
-                                    ? "is forbidden to you"
-                                    : "could not be read (HTTP " + reply.code() + ")"));
-        }
+        snapshot.settle(query, reply.ok() || reply.notFound() ? new Lookup.Absent() : new Lookup.Withheld(reply.forbidden() ? "is forbidden to you" : "could not be read (HTTP " + reply.code() + ")"));
     }
 }

@@ -1,5 +1,9 @@
 package dev.secperm.plugin.live;
 
+import dev.secperm.plugin.host.Host;
+import dev.secperm.manifest.Nodes;
+import dev.secperm.snapshot.Selector;
+
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Resource;
@@ -17,8 +21,16 @@ import org.jspecify.annotations.Nullable;
 public final class WorkloadPods {
     private WorkloadPods() {}
 
-    /** A pod stands for itself. Of a workload's pods the newest running one is taken; null if it has none. */
-    public static @Nullable Resource representative(ApiClient api, Resource workload) {
+    /** The workload itself if it has no pod. */
+public static Resource toObserve(ApiClient api, Resource workload, Host host) {
+  Resource pod = representative(api, workload);
+  if (pod == null) { host.tell("note", workload.ref().display() + " has no pod to observe; this is the prediction for its template"); }
+  else if (pod != workload) { host.tell("note", "observing " + pod.ref().display() + " for " + workload.ref().display()); }
+  return pod == null ? workload : pod;
+}
+
+/** A pod stands for itself. Of a workload's pods the newest running one is taken; null if it has none. */
+    private static @Nullable Resource representative(ApiClient api, Resource workload) {
         if (workload.kind() == Kind.POD) {
             return workload;
         }
@@ -43,22 +55,8 @@ public final class WorkloadPods {
     }
 
     private static String selector(Resource workload) {
-        Mapping selector = workload.spec().mapping("selector");
-        boolean plain = workload.kind() == Kind.REPLICATION_CONTROLLER || workload.kind() == Kind.DEPLOYMENT_CONFIG;
-        Mapping labels = plain ? selector : selector.mapping("matchLabels");
-        List<String> terms = new ArrayList<>();
-        labels.fields().keySet().forEach(key -> terms.add(key + "=" + labels.text(key, "")));
-        for (Mapping expression : plain ? List.<Mapping>of() : selector.mappings("matchExpressions")) {
-            String key = expression.text("key", "");
-            String values = " (" + String.join(",", expression.texts("values")) + ")";
-            terms.add(
-                    switch (expression.text("operator", "")) {
-                        case "In" -> key + " in" + values;
-                        case "NotIn" -> key + " notin" + values;
-                        case "DoesNotExist" -> "!" + key;
-                        default -> key;
-                    });
-        }
-        return String.join(",", terms);
-    }
+  Mapping selector = workload.spec().mapping("selector");
+  boolean plain = workload.kind() == Kind.REPLICATION_CONTROLLER || workload.kind() == Kind.DEPLOYMENT_CONFIG;
+  return Selector.of(plain ? Nodes.mapping("matchLabels", selector) : selector).toString();
+}
 }

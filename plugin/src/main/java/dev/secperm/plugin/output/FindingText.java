@@ -1,5 +1,8 @@
 package dev.secperm.plugin.output;
 
+import dev.secperm.manifest.Position;
+import dev.secperm.manifest.Provenance;
+
 import dev.secperm.evidence.Cause;
 import dev.secperm.files.access.Stat;
 import dev.secperm.finding.Finding;
@@ -17,7 +20,7 @@ record FindingText(Page page) {
         page.gap()
                 .text(
                         ink(finding.severity()),
-                        finding.severity().label() + "[" + finding.type().id() + "]")
+                        finding.label())
                 .text(Page.Ink.STRONG, ": ")
                 .flow(Page.Ink.STRONG, finding.headline(), 2)
                 .end();
@@ -71,9 +74,8 @@ record FindingText(Page page) {
         if (!cause.evidence().certain()) {
             note.add("(" + cause.evidence().label() + ")");
         }
-        if (cause.source() != null) {
-            note.add(cause.source().file() + ":" + cause.source().line());
-        }
+        Position at = Provenance.positionOf(cause.source());
+if (at != null) { note.add(at.file() + ":" + at.line()); }
         if (cause.quote() != null) {
             note.add(cause.quote());
         }

@@ -17,9 +17,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The report for programs. */
 public final class StructuredReport {
-    private StructuredReport() {}
+    public interface Content { void write(JsonGenerator out) throws IOException; }
 
-    public static void json(Report report, PrintWriter out) {
+private StructuredReport() {}
+
+    public static void json(Content report, PrintWriter out) {
         Separators separators = Separators.createDefaultInstance()
                 .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
                 .withArrayEmptySeparator("");
@@ -37,7 +39,7 @@ public final class StructuredReport {
         out.write('\n');
     }
 
-    public static void yaml(Report report, PrintWriter out) {
+    public static void yaml(Content report, PrintWriter out) {
         YAMLFactory factory = YAMLFactory.builder()
                 .disable(YAMLGenerator.Feature.WRITE_DOC_START_MARKER)
                 .disable(YAMLGenerator.Feature.SPLIT_LINES)
@@ -45,10 +47,9 @@ public final class StructuredReport {
         write(report, factory, out, null);
     }
 
-    private static void write(
-            Report report, JsonFactory factory, PrintWriter out, @Nullable DefaultPrettyPrinter layout) {
+    private static void write(Content report, JsonFactory factory, PrintWriter out, @Nullable DefaultPrettyPrinter layout) {
         try (JsonGenerator generator = factory.createGenerator(out).disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)) {
-            ReportJson.write(report, generator.setPrettyPrinter(layout));
+            report.write(generator.setPrettyPrinter(layout));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

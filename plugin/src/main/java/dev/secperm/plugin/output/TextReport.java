@@ -1,5 +1,9 @@
 package dev.secperm.plugin.output;
 
+import dev.secperm.evidence.Evidence;
+import dev.secperm.report.ObjectReport;
+import java.util.stream.Stream;
+
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Truth;
 import dev.secperm.evidence.Unknown;
@@ -28,15 +32,19 @@ public final class TextReport {
 
     public void print(Report report) {
         report.workloads().forEach(this::workload);
-        List<Unknown> unknowns = report.unknowns();
-        page.gap();
-        unknowns.forEach(this::unknown);
-        if (!report.workloads().isEmpty()) {
+        page.gap(); report.objects().forEach(this::object);
+List<Unknown> unknowns = report.unknowns(); page.gap(); unknowns.forEach(this::unknown); new AdmissionText(page, wide).printNotEvaluated(report);
+if (!report.workloads().isEmpty() || !report.objects().isEmpty()) {
             page.gap().text(Page.Ink.STRONG, summary(report, unknowns.size())).end();
         }
     }
 
-    private void workload(WorkloadReport report) {
+    private void object(ObjectReport report) {
+  page.text(Page.Ink.STRONG, report.resource().ref().display()).flow(Page.Ink.PLAIN, ": " + report.summary(), 2).end();
+  report.findings().forEach(new FindingText(page)::print);
+}
+
+private void workload(WorkloadReport report) {
         String name = report.workload().ref().display();
         if (report.workload().windows()) {
             page.gap()
@@ -54,8 +62,7 @@ public final class TextReport {
         List<Finding> ofPod = report.findings().stream()
                 .filter(finding -> !shown.contains(finding.place().container()))
                 .toList();
-        if (!ofPod.isEmpty()) {
-            page.gap().text(Page.Ink.STRONG, name).end();
+        if (!ofPod.isEmpty() || AdmissionText.hasNews(report.admission())) { page.gap().text(Page.Ink.STRONG, name).end(); new AdmissionText(page, wide).print(report.admission());
             ofPod.forEach(new FindingText(page)::print);
         }
         report.files().containers().forEach(container -> container(report, container, name));
@@ -105,7 +112,7 @@ public final class TextReport {
     }
 
     private static String id(@Nullable Long id, Cause cause) {
-        return id == null ? "unknown" : id + (cause.evidence().certain() ? "" : " (assumed)");
+        return id == null ? "unknown" : id + (cause.evidence() == Evidence.ASSUMED ? " (assumed)" : "");
     }
 
     private void unknown(Unknown unknown) {
@@ -129,7 +136,7 @@ public final class TextReport {
             }
         }
         return (parts.isEmpty() ? "no findings" : String.join(", ", parts)) + " in "
-                + counted(report.workloads().size(), "workload")
+                + Stream.of(counted(report.workloads().size(), "workload"), counted(report.objects().size(), report.workloads().isEmpty() ? "object" : "other object")).filter(part -> !part.startsWith("0")).collect(Collectors.joining(" and "))
                 + (unknowns == 0 ? "" : "; " + counted(unknowns, "unknown"));
     }
 

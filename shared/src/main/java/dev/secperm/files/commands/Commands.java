@@ -7,7 +7,7 @@ import dev.secperm.files.volumes.Projection;
 import dev.secperm.knowledge.Program;
 import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Mapping;
-import dev.secperm.manifest.Position;
+import dev.secperm.manifest.Provenance;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.UnixPaths;
 import java.util.ArrayList;
@@ -75,7 +75,7 @@ public final class Commands {
         if (command.isEmpty() && (words.isEmpty() || words.get(0).startsWith("-"))) {
             words.add(0, "");
         }
-        Position at = line.isEmpty() ? container.at() : line.get(0).at();
+        Provenance at = line.isEmpty() ? container.at() : line.get(0).at();
         add(
                 new Invocation(
                         words,

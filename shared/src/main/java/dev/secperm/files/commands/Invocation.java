@@ -1,6 +1,6 @@
 package dev.secperm.files.commands;
 
-import dev.secperm.manifest.Position;
+import dev.secperm.manifest.Provenance;
 import dev.secperm.workload.UnixPaths;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +27,7 @@ public record Invocation(
      * @param main whether it is the container's own process, not a probe or hook
      * @param viaEntrypoint whether the image's entrypoint is given these words, and decides what to do with them
      */
-    public record Origin(String label, @Nullable Position at, boolean main, boolean viaEntrypoint) {}
+    public record Origin(String label, @Nullable Provenance at, boolean main, boolean viaEntrypoint) {}
 
     public String executable() {
         return words.isEmpty() ? "" : words.get(0);

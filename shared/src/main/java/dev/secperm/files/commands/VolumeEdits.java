@@ -165,7 +165,7 @@ public final class VolumeEdits {
         List<Cause> history = original == null ? List.of() : original.inode().because();
         Inode made = new Inode(List.of(Reading.certain(stat)), Lists.plus(history, copied));
         // The copy's owner is only as sure as the uid that made it.
-        boolean uidAssumed = !process.uidCause().evidence().certain();
+        boolean uidAssumed = !process.uidCertain();
         edit(
                 path,
                 replaced -> made.assuming(

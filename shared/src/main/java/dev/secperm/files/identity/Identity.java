@@ -24,7 +24,10 @@ public record Identity(List<Reading<Credentials>> readings, Cause uidCause, Caus
         return credentials().gid();
     }
 
-    /** The groups that are known, sorted; the gid is among them unless it is unknown. */
+    /** Whether the uid is known without any assumption about the image. */
+public boolean uidCertain() { return readings.get(0).value().uid() != null; }
+
+/** The groups that are known, sorted; the gid is among them unless it is unknown. */
     public SortedSet<Long> knownGroups() {
         SortedSet<Long> groups = new TreeSet<>(credentials().otherGroups());
         Long gid = gid();

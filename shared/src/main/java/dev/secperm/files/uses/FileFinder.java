@@ -4,7 +4,7 @@ import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.volumes.Projection;
 import dev.secperm.knowledge.Glob;
 import dev.secperm.knowledge.Locator;
-import dev.secperm.manifest.Position;
+import dev.secperm.manifest.Provenance;
 import dev.secperm.workload.UnixPaths;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the mounted files that a locator points to. */
 record FileFinder(Scene scene, Settings settings) {
     /** The {@code doubts} are what must be true for the file to be the one that is meant. */
-    record Located(FileEntry file, String where, @Nullable Position at, List<String> doubts) {}
+    record Located(FileEntry file, String where, @Nullable Provenance at, List<String> doubts) {}
 
     /** A file that the program is told of displaces the places where it looks untold. */
     List<Located> find(Locator locator, boolean mayNotExistYet) {
@@ -74,7 +74,7 @@ record FileFinder(Scene scene, Settings settings) {
     }
 
     private void addMatches(
-            String pattern, String where, @Nullable Position at, boolean evenIfUnlisted, List<Located> found) {
+            String pattern, String where, @Nullable Provenance at, boolean evenIfUnlisted, List<Located> found) {
         if (!pattern.startsWith("*")) {
             FileEntry file = scene.mounts().resolve(pattern);
             boolean exact = !pattern.contains("*");

@@ -4,7 +4,7 @@ import dev.secperm.files.commands.Invocation;
 import dev.secperm.knowledge.Glob;
 import dev.secperm.knowledge.Locator;
 import dev.secperm.manifest.Field;
-import dev.secperm.manifest.Position;
+import dev.secperm.manifest.Provenance;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -17,15 +17,15 @@ final class Settings {
     private static final Pattern OPTIONS_VARIABLE = Pattern.compile(".*(FLAGS|OPTS|OPTIONS|ARGS)");
 
     /** A value, and the words that say where it was found. */
-    record Mention(String value, String where, @Nullable Position at) {}
+    record Mention(String value, String where, @Nullable Provenance at) {}
 
-    private record Text(String text, String where, @Nullable Position at) {}
+    private record Text(String text, String where, @Nullable Provenance at) {}
 
     private record Line(
             List<String> words,
             Invocation command,
             String where,
-            @Nullable Position at) {}
+            @Nullable Provenance at) {}
 
     private final Scene scene;
     private final List<Line> lines = new ArrayList<>();

@@ -5,7 +5,7 @@ import dev.secperm.evidence.Evidence;
 import dev.secperm.files.access.Inode;
 import dev.secperm.files.access.Stat;
 import dev.secperm.manifest.Mapping;
-import dev.secperm.manifest.Position;
+import dev.secperm.manifest.Provenance;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -54,7 +54,7 @@ final class BuiltInStorage {
                 "move readOnly: true from the volume to its volumeMounts: the pass then runs, and the container still cannot write");
     }
 
-    static Storage share(String name, @Nullable Position at) {
+    static Storage share(String name, @Nullable Provenance at) {
         return Storage.opaque(
                 Backing.Nature.PERSISTENT,
                 Cause.derived("the " + name + " server decides modes and owners"),

@@ -1,6 +1,6 @@
 package dev.secperm.files.volumes;
 
-import dev.secperm.manifest.Position;
+import dev.secperm.manifest.Provenance;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,4 +16,4 @@ record CsiVolume(
         @Nullable List<String> accessModes,
         List<String> mountOptions,
         boolean readOnly,
-        @Nullable Position at) {}
+        @Nullable Provenance at) {}

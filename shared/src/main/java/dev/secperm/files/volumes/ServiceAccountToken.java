@@ -1,5 +1,7 @@
 package dev.secperm.files.volumes;
 
+import dev.secperm.workload.Pods;
+
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Field;
 import dev.secperm.manifest.JsonReader;
@@ -30,7 +32,7 @@ public final class ServiceAccountToken {
 
     /** The pod with the token mounted wherever admission would mount it. */
     public static Workload mountInto(Workload workload, Snapshot snapshot) {
-        if (workload.stored() || !wanted(workload, snapshot)) {
+        if (workload.stored() || !Pods.getsToken(workload.pod(), workload.namespace(), snapshot)) {
             return workload;
         }
         Volume volume = workload.volumes().stream()
@@ -60,15 +62,5 @@ public final class ServiceAccountToken {
                 container.node());
     }
 
-    private static boolean wanted(Workload workload, Snapshot snapshot) {
-        Mapping spec = workload.spec();
-        Field<Boolean> wanted = spec.flag("automountServiceAccountToken");
-        if (wanted == null) {
-            String name = spec.text("serviceAccountName", spec.text("serviceAccount", "default"));
-            Resource account = snapshot.find(Query.one(Kind.SERVICE_ACCOUNT, workload.namespace(), name))
-                    .orNull();
-            wanted = account == null ? null : account.body().flag("automountServiceAccountToken");
-        }
-        return wanted == null || wanted.value();
-    }
+    
 }

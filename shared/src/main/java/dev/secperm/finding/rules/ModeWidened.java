@@ -1,5 +1,8 @@
 package dev.secperm.finding.rules;
 
+import dev.secperm.evidence.Attribution;
+import dev.secperm.finding.Severity;
+
 import dev.secperm.evidence.Truth;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
@@ -26,7 +29,8 @@ final class ModeWidened implements Rule {
 
     @Override
     public void check(PodFiles pod, Consumer<Finding> report) {
-        if (pod.fsGroup() == null) {
+        Field<Long> fsGroup = pod.fsGroup();
+if (fsGroup == null) {
             return;
         }
         Set<String> reported = new HashSet<>();
@@ -44,7 +48,7 @@ final class ModeWidened implements Rule {
                                     type(),
                                     "you asked for " + Mode.octal(declared.value()) + ", but fsGroup makes it "
                                             + file.stat().mode())
-                            .about(container, file)
+                            .severity(fsGroup.at() instanceof Attribution ? Severity.WARNING : Severity.INFO).about(container, file)
                             .because(file.inode().because())
                             .cure("nothing, unless the program insists on a file that only its owner can read. "
                                     + "Then it needs a private copy, since no defaultMode keeps the group out."));

@@ -71,21 +71,21 @@ final class ProgramRefuses implements Rule {
         // On a share with fixed modes, a directory that is yet to be made will look like the root.
         boolean likeRoot = rule.is(FileRule.Trait.DIRECTORY) && file.presence() != FileEntry.Presence.PRESENT;
         Inode inode = likeRoot ? file.mount().volume().root() : file.inode();
-        Refusal refusal = Refusal.find(use, check, rule.accepts(), inode);
+        Objection objection = Objection.find(use, check, rule.accepts(), inode);
         Judgement kernel = rule.is(FileRule.Trait.READS_AS_ROOT) || check.chowned()
                 ? Judgement.ALLOWED
                 : container.mounts().judge(use.by(), use.access(), file);
-        if (refusal == null
+        if (objection == null
                 || (kernel.denied()
-                        && kernel.evidence().compareTo(refusal.judgement().evidence()) <= 0)) {
+                        && kernel.evidence().compareTo(objection.judgement().evidence()) <= 0)) {
             return null;
         }
-        return draft(container, use, check, file, check.role() + " " + refusal.fault())
-                .provided(refusal.judgement().conditions())
-                .demanding(check.program().name() + " needs " + refusal.demand())
+        return draft(container, use, check, file, check.role() + " " + objection.fault())
+                .provided(objection.judgement().conditions())
+                .demanding(check.program().name() + " needs " + objection.demand())
                 .because(inode.because())
                 .because(use.cause())
-                .because(refusal.dependsOnUser() ? List.of(use.by().uidCause()) : List.of())
+                .because(objection.dependsOnUser() ? List.of(use.by().uidCause()) : List.of())
                 .cure(
                         rule.is(FileRule.Trait.DIRECTORY)
                                         && file.mount().backing().nature() != Backing.Nature.FIXED
@@ -100,18 +100,18 @@ final class ProgramRefuses implements Rule {
                 ? file.path().substring(0, ssh)
                 : "/";
         for (FileEntry parent : container.mounts().above(file)) {
-            Refusal refusal = UnixPaths.within(highest, parent.path())
-                    ? Refusal.find(use, check, check.rule().parents(), parent.inode())
+            Objection objection = UnixPaths.within(highest, parent.path())
+                    ? Objection.find(use, check, check.rule().parents(), parent.inode())
                     : null;
-            if (refusal != null) {
+            if (objection != null) {
                 boolean ownVolume = parent.mount() == file.mount() && file.projection() != null;
                 return draft(
                                 container,
                                 use,
                                 check,
                                 file,
-                                "the directory " + parent.path() + " above " + check.role() + " " + refusal.fault())
-                        .provided(refusal.judgement().conditions())
+                                "the directory " + parent.path() + " above " + check.role() + " " + objection.fault())
+                        .provided(objection.judgement().conditions())
                         .because(parent.inode().because())
                         .because(use.cause())
                         .cure(

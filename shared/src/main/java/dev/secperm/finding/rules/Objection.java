@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A program's objection to one inode, in words. */
-record Refusal(Judgement judgement, List<Demand> demands, Credentials process, Stat stat) {
+record Objection(Judgement judgement, List<Demand> demands, Credentials process, Stat stat) {
     private static final List<Map.Entry<Integer, String>> FAULTS = List.of(
             Map.entry(0002, "is writable by everyone"),
             Map.entry(0004, "is readable by everyone"),
@@ -28,7 +28,7 @@ record Refusal(Judgement judgement, List<Demand> demands, Credentials process, S
             Map.entry(0111, "is executable"));
 
     /** Null if the program may well accept the inode. */
-    static @Nullable Refusal find(FileUse use, FileUse.Check check, List<Demand> demands, Inode inode) {
+    static @Nullable Objection find(FileUse use, FileUse.Check check, List<Demand> demands, Inode inode) {
         BiFunction<Credentials, Stat, Truth> accepts = (process, stat) -> {
             Truth exempt = check.rule().is(FileRule.Trait.ONLY_AS_ROOT)
                     ? process.isRoot().not()
@@ -43,7 +43,7 @@ record Refusal(Judgement judgement, List<Demand> demands, Credentials process, S
         for (Reading<Credentials> process : use.by().readings()) {
             for (Reading<Stat> stat : inode.readings()) {
                 if (accepts.apply(process.value(), stat.value()) == Truth.NO) {
-                    return new Refusal(
+                    return new Objection(
                             judgement, demands, process.value(), afterEntrypoint(check, process.value(), stat.value()));
                 }
             }

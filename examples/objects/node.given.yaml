@@ -1,0 +1,5 @@
+apiVersion: v1
+kind: Node
+metadata:
+  name: worker
+  labels: {role: compute}

@@ -1,0 +1,10 @@
+package dev.secperm.plugin.cli;
+
+import java.util.Locale;
+
+/** An enum whose constants are written in lower case, with dashes, on the command line. */
+final class Words {
+    private Words() {}
+
+    static String of(Enum<?> constant) { return constant.name().toLowerCase(Locale.ROOT).replace('_', '-'); }
+}

@@ -1,0 +1,111 @@
+package dev.secperm.admission.request;
+
+import java.util.ArrayList;
+import dev.secperm.evidence.Attribution;
+import dev.secperm.manifest.Difference;
+import dev.secperm.evidence.Evidence;
+import dev.secperm.manifest.Kind;
+import java.util.List;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Nodes;
+import org.jspecify.annotations.Nullable;
+import dev.secperm.manifest.ObjectRef;
+import java.util.Objects;
+import dev.secperm.manifest.Pointer;
+import dev.secperm.snapshot.Query;
+import dev.secperm.manifest.Resource;
+import dev.secperm.snapshot.Selector;
+import dev.secperm.snapshot.Snapshot;
+import dev.secperm.evidence.Truth;
+import dev.secperm.rbac.User;
+
+/** One request, with its object as the policies so far have left it. */
+public final class Review {
+    private record Step(Mapping before, Mapping after, Attribution by) {}
+
+    private final Request request;
+    private final Snapshot snapshot;
+    private final Remarks remarks;
+    private final List<Step> steps = new ArrayList<>();
+    private Mapping object;
+
+    public Review(Request request, Snapshot snapshot, Remarks remarks) {
+        this.request = request;
+        this.snapshot = snapshot;
+        this.remarks = remarks;
+        this.object = request.resource().body();
+    }
+
+    public Request request() { return request; }
+
+    public Snapshot snapshot() { return snapshot; }
+
+    public Remarks remarks() { return remarks; }
+
+    public Mapping object() { return object; }
+
+    public User user() { return Objects.requireNonNullElseGet(request.user(), () -> User.caller(snapshot)); }
+
+    /** Null if the object has none, or the snapshot lacks it. */
+    public @Nullable Resource namespace() {
+        return request.namespace().isEmpty() ? null : snapshot.find(Query.one(Kind.NAMESPACE, "", request.namespace())).orNull();
+    }
+
+    /** Takes the object as a policy left it. Each value that differs is marked as that policy's. */
+    public boolean change(Mapping changed, Attribution by) {
+        if (Nodes.same(object, changed)) {
+            return false;
+        }
+        Mapping before = object;
+        object = (Mapping) Nodes.stamp(before, changed, by);
+        steps.add(new Step(before, object, by));
+        return true;
+    }
+
+    /** A point that {@link #undo} can return to. */
+    public int mark() { return steps.size(); }
+
+    public void undo(int mark) {
+        if (mark < steps.size()) {
+            object = steps.get(mark).before();
+            steps.subList(mark, steps.size()).clear();
+        }
+    }
+
+    /** Who removed the value at this path. It is gone, so it cannot carry a mark of its own. */
+    public @Nullable Attribution remover(Pointer path) {
+        for (int i = steps.size() - 1; i >= 0; i--) {
+            Step step = steps.get(i);
+            if (Difference.between(step.before(), step.after()).stream().anyMatch(change -> change.previous() != null && path.startsWith(change.path()))) {
+                return step.by();
+            }
+        }
+        return null;
+    }
+
+    /** Whether a namespace selector takes this request. A namespace that is not known still has its name as a label. */
+    public Truth namespaceMatches(Selector selector) {
+        boolean isNamespace = request.resource().kind() == Kind.NAMESPACE;
+        if (selector.terms().isEmpty() || (request.namespace().isEmpty() && !isNamespace)) {
+            return Truth.YES;
+        }
+        Resource namespace = isNamespace ? request.resource().withBody(object) : namespace();
+        String nameLabel = "kubernetes.io/metadata.name";
+        Mapping labels = (namespace == null ? Mapping.EMPTY : namespace.labels()).with(nameLabel, Nodes.of(namespace == null ? request.namespace() : namespace.ref().name()));
+        return selector.terms().stream().map(term -> namespace == null && !term.key().equals(nameLabel) ? Truth.UNKNOWN : Truth.of(term.matches(labels))).reduce(Truth.YES, Truth::and);
+    }
+
+    /** Whether a policy applies. One that may or may not is recorded as not evaluated. */
+    public boolean applies(Truth match, ObjectRef policy, boolean mutates) {
+        if (match == Truth.UNKNOWN) {
+            remarks.notEvaluated().add(new Remarks.NotEvaluated(policy, "it selects by the labels of Namespace " + request.namespace() + ", which are not known", mutates));
+        }
+        return match == Truth.YES;
+    }
+
+    public void refuse(ObjectRef policy, String summary, List<Violation> violations) {
+        remarks.refusals().add(new Refusal(policy, summary, violations, List.of(), Evidence.DERIVED));
+    }
+
+    public boolean refused() { return !remarks.refusals().isEmpty(); }
+}

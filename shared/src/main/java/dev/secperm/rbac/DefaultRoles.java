@@ -1,0 +1,12 @@
+package dev.secperm.rbac;
+
+import java.util.List;
+import dev.secperm.manifest.Resource;
+import dev.secperm.knowledge.Table;
+
+/** The roles and bindings that every cluster starts with, and that a snapshot seldom holds. */
+public final class DefaultRoles {
+    public static final List<Resource> ALL = Table.objects(DefaultRoles.class, "default-roles.yaml");
+
+    private DefaultRoles() {}
+}

@@ -1,0 +1,10 @@
+package dev.secperm.report;
+
+import dev.secperm.files.identity.ImageUsers;
+import org.jspecify.annotations.Nullable;
+import dev.secperm.rbac.User;
+
+/** What the user has stated beside the snapshot. The actor is null for whoever calls the cluster. */
+public record Assumptions(ImageUsers imageUsers, boolean openshift, @Nullable User actor) {
+    public static final Assumptions NONE = new Assumptions(ImageUsers.NONE, false, null);
+}

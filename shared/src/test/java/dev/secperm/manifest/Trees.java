@@ -1,0 +1,37 @@
+package dev.secperm.manifest;
+
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.nio.file.Path;
+import java.util.Random;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.UncheckedIOException;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** Reads the trees that tests write inline or keep in files. */
+public final class Trees {
+    private Trees() {}
+
+    public static Mapping of(String yaml) {
+        Documents documents = Documents.read("test", yaml.getBytes(UTF_8));
+        assertThat(documents.error()).as(yaml).isNull();
+        return (Mapping) documents.nodes().get(0);
+    }
+
+    public static List<Resource> objects(String yaml) {
+        Manifests manifests = new Manifests("default").add("test", yaml.getBytes(UTF_8));
+        assertThat(manifests.errors()).isEmpty();
+        return manifests.resources();
+    }
+
+    public static String text(Path file) {
+        try {
+            return Files.readString(file);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static <T> T pick(Random random, List<T> choices) { return choices.get(random.nextInt(choices.size())); }
+}

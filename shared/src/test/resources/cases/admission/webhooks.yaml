@@ -1,0 +1,115 @@
+- case: Kubewarden's fsGroup default throws the security context away
+  security: {runAsUser: 999}
+  given:
+  - &fsgroups
+    kind: ClusterAdmissionPolicy
+    metadata: {name: fsgroups}
+    spec: &kubewarden
+      module: registry://ghcr.io/kubewarden/policies/allowed-fsgroups-psp:v1.0.12
+      mutating: true
+      rules: &pods [{apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [CREATE]}]
+      settings: {rule: MustRunAs, ranges: [{min: 5, max: 9}, {min: 1, max: 2}]}
+  changes: {/spec/securityContext/fsGroup: 5 fsgroups derived, /spec/securityContext/runAsUser: null fsgroups derived}
+
+- case: an fsGroup from admission makes widening a warning, and its owner is told what to change
+  given: [*fsgroups]
+  volume: {secret: {secretName: s, defaultMode: 0400}}
+  container: {securityContext: {runAsUser: 0}}
+  expect: [warning mode-widened]
+  says: [ClusterAdmissionPolicy fsgroups set fsGroup 5, MayRunAs, "mutating: false"]
+
+- case: without mutating it refuses
+  given: [{<<: *fsgroups, spec: {<<: *kubewarden, mutating: false}}]
+  expect: [error admission-refused]
+
+- case: monitor mode does nothing
+  security: {fsGroup: 77}
+  given: [{<<: *fsgroups, spec: {<<: *kubewarden, mode: monitor}}]
+  allowed: true
+
+- case: another module is not passed over
+  given: [{<<: *fsgroups, spec: {<<: *kubewarden, module: "registry://example.com/other:v1"}}]
+  allowed: null
+  notEvaluated: [ClusterAdmissionPolicy fsgroups]
+
+- case: user-group-psp shadows a valid pod-level user
+  security: {runAsUser: 150}
+  given: [{<<: *fsgroups, spec: {<<: *kubewarden, module: user-group-psp, settings: {run_as_user: {rule: MustRunAs, ranges: [{min: 100, max: 200}]}}}}]
+  identity: ["100:0 [0]"]
+
+- case: Kubewarden's cluster policies run before Gatekeeper
+  given:
+  - *fsgroups
+  - &assign
+    kind: Assign
+    metadata: {name: a}
+    spec: &fsGroup
+      applyTo: [{groups: [""], versions: [v1], kinds: [Pod]}]
+      location: spec.securityContext.fsGroup
+      parameters: {assign: {value: 3000}, pathTests: [{subPath: spec.securityContext.fsGroup, condition: MustNotExist}]}
+  changes: {/spec/securityContext/fsGroup: 5 fsgroups derived}
+
+- case: of two Assigns the later name wins
+  given: [{<<: *assign, metadata: {name: b}, spec: {<<: *fsGroup, parameters: {assign: {value: 7}}}}, *assign]
+  changes: {/spec/securityContext/fsGroup: 7 b derived}
+
+- case: the API server has made the security context by the time that a path test looks
+  given: [{<<: *assign, spec: {<<: *fsGroup, parameters: {assign: {value: 7}, pathTests: [{subPath: spec.securityContext, condition: MustNotExist}]}}}]
+  changes: {}
+
+- case: a schema conflict disables both
+  given: [*assign, {<<: *assign, metadata: {name: b}, spec: {<<: *fsGroup, location: "spec.securityContext[name: x].y", parameters: {assign: {value: 7}}}}]
+  changes: {}
+
+- case: a keyed item is created
+  given: [{<<: *assign, spec: {<<: *fsGroup, location: "spec.containers[name: side].image", parameters: {assign: {value: x}}}}]
+  changes: {/spec/containers/1/name: side a derived}
+
+- case: ModifySet merges and AssignImage keeps the other parts
+  security: {supplementalGroups: [1]}
+  given:
+  - {kind: ModifySet, metadata: {name: m}, spec: {<<: *fsGroup, location: spec.securityContext.supplementalGroups, parameters: {values: {fromList: [1, 2]}}}}
+  - {kind: AssignImage, metadata: {name: i}, spec: {<<: *fsGroup, location: "spec.containers[name:*].image", parameters: {assignDomain: mirror.example}}}
+  changes: {/spec/securityContext/supplementalGroups/1: 2 m derived, /spec/containers/0/image: "mirror.example/app:1 i derived"}
+
+- case: a selector on a namespace that is not known leaves the verdict open
+  given: [{<<: *assign, spec: {<<: *fsGroup, match: {namespaceSelector: {matchLabels: {team: a}}}}}]
+  allowed: null
+  changes: {}
+
+- case: a Deployment is mutated before its pod is made
+  object: {kind: Deployment, metadata: {name: d}, spec: {template: {spec: {containers: [{name: app, image: x}]}}}}
+  given:
+  - *assign
+  - {kind: Mutation, metadata: {name: m}, spec: {match: {kinds: [{kinds: [Deployment]}]}, location: spec.template.spec.securityContext.fsGroup, set: 4}}
+  changes: {/spec/securityContext/fsGroup: 4 m derived}
+
+- case: foreign webhooks and policies are listed if they could match
+  given:
+  - {kind: MutatingWebhookConfiguration, metadata: {name: mesh}, webhooks: [{name: inject.example.com, rules: *pods}]}
+  - {kind: MutatingWebhookConfiguration, metadata: {name: opt-in}, webhooks: [{name: a.example.com, rules: *pods, objectSelector: {matchLabels: {a: b}}}]}
+  - {kind: MutatingAdmissionPolicy, metadata: {name: cel}, spec: {matchConstraints: {resourceRules: *pods}}}
+  - {kind: ClusterPolicy, metadata: {name: kyverno}, spec: {rules: [{match: {any: [{resources: {kinds: [Pod]}}]}, mutate: {}}]}}
+  allowed: null
+  notEvaluated: [MutatingWebhookConfiguration mesh, MutatingAdmissionPolicy cel, ClusterPolicy kyverno]
+
+- case: a forbidden list is not an empty one
+  given: [*assign]
+  forbidden: [mutatingwebhookconfiguration/]
+  allowed: null
+
+- case: an expression that fails names the policy and the object
+  given: [{kind: Mutation, metadata: {name: m}, spec: {location: spec.a, when: object.spec.nothing == 1, set: 1}}]
+  errors: ["Mutation m on Pod default/p: when failed: key 'nothing' is not present in map."]
+
+- case: a mistyped field
+  objects: [{kind: Mutation, metadata: {name: m}, spec: {location: spec.a, wehn: "true", set: 1}}]
+  errors: ["Mutation's spec has no field wehn; did you mean when?"]
+
+- case: a bad expression
+  objects: [{kind: Mutation, metadata: {name: m}, spec: {location: spec.a, when: "slef == 1", set: 1}}]
+  errors: ["when is not valid CEL, at 1:1 of the expression: undeclared reference to 'slef'"]
+
+- case: a Mutation never creates a keyed item
+  given: [{kind: Mutation, metadata: {name: m}, spec: {location: "spec.containers[name: side].image", set: x}}]
+  changes: {}

@@ -1,0 +1,39 @@
+- case: restricted lists all that is missing
+  given: [&restricted {kind: Namespace, metadata: {name: default, labels: {pod-security.kubernetes.io/enforce: restricted}}}]
+  allowed: false
+  expect: [error admission-refused]
+  says: [Pod Security level restricted refuses, runAsNonRoot must be true, capabilities must drop ALL]
+
+- case: a pod that complies
+  given: [*restricted]
+  security: {runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}}
+  container: {securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}}
+  allowed: true
+
+- case: an SCC fills in what restricted asks for
+  given: [*restricted]
+  openshift: true
+  allowed: true
+
+- case: an old version of the level asks for less
+  given: [{kind: Namespace, metadata: {name: default, labels: {pod-security.kubernetes.io/enforce: restricted, pod-security.kubernetes.io/enforce-version: v1.7}}}]
+  security: {runAsNonRoot: true}
+  allowed: true
+
+- case: a webhook that was not evaluated could still cure it
+  given:
+  - *restricted
+  - {kind: MutatingWebhookConfiguration, metadata: {name: w}, webhooks: [{name: w, rules: [{apiGroups: [""], resources: [pods], operations: [CREATE]}]}]}
+  allowed: null
+  expect: [warning admission-refused]
+
+- case: the controller's event speaks where the replay sees nothing
+  object:
+    kind: Deployment
+    metadata: {name: web, uid: "1"}
+    spec: {template: {spec: {containers: [{name: app, image: x}]}}}
+    status: {conditions: [{type: ReplicaFailure, status: "True"}]}
+  given:
+  - {kind: Event, metadata: {name: e}, reason: FailedCreate, involvedObject: {kind: ReplicaSet, name: web-5d8}, message: admission webhook "x" denied the request}
+  expect: [error admission-refused]
+  says: [FailedCreate event says]
