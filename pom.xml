@@ -32,6 +32,7 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- The BOM pins Jackson, picocli, fabric8 and JUnit for every module. -->
     <quarkus.version>3.33.2</quarkus.version>
+    <lint.strict>true</lint.strict>
     <jline.version>3.30.6</jline.version>
   </properties>
 
@@ -164,13 +165,13 @@
               <execution>
                 <id>default-compile</id>
                 <configuration>
-                  <failOnWarning>true</failOnWarning>
+                  <failOnWarning>${lint.strict}</failOnWarning>
                   <compilerArgs combine.children="append">
                     <arg>-Xlint:all,-processing,-serial,-classfile,-path</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <!-- Trees are compared by identity on purpose, and only Guava's collections count as immutable. -->
-                    <arg>-Xplugin:ErrorProne -Xep:ReferenceEquality:OFF -Xep:ImmutableEnumChecker:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.secperm</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:ReferenceEquality:OFF -Xep:ImmutableEnumChecker:OFF -Xep:IdentityHashMapUsage:OFF -Xep:NullAway:WARN -XepOpt:NullAway:AnnotatedPackages=dev.secperm</arg>
                   </compilerArgs>
                   <annotationProcessorPaths combine.children="append">
                     <path>

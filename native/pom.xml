@@ -16,6 +16,8 @@
     <!-- docs/development.md describes these. Left empty, the tests that need them are skipped. -->
     <secperm.binary/>
     <secperm.kubeconfig/>
+    <secperm.pspKubeconfig/>
+    <secperm.local/>
     <secperm.image/>
     <secperm.charts/>
     <secperm.clientCa/>
@@ -80,6 +82,8 @@
             <secperm.version>${project.version}</secperm.version>
             <secperm.binary>${secperm.binary}</secperm.binary>
             <secperm.kubeconfig>${secperm.kubeconfig}</secperm.kubeconfig>
+            <secperm.pspKubeconfig>${secperm.pspKubeconfig}</secperm.pspKubeconfig>
+            <secperm.local>${secperm.local}</secperm.local>
             <secperm.image>${secperm.image}</secperm.image>
             <secperm.charts>${secperm.charts}</secperm.charts>
             <secperm.clientCa>${secperm.clientCa}</secperm.clientCa>

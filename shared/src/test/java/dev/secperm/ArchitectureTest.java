@@ -29,7 +29,9 @@ class ArchitectureTest {
                         "java..",
                         "org.jspecify..",
                         "org.snakeyaml.engine..",
-                        "com.fasterxml.jackson.core..", "dev.cel..", "com.google.common.collect..",
+                        "com.fasterxml.jackson.core..",
+                        "dev.cel..",
+                        "com.google.common.collect..",
                         "")
                 .check(ENGINE);
     }

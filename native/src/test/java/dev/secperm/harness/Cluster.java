@@ -4,8 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
@@ -15,11 +16,17 @@ public final class Cluster implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(5);
 
     private final String namespace = "secperm-" + UUID.randomUUID().toString().substring(0, 8);
-    private final Shell shell = Shell.inRoot().with("KUBECONFIG", Settings.required("kubeconfig"));
+    private final Shell shell;
     private final String image = Settings.required("image");
-    private final List<String> clusterObjects = new ArrayList<>();
+    private final Set<String> clusterObjects = new LinkedHashSet<>();
 
     public Cluster() {
+        this("kubeconfig");
+    }
+
+    /** In the cluster that this property names. */
+    public Cluster(String property) {
+        shell = Shell.inRoot().with("KUBECONFIG", Settings.required(property));
         kubectl("create", "namespace", namespace);
         await(
                 "the default service account",

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,6 +32,17 @@ public final class Json {
 
     public static ObjectNode yaml(String yaml) {
         return (ObjectNode) read(YAML, yaml);
+    }
+
+    /** Objects that follow one another, as kubectl prints them, with each List taken apart. */
+    public static List<JsonNode> stream(String json) {
+        try {
+            return JSON.readerFor(JsonNode.class).<JsonNode>readValues(json).readAll().stream()
+                    .flatMap(node -> query(node, "if .kind == \"List\" then .items[] else . end").stream())
+                    .toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     public static ObjectNode object() {

@@ -39,7 +39,7 @@ class AnnotatedCasesIT {
                 .as("promises")
                 .isPositive();
         assertThat(result.exit()).as(result.err()).isLessThan(2);
-        assertThat(result.findings()).containsAll(expected).noneMatch(unexpected::contains);
+        assertThat(result.texts(".findings[]?.id")).containsAll(expected).noneMatch(unexpected::contains);
         holds.forEach(jq -> assertThat(result.texts(jq)).as(jq).containsOnly("true"));
         Result text = shell.secperm(run.split(" ")).exits(result.exit());
         expected.forEach(id -> assertThat(text.out() + text.err()).contains("[" + id + "]"));

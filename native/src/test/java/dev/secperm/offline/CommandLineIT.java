@@ -47,10 +47,10 @@ class CommandLineIT {
 
     @Test
     void yamlHoldsWhatJsonHolds() {
-        assertThat((JsonNode) Json.yaml(
-                        shell.secperm("explain", "-f", "examples", "-o", "yaml").out()))
-                .isEqualTo(
-                        shell.secperm("explain", "-f", "examples", "-o", "json").json());
+        assertThat((JsonNode) Json.yaml(shell.secperm("explain", "-f", "examples", "-R", "-o", "yaml")
+                        .out()))
+                .isEqualTo(shell.secperm("explain", "-f", "examples", "-R", "-o", "json")
+                        .json());
     }
 
     @Test

@@ -1,19 +1,21 @@
 package dev.secperm.admission;
 
-import dev.secperm.evidence.Attribution;
-import dev.secperm.manifest.Difference;
-import dev.secperm.evidence.Evidence;
-import java.util.List;
-import dev.secperm.manifest.Mapping;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.admission.request.Remarks;
+import dev.secperm.evidence.Attribution;
+import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Unknown;
+import dev.secperm.manifest.Difference;
+import dev.secperm.manifest.Mapping;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** An object as admission leaves it, the leaves that were changed on the way, and all else that was said of it. */
 public record Admission(Mapping object, List<Change> changes, Remarks remarks, List<Unknown> unknowns) {
     public record Change(Difference difference, Attribution by) {}
 
-    public static Admission untouched(Mapping object) { return new Admission(object, List.of(), Remarks.empty(), List.of()); }
+    public static Admission untouched(Mapping object) {
+        return new Admission(object, List.of(), Remarks.empty(), List.of());
+    }
 
     /** Null if a policy that was not evaluated could decide otherwise. */
     public @Nullable Boolean allowed() {
@@ -24,6 +26,7 @@ public record Admission(Mapping object, List<Change> changes, Remarks remarks, L
     }
 
     public boolean refusalCertain() {
-        return !remarks.mayBeMutated() || remarks.refusals().stream().anyMatch(refusal -> refusal.evidence() == Evidence.OBSERVED);
+        return !remarks.mayBeMutated()
+                || remarks.refusals().stream().anyMatch(refusal -> refusal.evidence() == Evidence.OBSERVED);
     }
 }

@@ -1,20 +1,20 @@
 package dev.secperm.admission;
 
-import dev.secperm.manifest.Kind;
-import java.util.List;
+import dev.secperm.admission.request.Request;
 import dev.secperm.evidence.Lists;
+import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.manifest.ObjectRef;
-import dev.secperm.workload.Pods;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Provenance;
-import dev.secperm.admission.request.Request;
 import dev.secperm.manifest.Resource;
-import dev.secperm.snapshot.Snapshot;
-import java.util.stream.Stream;
 import dev.secperm.rbac.User;
+import dev.secperm.snapshot.Snapshot;
+import dev.secperm.workload.Pods;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The requests that lead from a workload to its pod, and what Kubernetes itself adds to them. */
 public final class Controllers {
@@ -36,18 +36,46 @@ public final class Controllers {
             default -> Kind.POD;
         };
         Mapping template = parent.spec().mapping(kind == Kind.CRON_JOB ? "jobTemplate" : "template");
-        Mapping body = childKind == Kind.POD || childKind == Kind.JOB ? template
-            : Nodes.mapping("metadata", template.mapping("metadata"), "spec", Nodes.mapping("selector", parent.spec().get("selector"), "template", template));
+        Mapping body = childKind == Kind.POD || childKind == Kind.JOB
+                ? template
+                : Nodes.mapping(
+                        "metadata",
+                        template.mapping("metadata"),
+                        "spec",
+                        Nodes.mapping("selector", parent.spec().get("selector"), "template", template));
         String name = parent.ref().name().replaceFirst("-$", "");
-        Mapping metadata = body.mapping("metadata").with("namespace", Nodes.of(parent.ref().namespace()))
-            .with(kind == Kind.STATEFUL_SET ? "name" : "generateName", Nodes.of(name + (kind == Kind.STATEFUL_SET ? "-0" : "-")))
-            .with("ownerReferences", Nodes.of(List.of(Nodes.mapping("apiVersion", parent.apiVersion(), "kind", kind.title(), "name", name, "controller", true))));
-        Mapping child = body.with("apiVersion", Nodes.of(childKind.apiVersion())).with("kind", Nodes.of(childKind.title())).with("metadata", metadata);
-        for (Mapping claim : kind == Kind.STATEFUL_SET ? parent.spec().mappings("volumeClaimTemplates") : List.<Mapping>of()) {
+        Mapping metadata = body.mapping("metadata")
+                .with("namespace", Nodes.of(parent.ref().namespace()))
+                .with(
+                        kind == Kind.STATEFUL_SET ? "name" : "generateName",
+                        Nodes.of(name + (kind == Kind.STATEFUL_SET ? "-0" : "-")))
+                .with(
+                        "ownerReferences",
+                        Nodes.of(List.of(Nodes.mapping(
+                                "apiVersion",
+                                parent.apiVersion(),
+                                "kind",
+                                kind.title(),
+                                "name",
+                                name,
+                                "controller",
+                                true))));
+        Mapping child = body.with("apiVersion", Nodes.of(childKind.apiVersion()))
+                .with("kind", Nodes.of(childKind.title()))
+                .with("metadata", metadata);
+        for (Mapping claim :
+                kind == Kind.STATEFUL_SET ? parent.spec().mappings("volumeClaimTemplates") : List.<Mapping>of()) {
             String volume = claim.mapping("metadata").text("name", "");
-            child = withVolume(child, volume, "persistentVolumeClaim", Nodes.mapping("claimName", volume + "-" + name + "-0"));
+            child = withVolume(
+                    child, volume, "persistentVolumeClaim", Nodes.mapping("claimName", volume + "-" + name + "-0"));
         }
-        return Request.create(new Resource(new ObjectRef(childKind.title(), parent.ref().namespace(), name), childKind.apiVersion(), childKind, (Mapping) Nodes.stamp(body, child, BUILT_IN)), controllerOf(kind));
+        return Request.create(
+                new Resource(
+                        new ObjectRef(childKind.title(), parent.ref().namespace(), name),
+                        childKind.apiVersion(),
+                        childKind,
+                        (Mapping) Nodes.stamp(body, child, BUILT_IN)),
+                controllerOf(kind));
     }
 
     public static User controllerOf(Kind kind) {
@@ -62,19 +90,25 @@ public final class Controllers {
     /** The object with those of the API server's defaults that a policy on permissions may look at. */
     static Resource withDefaults(Request request, Snapshot snapshot) {
         Resource resource = request.resource();
-        Mapping body = request.namespace().isEmpty() ? resource.body() : ifUnset(resource.body(), Pointer.of("metadata", "namespace"), request.namespace());
+        Mapping body = request.namespace().isEmpty()
+                ? resource.body()
+                : ifUnset(resource.body(), Pointer.of("metadata", "namespace"), request.namespace());
         Kind kind = resource.kind();
         if (kind != null && kind.runsPods() && Pods.templatePath(kind).in(body) instanceof Mapping template) {
             Mapping pod = ifUnset(template, Pods.CONTEXT, Mapping.EMPTY);
             List<Mapping> volumes = pod.mapping("spec").mappings("volumes");
             for (int i = 0; i < volumes.size(); i++) {
-                for (String type : Stream.of("secret", "configMap", "downwardAPI", "projected").filter(volumes.get(i)::has).toList()) {
+                for (String type : Stream.of("secret", "configMap", "downwardAPI", "projected")
+                        .filter(volumes.get(i)::has)
+                        .toList()) {
                     pod = ifUnset(pod, Pointer.of("spec", "volumes", Integer.toString(i), type, "defaultMode"), 0644);
                 }
             }
             if (request.createsPod()) {
                 pod = ifUnset(pod, Pointer.of("spec", "serviceAccountName"), Pods.account(pod));
-                pod = Pods.getsToken(pod, request.namespace(), snapshot) ? withVolume(pod, "kube-api-access-token", "projected", Nodes.mapping("defaultMode", 0644)) : pod;
+                pod = Pods.getsToken(pod, request.namespace(), snapshot)
+                        ? withVolume(pod, "kube-api-access-token", "projected", Nodes.mapping("defaultMode", 0644))
+                        : pod;
             }
             body = Pods.templatePath(kind).set(body, pod);
         }
@@ -83,9 +117,13 @@ public final class Controllers {
 
     private static Mapping withVolume(Mapping pod, String name, String type, Mapping source) {
         List<Mapping> volumes = pod.mapping("spec").mappings("volumes");
-        return volumes.stream().anyMatch(volume -> name.equals(volume.text("name"))) ? pod
-            : Pointer.of("spec", "volumes").set(pod, Nodes.of(Lists.plus(volumes, Nodes.mapping("name", name, type, source))));
+        return volumes.stream().anyMatch(volume -> name.equals(volume.text("name")))
+                ? pod
+                : Pointer.of("spec", "volumes")
+                        .set(pod, Nodes.of(Lists.plus(volumes, Nodes.mapping("name", name, type, source))));
     }
 
-    private static Mapping ifUnset(Mapping object, Pointer path, Object value) { return path.in(object) == null ? path.set(object, Nodes.of(value)) : object; }
+    private static Mapping ifUnset(Mapping object, Pointer path, Object value) {
+        return path.in(object) == null ? path.set(object, Nodes.of(value)) : object;
+    }
 }

@@ -1,41 +1,60 @@
 package dev.secperm.admission;
 
+import dev.secperm.admission.request.Remarks;
+import dev.secperm.admission.request.Review;
+import dev.secperm.admission.request.WebhookScope;
+import dev.secperm.evidence.Truth;
 import dev.secperm.knowledge.Glob;
 import dev.secperm.manifest.Kind;
-import java.util.List;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.ObjectRef;
-import dev.secperm.admission.request.Remarks;
 import dev.secperm.manifest.Resource;
-import dev.secperm.admission.request.Review;
+import dev.secperm.workload.UnixPaths;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.secperm.evidence.Truth;
-import dev.secperm.workload.UnixPaths;
-import dev.secperm.admission.request.WebhookScope;
 
 /** Lists the webhooks and policies that could match a request, but that secperm cannot replay. */
 record ForeignPolicies(Policies policies) {
-    private static final List<Kind> KYVERNO = List.of(Kind.KYVERNO_CLUSTER_POLICY, Kind.KYVERNO_POLICY, Kind.KYVERNO_MUTATING_POLICY);
+    private static final List<Kind> KYVERNO =
+            List.of(Kind.KYVERNO_CLUSTER_POLICY, Kind.KYVERNO_POLICY, Kind.KYVERNO_MUTATING_POLICY);
 
     void note(Review review, Set<String> replayedConfigurations) {
         for (Kind kind : List.of(Kind.MUTATING_WEBHOOKS, Kind.VALIDATING_WEBHOOKS)) {
             for (Webhook webhook : policies.webhooks(kind)) {
-                boolean replayed = webhook.secperms() || webhook.gatekeepersMutator() || replayedConfigurations.contains(webhook.configuration().name());
+                boolean replayed = webhook.secperms()
+                        || webhook.gatekeepersMutator()
+                        || replayedConfigurations.contains(
+                                webhook.configuration().name());
                 if (!replayed && webhook.scope().takes(review) != Truth.NO) {
-                    add(review, webhook.configuration(), "secperm cannot call its webhook " + webhook.name(), kind == Kind.MUTATING_WEBHOOKS);
+                    add(
+                            review,
+                            webhook.configuration(),
+                            "secperm cannot call its webhook " + webhook.name(),
+                            kind == Kind.MUTATING_WEBHOOKS);
                 }
             }
         }
         for (Kind kind : List.of(Kind.MUTATING_POLICY, Kind.VALIDATING_POLICY)) {
-            policies.all(kind).stream().filter(policy -> takes(policy, review)).forEach(policy -> add(review, policy.ref(), "secperm does not replay this kind", kind == Kind.MUTATING_POLICY));
+            policies.all(kind).stream()
+                    .filter(policy -> takes(policy, review))
+                    .forEach(policy -> add(
+                            review, policy.ref(), "secperm does not replay this kind", kind == Kind.MUTATING_POLICY));
         }
         // In a cluster, Kyverno's webhooks stand for its policies, so these are not fetched.
         for (Kind kind : KYVERNO) {
-            for (Resource policy : review.snapshot().known(kind, review.request().namespace())) {
-                List<Mapping> rules = policy.spec().mappings("rules").stream().filter(rule -> names(rule.mapping("match"), review.request().kind())).toList();
+            for (Resource policy :
+                    review.snapshot().known(kind, review.request().namespace())) {
+                List<Mapping> rules = policy.spec().mappings("rules").stream()
+                        .filter(rule ->
+                                names(rule.mapping("match"), review.request().kind()))
+                        .toList();
                 if (!rules.isEmpty() || takes(policy, review)) {
-                    add(review, policy.ref(), "secperm does not replay Kyverno", rules.isEmpty() || rules.stream().anyMatch(rule -> rule.has("mutate")));
+                    add(
+                            review,
+                            policy.ref(),
+                            "secperm does not replay Kyverno",
+                            rules.isEmpty() || rules.stream().anyMatch(rule -> rule.has("mutate")));
                 }
             }
         }
@@ -46,8 +65,10 @@ record ForeignPolicies(Policies policies) {
     }
 
     private static boolean names(Mapping match, String kind) {
-        return Stream.of(List.of(match), match.mappings("any"), match.mappings("all")).flatMap(List::stream)
-            .flatMap(filter -> filter.mapping("resources").texts("kinds").stream()).anyMatch(name -> Glob.matches(UnixPaths.name(name), kind));
+        return Stream.of(List.of(match), match.mappings("any"), match.mappings("all"))
+                .flatMap(List::stream)
+                .flatMap(filter -> filter.mapping("resources").texts("kinds").stream())
+                .anyMatch(name -> Glob.matches(UnixPaths.name(name), kind));
     }
 
     private static void add(Review review, ObjectRef policy, String reason, boolean mutates) {

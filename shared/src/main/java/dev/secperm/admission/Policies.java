@@ -1,29 +1,27 @@
 package dev.secperm.admission;
 
-import dev.secperm.manifest.Provenance;
-
-import java.util.ArrayList;
-import dev.secperm.manifest.BadInputException;
-import java.util.Comparator;
-import java.util.function.Function;
-import java.util.HashMap;
+import dev.secperm.admission.gatekeeper.Mutator;
+import dev.secperm.admission.kubewarden.KubewardenPolicy;
 import dev.secperm.admission.policy.IdentityPolicy;
+import dev.secperm.admission.policy.Mutation;
+import dev.secperm.admission.request.Remarks;
+import dev.secperm.evidence.Lists;
+import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.Kind;
-import dev.secperm.admission.kubewarden.KubewardenPolicy;
+import dev.secperm.manifest.Provenance;
+import dev.secperm.manifest.Resource;
+import dev.secperm.snapshot.Lookup;
+import dev.secperm.snapshot.Query;
+import dev.secperm.snapshot.Snapshot;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import dev.secperm.evidence.Lists;
-import dev.secperm.snapshot.Lookup;
 import java.util.Map;
-import dev.secperm.admission.policy.Mutation;
-import dev.secperm.admission.gatekeeper.Mutator;
-import java.util.Objects;
-import dev.secperm.snapshot.Query;
-import dev.secperm.admission.request.Remarks;
-import dev.secperm.manifest.Resource;
 import java.util.Set;
-import dev.secperm.snapshot.Snapshot;
+import java.util.function.Function;
 
 /** The policies of a snapshot, read once for all the objects of a run. */
 public final class Policies {
@@ -39,28 +37,47 @@ public final class Policies {
         this.parsed = parsed;
     }
 
-    public List<Mutation> mutations() { return read(Kind.MUTATION, "", Mutation::of); }
+    public List<Mutation> mutations() {
+        return read(Kind.MUTATION, "", Mutation::of);
+    }
 
-    public List<IdentityPolicy> identities() { return read(Kind.IDENTITY_POLICY, "", IdentityPolicy::of); }
+    public List<IdentityPolicy> identities() {
+        return read(Kind.IDENTITY_POLICY, "", IdentityPolicy::of);
+    }
 
-    List<Mutator> mutators() { return Mutator.KINDS.stream().flatMap(kind -> read(kind, "", Mutator::of).stream()).toList(); }
+    List<Mutator> mutators() {
+        return Mutator.KINDS.stream()
+                .flatMap(kind -> read(kind, "", Mutator::of).stream())
+                .toList();
+    }
 
     List<KubewardenPolicy> kubewarden(String namespace) {
-        return Lists.join(read(Kind.KUBEWARDEN_CLUSTER_POLICY, "", KubewardenPolicy::of), namespace.isEmpty() ? List.of() : read(Kind.KUBEWARDEN_POLICY, namespace, KubewardenPolicy::of));
+        return Lists.join(
+                read(Kind.KUBEWARDEN_CLUSTER_POLICY, "", KubewardenPolicy::of),
+                namespace.isEmpty() ? List.of() : read(Kind.KUBEWARDEN_POLICY, namespace, KubewardenPolicy::of));
     }
 
     /** Every webhook of this kind of configuration. */
-    public List<Webhook> webhooks(Kind kind) { return read(kind, "", Webhook::in).stream().flatMap(List::stream).toList(); }
+    public List<Webhook> webhooks(Kind kind) {
+        return read(kind, "", Webhook::in).stream().flatMap(List::stream).toList();
+    }
 
-    List<Resource> all(Kind kind) { return read(kind, "", resource -> resource); }
+    List<Resource> all(Kind kind) {
+        return read(kind, "", resource -> resource);
+    }
 
     /** Bad policies in files. One that a cluster holds is not the caller's input, and counts as not evaluated. */
-    public Set<InputError> errors() { return errors; }
+    public Set<InputError> errors() {
+        return errors;
+    }
 
     /** What could not be listed or read, of all that has been asked for so far. */
     List<Remarks.NotEvaluated> gaps(String namespace) {
-        return gaps.entrySet().stream().filter(entry -> List.of("", namespace).contains(entry.getKey().namespace()))
-            .sorted(Comparator.comparing(entry -> entry.getKey().kind())).flatMap(entry -> entry.getValue().stream()).toList();
+        return gaps.entrySet().stream()
+                .filter(entry -> List.of("", namespace).contains(entry.getKey().namespace()))
+                .sorted(Comparator.comparing(entry -> entry.getKey().kind()))
+                .flatMap(entry -> entry.getValue().stream())
+                .toList();
     }
 
     @SuppressWarnings("unchecked")
@@ -75,9 +92,18 @@ public final class Policies {
                 try {
                     policies.add(parsed.computeIfAbsent(resource, reader));
                 } catch (BadInputException e) {
-                    gap(query, new Remarks.NotEvaluated(resource.ref(), "it is not valid: " + e.error().message(), mutates));
+                    gap(
+                            query,
+                            new Remarks.NotEvaluated(
+                                    resource.ref(),
+                                    "it is not valid: " + e.error().message(),
+                                    mutates));
                     if (resource.body().at() != null) {
-                        errors.add(new InputError(e.error().at() == null ? Provenance.positionOf(resource.body().at()) : e.error().at(), e.error().message()));
+                        errors.add(new InputError(
+                                e.error().at() == null
+                                        ? Provenance.positionOf(resource.body().at())
+                                        : e.error().at(),
+                                e.error().message()));
                     }
                 }
             }
@@ -85,5 +111,7 @@ public final class Policies {
         });
     }
 
-    private void gap(Query query, Remarks.NotEvaluated gap) { gaps.computeIfAbsent(query, key -> new ArrayList<>()).add(gap); }
+    private void gap(Query query, Remarks.NotEvaluated gap) {
+        gaps.computeIfAbsent(query, key -> new ArrayList<>()).add(gap);
+    }
 }

@@ -1,29 +1,30 @@
 package dev.secperm.admission;
 
-import java.util.ArrayList;
+import dev.secperm.admission.request.Remarks;
+import dev.secperm.admission.request.Request;
+import dev.secperm.admission.request.Review;
 import dev.secperm.evidence.Attribution;
 import dev.secperm.manifest.Difference;
-import java.util.List;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.manifest.ObjectRef;
-import java.util.Objects;
-import dev.secperm.workload.Pods;
 import dev.secperm.manifest.Pointer;
-import dev.secperm.admission.request.Remarks;
-import dev.secperm.admission.request.Request;
 import dev.secperm.manifest.Resource;
-import dev.secperm.admission.request.Review;
-import dev.secperm.snapshot.Snapshot;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
 import dev.secperm.rbac.User;
+import dev.secperm.snapshot.Snapshot;
+import dev.secperm.workload.Pods;
 import dev.secperm.workload.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Takes an object, or a workload's pod, through the chain. The actor is null for whoever calls the cluster. */
-public record Replay(Snapshot snapshot, Supplier<Chain> chain, @Nullable User actor) {
+public record Replay(
+        Snapshot snapshot, Supplier<Chain> chain, @Nullable User actor) {
     /** The object itself, as it would be stored. */
     public Admission object(Resource resource, Request.Operation operation, @Nullable Mapping old) {
         return run(new Request(resource, operation, old, actor, "", false), null);
@@ -37,42 +38,66 @@ public record Replay(Snapshot snapshot, Supplier<Chain> chain, @Nullable User ac
 
     /** The workload's pod, after the workload and each object between them have been admitted in turn. */
     public Admission pod(Workload workload) {
-        return workload.resource().stored() ? podOfStored(workload) : pod(workload, Request.create(workload.resource(), actor)); }
+        return workload.resource().stored()
+                ? podOfStored(workload)
+                : pod(workload, Request.create(workload.resource(), actor));
+    }
 
-/** The pod of a controller that has been admitted already. */
-public Admission podOfStored(Workload workload) { return pod(workload, Objects.requireNonNull(Controllers.childOf(workload.resource()))); }
+    /** The pod of a controller that has been admitted already. */
+    public Admission podOfStored(Workload workload) {
+        return pod(workload, Objects.requireNonNull(Controllers.childOf(workload.resource())));
+    }
 
-private Admission pod(Workload workload, Request first) {
-Remarks remarks = Remarks.empty();
+    private Admission pod(Workload workload, Request first) {
+        Remarks remarks = Remarks.empty();
         List<Review> reviews = new ArrayList<>();
         Request request = first;
         while (request != null) {
             Review review = review(request, remarks, null);
             reviews.add(review);
-            request = review.refused() ? null : Controllers.childOf(review.request().resource().withBody(review.object()));
+            request = review.refused()
+                    ? null
+                    : Controllers.childOf(review.request().resource().withBody(review.object()));
         }
         return result(workload.pod(), templatePath(reviews.get(reviews.size() - 1)), reviews);
     }
 
     private Review review(Request request, Remarks remarks, @Nullable ObjectRef recorded) {
         Resource defaulted = Controllers.withDefaults(request, snapshot);
-        Review review = new Review(new Request(defaulted, request.operation(), request.oldObject(), request.user(), request.subresource(), request.dryRun()), snapshot, remarks);
+        Review review = new Review(
+                new Request(
+                        defaulted,
+                        request.operation(),
+                        request.oldObject(),
+                        request.user(),
+                        request.subresource(),
+                        request.dryRun()),
+                snapshot,
+                remarks);
         chain.get().run(review, recorded);
         return review;
     }
 
     private static Admission result(Mapping sent, Pointer path, List<Review> reviews) {
         Review last = reviews.get(reviews.size() - 1);
-        Mapping object = (Mapping) Objects.requireNonNull(Nodes.without(path.mappingIn(last.object()), Controllers.BUILT_IN));
+        Mapping object =
+                (Mapping) Objects.requireNonNull(Nodes.without(path.mappingIn(last.object()), Controllers.BUILT_IN));
         List<Admission.Change> changes = new ArrayList<>();
         Difference.between(sent, object).stream().flatMap(Difference::leaves).forEach(leaf -> {
             Node value = leaf.value();
-            Stream<Attribution> authors = value != null && value.at() instanceof Attribution by ? Stream.of(by)
-                : reviews.stream().map(review -> review.remover((reviews.size() == 1 ? path : templatePath(review)).resolve(leaf.path()))).filter(Objects::nonNull);
+            Stream<Attribution> authors = value != null && value.at() instanceof Attribution by
+                    ? Stream.of(by)
+                    : reviews.stream()
+                            .map(review -> review.remover(
+                                    (reviews.size() == 1 ? path : templatePath(review)).resolve(leaf.path())))
+                            .filter(Objects::nonNull);
             authors.findFirst().ifPresent(by -> changes.add(new Admission.Change(leaf, by)));
         });
         return new Admission(object, changes, last.remarks(), List.of());
     }
 
-    private static Pointer templatePath(Review review) { return Pods.templatePath(Objects.requireNonNull(review.request().resource().kind())); }
+    private static Pointer templatePath(Review review) {
+        return Pods.templatePath(
+                Objects.requireNonNull(review.request().resource().kind()));
+    }
 }

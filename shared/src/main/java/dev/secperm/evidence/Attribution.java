@@ -1,11 +1,11 @@
 package dev.secperm.evidence;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Position;
 import dev.secperm.manifest.Provenance;
 import dev.secperm.manifest.Resource;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Says that admission, not the manifest, set a value.
@@ -14,16 +14,31 @@ import dev.secperm.manifest.Resource;
  * @param basis how that is known, as the end of a sentence; may be empty
  * @param remedy what the policy's owner can change; may be empty
  */
-public record Attribution(@Nullable ObjectRef by, Evidence evidence, String basis, String remedy, @Nullable Position position, List<ObjectRef> suspects) implements Provenance {
+public record Attribution(
+        @Nullable ObjectRef by,
+        Evidence evidence,
+        String basis,
+        String remedy,
+        @Nullable Position position,
+        List<ObjectRef> suspects)
+        implements Provenance {
     public static Attribution to(Resource policy, String remedy) {
-        return new Attribution(policy.ref(), Evidence.DERIVED, "", remedy, Provenance.positionOf(policy.body().at()), List.of());
+        return new Attribution(
+                policy.ref(),
+                Evidence.DERIVED,
+                "",
+                remedy,
+                Provenance.positionOf(policy.body().at()),
+                List.of());
     }
 
     public Attribution known(Evidence grade, String how) {
         return new Attribution(by, grade, how, remedy, position, suspects);
     }
 
-    public String setter() { return by == null ? "admission" : by.display(); }
+    public String setter() {
+        return by == null ? "admission" : by.display();
+    }
 
     /** "SCC restricted-v2 set fsGroup 1000620000, from the namespace's id range". */
     public Cause cause(String what) {

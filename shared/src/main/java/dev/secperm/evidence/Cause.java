@@ -26,14 +26,17 @@ public record Cause(
     }
 
     public static Cause written(String text, Field<?> field) {
-        return field.at() instanceof Attribution by ? by.cause("set " + field.name() + " " + field.spelling()) : new Cause(text, Evidence.OBSERVED, null, field.at(), field.quote());
+        return field.at() instanceof Attribution by
+                ? by.cause("set " + field.name() + " " + field.spelling())
+                : new Cause(text, Evidence.OBSERVED, null, field.at(), field.quote());
     }
 
     public static Cause written(String text, @Nullable Provenance source) {
         return new Cause(text, Evidence.OBSERVED, null, source, null);
     }
 
-    public Cause in(@Nullable ObjectRef holder) { return source instanceof Attribution ? this : new Cause(text, evidence, holder, source, quote);
+    public Cause in(@Nullable ObjectRef holder) {
+        return source instanceof Attribution ? this : new Cause(text, evidence, holder, source, quote);
     }
 
     public Cause graded(Evidence grade) {

@@ -43,22 +43,36 @@ public record Finding(
     }
 
     /** As in {@code error[program-refuses]}. */
-public String label() { return severity.label() + "[" + type.id() + "]"; }
+    public String label() {
+        return severity.label() + "[" + type.id() + "]";
+    }
 
-/** The whole finding in one line, for where there is no room for its causes. */
-public String line() {
-  Stat stat = place.stat;
-  if (place.path == null || stat == null || stat.mode().exact() == null) { return message(); }
-  String asked = because.stream().map(Cause::text).filter(text -> text.startsWith("you asked for ") && !headline.startsWith(text)).findFirst().map(text -> ", not " + text.substring("you asked for ".length())).orElse("");
-  return place.path + (type == FindingType.MODE_WIDENED ? "" : " is " + stat.mode() + asked) + ": " + message();
-}
+    /** The whole finding in one line, for where there is no room for its causes. */
+    public String line() {
+        Stat stat = place.stat;
+        if (place.path == null || stat == null || stat.mode().exact() == null) {
+            return message();
+        }
+        String asked = because.stream()
+                .map(Cause::text)
+                .filter(text -> text.startsWith("you asked for ") && !headline.startsWith(text))
+                .findFirst()
+                .map(text -> ", not " + text.substring("you asked for ".length()))
+                .orElse("");
+        return place.path + (type == FindingType.MODE_WIDENED ? "" : " is " + stat.mode() + asked) + ": " + message();
+    }
 
-/** What stays the same when ids or modes change, but the trouble remains. */
-public String key() { return type.id() + " " + place.container + " " + (place.path == null ? place.volume : place.path) + (place.path == null && place.volume == null ? " " + headline : ""); }
+    /** What stays the same when ids or modes change, but the trouble remains. */
+    public String key() {
+        return type.id() + " " + place.container + " " + (place.path == null ? place.volume : place.path)
+                + (place.path == null && place.volume == null ? " " + headline : "");
+    }
 
-public Finding withCure(Cure other) { return new Finding(type, severity, place, headline, conditions, demand, because, other); }
+    public Finding withCure(Cure other) {
+        return new Finding(type, severity, place, headline, conditions, demand, because, other);
+    }
 
-public static Draft of(FindingType type, String headline) {
+    public static Draft of(FindingType type, String headline) {
         return new Draft(type, headline);
     }
 

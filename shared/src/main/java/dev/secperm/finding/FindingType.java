@@ -22,12 +22,12 @@ public enum FindingType {
     FSGROUP_IGNORED(Severity.WARNING, "the storage ignores fsGroup or dictates the owner"),
     REMOUNT_WIDENS(Severity.WARNING, "the next mount reopens a program's private files"),
     CHANGE_POLICY_IGNORED(Severity.INFO, "no volume heeds fsGroupChangePolicy"),
-ADMISSION_REFUSED(Severity.ERROR, "an SCC, PSP, Pod Security level or policy refuses the pod"),
-MUTATION_CYCLE(Severity.ERROR, "mutations never settle"),
-MUTATION_UNPROVEN(Severity.WARNING, "mutations are not proved to settle"),
-MUTATION_CONFLICT(Severity.WARNING, "two mutations write different values to one field"),
-MUTATION_UNSAFE(Severity.WARNING, "the API server will reject what a mutation does"),
-POLICY_UNREACHED(Severity.WARNING, "a policy matches a kind that the webhook never receives");
+    ADMISSION_REFUSED(Severity.ERROR, "an SCC, PSP, Pod Security level or policy refuses the pod"),
+    MUTATION_CYCLE(Severity.ERROR, "mutations never settle"),
+    MUTATION_UNPROVEN(Severity.WARNING, "mutations are not proved to settle"),
+    MUTATION_CONFLICT(Severity.WARNING, "two mutations write different values to one field"),
+    MUTATION_UNSAFE(Severity.WARNING, "the API server will reject what a mutation does"),
+    POLICY_UNREACHED(Severity.WARNING, "a policy matches a kind that the webhook never receives");
 
     private final Severity severity;
     private final String summary;

@@ -38,7 +38,9 @@ public record KnownImage(
         }
         String path = "/" + name.repository();
         return ALL.stream()
-                .filter(image -> image.repositories.stream().anyMatch(repository -> path.endsWith("/" + repository)))
+                .filter(image -> image.repositories.stream()
+                        .anyMatch(repository -> path.endsWith(repository)
+                                && path.charAt(path.length() - repository.length() - 1) == '/'))
                 .filter(image ->
                         image.tag == null || image.tag.matcher(name.tag()).find())
                 .findFirst()

@@ -1,10 +1,9 @@
 package dev.secperm.knowledge;
 
-import dev.secperm.manifest.Nodes;
-import dev.secperm.manifest.Resource;
-
 import dev.secperm.manifest.Documents;
 import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Nodes;
+import dev.secperm.manifest.Resource;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -20,13 +19,20 @@ public final class Table {
     private Table() {}
 
     /** Kubernetes objects from a table beside this class. They have no positions, since they are not the user's input. */
-public static List<Resource> objects(Class<?> beside, String name) {
-  return load(beside, name, row -> Resource.of((Mapping) Nodes.stamp(null, row, null), row.text("apiVersion", ""), row.text("kind", ""), ""));
-}
+    public static List<Resource> objects(Class<?> beside, String name) {
+        return load(
+                beside,
+                name,
+                row -> Resource.of(
+                        (Mapping) Nodes.stamp(null, row, null), row.text("apiVersion", ""), row.text("kind", ""), ""));
+    }
 
-static <T> List<T> load(String name, Function<Mapping, T> row) { return load(Table.class, name, row); }
+    static <T> List<T> load(String name, Function<Mapping, T> row) {
+        return load(Table.class, name, row);
+    }
 
-private static <T> List<T> load(Class<?> beside, String name, Function<Mapping, T> row) { try (InputStream in = Objects.requireNonNull(beside.getResourceAsStream(name), name)) {
+    private static <T> List<T> load(Class<?> beside, String name, Function<Mapping, T> row) {
+        try (InputStream in = Objects.requireNonNull(beside.getResourceAsStream(name), name)) {
             Documents documents = Documents.read(name, in.readAllBytes());
             if (documents.error() != null) {
                 throw new IllegalStateException(documents.error().toString());

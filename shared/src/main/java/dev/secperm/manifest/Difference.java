@@ -2,18 +2,19 @@ package dev.secperm.manifest;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.stream.Collectors;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One step from a tree to another. In their order, the steps are a JSON patch. */
-public record Difference(Pointer path, @Nullable Node previous, @Nullable Node value) {
+public record Difference(
+        Pointer path, @Nullable Node previous, @Nullable Node value) {
     /** Lists of containers, volumes and mounts are matched by name, so that an inserted item shifts no other. */
     public static List<Difference> between(Node before, Node after) {
         List<Difference> steps = new ArrayList<>();
@@ -22,10 +23,14 @@ public record Difference(Pointer path, @Nullable Node previous, @Nullable Node v
     }
 
     public static Node patch(List<Difference> steps) {
-        return Nodes.of(steps.stream().map(step -> Nodes.mapping("op", step.op(), "path", step.path, "value", step.value)).toList());
+        return Nodes.of(steps.stream()
+                .map(step -> Nodes.mapping("op", step.op(), "path", step.path, "value", step.value))
+                .toList());
     }
 
-    public String op() { return value == null ? "remove" : previous == null ? "add" : "replace"; }
+    public String op() {
+        return value == null ? "remove" : previous == null ? "add" : "replace";
+    }
 
     /** The step, with an added or removed tree taken apart into its scalars. */
     public Stream<Difference> leaves() {
@@ -37,9 +42,10 @@ public record Difference(Pointer path, @Nullable Node previous, @Nullable Node v
             steps = IntStream.range(0, list.items().size()).mapToObj(Integer::toString);
         }
         List<Difference> parts = steps.map(step -> {
-            Node part = Pointer.of(step).in(Objects.requireNonNull(whole));
-            return new Difference(path.child(step), value == null ? part : null, value == null ? null : part);
-        }).toList();
+                    Node part = Pointer.of(step).in(Objects.requireNonNull(whole));
+                    return new Difference(path.child(step), value == null ? part : null, value == null ? null : part);
+                })
+                .toList();
         return parts.isEmpty() ? Stream.of(this) : parts.stream().flatMap(Difference::leaves);
     }
 
@@ -58,7 +64,9 @@ public record Difference(Pointer path, @Nullable Node previous, @Nullable Node v
         }
         int shared = Math.min(before.size(), after.size());
         int tail = 0;
-        while (before.size() != after.size() && tail < shared && Nodes.same(before.get(before.size() - 1 - tail), after.get(after.size() - 1 - tail))) {
+        while (before.size() != after.size()
+                && tail < shared
+                && Nodes.same(before.get(before.size() - 1 - tail), after.get(after.size() - 1 - tail))) {
             tail++;
         }
         for (int i = 0; i < origins.length; i++) {
@@ -69,7 +77,9 @@ public record Difference(Pointer path, @Nullable Node previous, @Nullable Node v
 
     private static void compare(Pointer path, @Nullable Node before, @Nullable Node after, List<Difference> steps) {
         if (before instanceof Mapping old && after instanceof Mapping now) {
-            old.fields().keySet().stream().filter(name -> old.has(name) && !now.has(name)).forEach(name -> steps.add(new Difference(path.child(name), old.get(name), null)));
+            old.fields().keySet().stream()
+                    .filter(name -> old.has(name) && !now.has(name))
+                    .forEach(name -> steps.add(new Difference(path.child(name), old.get(name), null)));
             for (String name : now.fields().keySet()) {
                 if (now.has(name) && old.get(name) != now.get(name)) {
                     compare(path.child(name), old.get(name), now.get(name), steps);
@@ -84,7 +94,11 @@ public record Difference(Pointer path, @Nullable Node previous, @Nullable Node v
                 }
             }
             for (int i = 0; i < origins.length; i++) {
-                compare(path.child(i), origins[i] < 0 ? null : old.items().get(origins[i]), now.items().get(i), steps);
+                compare(
+                        path.child(i),
+                        origins[i] < 0 ? null : old.items().get(origins[i]),
+                        now.items().get(i),
+                        steps);
             }
         } else if (!Nodes.same(before, after)) {
             steps.add(new Difference(path, before, after));
@@ -102,6 +116,9 @@ public record Difference(Pointer path, @Nullable Node previous, @Nullable Node v
     }
 
     private static String name(Node item) {
-        return item instanceof Mapping named && named.get(named.has("mountPath") ? "mountPath" : "name") instanceof Node.Text name ? name.value() : "";
+        return item instanceof Mapping named
+                        && named.get(named.has("mountPath") ? "mountPath" : "name") instanceof Node.Text name
+                ? name.value()
+                : "";
     }
 }

@@ -24,18 +24,18 @@ public record Documents(List<Node> nodes, @Nullable InputError error) {
                     new InputError(new Position(file, 1, 1), "not text in UTF-8, or in UTF-16 with a byte-order mark"));
         }
         if (!text.stripLeading().startsWith("{")) {
-            return collect(sink -> YamlReader.read(file, text, sink));
+            return YamlStream.read(file, text);
         }
         // kubectl tries failed JSON again as YAML, unless two documents have shown it to be a JSON stream.
         Documents json = collect(sink -> JsonReader.read(file, text, sink));
         if (json.error == null || json.nodes.size() > 1) {
             return json;
         }
-        Documents yaml = collect(sink -> YamlReader.read(file, text, sink));
+        Documents yaml = YamlStream.read(file, text);
         return yaml.error == null || !yaml.nodes.isEmpty() || text.contains("{{") ? yaml : json;
     }
 
-    private static Documents collect(Consumer<Consumer<Node>> reader) {
+    static Documents collect(Consumer<Consumer<Node>> reader) {
         List<Node> nodes = new ArrayList<>();
         try {
             reader.accept(nodes::add);

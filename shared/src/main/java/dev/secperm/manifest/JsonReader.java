@@ -1,7 +1,5 @@
 package dev.secperm.manifest;
 
-import java.nio.charset.StandardCharsets;
-
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
@@ -10,6 +8,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -46,11 +45,15 @@ public final class JsonReader {
     }
 
     /** For text that anybody may have written, such as an annotation. */
-public static Mapping objectOrEmpty(String json) {
-  try { return object(json.getBytes(StandardCharsets.UTF_8)); } catch (BadInputException e) { return Mapping.EMPTY; }
-}
+    public static Mapping objectOrEmpty(String json) {
+        try {
+            return object(json.getBytes(StandardCharsets.UTF_8));
+        } catch (BadInputException e) {
+            return Mapping.EMPTY;
+        }
+    }
 
-static void read(String file, String text, Consumer<Node> documents) {
+    static void read(String file, String text, Consumer<Node> documents) {
         try (JsonParser parser = FACTORY.createParser(text)) {
             JsonReader reader = new JsonReader(file, parser);
             while (parser.nextToken() != null) {
@@ -84,7 +87,7 @@ static void read(String file, String text, Consumer<Node> documents) {
             parser.nextToken();
             fields.put(name, node(depth + 1));
         }
-        return new Mapping(fields, at);
+        return new Mapping(FieldMap.compact(fields), at);
     }
 
     private Node sequence(int depth, @Nullable Position at) throws IOException {

@@ -11,7 +11,7 @@ import java.util.Map;
 public final class JsonWriter {
     private static final JsonFactory FACTORY = new JsonFactory();
 
-private JsonWriter() {}
+    private JsonWriter() {}
 
     public static String text(Node node) {
         StringWriter text = new StringWriter();

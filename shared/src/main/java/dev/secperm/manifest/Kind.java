@@ -1,10 +1,10 @@
 package dev.secperm.manifest;
 
 import java.util.Arrays;
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The kinds of object that secperm reads, and where the API serves each. */
@@ -38,7 +38,7 @@ public enum Kind {
     CALLER("SelfSubjectReview", "authentication.k8s.io/v1", Scope.CLUSTER, ""),
 
     // All from here on are policies.
-SCC("SecurityContextConstraints", "security.openshift.io/v1", Scope.CLUSTER, "scc"),
+    SCC("SecurityContextConstraints", "security.openshift.io/v1", Scope.CLUSTER, "scc"),
     PSP("PodSecurityPolicy", "policy/v1beta1", Scope.CLUSTER, "psp"),
     MUTATING_WEBHOOKS("MutatingWebhookConfiguration", "admissionregistration.k8s.io/v1", Scope.CLUSTER, ""),
     VALIDATING_WEBHOOKS("ValidatingWebhookConfiguration", "admissionregistration.k8s.io/v1", Scope.CLUSTER, ""),
@@ -56,9 +56,14 @@ SCC("SecurityContextConstraints", "security.openshift.io/v1", Scope.CLUSTER, "sc
     IDENTITY_POLICY("IdentityPolicy", "secperm.dev/v1alpha1", Scope.CLUSTER, ""),
     MUTATION("Mutation", "secperm.dev/v1alpha1", Scope.CLUSTER, "");
 
-    private enum Scope { WORKLOAD, NAMESPACE, CLUSTER }
+    private enum Scope {
+        WORKLOAD,
+        NAMESPACE,
+        CLUSTER
+    }
 
-    private static final Map<String, Kind> BY_TITLE = Arrays.stream(values()).collect(Collectors.toUnmodifiableMap(Kind::title, kind -> kind));
+    private static final Map<String, Kind> BY_TITLE =
+            Arrays.stream(values()).collect(Collectors.toUnmodifiableMap(Kind::title, kind -> kind));
 
     private final String title;
     private final String apiVersion;
@@ -81,7 +86,8 @@ SCC("SecurityContextConstraints", "security.openshift.io/v1", Scope.CLUSTER, "sc
             return null;
         }
         String group = groupOf(apiVersion);
-        boolean formerGroup = group.equals("extensions") || ((kind == DEPLOYMENT_CONFIG || kind == SCC) && group.isEmpty());
+        boolean formerGroup =
+                group.equals("extensions") || ((kind == DEPLOYMENT_CONFIG || kind == SCC) && group.isEmpty());
         return group.equals(kind.group) || formerGroup ? kind : null;
     }
 
@@ -90,7 +96,9 @@ SCC("SecurityContextConstraints", "security.openshift.io/v1", Scope.CLUSTER, "sc
         String[] parts = word.toLowerCase(Locale.ROOT).split("\\.", 2);
         for (Kind kind : values()) {
             boolean inGroup = parts.length == 1 || parts[1].equals(kind.group) || parts[1].equals("v1." + kind.group);
-            if (inGroup && !parts[0].isEmpty() && List.of(kind.singular(), kind.plural(), kind.shortName).contains(parts[0])) {
+            if (inGroup
+                    && !parts[0].isEmpty()
+                    && List.of(kind.singular(), kind.plural(), kind.shortName).contains(parts[0])) {
                 return kind;
             }
         }
@@ -100,7 +108,8 @@ SCC("SecurityContextConstraints", "security.openshift.io/v1", Scope.CLUSTER, "sc
     /** The resource name that a kind has by convention. */
     public static String pluralOf(String title) {
         String word = title.toLowerCase(Locale.ROOT);
-        if (List.of("endpoints", "securitycontextconstraints", "assign", "assignimage", "assignmetadata", "modifyset").contains(word)) {
+        if (List.of("endpoints", "securitycontextconstraints", "assign", "assignimage", "assignmetadata", "modifyset")
+                .contains(word)) {
             return word;
         } else if (word.endsWith("y") && !word.endsWith("ay") && !word.endsWith("ey")) {
             return word.substring(0, word.length() - 1) + "ies";
@@ -108,22 +117,40 @@ SCC("SecurityContextConstraints", "security.openshift.io/v1", Scope.CLUSTER, "sc
         return word + (word.endsWith("s") || word.endsWith("x") || word.endsWith("ch") ? "es" : "s");
     }
 
-    public static String groupOf(String apiVersion) { return apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/'))); }
+    public static String groupOf(String apiVersion) {
+        return apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/')));
+    }
 
-    public String title() { return title; }
+    public String title() {
+        return title;
+    }
 
-    public String apiVersion() { return apiVersion; }
+    public String apiVersion() {
+        return apiVersion;
+    }
 
-    public String plural() { return pluralOf(title); }
+    public String plural() {
+        return pluralOf(title);
+    }
 
-    public String singular() { return title.toLowerCase(Locale.ROOT); }
+    public String singular() {
+        return title.toLowerCase(Locale.ROOT);
+    }
 
-    public String group() { return group; }
+    public String group() {
+        return group;
+    }
 
-    public boolean namespaced() { return scope != Scope.CLUSTER; }
+    public boolean namespaced() {
+        return scope != Scope.CLUSTER;
+    }
 
     /** Whether it takes part in admission. */
-public boolean policy() { return compareTo(SCC) >= 0; }
+    public boolean policy() {
+        return compareTo(SCC) >= 0;
+    }
 
-public boolean runsPods() { return scope == Scope.WORKLOAD; }
+    public boolean runsPods() {
+        return scope == Scope.WORKLOAD;
+    }
 }

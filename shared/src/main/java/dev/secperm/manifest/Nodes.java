@@ -1,14 +1,13 @@
 package dev.secperm.manifest;
 
-import java.util.Iterator;
-
 import java.util.Collection;
-import java.util.stream.IntStream;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Makes and compares trees. */
 public final class Nodes {
@@ -51,22 +50,28 @@ public final class Nodes {
             return true;
         } else if (a instanceof Mapping x && b instanceof Mapping y) {
             return x.fields().keySet().stream().allMatch(name -> same(x.get(name), y.get(name)))
-                && y.fields().keySet().stream().allMatch(name -> x.has(name) || !y.has(name));
+                    && y.fields().keySet().stream().allMatch(name -> x.has(name) || !y.has(name));
         } else if (a instanceof Node.Sequence x && b instanceof Node.Sequence y) {
-            return x.items().size() == y.items().size() && IntStream.range(0, x.items().size()).allMatch(i -> same(x.items().get(i), y.items().get(i)));
+            return x.items().size() == y.items().size()
+                    && IntStream.range(0, x.items().size())
+                            .allMatch(i -> same(x.items().get(i), y.items().get(i)));
         }
         return Objects.equals(scalar(a), scalar(b));
     }
 
     /** How many values a tree holds, counted no further than just past the limit. */
-public static long size(Node node, long limit) {
-  Collection<Node> parts = node instanceof Mapping mapping ? mapping.fields().values() : node instanceof Node.Sequence list ? list.items() : List.of();
-  long size = 1;
-  for (Iterator<Node> part = parts.iterator(); part.hasNext() && size <= limit; ) { size += size(part.next(), limit - size); }
-  return size;
-}
+    public static long size(Node node, long limit) {
+        Collection<Node> parts = node instanceof Mapping mapping
+                ? mapping.fields().values()
+                : node instanceof Node.Sequence list ? list.items() : List.of();
+        long size = 1;
+        for (Iterator<Node> part = parts.iterator(); part.hasNext() && size <= limit; ) {
+            size += size(part.next(), limit - size);
+        }
+        return size;
+    }
 
-/** The Java value of a scalar, null for null, and a mapping or list as it is. */
+    /** The Java value of a scalar, null for null, and a mapping or list as it is. */
     public static @Nullable Object scalar(@Nullable Node node) {
         if (node instanceof Node.Text text) {
             return text.value();
@@ -93,13 +98,21 @@ public static long size(Node node, long limit) {
         } else if (after instanceof Mapping mapping) {
             Mapping old = before instanceof Mapping existing ? existing : null;
             Map<String, Node> fields = new LinkedHashMap<>();
-            mapping.fields().forEach((name, value) -> fields.put(name, stamp(old == null ? null : old.fields().get(name), value, at)));
+            mapping.fields()
+                    .forEach((name, value) -> fields.put(
+                            name, stamp(old == null ? null : old.fields().get(name), value, at)));
             return new Mapping(fields, old == null ? at : old.at());
         } else if (after instanceof Node.Sequence list) {
             Node.Sequence old = before instanceof Node.Sequence existing ? existing : new Node.Sequence(List.of(), at);
             int[] origins = Difference.align(old.items(), list.items());
-            return new Node.Sequence(IntStream.range(0, origins.length)
-                .mapToObj(i -> stamp(origins[i] < 0 ? null : old.items().get(origins[i]), list.items().get(i), at)).toList(), old.at());
+            return new Node.Sequence(
+                    IntStream.range(0, origins.length)
+                            .mapToObj(i -> stamp(
+                                    origins[i] < 0 ? null : old.items().get(origins[i]),
+                                    list.items().get(i),
+                                    at))
+                            .toList(),
+                    old.at());
         }
         return before != null && same(before, after) ? before : placed(after, at);
     }
@@ -114,7 +127,10 @@ public static long size(Node node, long limit) {
             }
             return kept.at() == at && kept.fields().isEmpty() ? null : kept;
         } else if (node instanceof Node.Sequence list) {
-            List<Node> kept = list.items().stream().filter(item -> item.at() != at).map(item -> Objects.requireNonNull(without(item, at))).toList();
+            List<Node> kept = list.items().stream()
+                    .filter(item -> item.at() != at)
+                    .map(item -> Objects.requireNonNull(without(item, at)))
+                    .toList();
             return list.at() == at && kept.isEmpty() ? null : new Node.Sequence(kept, list.at());
         }
         return node.at() == at ? null : node;

@@ -4,7 +4,9 @@ package dev.secperm.manifest;
 public record ObjectRef(String kind, String namespace, String name) {
     /** The form for sentences, such as {@code Secret db/key}. */
     public String display() {
-        return ((kind.equals("SecurityContextConstraints") ? "SCC" : kind) + " " + (namespace.isEmpty() ? name : namespace + "/" + name)).strip();
+        return ((kind.equals("SecurityContextConstraints") ? "SCC" : kind) + " "
+                        + (namespace.isEmpty() ? name : namespace + "/" + name))
+                .strip();
     }
 
     @Override

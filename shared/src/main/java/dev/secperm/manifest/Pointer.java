@@ -1,23 +1,29 @@
 package dev.secperm.manifest;
 
-import java.util.stream.Stream;
-
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A JSON pointer. Trees are immutable, so a change gives a new tree that shares all the rest. */
 public record Pointer(List<String> steps) {
     public static final Pointer ROOT = new Pointer(List.of());
 
-    public static Pointer of(String... steps) { return new Pointer(List.of(steps)); }
+    public static Pointer of(String... steps) {
+        return new Pointer(List.of(steps));
+    }
 
     public static Pointer parse(String text) {
- return new Pointer(Stream.of(text.split("/", -1)).skip(1).map(step -> step.replace("~1", "/").replace("~0", "~")).toList());
-}
+        return new Pointer(Stream.of(text.split("/", -1))
+                .skip(1)
+                .map(step -> step.replace("~1", "/").replace("~0", "~"))
+                .toList());
+    }
 
-public Pointer child(Object step) { return resolve(of(step.toString())); }
+    public Pointer child(Object step) {
+        return resolve(of(step.toString()));
+    }
 
     public Pointer resolve(Pointer below) {
         List<String> longer = new ArrayList<>(steps);
@@ -25,12 +31,17 @@ public Pointer child(Object step) { return resolve(of(step.toString())); }
         return new Pointer(longer);
     }
 
-    public Pointer parent() { return new Pointer(steps.subList(0, steps.size() - 1)); }
+    public Pointer parent() {
+        return new Pointer(steps.subList(0, steps.size() - 1));
+    }
 
-    public String last() { return steps.get(steps.size() - 1); }
+    public String last() {
+        return steps.get(steps.size() - 1);
+    }
 
     public boolean startsWith(Pointer above) {
-        return steps.size() >= above.steps.size() && steps.subList(0, above.steps.size()).equals(above.steps);
+        return steps.size() >= above.steps.size()
+                && steps.subList(0, above.steps.size()).equals(above.steps);
     }
 
     /** The value here; null if it is unset. */
@@ -71,7 +82,10 @@ public Pointer child(Object step) { return resolve(of(step.toString())); }
     }
 
     private static @Nullable Node item(@Nullable Node node, String step) {
-        if (!(node instanceof Node.Sequence list) || step.isEmpty() || step.length() > 9 || !step.chars().allMatch(c -> c >= '0' && c <= '9')) {
+        if (!(node instanceof Node.Sequence list)
+                || step.isEmpty()
+                || step.length() > 9
+                || !step.chars().allMatch(c -> c >= '0' && c <= '9')) {
             return null;
         }
         int index = Integer.parseInt(step);
@@ -86,7 +100,12 @@ public Pointer child(Object step) { return resolve(of(step.toString())); }
             boolean inList = node instanceof Node.Sequence || (node == null && step.matches("[0-9]+"));
             node = node instanceof Mapping mapping ? mapping.get(step) : item(node, step);
             if (inList) {
-                text.append('[').append(node instanceof Mapping item && item.get("name") instanceof Node.Text name ? name.value() : step).append(']');
+                text.append('[')
+                        .append(
+                                node instanceof Mapping item && item.get("name") instanceof Node.Text name
+                                        ? name.value()
+                                        : step)
+                        .append(']');
             } else {
                 text.append(text.isEmpty() ? "" : ".").append(step);
             }

@@ -3,19 +3,19 @@ package dev.secperm.manifest;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
-
 import org.jspecify.annotations.Nullable;
 
 /** A Kubernetes object. Its kind is null if secperm has no use for it. */
 public record Resource(
         ObjectRef ref, String apiVersion, @Nullable Kind kind, Mapping body) {
-    private static final Pattern OTHER_CLUSTER_KINDS = Pattern.compile("Cluster.+|CustomResourceDefinition|APIService|(Priority|Runtime|Ingress|Gateway|VolumeSnapshot)Class|.+AdmissionPolicyBinding|CertificateSigningRequest|FlowSchema|PriorityLevelConfiguration");
+    private static final Pattern OTHER_CLUSTER_KINDS = Pattern.compile(
+            "Cluster.+|CustomResourceDefinition|APIService|(Priority|Runtime|Ingress|Gateway|VolumeSnapshot)Class|.+AdmissionPolicyBinding|CertificateSigningRequest|FlowSchema|PriorityLevelConfiguration");
 
-public static Resource of(Mapping body, String apiVersion, String title, String defaultNamespace) {
+    public static Resource of(Mapping body, String apiVersion, String title, String defaultNamespace) {
         Kind kind = Kind.of(apiVersion, title);
         Mapping metadata = body.mapping("metadata");
         boolean namespaced = kind == null ? !OTHER_CLUSTER_KINDS.matcher(title).matches() : kind.namespaced();
-String namespace = namespaced ? metadata.text("namespace", defaultNamespace) : "";
+        String namespace = namespaced ? metadata.text("namespace", defaultNamespace) : "";
         String name = metadata.text("name", metadata.text("generateName", ""));
         return new Resource(new ObjectRef(title, namespace, name), apiVersion, kind, body);
     }
@@ -36,25 +36,38 @@ String namespace = namespaced ? metadata.text("namespace", defaultNamespace) : "
         return metadata().mapping("annotations").text(name);
     }
 
+    /** An object that no file or cluster gave, made of these fields. */
+    public static Resource of(Kind kind, String namespace, String name, Mapping fields) {
+        Mapping metadata = fields.mapping("metadata")
+                .with("name", Nodes.of(name))
+                .with("namespace", namespace.isEmpty() ? null : Nodes.of(namespace));
+        Map<String, Node> body = new LinkedHashMap<>(
+                Nodes.mapping("apiVersion", kind.apiVersion(), "kind", kind.title(), "metadata", metadata)
+                        .fields());
+        fields.fields().forEach(body::putIfAbsent);
+        return new Resource(
+                new ObjectRef(kind.title(), namespace, name), kind.apiVersion(), kind, new Mapping(body, null));
+    }
 
-/** An object that no file or cluster gave, made of these fields. */
-public static Resource of(Kind kind, String namespace, String name, Mapping fields) {
-  Mapping metadata = fields.mapping("metadata").with("name", Nodes.of(name)).with("namespace", namespace.isEmpty() ? null : Nodes.of(namespace));
-  Map<String, Node> body = new LinkedHashMap<>(Nodes.mapping("apiVersion", kind.apiVersion(), "kind", kind.title(), "metadata", metadata).fields());
-  fields.fields().forEach(body::putIfAbsent);
-  return new Resource(new ObjectRef(kind.title(), namespace, name), kind.apiVersion(), kind, new Mapping(body, null));
-}
+    public Resource withBody(Mapping other) {
+        return new Resource(ref, apiVersion, kind, other);
+    }
 
-public Resource withBody(Mapping other) { return new Resource(ref, apiVersion, kind, other); }
+    public Mapping labels() {
+        return metadata().mapping("labels");
+    }
 
-public Mapping labels() { return metadata().mapping("labels"); }
+    /** Whether an API server has stored it, so that admission has seen it already. */
+    public boolean stored() {
+        return metadata().has("uid");
+    }
 
-/** Whether an API server has stored it, so that admission has seen it already. */
-public boolean stored() { return metadata().has("uid"); }
-
-/** The owner that manages it; null if there is none. */
-public @Nullable ObjectRef controller() {
-  return metadata().mappings("ownerReferences").stream().filter(owner -> owner.isTrue("controller")).findFirst()
-    .map(owner -> new ObjectRef(owner.text("kind", ""), ref.namespace(), owner.text("name", ""))).orElse(null);
-}
+    /** The owner that manages it; null if there is none. */
+    public @Nullable ObjectRef controller() {
+        return metadata().mappings("ownerReferences").stream()
+                .filter(owner -> owner.isTrue("controller"))
+                .findFirst()
+                .map(owner -> new ObjectRef(owner.text("kind", ""), ref.namespace(), owner.text("name", "")))
+                .orElse(null);
+    }
 }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.snakeyaml.engine.v2.api.LoadSettings;
@@ -26,7 +27,7 @@ import org.snakeyaml.engine.v2.scanner.StreamReader;
 final class YamlReader {
     private static final LoadSettings SETTINGS = LoadSettings.builder()
             .setCodePointLimit(Integer.MAX_VALUE)
-            .setBufferSize(16 << 10)
+            .setBufferSize(4 << 10)
             .build();
     private static final Set<String> TYPED_TAGS = Set.of(
             "tag:yaml.org,2002:int", "tag:yaml.org,2002:float", "tag:yaml.org,2002:bool", "tag:yaml.org,2002:null");
@@ -35,27 +36,33 @@ final class YamlReader {
     private record Anchored(Node node, long size, int height) {}
 
     private final String file;
+    private final int linesBefore;
+    private final AtomicLong aliasedValues;
     private final Parser parser;
     private final Map<String, Anchored> anchors = new HashMap<>();
     // A large input repeats a few hundred keys; sharing them halves the tree's memory.
     private final Map<String, String> keys = new HashMap<>();
     private long values;
-    private long aliasedValues;
+
     private int deepest;
 
-    private YamlReader(String file, String text) {
+    private YamlReader(String file, String text, int linesBefore, AtomicLong aliasedValues) {
+        this.linesBefore = linesBefore;
+        this.aliasedValues = aliasedValues;
         this.file = file;
         this.parser = new ParserImpl(SETTINGS, new StreamReader(SETTINGS, new StringReader(text)));
     }
 
-    static void read(String file, String text, Consumer<Node> documents) {
+    /** The text is a part of a file, after so many lines. Its parts share one count of aliased values. */
+    static void read(String file, String text, int linesBefore, AtomicLong aliasedValues, Consumer<Node> documents) {
+        YamlReader reader = new YamlReader(file, text, linesBefore, aliasedValues);
         try {
-            new YamlReader(file, text).readAll(documents);
+            reader.readAll(documents);
         } catch (MarkedYamlEngineException e) {
-            Position at = position(file, e.getProblemMark());
-            throw SyntaxErrors.explain(at, text, "YAML", e.getProblem());
+            throw SyntaxErrors.explain(
+                    reader.position(e.getProblemMark()), "\n".repeat(linesBefore) + text, "YAML", e.getProblem());
         } catch (ReaderException e) {
-            throw SyntaxErrors.controlCharacter(file, text, e.getCodePoint());
+            throw SyntaxErrors.controlCharacter(file, "\n".repeat(linesBefore) + text, e.getCodePoint());
         }
     }
 
@@ -69,7 +76,7 @@ final class YamlReader {
     }
 
     private Node node(Event event, int depth) {
-        Position at = position(file, event.getStartMark());
+        Position at = position(event.getStartMark());
         if (event instanceof AliasEvent alias) {
             return alias(alias.getAlias().getValue(), depth, at);
         }
@@ -98,8 +105,7 @@ final class YamlReader {
         Limits.checkDepth(depth + target.height(), at);
         deepest = Math.max(deepest, depth + target.height());
         values += target.size();
-        aliasedValues += target.size();
-        if (aliasedValues > Limits.MAX_ALIASED_VALUES) {
+        if (aliasedValues.addAndGet(target.size()) > Limits.MAX_ALIASED_VALUES) {
             throw new BadInputException(at, "aliases expand to more than " + Limits.MAX_ALIASED_VALUES + " values");
         }
         return target.node();
@@ -132,7 +138,7 @@ final class YamlReader {
                 fields.put(key, value);
             }
         }
-        return new Mapping(fields, at);
+        return new Mapping(FieldMap.compact(fields), at);
     }
 
     /** kubectl merges where the key stands, over the keys above it; of several mappings the first wins. */
@@ -162,9 +168,10 @@ final class YamlReader {
         throw new BadInputException(key.at(), "a key must be a string, not " + key.typeName());
     }
 
-    private static Position position(String file, Optional<Mark> mark) {
+    private Position position(Optional<Mark> mark) {
         return mark.isEmpty()
                 ? new Position(file, 1, 1)
-                : new Position(file, mark.get().getLine() + 1, mark.get().getColumn() + 1);
+                : new Position(
+                        file, linesBefore + mark.get().getLine() + 1, mark.get().getColumn() + 1);
     }
 }

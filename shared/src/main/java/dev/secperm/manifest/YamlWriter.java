@@ -1,12 +1,11 @@
 package dev.secperm.manifest;
 
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-
+import java.util.stream.Collectors;
 import org.snakeyaml.engine.v2.api.DumpSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Present;
 import org.snakeyaml.engine.v2.common.FlowStyle;
@@ -25,20 +24,29 @@ import org.snakeyaml.engine.v2.events.StreamStartEvent;
 
 /** Writes a tree as YAML that kubectl, and parsers of YAML 1.1 and 1.2, all read alike. */
 public final class YamlWriter {
-    private static final DumpSettings SETTINGS = DumpSettings.builder().setSplitLines(false).setMaxSimpleKeyLength(1024).build();
+    private static final DumpSettings SETTINGS = DumpSettings.builder()
+            .setSplitLines(false)
+            .setMaxSimpleKeyLength(1024)
+            .build();
     /** Whatever could be a number, a date or a merge key to some parser. Quantities such as 5Gi cannot. */
-    private static final Pattern AMBIGUOUS = Pattern.compile("[-+.0-9][-+.0-9_:a-fA-FxXoOTtZ ]*|[-+]?\\.(?i:inf|nan)|<<|=");
+    private static final Pattern AMBIGUOUS =
+            Pattern.compile("[-+.0-9][-+.0-9_:a-fA-FxXoOTtZ ]*|[-+]?\\.(?i:inf|nan)|<<|=");
 
     private final List<Event> events = new ArrayList<>();
     private final FlowStyle style;
 
-    private YamlWriter(FlowStyle style) { this.style = style; }
+    private YamlWriter(FlowStyle style) {
+        this.style = style;
+    }
 
-    public static String block(Node node) { return new YamlWriter(FlowStyle.BLOCK).text(node); }
+    public static String block(Node node) {
+        return new YamlWriter(FlowStyle.BLOCK).text(node);
+    }
 
     /** On one line, with no line end. It is valid inside a flow collection too. */
     public static String flow(Node node) {
-        String inList = new YamlWriter(FlowStyle.FLOW).text(Nodes.of(List.of(node))).strip();
+        String inList =
+                new YamlWriter(FlowStyle.FLOW).text(Nodes.of(List.of(node))).strip();
         return inList.substring(1, inList.length() - 1);
     }
 
@@ -77,14 +85,20 @@ public final class YamlWriter {
     private void addText(String text) {
         if (text.contains("\n")) {
             // A block that ends in blank lines would need an end-of-document marker after it.
-            addScalar(text, style == FlowStyle.BLOCK && !text.endsWith("\n\n") && !text.isBlank() ? ScalarStyle.LITERAL : ScalarStyle.DOUBLE_QUOTED);
+            addScalar(
+                    text,
+                    style == FlowStyle.BLOCK && !text.endsWith("\n\n") && !text.isBlank()
+                            ? ScalarStyle.LITERAL
+                            : ScalarStyle.DOUBLE_QUOTED);
         } else {
-            boolean plain = Scalars.resolve(text, null) instanceof Node.Text && !AMBIGUOUS.matcher(text).matches();
+            boolean plain = Scalars.resolve(text, null) instanceof Node.Text
+                    && !AMBIGUOUS.matcher(text).matches();
             addScalar(text, plain ? ScalarStyle.PLAIN : ScalarStyle.DOUBLE_QUOTED);
         }
     }
 
     private void addScalar(String text, ScalarStyle scalarStyle) {
-        events.add(new ScalarEvent(Optional.empty(), Optional.empty(), new ImplicitTuple(true, true), text, scalarStyle));
+        events.add(
+                new ScalarEvent(Optional.empty(), Optional.empty(), new ImplicitTuple(true, true), text, scalarStyle));
     }
 }

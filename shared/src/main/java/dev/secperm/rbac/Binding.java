@@ -1,21 +1,25 @@
 package dev.secperm.rbac;
 
-import java.util.ArrayList;
 import dev.secperm.manifest.Kind;
-import java.util.List;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
+import java.util.ArrayList;
+import java.util.List;
 
 /** A RoleBinding or ClusterRoleBinding. */
 public record Binding(Resource resource, ObjectRef role, List<Subject> subjects) {
     /** The namespace is that of a service account, and empty for a user or group. */
     public record Subject(ObjectRef ref, Mapping node) {
-        public boolean group() { return ref.kind().equals("Group"); }
+        public boolean group() {
+            return ref.kind().equals("Group");
+        }
 
         /** The user or group name that it matches. */
         public String principal() {
-            return ref.kind().equals(Kind.SERVICE_ACCOUNT.title()) ? User.account(ref.namespace(), ref.name()).name() : ref.name();
+            return ref.kind().equals(Kind.SERVICE_ACCOUNT.title())
+                    ? User.account(ref.namespace(), ref.name()).name()
+                    : ref.name();
         }
     }
 
@@ -29,8 +33,13 @@ public record Binding(Resource resource, ObjectRef role, List<Subject> subjects)
             String home = kind.equals(Kind.SERVICE_ACCOUNT.title()) ? node.text("namespace", namespace) : "";
             subjects.add(new Subject(new ObjectRef(kind, home, node.text("name", "")), node));
         }
-        return new Binding(binding, new ObjectRef(roleKind, roleKind.equals(Kind.ROLE.title()) ? namespace : "", roleRef.text("name", "")), subjects);
+        return new Binding(
+                binding,
+                new ObjectRef(roleKind, roleKind.equals(Kind.ROLE.title()) ? namespace : "", roleRef.text("name", "")),
+                subjects);
     }
 
-    public ObjectRef ref() { return resource.ref(); }
+    public ObjectRef ref() {
+        return resource.ref();
+    }
 }

@@ -1,8 +1,8 @@
 package dev.secperm.rbac;
 
-import java.util.List;
-import dev.secperm.manifest.Resource;
 import dev.secperm.knowledge.Table;
+import dev.secperm.manifest.Resource;
+import java.util.List;
 
 /** The roles and bindings that every cluster starts with, and that a snapshot seldom holds. */
 public final class DefaultRoles {

@@ -7,13 +7,19 @@ package dev.secperm.rbac;
  * @param name empty for a request that names no object
  */
 public record Permission(String verb, String group, String resource, String name) {
-    public boolean url() { return resource.startsWith("/"); }
+    public boolean url() {
+        return resource.startsWith("/");
+    }
 
     /** As {@code --can} takes it: {@code get deployments.apps/scale web}. */
     @Override
     public String toString() {
         int slash = resource.indexOf('/');
-        String qualified = group.isEmpty() || url() ? resource : slash < 0 ? resource + "." + group : resource.substring(0, slash) + "." + group + resource.substring(slash);
+        String qualified = group.isEmpty() || url()
+                ? resource
+                : slash < 0
+                        ? resource + "." + group
+                        : resource.substring(0, slash) + "." + group + resource.substring(slash);
         return (verb + " " + qualified + " " + name).strip();
     }
 }

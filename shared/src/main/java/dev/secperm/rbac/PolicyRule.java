@@ -1,12 +1,24 @@
 package dev.secperm.rbac;
 
-import java.util.List;
 import dev.secperm.manifest.Mapping;
+import java.util.List;
 
 /** One rule of a role. */
-public record PolicyRule(List<String> verbs, List<String> groups, List<String> resources, List<String> names, List<String> urls, Mapping node) {
+public record PolicyRule(
+        List<String> verbs,
+        List<String> groups,
+        List<String> resources,
+        List<String> names,
+        List<String> urls,
+        Mapping node) {
     public static PolicyRule of(Mapping node) {
-        return new PolicyRule(node.texts("verbs"), node.texts("apiGroups"), node.texts("resources"), node.texts("resourceNames"), node.texts("nonResourceURLs"), node);
+        return new PolicyRule(
+                node.texts("verbs"),
+                node.texts("apiGroups"),
+                node.texts("resources"),
+                node.texts("resourceNames"),
+                node.texts("nonResourceURLs"),
+                node);
     }
 
     /** A wildcard in the permission is matched by a wildcard alone, so this also tells whether the rule covers it. */
@@ -14,9 +26,13 @@ public record PolicyRule(List<String> verbs, List<String> groups, List<String> r
         if (!has(verbs, wanted.verb())) {
             return false;
         } else if (wanted.url()) {
-            return urls.stream().anyMatch(url -> url.equals(wanted.resource()) || (url.endsWith("*") && wanted.resource().startsWith(url.replaceFirst("\\*+$", ""))));
+            return urls.stream()
+                    .anyMatch(url -> url.equals(wanted.resource())
+                            || (url.endsWith("*") && wanted.resource().startsWith(url.replaceFirst("\\*+$", ""))));
         }
-        return has(groups, wanted.group()) && hasResource(wanted.resource()) && (names.isEmpty() || (!wanted.name().isEmpty() && names.contains(wanted.name())));
+        return has(groups, wanted.group())
+                && hasResource(wanted.resource())
+                && (names.isEmpty() || (!wanted.name().isEmpty() && names.contains(wanted.name())));
     }
 
     private boolean hasResource(String resource) {
@@ -24,5 +40,7 @@ public record PolicyRule(List<String> verbs, List<String> groups, List<String> r
         return has(resources, resource) || (slash > 0 && resources.contains("*" + resource.substring(slash)));
     }
 
-    private static boolean has(List<String> entries, String value) { return entries.contains(value) || entries.contains("*"); }
+    private static boolean has(List<String> entries, String value) {
+        return entries.contains(value) || entries.contains("*");
+    }
 }

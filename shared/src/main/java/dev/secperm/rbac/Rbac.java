@@ -1,26 +1,26 @@
 package dev.secperm.rbac;
 
+import dev.secperm.evidence.Lists;
+import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Nodes;
+import dev.secperm.manifest.ObjectRef;
+import dev.secperm.manifest.Resource;
+import dev.secperm.snapshot.Lookup;
+import dev.secperm.snapshot.Query;
+import dev.secperm.snapshot.Selector;
+import dev.secperm.snapshot.Snapshot;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.secperm.manifest.Kind;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.secperm.evidence.Lists;
-import dev.secperm.snapshot.Lookup;
 import java.util.Map;
-import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.manifest.ObjectRef;
 import java.util.Optional;
-import dev.secperm.snapshot.Query;
-import dev.secperm.manifest.Resource;
-import dev.secperm.snapshot.Selector;
 import java.util.Set;
-import dev.secperm.snapshot.Snapshot;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Answers for the roles and bindings of a snapshot. Defaults stand in for those that it cannot have. */
 public final class Rbac {
@@ -39,39 +39,54 @@ public final class Rbac {
         List<Grant> grants = new ArrayList<>();
         for (String scope : namespace.isEmpty() ? List.of("") : List.of("", namespace)) {
             Map<String, List<Binding>> index = byPrincipal.computeIfAbsent(scope, this::index);
-            Lists.join(List.of(user.name()), user.groups()).stream().flatMap(principal -> index.getOrDefault(principal, List.of()).stream()).distinct()
-                .forEach(binding -> binding.subjects().stream()
-                    .filter(subject -> subject.group() ? user.groups().contains(subject.principal()) : subject.principal().equals(user.name()))
-                    .findFirst().ifPresent(subject -> grants.add(new Grant(binding, subject, rules(binding.role())))));
+            Lists.join(List.of(user.name()), user.groups()).stream()
+                    .flatMap(principal -> index.getOrDefault(principal, List.of()).stream())
+                    .distinct()
+                    .forEach(binding -> binding.subjects().stream()
+                            .filter(subject -> subject.group()
+                                    ? user.groups().contains(subject.principal())
+                                    : subject.principal().equals(user.name()))
+                            .findFirst()
+                            .ifPresent(subject -> grants.add(new Grant(binding, subject, rules(binding.role())))));
         }
         return grants;
     }
 
     /** The first grant that allows it; null if none does. */
     public @Nullable Grant granting(User user, String namespace, Permission wanted) {
-        return grants(user, namespace).stream().filter(grant -> grant.allows(wanted)).findFirst().orElse(null);
+        return grants(user, namespace).stream()
+                .filter(grant -> grant.allows(wanted))
+                .findFirst()
+                .orElse(null);
     }
 
     /** The lists of bindings for this namespace that the cluster would not show. */
     public List<Query> withheld(String namespace) {
         return Stream.of(Query.all(Kind.CLUSTER_ROLE_BINDING, ""), Query.all(Kind.ROLE_BINDING, namespace))
-            .filter(query -> query.kind() != Kind.ROLE_BINDING || !namespace.isEmpty())
-            .filter(query -> snapshot.find(query) instanceof Lookup.Withheld).toList();
+                .filter(query -> query.kind() != Kind.ROLE_BINDING || !namespace.isEmpty())
+                .filter(query -> snapshot.find(query) instanceof Lookup.Withheld)
+                .toList();
     }
 
     /** Null if the role is not known to exist. */
     public @Nullable List<PolicyRule> rules(ObjectRef role) {
-        return rulesOfRole.computeIfAbsent(role, ref -> Optional.ofNullable(role(ref)).map(found -> rules(found, new HashSet<>()))).orElse(null);
+        return rulesOfRole
+                .computeIfAbsent(
+                        role, ref -> Optional.ofNullable(role(ref)).map(found -> rules(found, new HashSet<>())))
+                .orElse(null);
     }
 
     public @Nullable Resource role(ObjectRef ref) {
-        Lookup lookup = snapshot.find(Query.one(ref.kind().equals(Kind.ROLE.title()) ? Kind.ROLE : Kind.CLUSTER_ROLE, ref.namespace(), ref.name()));
+        Lookup lookup = snapshot.find(Query.one(
+                ref.kind().equals(Kind.ROLE.title()) ? Kind.ROLE : Kind.CLUSTER_ROLE, ref.namespace(), ref.name()));
         return lookup instanceof Lookup.Found || lookup instanceof Lookup.Absent ? lookup.orNull() : defaults.get(ref);
     }
 
     /** A controller overwrites an aggregated role's rules, so those that it lists count only if a cluster stored them. */
     private List<PolicyRule> rules(Resource role, Set<ObjectRef> visited) {
-        List<Selector> selectors = role.body().mapping("aggregationRule").mappings("clusterRoleSelectors").stream().map(Selector::of).toList();
+        List<Selector> selectors = role.body().mapping("aggregationRule").mappings("clusterRoleSelectors").stream()
+                .map(Selector::of)
+                .toList();
         List<PolicyRule> rules = new ArrayList<>();
         if (!visited.add(role.ref())) {
             return rules;
@@ -80,20 +95,29 @@ public final class Rbac {
             role.body().mappings("rules").forEach(rule -> rules.add(PolicyRule.of(rule)));
         }
         for (Selector selector : selectors) {
-            Collection<Resource> sources = role.stored() ? snapshot.known(Kind.CLUSTER_ROLE, "") : withDefaults(Kind.CLUSTER_ROLE);
-            sources.stream().filter(source -> !(role.stored() && source.stored() && !source.body().has("aggregationRule")) && selector.matches(source.labels()))
-                .sorted(Comparator.comparing(source -> source.ref().name()))
-                .flatMap(source -> rules(source, visited).stream())
-                .filter(rule -> rules.stream().noneMatch(held -> Nodes.same(held.node(), rule.node()))).forEachOrdered(rules::add);
+            Collection<Resource> sources =
+                    role.stored() ? snapshot.known(Kind.CLUSTER_ROLE, "") : withDefaults(Kind.CLUSTER_ROLE);
+            sources.stream()
+                    .filter(source ->
+                            !(role.stored() && source.stored() && !source.body().has("aggregationRule"))
+                                    && selector.matches(source.labels()))
+                    .sorted(Comparator.comparing(source -> source.ref().name()))
+                    .flatMap(source -> rules(source, visited).stream())
+                    .filter(rule -> rules.stream().noneMatch(held -> Nodes.same(held.node(), rule.node())))
+                    .forEachOrdered(rules::add);
         }
         return rules;
     }
 
     private Map<String, List<Binding>> index(String namespace) {
         Map<String, List<Binding>> index = new HashMap<>();
-        for (Resource resource : namespace.isEmpty() ? withDefaults(Kind.CLUSTER_ROLE_BINDING) : snapshot.list(Kind.ROLE_BINDING, namespace)) {
+        for (Resource resource : namespace.isEmpty()
+                ? withDefaults(Kind.CLUSTER_ROLE_BINDING)
+                : snapshot.list(Kind.ROLE_BINDING, namespace)) {
             Binding binding = Binding.of(resource);
-            binding.subjects().forEach(subject -> index.computeIfAbsent(subject.principal(), principal -> new ArrayList<>()).add(binding));
+            binding.subjects()
+                    .forEach(subject -> index.computeIfAbsent(subject.principal(), principal -> new ArrayList<>())
+                            .add(binding));
         }
         return index;
     }
@@ -101,7 +125,9 @@ public final class Rbac {
     private Collection<Resource> withDefaults(Kind kind) {
         Map<ObjectRef, Resource> all = new LinkedHashMap<>();
         if (!snapshot.complete(kind, "")) {
-            defaults.values().stream().filter(object -> object.kind() == kind).forEach(object -> all.put(object.ref(), object));
+            defaults.values().stream()
+                    .filter(object -> object.kind() == kind)
+                    .forEach(object -> all.put(object.ref(), object));
         }
         snapshot.list(kind, "").forEach(object -> all.put(object.ref(), object));
         return all.values();

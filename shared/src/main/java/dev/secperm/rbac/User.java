@@ -1,15 +1,15 @@
 package dev.secperm.rbac;
 
 import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.ObjectRef;
+import dev.secperm.manifest.Resource;
+import dev.secperm.snapshot.Query;
+import dev.secperm.snapshot.Snapshot;
 import java.util.LinkedHashSet;
 import java.util.List;
-import dev.secperm.manifest.Mapping;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.manifest.ObjectRef;
-import dev.secperm.snapshot.Query;
-import dev.secperm.manifest.Resource;
 import java.util.Set;
-import dev.secperm.snapshot.Snapshot;
+import org.jspecify.annotations.Nullable;
 
 /** The maker of a request. */
 public record User(String name, List<String> groups) {
@@ -44,13 +44,19 @@ public record User(String name, List<String> groups) {
         return review == null ? ANYONE : of(review.status().mapping("userInfo"));
     }
 
-    public static User of(Mapping userInfo) { return new User(userInfo.text("username", ""), userInfo.texts("groups")); }
+    public static User of(Mapping userInfo) {
+        return new User(userInfo.text("username", ""), userInfo.texts("groups"));
+    }
 
     /** The service account that a user name stands for; null for any other name. */
     public static @Nullable ObjectRef accountNamed(String name) {
         String[] parts = name.split(":", -1);
-        return name.startsWith(ACCOUNT_PREFIX) && parts.length == 4 ? new ObjectRef(Kind.SERVICE_ACCOUNT.title(), parts[2], parts[3]) : null;
+        return name.startsWith(ACCOUNT_PREFIX) && parts.length == 4
+                ? new ObjectRef(Kind.SERVICE_ACCOUNT.title(), parts[2], parts[3])
+                : null;
     }
 
-    public boolean superuser() { return groups.contains("system:masters"); }
+    public boolean superuser() {
+        return groups.contains("system:masters");
+    }
 }

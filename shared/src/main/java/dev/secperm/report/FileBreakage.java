@@ -2,25 +2,26 @@ package dev.secperm.report;
 
 import dev.secperm.admission.policy.Breakage;
 import dev.secperm.files.FileModel;
-import dev.secperm.finding.FindingType;
 import dev.secperm.files.identity.ImageUsers;
+import dev.secperm.finding.FindingType;
+import dev.secperm.finding.Severity;
+import dev.secperm.finding.rules.Rules;
+import dev.secperm.manifest.Resource;
+import dev.secperm.snapshot.Snapshot;
+import dev.secperm.workload.Workload;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
-import dev.secperm.manifest.Resource;
-import dev.secperm.finding.rules.Rules;
-import dev.secperm.finding.Severity;
-import dev.secperm.snapshot.Snapshot;
-import dev.secperm.workload.Workload;
 
 /** Tells an IdentityPolicy what the file model makes of a pod. */
 public record FileBreakage(Snapshot snapshot, ImageUsers imageUsers) implements Breakage {
     @Override
     public Map<String, String> in(Resource pod) {
         Map<String, String> lines = new LinkedHashMap<>();
-        Rules.check(FileModel.predict(Objects.requireNonNull(Workload.of(pod)), snapshot, imageUsers, Map.of())).stream()
-            .filter(finding -> finding.severity() != Severity.INFO && finding.type() != FindingType.FSGROUP_IGNORED)
-            .forEach(finding -> lines.put(finding.key(), finding.line()));
+        Rules.check(FileModel.predict(Objects.requireNonNull(Workload.of(pod)), snapshot, imageUsers, Map.of()))
+                .stream()
+                .filter(finding -> finding.severity() != Severity.INFO && finding.type() != FindingType.FSGROUP_IGNORED)
+                .forEach(finding -> lines.put(finding.key(), finding.line()));
         return lines;
     }
 }

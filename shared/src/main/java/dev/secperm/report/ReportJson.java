@@ -1,14 +1,8 @@
 package dev.secperm.report;
 
-import dev.secperm.admission.Admission;
-import dev.secperm.manifest.JsonWriter;
-import java.util.Map;
-import dev.secperm.manifest.Nodes;
-import dev.secperm.manifest.Provenance;
-import dev.secperm.admission.request.Remarks;
-import dev.secperm.manifest.Resource;
-
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.secperm.admission.Admission;
+import dev.secperm.admission.request.Remarks;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Truth;
 import dev.secperm.files.ContainerFiles;
@@ -17,11 +11,16 @@ import dev.secperm.files.access.Stat;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.finding.Finding;
+import dev.secperm.manifest.JsonWriter;
+import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Position;
+import dev.secperm.manifest.Provenance;
+import dev.secperm.manifest.Resource;
 import dev.secperm.workload.Workload;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a report in the published JSON shape, to a generator of any format. */
@@ -46,15 +45,29 @@ public final class ReportJson {
         text("kind", "Report");
         objects("workloads", report.workloads(), this::workload);
         empty("applies");
-        objects("objects", report.objects(), object -> { text("object", object.resource().ref()); text("apiVersion", object.resource().apiVersion()); text("summary", object.summary()); });
-objects("findings", report.findings().toList(), entry -> finding(entry.object(), entry.finding()));
+        objects("objects", report.objects(), object -> {
+            text("object", object.resource().ref());
+            text("apiVersion", object.resource().apiVersion());
+            text("summary", object.summary());
+        });
+        objects("findings", report.findings().toList(), entry -> finding(entry.object(), entry.finding()));
         objects("unknowns", report.unknowns(), unknown -> {
             text("object", unknown.object());
             text("what", unknown.what());
             text("settledBy", unknown.settledBy());
         });
-        objects("notEvaluated", report.workloads().stream().flatMap(workload -> workload.admission().remarks().notEvaluated().stream().map(entry -> Map.entry(workload.workload().ref(), entry))).toList(), entry -> {
- text("object", entry.getValue().policy()); text("workload", entry.getKey()); text("reason", entry.getValue().reason()); flag("mutates", entry.getValue().mutates()); });
+        objects(
+                "notEvaluated",
+                report.workloads().stream()
+                        .flatMap(workload -> workload.admission().remarks().notEvaluated().stream()
+                                .map(entry -> Map.entry(workload.workload().ref(), entry)))
+                        .toList(),
+                entry -> {
+                    text("object", entry.getValue().policy());
+                    text("workload", entry.getKey());
+                    text("reason", entry.getValue().reason());
+                    flag("mutates", entry.getValue().mutates());
+                });
         objects("errors", report.errors(), error -> {
             text("message", error.message());
             source(error.at());
@@ -74,22 +87,33 @@ objects("findings", report.findings().toList(), entry -> finding(entry.object(),
     }
 
     private void admission(Admission admission, boolean stored) throws IOException {
-  Remarks remarks = admission.remarks();
-  flag("allowed", stored ? Boolean.TRUE : admission.allowed());
-  text("policy", remarks.winner());
-  objects("changes", admission.changes(), change -> {
-    text("op", change.difference().op()); text("path", change.difference().path());
-    tree("value", change.difference().value()); tree("previous", change.difference().previous());
-    text("by", change.by().by()); text("evidence", change.by().evidence().label()); tree("suspects", change.by().suspects());
-  });
-  objects("choices", remarks.choices(), choice -> { text("policy", choice.policy()); flag("won", choice.won()); text("reason", choice.why()); });
-  tree("warnings", remarks.warnings());
-  causes(List.copyOf(remarks.context()));
-}
+        Remarks remarks = admission.remarks();
+        flag("allowed", stored ? Boolean.TRUE : admission.allowed());
+        text("policy", remarks.winner());
+        objects("changes", admission.changes(), change -> {
+            text("op", change.difference().op());
+            text("path", change.difference().path());
+            tree("value", change.difference().value());
+            tree("previous", change.difference().previous());
+            text("by", change.by().by());
+            text("evidence", change.by().evidence().label());
+            tree("suspects", change.by().suspects());
+        });
+        objects("choices", remarks.choices(), choice -> {
+            text("policy", choice.policy());
+            flag("won", choice.won());
+            text("reason", choice.why());
+        });
+        tree("warnings", remarks.warnings());
+        causes(List.copyOf(remarks.context()));
+    }
 
-private void tree(String name, @Nullable Object value) throws IOException { out.writeFieldName(name); JsonWriter.write(Nodes.of(value), out); }
+    private void tree(String name, @Nullable Object value) throws IOException {
+        out.writeFieldName(name);
+        JsonWriter.write(Nodes.of(value), out);
+    }
 
-private void container(WorkloadReport report, ContainerFiles container) throws IOException {
+    private void container(WorkloadReport report, ContainerFiles container) throws IOException {
         Identity identity = container.identity();
         text("name", container.container().name());
         text("role", container.container().role().name().toLowerCase(Locale.ROOT));
@@ -153,7 +177,11 @@ private void container(WorkloadReport report, ContainerFiles container) throws I
         number("gid", stat.gid());
     }
 
-    private void finding(Resource object, Finding finding) throws IOException { text("id", finding.type().id()); text("severity", finding.severity().label()); text("object", object.ref()); text("apiVersion", object.apiVersion());
+    private void finding(Resource object, Finding finding) throws IOException {
+        text("id", finding.type().id());
+        text("severity", finding.severity().label());
+        text("object", object.ref());
+        text("apiVersion", object.apiVersion());
         text("container", finding.place().container());
         text("path", finding.place().path());
         text("volume", finding.place().volume());
@@ -173,7 +201,8 @@ private void container(WorkloadReport report, ContainerFiles container) throws I
         });
     }
 
-    private void source(@Nullable Provenance provenance) throws IOException { Position at = Provenance.positionOf(provenance);
+    private void source(@Nullable Provenance provenance) throws IOException {
+        Position at = Provenance.positionOf(provenance);
         if (at == null) {
             out.writeNullField("source");
             return;

@@ -1,9 +1,9 @@
 package dev.secperm.report;
 
-import java.util.Map;
-import dev.secperm.manifest.ObjectRef;
-import dev.secperm.files.access.Observation;
 import dev.secperm.admission.blame.ServerAnswer;
+import dev.secperm.files.access.Observation;
+import dev.secperm.manifest.ObjectRef;
+import java.util.Map;
 
 /** What was seen in a cluster beyond its objects: inside containers, by pod and name, and in dry runs, by workload. */
 public record Sightings(Map<ObjectRef, Map<String, Observation>> containers, Map<ObjectRef, ServerAnswer> dryRuns) {

@@ -1,7 +1,6 @@
 package dev.secperm.report;
 
 import dev.secperm.admission.Admission;
-
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
 import dev.secperm.files.mounts.FileEntry;
@@ -17,7 +16,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One workload's files and findings. The path is the one that the answer was narrowed to, if any. */
-public record WorkloadReport(Admission admission, PodFiles files, List<Finding> findings, @Nullable String path) {
+public record WorkloadReport(
+        Admission admission,
+        PodFiles files,
+        List<Finding> findings,
+        @Nullable String path) {
     public Workload workload() {
         return files.workload();
     }
@@ -40,7 +43,9 @@ public record WorkloadReport(Admission admission, PodFiles files, List<Finding> 
         List<Finding> kept = findings.stream()
                 .filter(finding -> concerns(finding, name, onlyPath, volumes))
                 .toList();
-        return new WorkloadReport(admission, new PodFiles(files.workload(), files.version(), files.volumes(), containers, files.unknowns()),
+        return new WorkloadReport(
+                admission,
+                new PodFiles(files.workload(), files.version(), files.volumes(), containers, files.unknowns()),
                 kept,
                 onlyPath);
     }

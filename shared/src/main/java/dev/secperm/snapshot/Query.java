@@ -1,10 +1,9 @@
 package dev.secperm.snapshot;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.secperm.evidence.ShellWords;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.ObjectRef;
+import org.jspecify.annotations.Nullable;
 
 /** A request for one object or, with an empty name, for all of a kind. An empty namespace means any. */
 public record Query(Kind kind, String namespace, String name) {
@@ -13,12 +12,12 @@ public record Query(Kind kind, String namespace, String name) {
     }
 
     /** Null if the kind is none that secperm reads. */
-public static @Nullable Query of(ObjectRef ref) {
-  Kind kind = Kind.named(ref.kind());
-  return kind == null ? null : one(kind, ref.namespace(), ref.name());
-}
+    public static @Nullable Query of(ObjectRef ref) {
+        Kind kind = Kind.named(ref.kind());
+        return kind == null ? null : one(kind, ref.namespace(), ref.name());
+    }
 
-public static Query all(Kind kind, String namespace) {
+    public static Query all(Kind kind, String namespace) {
         return one(kind, namespace, "");
     }
 

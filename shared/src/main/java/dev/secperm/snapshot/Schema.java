@@ -2,8 +2,8 @@ package dev.secperm.snapshot;
 
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Field;
-import java.util.List;
 import dev.secperm.manifest.Mapping;
+import java.util.List;
 
 /** Refuses the fields that a policy does not have, since a mistyped one would silently change what it does. */
 public final class Schema {

@@ -1,10 +1,10 @@
 package dev.secperm.snapshot;
 
+import dev.secperm.manifest.Mapping;
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Locale;
-import dev.secperm.manifest.Mapping;
+import java.util.stream.Collectors;
 
 /** A label selector. An empty one selects everything. */
 public record Selector(List<Term> terms) {
@@ -26,9 +26,12 @@ public record Selector(List<Term> terms) {
         Mapping labels = selector.mapping("matchLabels");
         labels.fields().keySet().forEach(key -> terms.add(new Term(key, "In", List.of(labels.text(key, "")))));
         for (Mapping term : selector.mappings("matchExpressions")) {
-            Schema.only(term, "a selector's expression", "key", "operator", "values").requiredText("operator", "a selector's expression");
-            terms.add(new Term(term.requiredText("key", "a selector's expression").value(),
-                Schema.choice(term, "operator", "In", "NotIn", "Exists", "DoesNotExist"), term.texts("values")));
+            Schema.only(term, "a selector's expression", "key", "operator", "values")
+                    .requiredText("operator", "a selector's expression");
+            terms.add(new Term(
+                    term.requiredText("key", "a selector's expression").value(),
+                    Schema.choice(term, "operator", "In", "NotIn", "Exists", "DoesNotExist"),
+                    term.texts("values")));
         }
         return new Selector(terms);
     }
@@ -40,10 +43,14 @@ public record Selector(List<Term> terms) {
     /** As kubectl's {@code -l} takes it. */
     @Override
     public String toString() {
-        return terms.stream().map(term -> switch (term.operator) {
-            case "Exists" -> term.key;
-            case "DoesNotExist" -> "!" + term.key;
-            default -> term.key + " " + term.operator.toLowerCase(Locale.ROOT) + " (" + String.join(",", term.values) + ")";
-        }).collect(Collectors.joining(","));
+        return terms.stream()
+                .map(term -> switch (term.operator) {
+                    case "Exists" -> term.key;
+                    case "DoesNotExist" -> "!" + term.key;
+                    default ->
+                        term.key + " " + term.operator.toLowerCase(Locale.ROOT) + " (" + String.join(",", term.values)
+                                + ")";
+                })
+                .collect(Collectors.joining(","));
     }
 }

@@ -6,6 +6,7 @@ import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -25,24 +26,34 @@ public final class Snapshot {
     private final Map<Query, Map<String, Resource>> byNamespace = new HashMap<>();
     private final Map<Query, Resource> inAnyNamespace = new HashMap<>();
     private final Map<Query, Resource> volumeOfClaim = new HashMap<>();
-    private final Set<Query> wanted = new LinkedHashSet<>();
+    private final Set<Query> wanted = Collections.synchronizedSet(new LinkedHashSet<>());
     private long revision;
-private boolean mayHoldPolicies;
-private KubernetesVersion version = KubernetesVersion.NEWEST_TESTED;
+    private boolean mayHoldPolicies;
+    private KubernetesVersion version = KubernetesVersion.NEWEST_TESTED;
 
     public void setVersion(KubernetesVersion other) {
-        version = other; revision++; }
+        version = other;
+        revision++;
+    }
 
-/** Whether the version was stated or read from a server. */
-public boolean versionKnown() { return version != KubernetesVersion.NEWEST_TESTED; }
+    /** Whether the version was stated or read from a server. */
+    public boolean versionKnown() {
+        return version != KubernetesVersion.NEWEST_TESTED;
+    }
 
-/** Grows whenever something is added. */
-public long revision() { return revision; }
+    /** Grows whenever something is added. */
+    public long revision() {
+        return revision;
+    }
 
-/** Says that whatever is asked for will be fetched. */
-public void backByCluster() { mayHoldPolicies = true; }
+    /** Says that whatever is asked for will be fetched. */
+    public void backByCluster() {
+        mayHoldPolicies = true;
+    }
 
-public boolean mayHoldPolicies() { return mayHoldPolicies; }
+    public boolean mayHoldPolicies() {
+        return mayHoldPolicies;
+    }
 
     public KubernetesVersion version() {
         return version;
@@ -55,8 +66,8 @@ public boolean mayHoldPolicies() { return mayHoldPolicies; }
             return;
         }
         revision++;
-mayHoldPolicies |= kind.policy();
-Resource kept = kind == Kind.SECRET ? SecretKeys.only(resource) : resource;
+        mayHoldPolicies |= kind.policy();
+        Resource kept = kind == Kind.SECRET ? SecretKeys.only(resource) : resource;
         ObjectRef ref = resource.ref();
         answers.put(Query.one(kind, ref.namespace(), ref.name()), new Lookup.Found(kept));
         inAnyNamespace.put(Query.one(kind, "", ref.name()), kept);
@@ -80,7 +91,8 @@ Resource kept = kind == Kind.SECRET ? SecretKeys.only(resource) : resource;
 
     /** Records why a query added nothing, or nothing more. */
     public void settle(Query query, Lookup answer) {
-        answers.putIfAbsent(query, answer); revision++;
+        answers.putIfAbsent(query, answer);
+        revision++;
     }
 
     public Lookup find(Query query) {
@@ -88,21 +100,29 @@ Resource kept = kind == Kind.SECRET ? SecretKeys.only(resource) : resource;
         if (answer != null) {
             return answer;
         }
-        if (!query.name().isEmpty() && answers.get(Query.all(query.kind(), query.namespace())) instanceof Lookup.Absent absent) { return absent; }
-wanted.add(query);
+        if (!query.name().isEmpty()
+                && answers.get(Query.all(query.kind(), query.namespace())) instanceof Lookup.Absent absent) {
+            return absent;
+        }
+        wanted.add(query);
         return new Lookup.NotGiven();
     }
 
     /** The known objects of a kind, after asking for all of them. */
     public Collection<Resource> list(Kind kind, String namespace) {
         find(Query.all(kind, namespace));
-        return known(kind, namespace); }
+        return known(kind, namespace);
+    }
 
-/** The known objects of a kind, without asking for more. */
-public Collection<Resource> known(Kind kind, String namespace) { return byNamespace.getOrDefault(Query.all(kind, namespace), Map.of()).values(); }
+    /** The known objects of a kind, without asking for more. */
+    public Collection<Resource> known(Kind kind, String namespace) {
+        return byNamespace.getOrDefault(Query.all(kind, namespace), Map.of()).values();
+    }
 
-/** Whether a cluster has listed all objects of this kind. */
-public boolean complete(Kind kind, String namespace) { return find(Query.all(kind, namespace)) instanceof Lookup.Absent; }
+    /** Whether a cluster has listed all objects of this kind. */
+    public boolean complete(Kind kind, String namespace) {
+        return find(Query.all(kind, namespace)) instanceof Lookup.Absent;
+    }
 
     /** An object of this kind and name in whichever namespace. */
     public @Nullable Resource namesake(Query query) {

@@ -1,15 +1,15 @@
 package dev.secperm.workload;
 
-import java.util.ArrayList;
 import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Kind;
-import java.util.List;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Pointer;
-import dev.secperm.snapshot.Query;
 import dev.secperm.manifest.Resource;
+import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Snapshot;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Where things are in a pod, and in the objects that hold one. */
 public final class Pods {
@@ -18,13 +18,21 @@ public final class Pods {
 
     /** A container, and where it is in its pod. */
     public record Slot(Pointer path, Mapping node) {
-        public String name() { return node.text("name", ""); }
+        public String name() {
+            return node.text("name", "");
+        }
 
-        public Mapping context() { return node.mapping("securityContext"); }
+        public Mapping context() {
+            return node.mapping("securityContext");
+        }
 
-        public Pointer field(String... inContext) { return path.child("securityContext").resolve(Pointer.of(inContext)); }
+        public Pointer field(String... inContext) {
+            return path.child("securityContext").resolve(Pointer.of(inContext));
+        }
 
-        public boolean ephemeral() { return path.parent().last().equals("ephemeralContainers"); }
+        public boolean ephemeral() {
+            return path.parent().last().equals("ephemeralContainers");
+        }
 
         /** The security context whose value of this field counts: the container's if it has one, else the pod's. */
         public Pointer deciding(String field, Mapping pod) {
@@ -56,24 +64,33 @@ public final class Pods {
         return slots;
     }
 
-    public static Mapping context(Mapping pod) { return pod.mapping("spec").mapping("securityContext"); }
+    public static Mapping context(Mapping pod) {
+        return pod.mapping("spec").mapping("securityContext");
+    }
 
-    public static Mapping annotations(Mapping object) { return object.mapping("metadata").mapping("annotations"); }
+    public static Mapping annotations(Mapping object) {
+        return object.mapping("metadata").mapping("annotations");
+    }
 
-    public static Pointer annotation(String name) { return Pointer.of("metadata", "annotations", name); }
+    public static Pointer annotation(String name) {
+        return Pointer.of("metadata", "annotations", name);
+    }
 
     public static String account(Mapping pod) {
         Mapping spec = pod.mapping("spec");
         return spec.text("serviceAccountName", spec.text("serviceAccount", "default"));
     }
 
-    public static boolean windows(Mapping pod) { return pod.mapping("spec").mapping("os").text("name", "").equals("windows"); }
+    public static boolean windows(Mapping pod) {
+        return pod.mapping("spec").mapping("os").text("name", "").equals("windows");
+    }
 
     /** Whether the API server mounts a service account token into a new pod. */
     public static boolean getsToken(Mapping pod, String namespace, Snapshot snapshot) {
         Field<Boolean> wanted = pod.mapping("spec").flag("automountServiceAccountToken");
         if (wanted == null) {
-            Resource account = snapshot.find(Query.one(Kind.SERVICE_ACCOUNT, namespace, account(pod))).orNull();
+            Resource account = snapshot.find(Query.one(Kind.SERVICE_ACCOUNT, namespace, account(pod)))
+                    .orNull();
             wanted = account == null ? null : account.body().flag("automountServiceAccountToken");
         }
         return wanted == null || wanted.value();

@@ -14,7 +14,8 @@ public final class UnixPaths {
 
     /** The clean absolute form. The runtime takes a relative mount path as starting at the root. */
     public static String absolute(String path) {
-        return "/" + relative(path);
+        boolean clean = path.startsWith("/") && !path.endsWith("/") && !path.contains("//") && !path.contains("/.");
+        return clean ? path : "/" + relative(path);
     }
 
     /** The clean form with no slash at either end; empty for the root. */

@@ -18,25 +18,40 @@ public record Workload(
 
     /** Null if the object runs no pods. */
     public static @Nullable Workload of(Resource resource) {
- Kind kind = resource.kind();
- if (kind == null || !kind.runsPods()) { return null; }
- Mapping pod = resource.body();
- for (String step : Pods.templatePath(kind).steps()) { pod = pod.mapping(step); }
- return of(resource, pod);
-}
+        Kind kind = resource.kind();
+        if (kind == null || !kind.runsPods()) {
+            return null;
+        }
+        Mapping pod = resource.body();
+        for (String step : Pods.templatePath(kind).steps()) {
+            pod = pod.mapping(step);
+        }
+        return of(resource, pod);
+    }
 
-/** The same object, with its pod as admission leaves it. */
-public Workload withPod(Mapping admitted) { return admitted == pod ? this : of(resource, admitted); }
+    /** The same object, with its pod as admission leaves it. */
+    public Workload withPod(Mapping admitted) {
+        return admitted == pod ? this : of(resource, admitted);
+    }
 
-private static Workload of(Resource resource, Mapping pod) {
- Mapping spec = pod.mapping("spec");
- if (spec.list("containers").isEmpty()) { throw new BadInputException(spec.at() == null ? resource.body().at() : spec.at(), resource.ref().display() + " has no containers"); }
- List<Container> containers = new ArrayList<>();
- for (Mapping node : spec.mappings("initContainers")) { boolean sidecar = "Always".equals(node.text("restartPolicy")); containers.add(Container.of(node, sidecar ? Container.Role.SIDECAR : Container.Role.INIT)); }
- spec.mappings("containers").forEach(node -> containers.add(Container.of(node, Container.Role.REGULAR)));
- spec.mappings("ephemeralContainers").forEach(node -> containers.add(Container.of(node, Container.Role.EPHEMERAL)));
- return new Workload(resource, pod, PodSecurity.of(spec.mapping("securityContext")), containers, volumes(resource, spec));
-}
+    private static Workload of(Resource resource, Mapping pod) {
+        Mapping spec = pod.mapping("spec");
+        if (spec.list("containers").isEmpty()) {
+            throw new BadInputException(
+                    spec.at() == null ? resource.body().at() : spec.at(),
+                    resource.ref().display() + " has no containers");
+        }
+        List<Container> containers = new ArrayList<>();
+        for (Mapping node : spec.mappings("initContainers")) {
+            boolean sidecar = "Always".equals(node.text("restartPolicy"));
+            containers.add(Container.of(node, sidecar ? Container.Role.SIDECAR : Container.Role.INIT));
+        }
+        spec.mappings("containers").forEach(node -> containers.add(Container.of(node, Container.Role.REGULAR)));
+        spec.mappings("ephemeralContainers")
+                .forEach(node -> containers.add(Container.of(node, Container.Role.EPHEMERAL)));
+        return new Workload(
+                resource, pod, PodSecurity.of(spec.mapping("securityContext")), containers, volumes(resource, spec));
+    }
 
     public ObjectRef ref() {
         return resource.ref();

@@ -1,44 +1,56 @@
 package dev.secperm.admission;
 
-import dev.secperm.report.Assumptions;
-import java.util.stream.Collectors;
-import dev.secperm.manifest.Difference;
-import dev.secperm.report.Engine;
-import java.nio.file.Files;
-import dev.secperm.admission.policy.Footprint;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import dev.secperm.manifest.JsonWriter;
-import dev.secperm.manifest.Kind;
-import java.util.List;
-import dev.secperm.manifest.Mapping;
-import dev.secperm.admission.policy.Mutation;
-import dev.secperm.admission.policy.Mutations;
-import dev.secperm.manifest.Nodes;
-import dev.secperm.report.ObjectReport;
-import java.nio.file.Path;
-import dev.secperm.manifest.Pointer;
-import dev.secperm.admission.settling.Proof;
-import java.util.Random;
-import dev.secperm.admission.request.Remarks;
-import dev.secperm.report.Report;
-import dev.secperm.admission.request.Request;
-import dev.secperm.manifest.Resource;
-import dev.secperm.admission.request.Review;
-import dev.secperm.report.Sightings;
-import dev.secperm.snapshot.Snapshot;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import dev.secperm.manifest.Trees;
-import dev.secperm.rbac.User;
+import static dev.secperm.manifest.Trees.pick;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static dev.secperm.manifest.Trees.pick;
+import dev.secperm.admission.policy.Footprint;
+import dev.secperm.admission.policy.Mutation;
+import dev.secperm.admission.policy.Mutations;
+import dev.secperm.admission.request.Remarks;
+import dev.secperm.admission.request.Request;
+import dev.secperm.admission.request.Review;
+import dev.secperm.admission.settling.Proof;
+import dev.secperm.manifest.Difference;
+import dev.secperm.manifest.JsonWriter;
+import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Nodes;
+import dev.secperm.manifest.Pointer;
+import dev.secperm.manifest.Resource;
+import dev.secperm.manifest.Trees;
+import dev.secperm.rbac.User;
+import dev.secperm.report.Assumptions;
+import dev.secperm.report.Engine;
+import dev.secperm.report.ObjectReport;
+import dev.secperm.report.Report;
+import dev.secperm.report.Sightings;
+import dev.secperm.snapshot.Snapshot;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /** Seeded random rules over a few fields, so that they get in each other's way. */
 class SettlingPropertiesTest {
-    private static final List<String> LOCATIONS = List.of("spec.a", "spec.b", "spec.m.a", "spec.m", "spec.containers[name: *].v", "spec.containers[name: one].v", "metadata.labels.a");
-    private static final List<String> VALUES = List.of("self", "object.spec.?a.orValue('x')", "object.spec.?b.orValue('z')", "object.spec.?m.?a.orValue('x')", "object.spec.containers[0].?v.orValue('z')");
+    private static final List<String> LOCATIONS = List.of(
+            "spec.a",
+            "spec.b",
+            "spec.m.a",
+            "spec.m",
+            "spec.containers[name: *].v",
+            "spec.containers[name: one].v",
+            "metadata.labels.a");
+    private static final List<String> VALUES = List.of(
+            "self",
+            "object.spec.?a.orValue('x')",
+            "object.spec.?b.orValue('z')",
+            "object.spec.?m.?a.orValue('x')",
+            "object.spec.containers[0].?v.orValue('z')");
     private static final List<String> CONSTANTS = List.of("x", "z", "w");
 
     @Test
@@ -47,16 +59,26 @@ class SettlingPropertiesTest {
         int proved = 0;
         int cycles = 0;
         for (int set = 0; set < 1200; set++) {
-            Mutations rules = Mutations.of(IntStream.range(0, 1 + random.nextInt(4)).mapToObj(i -> rule(random, "r" + i)).toList());
-            boolean proof = Proof.unproved(rules.rules().stream().map(Footprint::of).toList()).isEmpty();
+            Mutations rules = Mutations.of(IntStream.range(0, 1 + random.nextInt(4))
+                    .mapToObj(i -> rule(random, "r" + i))
+                    .toList());
+            boolean proof = Proof.unproved(
+                            rules.rules().stream().map(Footprint::of).toList())
+                    .isEmpty();
             proved += proof ? 1 : 0;
             for (int i = 0; i < 10; i++) {
                 Review once = admit(rules, object(random));
-                String story = rules.rules().stream().map(rule -> JsonWriter.text(rule.resource().spec())).toList() + " on " + JsonWriter.text(once.request().resource().body());
+                String story = rules.rules().stream()
+                                .map(rule -> JsonWriter.text(rule.resource().spec()))
+                                .toList() + " on "
+                        + JsonWriter.text(once.request().resource().body());
                 boolean settled = once.remarks().unsettled().isEmpty();
                 cycles += settled ? 0 : 1;
                 assertThat(settled || !proof).as(story).isTrue();
-                assertThat(Difference.between(once.object(), admit(rules, once.object()).object())).as(story).isEmpty();
+                assertThat(Difference.between(
+                                once.object(), admit(rules, once.object()).object()))
+                        .as(story)
+                        .isEmpty();
             }
         }
         assertThat(List.of(proved, cycles)).as("both outcomes are exercised").allMatch(count -> count > 300);
@@ -68,32 +90,69 @@ class SettlingPropertiesTest {
         try (Stream<Path> files = Files.list(Path.of("../examples/policies"))) {
             examples = files.map(Trees::text).collect(Collectors.joining("---\n"));
         }
-        for (String text : List.of(examples, examples.replace("role", "tier").replace("memory", "cpu").replace("name: ", "name: z").replace("[name: z*]", "[name: *]"))) {
+        for (String text : List.of(
+                examples,
+                examples.replace("role", "tier")
+                        .replace("memory", "cpu")
+                        .replace("name: ", "name: z")
+                        .replace("[name: z*]", "[name: *]"))) {
             Snapshot snapshot = new Snapshot();
             Trees.objects(text).forEach(snapshot::add);
 
             Report report = new Engine(snapshot, Assumptions.NONE).explain(Trees.objects(text), Sightings.NONE);
 
-            assertThat(report.objects()).hasSize(6).extracting(ObjectReport::summary).containsOnly("valid", "proved to settle");
+            assertThat(report.objects())
+                    .hasSize(6)
+                    .extracting(ObjectReport::summary)
+                    .containsOnly("valid", "proved to settle");
             assertThat(report.findings()).isEmpty();
         }
     }
 
     private static Review admit(Mutations rules, Mapping object) {
-        Review review = new Review(Request.create(Resource.of(object, "v1", "Pod", "default"), User.ANYONE), new Snapshot(), Remarks.empty());
+        Review review = new Review(
+                Request.create(Resource.of(object, "v1", "Pod", "default"), User.ANYONE),
+                new Snapshot(),
+                Remarks.empty());
         rules.admit(review);
         return review;
     }
 
     private static Mutation rule(Random random, String name) {
         String location = pick(random, LOCATIONS);
-        Mapping spec = Nodes.mapping("location", location, "when", pick(random, List.of("true", "self == null", "self != null", "has(object.spec.m)", "!has(object.spec.m)",
-            pick(random, VALUES) + " == '" + pick(random, CONSTANTS) + "'", "self == '" + pick(random, CONSTANTS) + "'", "object.spec.containers.exists(c, c.?v.orValue('') == 'x')")));
+        Mapping spec = Nodes.mapping(
+                "location",
+                location,
+                "when",
+                pick(
+                        random,
+                        List.of(
+                                "true",
+                                "self == null",
+                                "self != null",
+                                "has(object.spec.m)",
+                                "!has(object.spec.m)",
+                                pick(random, VALUES) + " == '" + pick(random, CONSTANTS) + "'",
+                                "self == '" + pick(random, CONSTANTS) + "'",
+                                "object.spec.containers.exists(c, c.?v.orValue('') == 'x')")));
         if (location.equals("spec.m")) {
-            spec = random.nextBoolean() ? spec.with("set", Nodes.mapping(pick(random, List.of("a", "b")), "x"))
-                : spec.with("mergeExpression", Nodes.of("{" + pick(random, List.of("'a'", "'p' + " + VALUES.get(3), VALUES.get(1), "'k' + string(size(self))")) + ": 'z'}"));
+            spec = random.nextBoolean()
+                    ? spec.with("set", Nodes.mapping(pick(random, List.of("a", "b")), "x"))
+                    : spec.with(
+                            "mergeExpression",
+                            Nodes.of("{"
+                                    + pick(
+                                            random,
+                                            List.of(
+                                                    "'a'",
+                                                    "'p' + " + VALUES.get(3),
+                                                    VALUES.get(1),
+                                                    "'k' + string(size(self))"))
+                                    + ": 'z'}"));
         } else {
-            spec = random.nextInt(3) > 0 ? spec.with("set", Nodes.of(pick(random, CONSTANTS))) : spec.with("setExpression", Nodes.of(pick(random, VALUES) + pick(random, List.of("", " + 'x'"))));
+            spec = random.nextInt(3) > 0
+                    ? spec.with("set", Nodes.of(pick(random, CONSTANTS)))
+                    : spec.with("setExpression", Nodes.of(pick(random, VALUES) + pick(random, List.of("", " + 'x'"))));
         }
         spec = random.nextInt(8) > 0 ? spec : spec.with("match", Trees.of("{labelSelector: {matchLabels: {a: x}}}"));
         return Mutation.of(Resource.of(Kind.MUTATION, "", name, Nodes.mapping("spec", spec)));
@@ -101,7 +160,13 @@ class SettlingPropertiesTest {
 
     private static Mapping object(Random random) {
         Mapping object = Trees.of("{metadata: {name: p}, spec: {containers: [{name: one}, {name: two}]}}");
-        for (String path : List.of("/spec/a", "/spec/b", "/spec/m/a", "/spec/containers/0/v", "/spec/containers/1/v", "/metadata/labels/a")) {
+        for (String path : List.of(
+                "/spec/a",
+                "/spec/b",
+                "/spec/m/a",
+                "/spec/containers/0/v",
+                "/spec/containers/1/v",
+                "/metadata/labels/a")) {
             object = random.nextBoolean() ? object : Pointer.parse(path).set(object, Nodes.of(pick(random, CONSTANTS)));
         }
         return object;

@@ -1,10 +1,13 @@
 package dev.secperm.manifest;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -148,5 +151,22 @@ class DocumentsTest {
             bomb.append("a%d: &a%d [*a%d, *a%d]\n".formatted(i, i, i - 1, i - 1));
         }
         assertThat(read(bomb.toString()).error().message()).contains("aliases expand");
+    }
+
+    @Test
+    void aLongStreamKeepsItsOrderAndLines() {
+        String stream = IntStream.range(0, 30_000)
+                .mapToObj(i -> "---\nindex: " + i + "\n")
+                .collect(Collectors.joining());
+
+        Documents documents = Documents.read("long", (stream + "---\na: [\n---\n" + stream).getBytes(UTF_8));
+
+        assertThat(documents.nodes())
+                .extracting(node -> ((Mapping) node).number("index").value() * 2
+                        + 2
+                        - node.at().position().line())
+                .hasSize(30_000)
+                .containsOnly(0L);
+        assertThat(documents.error().at().line()).isEqualTo(60_003);
     }
 }

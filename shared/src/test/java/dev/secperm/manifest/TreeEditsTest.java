@@ -1,16 +1,42 @@
 package dev.secperm.manifest;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import java.util.List;
-import java.util.Random;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
 class TreeEditsTest {
-    private static final List<Object> SCALARS = List.of(1, -7, 2.5, true, "a", "yes", "0400", "1e3", "12:30", "2026-01-01", "<<", "", " x", "a: b", "a #b", "x\n", "x\ny", "x\n\n", "\u001b[2J", "é", "{{ x }}", "a,b", "*", "null", "5Gi");
+    private static final List<Object> SCALARS = List.of(
+            1,
+            -7,
+            2.5,
+            true,
+            "a",
+            "yes",
+            "0400",
+            "1e3",
+            "12:30",
+            "2026-01-01",
+            "<<",
+            "",
+            " x",
+            "a: b",
+            "a #b",
+            "x\n",
+            "x\ny",
+            "x\n\n",
+            "\u001b[2J",
+            "é",
+            "{{ x }}",
+            "a,b",
+            "*",
+            "null",
+            "5Gi");
 
     @Test
     void differencesReplayedInOrderGiveTheOtherTree() {
@@ -22,14 +48,18 @@ class TreeEditsTest {
             for (Difference step : Difference.between(before, after)) {
                 patched = apply(patched, step);
             }
-            assertThat(JsonWriter.text(patched)).as("%s to %s", JsonWriter.text(before), JsonWriter.text(after)).matches(text -> Nodes.same(Trees.of(text), after));
+            assertThat(JsonWriter.text(patched))
+                    .as("%s to %s", JsonWriter.text(before), JsonWriter.text(after))
+                    .matches(text -> Nodes.same(Trees.of(text), after));
         }
     }
 
     @Test
     void anInsertedContainerShiftsNoOther() {
-        assertThat(Difference.between(Trees.of("{c: [{name: app, x: 1}]}"), Trees.of("{c: [{name: side}, {name: app, x: 2}]}")))
-            .extracting(step -> step.op() + " " + step.path()).containsExactly("add /c/0", "replace /c/1/x");
+        assertThat(Difference.between(
+                        Trees.of("{c: [{name: app, x: 1}]}"), Trees.of("{c: [{name: side}, {name: app, x: 2}]}")))
+                .extracting(step -> step.op() + " " + step.path())
+                .containsExactly("add /c/0", "replace /c/1/x");
     }
 
     @Test
@@ -38,7 +68,9 @@ class TreeEditsTest {
         for (int i = 0; i < 2000; i++) {
             Mapping tree = Nodes.mapping(Trees.pick(random, SCALARS), tree(random, 3));
             assertThat(YamlWriter.block(tree)).matches(text -> Nodes.same(Trees.of(text), tree));
-            assertThat(YamlWriter.flow(tree)).hasLineCount(1).matches(text -> Nodes.same(Trees.of("# flow\n" + text), tree));
+            assertThat(YamlWriter.flow(tree))
+                    .hasLineCount(1)
+                    .matches(text -> Nodes.same(Trees.of("# flow\n" + text), tree));
         }
     }
 
@@ -60,7 +92,9 @@ class TreeEditsTest {
             case 0 -> Nodes.of(Trees.pick(random, SCALARS));
             case 1 -> Nodes.of(some.collect(Collectors.toMap(name -> name, name -> tree(random, depth - 1))));
             case 2 -> Nodes.of(some.map(name -> tree(random, depth - 1)).toList());
-            default -> Nodes.of(some.map(name -> Nodes.mapping("name", name, "value", tree(random, depth - 1))).toList());
+            default ->
+                Nodes.of(some.map(name -> Nodes.mapping("name", name, "value", tree(random, depth - 1)))
+                        .toList());
         };
     }
 }

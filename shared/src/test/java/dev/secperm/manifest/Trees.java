@@ -1,13 +1,14 @@
 package dev.secperm.manifest;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.Random;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.UncheckedIOException;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
 
 /** Reads the trees that tests write inline or keep in files. */
 public final class Trees {
@@ -33,5 +34,7 @@ public final class Trees {
         }
     }
 
-    public static <T> T pick(Random random, List<T> choices) { return choices.get(random.nextInt(choices.size())); }
+    public static <T> T pick(Random random, List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
 }

@@ -1,9 +1,5 @@
 package dev.secperm.report;
 
-import dev.secperm.manifest.Nodes;
-import java.util.Optional;
-import dev.secperm.rbac.User;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.secperm.evidence.Lists;
@@ -12,7 +8,9 @@ import dev.secperm.manifest.Documents;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
+import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Resource;
+import dev.secperm.rbac.User;
 import dev.secperm.snapshot.KubernetesVersion;
 import dev.secperm.snapshot.Lookup;
 import dev.secperm.snapshot.Query;
@@ -25,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 
 /** One row of a table under {@code cases/}. {@code cases/README.md} describes the columns. */
 record Case(String table, Mapping row) {
@@ -39,7 +38,9 @@ record Case(String table, Mapping row) {
 
     static List<Case> load(String table) {
         Documents documents = Documents.read(table, resource("/cases/" + table + ".yaml"));
-        assertThat(documents.error()).isNull(); return ((Node.Sequence) documents.nodes().get(0)).items().stream().map(row -> new Case(table, (Mapping) row)).toList();
+        assertThat(documents.error()).isNull();
+        return ((Node.Sequence) documents.nodes().get(0))
+                .items().stream().map(row -> new Case(table, (Mapping) row)).toList();
     }
 
     static byte[] resource(String name) {
@@ -59,10 +60,19 @@ record Case(String table, Mapping row) {
         settle(snapshot, "absent", new Lookup.Absent());
         settle(snapshot, "forbidden", new Lookup.Withheld("is forbidden to you"));
         Resource subject = resourceOf(row.has("object") ? row.mapping("object") : pod());
-        List<Resource> subjects = row.has("objects") ? row.mappings("objects").stream().map(Case::resourceOf).toList() : List.of(subject);
-subjects.forEach(snapshot::add);
-User actor = row.has("actor") ? User.authenticated(row.texts("actor").get(0), row.texts("actor").stream().skip(1).toList()) : null;
-return new Engine(snapshot, new Assumptions(ImageUsers.parse(row.texts("imageUsers")), row.isTrue("openshift"), actor)).explain(subjects, Sightings.NONE);
+        List<Resource> subjects = row.has("objects")
+                ? row.mappings("objects").stream().map(Case::resourceOf).toList()
+                : List.of(subject);
+        subjects.forEach(snapshot::add);
+        User actor = row.has("actor")
+                ? User.authenticated(
+                        row.texts("actor").get(0),
+                        row.texts("actor").stream().skip(1).toList())
+                : null;
+        return new Engine(
+                        snapshot,
+                        new Assumptions(ImageUsers.parse(row.texts("imageUsers")), row.isTrue("openshift"), actor))
+                .explain(subjects, Sightings.NONE);
     }
 
     private void settle(Snapshot snapshot, String column, Lookup answer) {
@@ -82,7 +92,10 @@ return new Engine(snapshot, new Assumptions(ImageUsers.parse(row.texts("imageUse
         spec = over(
                 spec.with("containers", list(over(container, row.mapping("container")), List.of())),
                 row.mapping("spec"));
-        return DEFAULTS.mapping("pod").with("metadata", over(DEFAULTS.mapping("pod").mapping("metadata"), row.mapping("metadata"))).with("spec", spec).with("status", row.mapping("status"));
+        return DEFAULTS.mapping("pod")
+                .with("metadata", over(DEFAULTS.mapping("pod").mapping("metadata"), row.mapping("metadata")))
+                .with("spec", spec)
+                .with("status", row.mapping("status"));
     }
 
     private Mapping filled(String column) {
@@ -101,7 +114,11 @@ return new Engine(snapshot, new Assumptions(ImageUsers.parse(row.texts("imageUse
 
     private static Resource resourceOf(Mapping body) {
         String title = body.text("kind", "");
-        return Resource.of(body.with("apiVersion", Nodes.of(Kind.named(title).apiVersion())), Kind.named(title).apiVersion(), title, "default");
+        return Resource.of(
+                body.with("apiVersion", Nodes.of(Kind.named(title).apiVersion())),
+                Kind.named(title).apiVersion(),
+                title,
+                "default");
     }
 
     @Override

@@ -1,25 +1,21 @@
 package dev.secperm.report;
 
-import dev.secperm.admission.Admission;
-import dev.secperm.evidence.Cause;
-import java.util.stream.Collectors;
-import dev.secperm.manifest.Nodes;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.secperm.admission.Admission;
+import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Judgement;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.access.Access;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
-import dev.secperm.finding.Rule;
 import dev.secperm.finding.Severity;
-import dev.secperm.finding.rules.Rules;
 import dev.secperm.knowledge.FileRule;
 import dev.secperm.knowledge.Program;
 import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Nodes;
 import java.io.File;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
@@ -30,6 +26,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,8 +35,17 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs the tables under {@code cases/} through the whole engine. */
 class CasesTest {
-    private static final List<String> MODEL_TABLES =
-            List.of("identity", "volumes", "storage", "scripts", "programs", "errors", "admission/scc", "admission/webhooks", "admission/identity-policy", "admission/blame");
+    private static final List<String> MODEL_TABLES = List.of(
+            "identity",
+            "volumes",
+            "storage",
+            "scripts",
+            "programs",
+            "errors",
+            "admission/scc",
+            "admission/webhooks",
+            "admission/identity-policy",
+            "admission/blame");
 
     static Stream<Case> cases() {
         return Stream.concat(
@@ -51,41 +57,91 @@ class CasesTest {
     @ParameterizedTest
     @MethodSource("cases")
     void holds(Case given) {
- Mapping row = given.row(); Report report = given.run();
- assertThat(report.errors()).extracting(InputError::message).isEqualTo(row.texts("errors"));
- List<Finding> findings = report.findings().map(Report.Entry::finding).toList();
- assertThat(findings).as("%s: %s", given, findings.stream().map(Finding::message).toList()).extracting(finding -> finding.severity().label() + " " + finding.type().id()).isEqualTo(row.texts("expect"));
- for (String words : row.texts("says")) { Finding first = findings.get(0);
-   assertThat(first.message() + "\n" + first.cure().help() + "\n" + first.because().stream().map(Cause::text).toList()).contains(words); }
- if (row.has("unknown")) { assertThat(report.unknowns()).extracting(unknown -> unknown.object().kind()).isEqualTo(row.texts("unknown")); }
- if (!report.workloads().isEmpty()) { checkFiles(row, report.workloads().get(0).files().containers()); checkAdmission(row, report.workloads().get(0).admission()); }
-}
+        Mapping row = given.row();
+        Report report = given.run();
+        assertThat(report.errors()).extracting(InputError::message).isEqualTo(row.texts("errors"));
+        List<Finding> findings = report.findings().map(Report.Entry::finding).toList();
+        assertThat(findings)
+                .as("%s: %s", given, findings.stream().map(Finding::message).toList())
+                .extracting(finding ->
+                        finding.severity().label() + " " + finding.type().id())
+                .isEqualTo(row.texts("expect"));
+        for (String words : row.texts("says")) {
+            Finding first = findings.get(0);
+            assertThat(first.message() + "\n" + first.cure().help() + "\n"
+                            + first.because().stream().map(Cause::text).toList())
+                    .contains(words);
+        }
+        if (row.has("unknown")) {
+            assertThat(report.unknowns())
+                    .extracting(unknown -> unknown.object().kind())
+                    .isEqualTo(row.texts("unknown"));
+        }
+        if (!report.workloads().isEmpty()) {
+            checkFiles(row, report.workloads().get(0).files().containers());
+            checkAdmission(row, report.workloads().get(0).admission());
+        }
+    }
 
-private static void checkFiles(Mapping row, List<ContainerFiles> containers) {
- for (String path : row.mapping("files").fields().keySet()) { assertThat(describe(containers.get(containers.size() - 1), path)).as(path).isEqualTo(row.mapping("files").text(path)); }
- if (row.has("identity")) { assertThat(containers).extracting(container -> describe(container.identity())).isEqualTo(row.texts("identity")); }
-}
+    private static void checkFiles(Mapping row, List<ContainerFiles> containers) {
+        for (String path : row.mapping("files").fields().keySet()) {
+            assertThat(describe(containers.get(containers.size() - 1), path))
+                    .as(path)
+                    .isEqualTo(row.mapping("files").text(path));
+        }
+        if (row.has("identity")) {
+            assertThat(containers)
+                    .extracting(container -> describe(container.identity()))
+                    .isEqualTo(row.texts("identity"));
+        }
+    }
 
-private static void checkAdmission(Mapping row, Admission admission) {
- if (row.fields().containsKey("allowed")) { assertThat(admission.allowed()).isEqualTo(Nodes.scalar(row.get("allowed"))); }
- if (row.has("policy")) { assertThat(admission.remarks().winner().name()).isEqualTo(row.text("policy")); }
- if (row.has("notEvaluated")) { assertThat(admission.remarks().notEvaluated()).extracting(entry -> entry.policy().display()).isEqualTo(row.texts("notEvaluated")); }
- Map<String, String> changes = admission.changes().stream().collect(Collectors.toMap(change -> change.difference().path().toString(),
-   change -> Nodes.display(change.difference().value()) + " " + (change.by().by() == null ? "?" : change.by().by().name()) + " " + change.by().evidence().label()));
- if (row.has("changes") && row.mapping("changes").fields().isEmpty()) { assertThat(changes).isEmpty(); }
- row.mapping("changes").fields().forEach((path, change) -> assertThat(changes.get(path)).as("%s in %s", path, changes).isEqualTo(Nodes.scalar(change)));
-}
+    private static void checkAdmission(Mapping row, Admission admission) {
+        if (row.fields().containsKey("allowed")) {
+            assertThat(admission.allowed()).isEqualTo(Nodes.scalar(row.get("allowed")));
+        }
+        if (row.has("policy")) {
+            assertThat(admission.remarks().winner().name()).isEqualTo(row.text("policy"));
+        }
+        if (row.has("notEvaluated")) {
+            assertThat(admission.remarks().notEvaluated())
+                    .extracting(entry -> entry.policy().display())
+                    .isEqualTo(row.texts("notEvaluated"));
+        }
+        Map<String, String> changes = admission.changes().stream()
+                .collect(Collectors.toMap(
+                        change -> change.difference().path().toString(),
+                        change -> Nodes.display(change.difference().value()) + " "
+                                + (change.by().by() == null
+                                        ? "?"
+                                        : change.by().by().name()) + " "
+                                + change.by().evidence().label()));
+        if (row.has("changes") && row.mapping("changes").fields().isEmpty()) {
+            assertThat(changes).isEmpty();
+        }
+        row.mapping("changes")
+                .fields()
+                .forEach((path, change) -> assertThat(changes.get(path))
+                        .as("%s in %s", path, changes)
+                        .isEqualTo(Nodes.scalar(change)));
+    }
 
     @ParameterizedTest
     @MethodSource("cases")
     void everyFindingIsExplainedAndNeverAdvisesHarm(Case given) {
- assertThat(given.run().findings().map(Report.Entry::finding)).allSatisfy(finding -> { assertThat(finding.because()).isNotEmpty();
- assertThat(finding.cure().help()).isNotBlank().doesNotContain("0777", "runAsUser: 0", "privileged:"); assertThat(finding.severity() == Severity.ERROR && !finding.conditions().isEmpty()).isFalse(); }); }
+        assertThat(given.run().findings().map(Report.Entry::finding)).allSatisfy(finding -> {
+            assertThat(finding.because()).isNotEmpty();
+            assertThat(finding.cure().help()).isNotBlank().doesNotContain("0777", "runAsUser: 0", "privileged:");
+            assertThat(finding.severity() == Severity.ERROR
+                            && !finding.conditions().isEmpty())
+                    .isFalse();
+        });
+    }
 
     @ParameterizedTest
     @EnumSource(FindingType.class)
     void everyFindingHasAPageAndCasesBothWays(FindingType type) {
-        
+
         assertThat(Path.of("../docs/findings", type.id() + ".md")).content().startsWith("# " + type.id() + "\n");
         assertThat(Case.load("findings/" + type.id()))
                 .extracting(

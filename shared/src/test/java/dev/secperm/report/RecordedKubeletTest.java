@@ -31,7 +31,9 @@ class RecordedKubeletTest {
                 .resources();
         Snapshot snapshot = new Snapshot();
         resources.forEach(snapshot::add);
-        Report report = new Engine(snapshot, new Assumptions(ImageUsers.parse(List.of("lab.local/busybox:latest=0:0")), false, null))
+        Report report = new Engine(
+                        snapshot,
+                        new Assumptions(ImageUsers.parse(List.of("lab.local/busybox:latest=0:0")), false, null))
                 .explain(resources, Sightings.NONE);
         assertThat(report.workloads()).hasSize(100);
         for (WorkloadReport workload : report.workloads()) {

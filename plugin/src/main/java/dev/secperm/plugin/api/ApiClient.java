@@ -1,15 +1,14 @@
 package dev.secperm.plugin.api;
 
-import dev.secperm.manifest.JsonWriter;
-import dev.secperm.manifest.Node;
-import io.fabric8.kubernetes.client.http.HttpRequest;
-
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.JsonReader;
+import dev.secperm.manifest.JsonWriter;
 import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Node;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.plugin.kubeconfig.Connection;
 import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.fabric8.kubernetes.client.http.WebSocket;
 import java.net.URI;
@@ -29,7 +28,7 @@ public final class ApiClient implements AutoCloseable {
     public static final String NAMES_ONLY =
             "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
     private static final String FIELD_MANAGER = "secperm";
-private static final String PAGE_SIZE = "500";
+    private static final String PAGE_SIZE = "500";
 
     private final Connection connection;
     private final HttpClient http;
@@ -43,23 +42,33 @@ private static final String PAGE_SIZE = "500";
         return connection.namespace();
     }
 
-    public CompletableFuture<Reply> start(ApiPath path, String accept) { return send(http.newHttpRequestBuilder().uri(uri(path)).header("Accept", accept)); }
+    public CompletableFuture<Reply> start(ApiPath path, String accept) {
+        return send(http.newHttpRequestBuilder().uri(uri(path)).header("Accept", accept));
+    }
 
-/** Posts a review, which the server answers and never stores. */
-public CompletableFuture<Reply> ask(ApiPath path, Mapping review) { return send("POST", path, OBJECTS, review); }
+    /** Posts a review, which the server answers and never stores. */
+    public CompletableFuture<Reply> ask(ApiPath path, Mapping review) {
+        return send("POST", path, OBJECTS, review);
+    }
 
-public Reply dryRun(String method, ApiPath path, String contentType, Node body) {
-  return await(send(method, path.with("dryRun", "All").with("fieldManager", FIELD_MANAGER), contentType, body));
-}
+    public Reply dryRun(String method, ApiPath path, String contentType, Node body) {
+        return await(send(method, path.with("dryRun", "All").with("fieldManager", FIELD_MANAGER), contentType, body));
+    }
 
-private CompletableFuture<Reply> send(String method, ApiPath path, String contentType, Node body) {
-  return send(http.newHttpRequestBuilder().uri(uri(path)).header("Accept", OBJECTS).method(method, contentType, JsonWriter.text(body)));
-}
+    private CompletableFuture<Reply> send(String method, ApiPath path, String contentType, Node body) {
+        return send(http.newHttpRequestBuilder()
+                .uri(uri(path))
+                .header("Accept", OBJECTS)
+                .method(method, contentType, JsonWriter.text(body)));
+    }
 
-private CompletableFuture<Reply> send(HttpRequest.Builder request) {
-  CompletableFuture<Reply> reply = http.sendAsync(request.build(), byte[].class).thenApply(ApiClient::reply);
-  return connection.timeout().isZero() ? reply : reply.orTimeout(connection.timeout().toMillis(), TimeUnit.MILLISECONDS);
-}
+    private CompletableFuture<Reply> send(HttpRequest.Builder request) {
+        CompletableFuture<Reply> reply =
+                http.sendAsync(request.build(), byte[].class).thenApply(ApiClient::reply);
+        return connection.timeout().isZero()
+                ? reply
+                : reply.orTimeout(connection.timeout().toMillis(), TimeUnit.MILLISECONDS);
+    }
 
     /** Waits for a reply. No reply at all, or refused credentials, end the command. */
     public Reply await(CompletableFuture<Reply> started) {
@@ -77,12 +86,16 @@ private CompletableFuture<Reply> send(HttpRequest.Builder request) {
 
     /** Hands over each item of a list, page by page, and returns the last reply. */
     public Reply list(ApiPath path, String accept, Consumer<Mapping> items) {
-        return finishList(startList(path, accept), path, accept, items); }
+        return finishList(startList(path, accept), path, accept, items);
+    }
 
-public CompletableFuture<Reply> startList(ApiPath path, String accept) { return start(path.with("limit", PAGE_SIZE), accept); }
+    public CompletableFuture<Reply> startList(ApiPath path, String accept) {
+        return start(path.with("limit", PAGE_SIZE), accept);
+    }
 
-public Reply finishList(CompletableFuture<Reply> first, ApiPath path, String accept, Consumer<Mapping> items) {
-ApiPath paged = path.with("limit", PAGE_SIZE); Reply page = await(first);
+    public Reply finishList(CompletableFuture<Reply> first, ApiPath path, String accept, Consumer<Mapping> items) {
+        ApiPath paged = path.with("limit", PAGE_SIZE);
+        Reply page = await(first);
         while (page.ok()) {
             page.body().mappings("items").forEach(items);
             String next = page.body().mapping("metadata").text("continue", "");

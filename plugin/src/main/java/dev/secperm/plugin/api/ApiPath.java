@@ -11,18 +11,24 @@ public record ApiPath(String text) {
     public static final ApiPath VERSION = new ApiPath("/version");
 
     public static ApiPath of(Query query) {
-  ApiPath collection = collection(query.kind().apiVersion(), query.namespace(), query.kind().plural());
-  return query.name().isEmpty() ? collection : collection.child(query.name());
-}
+        ApiPath collection = collection(
+                query.kind().apiVersion(), query.namespace(), query.kind().plural());
+        return query.name().isEmpty() ? collection : collection.child(query.name());
+    }
 
-public static ApiPath groupVersion(String apiVersion) {
-  String group = Kind.groupOf(apiVersion);
-  return group.isEmpty() ? new ApiPath("/api").child(apiVersion) : new ApiPath("/apis").child(group).child(apiVersion.substring(group.length() + 1));
-}
+    public static ApiPath groupVersion(String apiVersion) {
+        String group = Kind.groupOf(apiVersion);
+        return group.isEmpty()
+                ? new ApiPath("/api").child(apiVersion)
+                : new ApiPath("/apis").child(group).child(apiVersion.substring(group.length() + 1));
+    }
 
-public static ApiPath collection(String apiVersion, String namespace, String plural) {
-  return (namespace.isEmpty() ? groupVersion(apiVersion) : groupVersion(apiVersion).child("namespaces").child(namespace)).child(plural);
-}
+    public static ApiPath collection(String apiVersion, String namespace, String plural) {
+        return (namespace.isEmpty()
+                        ? groupVersion(apiVersion)
+                        : groupVersion(apiVersion).child("namespaces").child(namespace))
+                .child(plural);
+    }
 
     /** Whether an object could have this name. Others would change the meaning of a path, escaped or not. */
     public static boolean canName(String name) {

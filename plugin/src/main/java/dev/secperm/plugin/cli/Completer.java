@@ -1,14 +1,12 @@
 package dev.secperm.plugin.cli;
 
-import dev.secperm.plugin.kubeconfig.ConnectionFlags;
-import java.util.Objects;
-
 import dev.secperm.finding.FindingType;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.host.Host;
 import dev.secperm.plugin.host.SafeText;
 import dev.secperm.plugin.input.InputFiles;
+import dev.secperm.plugin.kubeconfig.ConnectionFlags;
 import dev.secperm.plugin.kubeconfig.Kubeconfig;
 import dev.secperm.plugin.live.ClusterNames;
 import dev.secperm.plugin.live.Targets;
@@ -18,6 +16,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -101,12 +100,19 @@ final class Completer {
     }
 
     private Stream<String> operands(CommandLine command) {
-  if (command.getCommand() instanceof RulesCommand rules && rules.id == null) { return Arrays.stream(FindingType.values()).map(type -> type.id() + "\t" + type.summary()); }
-  return command.getMixins().get("targets") instanceof TargetFlags targets && command.getMixins().get("input") instanceof InputFlags input && input.files.isEmpty()
-    ? new ClusterNames(connection(command), host).targets(targets.words, typed) : Stream.of();
-}
+        if (command.getCommand() instanceof RulesCommand rules && rules.id == null) {
+            return Arrays.stream(FindingType.values()).map(type -> type.id() + "\t" + type.summary());
+        }
+        return command.getMixins().get("targets") instanceof TargetFlags targets
+                        && command.getMixins().get("input") instanceof InputFlags input
+                        && input.files.isEmpty()
+                ? new ClusterNames(connection(command), host).targets(targets.words, typed)
+                : Stream.of();
+    }
 
-private static ConnectionFlags connection(CommandLine command) { return (ConnectionFlags) Objects.requireNonNull(command.getMixins().get("connection")); }
+    private static ConnectionFlags connection(CommandLine command) {
+        return (ConnectionFlags) Objects.requireNonNull(command.getMixins().get("connection"));
+    }
 
     private Answer values(CommandLine command, OptionSpec option, String prefix) {
         String name = option.longestName();

@@ -1,62 +1,88 @@
 package dev.secperm.plugin.cli;
 
-import java.util.stream.Collectors;
-import dev.secperm.plugin.kubeconfig.ConnectionFlags;
-import dev.secperm.workload.Container;
-import dev.secperm.plugin.live.DryRuns;
-import dev.secperm.report.Engine;
+import dev.secperm.admission.blame.ServerAnswer;
+import dev.secperm.manifest.InputError;
+import dev.secperm.manifest.ObjectRef;
+import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Failure;
-import java.util.HashMap;
 import dev.secperm.plugin.host.Host;
-import dev.secperm.manifest.InputError;
+import dev.secperm.plugin.kubeconfig.ConnectionFlags;
+import dev.secperm.plugin.live.DryRuns;
+import dev.secperm.plugin.live.Observer;
+import dev.secperm.plugin.live.Targets;
+import dev.secperm.plugin.live.WorkloadPods;
+import dev.secperm.report.Engine;
+import dev.secperm.report.Report;
+import dev.secperm.report.Sightings;
+import dev.secperm.report.WorkloadReport;
+import dev.secperm.workload.Container;
+import dev.secperm.workload.UnixPaths;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import dev.secperm.manifest.ObjectRef;
-import dev.secperm.plugin.live.Observer;
-import dev.secperm.report.Report;
-import dev.secperm.manifest.Resource;
-import dev.secperm.admission.blame.ServerAnswer;
-import dev.secperm.report.Sightings;
-import dev.secperm.plugin.live.Targets;
-import dev.secperm.workload.UnixPaths;
-import dev.secperm.plugin.live.WorkloadPods;
-import dev.secperm.report.WorkloadReport;
-
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code kubectl secperm explain}. */
-@Command(name = "explain", description = "Show what mode and owner a pod's files get, why, and what will fail.",
-    customSynopsis = {
-        "kubectl secperm explain (TYPE NAME... | TYPE/NAME... | TYPE [-l SELECTOR] [-A]) [flags]",
-        "       kubectl secperm explain -f FILE|DIR|- [--given FILE|DIR]... [--live] [flags]", ""},
-    sortOptions = false, optionListHeading = "%nFlags:%n",
-    footer = {"", "kubectl's other connection flags, such as --token, --server and --as-group, work too.", "", "Examples:",
-        "  kubectl secperm explain pod mongo-0 -n db",
-        "  kubectl secperm explain sts/mongo --path /etc/mongo/keyfile",
-        "  kubectl secperm explain pod mongo-0 --observe",
-        "  kubectl secperm explain -f app.yaml --openshift",
-        "  helm template CHART | kubectl secperm explain -f - --fail-on warning", "",
-        "Exit codes: 0 nothing at --fail-on, 1 findings, 2 bad usage or input, 3 no answer from the cluster."})
+@Command(
+        name = "explain",
+        description = "Show what mode and owner a pod's files get, why, and what will fail.",
+        customSynopsis = {
+            "kubectl secperm explain (TYPE NAME... | TYPE/NAME... | TYPE [-l SELECTOR] [-A]) [flags]",
+            "       kubectl secperm explain -f FILE|DIR|- [--given FILE|DIR]... [--live] [flags]",
+            ""
+        },
+        sortOptions = false,
+        optionListHeading = "%nFlags:%n",
+        footer = {
+            "",
+            "kubectl's other connection flags, such as --token, --server and --as-group, work too.",
+            "",
+            "Examples:",
+            "  kubectl secperm explain pod mongo-0 -n db",
+            "  kubectl secperm explain sts/mongo --path /etc/mongo/keyfile",
+            "  kubectl secperm explain pod mongo-0 --observe",
+            "  kubectl secperm explain -f app.yaml --openshift",
+            "  helm template CHART | kubectl secperm explain -f - --fail-on warning",
+            "",
+            "Exit codes: 0 nothing at --fail-on, 1 findings, 2 bad usage or input, 3 no answer from the cluster."
+        })
 final class ExplainCommand implements Action {
-    @Mixin TargetFlags targets = new TargetFlags();
-    @Mixin InputFlags input = new InputFlags();
+    @Mixin
+    TargetFlags targets = new TargetFlags();
 
-    @Option(names = {"-c", "--container"}, paramLabel = "NAME", description = "Explain only this container.")
-    @Nullable String container;
+    @Mixin
+    InputFlags input = new InputFlags();
 
-    @Option(names = "--path", paramLabel = "PATH", description = "Explain only this path in the container, with its causes.")
-    @Nullable String path;
+    @Option(
+            names = {"-c", "--container"},
+            paramLabel = "NAME",
+            description = "Explain only this container.")
+    @Nullable
+    String container;
+
+    @Option(
+            names = "--path",
+            paramLabel = "PATH",
+            description = "Explain only this path in the container, with its causes.")
+    @Nullable
+    String path;
 
     @Option(names = "--observe", description = "Run id, ls and stat in the containers, and use what they show.")
     boolean observe;
 
-    @Mixin DryRunFlag dryRun = new DryRunFlag();
-    @Mixin OutputFlags output = new OutputFlags();
-    @Mixin ConnectionFlags connection = new ConnectionFlags();
+    @Mixin
+    DryRunFlag dryRun = new DryRunFlag();
+
+    @Mixin
+    OutputFlags output = new OutputFlags();
+
+    @Mixin
+    ConnectionFlags connection = new ConnectionFlags();
 
     @Override
     public ExitCode run(Host host) {
@@ -68,7 +94,9 @@ final class ExplainCommand implements Action {
         }
         try (Workspace workspace = new Workspace(input, named, connection, dryRun.server(), host)) {
             Report report = report(workspace, host).withEarlierErrors(workspace.errors());
-            if (report.workloads().isEmpty() && report.objects().isEmpty() && report.errors().isEmpty()) {
+            if (report.workloads().isEmpty()
+                    && report.objects().isEmpty()
+                    && report.errors().isEmpty()) {
                 host.tell("note", "no object in the input runs pods");
             }
             return output.show(narrowed(report), host);
@@ -77,7 +105,11 @@ final class ExplainCommand implements Action {
 
     private Report report(Workspace workspace, Host host) {
         Engine engine = workspace.engine();
-        List<Resource> subjects = observe ? workspace.subjects().stream().map(workload -> WorkloadPods.toObserve(workspace.api(), workload, host)).toList() : workspace.subjects();
+        List<Resource> subjects = observe
+                ? workspace.subjects().stream()
+                        .map(workload -> WorkloadPods.toObserve(workspace.api(), workload, host))
+                        .toList()
+                : workspace.subjects();
         Report predicted = workspace.complete(() -> engine.explain(subjects, Sightings.NONE));
         if (!observe && !dryRun.server()) {
             return predicted;
@@ -88,10 +120,14 @@ final class ExplainCommand implements Action {
             if (report.workload().stored() && observe) {
                 observer.observe(report.files());
             } else if (!report.workload().stored() && dryRun.server()) {
-                answers.put(report.workload().ref(), new DryRuns(workspace.api()).pod(report.workload().resource()));
+                answers.put(
+                        report.workload().ref(),
+                        new DryRuns(workspace.api()).pod(report.workload().resource()));
             }
         }
-        return workspace.complete(() -> engine.explain(subjects, new Sightings(observer.observations(), answers))).withUnobserved(observer.unobserved());
+        return workspace
+                .complete(() -> engine.explain(subjects, new Sightings(observer.observations(), answers)))
+                .withUnobserved(observer.unobserved());
     }
 
     private Report narrowed(Report report) {
@@ -99,7 +135,13 @@ final class ExplainCommand implements Action {
         if (!narrowed.workloads().isEmpty() || report.workloads().isEmpty()) {
             return narrowed;
         }
-        String names = report.workloads().stream().flatMap(workload -> workload.workload().containers().stream()).map(Container::name).distinct().limit(10).collect(Collectors.joining(", "));
-        return narrowed.withEarlierErrors(List.of(new InputError(null, "no container is named " + container + "; choose from " + names)));
+        String names = report.workloads().stream()
+                .flatMap(workload -> workload.workload().containers().stream())
+                .map(Container::name)
+                .distinct()
+                .limit(10)
+                .collect(Collectors.joining(", "));
+        return narrowed.withEarlierErrors(
+                List.of(new InputError(null, "no container is named " + container + "; choose from " + names)));
     }
 }

@@ -1,28 +1,35 @@
 package dev.secperm.plugin.cli;
 
-import java.util.ArrayList;
-import dev.secperm.report.Assumptions;
-import java.util.Collections;
-import dev.secperm.plugin.host.Failure;
-import dev.secperm.files.identity.ImageUsers;
-import dev.secperm.snapshot.KubernetesVersion;
-import java.util.List;
 import dev.secperm.evidence.Lists;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import dev.secperm.files.identity.ImageUsers;
+import dev.secperm.plugin.host.Failure;
 import dev.secperm.rbac.User;
-
+import dev.secperm.report.Assumptions;
+import dev.secperm.snapshot.KubernetesVersion;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The files to judge, their context, and what to assume of the cluster. */
 final class InputFlags {
-    @Option(names = {"-f", "--filename"}, paramLabel = "FILE", description = "A file or folder to judge, or - for standard input. Repeatable.")
+    @Option(
+            names = {"-f", "--filename"},
+            paramLabel = "FILE",
+            description = "A file or folder to judge, or - for standard input. Repeatable.")
     List<String> files = new ArrayList<>();
 
-    @Option(names = {"-R", "--recursive"}, description = "Read folders within folders too.")
+    @Option(
+            names = {"-R", "--recursive"},
+            description = "Read folders within folders too.")
     boolean recursive;
 
-    @Option(names = "--given", paramLabel = "FILE", description = "Objects that already exist. They are context and get no findings. Repeatable.")
+    @Option(
+            names = "--given",
+            paramLabel = "FILE",
+            description = "Objects that already exist. They are context and get no findings. Repeatable.")
     List<String> given = new ArrayList<>();
 
     @Option(names = "--live", description = "With -f: read the context from the cluster.")
@@ -31,8 +38,12 @@ final class InputFlags {
     @Option(names = "--openshift", description = "Assume OpenShift's default SCCs, and a typical id range.")
     boolean openshift;
 
-    @Option(names = "--actor", paramLabel = "USER", description = "Whose request is studied. Default: you, or without a cluster an ordinary user.")
-    @Nullable String actor;
+    @Option(
+            names = "--actor",
+            paramLabel = "USER",
+            description = "Whose request is studied. Default: you, or without a cluster an ordinary user.")
+    @Nullable
+    String actor;
 
     @Option(names = "--actor-group", paramLabel = "GROUP", description = "A group of the actor. Repeatable.")
     List<String> actorGroups = new ArrayList<>();
@@ -40,8 +51,12 @@ final class InputFlags {
     @Option(names = "--image-user", paramLabel = "IMAGE=UID[:GID]", description = "What an image runs as. Repeatable.")
     List<String> imageUsers = new ArrayList<>();
 
-    @Option(names = "--kubernetes-version", paramLabel = "1.N", description = "Default: the server's, or 1.34 without one.")
-    @Nullable String kubernetesVersion;
+    @Option(
+            names = "--kubernetes-version",
+            paramLabel = "1.N",
+            description = "Default: the server's, or 1.34 without one.")
+    @Nullable
+    String kubernetesVersion;
 
     void requireFiles(String command) {
         if (files.isEmpty()) {
@@ -54,13 +69,19 @@ final class InputFlags {
             throw Failure.usage("standard input can be read only once");
         }
         try {
-            return new Assumptions(ImageUsers.parse(imageUsers), openshift, actor == null && actorGroups.isEmpty() ? null : User.authenticated(Objects.toString(actor, ""), actorGroups));
+            return new Assumptions(
+                    ImageUsers.parse(imageUsers),
+                    openshift,
+                    actor == null && actorGroups.isEmpty()
+                            ? null
+                            : User.authenticated(Objects.toString(actor, ""), actorGroups));
         } catch (IllegalArgumentException e) {
             throw Failure.usage("--image-user: " + e.getMessage());
         }
     }
 
-    @Nullable KubernetesVersion version() {
+    @Nullable
+    KubernetesVersion version() {
         KubernetesVersion version = kubernetesVersion == null ? null : KubernetesVersion.parse(kubernetesVersion);
         if (kubernetesVersion != null && version == null) {
             throw Failure.usage("--kubernetes-version takes a version such as 1.33");

@@ -1,7 +1,5 @@
 package dev.secperm.plugin.cli;
 
-import dev.secperm.report.ReportJson;
-
 import dev.secperm.finding.Severity;
 import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Host;
@@ -9,7 +7,7 @@ import dev.secperm.plugin.output.Page;
 import dev.secperm.plugin.output.StructuredReport;
 import dev.secperm.plugin.output.TextReport;
 import dev.secperm.report.Report;
-import java.util.Locale;
+import dev.secperm.report.ReportJson;
 import picocli.CommandLine.Option;
 
 /** How the report is shown, and when it fails the command. */

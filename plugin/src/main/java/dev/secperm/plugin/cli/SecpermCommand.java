@@ -70,7 +70,8 @@ public final class SecpermCommand {
     static CommandLine commandLine() {
         return new CommandLine(new SecpermCommand())
                 .addSubcommand(new ExplainCommand())
-                .addSubcommand(new AdmitCommand()).addSubcommand(new RulesCommand())
+                .addSubcommand(new AdmitCommand())
+                .addSubcommand(new RulesCommand())
                 .addSubcommand(new CompletionCommand())
                 .addSubcommand(new VersionCommand())
                 .setExpandAtFiles(false)

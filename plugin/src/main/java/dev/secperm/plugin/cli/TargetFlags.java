@@ -1,11 +1,10 @@
 package dev.secperm.plugin.cli;
 
-import java.util.ArrayList;
 import dev.secperm.plugin.host.Failure;
+import dev.secperm.plugin.live.Targets;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.secperm.plugin.live.Targets;
-
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -14,18 +13,27 @@ final class TargetFlags {
     @Parameters(paramLabel = "TARGET", hidden = true)
     List<String> words = new ArrayList<>();
 
-    @Option(names = {"-l", "--selector"}, paramLabel = "SELECTOR", description = "Take the objects with these labels.")
-    @Nullable String selector;
+    @Option(
+            names = {"-l", "--selector"},
+            paramLabel = "SELECTOR",
+            description = "Take the objects with these labels.")
+    @Nullable
+    String selector;
 
-    @Option(names = {"-A", "--all-namespaces"}, description = "Look in every namespace.")
+    @Option(
+            names = {"-A", "--all-namespaces"},
+            description = "Look in every namespace.")
     boolean allNamespaces;
 
     /** Null if files are judged instead. */
-    @Nullable Targets parse(String command, InputFlags input) {
+    @Nullable
+    Targets parse(String command, InputFlags input) {
         if (words.isEmpty() == input.files.isEmpty()) {
-            throw Failure.usage(words.isEmpty()
-                ? "say what to " + command + ", as in `kubectl secperm " + command + " pod NAME` or `kubectl secperm " + command + " -f FILE`"
-                : "give either -f or a TYPE and NAME; each further file needs its own -f");
+            throw Failure.usage(
+                    words.isEmpty()
+                            ? "say what to " + command + ", as in `kubectl secperm " + command
+                                    + " pod NAME` or `kubectl secperm " + command + " -f FILE`"
+                            : "give either -f or a TYPE and NAME; each further file needs its own -f");
         } else if (words.isEmpty() && (selector != null || allNamespaces)) {
             throw Failure.usage("-l and -A are for objects in a cluster, not for -f");
         }

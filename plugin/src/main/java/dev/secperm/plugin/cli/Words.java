@@ -6,5 +6,7 @@ import java.util.Locale;
 final class Words {
     private Words() {}
 
-    static String of(Enum<?> constant) { return constant.name().toLowerCase(Locale.ROOT).replace('_', '-'); }
+    static String of(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
 }

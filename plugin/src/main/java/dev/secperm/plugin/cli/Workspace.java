@@ -1,24 +1,24 @@
 package dev.secperm.plugin.cli;
 
-import dev.secperm.plugin.api.ApiClient;
-import java.util.ArrayList;
 import dev.secperm.manifest.BadInputException;
+import dev.secperm.manifest.InputError;
+import dev.secperm.manifest.Manifests;
+import dev.secperm.manifest.Resource;
+import dev.secperm.plugin.api.ApiClient;
+import dev.secperm.plugin.host.Host;
+import dev.secperm.plugin.input.InputFiles;
 import dev.secperm.plugin.kubeconfig.ConnectionFlags;
 import dev.secperm.plugin.kubeconfig.Connections;
-import dev.secperm.report.Engine;
-import dev.secperm.plugin.host.Host;
-import dev.secperm.manifest.InputError;
-import dev.secperm.plugin.input.InputFiles;
-import java.util.List;
 import dev.secperm.plugin.live.LiveContext;
-import dev.secperm.manifest.Manifests;
-import org.jspecify.annotations.Nullable;
+import dev.secperm.plugin.live.Targets;
+import dev.secperm.report.Engine;
+import dev.secperm.snapshot.Snapshot;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import dev.secperm.manifest.Resource;
-import dev.secperm.snapshot.Snapshot;
 import java.util.function.Supplier;
-import dev.secperm.plugin.live.Targets;
+import org.jspecify.annotations.Nullable;
 
 /** What one command works with: its subjects, their context, the engine and, if it is live, the cluster. */
 final class Workspace implements AutoCloseable {
@@ -31,35 +31,58 @@ final class Workspace implements AutoCloseable {
     private final List<Resource> given;
     private final List<Resource> subjects;
 
-    Workspace(InputFlags input, @Nullable Targets targets, ConnectionFlags connection, boolean needsCluster, Host host) {
+    Workspace(
+            InputFlags input, @Nullable Targets targets, ConnectionFlags connection, boolean needsCluster, Host host) {
         this.host = host;
         this.engine = new Engine(snapshot, input.assumptions());
         Optional.ofNullable(input.version()).ifPresent(snapshot::setVersion);
-        this.api = needsCluster || input.live || targets != null ? new ApiClient(Connections.resolve(connection, host, false)) : null;
+        this.api = needsCluster || input.live || targets != null
+                ? new ApiClient(Connections.resolve(connection, host, false))
+                : null;
         this.live = api == null ? null : new LiveContext(api, snapshot);
         String namespace = api == null ? connection.namespaceOr("default") : api.namespace();
         this.given = read(input.given, input.recursive, namespace);
-        this.subjects = targets == null ? read(input.files, input.recursive, namespace) : targets.fetch(api(), errors::add);
+        this.subjects =
+                targets == null ? read(input.files, input.recursive, namespace) : targets.fetch(api(), errors::add);
         if (subjects.isEmpty() && errors.isEmpty()) {
-            errors.add(new InputError(null, targets == null ? "the input holds no Kubernetes object" + (input.recursive ? "" : "; -R reads folders within folders")
-                : "nothing matches in " + (targets.allNamespaces() ? "any namespace" : "namespace " + namespace)));
+            errors.add(new InputError(
+                    null,
+                    targets == null
+                            ? "the input holds no Kubernetes object"
+                                    + (input.recursive ? "" : "; -R reads folders within folders")
+                            : "nothing matches in "
+                                    + (targets.allNamespaces() ? "any namespace" : "namespace " + namespace)));
         }
     }
 
-    Engine engine() { return engine; }
+    Engine engine() {
+        return engine;
+    }
 
-    List<Resource> subjects() { return subjects; }
+    List<Resource> subjects() {
+        return subjects;
+    }
 
-    List<Resource> given() { return given; }
+    List<Resource> given() {
+        return given;
+    }
 
-    List<InputError> errors() { return errors; }
+    List<InputError> errors() {
+        return errors;
+    }
 
-    boolean hasCluster() { return api != null; }
+    boolean hasCluster() {
+        return api != null;
+    }
 
-    ApiClient api() { return Objects.requireNonNull(api); }
+    ApiClient api() {
+        return Objects.requireNonNull(api);
+    }
 
     /** The result once the engine has everything that it asks the cluster for. The work may run several times. */
-    <T> T complete(Supplier<T> work) { return live == null ? work.get() : live.complete(work); }
+    <T> T complete(Supplier<T> work) {
+        return live == null ? work.get() : live.complete(work);
+    }
 
     @Override
     public void close() {

@@ -1,27 +1,35 @@
 package dev.secperm.plugin.live;
 
+import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.api.ApiClient;
 import dev.secperm.plugin.api.ApiPath;
 import java.util.HashMap;
-import dev.secperm.manifest.Kind;
 import java.util.List;
 import java.util.Map;
-import dev.secperm.manifest.Mapping;
 import org.jspecify.annotations.Nullable;
-import dev.secperm.manifest.Resource;
 
 /** Finds out what a cluster serves. It is asked only about kinds that not every cluster has. */
 public final class Discovery {
     private final ApiClient api;
     private final Map<String, Mapping> documents = new HashMap<>();
 
-    public Discovery(ApiClient api) { this.api = api; }
+    public Discovery(ApiClient api) {
+        this.api = api;
+    }
 
     /** The versions of a group, the preferred one first; none if the cluster lacks it. Null if it would not say. */
-    @Nullable List<String> versions(String group) {
+    @Nullable
+    List<String> versions(String group) {
         Mapping groups = document("/apis");
-        return groups.has("groups") ? groups.mappings("groups").stream().filter(entry -> group.equals(entry.text("name")))
-            .flatMap(entry -> entry.mappings("versions").stream()).map(version -> version.text("groupVersion", "")).toList() : null;
+        return groups.has("groups")
+                ? groups.mappings("groups").stream()
+                        .filter(entry -> group.equals(entry.text("name")))
+                        .flatMap(entry -> entry.mappings("versions").stream())
+                        .map(version -> version.text("groupVersion", ""))
+                        .toList()
+                : null;
     }
 
     /** The collection that holds an object; null if the cluster does not serve its kind. */
@@ -32,11 +40,18 @@ public final class Discovery {
             return ApiPath.collection(object.apiVersion(), namespace, kind.plural());
         }
         return document(ApiPath.groupVersion(object.apiVersion()).text()).mappings("resources").stream()
-            .filter(resource -> object.ref().kind().equals(resource.text("kind")) && !resource.text("name", "").contains("/")).findFirst()
-            .map(resource -> ApiPath.collection(object.apiVersion(), resource.isTrue("namespaced") ? namespace : "", resource.text("name", ""))).orElse(null);
+                .filter(resource -> object.ref().kind().equals(resource.text("kind"))
+                        && !resource.text("name", "").contains("/"))
+                .findFirst()
+                .map(resource -> ApiPath.collection(
+                        object.apiVersion(), resource.isTrue("namespaced") ? namespace : "", resource.text("name", "")))
+                .orElse(null);
     }
 
     private Mapping document(String path) {
-        return documents.computeIfAbsent(path, key -> api.await(api.start(new ApiPath(path), ApiClient.OBJECTS)).body());
+        return documents.computeIfAbsent(
+                path,
+                key -> api.await(api.start(new ApiPath(path), ApiClient.OBJECTS))
+                        .body());
     }
 }

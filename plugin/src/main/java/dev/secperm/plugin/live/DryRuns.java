@@ -1,22 +1,24 @@
 package dev.secperm.plugin.live;
 
-import dev.secperm.plugin.api.ApiClient;
-import dev.secperm.plugin.api.ApiPath;
 import dev.secperm.admission.Controllers;
-import dev.secperm.plugin.host.Failure;
+import dev.secperm.admission.blame.ServerAnswer;
+import dev.secperm.admission.request.Request;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Pointer;
-import dev.secperm.snapshot.Query;
-import dev.secperm.plugin.api.Reply;
-import dev.secperm.admission.request.Request;
 import dev.secperm.manifest.Resource;
-import dev.secperm.admission.blame.ServerAnswer;
+import dev.secperm.plugin.api.ApiClient;
+import dev.secperm.plugin.api.ApiPath;
+import dev.secperm.plugin.api.Reply;
+import dev.secperm.plugin.host.Failure;
+import dev.secperm.snapshot.Query;
 
 /** Asks the API server what it would admit. Nothing is stored. */
 public record DryRuns(ApiClient api, Discovery discovery) {
-    public DryRuns(ApiClient api) { this(api, new Discovery(api)); }
+    public DryRuns(ApiClient api) {
+        this(api, new Discovery(api));
+    }
 
     /** A workload's pod is built from its template, and sent as the caller. */
     public ServerAnswer pod(Resource workload) {
@@ -24,14 +26,26 @@ public record DryRuns(ApiClient api, Discovery discovery) {
         for (Request child = Controllers.childOf(pod); child != null; child = Controllers.childOf(pod)) {
             pod = child.resource();
         }
-        Mapping metadata = pod.metadata().with("ownerReferences", null).with("uid", null).with("resourceVersion", null);
+        Mapping metadata =
+                pod.metadata().with("ownerReferences", null).with("uid", null).with("resourceVersion", null);
         if (workload.kind() == Kind.STATEFUL_SET) {
-            metadata = Pointer.of("labels", "statefulset.kubernetes.io/pod-name").set(metadata, metadata.get("name"));
+            metadata =
+                    Pointer.of("labels", "statefulset.kubernetes.io/pod-name").set(metadata, metadata.get("name"));
         }
         ApiPath pods = ApiPath.of(Query.all(Kind.POD, pod.ref().namespace()));
         Reply reply = api.dryRun("POST", pods, ApiClient.OBJECTS, pod.body().with("metadata", metadata));
         if (reply.code() == 409) {
-            reply = api.dryRun("POST", pods, ApiClient.OBJECTS, pod.body().with("metadata", metadata.with("name", null).with("generateName", Nodes.of(pod.ref().name() + "-"))));
+            reply = api.dryRun(
+                    "POST",
+                    pods,
+                    ApiClient.OBJECTS,
+                    pod.body()
+                            .with(
+                                    "metadata",
+                                    metadata.with("name", null)
+                                            .with(
+                                                    "generateName",
+                                                    Nodes.of(pod.ref().name() + "-"))));
         }
         return answer(reply);
     }
@@ -40,12 +54,20 @@ public record DryRuns(ApiClient api, Discovery discovery) {
     public ServerAnswer object(Resource object) {
         ApiPath collection = discovery.collection(object);
         if (collection == null) {
-            return new ServerAnswer(null, "the cluster does not serve " + object.apiVersion() + " " + object.ref().kind());
+            return new ServerAnswer(
+                    null,
+                    "the cluster does not serve " + object.apiVersion() + " "
+                            + object.ref().kind());
         }
         Mapping body = object.body().with("metadata", object.metadata().with("managedFields", null));
-        return answer(object.metadata().has("name")
-            ? api.dryRun("PATCH", collection.child(object.ref().name()).with("force", "true"), "application/apply-patch+yaml", body)
-            : api.dryRun("POST", collection, ApiClient.OBJECTS, body));
+        return answer(
+                object.metadata().has("name")
+                        ? api.dryRun(
+                                "PATCH",
+                                collection.child(object.ref().name()).with("force", "true"),
+                                "application/apply-patch+yaml",
+                                body)
+                        : api.dryRun("POST", collection, ApiClient.OBJECTS, body));
     }
 
     private static ServerAnswer answer(Reply reply) {

@@ -1,27 +1,29 @@
 package dev.secperm.plugin.live;
 
+import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Nodes;
+import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.api.ApiClient;
 import dev.secperm.plugin.api.ApiPath;
-import java.util.concurrent.CompletableFuture;
-import dev.secperm.manifest.Kind;
-import dev.secperm.snapshot.KubernetesVersion;
-import java.util.List;
-import dev.secperm.snapshot.Lookup;
-import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.secperm.snapshot.Query;
 import dev.secperm.plugin.api.Reply;
-import dev.secperm.manifest.Resource;
-import java.util.Set;
+import dev.secperm.snapshot.KubernetesVersion;
+import dev.secperm.snapshot.Lookup;
+import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Snapshot;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the engine, fetches side by side whatever it missed, and runs it again until it misses nothing. */
 public final class LiveContext {
     /** Enough to hide the latency, and well within what an API server's fairness queues take from one user. */
     private static final int REQUESTS_AT_ONCE = 16;
-    private static final Set<String> ALWAYS_SERVED = Set.of("", "apps", "batch", "storage.k8s.io", "rbac.authorization.k8s.io", "authentication.k8s.io");
+
+    private static final Set<String> ALWAYS_SERVED =
+            Set.of("", "apps", "batch", "storage.k8s.io", "rbac.authorization.k8s.io", "authentication.k8s.io");
 
     private final ApiClient api;
     private final Snapshot snapshot;
@@ -45,10 +47,15 @@ public final class LiveContext {
                 return result;
             }
             for (int i = 0; i < wanted.size(); i += REQUESTS_AT_ONCE) {
-                wanted.subList(i, Math.min(wanted.size(), i + REQUESTS_AT_ONCE)).stream().map(this::start).toList().forEach(Runnable::run);
+                wanted.subList(i, Math.min(wanted.size(), i + REQUESTS_AT_ONCE)).stream()
+                        .map(this::start)
+                        .toList()
+                        .forEach(Runnable::run);
             }
             if (version != null) {
-                Optional.ofNullable(KubernetesVersion.parse(api.await(version).body().text("gitVersion", ""))).ifPresent(snapshot::setVersion);
+                Optional.ofNullable(KubernetesVersion.parse(
+                                api.await(version).body().text("gitVersion", "")))
+                        .ifPresent(snapshot::setVersion);
                 versionAsked = true;
             }
         }
@@ -57,7 +64,8 @@ public final class LiveContext {
     /** Sends the first request for a query, and returns what finishes it. */
     private Runnable start(Query query) {
         Kind kind = query.kind();
-        String apiVersion = ApiPath.canName(query.name()) && ApiPath.canName(query.namespace()) ? servedVersion(kind) : null;
+        String apiVersion =
+                ApiPath.canName(query.name()) && ApiPath.canName(query.namespace()) ? servedVersion(kind) : null;
         if (apiVersion == null) {
             return () -> snapshot.settle(query, new Lookup.Absent());
         }
@@ -65,9 +73,18 @@ public final class LiveContext {
         if (query.name().isEmpty()) {
             ApiPath path = kind == Kind.EVENT ? collection.with("fieldSelector", "type=Warning") : collection;
             CompletableFuture<Reply> first = api.startList(path, ApiClient.OBJECTS);
-            return () -> settle(query, api.finishList(first, path, ApiClient.OBJECTS, body -> snapshot.addBeneath(Resource.of(body, kind.apiVersion(), kind.title(), query.namespace()))));
+            return () -> settle(
+                    query,
+                    api.finishList(
+                            first,
+                            path,
+                            ApiClient.OBJECTS,
+                            body -> snapshot.addBeneath(
+                                    Resource.of(body, kind.apiVersion(), kind.title(), query.namespace()))));
         }
-        CompletableFuture<Reply> pending = kind == Kind.CALLER ? api.ask(collection, Nodes.mapping("apiVersion", apiVersion, "kind", kind.title())) : api.start(collection.child(query.name()), ApiClient.OBJECTS);
+        CompletableFuture<Reply> pending = kind == Kind.CALLER
+                ? api.ask(collection, Nodes.mapping("apiVersion", apiVersion, "kind", kind.title()))
+                : api.start(collection.child(query.name()), ApiClient.OBJECTS);
         return () -> {
             Reply reply = api.await(pending);
             if (reply.ok()) {
@@ -85,13 +102,25 @@ public final class LiveContext {
         }
         int stableSince = kind == Kind.MUTATING_POLICY ? 36 : kind == Kind.VALIDATING_POLICY ? 30 : 0;
         if (kind == Kind.PSP || !snapshot.version().atLeast(stableSince)) {
-            return served.stream().filter(version -> !version.endsWith("/v1")).findFirst().orElse(null);
+            return served.stream()
+                    .filter(version -> !version.endsWith("/v1"))
+                    .findFirst()
+                    .orElse(null);
         }
-        return served.contains(kind.apiVersion()) ? kind.apiVersion() : served.stream().findFirst().orElse(null);
+        return served.contains(kind.apiVersion())
+                ? kind.apiVersion()
+                : served.stream().findFirst().orElse(null);
     }
 
     /** Whatever a successful answer did not add is absent. */
     private void settle(Query query, Reply reply) {
-        snapshot.settle(query, reply.ok() || reply.notFound() ? new Lookup.Absent() : new Lookup.Withheld(reply.forbidden() ? "is forbidden to you" : "could not be read (HTTP " + reply.code() + ")"));
+        snapshot.settle(
+                query,
+                reply.ok() || reply.notFound()
+                        ? new Lookup.Absent()
+                        : new Lookup.Withheld(
+                                reply.forbidden()
+                                        ? "is forbidden to you"
+                                        : "could not be read (HTTP " + reply.code() + ")"));
     }
 }

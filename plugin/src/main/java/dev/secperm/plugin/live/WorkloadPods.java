@@ -1,17 +1,16 @@
 package dev.secperm.plugin.live;
 
-import dev.secperm.plugin.host.Host;
-import dev.secperm.manifest.Nodes;
-import dev.secperm.snapshot.Selector;
-
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.api.ApiClient;
 import dev.secperm.plugin.api.ApiPath;
 import dev.secperm.plugin.api.Reply;
 import dev.secperm.plugin.host.Failure;
+import dev.secperm.plugin.host.Host;
 import dev.secperm.snapshot.Query;
+import dev.secperm.snapshot.Selector;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -22,14 +21,22 @@ public final class WorkloadPods {
     private WorkloadPods() {}
 
     /** The workload itself if it has no pod. */
-public static Resource toObserve(ApiClient api, Resource workload, Host host) {
-  Resource pod = representative(api, workload);
-  if (pod == null) { host.tell("note", workload.ref().display() + " has no pod to observe; this is the prediction for its template"); }
-  else if (pod != workload) { host.tell("note", "observing " + pod.ref().display() + " for " + workload.ref().display()); }
-  return pod == null ? workload : pod;
-}
+    public static Resource toObserve(ApiClient api, Resource workload, Host host) {
+        Resource pod = representative(api, workload);
+        if (pod == null) {
+            host.tell(
+                    "note",
+                    workload.ref().display() + " has no pod to observe; this is the prediction for its template");
+        } else if (pod != workload) {
+            host.tell(
+                    "note",
+                    "observing " + pod.ref().display() + " for "
+                            + workload.ref().display());
+        }
+        return pod == null ? workload : pod;
+    }
 
-/** A pod stands for itself. Of a workload's pods the newest running one is taken; null if it has none. */
+    /** A pod stands for itself. Of a workload's pods the newest running one is taken; null if it has none. */
     private static @Nullable Resource representative(ApiClient api, Resource workload) {
         if (workload.kind() == Kind.POD) {
             return workload;
@@ -55,8 +62,9 @@ public static Resource toObserve(ApiClient api, Resource workload, Host host) {
     }
 
     private static String selector(Resource workload) {
-  Mapping selector = workload.spec().mapping("selector");
-  boolean plain = workload.kind() == Kind.REPLICATION_CONTROLLER || workload.kind() == Kind.DEPLOYMENT_CONFIG;
-  return Selector.of(plain ? Nodes.mapping("matchLabels", selector) : selector).toString();
-}
+        Mapping selector = workload.spec().mapping("selector");
+        boolean plain = workload.kind() == Kind.REPLICATION_CONTROLLER || workload.kind() == Kind.DEPLOYMENT_CONFIG;
+        return Selector.of(plain ? Nodes.mapping("matchLabels", selector) : selector)
+                .toString();
+    }
 }

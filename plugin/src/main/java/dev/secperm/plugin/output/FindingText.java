@@ -1,12 +1,11 @@
 package dev.secperm.plugin.output;
 
-import dev.secperm.manifest.Position;
-import dev.secperm.manifest.Provenance;
-
 import dev.secperm.evidence.Cause;
 import dev.secperm.files.access.Stat;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.Severity;
+import dev.secperm.manifest.Position;
+import dev.secperm.manifest.Provenance;
 import java.util.List;
 import java.util.StringJoiner;
 
@@ -18,9 +17,7 @@ record FindingText(Page page) {
 
     void print(Finding finding) {
         page.gap()
-                .text(
-                        ink(finding.severity()),
-                        finding.label())
+                .text(ink(finding.severity()), finding.label())
                 .text(Page.Ink.STRONG, ": ")
                 .flow(Page.Ink.STRONG, finding.headline(), 2)
                 .end();
@@ -75,7 +72,9 @@ record FindingText(Page page) {
             note.add("(" + cause.evidence().label() + ")");
         }
         Position at = Provenance.positionOf(cause.source());
-if (at != null) { note.add(at.file() + ":" + at.line()); }
+        if (at != null) {
+            note.add(at.file() + ":" + at.line());
+        }
         if (cause.quote() != null) {
             note.add(cause.quote());
         }

@@ -8,8 +8,6 @@ import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
-import dev.secperm.report.Report;
-import dev.secperm.report.ReportJson;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -17,9 +15,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The report for programs. */
 public final class StructuredReport {
-    public interface Content { void write(JsonGenerator out) throws IOException; }
+    public interface Content {
+        void write(JsonGenerator out) throws IOException;
+    }
 
-private StructuredReport() {}
+    private StructuredReport() {}
 
     public static void json(Content report, PrintWriter out) {
         Separators separators = Separators.createDefaultInstance()
@@ -47,7 +47,8 @@ private StructuredReport() {}
         write(report, factory, out, null);
     }
 
-    private static void write(Content report, JsonFactory factory, PrintWriter out, @Nullable DefaultPrettyPrinter layout) {
+    private static void write(
+            Content report, JsonFactory factory, PrintWriter out, @Nullable DefaultPrettyPrinter layout) {
         try (JsonGenerator generator = factory.createGenerator(out).disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)) {
             report.write(generator.setPrettyPrinter(layout));
         } catch (IOException e) {

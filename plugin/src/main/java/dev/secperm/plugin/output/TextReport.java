@@ -1,10 +1,7 @@
 package dev.secperm.plugin.output;
 
-import dev.secperm.evidence.Evidence;
-import dev.secperm.report.ObjectReport;
-import java.util.stream.Stream;
-
 import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Truth;
 import dev.secperm.evidence.Unknown;
 import dev.secperm.files.ContainerFiles;
@@ -12,12 +9,14 @@ import dev.secperm.files.access.Credentials;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.Severity;
+import dev.secperm.report.ObjectReport;
 import dev.secperm.report.Report;
 import dev.secperm.report.WorkloadReport;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The report for people: each container's identity, its findings, and one line for every other mount. */
@@ -32,19 +31,25 @@ public final class TextReport {
 
     public void print(Report report) {
         report.workloads().forEach(this::workload);
-        page.gap(); report.objects().forEach(this::object);
-List<Unknown> unknowns = report.unknowns(); page.gap(); unknowns.forEach(this::unknown); new AdmissionText(page, wide).printNotEvaluated(report);
-if (!report.workloads().isEmpty() || !report.objects().isEmpty()) {
+        page.gap();
+        report.objects().forEach(this::object);
+        List<Unknown> unknowns = report.unknowns();
+        page.gap();
+        unknowns.forEach(this::unknown);
+        new AdmissionText(page, wide).printNotEvaluated(report);
+        if (!report.workloads().isEmpty() || !report.objects().isEmpty()) {
             page.gap().text(Page.Ink.STRONG, summary(report, unknowns.size())).end();
         }
     }
 
     private void object(ObjectReport report) {
-  page.text(Page.Ink.STRONG, report.resource().ref().display()).flow(Page.Ink.PLAIN, ": " + report.summary(), 2).end();
-  report.findings().forEach(new FindingText(page)::print);
-}
+        page.text(Page.Ink.STRONG, report.resource().ref().display())
+                .flow(Page.Ink.PLAIN, ": " + report.summary(), 2)
+                .end();
+        report.findings().forEach(new FindingText(page)::print);
+    }
 
-private void workload(WorkloadReport report) {
+    private void workload(WorkloadReport report) {
         String name = report.workload().ref().display();
         if (report.workload().windows()) {
             page.gap()
@@ -62,7 +67,9 @@ private void workload(WorkloadReport report) {
         List<Finding> ofPod = report.findings().stream()
                 .filter(finding -> !shown.contains(finding.place().container()))
                 .toList();
-        if (!ofPod.isEmpty() || AdmissionText.hasNews(report.admission())) { page.gap().text(Page.Ink.STRONG, name).end(); new AdmissionText(page, wide).print(report.admission());
+        if (!ofPod.isEmpty() || AdmissionText.hasNews(report.admission())) {
+            page.gap().text(Page.Ink.STRONG, name).end();
+            new AdmissionText(page, wide).print(report.admission());
             ofPod.forEach(new FindingText(page)::print);
         }
         report.files().containers().forEach(container -> container(report, container, name));
@@ -136,7 +143,13 @@ private void workload(WorkloadReport report) {
             }
         }
         return (parts.isEmpty() ? "no findings" : String.join(", ", parts)) + " in "
-                + Stream.of(counted(report.workloads().size(), "workload"), counted(report.objects().size(), report.workloads().isEmpty() ? "object" : "other object")).filter(part -> !part.startsWith("0")).collect(Collectors.joining(" and "))
+                + Stream.of(
+                                counted(report.workloads().size(), "workload"),
+                                counted(
+                                        report.objects().size(),
+                                        report.workloads().isEmpty() ? "object" : "other object"))
+                        .filter(part -> !part.startsWith("0"))
+                        .collect(Collectors.joining(" and "))
                 + (unknowns == 0 ? "" : "; " + counted(unknowns, "unknown"));
     }
 

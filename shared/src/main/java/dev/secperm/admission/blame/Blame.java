@@ -1,34 +1,34 @@
 package dev.secperm.admission.blame;
 
 import dev.secperm.admission.Admission;
-import java.util.ArrayList;
+import dev.secperm.admission.Replay;
+import dev.secperm.admission.constraints.Selection;
+import dev.secperm.admission.request.Remarks;
+import dev.secperm.admission.request.Request;
 import dev.secperm.evidence.Attribution;
 import dev.secperm.evidence.Cause;
-import java.util.stream.Collectors;
-import dev.secperm.manifest.Difference;
 import dev.secperm.evidence.Evidence;
+import dev.secperm.evidence.Unknown;
+import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Kind;
-import java.util.List;
-import java.util.Map;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.manifest.ObjectRef;
+import dev.secperm.manifest.Pointer;
+import dev.secperm.manifest.Resource;
+import dev.secperm.rbac.User;
+import dev.secperm.snapshot.Snapshot;
+import dev.secperm.workload.Pods;
+import dev.secperm.workload.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import dev.secperm.workload.Pods;
-import dev.secperm.manifest.Pointer;
-import dev.secperm.admission.request.Remarks;
-import dev.secperm.admission.Replay;
-import dev.secperm.admission.request.Request;
-import dev.secperm.manifest.Resource;
-import dev.secperm.admission.constraints.Selection;
-import dev.secperm.snapshot.Snapshot;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.secperm.evidence.Unknown;
-import dev.secperm.rbac.User;
-import dev.secperm.workload.Workload;
+import org.jspecify.annotations.Nullable;
 
 /** Names who set each field: by an annotation if there is one, else by replay, else as a list of suspects. */
 public record Blame(Snapshot snapshot, Replay replay) {
@@ -44,37 +44,79 @@ public record Blame(Snapshot snapshot, Replay replay) {
         }
         List<Difference> differences = PermissionChanges.between(lineage.template(), pod.body());
         // The policies are fetched only if something is left to explain.
-        if (ChangeRecord.read(pod.body()).keySet().containsAll(differences.stream().map(Difference::path).toList())) {
-            return attribute(pod.body(), differences, lineage.asker(), Admission.untouched(pod.body()), remarks, lineage.unknowns());
+        if (ChangeRecord.read(pod.body())
+                .keySet()
+                .containsAll(differences.stream().map(Difference::path).toList())) {
+            return attribute(
+                    pod.body(),
+                    differences,
+                    lineage.asker(),
+                    Admission.untouched(pod.body()),
+                    remarks,
+                    lineage.unknowns());
         }
-        Mapping metadata = pod.metadata().with("uid", null).with("annotations", lineage.template().mapping("metadata").get("annotations"));
-        Resource asked = pod.withBody(Nodes.mapping("apiVersion", "v1", "kind", "Pod", "metadata", metadata, "spec", lineage.template().get("spec")));
-        Admission replayed = replay.run(Request.create(asked, Objects.requireNonNullElse(lineage.creator(), User.ANYONE)), recorded);
-        replayed.remarks().notEvaluated().stream().filter(Remarks.NotEvaluated::mutates).forEach(remarks.notEvaluated()::add);
+        Mapping metadata = pod.metadata()
+                .with("uid", null)
+                .with("annotations", lineage.template().mapping("metadata").get("annotations"));
+        Resource asked = pod.withBody(Nodes.mapping(
+                "apiVersion",
+                "v1",
+                "kind",
+                "Pod",
+                "metadata",
+                metadata,
+                "spec",
+                lineage.template().get("spec")));
+        Admission replayed =
+                replay.run(Request.create(asked, Objects.requireNonNullElse(lineage.creator(), User.ANYONE)), recorded);
+        replayed.remarks().notEvaluated().stream()
+                .filter(Remarks.NotEvaluated::mutates)
+                .forEach(remarks.notEvaluated()::add);
         return attribute(pod.body(), differences, lineage.asker(), replayed, remarks, lineage.unknowns());
     }
 
     /** The server's answer outranks the replay, which then only supplies names. */
     public Admission ofDryRun(Workload workload, Admission replayed, ServerAnswer answer) {
-  Admission asked = answer.over(replayed);
-  Remarks remarks = asked.remarks();
-  if (answer.conclusive() && workload.resource().kind() != Kind.POD) {
-    remarks.context().add(Cause.of("the dry run sent a Pod as you; its controller may get another SCC or PSP", Evidence.OBSERVED));
-  }
-  if (answer.object() == null) { return asked; }
-  Optional.ofNullable(recorded(asked.object())).ifPresent(policy -> remarks.choices().add(new Remarks.Choice(policy, true, true, "the dry run names it")));
-  Mapping pod = (Mapping) Nodes.stamp(workload.pod(), asked.object().with("status", null), null);
-  return attribute(pod, PermissionChanges.between(workload.pod(), pod), "the manifest", replayed, remarks, List.of());
-}
+        Admission asked = answer.over(replayed);
+        Remarks remarks = asked.remarks();
+        if (answer.conclusive() && workload.resource().kind() != Kind.POD) {
+            remarks.context()
+                    .add(Cause.of(
+                            "the dry run sent a Pod as you; its controller may get another SCC or PSP",
+                            Evidence.OBSERVED));
+        }
+        if (answer.object() == null) {
+            return asked;
+        }
+        Optional.ofNullable(recorded(asked.object()))
+                .ifPresent(policy ->
+                        remarks.choices().add(new Remarks.Choice(policy, true, true, "the dry run names it")));
+        Mapping pod = (Mapping) Nodes.stamp(workload.pod(), asked.object().with("status", null), null);
+        return attribute(
+                pod, PermissionChanges.between(workload.pod(), pod), "the manifest", replayed, remarks, List.of());
+    }
 
-    private static Admission attribute(Mapping pod, List<Difference> differences, String asker, Admission replayed, Remarks remarks, List<Unknown> unknowns) {
+    private static Admission attribute(
+            Mapping pod,
+            List<Difference> differences,
+            String asker,
+            Admission replayed,
+            Remarks remarks,
+            List<Unknown> unknowns) {
         Map<Pointer, ObjectRef> own = ChangeRecord.read(pod);
         Mapping marked = pod;
         List<Admission.Change> changes = new ArrayList<>();
         for (Difference difference : differences) {
             ObjectRef author = own.get(difference.path());
-            Attribution by = author == null ? byReplay(pod, difference, replayed)
-                : new Attribution(author, Evidence.OBSERVED, "as the pod's annotation records", "narrow it, or exclude this namespace", null, List.of());
+            Attribution by = author == null
+                    ? byReplay(pod, difference, replayed)
+                    : new Attribution(
+                            author,
+                            Evidence.OBSERVED,
+                            "as the pod's annotation records",
+                            "narrow it, or exclude this namespace",
+                            null,
+                            List.of());
             by = by == null ? suspects(pod, asker, replayed) : by;
             changes.add(new Admission.Change(difference, by));
             Node value = difference.value();
@@ -87,32 +129,58 @@ public record Blame(Snapshot snapshot, Replay replay) {
     private static @Nullable Attribution byReplay(Mapping pod, Difference difference, Admission replayed) {
         String path = difference.path().display(pod);
         Attribution by = replayed.changes().stream()
-            .filter(change -> Nodes.same(change.difference().value(), difference.value()) && change.difference().path().display(replayed.object()).equals(path))
-            .map(Admission.Change::by).findFirst().orElse(null);
+                .filter(change -> Nodes.same(change.difference().value(), difference.value())
+                        && change.difference().path().display(replayed.object()).equals(path))
+                .map(Admission.Change::by)
+                .findFirst()
+                .orElse(null);
         if (by == null) {
             return null;
         }
-        return annotated(pod).contains(by.by()) ? by.known(Evidence.OBSERVED, "as the pod's annotation and a replay show") : by.known(Evidence.DERIVED, "as a replay shows");
+        return annotated(pod).contains(by.by())
+                ? by.known(Evidence.OBSERVED, "as the pod's annotation and a replay show")
+                : by.known(Evidence.DERIVED, "as a replay shows");
     }
 
     private static Attribution suspects(Mapping pod, String asker, Admission replayed) {
-        List<Remarks.NotEvaluated> mutators = replayed.remarks().notEvaluated().stream().filter(Remarks.NotEvaluated::mutates).toList();
-        List<ObjectRef> suspects = Stream.concat(annotated(pod).stream(), mutators.stream().map(Remarks.NotEvaluated::policy)).filter(policy -> !policy.name().isEmpty()).distinct().toList();
+        List<Remarks.NotEvaluated> mutators = replayed.remarks().notEvaluated().stream()
+                .filter(Remarks.NotEvaluated::mutates)
+                .toList();
+        List<ObjectRef> suspects = Stream.concat(
+                        annotated(pod).stream(), mutators.stream().map(Remarks.NotEvaluated::policy))
+                .filter(policy -> !policy.name().isEmpty())
+                .distinct()
+                .toList();
         boolean hidden = mutators.stream().anyMatch(gap -> gap.policy().name().isEmpty());
-        String who = suspects.isEmpty() ? (hidden ? "you may not list the suspects" : "no policy that is known now matches it")
-            : "suspected: " + suspects.stream().map(ObjectRef::display).collect(Collectors.joining(", ")) + (hidden ? ", and any that you may not list" : "");
-        return new Attribution(suspects.size() == 1 && !hidden ? suspects.get(0) : null, Evidence.SUSPECTED, "which " + asker + " did not ask for; " + who, "", null, suspects);
+        String who = suspects.isEmpty()
+                ? (hidden ? "you may not list the suspects" : "no policy that is known now matches it")
+                : "suspected: " + suspects.stream().map(ObjectRef::display).collect(Collectors.joining(", "))
+                        + (hidden ? ", and any that you may not list" : "");
+        return new Attribution(
+                suspects.size() == 1 && !hidden ? suspects.get(0) : null,
+                Evidence.SUSPECTED,
+                "which " + asker + " did not ask for; " + who,
+                "",
+                null,
+                suspects);
     }
 
     /** The policies that have left their name on the pod. */
     private static List<ObjectRef> annotated(Mapping pod) {
-        Stream<ObjectRef> gatekeeper = Stream.of(Pods.annotations(pod).text(GATEKEEPER, "").split(", ", -1)).map(entry -> entry.replaceFirst(":[0-9]+$", "").split("/", 3))
-            .filter(parts -> parts.length == 3).map(parts -> new ObjectRef(parts[0], parts[1], parts[2]));
+        Stream<ObjectRef> gatekeeper = Stream.of(
+                        Pods.annotations(pod).text(GATEKEEPER, "").split(", ", -1))
+                .map(entry -> entry.replaceFirst(":[0-9]+$", "").split("/", 3))
+                .filter(parts -> parts.length == 3)
+                .map(parts -> new ObjectRef(parts[0], parts[1], parts[2]));
         return Stream.concat(Stream.ofNullable(recorded(pod)), gatekeeper).toList();
     }
 
     private static @Nullable ObjectRef recorded(Mapping pod) {
-        return Stream.of(Kind.SCC, Kind.PSP).filter(kind -> Pods.annotations(pod).has(Selection.annotation(kind)))
-            .map(kind -> new ObjectRef(kind.title(), "", Pods.annotations(pod).text(Selection.annotation(kind), ""))).findFirst().orElse(null);
+        return Stream.of(Kind.SCC, Kind.PSP)
+                .filter(kind -> Pods.annotations(pod).has(Selection.annotation(kind)))
+                .map(kind ->
+                        new ObjectRef(kind.title(), "", Pods.annotations(pod).text(Selection.annotation(kind), "")))
+                .findFirst()
+                .orElse(null);
     }
 }

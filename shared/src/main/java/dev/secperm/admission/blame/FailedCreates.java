@@ -1,20 +1,18 @@
 package dev.secperm.admission.blame;
 
-import dev.secperm.evidence.Cause;
-import java.util.Comparator;
 import dev.secperm.admission.Controllers;
-import dev.secperm.evidence.Evidence;
-import dev.secperm.manifest.Kind;
-import dev.secperm.evidence.Lists;
-import dev.secperm.manifest.Mapping;
-import dev.secperm.manifest.Node;
-import java.util.Objects;
-import java.util.regex.Pattern;
-import dev.secperm.admission.request.Refusal;
 import dev.secperm.admission.request.Remarks;
 import dev.secperm.admission.request.Request;
+import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Evidence;
+import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Resource;
 import dev.secperm.snapshot.Snapshot;
+import java.util.Comparator;
+import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Sets a controller's own complaint beside the replay. */
@@ -27,18 +25,23 @@ public final class FailedCreates {
             return;
         }
         Stream<String> events = snapshot.list(Kind.EVENT, workload.ref().namespace()).stream()
-            .filter(event -> event.body().text("reason", "").equals("FailedCreate") && concerns(event.body().mapping("involvedObject"), workload))
-            .sorted(Comparator.comparing((Resource event) -> event.body().text("lastTimestamp", "")).reversed()).map(event -> event.body().text("message", ""));
-        Stream.concat(events, failures(workload).map(condition -> condition.text("message", ""))).findFirst().ifPresent(message -> {
-            if (ServerAnswer.byPolicy(message)) {
-                ServerAnswer.confirm(remarks, message, "the controller's FailedCreate event says");
-            } else {
-                remarks.context().add(Cause.of("the controller's FailedCreate event says: " + message, Evidence.OBSERVED));
-            }
-        });
+                .filter(event -> event.body().text("reason", "").equals("FailedCreate")
+                        && concerns(event.body().mapping("involvedObject"), workload))
+                .sorted(Comparator.comparing((Resource event) -> event.body().text("lastTimestamp", ""))
+                        .reversed())
+                .map(event -> event.body().text("message", ""));
+        Stream.concat(events, failures(workload).map(condition -> condition.text("message", "")))
+                .findFirst()
+                .ifPresent(message -> {
+                    if (ServerAnswer.byPolicy(message)) {
+                        ServerAnswer.confirm(remarks, message, "the controller's FailedCreate event says");
+                    } else {
+                        remarks.context()
+                                .add(Cause.of(
+                                        "the controller's FailedCreate event says: " + message, Evidence.OBSERVED));
+                    }
+                });
     }
-
-    
 
     private static boolean shortOfPods(Resource workload) {
         Mapping status = workload.status();
@@ -52,15 +55,21 @@ public final class FailedCreates {
     }
 
     private static Stream<Mapping> failures(Resource workload) {
-        return workload.status().mappings("conditions").stream().filter(condition -> condition.text("type", "").equals("ReplicaFailure") && condition.text("status", "").equals("True"));
+        return workload.status().mappings("conditions").stream()
+                .filter(condition -> condition.text("type", "").equals("ReplicaFailure")
+                        && condition.text("status", "").equals("True"));
     }
 
     private static boolean concerns(Mapping involved, Resource workload) {
         Request child = Controllers.childOf(workload);
         String name = involved.text("name", "");
         return involved.text("uid", "").equals(workload.metadata().text("uid"))
-            || (child != null && child.kind().equals(involved.text("kind")) && name.matches(Pattern.quote(workload.ref().name()) + "-[a-z0-9]+"));
+                || (child != null
+                        && child.kind().equals(involved.text("kind"))
+                        && name.matches(Pattern.quote(workload.ref().name()) + "-[a-z0-9]+"));
     }
 
-    private static long count(Mapping holder, String field) { return holder.get(field) instanceof Node.Int number ? number.value() : 0; }
+    private static long count(Mapping holder, String field) {
+        return holder.get(field) instanceof Node.Int number ? number.value() : 0;
+    }
 }

@@ -1,20 +1,23 @@
 package dev.secperm.admission.blame;
 
 import dev.secperm.manifest.Difference;
-import java.util.List;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
-import java.util.regex.Pattern;
 import dev.secperm.manifest.Pointer;
+import java.util.List;
+import java.util.regex.Pattern;
 
 /** The differences between a template and its pod that bear on permissions, less those that Kubernetes makes itself. */
 final class PermissionChanges {
     private PermissionChanges() {}
 
     static List<Difference> between(Mapping template, Mapping pod) {
-        return Difference.between(Nodes.mapping("spec", template.get("spec")), Nodes.mapping("spec", pod.get("spec"))).stream().flatMap(Difference::leaves)
-            .filter(leaf -> bears(leaf.path(), leaf.value() == null ? template : pod, pod) && !defaulted(leaf)).toList();
+        return Difference.between(Nodes.mapping("spec", template.get("spec")), Nodes.mapping("spec", pod.get("spec")))
+                .stream()
+                .flatMap(Difference::leaves)
+                .filter(leaf -> bears(leaf.path(), leaf.value() == null ? template : pod, pod) && !defaulted(leaf))
+                .toList();
     }
 
     private static boolean bears(Pointer path, Mapping holder, Mapping pod) {
@@ -24,8 +27,11 @@ final class PermissionChanges {
             return steps.size() > 2 && !builtIn(new Pointer(steps.subList(0, 3)).mappingIn(holder), pod);
         } else if (section.equals("containers") || section.equals("initContainers")) {
             String field = steps.size() > 3 ? steps.get(3) : "";
-            return field.equals("securityContext") || field.equals("name")
-                || (field.equals("volumeMounts") && steps.size() > 4 && !builtIn(new Pointer(steps.subList(0, 5)).mappingIn(holder), pod));
+            return field.equals("securityContext")
+                    || field.equals("name")
+                    || (field.equals("volumeMounts")
+                            && steps.size() > 4
+                            && !builtIn(new Pointer(steps.subList(0, 5)).mappingIn(holder), pod));
         }
         return section.equals("securityContext") || section.equals("hostUsers");
     }
@@ -33,8 +39,12 @@ final class PermissionChanges {
     /** The token's volume or mount, or a claim that a StatefulSet made for this pod. */
     private static boolean builtIn(Mapping item, Mapping pod) {
         String name = item.text("name", "");
-        return name.startsWith("kube-api-access-") || name.contains("-token-")
-            || item.mapping("persistentVolumeClaim").text("claimName", "").matches(Pattern.quote(name) + "-.*-[0-9]+") && pod.mapping("metadata").mapping("labels").has("statefulset.kubernetes.io/pod-name");
+        return name.startsWith("kube-api-access-")
+                || name.contains("-token-")
+                || (item.mapping("persistentVolumeClaim")
+                                .text("claimName", "")
+                                .matches(Pattern.quote(name) + "-.*-[0-9]+")
+                        && pod.mapping("metadata").mapping("labels").has("statefulset.kubernetes.io/pod-name"));
     }
 
     /** The API server fills in some defaults, and drops false, empty and unknown fields. */
@@ -46,7 +56,11 @@ final class PermissionChanges {
         if (text == null) {
             return inVolume && List.of("sizeLimit", "storage", "divisor").contains(field);
         }
-        return List.of("{}", "[]", "").contains(text) || (field.equals("defaultMode") && text.equals("420"))
-            || (inVolume && (text.equals("false") || List.of("apiVersion", "volumeMode", "expirationSeconds", "divisor", "pullPolicy").contains(field)));
+        return List.of("{}", "[]", "").contains(text)
+                || (field.equals("defaultMode") && text.equals("420"))
+                || (inVolume
+                        && (text.equals("false")
+                                || List.of("apiVersion", "volumeMode", "expirationSeconds", "divisor", "pullPolicy")
+                                        .contains(field)));
     }
 }

@@ -1,42 +1,57 @@
 package dev.secperm.admission.blame;
 
 import dev.secperm.admission.Admission;
-import dev.secperm.evidence.Lists;
+import dev.secperm.admission.request.Refusal;
 import dev.secperm.admission.request.Remarks;
-
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
-import java.util.List;
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Mapping;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 import java.util.regex.Pattern;
-import dev.secperm.admission.request.Refusal;
+import org.jspecify.annotations.Nullable;
 
 /** What an API server said to a dry run: the object that it would store, or its refusal. */
 public record ServerAnswer(@Nullable Mapping object, String message) {
-    private static final Pattern BY_POLICY = Pattern.compile("denied (the )?request|violates PodSecurity|security context constraint|PodSecurityPolicy|pod security policy");
+    private static final Pattern BY_POLICY = Pattern.compile(
+            "denied (the )?request|violates PodSecurity|security context constraint|PodSecurityPolicy|pod security policy");
 
     /** False where the request failed for another reason, such as a quota or a missing account. */
-    static boolean byPolicy(String message) { return BY_POLICY.matcher(message).find(); }
+    static boolean byPolicy(String message) {
+        return BY_POLICY.matcher(message).find();
+    }
 
     /** Joins the server's word to the replay's refusal, or lets it stand alone if the replay found none. */
-static void confirm(Remarks remarks, String message, String witness) {
-  Refusal replayed = remarks.refusals().isEmpty() ? new Refusal(null, "the API server refuses", List.of(), List.of(), Evidence.OBSERVED) : remarks.refusals().remove(0);
-  remarks.refusals().add(0, new Refusal(replayed.policy(), replayed.summary(), replayed.violations(), Lists.plus(replayed.because(), Cause.of(witness + ": " + message, Evidence.OBSERVED)), Evidence.OBSERVED));
-}
+    static void confirm(Remarks remarks, String message, String witness) {
+        Refusal replayed = remarks.refusals().isEmpty()
+                ? new Refusal(null, "the API server refuses", List.of(), List.of(), Evidence.OBSERVED)
+                : remarks.refusals().remove(0);
+        remarks.refusals()
+                .add(
+                        0,
+                        new Refusal(
+                                replayed.policy(),
+                                replayed.summary(),
+                                replayed.violations(),
+                                Lists.plus(replayed.because(), Cause.of(witness + ": " + message, Evidence.OBSERVED)),
+                                Evidence.OBSERVED));
+    }
 
-    public boolean conclusive() { return object != null || byPolicy(message); }
+    public boolean conclusive() {
+        return object != null || byPolicy(message);
+    }
 
-
-/** The server's answer in place of the replay's, if it gave one. */
-public Admission over(Admission replayed) {
-  if (object != null) { return Admission.untouched(object); }
-  if (conclusive()) {
-    replayed.remarks().notEvaluated().clear();
-    confirm(replayed.remarks(), message, "the dry run gave");
-  } else {
-    replayed.remarks().context().add(Cause.of("the dry run settled nothing: " + message, Evidence.OBSERVED));
-  }
-  return replayed;
-}
+    /** The server's answer in place of the replay's, if it gave one. */
+    public Admission over(Admission replayed) {
+        if (object != null) {
+            return Admission.untouched(object);
+        }
+        if (conclusive()) {
+            replayed.remarks().notEvaluated().clear();
+            confirm(replayed.remarks(), message, "the dry run gave");
+        } else {
+            replayed.remarks().context().add(Cause.of("the dry run settled nothing: " + message, Evidence.OBSERVED));
+        }
+        return replayed;
+    }
 }

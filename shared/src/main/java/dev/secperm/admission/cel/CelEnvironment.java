@@ -1,7 +1,5 @@
 package dev.secperm.admission.cel;
 
-import java.util.stream.Stream;
-
 import dev.cel.common.CelOptions;
 import dev.cel.common.types.SimpleType;
 import dev.cel.compiler.CelCompiler;
@@ -11,22 +9,35 @@ import dev.cel.extensions.CelExtensions;
 import dev.cel.parser.CelStandardMacro;
 import dev.cel.runtime.CelRuntime;
 import dev.cel.runtime.CelRuntimeFactory;
+import java.util.stream.Stream;
 
 /** The compiler and the runtime. They are built on first use, so a run with no expression pays nothing for them. */
 final class CelEnvironment {
-    private static final CelOptions OPTIONS = CelOptions.current().enableHeterogeneousNumericComparisons(true)
-        .maxExpressionCodePointSize(10_000).maxParseRecursionDepth(100).maxRegexProgramSize(10_000).comprehensionMaxIterations(100_000).build();
+    private static final CelOptions OPTIONS = CelOptions.current()
+            .enableHeterogeneousNumericComparisons(true)
+            .maxExpressionCodePointSize(10_000)
+            .maxParseRecursionDepth(100)
+            .maxRegexProgramSize(10_000)
+            .comprehensionMaxIterations(100_000)
+            .build();
 
     static final CelCompiler COMPILER = compiler();
-    static final CelRuntime RUNTIME = CelRuntimeFactory.standardCelRuntimeBuilder().setOptions(OPTIONS)
-        .addLibraries(CelExtensions.optional(), CelExtensions.strings()).addFunctionBindings(QuantityFunctions.bindings()).build();
+    static final CelRuntime RUNTIME = CelRuntimeFactory.plannerRuntimeBuilder()
+            .setOptions(OPTIONS)
+            .addLibraries(CelExtensions.optional(), CelExtensions.strings())
+            .addFunctionBindings(QuantityFunctions.bindings())
+            .build();
 
     private CelEnvironment() {}
 
     private static CelCompiler compiler() {
-        CelCompilerBuilder builder = CelCompilerFactory.standardCelCompilerBuilder().setOptions(OPTIONS).setStandardMacros(CelStandardMacro.STANDARD_MACROS)
-            .addLibraries(CelExtensions.optional(), CelExtensions.strings()).addFunctionDeclarations(QuantityFunctions.declarations());
-        Stream.of("self", "element", "object", "oldObject", "request", "namespaceObject").forEach(name -> builder.addVar(name, SimpleType.DYN));
+        CelCompilerBuilder builder = CelCompilerFactory.standardCelCompilerBuilder()
+                .setOptions(OPTIONS)
+                .setStandardMacros(CelStandardMacro.STANDARD_MACROS)
+                .addLibraries(CelExtensions.optional(), CelExtensions.strings())
+                .addFunctionDeclarations(QuantityFunctions.declarations());
+        Stream.of("self", "element", "object", "oldObject", "request", "namespaceObject")
+                .forEach(name -> builder.addVar(name, SimpleType.DYN));
         return builder.build();
     }
 }

@@ -1,22 +1,21 @@
 package dev.secperm.admission.cel;
 
-import java.util.AbstractMap;
+import dev.cel.common.values.NullValue;
 import dev.secperm.manifest.BadInputException;
-import java.util.Collection;
-import java.util.Iterator;
 import dev.secperm.manifest.Limits;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
+import java.util.AbstractMap;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-
-import dev.cel.common.values.NullValue;
+import org.jspecify.annotations.Nullable;
 
 /** Converts between trees and CEL's values. Trees go in as views, so an expression pays only for what it reads. */
 final class CelValues {
@@ -43,8 +42,13 @@ final class CelValues {
             map.forEach((key, field) -> fields.put(key.toString(), Nodes.of(toNode(field, depth + 1))));
             return new Mapping(fields, null);
         } else if (value instanceof List<?> items) {
-            return Nodes.of(items.stream().map(item -> Nodes.of(toNode(item, depth + 1))).toList());
-        } else if (value instanceof String || value instanceof Number || value instanceof Boolean || value instanceof Quantity) {
+            return Nodes.of(items.stream()
+                    .map(item -> Nodes.of(toNode(item, depth + 1)))
+                    .toList());
+        } else if (value instanceof String
+                || value instanceof Number
+                || value instanceof Boolean
+                || value instanceof Quantity) {
             return Nodes.of(value);
         } else if (value instanceof NullValue) {
             return null;
@@ -54,7 +58,8 @@ final class CelValues {
 
     /** How many values a result holds when it is written out, counted no further than the limit. */
     static long weight(Object value, long limit) {
-        Collection<?> parts = value instanceof Map<?, ?> map ? map.values() : value instanceof List<?> list ? list : List.of();
+        Collection<?> parts =
+                value instanceof Map<?, ?> map ? map.values() : value instanceof List<?> list ? list : List.of();
         long weight = value instanceof String text ? 1 + text.length() / 10 : 1;
         for (Iterator<?> part = parts.iterator(); part.hasNext() && weight <= limit; ) {
             weight += weight(part.next(), limit - weight);
@@ -66,21 +71,31 @@ final class CelValues {
     private static final class MappingView extends AbstractMap<String, Object> {
         private final Mapping mapping;
 
-        MappingView(Mapping mapping) { this.mapping = mapping; }
+        MappingView(Mapping mapping) {
+            this.mapping = mapping;
+        }
 
         @Override
-        public boolean containsKey(Object key) { return key instanceof String name && mapping.has(name); }
+        public boolean containsKey(Object key) {
+            return key instanceof String name && mapping.has(name);
+        }
 
         @Override
-        public @Nullable Object get(Object key) { return containsKey(key) ? of(mapping.get((String) key)) : null; }
+        public @Nullable Object get(Object key) {
+            return containsKey(key) ? of(mapping.get((String) key)) : null;
+        }
 
         @Override
-        public int size() { return (int) mapping.fields().keySet().stream().filter(mapping::has).count(); }
+        public int size() {
+            return (int) mapping.fields().keySet().stream().filter(mapping::has).count();
+        }
 
         @Override
         public Set<Entry<String, Object>> entrySet() {
             Map<String, Object> fields = new LinkedHashMap<>();
-            mapping.fields().keySet().stream().filter(mapping::has).forEach(name -> fields.put(name, of(mapping.get(name))));
+            mapping.fields().keySet().stream()
+                    .filter(mapping::has)
+                    .forEach(name -> fields.put(name, of(mapping.get(name))));
             return fields.entrySet();
         }
     }

@@ -1,12 +1,11 @@
 package dev.secperm.admission.cel;
 
+import dev.cel.common.ast.CelExpr;
+import dev.cel.runtime.CelEvaluationListener;
 import dev.secperm.manifest.BadInputException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-
-import dev.cel.common.ast.CelExpr;
-import dev.cel.runtime.CelEvaluationListener;
 
 /** Stops one evaluation that costs too much: a unit for each step, and more for each long string or list that it handles. */
 final class Cost implements CelEvaluationListener {
@@ -18,13 +17,16 @@ final class Cost implements CelEvaluationListener {
     private long spent;
 
     /** The map leads from the last argument of {@code replace} or {@code join} to its receiver, since their sizes multiply. */
-    Cost(Map<Long, Long> multipliers) { this.multipliers = multipliers; }
+    Cost(Map<Long, Long> multipliers) {
+        this.multipliers = multipliers;
+    }
 
     @Override
     public void callback(CelExpr expression, Object result) {
         long size = result instanceof String text ? text.length() : result instanceof List<?> list ? list.size() : 0;
         // A list may hold one large value many times over, which comparing it would then walk in full.
-        boolean built = expression.getKind() == CelExpr.ExprKind.Kind.LIST || expression.getKind() == CelExpr.ExprKind.Kind.MAP;
+        boolean built =
+                expression.getKind() == CelExpr.ExprKind.Kind.LIST || expression.getKind() == CelExpr.ExprKind.Kind.MAP;
         spent += built ? CelValues.weight(result, LIMIT) : 1 + size / 10;
         if (!multipliers.isEmpty()) {
             sizes.put(expression.id(), size);

@@ -1,19 +1,5 @@
 package dev.secperm.admission.cel;
 
-import dev.secperm.manifest.BadInputException;
-import dev.secperm.manifest.Field;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import dev.secperm.manifest.Node;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
-
 import dev.cel.common.CelAbstractSyntaxTree;
 import dev.cel.common.CelIssue;
 import dev.cel.common.CelValidationException;
@@ -23,6 +9,19 @@ import dev.cel.common.navigation.CelNavigableExpr;
 import dev.cel.common.types.CelKind;
 import dev.cel.runtime.CelEvaluationException;
 import dev.cel.runtime.CelRuntime;
+import dev.secperm.manifest.BadInputException;
+import dev.secperm.manifest.Field;
+import dev.secperm.manifest.Node;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A compiled expression. Both a bad one and one that fails raise {@link BadInputException} with its position. */
 public final class Expression {
@@ -39,7 +38,9 @@ public final class Expression {
 
         private final Set<CelKind> kinds;
 
-        Result(Set<CelKind> kinds) { this.kinds = kinds; }
+        Result(Set<CelKind> kinds) {
+            this.kinds = kinds;
+        }
     }
 
     public Expression(Field<String> source, Result result) {
@@ -49,23 +50,32 @@ public final class Expression {
             this.program = CelEnvironment.RUNTIME.createProgram(tree);
         } catch (CelValidationException e) {
             CelIssue first = e.getErrors().get(0);
-            throw new BadInputException(source.at(), source.name() + " is not valid CEL, at " + first.getSourceLocation().getLine() + ":" + (first.getSourceLocation().getColumn() + 1)
-                + " of the expression: " + first.getMessage().replaceFirst("(?s) (expecting|\\(in container).*", ""));
+            throw new BadInputException(
+                    source.at(),
+                    source.name() + " is not valid CEL, at "
+                            + first.getSourceLocation().getLine() + ":"
+                            + (first.getSourceLocation().getColumn() + 1) + " of the expression: "
+                            + first.getMessage().replaceFirst("(?s) (expecting|\\(in container).*", ""));
         } catch (CelEvaluationException e) {
             throw failure(e);
         }
         if (!result.kinds.contains(tree.getResultType().kind())) {
             throw wrongType(result);
         }
-        parts().filter(part -> part.getKind() == CelExpr.ExprKind.Kind.CALL).map(CelExpr::call)
-            .filter(call -> List.of("replace", "join").contains(call.function()) && call.target().isPresent())
-            .forEach(call -> call.args().forEach(argument -> multipliers.put(argument.id(), call.target().orElseThrow().id())));
+        parts().filter(part -> part.getKind() == CelExpr.ExprKind.Kind.CALL)
+                .map(CelExpr::call)
+                .filter(call -> List.of("replace", "join").contains(call.function())
+                        && call.target().isPresent())
+                .forEach(call -> call.args()
+                        .forEach(argument -> multipliers.put(
+                                argument.id(), call.target().orElseThrow().id())));
     }
 
     /** Null if the result is null or an empty optional. */
     public @Nullable Node evaluate(Function<String, @Nullable Node> variables) {
         try {
-            Object result = program.trace(name -> Optional.of(CelValues.of(variables.apply(name))), new Cost(multipliers));
+            Object result =
+                    program.trace(name -> Optional.of(CelValues.of(variables.apply(name))), new Cost(multipliers));
             return CelValues.toNode(result, 0);
         } catch (CelEvaluationException | BadInputException e) {
             throw failure(e);
@@ -80,7 +90,8 @@ public final class Expression {
     }
 
     public BadInputException wrongType(Result wanted) {
-        return new BadInputException(source.at(), source.name() + " must give a " + wanted.name().toLowerCase(Locale.ROOT));
+        return new BadInputException(
+                source.at(), source.name() + " must give a " + wanted.name().toLowerCase(Locale.ROOT));
     }
 
     /** The strings, numbers and booleans that it names. */
@@ -88,9 +99,13 @@ public final class Expression {
         return parts().map(Syntax::literal).filter(Objects::nonNull).toList();
     }
 
-    CelExpr root() { return tree.getExpr(); }
+    CelExpr root() {
+        return tree.getExpr();
+    }
 
-    Stream<CelExpr> parts() { return CelNavigableAst.fromAst(tree).getRoot().allNodes().map(CelNavigableExpr::expr); }
+    Stream<CelExpr> parts() {
+        return CelNavigableAst.fromAst(tree).getRoot().allNodes().map(CelNavigableExpr::expr);
+    }
 
     private BadInputException failure(Exception e) {
         Throwable cause = e;
@@ -98,6 +113,12 @@ public final class Expression {
             cause = cause.getCause();
         }
         String message = String.valueOf((cause instanceof BadInputException ? cause : e).getMessage());
-        return new BadInputException(source.at(), source.name() + " failed: " + message.replaceFirst("^evaluation error( at \\S+)?: ", "").lines().findFirst().orElse(""));
+        return new BadInputException(
+                source.at(),
+                source.name() + " failed: "
+                        + message.replaceFirst("^evaluation error( at \\S+)?: ", "")
+                                .lines()
+                                .findFirst()
+                                .orElse(""));
     }
 }

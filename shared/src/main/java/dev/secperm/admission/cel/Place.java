@@ -1,12 +1,12 @@
 package dev.secperm.admission.cel;
 
+import dev.secperm.admission.request.Location;
+import dev.secperm.evidence.Lists;
+import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.List;
-import dev.secperm.evidence.Lists;
-import dev.secperm.admission.request.Location;
 import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 
 /** A set of fields in an object, such as every container's image. */
 public record Place(List<Part> parts) {
@@ -26,27 +26,42 @@ public record Place(List<Part> parts) {
     }
 
     public static Place of(List<Location.Step> steps) {
-        return new Place(steps.stream().<Part>map(step -> step instanceof Location.Step.Item item ? new Part.Item(item.field(), item.value()) : new Part.Key(((Location.Step.Key) step).name())).toList());
+        return new Place(steps.stream()
+                .<Part>map(step -> step instanceof Location.Step.Item item
+                        ? new Part.Item(item.field(), item.value())
+                        : new Part.Key(((Location.Step.Key) step).name()))
+                .toList());
     }
 
-    public Place child(Part part) { return new Place(Lists.plus(parts, part)); }
+    public Place child(Part part) {
+        return new Place(Lists.plus(parts, part));
+    }
 
-    public Place key(String name) { return child(new Part.Key(name)); }
+    public Place key(String name) {
+        return child(new Part.Key(name));
+    }
 
-    public int depth() { return parts.size(); }
+    public int depth() {
+        return parts.size();
+    }
 
     /** Whether a field of one may be, hold, or lie in a field of the other. */
     public boolean overlaps(Place other) {
-        return IntStream.range(0, Math.min(depth(), other.depth())).allMatch(i -> meet(parts.get(i), other.parts.get(i)));
+        return IntStream.range(0, Math.min(depth(), other.depth()))
+                .allMatch(i -> meet(parts.get(i), other.parts.get(i)));
     }
 
     /** Whether no key is computed in so many leading parts. */
-    public boolean literal(int depth) { return parts.stream().limit(depth).noneMatch(Part.Prefix.class::isInstance); }
+    public boolean literal(int depth) {
+        return parts.stream().limit(depth).noneMatch(Part.Prefix.class::isInstance);
+    }
 
     private static boolean meet(Part a, Part b) {
         if (a instanceof Part.Prefix prefix) {
-            return prefix.start.isEmpty() || (b instanceof Part.Key key && key.name.startsWith(prefix.start))
-                || (b instanceof Part.Prefix other && (other.start.startsWith(prefix.start) || prefix.start.startsWith(other.start)));
+            return prefix.start.isEmpty()
+                    || (b instanceof Part.Key key && key.name.startsWith(prefix.start))
+                    || (b instanceof Part.Prefix other
+                            && (other.start.startsWith(prefix.start) || prefix.start.startsWith(other.start)));
         } else if (a instanceof Part.Item x && b instanceof Part.Item y) {
             return x.value == null || y.value == null || !x.field.equals(y.field) || x.value.equals(y.value);
         }
@@ -55,11 +70,16 @@ public record Place(List<Part> parts) {
 
     @Override
     public String toString() {
-        return parts.stream().map(part -> {
-            if (part instanceof Part.Item item) {
-                return item.field.isEmpty() ? "[*]" : "[" + item.field + ": " + Objects.toString(item.value, "*") + "]";
-            }
-            return "." + (part instanceof Part.Key key ? key.name : ((Part.Prefix) part).start + "*");
-        }).collect(Collectors.joining()).replaceFirst("^\\.", "");
+        return parts.stream()
+                .map(part -> {
+                    if (part instanceof Part.Item item) {
+                        return item.field.isEmpty()
+                                ? "[*]"
+                                : "[" + item.field + ": " + Objects.toString(item.value, "*") + "]";
+                    }
+                    return "." + (part instanceof Part.Key key ? key.name : ((Part.Prefix) part).start + "*");
+                })
+                .collect(Collectors.joining())
+                .replaceFirst("^\\.", "");
     }
 }

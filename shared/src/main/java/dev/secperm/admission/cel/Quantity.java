@@ -1,14 +1,15 @@
 package dev.secperm.admission.cel;
 
 import java.math.BigDecimal;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import java.math.RoundingMode;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A Kubernetes quantity, such as {@code 5Gi} or {@code 100m}. Equal amounts are equal, however they were written. */
 public record Quantity(BigDecimal amount) {
-    private static final Pattern FORM = Pattern.compile("([-+]?(?:[0-9]{1,40}(?:\\.[0-9]{0,40})?|\\.[0-9]{1,40}))(?:([KMGTPE])i|([numkMGTPE])|[eE]([-+]?[0-9]{1,2}))?");
+    private static final Pattern FORM = Pattern.compile(
+            "([-+]?(?:[0-9]{1,40}(?:\\.[0-9]{0,40})?|\\.[0-9]{1,40}))(?:([KMGTPE])i|([numkMGTPE])|[eE]([-+]?[0-9]{1,2}))?");
     private static final String DECIMAL_SUFFIXES = "num kMGTPE";
     private static final int NANO = 9;
 
@@ -27,11 +28,16 @@ public record Quantity(BigDecimal amount) {
             return new Quantity(number.multiply(BigDecimal.valueOf(1024).pow("KMGTPE".indexOf(form.group(2)) + 1)));
         }
         int exponent = form.group(4) == null ? 0 : Integer.parseInt(form.group(4));
-        return new Quantity(number.scaleByPowerOfTen(form.group(3) == null ? exponent : 3 * DECIMAL_SUFFIXES.indexOf(form.group(3)) - NANO));
+        return new Quantity(number.scaleByPowerOfTen(
+                form.group(3) == null ? exponent : 3 * DECIMAL_SUFFIXES.indexOf(form.group(3)) - NANO));
     }
 
-    boolean integer() { return amount.stripTrailingZeros().scale() <= 0 && amount.toBigInteger().bitLength() < Long.SIZE; }
+    boolean integer() {
+        return amount.stripTrailingZeros().scale() <= 0 && amount.toBigInteger().bitLength() < Long.SIZE;
+    }
 
     @Override
-    public String toString() { return amount.stripTrailingZeros().toPlainString(); }
+    public String toString() {
+        return amount.stripTrailingZeros().toPlainString();
+    }
 }

@@ -1,61 +1,92 @@
 package dev.secperm.admission.cel;
 
-import dev.secperm.manifest.BadInputException;
-import java.util.function.BiFunction;
-import java.math.BigDecimal;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import java.util.function.Function;
-import java.util.List;
-
 import dev.cel.common.CelFunctionDecl;
 import dev.cel.common.CelOverloadDecl;
 import dev.cel.common.types.CelType;
 import dev.cel.common.types.OpaqueType;
 import dev.cel.common.types.SimpleType;
 import dev.cel.runtime.CelFunctionBinding;
+import dev.cel.runtime.CelFunctionOverload;
+import dev.secperm.manifest.BadInputException;
+import java.math.BigDecimal;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Kubernetes' quantity library. A number counts too, since a manifest may say {@code cpu: 2}. */
+@SuppressWarnings("Immutable") // The bodies capture only other pure functions.
 final class QuantityFunctions {
     private static final CelType QUANTITY = OpaqueType.create("kubernetes.Quantity");
 
-    private record Entry(String name, boolean member, CelType result, List<CelType> parameters, Function<Object[], Object> body) {}
+    private record Entry(
+            String name, boolean member, CelType result, List<CelType> parameters, CelFunctionOverload body) {}
 
     private static final List<Entry> ALL = List.of(
-        new Entry("quantity", false, QUANTITY, List.of(SimpleType.DYN), arguments -> of(arguments[0])),
-        new Entry("isQuantity", false, SimpleType.BOOL, List.of(SimpleType.DYN), arguments -> Quantity.parse(arguments[0].toString()) != null),
-        new Entry("sign", false, SimpleType.INT, List.of(QUANTITY), arguments -> (long) of(arguments[0]).amount().signum()),
-        unary("sign", SimpleType.INT, quantity -> (long) quantity.amount().signum()),
-        unary("isInteger", SimpleType.BOOL, Quantity::integer),
-        unary("asInteger", SimpleType.INT, quantity -> quantity.amount().longValueExact()),
-        unary("asApproximateFloat", SimpleType.DOUBLE, quantity -> quantity.amount().doubleValue()),
-        binary("isGreaterThan", SimpleType.BOOL, QUANTITY, (a, b) -> a.compareTo(b) > 0),
-        binary("isLessThan", SimpleType.BOOL, QUANTITY, (a, b) -> a.compareTo(b) < 0),
-        binary("compareTo", SimpleType.INT, QUANTITY, (a, b) -> (long) a.compareTo(b)),
-        binary("add", QUANTITY, SimpleType.DYN, (a, b) -> new Quantity(a.add(b))),
-        binary("sub", QUANTITY, SimpleType.DYN, (a, b) -> new Quantity(a.subtract(b))));
+            new Entry("quantity", false, QUANTITY, List.of(SimpleType.DYN), arguments -> of(arguments[0])),
+            new Entry(
+                    "isQuantity",
+                    false,
+                    SimpleType.BOOL,
+                    List.of(SimpleType.DYN),
+                    arguments -> Quantity.parse(arguments[0].toString()) != null),
+            new Entry("sign", false, SimpleType.INT, List.of(QUANTITY), arguments ->
+                    (long) of(arguments[0]).amount().signum()),
+            unary("sign", SimpleType.INT, quantity -> (long) quantity.amount().signum()),
+            unary("isInteger", SimpleType.BOOL, Quantity::integer),
+            unary("asInteger", SimpleType.INT, quantity -> quantity.amount().longValueExact()),
+            unary(
+                    "asApproximateFloat",
+                    SimpleType.DOUBLE,
+                    quantity -> quantity.amount().doubleValue()),
+            binary("isGreaterThan", SimpleType.BOOL, QUANTITY, (a, b) -> a.compareTo(b) > 0),
+            binary("isLessThan", SimpleType.BOOL, QUANTITY, (a, b) -> a.compareTo(b) < 0),
+            binary("compareTo", SimpleType.INT, QUANTITY, (a, b) -> (long) a.compareTo(b)),
+            binary("add", QUANTITY, SimpleType.DYN, (a, b) -> new Quantity(a.add(b))),
+            binary("sub", QUANTITY, SimpleType.DYN, (a, b) -> new Quantity(a.subtract(b))));
 
     private QuantityFunctions() {}
 
     static List<CelFunctionDecl> declarations() {
-        return ALL.stream().collect(Collectors.groupingBy(Entry::name, Collectors.mapping(entry -> entry.member
-                ? CelOverloadDecl.newMemberOverload(id(entry), entry.result, entry.parameters)
-                : CelOverloadDecl.newGlobalOverload(id(entry), entry.result, entry.parameters), Collectors.toList())))
-            .entrySet().stream().map(overloads -> CelFunctionDecl.newFunctionDeclaration(overloads.getKey(), overloads.getValue())).toList();
+        return ALL.stream()
+                .collect(Collectors.groupingBy(
+                        Entry::name,
+                        Collectors.mapping(
+                                entry -> entry.member
+                                        ? CelOverloadDecl.newMemberOverload(id(entry), entry.result, entry.parameters)
+                                        : CelOverloadDecl.newGlobalOverload(id(entry), entry.result, entry.parameters),
+                                Collectors.toList())))
+                .entrySet()
+                .stream()
+                .map(overloads -> CelFunctionDecl.newFunctionDeclaration(overloads.getKey(), overloads.getValue()))
+                .toList();
     }
 
     static List<CelFunctionBinding> bindings() {
-        return ALL.stream().map(entry -> CelFunctionBinding.from(id(entry), Collections.<Class<?>>nCopies(entry.parameters.size(), Object.class), entry.body::apply)).toList();
+        return ALL.stream()
+                .map(entry -> CelFunctionBinding.from(
+                        id(entry), Collections.<Class<?>>nCopies(entry.parameters.size(), Object.class), entry.body))
+                .toList();
     }
 
-    private static String id(Entry entry) { return (entry.member ? "quantity_" : "global_") + entry.name; }
+    private static String id(Entry entry) {
+        return (entry.member ? "quantity_" : "global_") + entry.name;
+    }
 
     private static Entry unary(String name, CelType result, Function<Quantity, Object> body) {
         return new Entry(name, true, result, List.of(QUANTITY), arguments -> body.apply(of(arguments[0])));
     }
 
-    private static Entry binary(String name, CelType result, CelType other, BiFunction<BigDecimal, BigDecimal, Object> body) {
-        return new Entry(name, true, result, List.of(QUANTITY, other), arguments -> body.apply(of(arguments[0]).amount(), of(arguments[1]).amount()));
+    private static Entry binary(
+            String name, CelType result, CelType other, BiFunction<BigDecimal, BigDecimal, Object> body) {
+        return new Entry(
+                name,
+                true,
+                result,
+                List.of(QUANTITY, other),
+                arguments ->
+                        body.apply(of(arguments[0]).amount(), of(arguments[1]).amount()));
     }
 
     private static Quantity of(Object value) {

@@ -1,14 +1,13 @@
 package dev.secperm.admission.cel;
 
+import dev.cel.common.ast.CelExpr;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Set;
-
-import dev.cel.common.ast.CelExpr;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the fields of the object that an expression's result may depend on. It errs towards too many. */
 public final class Reads {
@@ -16,7 +15,8 @@ public final class Reads {
     public record Read(Place place, boolean presence) {
         /** A write far below makes the field appear once at most, unless it makes up ever new keys on the way. */
         public boolean disturbedBy(Place write) {
-            return place.overlaps(write) && !(presence && write.depth() > place.depth() && write.literal(place.depth()));
+            return place.overlaps(write)
+                    && !(presence && write.depth() > place.depth() && write.literal(place.depth()));
         }
     }
 
@@ -25,7 +25,9 @@ public final class Reads {
     private final Set<Read> reads = new LinkedHashSet<>();
     private Map<String, Place> variables;
 
-    private Reads(Map<String, Place> variables) { this.variables = variables; }
+    private Reads(Map<String, Place> variables) {
+        this.variables = variables;
+    }
 
     /** The map says where in the object each variable lies. */
     public static Set<Read> of(Expression expression, Map<String, Place> variables) {
@@ -36,10 +38,15 @@ public final class Reads {
 
     /** Whether it names no variable but {@code self}. */
     public static boolean selfAlone(Expression expression) {
-        return expression.parts().map(part -> part.identOrDefault().name()).noneMatch(List.of("element", "object", "oldObject", "request", "namespaceObject")::contains);
+        return expression
+                .parts()
+                .map(part -> part.identOrDefault().name())
+                .noneMatch(List.of("element", "object", "oldObject", "request", "namespaceObject")::contains);
     }
 
-    private void use(CelExpr expression) { add(follow(expression), false); }
+    private void use(CelExpr expression) {
+        add(follow(expression), false);
+    }
 
     private void add(@Nullable Place place, boolean presence) {
         if (place != null) {
@@ -57,14 +64,20 @@ public final class Reads {
                 return followCall(expression);
             }
             case SELECT -> {
-                Place field = child(follow(expression.select().operand()), new Place.Part.Key(expression.select().field()));
+                Place field = child(
+                        follow(expression.select().operand()),
+                        new Place.Part.Key(expression.select().field()));
                 if (!expression.select().testOnly()) {
                     return field;
                 }
                 add(field, true);
             }
             case LIST -> expression.list().elements().forEach(this::use);
-            case MAP -> expression.map().entries().forEach(entry -> List.of(entry.key(), entry.value()).forEach(this::use));
+            case MAP ->
+                expression
+                        .map()
+                        .entries()
+                        .forEach(entry -> List.of(entry.key(), entry.value()).forEach(this::use));
             case STRUCT -> expression.struct().entries().forEach(entry -> use(entry.value()));
             case COMPREHENSION -> loop(expression.comprehension());
             default -> {}
@@ -106,5 +119,7 @@ public final class Reads {
         variables = outer;
     }
 
-    private static @Nullable Place child(@Nullable Place place, Place.Part part) { return place == null ? null : place.child(part); }
+    private static @Nullable Place child(@Nullable Place place, Place.Part part) {
+        return place == null ? null : place.child(part);
+    }
 }

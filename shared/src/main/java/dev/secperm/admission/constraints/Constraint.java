@@ -2,12 +2,12 @@ package dev.secperm.admission.constraints;
 
 import dev.secperm.admission.request.IdRules;
 import dev.secperm.manifest.Kind;
-import java.util.List;
 import dev.secperm.manifest.Mapping;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.secperm.workload.Pods;
 import dev.secperm.manifest.Resource;
+import dev.secperm.workload.Pods;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An SCC or a PodSecurityPolicy, with the namespace's ranges filled in.
@@ -15,7 +15,13 @@ import dev.secperm.manifest.Resource;
  * @param options its other fields, by the names that a PodSecurityPolicy gives them
  * @param seLinux the options that it demands; null for any
  */
-record Constraint(Resource resource, IdRules ids, Mapping options, @Nullable Mapping seLinux, Profiles seccomp, Profiles appArmor) {
+record Constraint(
+        Resource resource,
+        IdRules ids,
+        Mapping options,
+        @Nullable Mapping seLinux,
+        Profiles seccomp,
+        Profiles appArmor) {
     static final String SECCOMP_POD = "seccomp.security.alpha.kubernetes.io/pod";
     static final String APP_ARMOR_CONTAINER = "container.apparmor.security.beta.kubernetes.io/";
 
@@ -28,20 +34,31 @@ record Constraint(Resource resource, IdRules ids, Mapping options, @Nullable Map
                 return true;
             }
             List<String> runtimeDefault = List.of("runtime/default", "docker/default");
-            return profile.isEmpty() ? allowed.isEmpty() : runtimeDefault.contains(profile) && allowed.stream().anyMatch(runtimeDefault::contains);
+            return profile.isEmpty()
+                    ? allowed.isEmpty()
+                    : runtimeDefault.contains(profile) && allowed.stream().anyMatch(runtimeDefault::contains);
         }
     }
 
     static Constraint ofPodSecurityPolicy(Resource policy) {
         Mapping spec = policy.spec();
         Mapping seLinux = spec.mapping("seLinux");
-        return new Constraint(policy, IdRules.of(spec), spec, seLinux.text("rule", "").equals("MustRunAs") ? seLinux.mapping("seLinuxOptions") : null,
-            profiles(policy, "seccomp.security.alpha.kubernetes.io/", List.of()), profiles(policy, "apparmor.security.beta.kubernetes.io/", null));
+        return new Constraint(
+                policy,
+                IdRules.of(spec),
+                spec,
+                seLinux.text("rule", "").equals("MustRunAs") ? seLinux.mapping("seLinuxOptions") : null,
+                profiles(policy, "seccomp.security.alpha.kubernetes.io/", List.of()),
+                profiles(policy, "apparmor.security.beta.kubernetes.io/", null));
     }
 
-    boolean scc() { return resource.kind() == Kind.SCC; }
+    boolean scc() {
+        return resource.kind() == Kind.SCC;
+    }
 
-    boolean allowsEscalation() { return !options.has("allowPrivilegeEscalation") || options.isTrue("allowPrivilegeEscalation"); }
+    boolean allowsEscalation() {
+        return !options.has("allowPrivilegeEscalation") || options.isTrue("allowPrivilegeEscalation");
+    }
 
     /** A seccomp profile in the words of the annotation; empty if the context has none. */
     static String seccompOf(Mapping context) {
@@ -54,10 +71,14 @@ record Constraint(Resource resource, IdRules ids, Mapping options, @Nullable Map
         };
     }
 
-    static String seccompOfPod(Mapping pod) { return Pods.annotations(pod).text(SECCOMP_POD, seccompOf(Pods.context(pod))); }
+    static String seccompOfPod(Mapping pod) {
+        return Pods.annotations(pod).text(SECCOMP_POD, seccompOf(Pods.context(pod)));
+    }
 
     private static Profiles profiles(Resource policy, String prefix, @Nullable List<String> ifUnlisted) {
         String allowed = policy.annotation(prefix + "allowedProfileNames");
-        return new Profiles(Objects.toString(policy.annotation(prefix + "defaultProfileName"), ""), allowed == null ? ifUnlisted : List.of(allowed.split(",", -1)));
+        return new Profiles(
+                Objects.toString(policy.annotation(prefix + "defaultProfileName"), ""),
+                allowed == null ? ifUnlisted : List.of(allowed.split(",", -1)));
     }
 }

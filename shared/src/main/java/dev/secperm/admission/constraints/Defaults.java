@@ -3,25 +3,37 @@ package dev.secperm.admission.constraints;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.workload.Pods;
 import dev.secperm.manifest.Pointer;
+import dev.secperm.workload.Pods;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** What a constraint fills into a pod. It never changes a field that is set, but adds to the lists of capabilities. */
 record Defaults(Constraint constraint) {
     Mapping fill(Mapping pod) {
-        Mapping filled = ifUnset(constraint.ids().fill(pod), Pods.CONTEXT.child("seLinuxOptions"), constraint.seLinux());
-        String seccomp = Constraint.seccompOfPod(pod).isEmpty() ? constraint.seccomp().byDefault() : Constraint.seccompOfPod(pod);
+        Mapping filled =
+                ifUnset(constraint.ids().fill(pod), Pods.CONTEXT.child("seLinuxOptions"), constraint.seLinux());
+        String seccomp = Constraint.seccompOfPod(pod).isEmpty()
+                ? constraint.seccomp().byDefault()
+                : Constraint.seccompOfPod(pod);
         if (!seccomp.isEmpty()) {
-            filled = ifUnset(ifUnset(filled, Pods.annotation(Constraint.SECCOMP_POD), Nodes.of(seccomp)), Pods.CONTEXT.child("seccompProfile"), seccompField(seccomp));
+            filled = ifUnset(
+                    ifUnset(filled, Pods.annotation(Constraint.SECCOMP_POD), Nodes.of(seccomp)),
+                    Pods.CONTEXT.child("seccompProfile"),
+                    seccompField(seccomp));
         }
-        filled = ifUnset(filled, Pointer.of("spec", "runtimeClassName"), constraint.options().mapping("runtimeClass").get("defaultRuntimeClassName"));
+        filled = ifUnset(
+                filled,
+                Pointer.of("spec", "runtimeClassName"),
+                constraint.options().mapping("runtimeClass").get("defaultRuntimeClassName"));
         for (Pods.Slot container : Pods.containers(filled)) {
             filled = capabilities(flags(filled, container), container);
             if (!constraint.appArmor().byDefault().isEmpty()) {
-                filled = ifUnset(filled, Pods.annotation(Constraint.APP_ARMOR_CONTAINER + container.name()), Nodes.of(constraint.appArmor().byDefault()));
+                filled = ifUnset(
+                        filled,
+                        Pods.annotation(Constraint.APP_ARMOR_CONTAINER + container.name()),
+                        Nodes.of(constraint.appArmor().byDefault()));
             }
         }
         return filled;
@@ -30,15 +42,21 @@ record Defaults(Constraint constraint) {
     private Mapping flags(Mapping pod, Pods.Slot container) {
         Mapping options = constraint.options();
         Mapping filled = pod;
-        if (constraint.scc() && container.deciding("runAsUser", pod).in(pod) instanceof Node.Int uid && uid.value() > 0) {
+        if (constraint.scc()
+                && container.deciding("runAsUser", pod).in(pod) instanceof Node.Int uid
+                && uid.value() > 0) {
             filled = ifUnset(filled, container.deciding("runAsNonRoot", pod), Nodes.of(true));
         }
         if (options.isTrue("readOnlyRootFilesystem")) {
             filled = ifUnset(filled, container.field("readOnlyRootFilesystem"), Nodes.of(true));
         }
-        boolean mustEscalate = container.context().isTrue("privileged") || container.context().mapping("capabilities").texts("add").contains("CAP_SYS_ADMIN");
+        boolean mustEscalate = container.context().isTrue("privileged")
+                || container.context().mapping("capabilities").texts("add").contains("CAP_SYS_ADMIN");
         Pointer escalation = container.field("allowPrivilegeEscalation");
-        filled = ifUnset(filled, escalation, constraint.scc() && mustEscalate ? null : options.get("defaultAllowPrivilegeEscalation"));
+        filled = ifUnset(
+                filled,
+                escalation,
+                constraint.scc() && mustEscalate ? null : options.get("defaultAllowPrivilegeEscalation"));
         return constraint.allowsEscalation() ? filled : ifUnset(filled, escalation, Nodes.of(false));
     }
 
@@ -52,7 +70,9 @@ record Defaults(Constraint constraint) {
         if (own.texts("add").containsAll(add) && own.texts("drop").containsAll(drop)) {
             return pod;
         }
-        return container.field("capabilities").set(pod, Nodes.mapping("add", add.isEmpty() ? null : add, "drop", drop.isEmpty() ? null : drop));
+        return container
+                .field("capabilities")
+                .set(pod, Nodes.mapping("add", add.isEmpty() ? null : add, "drop", drop.isEmpty() ? null : drop));
     }
 
     private static Node seccompField(String profile) {

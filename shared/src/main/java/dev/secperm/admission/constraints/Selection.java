@@ -1,39 +1,44 @@
 package dev.secperm.admission.constraints;
 
+import dev.secperm.admission.request.Remarks;
+import dev.secperm.admission.request.Review;
+import dev.secperm.admission.request.Violation;
 import dev.secperm.evidence.Attribution;
 import dev.secperm.evidence.Cause;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import dev.secperm.manifest.Difference;
 import dev.secperm.evidence.Evidence;
-import dev.secperm.rbac.Grant;
-import java.util.HashMap;
+import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Kind;
-import java.util.List;
-import dev.secperm.snapshot.Lookup;
-import java.util.Map;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.manifest.ObjectRef;
-import java.util.Objects;
-import dev.secperm.rbac.Permission;
-import dev.secperm.workload.Pods;
 import dev.secperm.manifest.Pointer;
-import dev.secperm.snapshot.Query;
-import dev.secperm.rbac.Rbac;
-import dev.secperm.admission.request.Remarks;
 import dev.secperm.manifest.Resource;
-import dev.secperm.admission.request.Review;
+import dev.secperm.rbac.Grant;
+import dev.secperm.rbac.Permission;
+import dev.secperm.rbac.Rbac;
 import dev.secperm.rbac.User;
-import dev.secperm.admission.request.Violation;
+import dev.secperm.snapshot.Lookup;
+import dev.secperm.snapshot.Query;
+import dev.secperm.workload.Pods;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses the SCC or PodSecurityPolicy that admits a pod, and fills the pod in by it. */
 public final class Selection {
     public static final String REQUIRED_SCC = "openshift.io/required-scc";
 
-    private record Trial(Constraint constraint, @Nullable String usable, Mapping filled, List<Violation> violations, boolean changes) {}
+    private record Trial(
+            Constraint constraint,
+            @Nullable String usable,
+            Mapping filled,
+            List<Violation> violations,
+            boolean changes) {}
 
     private final Kind kind;
     private final List<Resource> policies;
@@ -43,12 +48,19 @@ public final class Selection {
     /** The policies are all SCCs, or all PSPs. */
     public Selection(Kind kind, Collection<Resource> policies, Rbac rbac) {
         this.kind = kind;
-        this.policies = policies.stream().sorted(kind == Kind.SCC ? Sccs.ORDER : Comparator.comparing(policy -> policy.ref().name())).toList();
+        this.policies = policies.stream()
+                .sorted(
+                        kind == Kind.SCC
+                                ? Sccs.ORDER
+                                : Comparator.comparing(policy -> policy.ref().name()))
+                .toList();
         this.rbac = rbac;
     }
 
     /** The annotation in which a pod records its policy. */
-    public static String annotation(Kind kind) { return kind == Kind.SCC ? "openshift.io/scc" : "kubernetes.io/psp"; }
+    public static String annotation(Kind kind) {
+        return kind == Kind.SCC ? "openshift.io/scc" : "kubernetes.io/psp";
+    }
 
     /**
      * Of SCCs the first that accepts the pod wins. Of PSPs the first that accepts it unchanged does, if there is one.
@@ -62,29 +74,64 @@ public final class Selection {
             return;
         }
         NamespaceRanges own = kind == Kind.SCC ? NamespaceRanges.of(review.namespace()) : null;
-        String only = recorded == null && kind == Kind.SCC ? Pods.annotations(pod).text(REQUIRED_SCC) : recorded;
+        String only =
+                recorded == null && kind == Kind.SCC ? Pods.annotations(pod).text(REQUIRED_SCC) : recorded;
         List<Trial> trials = constraints(Objects.requireNonNullElse(own, NamespaceRanges.TYPICAL)).stream()
-            .filter(constraint -> only == null || constraint.resource().ref().name().equals(only))
-            .map(constraint -> trial(constraint, review, recorded == null ? usable(constraint.resource(), review) : "the pod's annotation names it")).toList();
-        List<Trial> fit = trials.stream().filter(trial -> trial.usable != null && trial.violations.isEmpty() && (mayChange || !trial.changes)).toList();
-        Trial winner = fit.stream().filter(trial -> kind == Kind.PSP && !trial.changes).findFirst().orElse(fit.isEmpty() ? null : fit.get(0));
+                .filter(constraint ->
+                        only == null || constraint.resource().ref().name().equals(only))
+                .map(constraint -> trial(
+                        constraint,
+                        review,
+                        recorded == null ? usable(constraint.resource(), review) : "the pod's annotation names it"))
+                .toList();
+        Trial winner = winner(trials, mayChange);
         if (mayChange || winner == null) {
             review.remarks().choices().clear();
-            trials.forEach(trial -> review.remarks().choices().add(choice(trial, winner, winner == null || trials.indexOf(trial) <= trials.indexOf(winner), review)));
+            trials.forEach(trial -> review.remarks()
+                    .choices()
+                    .add(choice(
+                            trial, winner, winner == null || trials.indexOf(trial) <= trials.indexOf(winner), review)));
         }
         noteGaps(review, recorded != null);
         if (winner == null) {
             refuse(review, trials, only, mayChange);
         } else if (mayChange) {
             Resource policy = winner.constraint.resource();
-            Attribution by = Attribution.to(policy, kind == Kind.PSP ? "make its rule MayRunAs, which checks a group but fills in none" : "");
-            review.change(Pods.annotation(annotation(kind)).set(winner.filled, Nodes.of(policy.ref().name())), kind == Kind.PSP ? by
-                : own == null ? by.known(Evidence.ASSUMED, "from a typical id range") : by.known(Evidence.DERIVED, "by the namespace's id range"));
+
+            review.change(
+                    Pods.annotation(annotation(kind))
+                            .set(winner.filled, Nodes.of(policy.ref().name())),
+                    attribution(policy, own != null));
         }
     }
 
+    private @Nullable Trial winner(List<Trial> trials, boolean mayChange) {
+        List<Trial> fit = trials.stream()
+                .filter(trial -> trial.usable != null && trial.violations.isEmpty() && (mayChange || !trial.changes))
+                .toList();
+        return fit.stream()
+                .filter(trial -> kind == Kind.PSP && !trial.changes)
+                .findFirst()
+                .orElse(fit.isEmpty() ? null : fit.get(0));
+    }
+
+    private Attribution attribution(Resource policy, boolean rangeKnown) {
+        if (kind == Kind.PSP) {
+            return Attribution.to(policy, "make its rule MayRunAs, which checks a group but fills in none");
+        }
+        Attribution by = Attribution.to(policy, "");
+        return rangeKnown
+                ? by.known(Evidence.DERIVED, "by the namespace's id range")
+                : by.known(Evidence.ASSUMED, "by a typical id range");
+    }
+
     private List<Constraint> constraints(NamespaceRanges ranges) {
-        return read.computeIfAbsent(ranges, key -> policies.stream().map(policy -> kind == Kind.SCC ? Sccs.read(policy, ranges) : Constraint.ofPodSecurityPolicy(policy)).toList());
+        return read.computeIfAbsent(
+                ranges,
+                key -> policies.stream()
+                        .map(policy ->
+                                kind == Kind.SCC ? Sccs.read(policy, ranges) : Constraint.ofPodSecurityPolicy(policy))
+                        .toList());
     }
 
     private Trial trial(Constraint constraint, Review review, @Nullable String usable) {
@@ -93,18 +140,28 @@ public final class Selection {
             return new Trial(constraint, null, pod, List.of(), false);
         }
         Mapping filled = new Defaults(constraint).fill(pod);
-        return new Trial(constraint, usable, filled, Checks.of(constraint, filled, review.snapshot().version()), !Nodes.same(pod, filled));
+        return new Trial(
+                constraint,
+                usable,
+                filled,
+                Checks.of(constraint, filled, review.snapshot().version()),
+                !Nodes.same(pod, filled));
     }
 
     /** How the pod's account or its creator comes to use the policy; null if neither may. */
     private @Nullable String usable(Resource policy, Review review) {
         String namespace = review.request().namespace();
         for (User user : List.of(User.account(namespace, Pods.account(review.object())), review.user())) {
-            if (user.superuser() || policy.body().texts("users").contains(user.name()) || policy.body().texts("groups").stream().anyMatch(user.groups()::contains)) {
+            if (user.superuser()
+                    || policy.body().texts("users").contains(user.name())
+                    || policy.body().texts("groups").stream().anyMatch(user.groups()::contains)) {
                 return "usable by " + user.name();
             }
             for (String group : kind == Kind.SCC ? List.of(kind.group()) : List.of(kind.group(), "extensions")) {
-                Grant grant = rbac.granting(user, namespace, new Permission("use", group, kind.plural(), policy.ref().name()));
+                Grant grant = rbac.granting(
+                        user,
+                        namespace,
+                        new Permission("use", group, kind.plural(), policy.ref().name()));
                 if (grant != null) {
                     return "usable through " + grant.binding().ref().display();
                 }
@@ -132,27 +189,52 @@ public final class Selection {
             return;
         }
         for (Query query : rbac.withheld(review.request().namespace())) {
-            review.remarks().notEvaluated().add(new Remarks.NotEvaluated(query.ref(), "you may not list them, and they may make another " + kind.title() + " usable", true));
+            review.remarks()
+                    .notEvaluated()
+                    .add(new Remarks.NotEvaluated(
+                            query.ref(),
+                            "you may not list them, and they may make another " + kind.title() + " usable",
+                            true));
         }
         if (review.snapshot().find(Query.all(Kind.CLUSTER_ROLE_BINDING, "")) instanceof Lookup.NotGiven) {
-            review.remarks().context().add(Cause.assumed("the input and the default roles are taken as all the RBAC there is"));
+            review.remarks()
+                    .context()
+                    .add(Cause.assumed("the input and the default roles are taken as all the RBAC there is"));
         }
     }
 
     /** The violations shown are those of the usable policy that comes nearest to accepting the pod. */
     private void refuse(Review review, List<Trial> trials, @Nullable String only, boolean mayChange) {
         String name = kind == Kind.SCC ? "SCC" : kind.title();
-        Trial nearest = trials.stream().filter(trial -> trial.usable != null).min(Comparator.comparingInt(trial -> trial.violations.size())).orElse(null);
+        Trial nearest = trials.stream()
+                .filter(trial -> trial.usable != null)
+                .min(Comparator.comparingInt(trial -> trial.violations.size()))
+                .orElse(null);
         List<Violation> violations;
         if (nearest == null) {
-            violations = List.of(only == null ? Violation.of(Pointer.of("spec", "serviceAccountName"), "service account " + Pods.account(review.object()) + " may use no " + name)
-                : Violation.of(Pods.annotation(REQUIRED_SCC), "the required SCC " + only + (trials.isEmpty() ? " does not exist" : " is not usable")));
+            violations = List.of(
+                    only == null
+                            ? Violation.of(
+                                    Pointer.of("spec", "serviceAccountName"),
+                                    "service account " + Pods.account(review.object()) + " may use no " + name)
+                            : Violation.of(
+                                    Pods.annotation(REQUIRED_SCC),
+                                    "the required SCC " + only
+                                            + (trials.isEmpty() ? " does not exist" : " is not usable")));
         } else if (nearest.violations.isEmpty() && !mayChange) {
-            violations = Difference.between(review.object(), nearest.filled).stream().map(change -> Violation.of(change.path(), change.path().last() + " must be set, and a webhook left it out")).toList();
+            violations = Difference.between(review.object(), nearest.filled).stream()
+                    .map(change -> Violation.of(
+                            change.path(), change.path().last() + " must be set, and a webhook left it out"))
+                    .toList();
         } else {
             violations = nearest.violations;
         }
-        ObjectRef policy = nearest == null ? new ObjectRef(kind.title(), "", Objects.toString(only, "")) : nearest.constraint.resource().ref();
-        review.refuse(policy, nearest == null ? "no usable " + name + " admits" : name + " " + policy.name() + " refuses", violations);
+        ObjectRef policy = nearest == null
+                ? new ObjectRef(kind.title(), "", Objects.toString(only, ""))
+                : nearest.constraint.resource().ref();
+        review.refuse(
+                policy,
+                nearest == null ? "no usable " + name + " admits" : name + " " + policy.name() + " refuses",
+                violations);
     }
 }

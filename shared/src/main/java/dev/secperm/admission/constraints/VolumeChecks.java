@@ -1,14 +1,14 @@
 package dev.secperm.admission.constraints;
 
+import dev.secperm.admission.request.Violation;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Pointer;
+import dev.secperm.workload.Pods;
+import dev.secperm.workload.UnixPaths;
+import dev.secperm.workload.Volume;
 import java.util.ArrayList;
 import java.util.List;
-import dev.secperm.manifest.Mapping;
 import org.jspecify.annotations.Nullable;
-import dev.secperm.workload.Pods;
-import dev.secperm.manifest.Pointer;
-import dev.secperm.workload.UnixPaths;
-import dev.secperm.admission.request.Violation;
-import dev.secperm.workload.Volume;
 
 /** The volumes that a constraint does not allow. */
 final class VolumeChecks {
@@ -43,17 +43,24 @@ final class VolumeChecks {
 
     private static @Nullable String hostPathFault(List<Mapping> allowed, Volume volume, Mapping pod) {
         String path = UnixPaths.absolute(volume.source().text("path", ""));
-        List<Mapping> covering = allowed.stream().filter(entry -> UnixPaths.within(UnixPaths.absolute(entry.text("pathPrefix", "")), path)).toList();
+        List<Mapping> covering = allowed.stream()
+                .filter(entry -> UnixPaths.within(UnixPaths.absolute(entry.text("pathPrefix", "")), path))
+                .toList();
         if (covering.isEmpty()) {
             return allowed.isEmpty() ? null : "host path " + path + " is not allowed";
         }
-        boolean written = Pods.containers(pod).stream().flatMap(container -> container.node().mappings("volumeMounts").stream())
-            .anyMatch(mount -> volume.name().equals(mount.text("name")) && !mount.isTrue("readOnly"));
-        return written && covering.stream().allMatch(entry -> entry.isTrue("readOnly")) ? "host path " + path + " must be mounted read-only" : null;
+        boolean written = Pods.containers(pod).stream()
+                .flatMap(container -> container.node().mappings("volumeMounts").stream())
+                .anyMatch(mount -> volume.name().equals(mount.text("name")) && !mount.isTrue("readOnly"));
+        return written && covering.stream().allMatch(entry -> entry.isTrue("readOnly"))
+                ? "host path " + path + " must be mounted read-only"
+                : null;
     }
 
     private static @Nullable String driverFault(List<Mapping> allowed, String field, Volume volume) {
         String driver = volume.source().text("driver", "");
-        return allowed.isEmpty() || allowed.stream().anyMatch(entry -> driver.equals(entry.text(field))) ? null : "driver " + driver + " is not allowed";
+        return allowed.isEmpty() || allowed.stream().anyMatch(entry -> driver.equals(entry.text(field)))
+                ? null
+                : "driver " + driver + " is not allowed";
     }
 }

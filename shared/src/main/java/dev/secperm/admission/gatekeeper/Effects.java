@@ -1,19 +1,19 @@
 package dev.secperm.admission.gatekeeper;
 
-import java.util.ArrayList;
+import dev.secperm.admission.request.Location;
+import dev.secperm.admission.request.Request;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Kind;
-import java.util.List;
-import dev.secperm.admission.request.Location;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
+import dev.secperm.manifest.Pointer;
+import dev.secperm.manifest.Resource;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
-import dev.secperm.manifest.Pointer;
-import dev.secperm.admission.request.Request;
-import dev.secperm.manifest.Resource;
+import org.jspecify.annotations.Nullable;
 
 /** What each kind of mutator does at the end of its location. */
 final class Effects {
@@ -25,15 +25,21 @@ final class Effects {
     static @Nullable String fault(Resource mutator, Location location) {
         List<Location.Step> steps = location.steps();
         if (mutator.kind() == Kind.ASSIGN_METADATA) {
-            boolean fits = steps.size() == 3 && location.startsWith("metadata") && steps.get(1) instanceof Location.Step.Key key && List.of("labels", "annotations").contains(key.name());
+            boolean fits = steps.size() == 3
+                    && location.startsWith("metadata")
+                    && steps.get(1) instanceof Location.Step.Key key
+                    && List.of("labels", "annotations").contains(key.name());
             return fits ? null : "AssignMetadata sets only metadata.labels.KEY or metadata.annotations.KEY";
         } else if (location.startsWith("metadata") || location.endsAtListKey()) {
             return "this mutator may change neither metadata nor the key of a list";
         } else if (mutator.spec().list("applyTo").isEmpty()) {
             return "this mutator needs applyTo";
         } else if (location.last() instanceof Location.Step.Item item) {
-            Object key = Nodes.scalar(Pointer.of("parameters", "assign", "value", item.field()).in(mutator.spec()));
-            return key != null && key.equals(item.value()) ? null : "a location that ends in a list item needs an Assign whose value has the same key";
+            Object key = Nodes.scalar(
+                    Pointer.of("parameters", "assign", "value", item.field()).in(mutator.spec()));
+            return key != null && key.equals(item.value())
+                    ? null
+                    : "a location that ends in a list item needs an Assign whose value has the same key";
         }
         return null;
     }
@@ -57,7 +63,8 @@ final class Effects {
 
     private static @Nullable Node modifiedSet(Mapping parameters, @Nullable Node self) {
         if (self != null && !(self instanceof Node.Sequence)) {
-            throw new BadInputException(self.at(), "its location expects a list where the object has " + self.typeName());
+            throw new BadInputException(
+                    self.at(), "its location expects a list where the object has " + self.typeName());
         }
         List<Node> items = new ArrayList<>(self instanceof Node.Sequence list ? list.items() : List.of());
         boolean prunes = parameters.text("operation", "merge").equals("prune");
@@ -72,8 +79,11 @@ final class Effects {
     }
 
     private static Node image(Mapping parameters, String image) {
-        java.util.regex.MatchResult parts = IMAGE.matcher(image).results().findFirst().orElseThrow();
+        java.util.regex.MatchResult parts =
+                IMAGE.matcher(image).results().findFirst().orElseThrow();
         String domain = parameters.text("assignDomain", Objects.toString(parts.group(1), ""));
-        return Nodes.of((domain.isEmpty() ? "" : domain + "/") + parameters.text("assignPath", parts.group(2)) + parameters.text("assignTag", parts.group(3)));
+        return Nodes.of((domain.isEmpty() ? "" : domain + "/")
+                + parameters.text("assignPath", parts.group(2))
+                + parameters.text("assignTag", parts.group(3)));
     }
 }

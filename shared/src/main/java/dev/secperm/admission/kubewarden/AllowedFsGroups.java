@@ -10,7 +10,9 @@ import dev.secperm.workload.Pods;
 /** allowed-fsgroups-psp 1.0. When it defaults fsGroup, it throws the rest of the pod's security context away. */
 record AllowedFsGroups(IdRule rule) implements PolicyModule {
     @Override
-    public boolean judges(Kind kind) { return kind == Kind.POD; }
+    public boolean judges(Kind kind) {
+        return kind == Kind.POD;
+    }
 
     @Override
     public Answer judge(Mapping pod) {

@@ -1,26 +1,27 @@
 package dev.secperm.admission.kubewarden;
 
-import dev.secperm.evidence.Attribution;
-import dev.secperm.manifest.Difference;
 import dev.secperm.admission.request.IdRule;
-import dev.secperm.manifest.Kind;
-import java.util.List;
-import dev.secperm.manifest.Mapping;
-import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.manifest.ObjectRef;
-import dev.secperm.workload.Pods;
-import dev.secperm.manifest.Pointer;
 import dev.secperm.admission.request.Remarks;
-import dev.secperm.manifest.Resource;
 import dev.secperm.admission.request.Review;
-import java.util.stream.Stream;
-import dev.secperm.workload.UnixPaths;
 import dev.secperm.admission.request.Violation;
 import dev.secperm.admission.request.WebhookScope;
+import dev.secperm.evidence.Attribution;
+import dev.secperm.manifest.Difference;
+import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Nodes;
+import dev.secperm.manifest.ObjectRef;
+import dev.secperm.manifest.Pointer;
+import dev.secperm.manifest.Resource;
+import dev.secperm.workload.Pods;
+import dev.secperm.workload.UnixPaths;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A ClusterAdmissionPolicy or AdmissionPolicy. The module is null if secperm cannot replay it. */
-public record KubewardenPolicy(Resource resource, WebhookScope scope, @Nullable PolicyModule module) {
+public record KubewardenPolicy(
+        Resource resource, WebhookScope scope, @Nullable PolicyModule module) {
     private static final String HOME_NAMESPACE = "kubewarden";
 
     public static KubewardenPolicy of(Resource policy) {
@@ -29,7 +30,8 @@ public record KubewardenPolicy(Resource resource, WebhookScope scope, @Nullable 
         String name = UnixPaths.name(spec.text("module", "")).replaceFirst("[:@].*", "");
         PolicyModule module = switch (name) {
             case "allowed-fsgroups-psp" -> new AllowedFsGroups(IdRule.of(settings, false));
-            case "user-group-psp" -> settings.isTrue("validate_container_image_configuration") ? null : UserGroup.of(settings);
+            case "user-group-psp" ->
+                settings.isTrue("validate_container_image_configuration") ? null : UserGroup.of(settings);
             default -> null;
         };
         return new KubewardenPolicy(policy, WebhookScope.of(spec), module);
@@ -41,18 +43,26 @@ public record KubewardenPolicy(Resource resource, WebhookScope scope, @Nullable 
         return (ref.namespace().isEmpty() ? "clusterwide-" : "namespaced-" + ref.namespace() + "-") + ref.name();
     }
 
-    public boolean mutating() { return resource.spec().isTrue("mutating"); }
+    public boolean mutating() {
+        return resource.spec().isTrue("mutating");
+    }
 
     public void admit(Review review) {
         Mapping spec = resource.spec();
         ObjectRef ref = resource.ref();
         String namespace = review.request().namespace();
-        boolean inReach = ref.namespace().isEmpty() ? !namespace.equals(HOME_NAMESPACE) || spec.isTrue("allowInsideAdmissionControllerNamespace") : ref.namespace().equals(namespace);
-        if (!inReach || spec.text("mode", "protect").equals("monitor") || !review.applies(scope.takes(review), ref, mutating())) {
+        boolean inReach = ref.namespace().isEmpty()
+                ? !namespace.equals(HOME_NAMESPACE) || spec.isTrue("allowInsideAdmissionControllerNamespace")
+                : ref.namespace().equals(namespace);
+        if (!inReach
+                || spec.text("mode", "protect").equals("monitor")
+                || !review.applies(scope.takes(review), ref, mutating())) {
             return;
         }
         if (module == null || !spec.list("matchConditions").isEmpty()) {
-            String reason = module == null ? "secperm cannot replay this module with these settings" : "secperm does not evaluate its matchConditions";
+            String reason = module == null
+                    ? "secperm cannot replay this module with these settings"
+                    : "secperm does not evaluate its matchConditions";
             review.remarks().notEvaluated().add(new Remarks.NotEvaluated(ref, reason, mutating()));
             return;
         }
@@ -67,12 +77,21 @@ public record KubewardenPolicy(Resource resource, WebhookScope scope, @Nullable 
         Mapping pod = template.mappingIn(review.object());
         List<Violation> violations = Stream.ofNullable(answer.violation()).toList();
         if (violations.isEmpty() && !mutating()) {
-            violations = Difference.between(pod, answer.pod()).stream().filter(change -> change.value() != null)
-                .map(change -> Violation.of(change.path(), change.path().last() + " must be set to " + Nodes.display(change.value()) + ", and the policy may not mutate").curedBy(change.value())).toList();
+            violations = Difference.between(pod, answer.pod()).stream()
+                    .filter(change -> change.value() != null)
+                    .map(change -> Violation.of(
+                                    change.path(),
+                                    change.path().last() + " must be set to " + Nodes.display(change.value())
+                                            + ", and the policy may not mutate")
+                            .curedBy(change.value()))
+                    .toList();
         }
         if (violations.isEmpty()) {
-            review.change(template.set(review.object(), answer.pod()), Attribution.to(resource,
-                "make its rule MayRunAs, which fills in nothing; set mutating: false, so that it refuses instead; or exclude this namespace"));
+            review.change(
+                    template.set(review.object(), answer.pod()),
+                    Attribution.to(
+                            resource,
+                            "make its rule MayRunAs, which fills in nothing; set mutating: false, so that it refuses instead; or exclude this namespace"));
         } else {
             review.refuse(resource.ref(), resource.ref().display() + " refuses", violations);
         }

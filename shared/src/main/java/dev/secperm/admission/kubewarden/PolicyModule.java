@@ -1,9 +1,9 @@
 package dev.secperm.admission.kubewarden;
 
+import dev.secperm.admission.request.Violation;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import org.jspecify.annotations.Nullable;
-import dev.secperm.admission.request.Violation;
 
 /** What a policy's WebAssembly module does with a pod or template. */
 public sealed interface PolicyModule permits AllowedFsGroups, UserGroup {

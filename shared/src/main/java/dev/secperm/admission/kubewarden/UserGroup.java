@@ -1,18 +1,19 @@
 package dev.secperm.admission.kubewarden;
 
-import dev.secperm.manifest.BadInputException;
-import java.util.function.Function;
 import dev.secperm.admission.request.IdRule;
 import dev.secperm.admission.request.IdRules;
+import dev.secperm.admission.request.Violation;
+import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
-import dev.secperm.workload.Pods;
 import dev.secperm.manifest.Pointer;
-import dev.secperm.admission.request.Violation;
+import dev.secperm.workload.Pods;
+import java.util.function.Function;
 
 /** user-group-psp 1.1. Its containers inherit nothing, and it looks at the pod's own ids only if it changed a container. */
-record UserGroup(Setting user, Setting group, Setting supplementalGroups, boolean validateOnly) implements PolicyModule {
+record UserGroup(Setting user, Setting group, Setting supplementalGroups, boolean validateOnly)
+        implements PolicyModule {
     record Setting(IdRule rule, boolean overwrite) {}
 
     static UserGroup of(Mapping settings) {
@@ -27,11 +28,14 @@ record UserGroup(Setting user, Setting group, Setting supplementalGroups, boolea
             }
             return setting;
         };
-        return new UserGroup(read.apply("run_as_user"), read.apply("run_as_group"), read.apply("supplemental_groups"), validateOnly);
+        return new UserGroup(
+                read.apply("run_as_user"), read.apply("run_as_group"), read.apply("supplemental_groups"), validateOnly);
     }
 
     @Override
-    public boolean judges(Kind kind) { return kind.runsPods() && kind != Kind.DEPLOYMENT_CONFIG; }
+    public boolean judges(Kind kind) {
+        return kind.runsPods() && kind != Kind.DEPLOYMENT_CONFIG;
+    }
 
     @Override
     public Answer judge(Mapping pod) {
@@ -55,7 +59,9 @@ record UserGroup(Setting user, Setting group, Setting supplementalGroups, boolea
             return before;
         }
         IdRule rule = setting.rule;
-        Mapping pod = validateOnly ? before.pod() : rule.fill(setting.overwrite ? path.set(before.pod(), null) : before.pod(), path);
+        Mapping pod = validateOnly
+                ? before.pod()
+                : rule.fill(setting.overwrite ? path.set(before.pod(), null) : before.pod(), path);
         Violation violation = rule.check(pod, path);
         boolean nonRoot = rule.is(IdRule.Strategy.MUST_RUN_AS_NON_ROOT);
         Pointer promise = path.parent().child("runAsNonRoot");

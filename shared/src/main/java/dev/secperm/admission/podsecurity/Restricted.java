@@ -1,20 +1,29 @@
 package dev.secperm.admission.podsecurity;
 
-import java.util.LinkedHashSet;
-import java.util.List;
+import dev.secperm.admission.request.Violation;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
-import dev.secperm.workload.Pods;
 import dev.secperm.manifest.Pointer;
+import dev.secperm.workload.Pods;
+import dev.secperm.workload.Volume;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.secperm.admission.request.Violation;
-import dev.secperm.workload.Volume;
 
 /** The checks that the restricted level adds. */
 record Restricted(Mapping pod, int minor) {
-    private static final Set<String> VOLUMES = Set.of("configMap", "csi", "downwardAPI", "emptyDir", "ephemeral", "image", "persistentVolumeClaim", "projected", "secret");
+    private static final Set<String> VOLUMES = Set.of(
+            "configMap",
+            "csi",
+            "downwardAPI",
+            "emptyDir",
+            "ephemeral",
+            "image",
+            "persistentVolumeClaim",
+            "projected",
+            "secret");
 
     List<Violation> violations() {
         Set<Violation> found = new LinkedHashSet<>();
@@ -36,7 +45,9 @@ record Restricted(Mapping pod, int minor) {
 
     private void checkNonRoot(Set<Violation> found) {
         List<Pods.Slot> containers = Pods.containers(pod);
-        for (Pointer context : Stream.concat(Stream.of(Pods.CONTEXT), containers.stream().map(Pods.Slot::field)).toList()) {
+        for (Pointer context : Stream.concat(
+                        Stream.of(Pods.CONTEXT), containers.stream().map(Pods.Slot::field))
+                .toList()) {
             if (Boolean.FALSE.equals(Nodes.scalar(context.child("runAsNonRoot").in(pod)))) {
                 found.add(notRoot(context));
             }
@@ -44,30 +55,40 @@ record Restricted(Mapping pod, int minor) {
                 found.add(Violation.of(context.child("runAsUser"), "runAsUser must not be 0"));
             }
         }
-        if (!Pods.context(pod).has("runAsNonRoot") && containers.stream().anyMatch(container -> !container.context().has("runAsNonRoot"))) {
+        if (!Pods.context(pod).has("runAsNonRoot")
+                && containers.stream()
+                        .anyMatch(container -> !container.context().has("runAsNonRoot"))) {
             found.add(notRoot(Pods.CONTEXT));
         }
     }
 
     private static Violation notRoot(Pointer context) {
-        return Violation.of(context.child("runAsNonRoot"), "runAsNonRoot must be true").curedBy(true);
+        return Violation.of(context.child("runAsNonRoot"), "runAsNonRoot must be true")
+                .curedBy(true);
     }
 
     private void checkLinux(Pods.Slot container, Set<Violation> found) {
         Mapping context = container.context();
         if (minor >= 8 && !Boolean.FALSE.equals(Nodes.scalar(context.get("allowPrivilegeEscalation")))) {
-            found.add(Violation.of(container.field("allowPrivilegeEscalation"), "allowPrivilegeEscalation must be false").curedBy(false));
+            found.add(
+                    Violation.of(container.field("allowPrivilegeEscalation"), "allowPrivilegeEscalation must be false")
+                            .curedBy(false));
         }
         if (minor >= 19 && !context.has("seccompProfile") && !Pods.context(pod).has("seccompProfile")) {
-            found.add(Violation.of(Pods.CONTEXT.child("seccompProfile"), "seccompProfile must be RuntimeDefault or Localhost").curedBy(Nodes.mapping("type", "RuntimeDefault")));
+            found.add(Violation.of(
+                            Pods.CONTEXT.child("seccompProfile"), "seccompProfile must be RuntimeDefault or Localhost")
+                    .curedBy(Nodes.mapping("type", "RuntimeDefault")));
         }
         if (minor >= 22) {
             Mapping capabilities = context.mapping("capabilities");
             if (!capabilities.texts("drop").contains("ALL")) {
-                found.add(Violation.of(container.field("capabilities", "drop"), "capabilities must drop ALL").curedBy(List.of("ALL")));
+                found.add(Violation.of(container.field("capabilities", "drop"), "capabilities must drop ALL")
+                        .curedBy(List.of("ALL")));
             }
-            capabilities.texts("add").stream().filter(name -> !name.equals("NET_BIND_SERVICE"))
-                .forEach(name -> found.add(Violation.of(container.field("capabilities", "add"), "capability " + name + " may not be added")));
+            capabilities.texts("add").stream()
+                    .filter(name -> !name.equals("NET_BIND_SERVICE"))
+                    .forEach(name -> found.add(Violation.of(
+                            container.field("capabilities", "add"), "capability " + name + " may not be added")));
         }
     }
 }

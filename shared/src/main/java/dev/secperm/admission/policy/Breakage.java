@@ -1,7 +1,7 @@
 package dev.secperm.admission.policy;
 
-import java.util.Map;
 import dev.secperm.manifest.Resource;
+import java.util.Map;
 
 /** What the file model has against a pod. Admission comes first in the flow, so it is handed this from outside. */
 public interface Breakage {

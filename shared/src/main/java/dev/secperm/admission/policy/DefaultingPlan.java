@@ -1,18 +1,18 @@
 package dev.secperm.admission.policy;
 
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Nodes;
+import dev.secperm.manifest.Resource;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.secperm.manifest.Mapping;
-import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.secperm.manifest.Resource;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** The defaults that a pod is to get, what they break, and those that are left out to spare a file. */
 final class DefaultingPlan {
@@ -27,39 +27,66 @@ final class DefaultingPlan {
         this.pod = pod;
         this.breakage = breakage;
         for (IdField field : IdField.values()) {
-            policies.stream().filter(policy -> policy.mutates() && policy.denies() && field.fill(pod.body(), policy.rules()) != pod.body())
-                .findFirst().ifPresent(policy -> defaults.put(field, policy));
+            policies.stream()
+                    .filter(policy ->
+                            policy.mutates() && policy.denies() && field.fill(pod.body(), policy.rules()) != pod.body())
+                    .findFirst()
+                    .ifPresent(policy -> defaults.put(field, policy));
         }
-        for (IdField field = culprit(IdentityPolicy.OnBreakage.SKIP); field != null; field = culprit(IdentityPolicy.OnBreakage.SKIP)) {
-            skipped.put(field, policyOf(field).ref().display() + " left " + field.label() + " unset, since with it " + caused(field).get(0));
+        for (IdField field = culprit(IdentityPolicy.OnBreakage.SKIP);
+                field != null;
+                field = culprit(IdentityPolicy.OnBreakage.SKIP)) {
+            skipped.put(
+                    field,
+                    policyOf(field).ref().display() + " left " + field.label() + " unset, since with it "
+                            + caused(field).get(0));
             defaults.remove(field);
         }
     }
 
-    Set<IdField> fields() { return defaults.keySet(); }
+    Set<IdField> fields() {
+        return defaults.keySet();
+    }
 
-    IdentityPolicy policyOf(IdField field) { return Objects.requireNonNull(defaults.get(field)); }
+    IdentityPolicy policyOf(IdField field) {
+        return Objects.requireNonNull(defaults.get(field));
+    }
 
     /** Each field that stays unset, with the reason as a sentence. */
-    Map<IdField, String> skipped() { return skipped; }
+    Map<IdField, String> skipped() {
+        return skipped;
+    }
 
     /** The last default that breaks something and whose policy reacts so. */
-    @Nullable IdField culprit(IdentityPolicy.OnBreakage reaction) {
-        return defaults.keySet().stream().sorted(Comparator.reverseOrder()).filter(field -> policyOf(field).onBreakage() == reaction && !caused(field).isEmpty()).findFirst().orElse(null);
+    @Nullable
+    IdField culprit(IdentityPolicy.OnBreakage reaction) {
+        return defaults.keySet().stream()
+                .sorted(Comparator.reverseOrder())
+                .filter(field -> policyOf(field).onBreakage() == reaction
+                        && !caused(field).isEmpty())
+                .findFirst()
+                .orElse(null);
     }
 
     /** What is broken with all the defaults, but neither without this one nor as the pod was sent. */
     List<String> caused(IdField field) {
         Set<IdField> others = new HashSet<>(fields());
         others.remove(field);
-        return with(fields()).entrySet().stream().filter(finding -> !with(Set.of()).containsKey(finding.getKey()) && !with(others).containsKey(finding.getKey())).map(Map.Entry::getValue).toList();
+        return with(fields()).entrySet().stream()
+                .filter(finding -> !with(Set.of()).containsKey(finding.getKey())
+                        && !with(others).containsKey(finding.getKey()))
+                .map(Map.Entry::getValue)
+                .toList();
     }
 
     private Map<String, String> with(Set<IdField> fields) {
         return findings.computeIfAbsent(Set.copyOf(fields), key -> {
             Mapping body = pod.body();
             for (IdField field : new TreeSet<>(fields)) {
-                body = (Mapping) Nodes.stamp(body, field.fill(body, policyOf(field).rules()), policyOf(field).attribution());
+                body = (Mapping) Nodes.stamp(
+                        body,
+                        field.fill(body, policyOf(field).rules()),
+                        policyOf(field).attribution());
             }
             return breakage.in(pod.withBody(body));
         });

@@ -1,13 +1,13 @@
 package dev.secperm.admission.policy;
 
-import java.util.function.Function;
 import dev.secperm.admission.request.IdRule;
 import dev.secperm.admission.request.IdRules;
-import java.util.List;
+import dev.secperm.admission.request.Violation;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.workload.Pods;
-import dev.secperm.admission.request.Violation;
+import java.util.List;
+import java.util.function.Function;
 
 /** The fields that an IdentityPolicy governs, in the order in which they are defaulted. */
 enum IdField {
@@ -24,9 +24,14 @@ enum IdField {
         this.rule = rule;
     }
 
-    String label() { return label; }
+    String label() {
+        return label;
+    }
 
-    boolean concerns(Violation violation) { return violation.path().last().equals(label) || (this == USER && violation.path().last().equals("runAsNonRoot")); }
+    boolean concerns(Violation violation) {
+        return violation.path().last().equals(label)
+                || (this == USER && violation.path().last().equals("runAsNonRoot"));
+    }
 
     /** Defaults go on the pod, where later ephemeral containers inherit them. The same pod if nothing is to be filled. */
     Mapping fill(Mapping pod, IdRules rules) {
@@ -39,7 +44,8 @@ enum IdField {
             if (container.deciding(label, filled).in(filled) != null) {
                 continue;
             }
-            if (own.is(IdRule.Strategy.MUST_RUN_AS_NON_ROOT) && container.deciding("runAsNonRoot", filled).in(filled) == null) {
+            if (own.is(IdRule.Strategy.MUST_RUN_AS_NON_ROOT)
+                    && container.deciding("runAsNonRoot", filled).in(filled) == null) {
                 filled = Pods.CONTEXT.child("runAsNonRoot").set(filled, Nodes.of(true));
             }
             // containerd refuses a pod-level group that has no user beside it.

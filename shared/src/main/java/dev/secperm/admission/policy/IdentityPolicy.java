@@ -1,16 +1,16 @@
 package dev.secperm.admission.policy;
 
-import dev.secperm.evidence.Attribution;
-import dev.secperm.manifest.BadInputException;
 import dev.secperm.admission.request.IdRule;
 import dev.secperm.admission.request.IdRules;
-import java.util.Locale;
-import dev.secperm.manifest.Mapping;
 import dev.secperm.admission.request.Match;
+import dev.secperm.admission.request.Review;
+import dev.secperm.evidence.Attribution;
+import dev.secperm.manifest.BadInputException;
+import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
-import dev.secperm.admission.request.Review;
 import dev.secperm.snapshot.Schema;
+import java.util.Locale;
 
 /**
  * Ranges for a pod's user and groups.
@@ -18,33 +18,61 @@ import dev.secperm.snapshot.Schema;
  * @param mutates whether it fills in what is unset, rather than refuse it
  * @param denies false if it only warns, and then it changes nothing either
  */
-public record IdentityPolicy(Resource resource, Match match, IdRules rules, boolean mutates, boolean denies, OnBreakage onBreakage) {
+public record IdentityPolicy(
+        Resource resource, Match match, IdRules rules, boolean mutates, boolean denies, OnBreakage onBreakage) {
     /** What to do when a default would widen a declared mode or break a file. */
-    public enum OnBreakage { WARN, DENY, SKIP }
+    public enum OnBreakage {
+        WARN,
+        DENY,
+        SKIP
+    }
 
     public static IdentityPolicy of(Resource resource) {
-        Mapping spec = PolicyFields.spec(resource, "match", "runAsUser", "runAsGroup", "fsGroup", "supplementalGroups", "mutate", "enforcement", "onBreakage");
+        Mapping spec = PolicyFields.spec(
+                resource,
+                "match",
+                "runAsUser",
+                "runAsGroup",
+                "fsGroup",
+                "supplementalGroups",
+                "mutate",
+                "enforcement",
+                "onBreakage");
         for (IdField field : IdField.values()) {
             Mapping rule = Schema.only(spec.mapping(field.label()), field.label(), "rule", "ranges");
             if (spec.has(field.label())) {
                 rule.requiredText("rule", field.label());
             }
             for (Mapping range : rule.mappings("ranges")) {
-                if (!Schema.only(range, "a range", "min", "max").has("min") || !range.has("max") || IdRule.Range.of(range).max() > Integer.MAX_VALUE) {
-                    throw new BadInputException(range.at(), "a range needs a min and a max, of at most " + Integer.MAX_VALUE);
+                if (!Schema.only(range, "a range", "min", "max").has("min")
+                        || !range.has("max")
+                        || IdRule.Range.of(range).max() > Integer.MAX_VALUE) {
+                    throw new BadInputException(
+                            range.at(), "a range needs a min and a max, of at most " + Integer.MAX_VALUE);
                 }
             }
         }
-        return new IdentityPolicy(resource, PolicyFields.match(spec), IdRules.of(spec), !spec.has("mutate") || spec.isTrue("mutate"),
-            Schema.choice(spec, "enforcement", "Deny", "Warn").equals("Deny"),
-            OnBreakage.valueOf(Schema.choice(spec, "onBreakage", "Warn", "Deny", "Skip").toUpperCase(Locale.ROOT)));
+        return new IdentityPolicy(
+                resource,
+                PolicyFields.match(spec),
+                IdRules.of(spec),
+                !spec.has("mutate") || spec.isTrue("mutate"),
+                Schema.choice(spec, "enforcement", "Deny", "Warn").equals("Deny"),
+                OnBreakage.valueOf(Schema.choice(spec, "onBreakage", "Warn", "Deny", "Skip")
+                        .toUpperCase(Locale.ROOT)));
     }
 
-    public ObjectRef ref() { return resource.ref(); }
+    public ObjectRef ref() {
+        return resource.ref();
+    }
 
-    boolean governs(Review review) { return match.takesRequest(review) && review.applies(match.takesObject(review), ref(), mutates); }
+    boolean governs(Review review) {
+        return match.takesRequest(review) && review.applies(match.takesObject(review), ref(), mutates);
+    }
 
     Attribution attribution() {
-        return Attribution.to(resource, "set onBreakage: Skip or mutate: false, make its rule MayRunAs, or add this namespace to its match.excludedNamespaces");
+        return Attribution.to(
+                resource,
+                "set onBreakage: Skip or mutate: false, make its rule MayRunAs, or add this namespace to its match.excludedNamespaces");
     }
 }

@@ -1,19 +1,19 @@
 package dev.secperm.admission.policy;
 
-import java.util.ArrayList;
+import dev.secperm.admission.request.Remarks;
+import dev.secperm.admission.request.Review;
 import dev.secperm.evidence.Attribution;
 import dev.secperm.manifest.BadInputException;
-import java.util.Comparator;
 import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.Kind;
-import java.util.List;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.manifest.ObjectRef;
-import dev.secperm.admission.request.Remarks;
 import dev.secperm.manifest.Resource;
-import dev.secperm.admission.request.Review;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Applies mutations in the order of their names, pass after pass, until none would change the object. */
 public record Mutations(List<Mutation> rules) {
@@ -24,12 +24,17 @@ public record Mutations(List<Mutation> rules) {
     private record Pass(Mapping before, List<Mutation> changers) {}
 
     public static Mutations of(List<Mutation> rules) {
-        return new Mutations(rules.stream().sorted(Comparator.comparing(rule -> rule.ref().name())).toList());
+        return new Mutations(rules.stream()
+                .sorted(Comparator.comparing(rule -> rule.ref().name()))
+                .toList());
     }
 
     /** If they do not settle, the object is left as it was, and the remarks say why. */
     public void admit(Review review) {
-        List<Mutation> active = rules.stream().filter(rule -> rule.operations().contains(review.request().operation()) && rule.match().takesRequest(review)).toList();
+        List<Mutation> active = rules.stream()
+                .filter(rule -> rule.operations().contains(review.request().operation())
+                        && rule.match().takesRequest(review))
+                .toList();
         int start = review.mark();
         int bound = Math.min(MOST_PASSES, active.size() * active.size() + 10);
         List<Pass> passes = new ArrayList<>();
@@ -38,9 +43,11 @@ public record Mutations(List<Mutation> rules) {
             int mark = review.mark();
             Mapping before = review.object();
             List<InputError> errors = new ArrayList<>();
-            List<Mutation> changers = active.stream().filter(rule -> apply(rule, review, errors)).toList();
+            List<Mutation> changers =
+                    active.stream().filter(rule -> apply(rule, review, errors)).toList();
             // Rules that merely overwrite each other are a conflict, which the later name wins.
-            if (Nodes.same(before, review.object()) && changers.stream().map(Footprint::of).noneMatch(rule -> rule.readsWritesOf(rule))) {
+            if (Nodes.same(before, review.object())
+                    && changers.stream().map(Footprint::of).noneMatch(rule -> rule.readsWritesOf(rule))) {
                 review.undo(mark);
                 review.remarks().errors().addAll(errors);
                 return;
@@ -55,27 +62,45 @@ public record Mutations(List<Mutation> rules) {
     private static Remarks.@Nullable Unsettled stuck(List<Pass> passes, Mapping now, int bound) {
         for (int i = 0; i < passes.size(); i++) {
             if (Nodes.same(passes.get(i).before, now)) {
-                return new Remarks.Unsettled(changers(passes.subList(i, passes.size())), "the object keeps returning to an earlier state");
+                return new Remarks.Unsettled(
+                        changers(passes.subList(i, passes.size())), "the object keeps returning to an earlier state");
             }
         }
-        boolean beyondBounds = passes.size() >= bound || (passes.size() > 1 && (Nodes.size(now, MOST_VALUES) > MOST_VALUES));
-        return beyondBounds ? new Remarks.Unsettled(changers(passes.subList(passes.size() - 1, passes.size())), "the object is still changing after " + passes.size() + " passes") : null;
+        boolean beyondBounds =
+                passes.size() >= bound || (passes.size() > 1 && (Nodes.size(now, MOST_VALUES) > MOST_VALUES));
+        return beyondBounds
+                ? new Remarks.Unsettled(
+                        changers(passes.subList(passes.size() - 1, passes.size())),
+                        "the object is still changing after " + passes.size() + " passes")
+                : null;
     }
 
     private static List<ObjectRef> changers(List<Pass> passes) {
-        return passes.stream().flatMap(pass -> pass.changers.stream()).map(Mutation::ref).distinct().sorted(Comparator.comparing(ObjectRef::name)).toList();
+        return passes.stream()
+                .flatMap(pass -> pass.changers.stream())
+                .map(Mutation::ref)
+                .distinct()
+                .sorted(Comparator.comparing(ObjectRef::name))
+                .toList();
     }
 
     /** A rule that fails is skipped. Only the last pass's failures count, since another rule may yet add what it lacked. */
     private static boolean apply(Mutation rule, Review review, List<InputError> errors) {
         try {
             return review.applies(rule.match().takesObject(review), rule.ref(), true)
-                && review.change(rule.apply(review), Attribution.to(rule.resource(), "narrow its when, or add this namespace to its match.excludedNamespaces"));
+                    && review.change(
+                            rule.apply(review),
+                            Attribution.to(
+                                    rule.resource(),
+                                    "narrow its when, or add this namespace to its match.excludedNamespaces"));
         } catch (BadInputException e) {
             Resource object = review.request().resource();
             // CEL quotes values in its messages.
-            String why = object.kind() == Kind.SECRET ? "an expression failed" : e.error().message();
-            errors.add(new InputError(e.error().at(), rule.ref().display() + " on " + object.ref().display() + ": " + why));
+            String why = object.kind() == Kind.SECRET
+                    ? "an expression failed"
+                    : e.error().message();
+            errors.add(new InputError(
+                    e.error().at(), rule.ref().display() + " on " + object.ref().display() + ": " + why));
             return false;
         }
     }

@@ -1,17 +1,17 @@
 package dev.secperm.admission.policy;
 
-import java.util.Comparator;
-import dev.secperm.manifest.Kind;
-import java.util.List;
-import dev.secperm.manifest.Mapping;
-import dev.secperm.manifest.ObjectRef;
-import java.util.Objects;
-import dev.secperm.workload.Pods;
 import dev.secperm.admission.request.Request;
 import dev.secperm.admission.request.Review;
+import dev.secperm.admission.request.Violation;
+import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.ObjectRef;
+import dev.secperm.workload.Pods;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.secperm.admission.request.Violation;
 
 /** What secperm's webhook does with a request, in each of its two calls. */
 public record OwnPolicies(Mutations mutations, List<IdentityPolicy> identities, Breakage breakage) {
@@ -20,10 +20,17 @@ public record OwnPolicies(Mutations mutations, List<IdentityPolicy> identities, 
     private static final int MOST_ROUNDS = 3;
 
     public static OwnPolicies of(List<Mutation> mutations, List<IdentityPolicy> identities, Breakage breakage) {
-        return new OwnPolicies(Mutations.of(mutations), identities.stream().sorted(Comparator.comparing(policy -> policy.ref().name())).toList(), breakage);
+        return new OwnPolicies(
+                Mutations.of(mutations),
+                identities.stream()
+                        .sorted(Comparator.comparing(policy -> policy.ref().name()))
+                        .toList(),
+                breakage);
     }
 
-    public boolean none() { return mutations.rules().isEmpty() && identities.isEmpty(); }
+    public boolean none() {
+        return mutations.rules().isEmpty() && identities.isEmpty();
+    }
 
     /** Mutations go first, so that a default never displaces them, and again after a default that they may react to. */
     public void mutate(Review review) {
@@ -38,16 +45,25 @@ public record OwnPolicies(Mutations mutations, List<IdentityPolicy> identities, 
 
     public void validate(Review review) {
         Request request = review.request();
-        boolean ephemeral = request.resource().kind() == Kind.POD && request.subresource().equals("ephemeralcontainers");
+        boolean ephemeral =
+                request.resource().kind() == Kind.POD && request.subresource().equals("ephemeralcontainers");
         List<IdentityPolicy> governing = request.createsPod() || ephemeral ? governing(review) : List.of();
         for (IdentityPolicy policy : governing) {
-            List<Violation> violations = ephemeral ? newEphemeral(review).flatMap(container -> policy.rules().check(review.object(), container).stream()).toList() : policy.rules().check(review.object());
+            List<Violation> violations = ephemeral
+                    ? newEphemeral(review)
+                            .flatMap(container -> policy.rules().check(review.object(), container).stream())
+                            .toList()
+                    : policy.rules().check(review.object());
             if (!ephemeral && !violations.isEmpty() && policy.onBreakage() == IdentityPolicy.OnBreakage.SKIP) {
                 Set<IdField> skipped = plan(review, governing).skipped().keySet();
-                violations = violations.stream().filter(violation -> violation.path().in(review.object()) != null || skipped.stream().noneMatch(field -> field.concerns(violation))).toList();
+                violations = violations.stream()
+                        .filter(violation -> violation.path().in(review.object()) != null
+                                || skipped.stream().noneMatch(field -> field.concerns(violation)))
+                        .toList();
             }
             if (!policy.denies()) {
-                violations.forEach(violation -> review.remarks().warnings().add(policy.ref().display() + ": " + violation.text()));
+                violations.forEach(violation ->
+                        review.remarks().warnings().add(policy.ref().display() + ": " + violation.text()));
             } else if (!violations.isEmpty()) {
                 review.refuse(policy.ref(), policy.ref().display() + " refuses", violations);
             }
@@ -60,11 +76,20 @@ public record OwnPolicies(Mutations mutations, List<IdentityPolicy> identities, 
         IdField denied = plan.culprit(IdentityPolicy.OnBreakage.DENY);
         if (denied != null) {
             ObjectRef policy = plan.policyOf(denied).ref();
-            review.refuse(policy, policy.display() + " refuses", plan.caused(denied).stream()
-                .map(broken -> Violation.of(Pods.CONTEXT.child(denied.label()), "with its default " + denied.label() + ", " + broken)).toList());
+            review.refuse(
+                    policy,
+                    policy.display() + " refuses",
+                    plan.caused(denied).stream()
+                            .map(broken -> Violation.of(
+                                    Pods.CONTEXT.child(denied.label()),
+                                    "with its default " + denied.label() + ", " + broken))
+                            .toList());
             return false;
         }
-        plan.fields().forEach(field -> review.change(field.fill(review.object(), plan.policyOf(field).rules()), plan.policyOf(field).attribution()));
+        plan.fields()
+                .forEach(field -> review.change(
+                        field.fill(review.object(), plan.policyOf(field).rules()),
+                        plan.policyOf(field).attribution()));
         return !plan.fields().isEmpty();
     }
 
@@ -72,11 +97,17 @@ public record OwnPolicies(Mutations mutations, List<IdentityPolicy> identities, 
         return new DefaultingPlan(review.request().resource().withBody(review.object()), governing, breakage);
     }
 
-    private List<IdentityPolicy> governing(Review review) { return identities.stream().filter(policy -> policy.governs(review)).toList(); }
+    private List<IdentityPolicy> governing(Review review) {
+        return identities.stream().filter(policy -> policy.governs(review)).toList();
+    }
 
     /** Those that are there already cannot be changed, so objecting to one would block every later one. */
     private static Stream<Pods.Slot> newEphemeral(Review review) {
-        List<String> known = Pods.containers(Objects.requireNonNullElse(review.request().oldObject(), Mapping.EMPTY)).stream().map(Pods.Slot::name).toList();
-        return Pods.containers(review.object()).stream().filter(container -> container.ephemeral() && !known.contains(container.name()));
+        List<String> known =
+                Pods.containers(Objects.requireNonNullElse(review.request().oldObject(), Mapping.EMPTY)).stream()
+                        .map(Pods.Slot::name)
+                        .toList();
+        return Pods.containers(review.object()).stream()
+                .filter(container -> container.ephemeral() && !known.contains(container.name()));
     }
 }

@@ -1,22 +1,27 @@
 package dev.secperm.admission.request;
 
 import dev.secperm.manifest.BadInputException;
-import java.util.stream.Collectors;
 import dev.secperm.manifest.Field;
-import java.util.List;
-import java.util.Locale;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.snapshot.Schema;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What a policy demands of a user or group id. */
 public record IdRule(Strategy strategy, List<Range> ranges) {
     public static final IdRule ANY = new IdRule(Strategy.RUN_AS_ANY, List.of());
 
-    public enum Strategy { RUN_AS_ANY, MUST_RUN_AS, MAY_RUN_AS, MUST_RUN_AS_NON_ROOT }
+    public enum Strategy {
+        RUN_AS_ANY,
+        MUST_RUN_AS,
+        MAY_RUN_AS,
+        MUST_RUN_AS_NON_ROOT
+    }
 
     public record Range(long min, long max) {
         public static Range of(Mapping range) {
@@ -29,29 +34,43 @@ public record IdRule(Strategy strategy, List<Range> ranges) {
             return read;
         }
 
-        public boolean holds(long id) { return id >= min && id <= max; }
+        public boolean holds(long id) {
+            return id >= min && id <= max;
+        }
 
         @Override
-        public String toString() { return min == max ? Long.toString(min) : min + "-" + max; }
+        public String toString() {
+            return min == max ? Long.toString(min) : min + "-" + max;
+        }
     }
 
     /** Reads {@code rule} and {@code ranges}. A user may be MustRunAsNonRoot. */
     public static IdRule of(Mapping node, boolean user) {
-        String rule = user ? Schema.choice(node, "rule", "RunAsAny", "MustRunAs", "MayRunAs", "MustRunAsNonRoot") : Schema.choice(node, "rule", "RunAsAny", "MustRunAs", "MayRunAs");
-        Strategy strategy = Strategy.valueOf(rule.replaceAll("(?<=.)(?=[A-Z])", "_").toUpperCase(Locale.ROOT));
-        IdRule read = new IdRule(strategy, node.mappings("ranges").stream().map(Range::of).toList());
+        String rule = user
+                ? Schema.choice(node, "rule", "RunAsAny", "MustRunAs", "MayRunAs", "MustRunAsNonRoot")
+                : Schema.choice(node, "rule", "RunAsAny", "MustRunAs", "MayRunAs");
+        Strategy strategy =
+                Strategy.valueOf(rule.replaceAll("(?<=.)(?=[A-Z])", "_").toUpperCase(Locale.ROOT));
+        IdRule read = new IdRule(
+                strategy, node.mappings("ranges").stream().map(Range::of).toList());
         if (read.ranged() && read.ranges.isEmpty()) {
             throw new BadInputException(node.at(), rule + " needs at least one range");
         }
         return read;
     }
 
-    public boolean is(Strategy other) { return strategy == other; }
+    public boolean is(Strategy other) {
+        return strategy == other;
+    }
 
-    public boolean ranged() { return is(Strategy.MUST_RUN_AS) || is(Strategy.MAY_RUN_AS); }
+    public boolean ranged() {
+        return is(Strategy.MUST_RUN_AS) || is(Strategy.MAY_RUN_AS);
+    }
 
     /** The id that an unset field gets; null if it stays unset. */
-    public @Nullable Long defaultId() { return is(Strategy.MUST_RUN_AS) ? ranges.get(0).min() : null; }
+    public @Nullable Long defaultId() {
+        return is(Strategy.MUST_RUN_AS) ? ranges.get(0).min() : null;
+    }
 
     /** The pod with the default at this path, if that is unset. {@code supplementalGroups} gets a list. */
     public Mapping fill(Mapping pod, Pointer path) {
@@ -67,12 +86,17 @@ public record IdRule(Strategy strategy, List<Range> ranges) {
         List<Long> ids = ids(pod, path);
         String allowed = ranges.stream().map(Range::toString).collect(Collectors.joining(" or "));
         if (ids.isEmpty()) {
-            return is(Strategy.MUST_RUN_AS) ? Violation.of(path, path.last() + " must be set, to " + allowed).curedBy(path.in(fill(pod, path))) : null;
+            return is(Strategy.MUST_RUN_AS)
+                    ? Violation.of(path, path.last() + " must be set, to " + allowed)
+                            .curedBy(path.in(fill(pod, path)))
+                    : null;
         }
         for (long id : ids) {
             if (ranged() && ranges.stream().noneMatch(range -> range.holds(id))) {
                 long first = ranges.get(0).min();
-                return Violation.of(path, path.last() + " is " + id + ", but must be " + allowed).curedBy(null).curedBy(path.last().equals("supplementalGroups") ? List.of(first) : first);
+                return Violation.of(path, path.last() + " is " + id + ", but must be " + allowed)
+                        .curedBy(null)
+                        .curedBy(path.last().equals("supplementalGroups") ? List.of(first) : first);
             } else if (is(Strategy.MUST_RUN_AS_NON_ROOT) && id == 0) {
                 return Violation.of(path, path.last() + " must not be 0");
             }
@@ -82,7 +106,9 @@ public record IdRule(Strategy strategy, List<Range> ranges) {
 
     private static List<Long> ids(Mapping pod, Pointer path) {
         Mapping holder = path.parent().mappingIn(pod);
-        Stream<Field<Long>> fields = path.last().equals("supplementalGroups") ? holder.numbers(path.last()).stream() : Stream.ofNullable(holder.number(path.last()));
+        Stream<Field<Long>> fields = path.last().equals("supplementalGroups")
+                ? holder.numbers(path.last()).stream()
+                : Stream.ofNullable(holder.number(path.last()));
         return fields.map(Field::value).toList();
     }
 }

@@ -1,11 +1,11 @@
 package dev.secperm.admission.request;
 
-import java.util.List;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
-import java.util.Objects;
-import dev.secperm.workload.Pods;
 import dev.secperm.manifest.Pointer;
+import dev.secperm.workload.Pods;
+import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /** A policy's rules for the four identity fields. Like Kubernetes' own policies, it writes user and group per container. */
@@ -14,8 +14,11 @@ public record IdRules(IdRule user, IdRule group, IdRule fsGroup, IdRule suppleme
     public static final Pointer SUPPLEMENTAL_GROUPS = Pods.CONTEXT.child("supplementalGroups");
 
     public static IdRules of(Mapping spec) {
-        return new IdRules(IdRule.of(spec.mapping("runAsUser"), true), IdRule.of(spec.mapping("runAsGroup"), false),
-            IdRule.of(spec.mapping("fsGroup"), false), IdRule.of(spec.mapping("supplementalGroups"), false));
+        return new IdRules(
+                IdRule.of(spec.mapping("runAsUser"), true),
+                IdRule.of(spec.mapping("runAsGroup"), false),
+                IdRule.of(spec.mapping("fsGroup"), false),
+                IdRule.of(spec.mapping("supplementalGroups"), false));
     }
 
     public Mapping fill(Mapping pod) {
@@ -29,7 +32,8 @@ public record IdRules(IdRule user, IdRule group, IdRule fsGroup, IdRule suppleme
     public Mapping fillUser(Mapping pod, Pods.Slot container) {
         Pointer uid = container.deciding("runAsUser", pod);
         Pointer nonRoot = container.deciding("runAsNonRoot", pod);
-        boolean leftToKubelet = user.is(IdRule.Strategy.MUST_RUN_AS_NON_ROOT) && uid.in(pod) == null && nonRoot.in(pod) == null;
+        boolean leftToKubelet =
+                user.is(IdRule.Strategy.MUST_RUN_AS_NON_ROOT) && uid.in(pod) == null && nonRoot.in(pod) == null;
         return leftToKubelet ? nonRoot.set(pod, Nodes.of(true)) : user.fill(pod, uid);
     }
 
@@ -39,16 +43,26 @@ public record IdRules(IdRule user, IdRule group, IdRule fsGroup, IdRule suppleme
 
     public List<Violation> check(Mapping pod) {
         return Stream.concat(
-            Stream.of(fsGroup.check(pod, FS_GROUP), supplementalGroups.check(pod, SUPPLEMENTAL_GROUPS)).filter(Objects::nonNull),
-            Pods.containers(pod).stream().flatMap(container -> check(pod, container).stream())).distinct().toList();
+                        Stream.of(fsGroup.check(pod, FS_GROUP), supplementalGroups.check(pod, SUPPLEMENTAL_GROUPS))
+                                .filter(Objects::nonNull),
+                        Pods.containers(pod).stream().flatMap(container -> check(pod, container).stream()))
+                .distinct()
+                .toList();
     }
 
     public List<Violation> check(Mapping pod, Pods.Slot container) {
         Pointer uid = container.deciding("runAsUser", pod);
         Pointer nonRoot = container.deciding("runAsNonRoot", pod);
         Object promise = Nodes.scalar(nonRoot.in(pod));
-        boolean mayBeRoot = user.is(IdRule.Strategy.MUST_RUN_AS_NON_ROOT) && (Boolean.FALSE.equals(promise) || (promise == null && uid.in(pod) == null));
-        return Stream.of(mayBeRoot ? Violation.of(nonRoot, "runAsNonRoot must be true").curedBy(true) : user.check(pod, uid), group.check(pod, container.deciding("runAsGroup", pod)))
-            .filter(Objects::nonNull).toList();
+        boolean mayBeRoot = user.is(IdRule.Strategy.MUST_RUN_AS_NON_ROOT)
+                && (Boolean.FALSE.equals(promise) || (promise == null && uid.in(pod) == null));
+        return Stream.of(
+                        mayBeRoot
+                                ? Violation.of(nonRoot, "runAsNonRoot must be true")
+                                        .curedBy(true)
+                                : user.check(pod, uid),
+                        group.check(pod, container.deciding("runAsGroup", pod)))
+                .filter(Objects::nonNull)
+                .toList();
     }
 }

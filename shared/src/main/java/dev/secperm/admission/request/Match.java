@@ -1,32 +1,66 @@
 package dev.secperm.admission.request;
 
+import dev.secperm.evidence.Truth;
 import dev.secperm.knowledge.Glob;
 import dev.secperm.manifest.Kind;
-import java.util.List;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.snapshot.Schema;
 import dev.secperm.snapshot.Selector;
-import dev.secperm.evidence.Truth;
+import java.util.List;
 
 /** Gatekeeper's {@code match}, which secperm's policies share. Every part must hold, and an empty part always does. */
-public record Match(List<Kinds> kinds, String scope, List<String> namespaces, List<String> excludedNamespaces, Selector labels, Selector namespaceLabels, String name, List<String> excludedUsers) {
-    public static final List<String> FIELDS = List.of("kinds", "scope", "namespaces", "excludedNamespaces", "labelSelector", "namespaceSelector", "name", "source");
+public record Match(
+        List<Kinds> kinds,
+        String scope,
+        List<String> namespaces,
+        List<String> excludedNamespaces,
+        Selector labels,
+        Selector namespaceLabels,
+        String name,
+        List<String> excludedUsers) {
+    public static final List<String> FIELDS = List.of(
+            "kinds",
+            "scope",
+            "namespaces",
+            "excludedNamespaces",
+            "labelSelector",
+            "namespaceSelector",
+            "name",
+            "source");
 
     public record Kinds(List<String> groups, List<String> kinds) {
-        boolean take(String group, String kind) { return takes(groups, group) && takes(kinds, kind); }
+        boolean take(String group, String kind) {
+            return takes(groups, group) && takes(kinds, kind);
+        }
 
-        boolean overlap(Kinds other) { return overlap(groups, other.groups) && overlap(kinds, other.kinds); }
+        boolean overlap(Kinds other) {
+            return overlap(groups, other.groups) && overlap(kinds, other.kinds);
+        }
 
-        private static boolean takes(List<String> entries, String value) { return entries.isEmpty() || entries.contains(value) || entries.contains("*"); }
+        private static boolean takes(List<String> entries, String value) {
+            return entries.isEmpty() || entries.contains(value) || entries.contains("*");
+        }
 
-        private static boolean overlap(List<String> a, List<String> b) { return takes(a, "*") || a.stream().anyMatch(value -> takes(b, value)); }
+        private static boolean overlap(List<String> a, List<String> b) {
+            return takes(a, "*") || a.stream().anyMatch(value -> takes(b, value));
+        }
     }
 
     public static Match of(Mapping match) {
         return new Match(
-            match.mappings("kinds").stream().map(entry -> new Kinds(Schema.only(entry, "an item of kinds", "apiGroups", "kinds").texts("apiGroups"), entry.texts("kinds"))).toList(),
-            match.text("scope", "*"), match.texts("namespaces"), match.texts("excludedNamespaces"),
-            Selector.of(match.mapping("labelSelector")), Selector.of(match.mapping("namespaceSelector")), match.text("name", ""), match.texts("excludedUsers"));
+                match.mappings("kinds").stream()
+                        .map(entry -> new Kinds(
+                                Schema.only(entry, "an item of kinds", "apiGroups", "kinds")
+                                        .texts("apiGroups"),
+                                entry.texts("kinds")))
+                        .toList(),
+                match.text("scope", "*"),
+                match.texts("namespaces"),
+                match.texts("excludedNamespaces"),
+                Selector.of(match.mapping("labelSelector")),
+                Selector.of(match.mapping("namespaceSelector")),
+                match.text("name", ""),
+                match.texts("excludedUsers"));
     }
 
     public boolean takes(String group, String kind) {
@@ -40,7 +74,9 @@ public record Match(List<Kinds> kinds, String scope, List<String> namespaces, Li
 
     /** False only if no request can match both. */
     public boolean meets(Match other) {
-        boolean sameKind = kinds.isEmpty() || other.kinds.isEmpty() || kinds.stream().anyMatch(mine -> other.kinds.stream().anyMatch(mine::overlap));
+        boolean sameKind = kinds.isEmpty()
+                || other.kinds.isEmpty()
+                || kinds.stream().anyMatch(mine -> other.kinds.stream().anyMatch(mine::overlap));
         return sameKind && !(apart(other) || other.apart(this));
     }
 
@@ -51,22 +87,41 @@ public record Match(List<Kinds> kinds, String scope, List<String> namespaces, Li
         if (!takes(request.group(), request.kind()) || scope.equals(namespaced ? "Cluster" : "Namespaced")) {
             return false;
         }
-        String namespace = request.resource().kind() == Kind.NAMESPACE ? request.resource().ref().name() : request.namespace();
-        boolean inScope = namespace.isEmpty() || ((namespaces.isEmpty() || Glob.any(namespaces, namespace)) && !Glob.any(excludedNamespaces, namespace));
-        return inScope && (excludedUsers.isEmpty() || !Glob.any(excludedUsers, review.user().name()));
+        String namespace = request.resource().kind() == Kind.NAMESPACE
+                ? request.resource().ref().name()
+                : request.namespace();
+        boolean inScope = namespace.isEmpty()
+                || ((namespaces.isEmpty() || Glob.any(namespaces, namespace))
+                        && !Glob.any(excludedNamespaces, namespace));
+        return inScope
+                && (excludedUsers.isEmpty()
+                        || !Glob.any(excludedUsers, review.user().name()));
     }
 
     public Truth takesObject(Review review) {
         Mapping metadata = review.object().mapping("metadata");
-        boolean named = name.isEmpty() || Glob.matches(name, metadata.text("name", "")) || (name.endsWith("*") && Glob.matches(name, metadata.text("generateName", "")));
-        return named && labels.matches(metadata.mapping("labels")) ? review.namespaceMatches(namespaceLabels) : Truth.NO;
+        boolean named = name.isEmpty()
+                || Glob.matches(name, metadata.text("name", ""))
+                || (name.endsWith("*") && Glob.matches(name, metadata.text("generateName", "")));
+        return named && labels.matches(metadata.mapping("labels"))
+                ? review.namespaceMatches(namespaceLabels)
+                : Truth.NO;
     }
 
     /** Cluster-scoped objects pass every namespace filter, so only kinds that are known to have one can be kept apart. */
     private boolean apart(Match other) {
-        boolean namespaced = scope.equals("Namespaced") || (!kinds.isEmpty() && kinds.stream().allMatch(entry -> !entry.kinds.isEmpty()
-            && entry.kinds.stream().map(Kind::named).allMatch(kind -> kind != null && kind.namespaced())));
-        return namespaced && !namespaces.isEmpty() && namespaces.stream().allMatch(namespace -> !namespace.contains("*")
-            && (Glob.any(other.excludedNamespaces, namespace) || !(other.namespaces.isEmpty() || Glob.any(other.namespaces, namespace))));
+        boolean namespaced = scope.equals("Namespaced")
+                || (!kinds.isEmpty()
+                        && kinds.stream()
+                                .allMatch(entry -> !entry.kinds.isEmpty()
+                                        && entry.kinds.stream()
+                                                .map(Kind::named)
+                                                .allMatch(kind -> kind != null && kind.namespaced())));
+        return namespaced
+                && !namespaces.isEmpty()
+                && namespaces.stream()
+                        .allMatch(namespace -> !namespace.contains("*")
+                                && (Glob.any(other.excludedNamespaces, namespace)
+                                        || !(other.namespaces.isEmpty() || Glob.any(other.namespaces, namespace))));
     }
 }

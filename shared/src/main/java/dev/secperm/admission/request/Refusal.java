@@ -2,9 +2,9 @@ package dev.secperm.admission.request;
 
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
+import dev.secperm.manifest.ObjectRef;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.secperm.manifest.ObjectRef;
 
 /**
  * A policy's no.
@@ -12,4 +12,9 @@ import dev.secperm.manifest.ObjectRef;
  * @param policy null if only the server's message is known
  * @param summary names the refuser and ends in its verb: "Pod Security level restricted refuses"
  */
-public record Refusal(@Nullable ObjectRef policy, String summary, List<Violation> violations, List<Cause> because, Evidence evidence) {}
+public record Refusal(
+        @Nullable ObjectRef policy,
+        String summary,
+        List<Violation> violations,
+        List<Cause> because,
+        Evidence evidence) {}

@@ -1,14 +1,14 @@
 package dev.secperm.admission.request;
 
-import java.util.ArrayList;
 import dev.secperm.evidence.Cause;
-import java.util.stream.Collectors;
 import dev.secperm.manifest.InputError;
+import dev.secperm.manifest.ObjectRef;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.manifest.ObjectRef;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that the policies have to say of an object, its changes aside.
@@ -18,7 +18,14 @@ import java.util.Set;
  * @param warnings what the requester is told although the object is admitted
  * @param errors expressions that failed on this object
  */
-public record Remarks(List<Refusal> refusals, List<Choice> choices, Set<NotEvaluated> notEvaluated, Set<Cause> context, Set<String> warnings, Set<Unsettled> unsettled, Set<InputError> errors) {
+public record Remarks(
+        List<Refusal> refusals,
+        List<Choice> choices,
+        Set<NotEvaluated> notEvaluated,
+        Set<Cause> context,
+        Set<String> warnings,
+        Set<Unsettled> unsettled,
+        Set<InputError> errors) {
     /** An SCC or PSP, and why it won or lost. It was not {@code tried} if an earlier one had won already. */
     public record Choice(ObjectRef policy, boolean won, boolean tried, String why) {}
 
@@ -28,18 +35,37 @@ public record Remarks(List<Refusal> refusals, List<Choice> choices, Set<NotEvalu
     /** Mutations that kept changing the object. */
     public record Unsettled(List<ObjectRef> rules, String how) {
         public String message() {
-            return rules.stream().map(ObjectRef::name).collect(Collectors.joining(", ", rules.size() == 1 ? "Mutation " : "Mutations ", rules.size() == 1 ? " never settles: " : " never settle: ")) + how;
+            return rules.stream()
+                            .map(ObjectRef::name)
+                            .collect(Collectors.joining(
+                                    ", ",
+                                    rules.size() == 1 ? "Mutation " : "Mutations ",
+                                    rules.size() == 1 ? " never settles: " : " never settle: "))
+                    + how;
         }
     }
 
     public static Remarks empty() {
-        return new Remarks(new ArrayList<>(), new ArrayList<>(), new LinkedHashSet<>(), new LinkedHashSet<>(), new LinkedHashSet<>(), new LinkedHashSet<>(), new LinkedHashSet<>());
+        return new Remarks(
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new LinkedHashSet<>(),
+                new LinkedHashSet<>(),
+                new LinkedHashSet<>(),
+                new LinkedHashSet<>(),
+                new LinkedHashSet<>());
     }
 
     public @Nullable ObjectRef winner() {
-        return choices.stream().filter(Choice::won).map(Choice::policy).findFirst().orElse(null);
+        return choices.stream()
+                .filter(Choice::won)
+                .map(Choice::policy)
+                .findFirst()
+                .orElse(null);
     }
 
     /** Whether something that was not evaluated may change the object. */
-    public boolean mayBeMutated() { return notEvaluated.stream().anyMatch(NotEvaluated::mutates); }
+    public boolean mayBeMutated() {
+        return notEvaluated.stream().anyMatch(NotEvaluated::mutates);
+    }
 }

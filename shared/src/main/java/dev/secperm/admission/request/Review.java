@@ -1,23 +1,23 @@
 package dev.secperm.admission.request;
 
-import java.util.ArrayList;
 import dev.secperm.evidence.Attribution;
-import dev.secperm.manifest.Difference;
 import dev.secperm.evidence.Evidence;
+import dev.secperm.evidence.Truth;
+import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Kind;
-import java.util.List;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.manifest.ObjectRef;
-import java.util.Objects;
 import dev.secperm.manifest.Pointer;
-import dev.secperm.snapshot.Query;
 import dev.secperm.manifest.Resource;
+import dev.secperm.rbac.User;
+import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Selector;
 import dev.secperm.snapshot.Snapshot;
-import dev.secperm.evidence.Truth;
-import dev.secperm.rbac.User;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** One request, with its object as the policies so far have left it. */
 public final class Review {
@@ -36,19 +36,32 @@ public final class Review {
         this.object = request.resource().body();
     }
 
-    public Request request() { return request; }
+    public Request request() {
+        return request;
+    }
 
-    public Snapshot snapshot() { return snapshot; }
+    public Snapshot snapshot() {
+        return snapshot;
+    }
 
-    public Remarks remarks() { return remarks; }
+    public Remarks remarks() {
+        return remarks;
+    }
 
-    public Mapping object() { return object; }
+    public Mapping object() {
+        return object;
+    }
 
-    public User user() { return Objects.requireNonNullElseGet(request.user(), () -> User.caller(snapshot)); }
+    public User user() {
+        return Objects.requireNonNullElseGet(request.user(), () -> User.caller(snapshot));
+    }
 
     /** Null if the object has none, or the snapshot lacks it. */
     public @Nullable Resource namespace() {
-        return request.namespace().isEmpty() ? null : snapshot.find(Query.one(Kind.NAMESPACE, "", request.namespace())).orNull();
+        return request.namespace().isEmpty()
+                ? null
+                : snapshot.find(Query.one(Kind.NAMESPACE, "", request.namespace()))
+                        .orNull();
     }
 
     /** Takes the object as a policy left it. Each value that differs is marked as that policy's. */
@@ -63,7 +76,9 @@ public final class Review {
     }
 
     /** A point that {@link #undo} can return to. */
-    public int mark() { return steps.size(); }
+    public int mark() {
+        return steps.size();
+    }
 
     public void undo(int mark) {
         if (mark < steps.size()) {
@@ -76,7 +91,8 @@ public final class Review {
     public @Nullable Attribution remover(Pointer path) {
         for (int i = steps.size() - 1; i >= 0; i--) {
             Step step = steps.get(i);
-            if (Difference.between(step.before(), step.after()).stream().anyMatch(change -> change.previous() != null && path.startsWith(change.path()))) {
+            if (Difference.between(step.before(), step.after()).stream()
+                    .anyMatch(change -> change.previous() != null && path.startsWith(change.path()))) {
                 return step.by();
             }
         }
@@ -91,14 +107,28 @@ public final class Review {
         }
         Resource namespace = isNamespace ? request.resource().withBody(object) : namespace();
         String nameLabel = "kubernetes.io/metadata.name";
-        Mapping labels = (namespace == null ? Mapping.EMPTY : namespace.labels()).with(nameLabel, Nodes.of(namespace == null ? request.namespace() : namespace.ref().name()));
-        return selector.terms().stream().map(term -> namespace == null && !term.key().equals(nameLabel) ? Truth.UNKNOWN : Truth.of(term.matches(labels))).reduce(Truth.YES, Truth::and);
+        Mapping labels = (namespace == null ? Mapping.EMPTY : namespace.labels())
+                .with(
+                        nameLabel,
+                        Nodes.of(
+                                namespace == null
+                                        ? request.namespace()
+                                        : namespace.ref().name()));
+        return selector.terms().stream()
+                .map(term -> namespace == null && !term.key().equals(nameLabel)
+                        ? Truth.UNKNOWN
+                        : Truth.of(term.matches(labels)))
+                .reduce(Truth.YES, Truth::and);
     }
 
     /** Whether a policy applies. One that may or may not is recorded as not evaluated. */
     public boolean applies(Truth match, ObjectRef policy, boolean mutates) {
         if (match == Truth.UNKNOWN) {
-            remarks.notEvaluated().add(new Remarks.NotEvaluated(policy, "it selects by the labels of Namespace " + request.namespace() + ", which are not known", mutates));
+            remarks.notEvaluated()
+                    .add(new Remarks.NotEvaluated(
+                            policy,
+                            "it selects by the labels of Namespace " + request.namespace() + ", which are not known",
+                            mutates));
         }
         return match == Truth.YES;
     }
@@ -107,5 +137,7 @@ public final class Review {
         remarks.refusals().add(new Refusal(policy, summary, violations, List.of(), Evidence.DERIVED));
     }
 
-    public boolean refused() { return !remarks.refusals().isEmpty(); }
+    public boolean refused() {
+        return !remarks.refusals().isEmpty();
+    }
 }

@@ -1,11 +1,11 @@
 package dev.secperm.admission.request;
 
-import java.util.List;
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.manifest.Pointer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One thing that a policy objects to.
@@ -17,9 +17,13 @@ public record Violation(Pointer path, String text, List<Setting> cures) {
     /** A field's new value; null removes it. */
     public record Setting(Pointer path, @Nullable Node value) {}
 
-    public static Violation of(Pointer path, String text) { return new Violation(path, text, List.of()); }
+    public static Violation of(Pointer path, String text) {
+        return new Violation(path, text, List.of());
+    }
 
-    public Violation curedBy(@Nullable Object value) { return curedBy(path, value); }
+    public Violation curedBy(@Nullable Object value) {
+        return curedBy(path, value);
+    }
 
     public Violation curedBy(Pointer field, @Nullable Object value) {
         return new Violation(path, text, Lists.plus(cures, new Setting(field, value == null ? null : Nodes.of(value))));

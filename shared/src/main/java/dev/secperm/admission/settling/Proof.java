@@ -1,18 +1,18 @@
 package dev.secperm.admission.settling;
 
-import java.util.ArrayList;
-import dev.secperm.manifest.BadInputException;
 import dev.secperm.admission.cel.Expression;
-import dev.secperm.admission.policy.Footprint;
-import java.util.List;
-import dev.secperm.admission.policy.Mutation;
-import dev.secperm.manifest.Node;
-import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.admission.cel.Place;
 import dev.secperm.admission.cel.Reads;
-import java.util.stream.Stream;
 import dev.secperm.admission.cel.Syntax;
+import dev.secperm.admission.policy.Footprint;
+import dev.secperm.admission.policy.Mutation;
+import dev.secperm.manifest.BadInputException;
+import dev.secperm.manifest.Node;
+import dev.secperm.manifest.Nodes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Proves that mutations settle by taking away, one argument after another, rules that can change an object only finitely
@@ -27,7 +27,9 @@ public final class Proof {
         while (progress) {
             progress = false;
             for (Footprint rule : List.copyOf(left)) {
-                List<Footprint> others = left.stream().filter(other -> other != rule && other.meets(rule)).toList();
+                List<Footprint> others = left.stream()
+                        .filter(other -> other != rule && other.meets(rule))
+                        .toList();
                 if (fillsOnce(rule, others) || undisturbed(rule, others) || stepsDownhill(rule, others)) {
                     left.removeIf(other -> other == rule);
                     progress = true;
@@ -35,7 +37,11 @@ public final class Proof {
             }
         }
         // Rules that read nothing which still changes do the same in every pass, so the last of them wins.
-        return left.stream().filter(rule -> entangled(rule, left).stream().anyMatch(reader -> left.stream().anyMatch(writer -> writer.meets(reader) && reader.readsWritesOf(writer)))).toList();
+        return left.stream()
+                .filter(rule -> entangled(rule, left).stream()
+                        .anyMatch(reader ->
+                                left.stream().anyMatch(writer -> writer.meets(reader) && reader.readsWritesOf(writer))))
+                .toList();
     }
 
     /** The rules that this one touches, directly or through others, in their order. */
@@ -43,37 +49,58 @@ public final class Proof {
         List<Footprint> group = new ArrayList<>(List.of(rule));
         for (int i = 0; i < group.size(); i++) {
             Footprint member = group.get(i);
-            among.stream().filter(other -> group.stream().noneMatch(known -> known == other) && other.meets(member)
-                && (other.clashes(member) || other.readsWritesOf(member) || member.readsWritesOf(other))).toList().forEach(group::add);
+            among.stream()
+                    .filter(other -> group.stream().noneMatch(known -> known == other)
+                            && other.meets(member)
+                            && (other.clashes(member) || other.readsWritesOf(member) || member.readsWritesOf(other)))
+                    .toList()
+                    .forEach(group::add);
         }
-        return among.stream().filter(other -> group.stream().anyMatch(member -> member == other)).toList();
+        return among.stream()
+                .filter(other -> group.stream().anyMatch(member -> member == other))
+                .toList();
     }
 
     /** It writes only where nothing is set, and only a write further up can unset a field. */
     private static boolean fillsOnce(Footprint rule, List<Footprint> others) {
         Expression when = rule.rule().when();
         Place self = Place.of(rule.rule().location().steps());
-        return when != null && Syntax.needsUnsetSelf(when)
-            && others.stream().flatMap(other -> other.writes().stream()).noneMatch(write -> write.place().depth() < self.depth() && write.place().overlaps(self));
+        return when != null
+                && Syntax.needsUnsetSelf(when)
+                && others.stream()
+                        .flatMap(other -> other.writes().stream())
+                        .noneMatch(write -> write.place().depth() < self.depth()
+                                && write.place().overlaps(self));
     }
 
     /** Nobody undoes its work, and it writes constants, or values computed from what no longer changes. */
     private static boolean undisturbed(Footprint rule, List<Footprint> others) {
-        boolean constant = rule.writes().stream().allMatch(write -> write.fixed() && rule.writes().stream().noneMatch(write::clashes));
-        return others.stream().noneMatch(rule::clashes) && (constant || (!rule.readsWritesOf(rule) && others.stream().noneMatch(rule::readsWritesOf)));
+        boolean constant = rule.writes().stream()
+                .allMatch(write -> write.fixed() && rule.writes().stream().noneMatch(write::clashes));
+        return others.stream().noneMatch(rule::clashes)
+                && (constant || (!rule.readsWritesOf(rule) && others.stream().noneMatch(rule::readsWritesOf)));
     }
 
     /** All who write its field write constants there, and no chain of them leads from one of those values back to it. */
     private static boolean stepsDownhill(Footprint rule, List<Footprint> others) {
-        Place place = rule.writes().isEmpty() ? Place.ROOT : rule.writes().get(0).place();
-        List<Footprint> writers = Stream.concat(Stream.of(rule), others.stream().filter(other -> other.writes().stream().anyMatch(write -> write.place().overlaps(place)))).toList();
-        if (!writers.stream().allMatch(writer -> writer.rule().effect() instanceof Mutation.Effect.Constant && writer.writes().get(0).place().depth() == place.depth())) {
+        Place place =
+                rule.writes().isEmpty() ? Place.ROOT : rule.writes().get(0).place();
+        List<Footprint> writers = Stream.concat(
+                        Stream.of(rule),
+                        others.stream()
+                                .filter(other -> other.writes().stream()
+                                        .anyMatch(write -> write.place().overlaps(place))))
+                .toList();
+        if (!writers.stream()
+                .allMatch(writer -> writer.rule().effect() instanceof Mutation.Effect.Constant
+                        && writer.writes().get(0).place().depth() == place.depth())) {
             return false;
         }
         List<Footprint> reached = new ArrayList<>(List.of(rule));
         for (int i = 0; i < reached.size(); i++) {
             Node value = reached.get(i).writes().get(0).constant();
-            for (Footprint next : writers.stream().filter(writer -> mayReplace(writer, value)).toList()) {
+            for (Footprint next :
+                    writers.stream().filter(writer -> mayReplace(writer, value)).toList()) {
                 if (next == rule) {
                     return false;
                 } else if (reached.stream().noneMatch(known -> known == next)) {
@@ -87,7 +114,8 @@ public final class Proof {
     private static boolean mayReplace(Footprint writer, @Nullable Node value) {
         Expression when = writer.rule().when();
         try {
-            return !Nodes.same(value, writer.writes().get(0).constant()) && (when == null || !Reads.selfAlone(when) || when.holds(name -> value));
+            return !Nodes.same(value, writer.writes().get(0).constant())
+                    && (when == null || !Reads.selfAlone(when) || when.holds(name -> value));
         } catch (BadInputException e) {
             // A rule that fails is skipped.
             return false;

@@ -25,9 +25,11 @@ public record Identity(List<Reading<Credentials>> readings, Cause uidCause, Caus
     }
 
     /** Whether the uid is known without any assumption about the image. */
-public boolean uidCertain() { return readings.get(0).value().uid() != null; }
+    public boolean uidCertain() {
+        return readings.get(0).value().uid() != null;
+    }
 
-/** The groups that are known, sorted; the gid is among them unless it is unknown. */
+    /** The groups that are known, sorted; the gid is among them unless it is unknown. */
     public SortedSet<Long> knownGroups() {
         SortedSet<Long> groups = new TreeSet<>(credentials().otherGroups());
         Long gid = gid();

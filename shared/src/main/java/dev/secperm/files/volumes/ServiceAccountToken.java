@@ -1,16 +1,11 @@
 package dev.secperm.files.volumes;
 
-import dev.secperm.workload.Pods;
-
 import dev.secperm.evidence.Lists;
-import dev.secperm.manifest.Field;
 import dev.secperm.manifest.JsonReader;
-import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
-import dev.secperm.manifest.Resource;
-import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Snapshot;
 import dev.secperm.workload.Container;
+import dev.secperm.workload.Pods;
 import dev.secperm.workload.Volume;
 import dev.secperm.workload.VolumeMount;
 import dev.secperm.workload.Workload;
@@ -61,6 +56,4 @@ public final class ServiceAccountToken {
                 Lists.plus(container.mounts(), token),
                 container.node());
     }
-
-    
 }

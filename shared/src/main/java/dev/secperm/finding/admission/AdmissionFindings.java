@@ -1,24 +1,24 @@
 package dev.secperm.finding.admission;
 
 import dev.secperm.admission.Admission;
+import dev.secperm.admission.request.Refusal;
+import dev.secperm.admission.request.Violation;
 import dev.secperm.evidence.Attribution;
 import dev.secperm.evidence.Cause;
-import java.util.stream.Collectors;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
-import java.util.List;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Position;
-import dev.secperm.admission.request.Refusal;
 import dev.secperm.manifest.Resource;
-import java.util.stream.Stream;
-import dev.secperm.admission.request.Violation;
 import dev.secperm.manifest.YamlWriter;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What admission has against one object. */
 public final class AdmissionFindings {
@@ -27,29 +27,50 @@ public final class AdmissionFindings {
     private AdmissionFindings() {}
 
     public static List<Finding> of(Resource subject, Admission admission) {
-        return Stream.concat(admission.remarks().refusals().stream().map(refusal -> refused(subject, admission, refusal)),
-            admission.remarks().unsettled().stream().map(unsettled -> Finding.of(FindingType.MUTATION_CYCLE, unsettled.message()).at(subject.body().at())
-                .because(Cause.derived("on this object there is always a rule that would change it again, so the webhook changes nothing"))
-                .cure(MutationFindings.CYCLE_HELP))).toList();
+        return Stream.concat(
+                        admission.remarks().refusals().stream().map(refusal -> refused(subject, admission, refusal)),
+                        admission.remarks().unsettled().stream()
+                                .map(unsettled -> Finding.of(FindingType.MUTATION_CYCLE, unsettled.message())
+                                        .at(subject.body().at())
+                                        .because(
+                                                Cause.derived(
+                                                        "on this object there is always a rule that would change it again, so the webhook changes nothing"))
+                                        .cure(MutationFindings.CYCLE_HELP)))
+                .toList();
     }
 
     private static Finding refused(Resource subject, Admission admission, Refusal refusal) {
         Mapping object = admission.object();
-        List<String> reasons = refusal.violations().stream().map(Violation::text).distinct().toList();
+        List<String> reasons =
+                refusal.violations().stream().map(Violation::text).distinct().toList();
         String what = subject.kind() != null && subject.kind().runsPods() ? " the pod" : " the object";
-        String headline = refusal.summary() + what + (reasons.isEmpty() ? "" : ": " + String.join("; ", reasons.subList(0, Math.min(reasons.size(), MOST_IN_HEADLINE))))
-            + (reasons.size() > MOST_IN_HEADLINE ? "; and " + (reasons.size() - MOST_IN_HEADLINE) + " more" : "");
+        String headline = refusal.summary()
+                + what
+                + (reasons.isEmpty()
+                        ? ""
+                        : ": " + String.join("; ", reasons.subList(0, Math.min(reasons.size(), MOST_IN_HEADLINE))))
+                + (reasons.size() > MOST_IN_HEADLINE ? "; and " + (reasons.size() - MOST_IN_HEADLINE) + " more" : "");
         Finding.Draft draft = Finding.of(FindingType.ADMISSION_REFUSED, headline)
-            .at(refusal.violations().isEmpty() ? subject.body().at() : nearest(refusal.violations().get(0).path(), object))
-            .provided(admission.refusalCertain() ? List.of() : List.of("no policy that was not evaluated changes that"))
-            .because(refusal.because());
+                .at(
+                        refusal.violations().isEmpty()
+                                ? subject.body().at()
+                                : nearest(refusal.violations().get(0).path(), object))
+                .provided(
+                        admission.refusalCertain()
+                                ? List.of()
+                                : List.of("no policy that was not evaluated changes that"))
+                .because(refusal.because());
         for (Violation violation : refusal.violations()) {
             Node value = violation.path().in(object);
             if (value != null && value.at() instanceof Attribution by) {
                 draft.because(by.cause("set " + violation.path().last() + " " + Nodes.display(value)));
             }
-            String where = violation.path().steps().size() > 2 ? violation.path().parent().display(object) + ": " : "";
-            draft.because(Cause.written(where + violation.text(), nearest(violation.path(), object)).graded(Evidence.DERIVED).in(refusal.policy()));
+            String where = violation.path().steps().size() > 2
+                    ? violation.path().parent().display(object) + ": "
+                    : "";
+            draft.because(Cause.written(where + violation.text(), nearest(violation.path(), object))
+                    .graded(Evidence.DERIVED)
+                    .in(refusal.policy()));
         }
         return draft.cure(help(refusal, object));
     }
@@ -57,17 +78,24 @@ public final class AdmissionFindings {
     private static String help(Refusal refusal, Mapping object) {
         if (refusal.violations().isEmpty()) {
             return "change what the server's message names, or ask the policy's owner for an exception.";
-        } else if (refusal.violations().stream().anyMatch(violation -> violation.cures().isEmpty())) {
+        } else if (refusal.violations().stream()
+                .anyMatch(violation -> violation.cures().isEmpty())) {
             return "the pod has to do without what is not allowed. If it cannot, only the policy's owner can help.";
         }
-        return refusal.violations().stream().map(violation -> violation.cures().get(violation.cures().size() - 1))
-            .map(setting -> setting.value() == null ? "remove " + setting.path().display(object) : "set " + setting.path().display(object) + ": " + YamlWriter.flow(setting.value()))
-            .distinct().collect(Collectors.joining("\n"));
+        return refusal.violations().stream()
+                .map(violation -> violation.cures().get(violation.cures().size() - 1))
+                .map(setting -> setting.value() == null
+                        ? "remove " + setting.path().display(object)
+                        : "set " + setting.path().display(object) + ": " + YamlWriter.flow(setting.value()))
+                .distinct()
+                .collect(Collectors.joining("\n"));
     }
 
     /** A field that is missing is pointed at through the nearest thing above it that was written. */
     private static @Nullable Position nearest(Pointer path, Mapping object) {
         Node node = path.in(object);
-        return node != null && node.at() instanceof Position position ? position : path.steps().isEmpty() ? null : nearest(path.parent(), object);
+        return node != null && node.at() instanceof Position position
+                ? position
+                : path.steps().isEmpty() ? null : nearest(path.parent(), object);
     }
 }

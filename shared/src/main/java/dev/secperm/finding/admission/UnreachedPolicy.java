@@ -1,16 +1,16 @@
 package dev.secperm.finding.admission;
 
-import java.util.ArrayList;
+import dev.secperm.admission.Webhook;
+import dev.secperm.admission.policy.Mutation;
+import dev.secperm.admission.request.Match;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
+import dev.secperm.evidence.ShellWords;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.manifest.Kind;
+import java.util.ArrayList;
 import java.util.List;
-import dev.secperm.admission.request.Match;
-import dev.secperm.admission.policy.Mutation;
-import dev.secperm.evidence.ShellWords;
-import dev.secperm.admission.Webhook;
 
 /** A policy names a kind or an operation that the installed webhook is never sent. */
 public final class UnreachedPolicy {
@@ -19,15 +19,37 @@ public final class UnreachedPolicy {
     public static List<Finding> of(Mutation rule, List<Webhook> webhooks) {
         List<Webhook> installed = webhooks.stream().filter(Webhook::secperms).toList();
         List<Finding> findings = new ArrayList<>();
-        for (Match.Kinds entry : installed.isEmpty() ? List.<Match.Kinds>of() : rule.match().kinds()) {
-            for (String kind : entry.kinds().stream().filter(name -> !name.equals("*")).toList()) {
+        for (Match.Kinds entry :
+                installed.isEmpty() ? List.<Match.Kinds>of() : rule.match().kinds()) {
+            for (String kind :
+                    entry.kinds().stream().filter(name -> !name.equals("*")).toList()) {
                 Kind known = Kind.named(kind);
-                String group = entry.groups().stream().filter(name -> !name.equals("*")).findFirst().orElse(known == null ? "" : known.group());
-                rule.operations().stream().filter(operation -> installed.stream().noneMatch(webhook -> webhook.scope().takesKind(group, kind, operation))).findFirst()
-                    .ifPresent(operation -> findings.add(Finding.of(FindingType.POLICY_UNREACHED, "the webhook never receives " + operation + " of " + kind).at(rule.resource().spec().at())
-                        .because(Cause.written(rule.ref().display() + " matches it", rule.resource().spec().mapping("match").at()))
-                        .because(Cause.of("no rule of " + installed.get(0).configuration().display() + " does", Evidence.OBSERVED).in(installed.get(0).configuration()))
-                        .cure("install again with --resource " + ShellWords.quote(Kind.pluralOf(kind) + (group.isEmpty() ? "" : "." + group)) + ".")));
+                String group = entry.groups().stream()
+                        .filter(name -> !name.equals("*"))
+                        .findFirst()
+                        .orElse(known == null ? "" : known.group());
+                rule.operations().stream()
+                        .filter(operation -> installed.stream()
+                                .noneMatch(webhook -> webhook.scope().takesKind(group, kind, operation)))
+                        .findFirst()
+                        .ifPresent(operation -> findings.add(Finding.of(
+                                        FindingType.POLICY_UNREACHED,
+                                        "the webhook never receives " + operation + " of " + kind)
+                                .at(rule.resource().spec().at())
+                                .because(Cause.written(
+                                        rule.ref().display() + " matches it",
+                                        rule.resource().spec().mapping("match").at()))
+                                .because(Cause.of(
+                                                "no rule of "
+                                                        + installed
+                                                                .get(0)
+                                                                .configuration()
+                                                                .display() + " does",
+                                                Evidence.OBSERVED)
+                                        .in(installed.get(0).configuration()))
+                                .cure("install again with --resource "
+                                        + ShellWords.quote(Kind.pluralOf(kind) + (group.isEmpty() ? "" : "." + group))
+                                        + ".")));
             }
         }
         return findings;

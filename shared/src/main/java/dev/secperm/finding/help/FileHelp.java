@@ -1,7 +1,6 @@
 package dev.secperm.finding.help;
 
 import dev.secperm.evidence.Attribution;
-
 import dev.secperm.evidence.Judgement;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Reading;
@@ -103,8 +102,10 @@ public final class FileHelp {
         if (fsGroup == null) {
             return addFsGroup(process, field);
         }
-        if (fsGroupField != null && fsGroupField.at() instanceof Attribution) { return null; }
-List<Long> otherGroups = pod.workload().security().supplementalGroups().stream()
+        if (fsGroupField != null && fsGroupField.at() instanceof Attribution) {
+            return null;
+        }
+        List<Long> otherGroups = pod.workload().security().supplementalGroups().stream()
                 .map(Field::value)
                 .toList();
         Integer alone = workingMode(process.withOtherGroups(otherGroups), null);

@@ -1,8 +1,6 @@
 package dev.secperm.finding.rules;
 
 import dev.secperm.evidence.Attribution;
-import dev.secperm.finding.Severity;
-
 import dev.secperm.evidence.Truth;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
@@ -13,6 +11,7 @@ import dev.secperm.files.volumes.Projection;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Rule;
+import dev.secperm.finding.Severity;
 import dev.secperm.manifest.Field;
 import java.util.HashSet;
 import java.util.Set;
@@ -30,7 +29,7 @@ final class ModeWidened implements Rule {
     @Override
     public void check(PodFiles pod, Consumer<Finding> report) {
         Field<Long> fsGroup = pod.fsGroup();
-if (fsGroup == null) {
+        if (fsGroup == null) {
             return;
         }
         Set<String> reported = new HashSet<>();
@@ -48,7 +47,8 @@ if (fsGroup == null) {
                                     type(),
                                     "you asked for " + Mode.octal(declared.value()) + ", but fsGroup makes it "
                                             + file.stat().mode())
-                            .severity(fsGroup.at() instanceof Attribution ? Severity.WARNING : Severity.INFO).about(container, file)
+                            .severity(fsGroup.at() instanceof Attribution ? Severity.WARNING : Severity.INFO)
+                            .about(container, file)
                             .because(file.inode().because())
                             .cure("nothing, unless the program insists on a file that only its owner can read. "
                                     + "Then it needs a private copy, since no defaultMode keeps the group out."));

@@ -45,8 +45,7 @@ final class RootConflict implements Rule {
         Identity identity = files.identity();
         String waiting =
                 workload.statusOf(container).mapping("state").mapping("waiting").text("message", "");
-        boolean certainlyRoot = identity.uidCertain()
-                && identity.credentials().isRoot() == Truth.YES;
+        boolean certainlyRoot = identity.uidCertain() && identity.credentials().isRoot() == Truth.YES;
         if (waiting.contains("runAsNonRoot") && !certainlyRoot) {
             String why = waiting.contains("non-numeric")
                     ? "the image's user is a name, which it cannot check"
@@ -54,8 +53,7 @@ final class RootConflict implements Rule {
             return Finding.of(type(), "the kubelet will not start the container: " + why)
                     .because(Cause.of("the pod's status says so", Evidence.OBSERVED));
         }
-        List<String> conditions =
-                identity.uidCertain() ? List.of() : List.of("the image has its usual user");
+        List<String> conditions = identity.uidCertain() ? List.of() : List.of("the image has its usual user");
         if (identity.credentials().isRoot() == Truth.YES) {
             return Finding.of(type(), "the kubelet will not start the container: it would run as root")
                     .provided(conditions)

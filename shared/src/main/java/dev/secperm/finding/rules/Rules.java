@@ -1,8 +1,6 @@
 package dev.secperm.finding.rules;
 
 import dev.secperm.evidence.Attribution;
-import java.util.stream.Collectors;
-
 import dev.secperm.files.PodFiles;
 import dev.secperm.finding.Cure;
 import dev.secperm.finding.Finding;
@@ -13,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 
 /** Runs every rule, and sees to it that one mistake gives one finding. */
 public final class Rules {
@@ -45,18 +44,28 @@ public final class Rules {
         ALL.forEach(rule -> rule.check(pod, findings::add));
         return findings.stream()
                 .filter(finding -> findings.stream().noneMatch(other -> explains(other, finding)))
-                .distinct().map(Rules::withOwnersRemedy)
+                .distinct()
+                .map(Rules::withOwnersRemedy)
                 .sorted(Comparator.comparing(Finding::severity).reversed())
                 .toList();
     }
 
     /** Where a policy is among the causes, its owner can help too. */
-private static Finding withOwnersRemedy(Finding finding) {
-  String remedies = finding.because().stream().map(cause -> cause.source() instanceof Attribution by && !by.remedy().isEmpty() ? "\nthe owner of " + by.setter() + " can " + by.remedy() + "." : "").distinct().collect(Collectors.joining());
-  return remedies.isEmpty() ? finding : finding.withCure(new Cure(finding.cure().change(), finding.cure().help() + remedies));
-}
+    private static Finding withOwnersRemedy(Finding finding) {
+        String remedies = finding.because().stream()
+                .map(cause ->
+                        cause.source() instanceof Attribution by && !by.remedy().isEmpty()
+                                ? "\nthe owner of " + by.setter() + " can " + by.remedy() + "."
+                                : "")
+                .distinct()
+                .collect(Collectors.joining());
+        return remedies.isEmpty()
+                ? finding
+                : finding.withCure(
+                        new Cure(finding.cure().change(), finding.cure().help() + remedies));
+    }
 
-private static boolean explains(Finding other, Finding finding) {
+    private static boolean explains(Finding other, Finding finding) {
         Finding.Place here = finding.place();
         Finding.Place there = other.place();
         boolean sameVolume = here.volume() != null && here.volume().equals(there.volume());
