@@ -7,6 +7,11 @@
   <includeBaseDirectory>false</includeBaseDirectory>
   <files>
     <file>
+      <source>../helm/secperm/plugin.yaml</source>
+      <outputDirectory>helm/secperm</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
       <source>../plugin/bin/kubectl-secperm</source>
       <fileMode>0755</fileMode>
     </file>

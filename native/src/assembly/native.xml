@@ -18,6 +18,11 @@
   </fileSets>
   <files>
     <file>
+      <source>../helm/secperm/plugin.yaml</source>
+      <outputDirectory>helm/secperm</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
       <source>../LICENSE</source>
       <fileMode>0644</fileMode>
     </file>

@@ -4,7 +4,7 @@
   volume: {secret: {secretName: s, defaultMode: 0400}}
   expect: [error field-misplaced]
   says: [the pod's securityContext]
-- {case: a container's field on the pod, security: {readOnlyRootFilesystem: true}, expect: [error field-misplaced], says: [each container's]}
+- {case: a container's field on the pod, security: {readOnlyRootFilesystem: true}, expect: [error field-misplaced], says: ["securityContext.readOnlyRootFilesystem"]}
 - {case: a mode on a mount, volume: {secret: {secretName: s}}, mount: {defaultMode: 0400}, expect: [error field-misplaced]}
 - {case: a mode beside the source, volume: {secret: {secretName: s}, defaultMode: 0400}, expect: [error field-misplaced]}
 - {case: a mode on one projected source, volume: {projected: {sources: [{secret: {name: s, defaultMode: 0400}}]}}, expect: [error field-misplaced]}

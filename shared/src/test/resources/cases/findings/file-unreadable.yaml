@@ -23,4 +23,4 @@
   security: {fsGroup: 999}
   container: {image: "redis:7-alpine", args: [--tls-key-file, /v/key]}
   expect: [warning file-unreadable, info mode-widened]
-  says: ["set runAsUser: 999"]
+  says: ["set runAsUser to 999"]

@@ -6,8 +6,8 @@
   absent: []
   given: [&key {kind: Secret, metadata: {name: apikey}, stringData: {token: x}}]
   expect: [warning source-missing]
-  says: [did you mean apikey]
+  says: ["secretName: apikey"]
 - {<<: *absent, case: so does another namespace, absent: [], given: [{kind: Secret, metadata: {name: api-key, namespace: ops}}], expect: [warning source-missing], says: [ops/api-key]}
-- {<<: *absent, case: a listed key, given: [*key], volume: {secret: {secretName: apikey, items: [{key: tokne, path: t}]}}, says: [did you mean token]}
+- {<<: *absent, case: a listed key, given: [*key], volume: {secret: {secretName: apikey, items: [{key: tokne, path: t}]}}, says: ["key: token"]}
 - {<<: *absent, case: an optional key, given: [*key], volume: {secret: {secretName: apikey, optional: true, items: [{key: other, path: t}]}}, expect: []}
 - {<<: *absent, case: a key that a program's flag names, given: [*key], volume: {secret: {secretName: apikey}}, container: {command: [mongod, --keyFile, /v/key]}}

@@ -7,6 +7,6 @@
   files: {/v: "0777 0:0 r-"}
   expect: [error subpath-missing]
   says: ["write subPath: nginx.conf"]
-- {<<: *typo, case: a key in place of its path, volume: {configMap: {name: c, items: [{key: nginx.conf, path: main}]}}, mount: {subPath: nginx.conf}, says: ["path, not its key"]}
+- {<<: *typo, case: a key in place of its path, volume: {configMap: {name: c, items: [{key: nginx.conf, path: main}]}}, mount: {subPath: nginx.conf}, says: ["subPath: main"]}
 - {<<: *typo, case: the keys are not known, given: [], files: {/v: "0644 0:0 r-"}, expect: [], says: []}
 - {<<: *typo, case: an emptyDir makes directories on purpose, volume: {emptyDir: {}}, files: {}, expect: [], says: []}

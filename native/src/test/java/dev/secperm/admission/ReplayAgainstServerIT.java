@@ -113,8 +113,8 @@ class ReplayAgainstServerIT {
         Result real = shell.run(
                 "kubectl", "create", "--dry-run=server", "--as", "tester", "--validate=false", "-f", "-", "-o", "json");
 
-        assertThat(real.err().lines().filter(line -> line.startsWith("Error")))
-                .allMatch(line -> line.contains("PodSecurity"));
+        assertThat(real.err().lines().filter(line -> line.startsWith("Error") && !line.contains("PodSecurity")))
+                .isEmpty();
         Map<String, JsonNode> admitted = Json.stream(real.out()).stream()
                 .collect(Collectors.toMap(pod -> pod.at("/metadata/name").asText(), pod -> pod));
         for (int i = 0; i < PODS; i++) {

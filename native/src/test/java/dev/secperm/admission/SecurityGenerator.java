@@ -45,6 +45,9 @@ final class SecurityGenerator {
                 "supplementalGroups: [1200]",
                 "sysctls: [{name: net.ipv4.tcp_syncookies, value: '1'}]",
                 "sysctls: [{name: net.ipv4.tcp_fin_timeout, value: '1'}]");
+        if (spec.has("hostNetwork")) {
+            spec.withObject("/securityContext").remove("sysctls");
+        }
         for (String list : random.nextInt(3) == 0 ? List.of("initContainers", "containers") : List.of("containers")) {
             ObjectNode container = spec.putArray(list)
                     .addObject()
@@ -57,7 +60,7 @@ final class SecurityGenerator {
             context(context);
             sprinkle(
                     container,
-                    2,
+                    list.equals("containers") ? 3 : 0,
                     "ports: [{containerPort: 80, hostPort: 80}]",
                     "livenessProbe: {tcpSocket: {port: 1, host: example.com}}");
             sprinkle(

@@ -107,7 +107,7 @@ class WhoChangedItIT {
         assertThat(asked.texts(".workloads[0].admission.allowed, .findings[].id"))
                 .containsExactly("true", "mode-widened");
         assertThat(shell.run(
-                                Settings.launcher().toString(),
+                                Settings.product(),
                                 "admit",
                                 "-f",
                                 "-",
@@ -132,7 +132,7 @@ class WhoChangedItIT {
 
             // Each retry has another pod name in its event, so the two builds may not see the same one.
             assertThat(strict.shell()
-                            .run(Settings.launcher().toString(), "explain", "deploy/refused", "-n", strict.namespace())
+                            .run(Settings.product(), "explain", "deploy/refused", "-n", strict.namespace())
                             .exits(1)
                             .out())
                     .contains(

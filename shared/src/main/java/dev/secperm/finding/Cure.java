@@ -1,7 +1,13 @@
 package dev.secperm.finding;
 
-/** What to do about a finding. The kind shows when two findings are one mistake. */
+/**
+ * What to do about a finding. The kind of change shows when two findings are one mistake.
+ *
+ * @param help from a rule, only what a manifest cannot do or only its author can decide; else empty until a fix is proved
+ */
 public record Cure(Change change, String help) {
+    public static final Cure BY_FIX = of("");
+
     public enum Change {
         SET_FS_GROUP,
         WRITE_OCTAL,

@@ -1,5 +1,6 @@
 package dev.secperm.finding;
 
+import dev.secperm.evidence.Attribution;
 import dev.secperm.evidence.Cause;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.access.Stat;
@@ -11,6 +12,7 @@ import dev.secperm.workload.Container;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,8 +70,24 @@ public record Finding(
                 + (place.path == null && place.volume == null ? " " + headline : "");
     }
 
-    public Finding withCure(Cure other) {
-        return new Finding(type, severity, place, headline, conditions, demand, because, other);
+    public Finding withHelp(String help) {
+        return new Finding(type, severity, place, headline, conditions, demand, because, new Cure(cure.change(), help));
+    }
+
+    public String advice() {
+        return cure.help().isEmpty() ? "secperm found no change to this manifest that cures it." : cure.help();
+    }
+
+    /** Where a policy is among the causes, its owner can help too. */
+    public String help() {
+        return advice()
+                + because.stream()
+                        .map(cause -> cause.source() instanceof Attribution by
+                                        && !by.remedy().isEmpty()
+                                ? "\nthe owner of " + by.setter() + " can " + by.remedy() + "."
+                                : "")
+                        .distinct()
+                        .collect(Collectors.joining());
     }
 
     public static Draft of(FindingType type, String headline) {

@@ -23,6 +23,14 @@ public record Documents(List<Node> nodes, @Nullable InputError error) {
                     List.of(),
                     new InputError(new Position(file, 1, 1), "not text in UTF-8, or in UTF-16 with a byte-order mark"));
         }
+        return read(file, text);
+    }
+
+    public static boolean isJson(String text) {
+        return text.stripLeading().startsWith("{") && collect(sink -> JsonReader.read("", text, sink)).error == null;
+    }
+
+    public static Documents read(String file, String text) {
         if (!text.stripLeading().startsWith("{")) {
             return YamlStream.read(file, text);
         }

@@ -2,8 +2,10 @@ package dev.secperm.manifest;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Collects the objects of any number of files. A bad file or document becomes an error and spoils no other. */
@@ -11,6 +13,7 @@ public final class Manifests {
     private final String defaultNamespace;
     private final List<Resource> resources = new ArrayList<>();
     private final List<InputError> errors = new ArrayList<>();
+    private final Map<String, byte[]> files = new LinkedHashMap<>();
     private final Set<String> otherFiles = new LinkedHashSet<>();
 
     public Manifests(String defaultNamespace) {
@@ -19,12 +22,12 @@ public final class Manifests {
 
     /** Adds a file that is meant to hold manifests. */
     public Manifests add(String file, byte[] bytes) {
-        return add(file, Documents.read(file, bytes), false);
+        return add(file, bytes, false);
     }
 
     /** Adds a file that was found in a folder, where values files and the like lie beside the manifests. */
     public Manifests addFound(String file, byte[] bytes) {
-        return add(file, Documents.read(file, bytes), true);
+        return add(file, bytes, true);
     }
 
     public void addError(InputError error) {
@@ -33,6 +36,11 @@ public final class Manifests {
 
     public List<Resource> resources() {
         return Collections.unmodifiableList(resources);
+    }
+
+    /** The bytes of each file that holds an object. */
+    public Map<String, byte[]> files() {
+        return Collections.unmodifiableMap(files);
     }
 
     public List<InputError> errors() {
@@ -44,7 +52,9 @@ public final class Manifests {
         return Collections.unmodifiableSet(otherFiles);
     }
 
-    private Manifests add(String file, Documents documents, boolean found) {
+    private Manifests add(String file, byte[] bytes, boolean found) {
+        Documents documents = Documents.read(file, bytes);
+        int before = resources.size();
         for (Node node : documents.nodes()) {
             if (node instanceof Node.Null) {
                 continue;
@@ -54,6 +64,9 @@ public final class Manifests {
             } else {
                 addObject(node, "", "");
             }
+        }
+        if (resources.size() > before) {
+            files.put(file, bytes);
         }
         if (documents.error() != null) {
             errors.add(documents.error());

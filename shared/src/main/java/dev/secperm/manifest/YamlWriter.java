@@ -30,7 +30,7 @@ public final class YamlWriter {
             .build();
     /** Whatever could be a number, a date or a merge key to some parser. Quantities such as 5Gi cannot. */
     private static final Pattern AMBIGUOUS =
-            Pattern.compile("[-+.0-9][-+.0-9_:a-fA-FxXoOTtZ ]*|[-+]?\\.(?i:inf|nan)|<<|=");
+            Pattern.compile("[-+]?[.0-9][-+.0-9_:a-fA-FxXoOTtZ ]*|[-+]?\\.(?i:inf|nan)|<<|=");
 
     private final List<Event> events = new ArrayList<>();
     private final FlowStyle style;

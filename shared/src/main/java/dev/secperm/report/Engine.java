@@ -32,13 +32,27 @@ public final class Engine {
 
     private final Snapshot snapshot;
     private final Assumptions assumptions;
-    private final Map<Resource, Object> parsedPolicies = new IdentityHashMap<>();
+    private final Map<Resource, Object> parsedPolicies;
     private @Nullable Chain chain;
     private long chainRevision;
 
     public Engine(Snapshot snapshot, Assumptions assumptions) {
+        this(snapshot, assumptions, new IdentityHashMap<>());
+    }
+
+    private Engine(Snapshot snapshot, Assumptions assumptions, Map<Resource, Object> parsedPolicies) {
+        this.parsedPolicies = parsedPolicies;
         this.snapshot = snapshot;
         this.assumptions = assumptions;
+    }
+
+    /** The same engine, told what an image runs as. */
+    public Engine supposing(String image, long uid) {
+        return new Engine(
+                snapshot,
+                new Assumptions(
+                        assumptions.imageUsers().with(image, uid), assumptions.openshift(), assumptions.actor()),
+                parsedPolicies);
     }
 
     public Snapshot snapshot() {

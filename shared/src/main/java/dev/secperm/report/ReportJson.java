@@ -12,6 +12,7 @@ import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.finding.Finding;
 import dev.secperm.manifest.JsonWriter;
+import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Position;
 import dev.secperm.manifest.Provenance;
@@ -35,11 +36,12 @@ public final class ReportJson {
         this.out = out;
     }
 
-    public static void write(Report report, JsonGenerator out) throws IOException {
-        new ReportJson(out).report(report);
+    /** {@code more} holds the fields that a command adds. */
+    public static void write(Report report, Mapping more, JsonGenerator out) throws IOException {
+        new ReportJson(out).report(report, more);
     }
 
-    private void report(Report report) throws IOException {
+    private void report(Report report, Mapping more) throws IOException {
         out.writeStartObject();
         text("apiVersion", "secperm.dev/v1alpha1");
         text("kind", "Report");
@@ -72,6 +74,9 @@ public final class ReportJson {
             text("message", error.message());
             source(error.at());
         });
+        for (String name : more.fields().keySet()) {
+            tree(name, more.get(name));
+        }
         out.writeEndObject();
     }
 
@@ -187,7 +192,7 @@ public final class ReportJson {
         text("volume", finding.place().volume());
         text("message", finding.message());
         tree("conditions", finding.conditions());
-        text("help", finding.cure().help());
+        text("help", finding.help());
         source(finding.place().source());
         causes(finding.because());
     }

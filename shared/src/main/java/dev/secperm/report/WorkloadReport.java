@@ -25,6 +25,17 @@ public record WorkloadReport(
         return files.workload();
     }
 
+    public @Nullable ContainerFiles container(@Nullable String name) {
+        return files.containers().stream()
+                .filter(container -> container.container().name().equals(name))
+                .findFirst()
+                .orElse(null);
+    }
+
+    public WorkloadReport withFindings(List<Finding> others) {
+        return new WorkloadReport(admission, files, others, path);
+    }
+
     /** Whether the path that was asked about lies outside all of this container's mounts. */
     public boolean pathInImage(ContainerFiles container) {
         return path != null && container.mounts().mountOf(path) == null;

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.secperm.evidence.Lists;
 import dev.secperm.files.identity.ImageUsers;
+import dev.secperm.fix.ProvedHelp;
+import dev.secperm.fix.Search;
 import dev.secperm.manifest.Documents;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
@@ -69,10 +71,10 @@ record Case(String table, Mapping row) {
                         row.texts("actor").get(0),
                         row.texts("actor").stream().skip(1).toList())
                 : null;
-        return new Engine(
-                        snapshot,
-                        new Assumptions(ImageUsers.parse(row.texts("imageUsers")), row.isTrue("openshift"), actor))
-                .explain(subjects, Sightings.NONE);
+        Engine engine = new Engine(
+                snapshot, new Assumptions(ImageUsers.parse(row.texts("imageUsers")), row.isTrue("openshift"), actor));
+        return new ProvedHelp(new Search(engine, row.text("copyImage")), object -> "fix")
+                .addTo(engine.explain(subjects, Sightings.NONE));
     }
 
     private void settle(Snapshot snapshot, String column, Lookup answer) {

@@ -68,7 +68,7 @@ class CasesTest {
                 .isEqualTo(row.texts("expect"));
         for (String words : row.texts("says")) {
             Finding first = findings.get(0);
-            assertThat(first.message() + "\n" + first.cure().help() + "\n"
+            assertThat(first.message() + "\n" + first.help() + "\n"
                             + first.because().stream().map(Cause::text).toList())
                     .contains(words);
         }
@@ -131,7 +131,7 @@ class CasesTest {
     void everyFindingIsExplainedAndNeverAdvisesHarm(Case given) {
         assertThat(given.run().findings().map(Report.Entry::finding)).allSatisfy(finding -> {
             assertThat(finding.because()).isNotEmpty();
-            assertThat(finding.cure().help()).isNotBlank().doesNotContain("0777", "runAsUser: 0", "privileged:");
+            assertThat(finding.help()).isNotBlank().doesNotContain("0777", "runAsUser: 0", "privileged:");
             assertThat(finding.severity() == Severity.ERROR
                             && !finding.conditions().isEmpty())
                     .isFalse();

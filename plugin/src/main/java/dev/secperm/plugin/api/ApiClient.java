@@ -14,6 +14,7 @@ import io.fabric8.kubernetes.client.http.WebSocket;
 import java.net.URI;
 import java.net.UnknownHostException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -52,7 +53,16 @@ public final class ApiClient implements AutoCloseable {
     }
 
     public Reply dryRun(String method, ApiPath path, String contentType, Node body) {
-        return await(send(method, path.with("dryRun", "All").with("fieldManager", FIELD_MANAGER), contentType, body));
+        return write(method, path.with("dryRun", "All"), contentType, body);
+    }
+
+    public Reply write(String method, ApiPath path, String contentType, Node body) {
+        return await(send(method, path.with("fieldManager", FIELD_MANAGER), contentType, body));
+    }
+
+    /** The flags that a suggested kubectl command needs to reach this same cluster. */
+    public List<String> identityFlags() {
+        return connection.flags();
     }
 
     private CompletableFuture<Reply> send(String method, ApiPath path, String contentType, Node body) {

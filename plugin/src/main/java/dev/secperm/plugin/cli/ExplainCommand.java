@@ -1,8 +1,12 @@
 package dev.secperm.plugin.cli;
 
 import dev.secperm.admission.blame.ServerAnswer;
+import dev.secperm.evidence.ShellWords;
+import dev.secperm.fix.ProvedHelp;
+import dev.secperm.fix.Search;
 import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.ObjectRef;
+import dev.secperm.manifest.Position;
 import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Failure;
@@ -18,10 +22,13 @@ import dev.secperm.report.Sightings;
 import dev.secperm.report.WorkloadReport;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.UnixPaths;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -93,14 +100,40 @@ final class ExplainCommand implements Action {
             throw Failure.usage("--path takes an absolute path in the container");
         }
         try (Workspace workspace = new Workspace(input, named, connection, dryRun.server(), host)) {
-            Report report = report(workspace, host).withEarlierErrors(workspace.errors());
+            Report found = narrowed(report(workspace, host).withEarlierErrors(workspace.errors()));
+            Report report = workspace.complete(
+                    () -> new ProvedHelp(new Search(workspace.engine(), null), this::fixCommand).addTo(found));
             if (report.workloads().isEmpty()
                     && report.objects().isEmpty()
                     && report.errors().isEmpty()) {
                 host.tell("note", "no object in the input runs pods");
             }
-            return output.show(narrowed(report), host);
+            return output.show(report, host);
         }
+    }
+
+    private String fixCommand(Resource object) {
+        List<String> words = new ArrayList<>(List.of("kubectl", "secperm", "fix"));
+        if (object.body().at() instanceof Position at) {
+            words.addAll(
+                    input.files.contains("-")
+                            ? List.of("-f", "-")
+                            : input.files.size() > 2
+                                    ? List.of("-f", at.file())
+                                    : input.files.stream()
+                                            .flatMap(file -> Stream.of("-f", file))
+                                            .toList());
+            words.addAll(connection.namespaceOr("").isEmpty() ? List.of() : List.of("-n", connection.namespaceOr("")));
+        } else {
+            words.addAll(List.of(
+                    object.ref().kind().toLowerCase(Locale.ROOT) + "/"
+                            + object.ref().name(),
+                    "-n",
+                    object.ref().namespace()));
+        }
+        return ShellWords.line(Stream.of(words, input.context(), connection.choice())
+                .flatMap(List::stream)
+                .toList());
     }
 
     private Report report(Workspace workspace, Host host) {

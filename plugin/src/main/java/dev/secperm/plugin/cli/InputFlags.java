@@ -2,6 +2,7 @@ package dev.secperm.plugin.cli;
 
 import dev.secperm.evidence.Lists;
 import dev.secperm.files.identity.ImageUsers;
+import dev.secperm.manifest.Nodes;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.rbac.User;
 import dev.secperm.report.Assumptions;
@@ -10,6 +11,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -62,6 +65,22 @@ final class InputFlags {
         if (files.isEmpty()) {
             throw Failure.usage("say what to read, as in `kubectl secperm " + command + " -f FILE`");
         }
+    }
+
+    /** The flags that another command needs to see the same context. */
+    List<String> context() {
+        List<String> words = new ArrayList<>();
+        Nodes.mapping("-R", recursive, "--live", live, "--openshift", openshift)
+                .fields()
+                .forEach((flag, on) -> words.addAll(Boolean.TRUE.equals(Nodes.scalar(on)) ? List.of(flag) : List.of()));
+        BiConsumer<String, Stream<String>> add =
+                (flag, values) -> values.forEach(value -> words.addAll(List.of(flag, value)));
+        add.accept("--given", given.stream());
+        add.accept("--actor", Stream.ofNullable(actor));
+        add.accept("--actor-group", actorGroups.stream());
+        add.accept("--image-user", imageUsers.stream());
+        add.accept("--kubernetes-version", Stream.ofNullable(kubernetesVersion));
+        return words;
     }
 
     Assumptions assumptions() {

@@ -15,7 +15,7 @@ import picocli.CommandLine.ScopeType;
 /** The root of the command line, and the one place where failures become messages and exit codes. */
 @Command(
         name = "kubectl secperm",
-        description = "Explains why a pod's file permissions came out as they did.",
+        description = "Explains why a pod's file permissions came out as they did, and fixes them.",
         synopsisSubcommandLabel = "COMMAND",
         commandListHeading = "%nCommands:%n",
         optionListHeading = "%nFlags:%n",
@@ -23,6 +23,7 @@ import picocli.CommandLine.ScopeType;
         footer = {
             "  kubectl secperm explain pod mongo-0",
             "  helm template CHART | kubectl secperm explain -f -",
+            "  kubectl secperm fix -f app.yaml --write",
             "  kubectl secperm rules program-refuses"
         })
 public final class SecpermCommand {
@@ -70,6 +71,7 @@ public final class SecpermCommand {
     static CommandLine commandLine() {
         return new CommandLine(new SecpermCommand())
                 .addSubcommand(new ExplainCommand())
+                .addSubcommand(new FixCommand())
                 .addSubcommand(new AdmitCommand())
                 .addSubcommand(new RulesCommand())
                 .addSubcommand(new CompletionCommand())

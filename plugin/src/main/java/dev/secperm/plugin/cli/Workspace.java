@@ -14,7 +14,9 @@ import dev.secperm.plugin.live.Targets;
 import dev.secperm.report.Engine;
 import dev.secperm.snapshot.Snapshot;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -28,6 +30,7 @@ final class Workspace implements AutoCloseable {
     private final List<InputError> errors = new ArrayList<>();
     private final @Nullable ApiClient api;
     private final @Nullable LiveContext live;
+    private final Map<String, byte[]> files = new LinkedHashMap<>();
     private final List<Resource> given;
     private final List<Resource> subjects;
 
@@ -42,6 +45,7 @@ final class Workspace implements AutoCloseable {
         this.live = api == null ? null : new LiveContext(api, snapshot);
         String namespace = api == null ? connection.namespaceOr("default") : api.namespace();
         this.given = read(input.given, input.recursive, namespace);
+        files.clear();
         this.subjects =
                 targets == null ? read(input.files, input.recursive, namespace) : targets.fetch(api(), errors::add);
         if (subjects.isEmpty() && errors.isEmpty()) {
@@ -65,6 +69,11 @@ final class Workspace implements AutoCloseable {
 
     List<Resource> given() {
         return given;
+    }
+
+    /** The files that the subjects came from. */
+    Map<String, byte[]> files() {
+        return files;
     }
 
     List<InputError> errors() {
@@ -95,6 +104,7 @@ final class Workspace implements AutoCloseable {
     private List<Resource> read(List<String> arguments, boolean recursive, String namespace) {
         Manifests manifests = InputFiles.read(arguments, recursive, namespace, host);
         errors.addAll(manifests.errors());
+        files.putAll(manifests.files());
         manifests.otherFiles().forEach(file -> host.tell("note", "skipped what is not a Kubernetes object in " + file));
         for (Resource resource : manifests.resources()) {
             try {

@@ -5,7 +5,8 @@ public enum ExitCode {
     CLEAN(0),
     FINDINGS(1),
     BAD_INPUT(2),
-    NO_ANSWER(3);
+    NO_ANSWER(3),
+    INTERRUPTED(130);
 
     private final int number;
 

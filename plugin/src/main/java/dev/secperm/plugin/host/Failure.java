@@ -23,6 +23,10 @@ public final class Failure extends RuntimeException {
         return new Failure(ExitCode.NO_ANSWER, message);
     }
 
+    public static Failure interrupted() {
+        return new Failure(ExitCode.INTERRUPTED, "interrupted; nothing was changed");
+    }
+
     public ExitCode code() {
         return code;
     }

@@ -27,6 +27,11 @@ final class SystemTerminal implements Terminal {
         return isTerminal(SystemStream.Input, "/dev/stdin");
     }
 
+    @Override
+    public int readKey() {
+        return Keyboard.read();
+    }
+
     /** JLine unpacks a library into the temporary folder, so it is not asked about a pipe or a file. */
     private static boolean isTerminal(SystemStream stream, String device) {
         try {

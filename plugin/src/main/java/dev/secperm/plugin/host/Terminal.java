@@ -6,4 +6,7 @@ public interface Terminal {
     int width();
 
     boolean hasInput();
+
+    /** Waits for one key; -1 at the end of input. */
+    int readKey();
 }

@@ -1,5 +1,6 @@
 package dev.secperm.plugin.kubeconfig;
 
+import dev.secperm.manifest.Nodes;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -97,5 +98,24 @@ public final class ConnectionFlags {
 
     public String namespaceOr(String fallback) {
         return namespace == null || namespace.isEmpty() ? fallback : namespace;
+    }
+
+    /** The flags that choose a cluster and a user, for a suggested command. No credential is among them. */
+    public List<String> choice() {
+        List<String> words = new ArrayList<>();
+        Nodes.mapping(
+                        "--kubeconfig",
+                        kubeconfig,
+                        "--context",
+                        context,
+                        "--cluster",
+                        cluster,
+                        "--user",
+                        user,
+                        "--as",
+                        as)
+                .fields()
+                .forEach((flag, value) -> words.addAll(List.of(flag, Nodes.display(value))));
+        return words;
     }
 }

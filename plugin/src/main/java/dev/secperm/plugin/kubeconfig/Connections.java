@@ -59,7 +59,8 @@ public final class Connections {
                 login,
                 impersonation(),
                 flags.namespaceOr(context.fields().text("namespace", "default")),
-                timeout);
+                timeout,
+                flags.choice());
     }
 
     private Connection inCluster(Duration timeout) {
@@ -76,7 +77,7 @@ public final class Connections {
         String namespace = first(
                 host.variable("POD_NAMESPACE"),
                 text(IN_CLUSTER.resolve("namespace")).strip());
-        return new Connection(endpoint, login, impersonation(), flags.namespaceOr(namespace), timeout);
+        return new Connection(endpoint, login, impersonation(), flags.namespaceOr(namespace), timeout, flags.choice());
     }
 
     private Endpoint endpoint(String address) {

@@ -41,9 +41,17 @@ public final class WorkloadPods {
         if (workload.kind() == Kind.POD) {
             return workload;
         }
+        return of(api, workload).stream()
+                .max(Comparator.comparing(
+                                (Resource pod) -> "Running".equals(pod.status().text("phase")))
+                        .thenComparing(pod -> pod.metadata().text("creationTimestamp", "")))
+                .orElse(null);
+    }
+
+    public static List<Resource> of(ApiClient api, Resource workload) {
         String selector = selector(workload);
         if (selector.isEmpty()) {
-            return null;
+            return List.of();
         }
         String namespace = workload.ref().namespace();
         List<Resource> pods = new ArrayList<>();
@@ -54,11 +62,7 @@ public final class WorkloadPods {
         if (!reply.ok()) {
             throw Failure.cluster(reply.message());
         }
-        return pods.stream()
-                .max(Comparator.comparing(
-                                (Resource pod) -> "Running".equals(pod.status().text("phase")))
-                        .thenComparing(pod -> pod.metadata().text("creationTimestamp", "")))
-                .orElse(null);
+        return pods;
     }
 
     private static String selector(Resource workload) {

@@ -38,7 +38,7 @@ record FindingText(Page page) {
         page.gap();
         chain(finding.because());
         page.gap().text(Page.Ink.GOOD, "  help: ");
-        for (String line : finding.cure().help().split("\n", -1)) {
+        for (String line : finding.help().split("\n", -1)) {
             page.padTo(HELP_INDENT).flow(Page.Ink.PLAIN, line, HELP_INDENT).end();
         }
         page.gap();

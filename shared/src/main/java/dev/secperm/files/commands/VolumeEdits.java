@@ -4,6 +4,7 @@ import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Reading;
+import dev.secperm.evidence.Truth;
 import dev.secperm.files.access.Inode;
 import dev.secperm.files.access.Mode;
 import dev.secperm.files.access.Stat;
@@ -204,8 +205,27 @@ public final class VolumeEdits {
             boolean stays = !removes && file.mount().backing().nature() != Backing.Nature.SCRATCH;
             Stat.Type type =
                     command.name().equals("mkdir") && !command.conditional() ? Stat.Type.DIRECTORY : Stat.Type.UNKNOWN;
-            edit(path, inode -> stays ? inode : Inode.unknown(type, ran(command, "writes " + path)));
+            Cause cause = ran(command, "writes " + path);
+            edit(
+                    path,
+                    inode -> stays
+                            ? inode
+                            : type == Stat.Type.DIRECTORY
+                                    ? newDirectory(command, path, cause)
+                                    : Inode.unknown(type, cause));
         }
+    }
+
+    private Inode newDirectory(Invocation command, String path, Cause cause) {
+        FileEntry parent = mounts.resolve(UnixPaths.parent(path));
+        if (parent == null || umaskChanged || command.hasOption("m") || !process.uidCertain()) {
+            return Inode.unknown(Stat.Type.DIRECTORY, cause);
+        }
+        Truth setgid = parent.stat().mode().hasAll(Mode.SETGID);
+        Mode mode = setgid == Truth.UNKNOWN
+                ? Mode.of(0755).forget(Mode.SETGID)
+                : Mode.of(setgid == Truth.YES ? 02755 : 0755);
+        return Inode.of(new Stat(Stat.Type.DIRECTORY, mode, process.uid(), parent.groupOfNewFile(process)), cause);
     }
 
     private void obscureAll(Invocation command, String deed) {

@@ -36,6 +36,12 @@ public record ImageUsers(Map<ImageName, Stated> stated) {
         return new ImageUsers(stated);
     }
 
+    public ImageUsers with(String image, long uid) {
+        Map<ImageName, Stated> more = new HashMap<>(stated);
+        more.put(ImageName.parse(image), new Stated(uid, uid));
+        return new ImageUsers(more);
+    }
+
     /** A statement without a tag covers every tag that has none of its own. */
     public @Nullable Stated of(ImageName image) {
         return stated.getOrDefault(image, stated.get(anyTag(image)));

@@ -1,8 +1,14 @@
 package dev.secperm.files.uses;
 
 import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Truth;
+import dev.secperm.files.access.Acceptance;
 import dev.secperm.files.access.Access;
+import dev.secperm.files.access.Credentials;
+import dev.secperm.files.access.Mode;
+import dev.secperm.files.access.Stat;
 import dev.secperm.files.identity.Identity;
+import dev.secperm.knowledge.Demand;
 import dev.secperm.knowledge.FileRule;
 import dev.secperm.knowledge.Program;
 import java.util.List;
@@ -31,6 +37,21 @@ public record FileUse(String path, Need need, @Nullable Check check, Identity by
      * @param chmodded whether the image's entrypoint first sets the mode that the program wants
      */
     public record Check(Program program, FileRule rule, boolean chowned, boolean chmodded) {
+        public Truth accepts(Credentials process, Stat stat) {
+            return accepts(rule.accepts(), process, stat);
+        }
+
+        public Truth accepts(List<Demand> demands, Credentials process, Stat stat) {
+            Truth exempt =
+                    rule.is(FileRule.Trait.ONLY_AS_ROOT) ? process.isRoot().not() : Truth.NO;
+            return exempt.or(Acceptance.of(demands, process, afterEntrypoint(process, stat)));
+        }
+
+        public Stat afterEntrypoint(Credentials process, Stat stat) {
+            Stat owned = chowned ? stat.withUid(process.uid()) : stat;
+            return chmodded ? owned.withMode(Mode.of(0700)) : owned;
+        }
+
         /** For sentences: "its key file". */
         public String role() {
             return "its " + rule.role();

@@ -14,9 +14,7 @@ import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Position;
 import dev.secperm.manifest.Resource;
-import dev.secperm.manifest.YamlWriter;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -72,23 +70,14 @@ public final class AdmissionFindings {
                     .graded(Evidence.DERIVED)
                     .in(refusal.policy()));
         }
-        return draft.cure(help(refusal, object));
+        return draft.cure(help(refusal));
     }
 
-    private static String help(Refusal refusal, Mapping object) {
+    private static String help(Refusal refusal) {
         if (refusal.violations().isEmpty()) {
             return "change what the server's message names, or ask the policy's owner for an exception.";
-        } else if (refusal.violations().stream()
-                .anyMatch(violation -> violation.cures().isEmpty())) {
-            return "the pod has to do without what is not allowed. If it cannot, only the policy's owner can help.";
         }
-        return refusal.violations().stream()
-                .map(violation -> violation.cures().get(violation.cures().size() - 1))
-                .map(setting -> setting.value() == null
-                        ? "remove " + setting.path().display(object)
-                        : "set " + setting.path().display(object) + ": " + YamlWriter.flow(setting.value()))
-                .distinct()
-                .collect(Collectors.joining("\n"));
+        return "the pod has to do without what is not allowed. If it cannot, only the policy's owner can help.";
     }
 
     /** A field that is missing is pointed at through the nearest thing above it that was written. */

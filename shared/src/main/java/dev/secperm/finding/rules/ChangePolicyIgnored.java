@@ -32,7 +32,7 @@ final class ChangePolicyIgnored implements Rule {
                     .at(policy.at())
                     .because(Cause.written("the pod sets it", policy))
                     .because(Cause.derived(why))
-                    .cure("remove it. It does not keep fsGroup from changing the files of a Secret or ConfigMap."));
+                    .cure("it does not keep fsGroup from changing the files of a Secret or ConfigMap."));
         }
     }
 

@@ -66,7 +66,7 @@ final class DirectoryUnwritable implements Rule {
                     .at(file.mount().spec().node().at())
                     .because(use.cause())
                     .because(file.mount().whyReadOnly())
-                    .cure(StorageHelp.readOnly(file.mount()));
+                    .cure("write somewhere else, such as an emptyDir.");
         }
         return use.need() == FileUse.Need.WRITE ? ofWrite(pod, container, use, headline) : null;
     }
@@ -85,9 +85,7 @@ final class DirectoryUnwritable implements Rule {
                 && (file.mount().volume().unnamed() != null
                         || file.mount().volume().writer() != null);
         Cure cure = StorageHelp.access(pod, container, target);
-        if (use.check() != null && file.mountPoint() && use.check().rule().wantsOwnership()) {
-            cure = new Cure(cure.change(), cure.help() + "\nalso, " + StorageHelp.subdirectory(file));
-        }
+
         return Finding.of(type(), headline)
                 .about(container, target)
                 .provided(judgement.conditions())
@@ -111,6 +109,7 @@ final class DirectoryUnwritable implements Rule {
                 .about(container, top)
                 .provided(judgement.conditions())
                 .because(Denial.chain(container, process, Access.WRITE, top))
-                .cure(new Cure(cure.change(), cure.help() + "\nif it only reads there, mark the mount readOnly."));
+                .cure(new Cure(
+                        cure.change(), (cure.help() + "\nif it only reads there, mark the mount readOnly.").strip()));
     }
 }

@@ -2,6 +2,7 @@ package dev.secperm.finding.rules;
 
 import dev.secperm.evidence.Lists;
 import dev.secperm.workload.Volume;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -10,7 +11,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The places in a workload where permission fields stand, with what belongs in each and what strays there. */
-enum FieldPlace {
+public enum FieldPlace {
     ABOVE_POD("above the pod's spec", List.of(), List.of("securityContext", "volumes")),
     POD(
             "directly in the pod's spec",
@@ -55,6 +56,11 @@ enum FieldPlace {
         this.label = label;
         this.strays = Set.copyOf(strays);
         proper.forEach(name -> properByLowerCase.put(name.toLowerCase(Locale.ROOT), name));
+    }
+
+    /** The permission fields that belong here. */
+    public Collection<String> proper() {
+        return properByLowerCase.values();
     }
 
     String label() {

@@ -29,7 +29,7 @@ final class GroupWithoutUser implements Rule {
                             .because(Cause.written("the pod sets a group", group))
                             .because(Cause.derived(
                                     "the pod's sandbox gets that group and no user, whatever the containers set"))
-                            .cure("set runAsUser beside it, or move runAsGroup to each container."));
+                            .cure("set runAsUser beside it."));
         }
     }
 }

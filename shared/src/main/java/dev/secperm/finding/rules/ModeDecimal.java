@@ -34,9 +34,7 @@ final class ModeDecimal implements Rule {
                             .because(Cause.written("a number without a leading 0 is decimal", mode))
                             .because(Cause.derived(mode.value() + " is " + actual + " in octal: "
                                     + Mode.of(mode.value().intValue()).symbolic()))
-                            .cure(new Cure(
-                                    Cure.Change.WRITE_OCTAL,
-                                    "write " + mode.name() + ": " + Mode.octal(meant) + " (in JSON, " + meant + ").")));
+                            .cure(new Cure(Cure.Change.WRITE_OCTAL, "")));
                 }
             }
         }

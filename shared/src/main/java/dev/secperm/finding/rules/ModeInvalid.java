@@ -29,7 +29,7 @@ final class ModeInvalid implements Rule {
                             .onVolume(volume.name())
                             .at(mode.at())
                             .because(Cause.written(why(mode), mode))
-                            .cure(help(mode)));
+                            .cure(help()));
                 }
             }
         }
@@ -48,11 +48,7 @@ final class ModeInvalid implements Rule {
                 : "you asked for 0" + Long.toOctalString(mode.value());
     }
 
-    private static String help(Field<Long> mode) {
-        if (decimalDigitsAreAMode(mode) && mode.value() != 777) {
-            return "write " + mode.name() + ": 0" + mode.spelling() + " (in JSON, "
-                    + Integer.parseInt(mode.spelling(), 8) + ").";
-        }
+    private static String help() {
         return "write a mode of three octal digits after a 0, such as 0440, or 0555 for scripts. Setuid, setgid and sticky bits cannot be set.";
     }
 }

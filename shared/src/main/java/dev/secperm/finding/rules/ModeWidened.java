@@ -6,6 +6,8 @@ import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
 import dev.secperm.files.access.Mode;
 import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.files.uses.FileUse;
+import dev.secperm.files.volumes.Backing;
 import dev.secperm.files.volumes.DeclaredMode;
 import dev.secperm.files.volumes.Projection;
 import dev.secperm.finding.Finding;
@@ -13,7 +15,9 @@ import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Rule;
 import dev.secperm.finding.Severity;
 import dev.secperm.manifest.Field;
+import dev.secperm.workload.Container;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -34,7 +38,7 @@ final class ModeWidened implements Rule {
         }
         Set<String> reported = new HashSet<>();
         for (ContainerFiles container : pod.containers()) {
-            for (FileEntry file : container.files()) {
+            for (FileEntry file : stages(container) ? List.<FileEntry>of() : container.files()) {
                 Projection projection = file.projection();
                 Field<Long> declared = projection == null ? null : projection.declared();
                 boolean withheld =
@@ -50,10 +54,17 @@ final class ModeWidened implements Rule {
                             .severity(fsGroup.at() instanceof Attribution ? Severity.WARNING : Severity.INFO)
                             .about(container, file)
                             .because(file.inode().because())
-                            .cure("nothing, unless the program insists on a file that only its owner can read. "
-                                    + "Then it needs a private copy, since no defaultMode keeps the group out."));
+                            .cure("nothing, unless the program insists on a file that only its owner can read."));
                 }
             }
         }
+    }
+
+    /** An init container that copies files into a scratch volume sets their modes there; the originals serve it alone. */
+    private static boolean stages(ContainerFiles container) {
+        return container.container().role() == Container.Role.INIT
+                && container.uses().stream()
+                        .anyMatch(use -> use.need() == FileUse.Need.ALTER
+                                && container.fileOf(use).mount().backing().nature() == Backing.Nature.SCRATCH);
     }
 }

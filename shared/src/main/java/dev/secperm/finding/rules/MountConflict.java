@@ -41,8 +41,7 @@ final class MountConflict implements Rule {
                             .because(
                                     Cause.derived(
                                             "the kubelet makes every mount point inside such a volume a directory, and a file cannot be mounted on one"))
-                            .cure("put both into one projected volume at " + outer.path()
-                                    + ", or mount the file outside that directory."));
+                            .cure("mount the file outside that directory."));
                 }
             }
         }

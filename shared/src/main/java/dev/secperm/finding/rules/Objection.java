@@ -11,7 +11,6 @@ import dev.secperm.files.access.Mode;
 import dev.secperm.files.access.Stat;
 import dev.secperm.files.uses.FileUse;
 import dev.secperm.knowledge.Demand;
-import dev.secperm.knowledge.FileRule;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -29,12 +28,7 @@ record Objection(Judgement judgement, List<Demand> demands, Credentials process,
 
     /** Null if the program may well accept the inode. */
     static @Nullable Objection find(FileUse use, FileUse.Check check, List<Demand> demands, Inode inode) {
-        BiFunction<Credentials, Stat, Truth> accepts = (process, stat) -> {
-            Truth exempt = check.rule().is(FileRule.Trait.ONLY_AS_ROOT)
-                    ? process.isRoot().not()
-                    : Truth.NO;
-            return exempt.or(Acceptance.of(demands, process, afterEntrypoint(check, process, stat)));
-        };
+        BiFunction<Credentials, Stat, Truth> accepts = (process, stat) -> check.accepts(demands, process, stat);
         Judgement judgement = Judgement.of(use.by().readings(), inode.readings(), accepts);
         // A guess about a program that is itself only suspected is not worth the reader's time.
         if (!judgement.denied() || (judgement.evidence() == Evidence.SUSPECTED && !use.certain())) {
@@ -44,16 +38,11 @@ record Objection(Judgement judgement, List<Demand> demands, Credentials process,
             for (Reading<Stat> stat : inode.readings()) {
                 if (accepts.apply(process.value(), stat.value()) == Truth.NO) {
                     return new Objection(
-                            judgement, demands, process.value(), afterEntrypoint(check, process.value(), stat.value()));
+                            judgement, demands, process.value(), check.afterEntrypoint(process.value(), stat.value()));
                 }
             }
         }
         return null;
-    }
-
-    private static Stat afterEntrypoint(FileUse.Check check, Credentials process, Stat stat) {
-        Stat owned = check.chowned() ? stat.withUid(process.uid()) : stat;
-        return check.chmodded() ? owned.withMode(Mode.of(0700)) : owned;
     }
 
     /** Completes "its key file ...". */

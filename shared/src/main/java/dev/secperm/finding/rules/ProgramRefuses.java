@@ -15,7 +15,6 @@ import dev.secperm.finding.Rule;
 import dev.secperm.finding.Severity;
 import dev.secperm.finding.help.FileHelp;
 import dev.secperm.finding.help.Requirement;
-import dev.secperm.finding.help.StorageHelp;
 import dev.secperm.knowledge.FileRule;
 import dev.secperm.workload.UnixPaths;
 import java.util.List;
@@ -59,9 +58,9 @@ final class ProgramRefuses implements Rule {
                             "each name in a " + file.mount().volume().volume().type()
                                     + " volume is a link, so that the kubelet can swap the files"))
                     .because(use.cause())
-                    .cure(help.unlink(use.by()));
+                    .cure(Cure.BY_FIX);
         }
-        Finding forParent = judgeParents(container, use, check, file, help);
+        Finding forParent = judgeParents(container, use, check, file);
         return forParent == null ? judgeFile(container, use, check, file, help) : forParent;
     }
 
@@ -89,12 +88,11 @@ final class ProgramRefuses implements Rule {
                 .cure(
                         rule.is(FileRule.Trait.DIRECTORY)
                                         && file.mount().backing().nature() != Backing.Nature.FIXED
-                                ? directoryCure(file, rule)
+                                ? directoryCure(rule)
                                 : help.cure(use.by()));
     }
 
-    private @Nullable Finding judgeParents(
-            ContainerFiles container, FileUse use, FileUse.Check check, FileEntry file, FileHelp help) {
+    private @Nullable Finding judgeParents(ContainerFiles container, FileUse use, FileUse.Check check, FileEntry file) {
         int ssh = file.path().lastIndexOf("/.ssh/");
         String highest = check.rule().is(FileRule.Trait.PARENTS_END_AT_HOME) && ssh > 0
                 ? file.path().substring(0, ssh)
@@ -116,7 +114,7 @@ final class ProgramRefuses implements Rule {
                         .because(use.cause())
                         .cure(
                                 ownVolume
-                                        ? help.unlink(use.by())
+                                        ? Cure.BY_FIX
                                         : Cure.of(
                                                 "keep " + file.path() + " outside the mount at " + parent.path()
                                                         + ", or have an init container take the group and other write bits off that directory."));
@@ -125,14 +123,11 @@ final class ProgramRefuses implements Rule {
         return null;
     }
 
-    private static Cure directoryCure(FileEntry directory, FileRule rule) {
-        if (!rule.wantsOwnership()) {
-            return Cure.of("use a directory of the image for this, and mount the volume below it.");
-        }
+    private static Cure directoryCure(FileRule rule) {
         return Cure.of(
-                directory.mount().readOnly()
-                        ? "have an init container that runs as the same user copy the files into a 0700 directory of an emptyDir, and point the program there."
-                        : StorageHelp.subdirectory(directory));
+                rule.wantsOwnership()
+                        ? "the program must make this directory itself, so that it owns it."
+                        : "use a directory of the image for this, and mount the volume below it.");
     }
 
     private Finding.Draft draft(

@@ -9,6 +9,7 @@ import dev.secperm.files.access.Stat;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.uses.FileUse;
 import dev.secperm.files.volumes.Backing;
+import dev.secperm.finding.Cure;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Rule;
@@ -69,9 +70,6 @@ final class RemountWidens implements Rule {
                         file.mount().volume().unnamed() == null
                                 ? List.of()
                                 : file.mount().volume().unnamed().inode().because())
-                .cure(
-                        "set fsGroupChangePolicy: OnRootMismatch in the pod's securityContext, so that the kubelet changes the volume only once.\n"
-                                + "if it has been opened already, chmod it back to " + (directory ? "0700" : "0600")
-                                + " once.");
+                .cure(Cure.BY_FIX);
     }
 }

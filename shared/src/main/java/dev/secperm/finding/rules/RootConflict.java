@@ -35,7 +35,7 @@ final class RootConflict implements Rule {
                 report.accept(draft.in(files.container())
                         .at(forbidsRoot.at())
                         .because(Cause.written("runAsNonRoot forbids root, but chooses no other user", forbidsRoot))
-                        .cure("set runAsUser to " + suggestedUser(files.container()) + "."));
+                        .cure("set runAsUser to a uid other than 0 that the image can run as."));
             }
         }
     }
@@ -69,13 +69,5 @@ final class RootConflict implements Rule {
                             "no runAsUser is set, and " + container.image() + " usually has USER " + known.userName()));
         }
         return null;
-    }
-
-    private static String suggestedUser(Container container) {
-        KnownImage known = KnownImage.find(ImageName.parse(container.image()));
-        Long uid = known == null ? null : known.uid() == 0 ? known.entrypoint().dropsTo() : Long.valueOf(known.uid());
-        return uid == null
-                ? "a uid other than 0 that the image can run as"
-                : uid + ", the uid that this image is made for";
     }
 }

@@ -1,6 +1,5 @@
 package dev.secperm.finding.rules;
 
-import dev.secperm.evidence.Attribution;
 import dev.secperm.files.PodFiles;
 import dev.secperm.finding.Cure;
 import dev.secperm.finding.Finding;
@@ -11,7 +10,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Collectors;
 
 /** Runs every rule, and sees to it that one mistake gives one finding. */
 public final class Rules {
@@ -45,24 +43,8 @@ public final class Rules {
         return findings.stream()
                 .filter(finding -> findings.stream().noneMatch(other -> explains(other, finding)))
                 .distinct()
-                .map(Rules::withOwnersRemedy)
                 .sorted(Comparator.comparing(Finding::severity).reversed())
                 .toList();
-    }
-
-    /** Where a policy is among the causes, its owner can help too. */
-    private static Finding withOwnersRemedy(Finding finding) {
-        String remedies = finding.because().stream()
-                .map(cause ->
-                        cause.source() instanceof Attribution by && !by.remedy().isEmpty()
-                                ? "\nthe owner of " + by.setter() + " can " + by.remedy() + "."
-                                : "")
-                .distinct()
-                .collect(Collectors.joining());
-        return remedies.isEmpty()
-                ? finding
-                : finding.withCure(
-                        new Cure(finding.cure().change(), finding.cure().help() + remedies));
     }
 
     private static boolean explains(Finding other, Finding finding) {

@@ -5,14 +5,10 @@ import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.Mount;
-import dev.secperm.files.volumes.Projection;
-import dev.secperm.files.volumes.VolumeState;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Rule;
 import dev.secperm.manifest.Field;
-import dev.secperm.snapshot.NearMiss;
-import java.util.Map;
 import java.util.function.Consumer;
 
 /** A subPath names nothing in a projected volume, so the kubelet mounts a new, empty directory. */
@@ -40,22 +36,10 @@ final class SubPathMissing implements Rule {
                             .because(top.inode()
                                     .because()
                                     .get(top.inode().because().size() - 1))
-                            .cure(help(mount.volume(), String.valueOf(mount.subPath()))));
+                            .cure("name one of the volume's files in subPath, or add " + mount.subPath()
+                                    + " to the volume."));
                 }
             }
         }
-    }
-
-    private static String help(VolumeState volume, String subPath) {
-        for (Map.Entry<String, VolumeState.Entry> entry : volume.entries().entrySet()) {
-            Projection projection = entry.getValue().projection();
-            if (projection != null && subPath.equals(projection.key())) {
-                return "write subPath: " + entry.getKey() + ". A subPath names an item's path, not its key.";
-            }
-        }
-        String meant = NearMiss.among(volume.entries().keySet(), subPath);
-        return meant == null
-                ? "name one of the volume's files in subPath, or add " + subPath + " to the volume."
-                : "write subPath: " + meant + ".";
     }
 }

@@ -1,0 +1,235 @@
+package dev.secperm.fix;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.secperm.harness.AnnotatedCase;
+import dev.secperm.harness.Json;
+import dev.secperm.harness.Result;
+import dev.secperm.harness.Settings;
+import dev.secperm.harness.Shell;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class FixFilesIT {
+    @TempDir
+    Path folder;
+
+    static Stream<Path> fixable() throws IOException {
+        return AnnotatedCase.all()
+                .filter(file -> !new AnnotatedCase(file).header("fixable").isEmpty());
+    }
+
+    static Stream<Arguments> fixableOnEachBuild() throws IOException {
+        return fixable().flatMap(file -> Settings.builds().stream().map(program -> Arguments.of(file, program)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("fixableOnEachBuild")
+    void aFixableCaseIsCuredKeepsItsCommentsAndIsThenLeftAlone(Path original, String program) throws IOException {
+        AnnotatedCase given = new AnnotatedCase(original).copyTo(folder);
+        String run = given.header("run").get(0);
+        String[] fix = (program + " " + run.replaceFirst("explain", "fix") + " --write --unsafe").split(" ");
+
+        Shell.in(folder).run(fix).exits(0);
+
+        String fixed = Files.readString(given.file());
+        assertThat(Shell.in(folder)
+                        .run((program + " " + run + " -o json").split(" "))
+                        .exits(0)
+                        .findings())
+                .doesNotContainAnyElementsOf(given.words("expect"));
+        assertThat(fixed)
+                .contains(Pattern.compile("#.*")
+                        .matcher(Files.readString(original))
+                        .results()
+                        .map(java.util.regex.MatchResult::group)
+                        .toList());
+        Shell.in(folder).run(fix).exits(0);
+        assertThat(given.file()).hasContent(fixed);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"\n", "\r\n"})
+    void gitAppliesTheDiffAndItShowsNoSecret(String newline) throws IOException {
+        String text = Files.readString(example("mongodb-keyfile.yaml"))
+                .replace("\n", newline)
+                .strip();
+        Path file = Files.writeString(folder.resolve("my app.yaml"), text);
+        Shell shell = Shell.in(folder);
+
+        Result diff = shell.secperm("fix", "-f", "my app.yaml").exits(1);
+        assertThat(file).hasContent(text);
+        assertThat(diff.out()).doesNotContain("placeholder");
+        assertThat(diff.err()).contains("unsafe fix: give container mongod a private copy", "no longer rotates");
+
+        String whole = shell.secperm("fix", "-f", "my app.yaml", "-o", "yaml", "--unsafe")
+                .exits(0)
+                .out();
+        shell.reading(diff.out()).run("git", "apply").exits(0);
+        assertThat(Files.readString(file)).isEqualTo(whole.strip());
+    }
+
+    @Test
+    void anUnsafeFixIsShownButNotMade() throws IOException {
+        Path file = Files.copy(example("mongodb-keyfile.yaml"), folder.resolve("app.yaml"));
+        Shell shell = Shell.in(folder);
+
+        assertThat(shell.secperm("fix", "-f", "app.yaml", "--write").exits(1).err())
+                .contains("left out without --unsafe");
+        assertThat(shell.secperm("fix", "-f", "app.yaml", "-o", "patch")
+                        .exits(1)
+                        .out())
+                .isEmpty();
+        assertThat(shell.secperm("fix", "-f", "app.yaml", "-o", "json")
+                        .exits(1)
+                        .texts(".fixes[] | .finding, .safe, .applied"))
+                .containsExactly("program-refuses", "false", "false");
+        assertThat(file).hasSameTextualContentAs(example("mongodb-keyfile.yaml"));
+    }
+
+    @Test
+    void writingFollowsALinkAndKeepsTheFilesMode() throws IOException {
+        Path file = Files.setPosixFilePermissions(
+                Files.copy(example("decimal-mode.yaml"), folder.resolve("real.txt")),
+                PosixFilePermissions.fromString("rw-r-----"));
+        Path link = Files.createSymbolicLink(folder.resolve("link.yaml"), file);
+
+        Shell.in(folder)
+                .run(Settings.product(), "fix", "-f", "link.yaml", "--write")
+                .exits(0);
+
+        assertThat(link).isSymbolicLink();
+        assertThat(file).content().contains("defaultMode: 288  # 0440\n");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                .isEqualTo("rw-r-----");
+        assertThat(folder.toFile().list()).hasSize(2);
+    }
+
+    @Test
+    void kubectlAndKustomizeTakeThePatch() throws IOException {
+        assumeTrue(Settings.optional("kubeconfig").isPresent(), "needs kubectl");
+        Shell shell = Shell.in(folder);
+        Files.copy(example("mongodb-openshift.yaml"), folder.resolve("app.yaml"));
+        Files.writeString(
+                folder.resolve("patch.yaml"),
+                shell.secperm("fix", "-f", "app.yaml", "--openshift", "--unsafe", "-o", "patch")
+                        .exits(0)
+                        .out());
+        Files.writeString(
+                folder.resolve("kustomization.yaml"), "{resources: [app.yaml], patches: [{path: patch.yaml}]}");
+        JsonNode expected = Json.yaml(shell.secperm("fix", "-f", "app.yaml", "--openshift", "--unsafe", "-o", "yaml")
+                .out());
+
+        assertThat(shell.run(
+                                "kubectl",
+                                "patch",
+                                "--local",
+                                "-f",
+                                "app.yaml",
+                                "--patch-file",
+                                "patch.yaml",
+                                "-o",
+                                "json")
+                        .exits(0)
+                        .json())
+                .isEqualTo(expected);
+        assertThat((JsonNode)
+                        Json.yaml(shell.run("kubectl", "kustomize").exits(0).out()))
+                .isEqualTo(expected);
+    }
+
+    @Test
+    void helmRunsThePostRenderer() throws IOException {
+        Shell shell = Shell.in(folder)
+                .with("HELM_DATA_HOME", folder.resolve("data"))
+                .withOnPath(Path.of(Settings.product()).getParent());
+        assumeTrue(shell.run("sh", "-c", "helm version --short").out().startsWith("v4"), "needs Helm 4");
+        Files.copy(
+                example("mongodb-keyfile.yaml"),
+                Files.createDirectories(folder.resolve("chart/templates")).resolve("mongo.yaml"));
+        Files.writeString(folder.resolve("chart/Chart.yaml"), "{apiVersion: v2, name: mongo, version: 1.0.0}");
+        shell.run(
+                        "helm",
+                        "plugin",
+                        "install",
+                        Settings.root().resolve("helm/secperm").toString())
+                .exits(0);
+
+        String fixed = shell.run(
+                        "helm", "template", "chart", "--post-renderer", "secperm", "--post-renderer-args", "--unsafe")
+                .exits(0)
+                .out();
+
+        assertThat(shell.reading(shell.run("helm", "template", "chart").out())
+                        .secperm("explain", "-f", "-", "-o", "json")
+                        .findings())
+                .containsExactly("program-refuses");
+        assertThat(shell.reading(fixed)
+                        .secperm("explain", "-f", "-", "-o", "json")
+                        .findings())
+                .isEmpty();
+        assertThat(fixed).contains("keyfile: placeholder");
+    }
+
+    @Test
+    void thePolicyBehindAFindingGetsAChangeToo() {
+        assertThat(Shell.in(AnnotatedCase.FIELD)
+                        .secperm(
+                                "fix",
+                                "-f",
+                                "admission-kubewarden-fsgroup.yaml",
+                                "--given",
+                                "admission-kubewarden-fsgroup.given.yaml")
+                        .err())
+                .contains("ClusterAdmissionPolicy fsgroups instead: set spec.settings.rule: MayRunAs");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"y, 0, remove", "ay, 0, copy", "n, 1, none", "q, 1, none", "a\\003, 130, none"})
+    void inATerminalEachFixIsAskedAbout(String keys, int exit, String outcome) throws IOException {
+        Path original = AnnotatedCase.FIELD.resolve("files-ssh-root.yaml");
+        Path file = Files.copy(original, folder.resolve("app.yaml"));
+        // Each key is typed once its prompt has appeared.
+        String typist = "n=0; for key in " + keys.replaceAll("(\\\\003|.)", "'$1' ")
+                + "; do n=$((n+1)); until [ \"$(grep -c Accept screen)\" -ge $n ]; do sleep 0.1; done; sleep 0.3; printf \"$key\"; done; until [ -e done ]; do sleep 0.1; done";
+
+        Shell.in(folder)
+                .run(
+                        "sh",
+                        "-c",
+                        "touch screen; (" + typist + ") | { script -qefc \"stty cols 100; '" + Settings.product()
+                                + "' fix -f app.yaml -i\" screen; code=$?; touch done; exit $code; }")
+                .exits(exit);
+
+        assertThat(folder.resolve("screen")).content().contains("unsafe fix 1 of 2", "cost: ", "\u001b[32m+");
+        assertThat(Files.readString(file))
+                .matches(text -> outcome.equals(
+                        text.contains("initContainers") ? "copy" : text.contains("fsGroup: 2000") ? "none" : "remove"));
+    }
+
+    @Test
+    void withoutATerminalAskingIsAUsageError() {
+        assertThat(Shell.inRoot()
+                        .secperm("fix", "-f", "examples", "-i")
+                        .exits(2)
+                        .err())
+                .contains("needs a terminal");
+    }
+
+    private static Path example(String name) {
+        return Settings.root().resolve("examples").resolve(name);
+    }
+}

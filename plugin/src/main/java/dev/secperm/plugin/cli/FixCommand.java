@@ -1,0 +1,124 @@
+package dev.secperm.plugin.cli;
+
+import dev.secperm.plugin.host.ExitCode;
+import dev.secperm.plugin.host.Failure;
+import dev.secperm.plugin.host.Host;
+import dev.secperm.plugin.kubeconfig.ConnectionFlags;
+import dev.secperm.plugin.live.Targets;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code kubectl secperm fix}. */
+@Command(
+        name = "fix",
+        description = "Find the smallest change that cures each finding, and prove it.",
+        customSynopsis = {
+            "kubectl secperm fix (TYPE NAME... | TYPE/NAME... | TYPE [-l SELECTOR] [-A]) [--apply | -i] [flags]",
+            "       kubectl secperm fix -f FILE|DIR|- [--given FILE|DIR]... [--write | -i] [flags]",
+            ""
+        },
+        sortOptions = false,
+        optionListHeading = "%nFlags:%n",
+        footer = {
+            "",
+            "Without --write, --apply or -i nothing is changed. The fixes and their costs go to standard error.",
+            "",
+            "Examples:",
+            "  kubectl secperm fix -f app.yaml | git apply",
+            "  kubectl secperm fix -f manifests/ --write",
+            "  kubectl secperm fix sts/mongo --apply --unsafe",
+            "  helm template CHART | kubectl secperm fix -f - -o yaml --unsafe",
+            "",
+            "Exit codes: 0 nothing left at --fail-on, 1 something is, 2 bad usage or input, 3 no answer from the cluster."
+        })
+final class FixCommand implements Action {
+    enum Format {
+        DIFF,
+        YAML,
+        PATCH,
+        JSON;
+
+        @Override
+        public String toString() {
+            return Words.of(this);
+        }
+    }
+
+    @Mixin
+    TargetFlags targets = new TargetFlags();
+
+    @Mixin
+    InputFlags input = new InputFlags();
+
+    @Option(names = "--write", description = "Edit the files in place.")
+    boolean write;
+
+    @Option(names = "--apply", description = "Patch the workloads in the cluster.")
+    boolean apply;
+
+    @Option(
+            names = {"-i", "--interactive"},
+            description = "Ask about each fix, then write or apply those that were accepted.")
+    boolean interactive;
+
+    @Option(names = "--unsafe", description = "Also make fixes that change behaviour or rest on an assumption.")
+    boolean unsafe;
+
+    @Option(
+            names = "--copy-image",
+            paramLabel = "IMAGE",
+            description = "The image that makes a private copy. Default: the container's own.")
+    @Nullable
+    String copyImage;
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FORMAT",
+            description = "diff (default), yaml (the whole input, fixed), patch or json.")
+    Format format = Format.DIFF;
+
+    @Mixin
+    VerdictFlags verdict = new VerdictFlags();
+
+    @Mixin
+    ConnectionFlags connection = new ConnectionFlags();
+
+    @Override
+    public ExitCode run(Host host) {
+        Targets named = targets.parse("fix", input);
+        validate(named != null, host);
+        try (Workspace workspace = new Workspace(input, named, connection, false, host)) {
+            return new FixRun(this, workspace, named != null, host).run();
+        }
+    }
+
+    boolean delivers() {
+        return write || apply || interactive;
+    }
+
+    boolean printsObjects() {
+        return format == Format.YAML || format == Format.PATCH;
+    }
+
+    private void validate(boolean inCluster, Host host) {
+        if (Stream.of(write, apply, interactive).filter(flag -> flag).count() > 1) {
+            throw Failure.usage("choose one of --write, --apply and -i");
+        } else if (inCluster ? write : apply) {
+            throw Failure.usage(
+                    write
+                            ? "--write edits files; for an object in a cluster, use --apply"
+                            : "--apply patches objects in a cluster; for files, use --write");
+        } else if (delivers() && input.files.contains("-")) {
+            throw Failure.usage("standard input cannot be edited; -o yaml prints it fixed");
+        } else if (delivers() && (printsObjects() || (interactive && format != Format.DIFF))) {
+            throw Failure.usage(
+                    "-o " + format + " cannot be combined with " + (write ? "--write" : apply ? "--apply" : "-i"));
+        } else if (interactive
+                && !(host.terminal().hasInput() && host.terminal().width() > 0)) {
+            throw Failure.usage("-i needs a terminal; without one, use --write or --apply");
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package dev.secperm.plugin.delivery;
+
+import dev.secperm.evidence.Lists;
+import dev.secperm.evidence.ShellWords;
+import dev.secperm.manifest.Difference;
+import dev.secperm.manifest.JsonWriter;
+import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Node;
+import dev.secperm.manifest.Nodes;
+import dev.secperm.manifest.Pointer;
+import dev.secperm.manifest.Resource;
+import dev.secperm.manifest.YamlWriter;
+import dev.secperm.plugin.api.ApiClient;
+import dev.secperm.plugin.api.ApiPath;
+import dev.secperm.plugin.api.Reply;
+import dev.secperm.plugin.host.Failure;
+import dev.secperm.plugin.host.Host;
+import dev.secperm.plugin.host.SafeText;
+import dev.secperm.snapshot.Query;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** Patches a live object, and says how to undo that and what is still to be done. */
+public record ClusterPatch(ApiClient api, Host host) {
+    private static final String JSON_PATCH = "application/json-patch+json";
+    private static final int CONFLICT = 409;
+    private static final int TRIES = 3;
+
+    /** False if the object cannot be changed, and its replacement was printed instead. */
+    public boolean apply(Resource object, Mapping after) {
+        Kind kind = Objects.requireNonNull(object.kind());
+        String target = kind.singular() + "/" + object.ref().name();
+        if (kind == Kind.POD || kind == Kind.JOB) {
+            host.out().print("---\n" + YamlWriter.block(Replacement.of(object.withBody(after))));
+            host.tell(
+                    "note",
+                    object.ref().display()
+                            + " cannot be changed in place. Nothing was deleted; save the replacement above, and run `kubectl replace --force -f FILE`");
+            return false;
+        }
+        patch(object, Difference.between(object.body(), after));
+        host.out().print(SafeText.of(target) + " patched\n");
+        host.tell(
+                "undo",
+                kubectl(
+                        object,
+                        "patch",
+                        target,
+                        "--type=json",
+                        "-p",
+                        JsonWriter.text(Difference.patch(Difference.between(after, object.body())))));
+        Rollout.steps(api, object).forEach(step -> host.tell("next", kubectl(object, step.toArray(String[]::new))));
+        return true;
+    }
+
+    /** A controller's status updates change the version too, so a conflict is tried again while the spec is as it was. */
+    private void patch(Resource object, List<Difference> changes) {
+        ApiPath path = ApiPath.of(Objects.requireNonNull(Query.of(object.ref())));
+        Mapping current = object.body();
+        for (int attempt = 1; ; attempt++) {
+            Node version = current.mapping("metadata").get("resourceVersion");
+            Node patch = Difference.patch(
+                    Lists.plus(changes, new Difference(Pointer.of("metadata", "resourceVersion"), version, version)));
+            Reply reply = api.dryRun("PATCH", path, JSON_PATCH, patch);
+            reply = reply.ok() ? api.write("PATCH", path, JSON_PATCH, patch) : reply;
+            if (reply.ok()) {
+                return;
+            } else if (reply.code() != CONFLICT) {
+                throw Failure.cluster(
+                        "the server refused the patch of " + object.ref().display() + ": " + reply.message());
+            }
+            current = api.await(api.start(path, ApiClient.OBJECTS)).body();
+            if (attempt == TRIES
+                    || !current.has("spec")
+                    || !Nodes.same(current.get("spec"), object.body().get("spec"))) {
+                throw Failure.cluster(
+                        object.ref().display() + " changed meanwhile, and was not patched; run the command again");
+            }
+        }
+    }
+
+    private String kubectl(Resource object, String... words) {
+        String namespace = object.ref().namespace();
+        return ShellWords.line(Stream.of(
+                        List.of("kubectl"),
+                        api.identityFlags(),
+                        namespace.isEmpty() ? List.<String>of() : List.of("-n", namespace),
+                        List.of(words))
+                .flatMap(List::stream)
+                .toList());
+    }
+}

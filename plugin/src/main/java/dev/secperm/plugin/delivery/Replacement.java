@@ -1,0 +1,62 @@
+package dev.secperm.plugin.delivery;
+
+import dev.secperm.admission.blame.ChangeRecord;
+import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Node;
+import dev.secperm.manifest.Nodes;
+import dev.secperm.manifest.Pointer;
+import dev.secperm.manifest.Resource;
+import dev.secperm.workload.Pods;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** A stored object as a manifest that can be created again. */
+final class Replacement {
+    private static final Pattern GENERATED_LABEL =
+            Pattern.compile("(batch\\.kubernetes\\.io/)?(controller-uid|job-name)");
+
+    private Replacement() {}
+
+    static Mapping withoutServerFields(Resource object) {
+        Mapping annotations = Pods.annotations(object.body())
+                .with("kubectl.kubernetes.io/last-applied-configuration", null)
+                .with(ChangeRecord.ANNOTATION, null);
+        Mapping metadata = Nodes.mapping(
+                "name",
+                object.ref().name(),
+                "namespace",
+                object.metadata().get("namespace"),
+                "labels",
+                object.metadata().get("labels"),
+                "annotations",
+                annotations.fields().isEmpty() ? null : annotations);
+        Map<String, Node> fields = new LinkedHashMap<>(Nodes.mapping(
+                        "apiVersion", object.apiVersion(), "kind", object.ref().kind(), "metadata", metadata)
+                .fields());
+        object.body().with("status", null).fields().forEach(fields::putIfAbsent);
+        return new Mapping(fields, null);
+    }
+
+    /** For a Pod or a Job. What ties it to its node or its old uid goes, and so does what admission will add again. */
+    static Mapping of(Resource object) {
+        Mapping body = withoutServerFields(object);
+        if (object.kind() == Kind.POD) {
+            return Pointer.of("spec", "nodeName")
+                    .set(Pointer.of("spec", "ephemeralContainers").set(body, null), null);
+        } else if (object.spec().isTrue("manualSelector")) {
+            return body;
+        }
+        for (Pointer labels :
+                List.of(Pointer.of("metadata", "labels"), Pointer.of("spec", "template", "metadata", "labels"))) {
+            for (String name : labels.mappingIn(body).fields().keySet()) {
+                body = GENERATED_LABEL.matcher(name).matches()
+                        ? labels.child(name).set(body, null)
+                        : body;
+            }
+        }
+        return Pointer.of("spec", "selector").set(body, null);
+    }
+}

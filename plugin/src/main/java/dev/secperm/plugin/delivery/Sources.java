@@ -1,0 +1,65 @@
+package dev.secperm.plugin.delivery;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.secperm.fix.source.SourceFile;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Position;
+import dev.secperm.manifest.Resource;
+import dev.secperm.manifest.YamlWriter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** The texts that objects came from. An object from a cluster gets one made for it. */
+public record Sources(Map<String, byte[]> files) {
+    public record Edited(SourceFile before, SourceFile after) {
+        public boolean changed() {
+            return !before.text().equals(after.text());
+        }
+    }
+
+    /** Each text with the changes to its objects; {@code all} includes the files that have none. */
+    public List<Edited> edit(List<Map.Entry<Resource, Mapping>> changes, boolean all) {
+        Map<String, Map<Position, Mapping>> byFile = new HashMap<>();
+        List<Edited> edited = new ArrayList<>();
+        for (Map.Entry<Resource, Mapping> change : changes) {
+            Resource object = change.getKey();
+            if (object.body().at() instanceof Position at) {
+                byFile.computeIfAbsent(at.file(), file -> new HashMap<>()).put(at, change.getValue());
+            } else {
+                edited.add(new Edited(rendered(object, object.body()), rendered(object, change.getValue())));
+            }
+        }
+        files.forEach((name, bytes) -> {
+            if (all || byFile.containsKey(name)) {
+                SourceFile file = SourceFile.of(name, bytes);
+                edited.add(new Edited(file, byFile.containsKey(name) ? file.with(byFile.get(name)) : file));
+            }
+        });
+        return edited;
+    }
+
+    /** One YAML stream of all the texts. YAML stays as it is written, comments included. */
+    public static String stream(List<Edited> texts) {
+        return texts.stream()
+                .map(Edited::after)
+                .map(file -> file.json() ? YamlWriter.documents(file.documents()) : file.text())
+                .map(text -> text.endsWith("\n") ? text : text + "\n")
+                .collect(Collectors.joining("---\n"));
+    }
+
+    private static SourceFile rendered(Resource object, Mapping body) {
+        String name = (object.ref().kind().toLowerCase(Locale.ROOT) + "/"
+                        + object.ref().namespace() + "/" + object.ref().name())
+                .replace("//", "/");
+        return new SourceFile(
+                "<" + name + ">",
+                YamlWriter.block(Replacement.withoutServerFields(object.withBody(body))),
+                UTF_8,
+                false);
+    }
+}

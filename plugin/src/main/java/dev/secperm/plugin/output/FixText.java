@@ -1,0 +1,61 @@
+package dev.secperm.plugin.output;
+
+import dev.secperm.finding.Finding;
+import dev.secperm.fix.Fix;
+import dev.secperm.fix.PolicyChange;
+import dev.secperm.manifest.Nodes;
+import dev.secperm.manifest.ObjectRef;
+import dev.secperm.manifest.Resource;
+import dev.secperm.manifest.YamlWriter;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Fixes for people: the finding, the change, its costs, and its diff. */
+public record FixText(Page page) {
+    public void fix(Fix fix, String status) {
+        heading(fix.before(), fix.finding());
+        line(fix.safe() ? Page.Ink.GOOD : Page.Ink.WARNING, (fix.safe() ? "fix" : "unsafe fix") + status, fix.title());
+        fix.costs().forEach(cost -> line(Page.Ink.FAINT, "cost", cost));
+    }
+
+    public void unfixed(Resource object, Finding finding) {
+        heading(object, finding);
+        line(Page.Ink.NOTE, "no fix", finding.advice().replace('\n', ' '));
+    }
+
+    public void policy(PolicyChange change) {
+        ObjectRef policy = change.policy().ref();
+        line(
+                Page.Ink.NOTE,
+                "policy",
+                "its owner can cure " + change.finding().type().id() + " in " + policy.display() + " instead: "
+                        + change.differences().stream()
+                                .map(difference -> "set " + difference.path().display(change.after()) + ": "
+                                        + YamlWriter.flow(Nodes.of(difference.value())))
+                                .collect(Collectors.joining(", ")));
+    }
+
+    public void diff(List<String> lines) {
+        lines.stream()
+                .flatMap(String::lines)
+                .forEach(line -> page.text(
+                                line.startsWith("+")
+                                        ? Page.Ink.GOOD
+                                        : line.startsWith("-")
+                                                ? Page.Ink.ERROR
+                                                : line.startsWith("@") ? Page.Ink.NOTE : Page.Ink.PLAIN,
+                                line.replace('\t', ' '))
+                        .end());
+    }
+
+    private void heading(Resource object, Finding finding) {
+        page.gap()
+                .text(FindingText.ink(finding.severity()), finding.label())
+                .flow(Page.Ink.STRONG, ": " + object.ref().display() + ": " + finding.message(), 2)
+                .end();
+    }
+
+    private void line(Page.Ink ink, String label, String text) {
+        page.padTo(2).text(ink, label + ": ").flow(Page.Ink.PLAIN, text, 4).end();
+    }
+}

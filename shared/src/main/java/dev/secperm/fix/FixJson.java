@@ -1,0 +1,36 @@
+package dev.secperm.fix;
+
+import dev.secperm.finding.Finding;
+import dev.secperm.manifest.Difference;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Nodes;
+
+/** A fix in the published JSON shape. */
+public final class FixJson {
+    private FixJson() {}
+
+    public static Mapping of(Fix fix, boolean applied) {
+        Finding.Place place = fix.finding().place();
+        return Nodes.mapping(
+                "finding",
+                fix.finding().type().id(),
+                "object",
+                fix.before().ref(),
+                "apiVersion",
+                fix.before().apiVersion(),
+                "container",
+                Nodes.of(place.container()),
+                "path",
+                Nodes.of(place.path()),
+                "summary",
+                fix.title(),
+                "safe",
+                fix.safe(),
+                "costs",
+                fix.costs(),
+                "applied",
+                applied,
+                "patch",
+                Difference.patch(Difference.between(fix.before().body(), fix.after())));
+    }
+}

@@ -1,0 +1,80 @@
+package dev.secperm.fix;
+
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Node;
+import dev.secperm.manifest.Nodes;
+import dev.secperm.manifest.Resource;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A change as a strategic merge patch that names its object, which both {@code kubectl patch} and Kustomize take. */
+public final class MergePatch {
+    private static final Map<String, String> MERGE_KEYS = Map.of(
+            "containers",
+            "name",
+            "initContainers",
+            "name",
+            "volumes",
+            "name",
+            "env",
+            "name",
+            "volumeMounts",
+            "mountPath");
+
+    private MergePatch() {}
+
+    public static Mapping of(Resource before, Mapping after) {
+        Mapping changes = between(before.body(), after);
+        Mapping patch = Nodes.mapping(
+                "apiVersion",
+                before.apiVersion(),
+                "kind",
+                before.ref().kind(),
+                "metadata",
+                changes.mapping("metadata")
+                        .with("name", Nodes.of(before.ref().name()))
+                        .with("namespace", before.metadata().get("namespace")));
+        Map<String, Node> fields = new LinkedHashMap<>(patch.fields());
+        changes.fields().forEach(fields::putIfAbsent);
+        return new Mapping(fields, null);
+    }
+
+    private static Mapping between(Mapping before, Mapping after) {
+        Map<String, Node> fields = new LinkedHashMap<>();
+        Stream.concat(after.fields().keySet().stream(), before.fields().keySet().stream())
+                .distinct()
+                .filter(name -> !Nodes.same(before.get(name), after.get(name)))
+                .forEach(name -> {
+                    String key = MERGE_KEYS.get(name);
+                    if (before.get(name) instanceof Mapping old && after.get(name) instanceof Mapping now) {
+                        fields.put(name, between(old, now));
+                    } else {
+                        fields.put(
+                                name,
+                                key != null && before.has(name) && after.has(name)
+                                        ? items(before.mappings(name), after.mappings(name), key)
+                                        : Nodes.of(after.get(name)));
+                    }
+                });
+        return new Mapping(fields, null);
+    }
+
+    /** Every item is named, changed or not, since the patch's order becomes the list's. */
+    private static Node items(List<Mapping> before, List<Mapping> after, String key) {
+        Map<String, Mapping> old = new LinkedHashMap<>();
+        before.forEach(item -> old.put(item.text(key, ""), item));
+        List<Mapping> items = new ArrayList<>();
+        for (Mapping item : after) {
+            Mapping was = old.remove(item.text(key, ""));
+            Map<String, Node> fields =
+                    new LinkedHashMap<>(Nodes.mapping(key, item.get(key)).fields());
+            fields.putAll((was == null ? item : between(was, item)).fields());
+            items.add(new Mapping(fields, null));
+        }
+        old.keySet().forEach(gone -> items.add(Nodes.mapping(key, gone, "$patch", "delete")));
+        return Nodes.of(items);
+    }
+}

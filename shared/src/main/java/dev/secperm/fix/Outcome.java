@@ -1,0 +1,121 @@
+package dev.secperm.fix;
+
+import dev.secperm.evidence.Judgement;
+import dev.secperm.files.ContainerFiles;
+import dev.secperm.files.access.Access;
+import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.files.uses.FileUse;
+import dev.secperm.finding.Finding;
+import dev.secperm.finding.FindingType;
+import dev.secperm.knowledge.FileRule;
+import dev.secperm.report.WorkloadReport;
+import dev.secperm.workload.UnixPaths;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Whether a changed pod really works. A finding also vanishes when its file becomes unknown, and that is no cure. */
+final class Outcome {
+    private static final Set<FindingType> ABOUT_ACCESS = EnumSet.of(
+            FindingType.PROGRAM_REFUSES,
+            FindingType.FILE_UNREADABLE,
+            FindingType.DIRECTORY_UNWRITABLE,
+            FindingType.NOT_EXECUTABLE);
+
+    private Outcome() {}
+
+    static Judgement of(WorkloadReport before, Finding target, WorkloadReport after) {
+        Judgement all = Judgement.ALLOWED;
+        for (ContainerFiles was : before.files().containers()) {
+            ContainerFiles now =
+                    Objects.requireNonNull(after.container(was.container().name()));
+            boolean itsOwn = was.container().name().equals(target.place().container());
+            all = all.and(
+                    itsOwn && ABOUT_ACCESS.contains(target.type()) ? accepted(target, was, now) : Judgement.ALLOWED);
+            // These cures make the manifest mean what it says, which may well be less access than it gave by accident.
+            all = all.and(
+                    ABOUT_ACCESS.contains(target.type()) || target.type() == FindingType.MODE_WIDENED
+                            ? unharmed(was, now)
+                            : Judgement.ALLOWED);
+        }
+        return all;
+    }
+
+    private static Judgement accepted(Finding target, ContainerFiles was, ContainerFiles now) {
+        String path = String.valueOf(target.place().path());
+        Set<FileRule> rules = was.uses().stream()
+                .filter(use -> use.path().equals(path))
+                .map(FileUse::check)
+                .filter(Objects::nonNull)
+                .map(FileUse.Check::rule)
+                .collect(Collectors.toSet());
+        List<FileUse> uses = now.uses().stream()
+                .filter(use -> use.path().equals(path)
+                        || (use.check() != null
+                                && rules.contains(use.check().rule())
+                                && UnixPaths.within(path, use.path())))
+                .toList();
+        FileEntry file = now.mounts().resolve(path);
+        if (file == null || (uses.isEmpty() && !rules.isEmpty())) {
+            return Judgement.DENIED;
+        } else if (uses.isEmpty()) {
+            return now.can(target.type() == FindingType.DIRECTORY_UNWRITABLE ? Access.WRITE : Access.READ, file);
+        }
+        return uses.stream().map(use -> accepted(use, now)).reduce(Judgement.ALLOWED, Judgement::and);
+    }
+
+    private static Judgement accepted(FileUse use, ContainerFiles container) {
+        FileEntry file = container.fileOf(use);
+        FileUse.Check check = use.check();
+        // What the program makes for itself is as it wants it, if only it may make it.
+        if (use.need() == FileUse.Need.WRITE && file.presence() == FileEntry.Presence.POSSIBLE) {
+            return container
+                    .mounts()
+                    .judge(use.by(), Access.WRITE, container.mounts().top(file.mount()));
+        }
+        boolean exempt = check != null && (check.chowned() || check.rule().is(FileRule.Trait.READS_AS_ROOT));
+        Judgement kernel = exempt ? Judgement.ALLOWED : container.mounts().judge(use.by(), use.access(), file);
+        Judgement readable = use.need() == FileUse.Need.EXECUTE
+                ? container.mounts().judge(use.by(), Access.READ, file)
+                : Judgement.ALLOWED;
+        return kernel.and(readable)
+                .and(
+                        check == null
+                                ? Judgement.ALLOWED
+                                : Judgement.of(
+                                        use.by().readings(),
+                                        file.inode().readings(),
+                                        (process, stat) -> check.accepts(process, stat)));
+    }
+
+    /** Whatever the container could read, write or run, it still can. */
+    private static Judgement unharmed(ContainerFiles was, ContainerFiles now) {
+        Judgement all = Judgement.ALLOWED;
+        for (FileEntry file : was.files()) {
+            FileEntry same = now.mounts().resolve(file.path());
+            boolean moved = same == null
+                    || !same.mount()
+                            .volume()
+                            .name()
+                            .equals(file.mount().volume().name());
+            if (moved && (file.stat().directory() || file.path().endsWith("/*"))) {
+                continue;
+            }
+            for (Access access : Access.values()) {
+                if (was.can(access, file).allowed()) {
+                    Judgement still = same == null ? Judgement.DENIED : now.can(access, same);
+                    all = all.and(
+                            still.allowed()
+                                            && was.can(access, file)
+                                                    .conditions()
+                                                    .containsAll(still.conditions())
+                                    ? Judgement.ALLOWED
+                                    : still);
+                }
+            }
+        }
+        return all;
+    }
+}

@@ -1,0 +1,80 @@
+package dev.secperm.fix;
+
+import dev.secperm.evidence.Attribution;
+import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Lists;
+import dev.secperm.finding.Finding;
+import dev.secperm.finding.FindingType;
+import dev.secperm.manifest.Difference;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Nodes;
+import dev.secperm.manifest.Pointer;
+import dev.secperm.manifest.Resource;
+import dev.secperm.snapshot.Query;
+import dev.secperm.snapshot.Snapshot;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** A change to the policy behind a finding, for its owner to make, proved to remove that finding. */
+public record PolicyChange(Finding finding, Resource policy, Mapping after) {
+    /** The snapshot holds the changed policy only while it is tried. */
+    public static List<PolicyChange> behind(Search search, Resource workload) {
+        Snapshot snapshot = search.engine().snapshot();
+        List<PolicyChange> changes = new ArrayList<>();
+        for (Finding finding : search.explain(workload).findings().stream()
+                .filter(Repair::worthFixing)
+                .toList()) {
+            for (Resource policy : finding.because().stream()
+                    .filter(cause -> cause.source() instanceof Attribution)
+                    .map(Cause::object)
+                    .filter(Objects::nonNull)
+                    .distinct()
+                    .map(Query::of)
+                    .filter(Objects::nonNull)
+                    .map(query -> snapshot.find(query).orNull())
+                    .filter(Objects::nonNull)
+                    .toList()) {
+                candidates(policy, workload.ref().namespace())
+                        .filter(after -> !Nodes.same(after, policy.body()))
+                        .filter(after -> {
+                            snapshot.add(policy.withBody(after));
+                            List<Finding> left = search.explain(workload).findings();
+                            snapshot.add(policy);
+                            return left.stream()
+                                    .noneMatch(other -> other.key().equals(finding.key())
+                                            || other.type() == FindingType.ADMISSION_REFUSED);
+                        })
+                        .findFirst()
+                        .ifPresent(after -> changes.add(new PolicyChange(finding, policy, after)));
+            }
+        }
+        return changes;
+    }
+
+    public List<Difference> differences() {
+        return Difference.between(policy.body(), after);
+    }
+
+    /** An SCC has no rule that checks without filling in, and a wider one is never offered. */
+    private static Stream<Mapping> candidates(Resource policy, String namespace) {
+        Mapping body = policy.body();
+        Pointer excluded = Pointer.of("spec", "match", "excludedNamespaces");
+        Supplier<Mapping> excluding = () -> excluded.set(
+                body, Nodes.of(Lists.plus(excluded.parent().mappingIn(body).texts(excluded.last()), namespace)));
+        return switch (Objects.requireNonNull(policy.kind())) {
+            case SCC -> Stream.of();
+            case PSP -> mayRunAs(body, Pointer.of("spec", "fsGroup", "rule"));
+            case KUBEWARDEN_CLUSTER_POLICY, KUBEWARDEN_POLICY -> mayRunAs(body, Pointer.of("spec", "settings", "rule"));
+            case IDENTITY_POLICY ->
+                Stream.of(Pointer.of("spec", "onBreakage").set(body, Nodes.of("Skip")), excluding.get());
+            default -> Stream.of(excluding.get());
+        };
+    }
+
+    private static Stream<Mapping> mayRunAs(Mapping body, Pointer rule) {
+        return rule.in(body) == null ? Stream.of() : Stream.of(rule.set(body, Nodes.of("MayRunAs")));
+    }
+}

@@ -1,0 +1,75 @@
+package dev.secperm.fix;
+
+import dev.secperm.finding.Finding;
+import dev.secperm.finding.FindingType;
+import dev.secperm.fix.cures.Cures;
+import dev.secperm.fix.cures.Patient;
+import dev.secperm.manifest.Resource;
+import dev.secperm.report.Report;
+import dev.secperm.report.WorkloadReport;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Puts each finding's proved fix into its help. The function gives the command that makes the fix for an object. */
+public record ProvedHelp(Search search, Function<Resource, String> command) {
+    /** A proof costs several runs of the pipeline, and nobody reads this many explanations. */
+    private static final int MOST_WORKLOADS = 100;
+
+    public Report addTo(Report report) {
+        List<WorkloadReport> helped = new ArrayList<>();
+        int proved = 0;
+        for (WorkloadReport workload : report.workloads()) {
+            if (workload.findings().stream().noneMatch(Repair::worthFixing)) {
+                helped.add(workload);
+            } else {
+                helped.add(
+                        proved++ < MOST_WORKLOADS
+                                ? help(workload)
+                                : workload.withFindings(workload.findings().stream()
+                                        .map(finding -> unproved(workload, finding))
+                                        .toList()));
+            }
+        }
+        return report.withWorkloads(helped);
+    }
+
+    private Finding unproved(WorkloadReport workload, Finding finding) {
+        return finding.cure().help().isEmpty()
+                ? finding.withHelp("`" + command.apply(workload.workload().resource()) + "` looks for a cure.")
+                : finding;
+    }
+
+    private WorkloadReport help(WorkloadReport workload) {
+        return workload.withFindings(workload.findings().stream()
+                .map(finding -> help(workload, finding))
+                .toList());
+    }
+
+    private Finding help(WorkloadReport workload, Finding finding) {
+        if (!Repair.worthFixing(finding)
+                || Cures.propose(new Patient(workload, finding, null)).isEmpty()) {
+            return finding;
+        }
+        WorkloadReport before = search.explain(Search.subjectOf(workload));
+        Fix fix = before.findings().stream()
+                .filter(same ->
+                        same.key().equals(finding.key()) && same.headline().equals(finding.headline()))
+                .limit(1)
+                .flatMap(same -> search.fixes(before, same, 1).stream())
+                .findFirst()
+                .orElse(null);
+        if (fix == null) {
+            return finding;
+        }
+        String advice = finding.type() == FindingType.MODE_WIDENED
+                ? "nothing, unless the program insists on a file that only its owner can read. If it does, "
+                : finding.type() == FindingType.PROGRAM_REFUSES && fix.title().contains("private copy")
+                        ? "no defaultMode can cure this.\n"
+                        : "";
+        return finding.withHelp(advice + fix.title() + ".\n"
+                + fix.risks().stream().map(risk -> "cost: " + risk + ".\n").collect(Collectors.joining()) + "`"
+                + command.apply(workload.workload().resource()) + "` shows the change.");
+    }
+}

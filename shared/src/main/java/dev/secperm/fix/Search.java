@@ -1,0 +1,132 @@
+package dev.secperm.fix;
+
+import dev.secperm.evidence.Lists;
+import dev.secperm.finding.Finding;
+import dev.secperm.finding.FindingType;
+import dev.secperm.fix.cures.Cures;
+import dev.secperm.fix.cures.Edit;
+import dev.secperm.fix.cures.Patient;
+import dev.secperm.manifest.BadInputException;
+import dev.secperm.manifest.Pointer;
+import dev.secperm.manifest.Resource;
+import dev.secperm.report.Engine;
+import dev.secperm.report.WorkloadReport;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Looks for fixes of one finding, the least invasive first. An edit that trades one finding for another is followed up. */
+public record Search(Engine engine, @Nullable String copyImage) {
+    private static final int MOST_EDITS = 3;
+    private static final int MOST_TRIALS = 60;
+
+    private record Plan(List<Edit> edits, int order, boolean deferred) {
+        Edit last() {
+            return edits.get(edits.size() - 1);
+        }
+
+        List<Edit.Method> methods() {
+            return edits.stream().map(Edit::method).toList();
+        }
+
+        int worst() {
+            return Collections.max(methods()).ordinal();
+        }
+    }
+
+    /** The report must be of {@link #subjectOf} the workload. At most so many alternatives are returned. */
+    public List<Fix> fixes(WorkloadReport before, Finding target, int most) {
+        Resource subject = before.workload().resource();
+        java.util.Queue<Plan> plans = new java.util.PriorityQueue<>(Comparator.comparingInt(Plan::worst)
+                .thenComparingInt((Plan plan) -> plan.edits.size())
+                .thenComparingInt(Plan::order));
+        AtomicInteger order = new AtomicInteger();
+        Cures.propose(new Patient(before, target, copyImage))
+                .forEach(edit -> plans.add(new Plan(List.of(edit), order.getAndIncrement(), false)));
+        List<Plan> proved = new ArrayList<>();
+        List<Fix> fixes = new ArrayList<>();
+        for (int trials = 0; trials < MOST_TRIALS && !plans.isEmpty() && fixes.size() < most; trials++) {
+            Plan plan = plans.remove();
+            Trial trial = proved.stream().anyMatch(simpler -> plan.methods().containsAll(simpler.methods()))
+                    ? null
+                    : attempt(before, target, subject.withBody(plan.last().body()));
+            if (trial != null && trial.cured() && !trial.conditions().isEmpty() && !plan.deferred) {
+                // A sibling that needs no assumption is better, so this one goes behind them.
+                plans.add(new Plan(plan.edits, order.getAndIncrement(), true));
+            } else if (trial != null && trial.cured()) {
+                proved.add(plan);
+                fixes.add(fix(target, subject, plan, trial));
+            } else if (trial != null && plan.edits.size() < MOST_EDITS) {
+                followUps(plan, trial, target)
+                        .forEach(edit ->
+                                plans.add(new Plan(Lists.plus(plan.edits, edit), order.getAndIncrement(), false)));
+            }
+        }
+        return fixes;
+    }
+
+    public WorkloadReport explain(Resource subject) {
+        return Trial.explain(engine, subject);
+    }
+
+    /** What is tried in place of a stored pod: a new one like it, which has yet to pass admission. */
+    public static Resource subjectOf(WorkloadReport report) {
+        Resource resource = report.workload().resource();
+        return report.workload().stored()
+                ? resource.withBody(
+                        Pointer.of("metadata", "uid").set(report.admission().object(), null))
+                : resource;
+    }
+
+    private @Nullable Trial attempt(WorkloadReport before, Finding target, Resource changed) {
+        try {
+            return Trial.of(engine, before, target, changed);
+        } catch (BadInputException e) {
+            // The edit made a pod that the API server would not take.
+            return null;
+        }
+    }
+
+    /** An edit that left the finding as it was is a dead end, unless it changed who can read what. */
+    private Stream<Edit> followUps(Plan plan, Trial trial, Finding target) {
+        boolean enables = List.of(
+                        Edit.Method.ADD_FS_GROUP,
+                        Edit.Method.DROP_FS_GROUP,
+                        Edit.Method.MOUNTS,
+                        Edit.Method.CORRECTION,
+                        Edit.Method.USER,
+                        Edit.Method.WRITABLE)
+                .contains(plan.last().method());
+        return trial.obstacles().stream()
+                .limit(1)
+                .filter(obstacle -> enables || !obstacle.key().equals(target.key()))
+                .flatMap(obstacle -> Cures.propose(new Patient(trial.after(), obstacle, copyImage)).stream())
+                .filter(edit -> !plan.methods().contains(edit.method())
+                        && !Lists.plus(plan.methods(), edit.method())
+                                .containsAll(List.of(Edit.Method.ADD_FS_GROUP, Edit.Method.DROP_FS_GROUP)))
+                .filter(edit ->
+                        target.type() != FindingType.FIELD_MISPLACED || edit.method() != Edit.Method.DROP_FS_GROUP);
+    }
+
+    private static Fix fix(Finding target, Resource subject, Plan plan, Trial trial) {
+        List<String> assumptions = Stream.concat(target.conditions().stream(), trial.conditions().stream())
+                .distinct()
+                .map(condition -> "it assumes that " + condition)
+                .toList();
+        return new Fix(
+                target,
+                plan.edits.stream().map(Edit::title).collect(Collectors.joining("; then ")),
+                Lists.join(
+                        plan.edits.stream()
+                                .flatMap(edit -> edit.risks().stream())
+                                .toList(),
+                        assumptions),
+                subject,
+                plan.last().body());
+    }
+}

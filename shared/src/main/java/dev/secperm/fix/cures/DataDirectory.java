@@ -1,0 +1,69 @@
+package dev.secperm.fix.cures;
+
+import dev.secperm.files.ContainerFiles;
+import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.files.uses.FileUse;
+import dev.secperm.knowledge.FileRule;
+import dev.secperm.knowledge.Locator;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Nodes;
+import dev.secperm.manifest.Pointer;
+import dev.secperm.workload.Pods;
+import dev.secperm.workload.UnixPaths;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Points a program that must own its data directory below the volume's root, which it can never own. */
+final class DataDirectory {
+    private DataDirectory() {}
+
+    static List<Edit> moveDown(Patient patient) {
+        Pods.Slot container = patient.container();
+        ContainerFiles files = patient.files();
+        FileEntry file = patient.file();
+        if (container == null || files == null || file == null || !file.mountPoint()) {
+            return List.of();
+        }
+        return files.uses().stream()
+                .filter(use -> use.path().equals(file.path()))
+                .map(FileUse::check)
+                .filter(Objects::nonNull)
+                .map(FileUse.Check::rule)
+                .filter(rule -> rule.is(FileRule.Trait.DIRECTORY) && rule.is(FileRule.Trait.WRITES))
+                .limit(1)
+                .map(rule -> edit(patient, container, rule.locator(), file.path()))
+                .toList();
+    }
+
+    private static Edit edit(Patient patient, Pods.Slot container, Locator locator, String root) {
+        String below = UnixPaths.join(root, locator.env().contains("PGDATA") ? "pgdata" : "data");
+        Mapping pod = patient.pod();
+        for (Pointer word : Stream.of("command", "args")
+                .flatMap(list -> patient.items(container.path().child(list)))
+                .toList()) {
+            String text = Nodes.display(word.in(pod));
+            String changed = text.replaceAll(
+                    "(?<=^|=|-D )" + Pattern.quote(root) + "/?(?=$|\\s)", Matcher.quoteReplacement(below));
+            pod = changed.equals(text) ? pod : word.set(pod, Nodes.of(changed));
+        }
+        Pointer env = container.path().child("env");
+        for (String name : locator.env()) {
+            Pointer variable = patient.item(env, node -> name.equals(node.text("name")));
+            if (variable != null) {
+                pod = variable.set(
+                        pod, variable.mappingIn(pod).with("valueFrom", null).with("value", Nodes.of(below)));
+            } else if (pod == patient.pod()) {
+                pod = Patient.splice(
+                        pod, env, Integer.MAX_VALUE, 0, List.of(Nodes.mapping("name", name, "value", below)));
+            }
+        }
+        return patient.edit(
+                Edit.Method.SUBDIRECTORY,
+                "point the program at the subdirectory " + below + ", which it makes and so owns",
+                pod,
+                "data that lies directly in " + root + " must be moved there first, or the program starts empty");
+    }
+}

@@ -1,0 +1,29 @@
+package dev.secperm.fix.cures;
+
+import dev.secperm.manifest.Mapping;
+import java.util.List;
+
+/**
+ * One proposed change to a workload.
+ *
+ * @param title an instruction: "set fsGroup: 999 in the pod's securityContext"
+ * @param risks how it changes behaviour, or what it assumes; any makes it unsafe
+ * @param body the whole object afterwards
+ */
+public record Edit(Method method, String title, List<String> risks, Mapping body) {
+    /** From the least invasive to the most. */
+    public enum Method {
+        CORRECTION,
+        MODE,
+        POLICY_FIELDS,
+        USER,
+        CHANGE_POLICY,
+        ADD_FS_GROUP,
+        LISTED_ITEMS,
+        DROP_FS_GROUP,
+        WRITABLE,
+        SUBDIRECTORY,
+        MOUNTS,
+        PRIVATE_COPY
+    }
+}

@@ -1,0 +1,128 @@
+package dev.secperm.fix.cures;
+
+import dev.secperm.files.access.Mode;
+import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.files.volumes.DeclaredMode;
+import dev.secperm.files.volumes.VolumeState;
+import dev.secperm.finding.FindingType;
+import dev.secperm.manifest.Field;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Nodes;
+import dev.secperm.manifest.Pointer;
+import dev.secperm.workload.UnixPaths;
+import dev.secperm.workload.Volume;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Corrects the mode of a secret, configMap, downwardAPI or projected volume. */
+final class Modes {
+    private static final int GROUP_AND_OWNER_READ = 0440;
+
+    private Modes() {}
+
+    /** Writes each mode of the volume that lacks its leading zero as it was meant. */
+    static List<Edit> asMeant(Patient patient) {
+        Pointer source = source(patient);
+        Mapping pod = patient.pod();
+        Set<String> written = new LinkedHashSet<>();
+        for (Pointer path : source == null
+                ? List.<Pointer>of()
+                : Stream.concat(
+                                Stream.of(source.child("defaultMode")),
+                                items(patient, source).map(item -> item.child("mode")))
+                        .toList()) {
+            Field<Long> mode = path.parent().mappingIn(pod).number(path.last());
+            Integer meant = mode == null ? null : DeclaredMode.meantAsOctal(mode);
+            if (meant != null && meant != 0777) {
+                pod = path.set(pod, Nodes.of(meant));
+                written.add(path.last() + ": " + Mode.octal(meant) + " (in JSON, " + meant + ")");
+            }
+        }
+        return List.of(patient.edit(Edit.Method.CORRECTION, "write " + String.join(" and ", written), pod));
+    }
+
+    /** For the one item where the volume lists it beside others, else for the whole volume. */
+    static List<Edit> forFile(Patient patient) {
+        Pointer source = source(patient);
+        FileEntry file = patient.file();
+        if (source == null || file == null) {
+            return List.of();
+        }
+        Mapping pod = patient.pod();
+        VolumeState volume = file.mount().volume();
+        String name = Objects.toString(file.mount().inVolume(file.path()));
+        Pointer item = items(patient, source)
+                .filter(path ->
+                        UnixPaths.relative(path.mappingIn(pod).text("path", "")).equals(name))
+                .findFirst()
+                .orElse(null);
+        boolean ownMode = item != null && item.mappingIn(pod).has("mode");
+        List<Edit> edits = new ArrayList<>();
+        for (int mode : candidates(patient, volume)) {
+            String forItem = "set mode: " + Mode.octal(mode) + " on " + name + " in volume " + volume.name();
+            if (item != null
+                    && (ownMode
+                            || (volume.entries().size() > 1
+                                    && patient.finding().type() == FindingType.PROGRAM_REFUSES))) {
+                edits.add(patient.edit(
+                        Edit.Method.MODE, forItem, item.child("mode").set(pod, Nodes.of(mode))));
+            }
+            if (!ownMode) {
+                edits.add(patient.edit(
+                        Edit.Method.MODE,
+                        "set defaultMode: " + Mode.octal(mode) + " on volume " + volume.name(),
+                        source.child("defaultMode").set(pod, Nodes.of(mode))));
+            }
+            if (item == null
+                    && volume.unnamed() == null
+                    && volume.entries().size() > 1
+                    && !source.last().equals("projected")) {
+                List<Mapping> listed = volume.entries().keySet().stream()
+                        .map(key -> Nodes.mapping("key", key, "path", key, "mode", key.equals(name) ? mode : null))
+                        .toList();
+                edits.add(patient.edit(
+                        Edit.Method.LISTED_ITEMS,
+                        forItem + ", listing its keys as items",
+                        source.child("items").set(pod, Nodes.of(listed)),
+                        "a key that is added to " + volume.backing().label() + " later must be listed too"));
+            }
+        }
+        return edits;
+    }
+
+    /** The tightest first. Under an fsGroup only those that it leaves as they are, and never a secret for everyone. */
+    private static List<Integer> candidates(Patient patient, VolumeState volume) {
+        boolean script = patient.finding().type() == FindingType.NOT_EXECUTABLE;
+        boolean secret = volume.volume().type().equals("secret")
+                || volume.volume().type().equals("projected");
+        return (script ? Stream.of(0500, 0550, 0555) : Stream.of(0400, 0440, 0600, 0444))
+                .filter(mode -> patient.report().files().fsGroup() == null
+                        || (mode & GROUP_AND_OWNER_READ) == GROUP_AND_OWNER_READ)
+                .filter(mode -> script || !secret || (mode & 07) == 0)
+                .toList();
+    }
+
+    static @Nullable Pointer source(Patient patient) {
+        Pointer path = patient.volume();
+        Volume volume = path == null ? null : Volume.of(path.mappingIn(patient.pod()));
+        return path != null && volume != null && DeclaredMode.takenBy(volume) ? path.child(volume.type()) : null;
+    }
+
+    /** The volume's source and, in a projected volume, each of its sources. */
+    static Stream<Pointer> projections(Patient patient, Pointer source) {
+        return Stream.concat(
+                Stream.of(source),
+                patient.items(source.child("sources"))
+                        .flatMap(entry ->
+                                Stream.of("secret", "configMap", "downwardAPI").map(entry::child)));
+    }
+
+    static Stream<Pointer> items(Patient patient, Pointer source) {
+        return projections(patient, source).flatMap(projection -> patient.items(projection.child("items")));
+    }
+}

@@ -1,0 +1,128 @@
+package dev.secperm.fix.cures;
+
+import dev.secperm.evidence.Lists;
+import dev.secperm.files.ContainerFiles;
+import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.files.mounts.Mount;
+import dev.secperm.files.volumes.Backing;
+import dev.secperm.files.volumes.Projection;
+import dev.secperm.finding.FindingType;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Node;
+import dev.secperm.manifest.Nodes;
+import dev.secperm.manifest.Pointer;
+import dev.secperm.workload.Volume;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Changes how a volume is mounted. */
+final class Mounts {
+    private Mounts() {}
+
+    /** A file that is mounted by itself is no link, and lies in the image's directory instead of the volume's root. */
+    static List<Edit> fileByFile(Patient patient) {
+        FileEntry file = patient.file();
+        ContainerFiles files = patient.files();
+        Pointer mount = file == null ? null : patient.mount(file.mount());
+        if (file == null
+                || files == null
+                || mount == null
+                || file.projection() == null
+                || !file.mount().whole()
+                || patient.finding().type() != FindingType.PROGRAM_REFUSES) {
+            return List.of();
+        }
+        List<Mapping> mounts = files.files().stream()
+                .filter(other -> other.mount() == file.mount()
+                        && other.projection() != null
+                        && !other.path().endsWith("*"))
+                .map(other -> mount.mappingIn(patient.pod())
+                        .with("mountPath", Nodes.of(other.path()))
+                        .with("subPath", Nodes.of(file.mount().inVolume(other.path()))))
+                .toList();
+        String label = file.mount().backing().label();
+        return List.of(patient.edit(
+                Edit.Method.MOUNTS,
+                "mount the file by itself, with subPath: " + file.mount().inVolume(file.path()),
+                Patient.splice(patient.pod(), mount.parent(), Integer.parseInt(mount.last()), 1, mounts),
+                "changes to " + label + " reach the container only when it restarts",
+                file.mount().volume().unnamed() == null
+                        ? ""
+                        : "any other key of " + label + " needs a mount of its own"));
+    }
+
+    static List<Edit> writable(Patient patient) {
+        FileEntry file = patient.file();
+        Pointer mount = file == null ? null : patient.mount(file.mount());
+        if (file == null
+                || mount == null
+                || file.mount().backing().readOnly()
+                || file.mount().backing().nature() == Backing.Nature.HOST) {
+            return List.of();
+        }
+        return List.of(patient.edit(
+                Edit.Method.WRITABLE,
+                "remove readOnly: true from the mount",
+                mount.child("readOnly").set(patient.pod(), null),
+                "the container can change everything in " + file.mount().path()));
+    }
+
+    /** Replaces a mount and the file mounted inside it by one projected volume. */
+    static List<Edit> intoOneVolume(Patient patient) {
+        FileEntry file = patient.file();
+        ContainerFiles files = patient.files();
+        Mount outer = file == null || files == null ? null : files.mounts().around(file.mount());
+        if (file == null || outer == null) {
+            return List.of();
+        }
+        Pointer innerMount = patient.mount(file.mount());
+        Pointer outerVolume = patient.volume(outer.volume().name());
+        Projection projection = file.projection();
+        Volume inner = file.mount().volume().volume();
+        Volume around = outer.volume().volume();
+        if (innerMount == null
+                || outerVolume == null
+                || projection == null
+                || !List.of("secret", "configMap").contains(inner.type())) {
+            return List.of();
+        }
+        Mapping item = Nodes.mapping(
+                "key",
+                Objects.toString(projection.key(), file.mount().subPath()),
+                "path",
+                outer.inVolume(file.path()),
+                "mode",
+                projection.declared() == null ? 0644 : projection.declared().value());
+        List<Mapping> sources = Lists.plus(
+                around.type().equals("projected")
+                        ? around.source().mappings("sources")
+                        : List.of(asProjection(around, around.source().get("items"))),
+                asProjection(inner, Nodes.of(List.of(item))));
+        Mapping pod = outerVolume.set(
+                patient.pod(),
+                Nodes.mapping(
+                        "name",
+                        around.name(),
+                        "projected",
+                        Nodes.mapping("defaultMode", around.source().get("defaultMode"), "sources", sources)));
+        return List.of(patient.edit(
+                Edit.Method.MOUNTS,
+                "put both into one projected volume at " + outer.path(),
+                innerMount.set(pod, null),
+                "every container that mounts volume " + around.name() + " gets the file too"));
+    }
+
+    private static Mapping asProjection(Volume volume, @Nullable Node items) {
+        Mapping source = volume.source();
+        return Nodes.mapping(
+                volume.type(),
+                Nodes.mapping(
+                        "name",
+                        source.get(source.has("secretName") ? "secretName" : "name"),
+                        "optional",
+                        source.get("optional"),
+                        "items",
+                        items));
+    }
+}

@@ -1,0 +1,174 @@
+package dev.secperm.fix.cures;
+
+import dev.secperm.files.ContainerFiles;
+import dev.secperm.files.identity.Identity;
+import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.files.mounts.Mount;
+import dev.secperm.files.uses.FileUse;
+import dev.secperm.finding.FindingType;
+import dev.secperm.knowledge.ImageName;
+import dev.secperm.knowledge.ShellessImages;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Node;
+import dev.secperm.manifest.Nodes;
+import dev.secperm.manifest.Pointer;
+import dev.secperm.workload.Container;
+import dev.secperm.workload.Pods;
+import dev.secperm.workload.Volume;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** An init container with the program's identity copies a mount into memory, and the program gets the copy in its place. */
+final class PrivateCopy {
+    private static final int LONGEST_NAME = 63;
+    private static final List<String> IDENTITY =
+            List.of("runAsUser", "runAsGroup", "runAsNonRoot", "seLinuxOptions", "seccompProfile");
+
+    private final Patient patient;
+    private final Pods.Slot container;
+    private final ContainerFiles files;
+    private final Mount mount;
+
+    private PrivateCopy(Patient patient, Pods.Slot container, ContainerFiles files, Mount mount) {
+        this.patient = patient;
+        this.container = container;
+        this.files = files;
+        this.mount = mount;
+    }
+
+    static List<Edit> propose(Patient patient) {
+        Pods.Slot container = patient.container();
+        ContainerFiles files = patient.files();
+        FileEntry file = patient.file();
+        Pointer mount = file == null ? null : patient.mount(file.mount());
+        if (container == null
+                || container.ephemeral()
+                || files == null
+                || file == null
+                || mount == null
+                || !file.mount().backing().projected()) {
+            return List.of();
+        }
+        // A copy of a token would expire.
+        boolean copyable = file.mount().subPath() != null
+                && files.files().stream()
+                        .noneMatch(other -> other.mount() == file.mount()
+                                && other.projection() != null
+                                && other.projection().token());
+        return copyable
+                ? List.of(new PrivateCopy(patient, container, files, file.mount()).edit(mount, file))
+                : List.of();
+    }
+
+    private Edit edit(Pointer mountPath, FileEntry file) {
+        String volume = freeName(
+                mount.volume().name() + "-private",
+                patient.report().workload().volumes().stream().map(Volume::name).toList());
+        CopyScript script = new CopyScript(files, mount, patient.finding());
+        boolean written = patient.finding().type() == FindingType.DIRECTORY_UNWRITABLE;
+        Mapping replaced = mountPath
+                .mappingIn(patient.pod())
+                .with("name", Nodes.of(volume))
+                .with("subPathExpr", null)
+                .with("subPath", script.subPath().isEmpty() ? null : Nodes.of(script.subPath()))
+                .with("readOnly", written ? null : Nodes.of(true));
+        Mapping pod = Patient.splice(
+                mountPath.set(patient.pod(), replaced),
+                Pointer.of("spec", "volumes"),
+                Integer.MAX_VALUE,
+                0,
+                List.of(Nodes.mapping(
+                        "name", volume, "emptyDir", Nodes.mapping("medium", "Memory", "sizeLimit", "16Mi"))));
+        pod = Patient.splice(
+                withInitContainersFirst(pod),
+                Pointer.of("spec", "initContainers"),
+                0,
+                0,
+                List.of(initContainer(volume, script, file)));
+        return patient.edit(
+                Edit.Method.PRIVATE_COPY,
+                "give container " + container.name() + " a private copy of " + (written ? mount.path() : file.path())
+                        + ", which an init container makes in an emptyDir",
+                pod,
+                mount.backing().label() + " no longer rotates: a change reaches the program only in a new pod",
+                ShellessImages.contain(ImageName.parse(image()))
+                        ? image() + " is known to have no shell; name an image that has one with --copy-image"
+                        : "");
+    }
+
+    private Mapping initContainer(String volume, CopyScript script, FileEntry file) {
+        Mapping resources = Nodes.mapping("cpu", "100m", "memory", "64Mi");
+        return Nodes.mapping(
+                "name",
+                        freeName(
+                                "copy-" + mount.volume().name(),
+                                patient.report().workload().containers().stream()
+                                        .map(Container::name)
+                                        .toList()),
+                "image", image(),
+                "imagePullPolicy",
+                        patient.copyImage() == null ? container.node().get("imagePullPolicy") : null,
+                "command", List.of("sh", "-ec", script.text()),
+                "securityContext", securityContext(file),
+                "resources", Nodes.mapping("requests", resources, "limits", resources),
+                "volumeMounts",
+                        List.of(
+                                Nodes.mapping(
+                                        "name", mount.volume().name(), "mountPath", CopyScript.FROM, "readOnly", true),
+                                Nodes.mapping("name", volume, "mountPath", CopyScript.TO)));
+    }
+
+    /** It names no uid unless it must, so that an SCC gives both containers the same one. */
+    private Mapping securityContext(FileEntry file) {
+        Mapping context = Mapping.EMPTY;
+        for (String field : IDENTITY) {
+            context = context.with(field, container.context().get(field));
+        }
+        Identity reader = files.uses().stream()
+                .filter(use -> use.path().equals(file.path()))
+                .map(FileUse::by)
+                .findFirst()
+                .orElse(files.identity());
+        Long uid = reader.uid();
+        if (uid != null
+                && uid != 0
+                && (reader != files.identity() || (patient.copyImage() != null && !reader.uidCertain()))) {
+            context = context.with("runAsUser", Nodes.of(uid))
+                    .with("runAsGroup", reader.gid() == null ? null : Nodes.of(reader.gid()));
+        }
+        return context.with("allowPrivilegeEscalation", Nodes.of(false))
+                .with("readOnlyRootFilesystem", Nodes.of(true))
+                .with("capabilities", Nodes.mapping("drop", List.of("ALL")));
+    }
+
+    private String image() {
+        return Objects.requireNonNullElse(patient.copyImage(), container.node().text("image", ""));
+    }
+
+    /** Readers expect the list above {@code containers}. */
+    private static Mapping withInitContainersFirst(Mapping pod) {
+        Mapping spec = pod.mapping("spec");
+        Map<String, Node> fields = new LinkedHashMap<>();
+        spec.fields().forEach((name, value) -> {
+            if (name.equals("containers") && !spec.fields().containsKey("initContainers")) {
+                fields.put("initContainers", Nodes.of(List.of()));
+            }
+            fields.put(name, value);
+        });
+        return pod.with("spec", new Mapping(fields, spec.at()));
+    }
+
+    private static String freeName(String wanted, List<String> taken) {
+        String stem = wanted.length() > LONGEST_NAME - 4
+                ? wanted.substring(0, LONGEST_NAME - 4).replaceFirst("-+$", "")
+                : wanted;
+        return Stream.iterate(1, n -> n + 1)
+                .map(n -> n == 1 ? stem : stem + "-" + n)
+                .filter(name -> !taken.contains(name))
+                .findFirst()
+                .orElseThrow();
+    }
+}

@@ -1,0 +1,108 @@
+package dev.secperm.fix.cures;
+
+import dev.secperm.admission.request.Violation;
+import dev.secperm.files.ContainerFiles;
+import dev.secperm.knowledge.ImageName;
+import dev.secperm.knowledge.KnownImage;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Node;
+import dev.secperm.manifest.Nodes;
+import dev.secperm.manifest.Pointer;
+import dev.secperm.manifest.YamlWriter;
+import dev.secperm.workload.Pods;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Changes who a container runs as, and what it may do. */
+final class SecurityContexts {
+    private SecurityContexts() {}
+
+    static List<Edit> groupPerContainer(Patient patient) {
+        Pointer group = Pods.CONTEXT.child("runAsGroup");
+        Mapping pod = group.set(patient.pod(), null);
+        for (Pods.Slot container : Pods.containers(pod)) {
+            pod = container.context().has("runAsGroup")
+                    ? pod
+                    : container.field("runAsGroup").set(pod, group.in(patient.pod()));
+        }
+        return List.of(patient.edit(Edit.Method.CORRECTION, "move runAsGroup to each container", pod));
+    }
+
+    static List<Edit> imagesUser(Patient patient) {
+        Pods.Slot container = patient.container();
+        KnownImage known = container == null
+                ? null
+                : KnownImage.find(ImageName.parse(container.node().text("image", "")));
+        Long uid = known == null ? null : known.uid() == 0 ? known.entrypoint().dropsTo() : Long.valueOf(known.uid());
+        if (container == null || uid == null) {
+            return List.of();
+        }
+        return List.of(patient.edit(
+                Edit.Method.USER,
+                "set runAsUser to " + uid + ", the uid that this image is made for",
+                container.field("runAsUser").set(patient.pod(), Nodes.of(uid)),
+                "container " + container.name() + " runs as uid " + uid
+                        + ", and the data that it has must allow that"));
+    }
+
+    /** An entrypoint that switches from root to another user leaves the pod's groups behind. Started as that user, it keeps them. */
+    static List<Edit> entrypointsUser(Patient patient) {
+        ContainerFiles files = patient.files();
+        boolean switches = files != null
+                && files.uses().stream()
+                        .anyMatch(use -> use.by() != files.identity()
+                                && use.path().equals(patient.finding().place().path()));
+        return switches ? imagesUser(patient) : List.of();
+    }
+
+    /** Each violation's mildest cure, and then each one's last. None if the pod needs something that is not allowed. */
+    static List<Edit> asPolicyAsks(Patient patient) {
+        List<Violation> violations = patient.report().admission().remarks().refusals().stream()
+                .flatMap(refusal -> refusal.violations().stream())
+                .toList();
+        if (violations.stream()
+                .anyMatch(violation -> violation.cures().isEmpty() || !written(violation.path(), patient.pod()))) {
+            return List.of();
+        }
+        return Stream.of(true, false)
+                .map(mildest -> violations.stream()
+                        .map(violation -> violation
+                                .cures()
+                                .get(mildest ? 0 : violation.cures().size() - 1))
+                        .toList())
+                .distinct()
+                .filter(settings -> settings.stream().noneMatch(SecurityContexts::asksForRoot))
+                .map(settings -> edit(patient, settings))
+                .toList();
+    }
+
+    private static Edit edit(Patient patient, List<Violation.Setting> settings) {
+        Mapping pod = patient.pod();
+        for (Violation.Setting setting : settings) {
+            pod = setting.path().set(pod, setting.value());
+        }
+        String title = settings.stream()
+                .map(setting -> setting.value() == null
+                        ? "remove " + setting.path().last()
+                        : "set " + setting.path().last() + ": " + YamlWriter.flow(setting.value()))
+                .distinct()
+                .collect(Collectors.joining(", "));
+        return patient.edit(
+                Edit.Method.POLICY_FIELDS,
+                title,
+                pod,
+                "the containers must be able to run with the identity and the fewer rights that the policy demands");
+    }
+
+    private static boolean asksForRoot(Violation.Setting setting) {
+        return setting.path().last().equals("runAsUser") && setting.value() instanceof Node.Int uid && uid.value() == 0;
+    }
+
+    /** False for a field of a container that admission added. */
+    private static boolean written(Pointer path, Mapping pod) {
+        return path.steps().size() < 3
+                || !Pods.CONTAINER_LISTS.contains(path.steps().get(1))
+                || new Pointer(path.steps().subList(0, 3)).in(pod) != null;
+    }
+}

@@ -1,0 +1,65 @@
+package dev.secperm.fix.cures;
+
+import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.files.volumes.VolumeState;
+import dev.secperm.manifest.Nodes;
+import dev.secperm.manifest.Pointer;
+import dev.secperm.snapshot.NearMiss;
+import dev.secperm.workload.Volume;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Corrects a name where exactly one other was evidently meant. */
+final class Typos {
+    private Typos() {}
+
+    static List<Edit> subPath(Patient patient) {
+        FileEntry file = patient.file();
+        Pointer mount = file == null ? null : patient.mount(file.mount());
+        if (file == null || mount == null || !mount.mappingIn(patient.pod()).has("subPath")) {
+            return List.of();
+        }
+        String typed = String.valueOf(file.mount().subPath());
+        Map<String, VolumeState.Entry> entries = file.mount().volume().entries();
+        // A subPath names an item's path, and people often write its key.
+        String meant = entries.entrySet().stream()
+                .filter(entry -> entry.getValue().projection() != null
+                        && typed.equals(entry.getValue().projection().key()))
+                .map(Map.Entry::getKey)
+                .findFirst()
+                .orElse(NearMiss.among(entries.keySet(), typed));
+        return meant == null
+                ? List.of()
+                : List.of(patient.edit(
+                        Edit.Method.CORRECTION,
+                        "write subPath: " + meant,
+                        mount.child("subPath").set(patient.pod(), Nodes.of(meant))));
+    }
+
+    static List<Edit> source(Patient patient) {
+        Pointer volume = patient.volume();
+        if (volume == null) {
+            return List.of();
+        }
+        Pointer source = volume.child(Volume.of(volume.mappingIn(patient.pod())).type());
+        List<Pointer> names = Modes.projections(patient, source)
+                .flatMap(projection ->
+                        Stream.of("secretName", "name", "claimName").map(projection::child))
+                .toList();
+        List<Pointer> keys =
+                Modes.items(patient, source).map(item -> item.child("key")).toList();
+        return patient.report().files().volumes().stream()
+                .filter(state -> state.name().equals(patient.finding().place().volume()))
+                .flatMap(state -> state.backing().absences().stream())
+                .filter(absence -> absence.meant() != null && !absence.meant().contains(" "))
+                .flatMap(absence -> (absence.key() == null ? names : keys)
+                        .stream()
+                                .filter(path -> absence.written().value().equals(Nodes.scalar(path.in(patient.pod()))))
+                                .map(path -> patient.edit(
+                                        Edit.Method.CORRECTION,
+                                        "write " + path.last() + ": " + absence.meant(),
+                                        path.set(patient.pod(), Nodes.of(absence.meant())))))
+                .toList();
+    }
+}
