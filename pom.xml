@@ -21,6 +21,7 @@
   <modules>
     <module>shared</module>
     <module>plugin</module>
+    <module>function</module>
     <module>native</module>
   </modules>
 
@@ -33,6 +34,8 @@
     <!-- The BOM pins Jackson, picocli, fabric8 and JUnit for every module. -->
     <quarkus.version>3.33.2</quarkus.version>
     <lint.strict>true</lint.strict>
+    <secperm.optimisation>-O2</secperm.optimisation>
+    <secperm.skipFunction>false</secperm.skipFunction>
     <jline.version>3.30.6</jline.version>
   </properties>
 
@@ -117,6 +120,17 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>quick-build</id>
+      <activation>
+        <property>
+          <name>quickBuild</name>
+        </property>
+      </activation>
+      <properties>
+        <secperm.optimisation>-Ob</secperm.optimisation>
+      </properties>
+    </profile>
     <profile>
       <!-- Spotless and Checkstyle on all code; Error Prone with NullAway on the source. -->
       <id>lint</id>

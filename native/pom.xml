@@ -18,6 +18,9 @@
     <secperm.kubeconfig/>
     <secperm.pspKubeconfig/>
     <secperm.local/>
+    <secperm.function/>
+    <secperm.restartApiServer/>
+    <secperm.upstream/>
     <secperm.image/>
     <secperm.charts/>
     <secperm.clientCa/>
@@ -32,6 +35,19 @@
       <groupId>dev.secperm</groupId>
       <artifactId>secperm-plugin</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <!-- Only so that the function is built first. -->
+      <groupId>dev.secperm</groupId>
+      <artifactId>secperm-function</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>net.thisptr</groupId>
@@ -84,6 +100,9 @@
             <secperm.kubeconfig>${secperm.kubeconfig}</secperm.kubeconfig>
             <secperm.pspKubeconfig>${secperm.pspKubeconfig}</secperm.pspKubeconfig>
             <secperm.local>${secperm.local}</secperm.local>
+            <secperm.function>${secperm.function}</secperm.function>
+            <secperm.restartApiServer>${secperm.restartApiServer}</secperm.restartApiServer>
+            <secperm.upstream>${secperm.upstream}</secperm.upstream>
             <secperm.image>${secperm.image}</secperm.image>
             <secperm.charts>${secperm.charts}</secperm.charts>
             <secperm.clientCa>${secperm.clientCa}</secperm.clientCa>
@@ -111,6 +130,7 @@
       <id>native</id>
       <properties>
         <secperm.binary>${project.build.directory}/kubectl-secperm</secperm.binary>
+        <secperm.function>${project.build.directory}/secperm-function</secperm.function>
       </properties>
       <build>
         <plugins>

@@ -7,6 +7,10 @@ on:
 permissions:
   contents: read
 
+env:
+  # A repository variable: the container registry that takes the workflow's token.
+  REGISTRY: ${{ vars.REGISTRY }}
+
 defaults:
   run:
     shell: bash
@@ -20,10 +24,13 @@ jobs:
         - {runner: ubuntu-22.04, archives: "*", goal: verify}
         - {runner: ubuntu-22.04-arm, archives: linux_arm64, goal: verify}
         # The black-box suite needs util-linux's script and a POSIX shell.
-        - {runner: macos-15-intel, archives: darwin_amd64, goal: verify -DskipITs}
-        - {runner: macos-15, archives: darwin_arm64, goal: verify -DskipITs}
-        - {runner: windows-2022, archives: windows_amd64, goal: verify -DskipITs}
+        - {runner: macos-15-intel, archives: darwin_amd64, goal: verify -DskipITs -Dsecperm.skipFunction=true}
+        - {runner: macos-15, archives: darwin_arm64, goal: verify -DskipITs -Dsecperm.skipFunction=true}
+        - {runner: windows-2022, archives: windows_amd64, goal: verify -DskipITs -Dsecperm.skipFunction=true}
     runs-on: ${{ matrix.runner }}
+    permissions:
+      contents: read
+      packages: write
     steps:
     - uses: actions/checkout@v4
       with:
@@ -36,6 +43,14 @@ jobs:
         github-token: ${{ github.token }}
     - run: mvn --batch-mode --no-transfer-progress -Pnative "-Drevision=${GITHUB_REF_NAME#v}" ${{ matrix.goal }}
     - run: native/target/kubectl-secperm explain -f examples --fail-on never
+    - if: runner.os == 'Linux'
+      run: |
+        docker login "$REGISTRY" --username "$GITHUB_ACTOR" --password-stdin <<<"$TOKEN"
+        image=$REGISTRY/${GITHUB_REPOSITORY,,}/function:$GITHUB_REF_NAME-${RUNNER_ARCH,,}
+        docker build -f function/Containerfile -t "$image" native/target
+        docker push "$image"
+      env:
+        TOKEN: ${{ github.token }}
     - uses: actions/upload-artifact@v4
       with:
         name: ${{ matrix.runner }}
@@ -47,6 +62,7 @@ jobs:
     runs-on: ubuntu-24.04
     permissions:
       contents: write
+      packages: write
     steps:
     - uses: actions/checkout@v4
       with:
@@ -56,6 +72,12 @@ jobs:
         path: dist
         merge-multiple: true
     - run: native/release/index dist "${GITHUB_REF_NAME#v}" "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
+    - run: |
+        docker login "$REGISTRY" --username "$GITHUB_ACTOR" --password-stdin <<<"$TOKEN"
+        image=$REGISTRY/${GITHUB_REPOSITORY,,}/function:$GITHUB_REF_NAME
+        docker buildx imagetools create -t "$image" "$image-x64" "$image-arm64"
+      env:
+        TOKEN: ${{ github.token }}
     - run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes dist/*
       env:
         GH_TOKEN: ${{ github.token }}

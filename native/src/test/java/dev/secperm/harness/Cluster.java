@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 
 /** A namespace of its own in the cluster that {@code secperm.kubeconfig} names, driven through kubectl. */
 public final class Cluster implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofMinutes(5);
+    
 
     private final String namespace = "secperm-" + UUID.randomUUID().toString().substring(0, 8);
     private final Shell shell;
@@ -56,8 +56,7 @@ public final class Cluster implements AutoCloseable {
 
     /** Cluster-scoped objects are deleted at the end if their names start with {@code $NS}. */
     public void apply(Object manifest) {
-        shell.reading(fill(manifest))
-                .run("kubectl", "apply", "-n", namespace, "-f", "-", "-o", "name")
+        shell.reading((manifest instanceof String ? "---\n" : "") + fill(manifest)).run("kubectl", "apply", "-n", namespace, "-f", "-", "-o", "name")
                 .exits(0)
                 .out()
                 .lines()
@@ -78,17 +77,7 @@ public final class Cluster implements AutoCloseable {
         await("pod/" + pod, ".status.phase == \"Running\"");
     }
 
-    public void await(String what, BooleanSupplier done) {
-        Instant deadline = Instant.now().plus(PATIENCE);
-        while (!done.getAsBoolean()) {
-            if (Instant.now().isAfter(deadline)) {
-                throw new AssertionError("waited in vain for " + what + "\n"
-                        + kubectl("get", "events", "--field-selector=type=Warning,reason!=MissingClusterDNS"));
-            }
-            java.util.concurrent.locks.LockSupport.parkNanos(
-                    Duration.ofMillis(500).toNanos());
-        }
-    }
+    public void await(String what, BooleanSupplier done) { Waiting.until(what, done, () -> kubectl("get", "events", "--field-selector=type=Warning,reason!=MissingClusterDNS")); }
 
     public Result explain(String... arguments) {
         return shell.secperm(inNamespace(List.of("explain"), arguments).toArray(String[]::new));

@@ -34,15 +34,13 @@ public record Search(Engine engine, @Nullable String copyImage) {
             return edits.stream().map(Edit::method).toList();
         }
 
-        int worst() {
-            return Collections.max(methods()).ordinal();
-        }
+        Edit.Method worst() { return Collections.max(methods()); }
     }
 
     /** The report must be of {@link #subjectOf} the workload. At most so many alternatives are returned. */
     public List<Fix> fixes(WorkloadReport before, Finding target, int most) {
         Resource subject = before.workload().resource();
-        java.util.Queue<Plan> plans = new java.util.PriorityQueue<>(Comparator.comparingInt(Plan::worst)
+        java.util.Queue<Plan> plans = new java.util.PriorityQueue<>(Comparator.comparing(Plan::worst)
                 .thenComparingInt((Plan plan) -> plan.edits.size())
                 .thenComparingInt(Plan::order));
         AtomicInteger order = new AtomicInteger();

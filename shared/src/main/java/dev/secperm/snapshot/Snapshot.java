@@ -28,7 +28,8 @@ public final class Snapshot {
     private final Map<Query, Resource> volumeOfClaim = new HashMap<>();
     private final Set<Query> wanted = Collections.synchronizedSet(new LinkedHashSet<>());
     private long revision;
-    private boolean mayHoldPolicies;
+    private boolean holdsPolicies;
+private boolean backed;
     private KubernetesVersion version = KubernetesVersion.NEWEST_TESTED;
 
     public void setVersion(KubernetesVersion other) {
@@ -47,12 +48,10 @@ public final class Snapshot {
     }
 
     /** Says that whatever is asked for will be fetched. */
-    public void backByCluster() {
-        mayHoldPolicies = true;
-    }
+    public void backByCluster() { backed = true; }
 
     public boolean mayHoldPolicies() {
-        return mayHoldPolicies;
+        return holdsPolicies || backed;
     }
 
     public KubernetesVersion version() {
@@ -66,7 +65,7 @@ public final class Snapshot {
             return;
         }
         revision++;
-        mayHoldPolicies |= kind.policy();
+        holdsPolicies |= kind.policy();
         Resource kept = kind == Kind.SECRET ? SecretKeys.only(resource) : resource;
         ObjectRef ref = resource.ref();
         answers.put(Query.one(kind, ref.namespace(), ref.name()), new Lookup.Found(kept));
@@ -104,7 +103,7 @@ public final class Snapshot {
                 && answers.get(Query.all(query.kind(), query.namespace())) instanceof Lookup.Absent absent) {
             return absent;
         }
-        wanted.add(query);
+        if (backed) { wanted.add(query); }
         return new Lookup.NotGiven();
     }
 

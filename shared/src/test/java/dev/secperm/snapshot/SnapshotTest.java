@@ -36,7 +36,7 @@ class SnapshotTest {
 
     @Test
     void wantsAMissedObjectUntilItIsSettled() {
-        Snapshot snapshot = new Snapshot();
+        Snapshot snapshot = new Snapshot(); snapshot.backByCluster();
         snapshot.find(KEY);
         assertThat(snapshot.takeWanted()).containsExactly(KEY);
         snapshot.settle(KEY, new Lookup.Withheld("is forbidden to you"));

@@ -115,7 +115,7 @@ final class FixCommand implements Action {
             throw Failure.usage("standard input cannot be edited; -o yaml prints it fixed");
         } else if (delivers() && (printsObjects() || (interactive && format != Format.DIFF))) {
             throw Failure.usage(
-                    "-o " + format + " cannot be combined with " + (write ? "--write" : apply ? "--apply" : "-i"));
+                    "-o " + format + " only prints; leave out --write, --apply and -i");
         } else if (interactive
                 && !(host.terminal().hasInput() && host.terminal().width() > 0)) {
             throw Failure.usage("-i needs a terminal; without one, use --write or --apply");

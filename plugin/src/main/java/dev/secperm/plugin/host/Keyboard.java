@@ -17,7 +17,7 @@ final class Keyboard {
             if (File.separatorChar != '/') {
                 return System.in.read();
             }
-            Pty terminal = new JniTerminalProvider().current(SystemStream.Input);
+            Pty terminal = new JniTerminalProvider().current(SystemStream.Output);
             Attributes usual = terminal.getAttr();
             Attributes raw = new Attributes(usual);
             raw.setLocalFlags(

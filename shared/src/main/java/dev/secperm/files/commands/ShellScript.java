@@ -91,7 +91,9 @@ final class ShellScript {
     }
 
     private void endCommand(String separator) {
-        if (words.isEmpty() && outputs.isEmpty()) {
+        // The head of a for loop runs nothing.
+if (words.size() > 1 && words.get(1).equals("in") && outputs.isEmpty()) { words = new ArrayList<>(); }
+if (words.isEmpty() && outputs.isEmpty()) {
             guarded |= separator.equals("||");
             return;
         }

@@ -1,5 +1,7 @@
 package dev.secperm.files.uses;
 
+import dev.secperm.files.commands.Invocation;
+
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Lists;
@@ -21,7 +23,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies the programs table to a container. */
 final class ProgramUses {
-    private final Scene scene;
+    /** A container that runs only these runs no program that a file could hint at. */
+private static final Set<String> FILE_TOOLS = Set.of("sh", "bash", "cp", "install", "chmod", "chown", "mkdir", "[");
+
+private final Scene scene;
     private final List<FileUse> uses = new ArrayList<>();
     private final Set<String> claimed = new HashSet<>();
 
@@ -41,11 +46,16 @@ final class ProgramUses {
             }
         }
         FileFinder files = new FileFinder(scene, new Settings(scene, scene.commands()));
-        unseen.forEach(program -> finder.addUnseen(program, files));
+        if (!onlyCopies(scene)) { unseen.forEach(program -> finder.addUnseen(program, files)); }
         return finder.uses;
     }
 
-    private void addSeen(Sighting sighting) {
+    private static boolean onlyCopies(Scene scene) {
+ List<String> names = scene.commands().stream().map(Invocation::name).toList();
+ return FILE_TOOLS.containsAll(names) && (names.contains("cp") || names.contains("install"));
+}
+
+private void addSeen(Sighting sighting) {
         Program program = sighting.program();
         FileFinder files = new FileFinder(scene, new Settings(scene, sighting.commands()));
         for (FileFinder.Located config : files.find(program.config(), false)) {

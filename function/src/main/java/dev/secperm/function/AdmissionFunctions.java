@@ -1,0 +1,45 @@
+package dev.secperm.function;
+
+import dev.secperm.webhook.Answer;
+import dev.secperm.manifest.BadInputException;
+import java.util.function.BiFunction;
+import dev.secperm.manifest.Mapping;
+import org.jspecify.annotations.Nullable;
+import dev.secperm.webhook.Reviewer;
+
+import io.quarkus.funqy.Funq;
+import jakarta.inject.Singleton;
+import org.jboss.logging.Logger;
+
+/** {@code /mutate} and {@code /validate}. Whatever is thrown here becomes a failed call. */
+@Singleton
+public class AdmissionFunctions {
+    private static final Logger LOG = Logger.getLogger(AdmissionFunctions.class);
+
+    private final PolicyStore policies;
+    private final Metrics metrics;
+
+    AdmissionFunctions(PolicyStore policies, Metrics metrics) {
+        this.policies = policies;
+        this.metrics = metrics;
+    }
+
+    @Funq
+    public ReviewBody mutate(@Nullable ReviewBody review) { return answer("mutate", review, Reviewer::mutate); }
+
+    @Funq
+    public ReviewBody validate(@Nullable ReviewBody review) { return answer("validate", review, Reviewer::validate); }
+
+    private ReviewBody answer(String route, @Nullable ReviewBody review, BiFunction<Reviewer, Mapping, Answer> call) {
+        if (review == null) {
+            throw new BadInputException(null, "the body is empty; POST an AdmissionReview");
+        }
+        long start = System.nanoTime();
+        Answer answer = call.apply(policies.reviewer(), review.tree());
+        if (!answer.by().isEmpty()) {
+            LOG.info(answer.logLine());
+        }
+        metrics.answered(route, answer.outcome(), System.nanoTime() - start);
+        return new ReviewBody(answer::review);
+    }
+}

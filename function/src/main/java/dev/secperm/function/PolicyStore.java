@@ -1,0 +1,74 @@
+package dev.secperm.function;
+
+import dev.secperm.manifest.BadInputException;
+import java.util.Collection;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.HashMap;
+import dev.secperm.admission.policy.IdentityPolicy;
+import dev.secperm.manifest.Kind;
+import java.util.List;
+import java.util.Map;
+import dev.secperm.admission.policy.Mutation;
+import dev.secperm.manifest.Nodes;
+import org.jspecify.annotations.Nullable;
+import dev.secperm.manifest.ObjectRef;
+import dev.secperm.manifest.Resource;
+import dev.secperm.webhook.Reviewer;
+
+import jakarta.inject.Singleton;
+import org.jboss.logging.Logger;
+
+/** The policies in force. A request sees one whole set, and never waits for the next. */
+@Singleton
+class PolicyStore {
+    private static final Logger LOG = Logger.getLogger(PolicyStore.class);
+
+    /** The policy is the last good version, or null if there never was one. */
+    private record Entry(Resource latest, @Nullable Object policy, boolean good) {}
+
+    private final Map<String, Resource> namespaces = new ConcurrentHashMap<>();
+    private volatile Map<ObjectRef, Entry> entries = Map.of();
+    private volatile @Nullable Reviewer reviewer;
+
+    boolean loaded() { return reviewer != null; }
+
+    Reviewer reviewer() {
+        Reviewer current = reviewer;
+        if (current == null) {
+            throw new Reviewer.Undecided("the policies are not loaded yet");
+        }
+        return current;
+    }
+
+    Map<String, Resource> namespaces() { return namespaces; }
+
+    /** Takes these as all the policies there are. Only those that changed are compiled again. */
+    synchronized void replace(Collection<Resource> policies, boolean namespacesComplete) {
+        Map<ObjectRef, Entry> next = new HashMap<>();
+        policies.forEach(policy -> next.put(policy.ref(), read(policy, entries.get(policy.ref()))));
+        entries = next;
+        reviewer = new Reviewer(Reviewer.policies(inForce(Mutation.class), inForce(IdentityPolicy.class)), namespaces::get, namespacesComplete);
+    }
+
+    Map<String, Long> counts() {
+        Collection<Entry> all = entries.values();
+        return Map.of("state=\"valid\"", all.stream().filter(Entry::good).count(), "state=\"invalid\"", all.stream().filter(entry -> !entry.good).count());
+    }
+
+    private <T> List<T> inForce(Class<T> type) { return entries.values().stream().map(Entry::policy).filter(type::isInstance).map(type::cast).toList(); }
+
+    private static Entry read(Resource policy, @Nullable Entry earlier) {
+        if (earlier != null && Nodes.same(earlier.latest.body(), policy.body())) {
+            return earlier;
+        }
+        try {
+            Entry entry = new Entry(policy, policy.kind() == Kind.MUTATION ? Mutation.of(policy) : IdentityPolicy.of(policy), true);
+            LOG.info("loaded " + policy.ref().display());
+            return entry;
+        } catch (BadInputException e) {
+            Object lastGood = earlier == null ? null : earlier.policy;
+            LOG.warn(policy.ref().display() + (lastGood == null ? " is skipped: " : " stays as it was: ") + e.error());
+            return new Entry(policy, lastGood, false);
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package dev.secperm.plugin.install;
+
+import dev.secperm.plugin.api.ApiClient;
+import dev.secperm.plugin.api.ApiPath;
+import java.util.Base64;
+import java.math.BigInteger;
+import java.io.ByteArrayInputStream;
+import java.util.Collection;
+import java.time.Duration;
+import dev.secperm.plugin.host.Failure;
+import java.security.GeneralSecurityException;
+import java.io.IOException;
+import java.time.Instant;
+import dev.secperm.manifest.Kind;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.secperm.snapshot.Query;
+import dev.secperm.plugin.api.Reply;
+import java.util.stream.Stream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.security.KeyPair;
+import java.security.KeyPairGenerator;
+import java.security.SecureRandom;
+import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
+import java.util.Date;
+import org.bouncycastle.asn1.x500.X500Name;
+import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.asn1.x509.GeneralName;
+import org.bouncycastle.asn1.x509.GeneralNames;
+import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
+import org.bouncycastle.cert.X509v3CertificateBuilder;
+import org.bouncycastle.operator.OperatorCreationException;
+import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
+
+/**
+ * The webhook's self-signed certificate, all in PEM.
+ *
+ * @param key null if the cluster's Secret stays as it is
+ * @param trusted the certificates that the API server is to accept
+ */
+public record Certificate(String certificate, @Nullable String key, String trusted) {
+    private static final Duration LIFETIME = Duration.ofDays(3650);
+    private static final Duration RENEWAL = Duration.ofDays(90);
+
+    /** Keeps the installed one if it will do. A new one is trusted beside it, since pods take a minute to see the change. */
+    public static Certificate after(@Nullable String installed, String serverName, boolean rotate) {
+        if (installed != null && !rotate && serves(installed, serverName)) {
+            return new Certificate(installed, null, installed);
+        }
+        try {
+            KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
+            generator.initialize(256);
+            KeyPair keys = generator.generateKeyPair();
+            BigInteger serial = new BigInteger(64, new SecureRandom());
+            X500Name subject = new X500Name("CN=secperm-" + serial.toString(16));
+            Instant now = Instant.now();
+            String made = pem("CERTIFICATE", new X509v3CertificateBuilder(subject, serial, Date.from(now.minus(Duration.ofHours(1))), Date.from(now.plus(LIFETIME)), subject, SubjectPublicKeyInfo.getInstance(keys.getPublic().getEncoded()))
+                .addExtension(Extension.subjectAlternativeName, false, new GeneralNames(new GeneralName(GeneralName.dNSName, serverName)))
+                .build(new JcaContentSignerBuilder("SHA256withECDSA").build(keys.getPrivate())).getEncoded());
+            return new Certificate(made, pem("PRIVATE KEY", keys.getPrivate().getEncoded()), made + Objects.toString(installed, ""));
+        } catch (GeneralSecurityException | IOException | OperatorCreationException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** The certificate in the cluster's Secret; null if there is none. */
+    public static @Nullable String installed(ApiClient api, String namespace) {
+        Reply reply = api.await(api.start(ApiPath.of(Query.one(Kind.SECRET, namespace, Installation.SECRET)), ApiClient.OBJECTS));
+        if (!reply.ok() && !reply.notFound()) {
+            throw Failure.cluster(reply.message());
+        }
+        String data = reply.ok() ? reply.body().mapping("data").text("tls.crt") : null;
+        return data == null ? null : new String(Base64.getDecoder().decode(data), UTF_8);
+    }
+
+    private static boolean serves(String pem, String serverName) {
+        try {
+            X509Certificate parsed = (X509Certificate) CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(pem.getBytes(UTF_8)));
+            parsed.checkValidity(Date.from(Instant.now().plus(RENEWAL)));
+            return Stream.ofNullable(parsed.getSubjectAlternativeNames()).flatMap(Collection::stream).anyMatch(name -> name.contains(serverName));
+        } catch (GeneralSecurityException e) {
+            return false;
+        }
+    }
+
+    private static String pem(String label, byte[] der) {
+        return "-----BEGIN " + label + "-----\n" + Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(der) + "\n-----END " + label + "-----\n";
+    }
+
+    @Override
+    public String toString() { return "Certificate"; }
+}

@@ -1,0 +1,19 @@
+package dev.secperm.finding;
+
+import java.util.Arrays;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.workload.Pods;
+import dev.secperm.manifest.Resource;
+
+/** The annotation by which a user silences findings on an object: their ids, separated by commas. */
+public final class Silence {
+    public static final String ANNOTATION = "secperm.dev/ignore";
+
+    private Silence() {}
+
+    /** It may stand on the object or on its pod template, from where pods inherit it. */
+    public static boolean covers(Resource object, Mapping pod, FindingType type) {
+        String ids = Pods.annotations(object.body()).text(ANNOTATION, "") + "," + Pods.annotations(pod).text(ANNOTATION, "");
+        return ids.length() > 1 && Arrays.asList(ids.split("[,\\s]+", -1)).contains(type.id());
+    }
+}
