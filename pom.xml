@@ -35,7 +35,7 @@
     <quarkus.version>3.33.2</quarkus.version>
     <lint.strict>true</lint.strict>
     <secperm.optimisation>-O2</secperm.optimisation>
-    <secperm.skipFunction>false</secperm.skipFunction>
+    <secperm.nativeFunction>true</secperm.nativeFunction>
     <jline.version>3.30.6</jline.version>
   </properties>
 

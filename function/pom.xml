@@ -67,25 +67,14 @@
           <plugin>
             <groupId>io.quarkus</groupId>
             <artifactId>quarkus-maven-plugin</artifactId>
-            <executions>
-              <execution>
-                <!-- A second build, so that the JVM application is there for the tests too. -->
-                <id>native</id>
-                <goals>
-                  <goal>build</goal>
-                </goals>
-                <configuration>
-                  <skip>${secperm.skipFunction}</skip>
-                  <systemProperties>
-                    <quarkus.native.enabled>true</quarkus.native.enabled>
-                    <quarkus.native.container-build>false</quarkus.native.container-build>
-                    <quarkus.native.additional-build-args-append>${secperm.optimisation}</quarkus.native.additional-build-args-append>
-                    <quarkus.package.output-directory>../../native/target</quarkus.package.output-directory>
-                    <quarkus.package.jar.add-runner-suffix>false</quarkus.package.jar.add-runner-suffix>
-                  </systemProperties>
-                </configuration>
-              </execution>
-            </executions>
+            <configuration>
+              <systemProperties>
+                <quarkus.native.enabled>${secperm.nativeFunction}</quarkus.native.enabled>
+                <quarkus.native.container-build>false</quarkus.native.container-build>
+                <quarkus.native.additional-build-args-append>${secperm.optimisation}</quarkus.native.additional-build-args-append>
+                <quarkus.package.jar.add-runner-suffix>false</quarkus.package.jar.add-runner-suffix>
+              </systemProperties>
+            </configuration>
           </plugin>
         </plugins>
       </build>

@@ -24,9 +24,9 @@ jobs:
         - {runner: ubuntu-22.04, archives: "*", goal: verify}
         - {runner: ubuntu-22.04-arm, archives: linux_arm64, goal: verify}
         # The black-box suite needs util-linux's script and a POSIX shell.
-        - {runner: macos-15-intel, archives: darwin_amd64, goal: verify -DskipITs -Dsecperm.skipFunction=true}
-        - {runner: macos-15, archives: darwin_arm64, goal: verify -DskipITs -Dsecperm.skipFunction=true}
-        - {runner: windows-2022, archives: windows_amd64, goal: verify -DskipITs -Dsecperm.skipFunction=true}
+        - {runner: macos-15-intel, archives: darwin_amd64, goal: verify -DskipITs -Dsecperm.nativeFunction=false}
+        - {runner: macos-15, archives: darwin_arm64, goal: verify -DskipITs -Dsecperm.nativeFunction=false}
+        - {runner: windows-2022, archives: windows_amd64, goal: verify -DskipITs -Dsecperm.nativeFunction=false}
     runs-on: ${{ matrix.runner }}
     permissions:
       contents: read

@@ -28,7 +28,7 @@ public class AdmissionFunctions {
     public ReviewBody mutate(@Nullable ReviewBody review) { return answer("mutate", review, Reviewer::mutate); }
 
     @Funq
-    public ReviewBody validate(@Nullable ReviewBody review) { return answer("validate", review, Reviewer::validate); }
+    public ReviewBody validate(@Nullable ReviewBody review) { return answer("validate", review, (reviewer, body) -> reviewer.validate(body, policies::justReplaced)); }
 
     private ReviewBody answer(String route, @Nullable ReviewBody review, BiFunction<Reviewer, Mapping, Answer> call) {
         if (review == null) {

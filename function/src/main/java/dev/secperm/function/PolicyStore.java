@@ -1,5 +1,8 @@
 package dev.secperm.function;
 
+import java.time.Duration;
+import java.util.stream.Stream;
+
 import dev.secperm.manifest.BadInputException;
 import java.util.Collection;
 import java.util.concurrent.ConcurrentHashMap;
@@ -23,10 +26,19 @@ import org.jboss.logging.Logger;
 class PolicyStore {
     private static final Logger LOG = Logger.getLogger(PolicyStore.class);
 
+/** Longer than an API server usually takes from one call to the other. */
+private static final Duration GRACE = Duration.ofSeconds(2);
+
+
     /** The policy is the last good version, or null if there never was one. */
     private record Entry(Resource latest, @Nullable Object policy, boolean good) {}
 
-    private final Map<String, Resource> namespaces = new ConcurrentHashMap<>();
+    private record Retired(Reviewer reviewer, long nanoTime) {
+ boolean recent() { return System.nanoTime() - nanoTime < GRACE.toNanos(); }
+}
+
+private volatile List<Retired> retired = List.of();
+private final Map<String, Resource> namespaces = new ConcurrentHashMap<>();
     private volatile Map<ObjectRef, Entry> entries = Map.of();
     private volatile @Nullable Reviewer reviewer;
 
@@ -40,13 +52,16 @@ class PolicyStore {
         return current;
     }
 
-    Map<String, Resource> namespaces() { return namespaces; }
+    List<Reviewer> justReplaced() { return retired.stream().filter(Retired::recent).map(Retired::reviewer).toList(); }
+
+Map<String, Resource> namespaces() { return namespaces; }
 
     /** Takes these as all the policies there are. Only those that changed are compiled again. */
     synchronized void replace(Collection<Resource> policies, boolean namespacesComplete) {
         Map<ObjectRef, Entry> next = new HashMap<>();
         policies.forEach(policy -> next.put(policy.ref(), read(policy, entries.get(policy.ref()))));
         entries = next;
+retired = Stream.concat(Stream.ofNullable(reviewer).map(old -> new Retired(old, System.nanoTime())), retired.stream().filter(Retired::recent)).toList();
         reviewer = new Reviewer(Reviewer.policies(inForce(Mutation.class), inForce(IdentityPolicy.class)), namespaces::get, namespacesComplete);
     }
 

@@ -131,7 +131,7 @@ class FunctionIT {
         }
         return head + pick.apply(List.of(
             "location: 'spec.containers[name: *].securityContext.runAsUser', when: 'self == null || self == 0', set: 1000",
-            "location: spec.securityContext.fsGroup, when: self == 0, setExpression: 'size(object.spec.volumes) + 1000'",
+            "location: spec.securityContext.fsGroup, when: self == 0, setExpression: 'size(object.spec.containers) + 1000'",
             "location: metadata.labels, mergeExpression: \"{'of/' + self.team: request.userInfo.username}\"")) + "}, kind: Mutation}";
     }
 

@@ -157,7 +157,8 @@ public final class Chain {
                 || installed.stream().anyMatch(webhook -> webhook.scope().takes(review) != Truth.NO);
     }
 
-    private List<Selection> selections(Review review) {
+    /** The PSPs and the SCCs that govern this pod, where there are any. */
+public List<Selection> selections(Review review) {
         List<Resource> defaults = defaultsFor(review.namespace());
         boolean pspServed = !snapshot.versionKnown() || !snapshot.version().atLeast(PSP_REMOVED_IN);
         if (!pspServed && !snapshot.known(Kind.PSP, "").isEmpty()) {
@@ -172,7 +173,7 @@ public final class Chain {
                     .filter(object -> object.kind() == Kind.SCC)
                     .forEach(scc -> sccs.put(scc.ref(), scc));
             List<Resource> psps = pspServed ? policies.all(Kind.PSP) : List.of();
-            Rbac rbac = new Rbac(snapshot, sccs.isEmpty() ? List.of() : Sccs.DEFAULTS);
+            Rbac rbac = new Rbac(snapshot, sccs.isEmpty() ? List.of() : Sccs.DEFAULTS, Map.of());
             return Stream.of(
                             psps.isEmpty() ? null : new Selection(Kind.PSP, psps, rbac),
                             sccs.isEmpty() ? null : new Selection(Kind.SCC, sccs.values(), rbac))

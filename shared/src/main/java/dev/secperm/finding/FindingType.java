@@ -27,7 +27,15 @@ public enum FindingType {
     MUTATION_UNPROVEN(Severity.WARNING, "mutations are not proved to settle"),
     MUTATION_CONFLICT(Severity.WARNING, "two mutations write different values to one field"),
     MUTATION_UNSAFE(Severity.WARNING, "the API server will reject what a mutation does"),
-    POLICY_UNREACHED(Severity.WARNING, "a policy matches a kind that the webhook never receives");
+    POLICY_UNREACHED(Severity.WARNING, "a policy matches a kind that the webhook never receives"),
+VERB_MISSING(Severity.ERROR, "the actor lacks a verb that its apply needs"),
+ESCALATION_REFUSED(Severity.ERROR, "the actor would grant rights that it does not hold"),
+ROLE_NOT_FOUND(Severity.ERROR, "the actor may not bind a role that is not stored yet"),
+ROLE_REF_IMMUTABLE(Severity.ERROR, "an apply would change the roleRef of a binding"),
+BINDING_TO_NOBODY(Severity.WARNING, "a binding names a service account that does not exist"),
+DANGLING_ROLE_REF(Severity.WARNING, "a binding refers to a role that does not exist"),
+DEAD_RULE(Severity.WARNING, "a rule of a role matches no request"),
+ACCOUNT_OVERPRIVILEGED(Severity.WARNING, "a workload shares its account with one that needs a wider SCC or PSP");
 
     private final Severity severity;
     private final String summary;

@@ -1,5 +1,7 @@
 package dev.secperm.finding;
 
+import dev.secperm.manifest.Kind;
+
 import java.util.Arrays;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.workload.Pods;
@@ -12,7 +14,9 @@ public final class Silence {
     private Silence() {}
 
     /** It may stand on the object or on its pod template, from where pods inherit it. */
-    public static boolean covers(Resource object, Mapping pod, FindingType type) {
+    public static boolean covers(Resource object, FindingType type) {
+Kind kind = object.kind();
+Mapping pod = kind != null && kind.runsPods() ? Pods.templatePath(kind).mappingIn(object.body()) : Mapping.EMPTY;
         String ids = Pods.annotations(object.body()).text(ANNOTATION, "") + "," + Pods.annotations(pod).text(ANNOTATION, "");
         return ids.length() > 1 && Arrays.asList(ids.split("[,\\s]+", -1)).contains(type.id());
     }

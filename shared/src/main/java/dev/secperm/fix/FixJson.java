@@ -1,5 +1,8 @@
 package dev.secperm.fix;
 
+import java.util.Locale;
+import dev.secperm.manifest.Resource;
+
 import dev.secperm.finding.Finding;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Mapping;
@@ -33,4 +36,9 @@ public final class FixJson {
                 "patch",
                 Difference.patch(Difference.between(fix.before().body(), fix.after())));
     }
+
+public static Mapping of(ApplyFix fix, boolean applied) {
+ return Nodes.mapping("way", fix.way().name().toLowerCase(Locale.ROOT), "summary", fix.title(), "safe", fix.safe(), "costs", fix.costs(), "applied", applied,
+   "objects", fix.objects().stream().map(Resource::ref).toList(), "manifests", fix.way() == ApplyFix.Way.REORDER ? null : fix.objects().stream().map(Resource::body).toList());
+}
 }

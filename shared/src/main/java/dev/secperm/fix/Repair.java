@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A workload after its fixes, each proved on the result of those before it. */
-public record Repair(Resource original, Mapping body, List<Fix> fixes, List<Finding> left) {
+/** An object after its fixes, each proved on the result of those before it, and the new objects that they need. */
+public record Repair(Resource original, Mapping body, List<Fix> fixes, List<Finding> left, List<Resource> additions) {
     private static final int MOST_FIXES = 100;
     private static final int ALTERNATIVES = 4;
 
@@ -30,7 +30,7 @@ public record Repair(Resource original, Mapping body, List<Fix> fixes, List<Find
     public static Repair of(Search search, Resource workload, Chooser chooser) {
         WorkloadReport report = search.explain(workload);
         if (report.findings().stream().noneMatch(Repair::worthFixing)) {
-            return new Repair(workload, workload.body(), List.of(), report.findings());
+            return new Repair(workload, workload.body(), List.of(), report.findings(), List.of());
         }
         Resource subject = Search.subjectOf(report);
         report = subject == workload ? report : search.explain(subject);
@@ -48,11 +48,12 @@ public record Repair(Resource original, Mapping body, List<Fix> fixes, List<Find
                 fixes.isEmpty()
                         ? workload.body()
                         : subject.body().with("metadata", workload.body().get("metadata")),
-                fixes,
-                report.findings());
+                fixes, report.findings(), List.of());
     }
 
-    /** A note about a file that works is not worth a change; a field that does nothing is. */
+    public boolean changes() { return body != original.body(); }
+
+/** A note about a file that works is not worth a change; a field that does nothing is. */
     public static boolean worthFixing(Finding finding) {
         return finding.severity() != Severity.INFO || finding.type() == FindingType.CHANGE_POLICY_IGNORED;
     }

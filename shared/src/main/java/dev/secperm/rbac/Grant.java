@@ -11,4 +11,6 @@ public record Grant(
                 && (!wanted.url() || binding.ref().namespace().isEmpty())
                 && rules.stream().anyMatch(rule -> rule.allows(wanted));
     }
+
+public String describe() { return binding.role().display() + " from " + binding.ref().display(); }
 }

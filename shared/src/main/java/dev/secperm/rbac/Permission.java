@@ -7,7 +7,10 @@ package dev.secperm.rbac;
  * @param name empty for a request that names no object
  */
 public record Permission(String verb, String group, String resource, String name) {
-    public boolean url() {
+    /** What a rule's {@code nonResourceURLs: ["*"]} grants. No other rule covers it. */
+public static final String ANY_URL = "/\0*";
+
+public boolean url() {
         return resource.startsWith("/");
     }
 
@@ -16,8 +19,7 @@ public record Permission(String verb, String group, String resource, String name
     public String toString() {
         int slash = resource.indexOf('/');
         String qualified = group.isEmpty() || url()
-                ? resource
-                : slash < 0
+                ? resource.replace(ANY_URL, "*") : slash < 0
                         ? resource + "." + group
                         : resource.substring(0, slash) + "." + group + resource.substring(slash);
         return (verb + " " + qualified + " " + name).strip();

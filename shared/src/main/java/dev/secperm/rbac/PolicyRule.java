@@ -1,5 +1,8 @@
 package dev.secperm.rbac;
 
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 import dev.secperm.manifest.Mapping;
 import java.util.List;
 
@@ -28,14 +31,20 @@ public record PolicyRule(
         } else if (wanted.url()) {
             return urls.stream()
                     .anyMatch(url -> url.equals(wanted.resource())
-                            || (url.endsWith("*") && wanted.resource().startsWith(url.replaceFirst("\\*+$", ""))));
+                            || url.equals("*") || (url.endsWith("*") && !wanted.resource().equals(Permission.ANY_URL) && wanted.resource().startsWith(url.replaceFirst("\\*+$", ""))));
         }
         return has(groups, wanted.group())
                 && hasResource(wanted.resource())
                 && (names.isEmpty() || (!wanted.name().isEmpty() && names.contains(wanted.name())));
     }
 
-    private boolean hasResource(String resource) {
+    /** As in {@code get, list on pods, deployments.apps named web}. */
+public String describe() {
+  Stream<String> targets = groups.stream().flatMap(group -> resources.stream().map(resource -> new Permission("", group, resource, "").toString()));
+  return String.join(", ", verbs) + " on " + Stream.concat(targets, urls.stream()).collect(Collectors.joining(", ")) + (names.isEmpty() ? "" : " named " + String.join(", ", names));
+}
+
+private boolean hasResource(String resource) {
         int slash = resource.indexOf('/');
         return has(resources, resource) || (slash > 0 && resources.contains("*" + resource.substring(slash)));
     }

@@ -25,12 +25,13 @@ import org.jspecify.annotations.Nullable;
 /** Answers for the roles and bindings of a snapshot. Defaults stand in for those that it cannot have. */
 public final class Rbac {
     private final Snapshot snapshot;
+private final Map<ObjectRef, Resource> applied;
     private final Map<ObjectRef, Resource> defaults = new LinkedHashMap<>();
     private final Map<String, Map<String, List<Binding>>> byPrincipal = new HashMap<>();
     private final Map<ObjectRef, Optional<List<PolicyRule>>> rulesOfRole = new HashMap<>();
 
-    public Rbac(Snapshot snapshot, List<Resource> moreDefaults) {
-        this.snapshot = snapshot;
+    /** {@code applied} holds what an apply has stored so far, which takes the place of the snapshot's. */
+public Rbac(Snapshot snapshot, List<Resource> moreDefaults, Map<ObjectRef, Resource> applied) { this.snapshot = snapshot; this.applied = applied;
         Lists.join(DefaultRoles.ALL, moreDefaults).forEach(object -> defaults.put(object.ref(), object));
     }
 
@@ -76,9 +77,15 @@ public final class Rbac {
                 .orElse(null);
     }
 
-    public @Nullable Resource role(ObjectRef ref) {
-        Lookup lookup = snapshot.find(Query.one(
-                ref.kind().equals(Kind.ROLE.title()) ? Kind.ROLE : Kind.CLUSTER_ROLE, ref.namespace(), ref.name()));
+    /** Whether the rules of a role that was asked about are forbidden to the caller. */
+public boolean rolesWithheld() { return rulesOfRole.keySet().stream().anyMatch(this::withheld); }
+
+/** The namespaces in which any RoleBinding is known. */
+public List<String> namespaces() { return snapshot.namespacesOf(Kind.ROLE_BINDING); }
+
+public @Nullable Resource role(ObjectRef ref) {
+if (applied.containsKey(ref)) { return applied.get(ref); }
+        Lookup lookup = lookup(ref);
         return lookup instanceof Lookup.Found || lookup instanceof Lookup.Absent ? lookup.orNull() : defaults.get(ref);
     }
 
@@ -96,7 +103,7 @@ public final class Rbac {
         }
         for (Selector selector : selectors) {
             Collection<Resource> sources =
-                    role.stored() ? snapshot.known(Kind.CLUSTER_ROLE, "") : withDefaults(Kind.CLUSTER_ROLE);
+                    role.stored() ? withApplied(snapshot.known(Kind.CLUSTER_ROLE, ""), Kind.CLUSTER_ROLE, "") : withDefaults(Kind.CLUSTER_ROLE);
             sources.stream()
                     .filter(source ->
                             !(role.stored() && source.stored() && !source.body().has("aggregationRule"))
@@ -113,7 +120,7 @@ public final class Rbac {
         Map<String, List<Binding>> index = new HashMap<>();
         for (Resource resource : namespace.isEmpty()
                 ? withDefaults(Kind.CLUSTER_ROLE_BINDING)
-                : snapshot.list(Kind.ROLE_BINDING, namespace)) {
+                : withApplied(snapshot.list(Kind.ROLE_BINDING, namespace), Kind.ROLE_BINDING, namespace)) {
             Binding binding = Binding.of(resource);
             binding.subjects()
                     .forEach(subject -> index.computeIfAbsent(subject.principal(), principal -> new ArrayList<>())
@@ -130,6 +137,17 @@ public final class Rbac {
                     .forEach(object -> all.put(object.ref(), object));
         }
         snapshot.list(kind, "").forEach(object -> all.put(object.ref(), object));
-        return all.values();
-    }
+        return withApplied(all.values(), kind, ""); }
+
+private Collection<Resource> withApplied(Collection<Resource> stored, Kind kind, String namespace) {
+  return applied.isEmpty() ? stored : Stream.concat(stored.stream().filter(object -> !applied.containsKey(object.ref())),
+     applied.values().stream().filter(object -> object.kind() == kind && object.ref().namespace().equals(namespace)).sorted(Comparator.comparing(object -> object.ref().name()))).toList();
+}
+
+/** Whether this role's rules are forbidden to the caller. */
+boolean withheld(ObjectRef role) { return role(role) == null && lookup(role) instanceof Lookup.Withheld; }
+
+private Lookup lookup(ObjectRef role) {
+  return snapshot.find(Query.one(role.kind().equals(Kind.ROLE.title()) ? Kind.ROLE : Kind.CLUSTER_ROLE, role.namespace(), role.name()));
+}
 }

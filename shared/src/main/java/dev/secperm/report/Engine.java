@@ -1,5 +1,8 @@
 package dev.secperm.report;
 
+import dev.secperm.rbac.Rbac;
+import dev.secperm.admission.constraints.Sccs;
+
 import dev.secperm.admission.Admission;
 import dev.secperm.admission.Chain;
 import dev.secperm.admission.Replay;
@@ -55,7 +58,16 @@ public final class Engine {
                 parsedPolicies);
     }
 
-    public Snapshot snapshot() {
+    /** The same engine, in a world that has these objects too. */
+public Engine with(List<Resource> objects) { return new Engine(snapshot.with(objects), assumptions, parsedPolicies); }
+
+/** OpenShift's own roles count wherever there is a sign of it. */
+public Rbac rbac() {
+  boolean openshift = assumptions.openshift() || !snapshot.known(Kind.SCC, "").isEmpty() || snapshot.known(Kind.NAMESPACE, "").stream().anyMatch(NamespaceRanges::annotated);
+  return new Rbac(snapshot, openshift ? Sccs.DEFAULTS : List.of(), Map.of());
+}
+
+public Snapshot snapshot() {
         return snapshot;
     }
 
@@ -63,22 +75,19 @@ public final class Engine {
         return new Replay(snapshot, this::chain, assumptions.actor());
     }
 
-    /** Objects that neither run pods nor are policies pass quietly. */
+    /** Objects that neither run pods nor are policies, roles or bindings pass quietly. */
     public Report explain(List<Resource> subjects, Sightings sightings) {
         List<Report> parts = (subjects.size() > WORTH_THREADS ? subjects.parallelStream() : subjects.stream())
                 .map(subject -> explain(subject, sightings))
                 .toList();
         List<ObjectReport> objects = PolicyReports.of(subjects, this::chain);
-        return new Report(
-                parts.stream().flatMap(part -> part.workloads().stream()).toList(),
+        Report report = new Report( parts.stream().flatMap(part -> part.workloads().stream()).toList(),
                 objects,
                 List.of(),
                 Stream.concat(policyErrors().stream(), parts.stream().flatMap(part -> part.errors().stream()))
-                        .distinct()
-                        .toList());
-    }
+                        .distinct().toList()); return new BindingReports(this).addTo(report, subjects); }
 
-    private Report explain(Resource subject, Sightings sightings) {
+private Report explain(Resource subject, Sightings sightings) {
         try {
             List<WorkloadReport> reports = Stream.ofNullable(Workload.of(subject))
                     .map(workload -> explain(workload, sightings))
@@ -132,7 +141,7 @@ public final class Engine {
     }
 
     /** The policies are read when they are first needed, and again once the snapshot has grown. */
-    private Chain chain() {
+    public Chain chain() {
         if (chain == null || chainRevision != snapshot.revision()) {
             chain = new Chain(
                     snapshot,

@@ -1,5 +1,11 @@
 package dev.secperm.report;
 
+import java.util.function.BiFunction;
+import java.util.function.BiPredicate;
+import dev.secperm.finding.FindingType;
+import java.util.Set;
+import dev.secperm.finding.Silence;
+
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Unknown;
 import dev.secperm.finding.Finding;
@@ -13,22 +19,36 @@ import org.jspecify.annotations.Nullable;
 
 /** The result of a run: each object that could be judged, the containers that could not be observed, and bad input. */
 public record Report(
-        List<WorkloadReport> workloads, List<ObjectReport> objects, List<Unknown> unobserved, List<InputError> errors) {
+        List<WorkloadReport> workloads, List<ObjectReport> objects, List<Unknown> unobserved, List<InputError> errors, Bindings bindings, List<Entry> ignored) {
+public Report(List<WorkloadReport> workloads, List<ObjectReport> objects, List<Unknown> unobserved, List<InputError> errors) { this(workloads, objects, unobserved, errors, Bindings.NONE, List.of()); }
+
     /** A finding with the object that it is about. */
     public record Entry(Resource object, Finding finding) {}
 
     public Report withEarlierErrors(List<InputError> earlier) {
         return new Report(
-                workloads, objects, unobserved, List.copyOf(new LinkedHashSet<>(Lists.join(earlier, errors))));
+                workloads, objects, unobserved, List.copyOf(new LinkedHashSet<>(Lists.join(earlier, errors))), bindings, ignored);
     }
 
     public Report withUnobserved(List<Unknown> containers) {
-        return new Report(workloads, objects, containers, errors);
+        return new Report(workloads, objects, containers, errors, bindings, ignored);
     }
 
     public Report withWorkloads(List<WorkloadReport> others) {
-        return new Report(others, objects, unobserved, errors);
-    }
+        return new Report(others, objects, unobserved, errors, bindings, ignored); }
+
+public Report withBindings(Bindings others) { return new Report(workloads, objects, unobserved, errors, others, ignored); }
+
+/** Sets aside the findings of these types, and those that an object's own annotation silences. */
+public Report ignoring(Set<FindingType> types) {
+  BiPredicate<Resource, Finding> silenced = (object, finding) -> types.contains(finding.type()) || Silence.covers(object, finding.type());
+  List<Entry> more = findings().filter(entry -> silenced.test(entry.object, entry.finding)).toList();
+  BiFunction<Resource, List<Finding>, List<Finding>> kept = (object, findings) -> findings.stream().filter(finding -> !silenced.test(object, finding)).toList();
+  return more.isEmpty() ? this : new Report(
+     workloads.stream().map(report -> report.withFindings(kept.apply(report.workload().resource(), report.findings()))).toList(),
+     objects.stream().map(report -> new ObjectReport(report.resource(), report.summary(), kept.apply(report.resource(), report.findings()))).toList(),
+     unobserved, errors, bindings, Lists.join(ignored, more));
+}
 
     /** Only what concerns this container and this path; null leaves either open. */
     public Report narrow(@Nullable String container, @Nullable String path) {

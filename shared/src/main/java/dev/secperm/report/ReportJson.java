@@ -46,14 +46,15 @@ public final class ReportJson {
         text("apiVersion", "secperm.dev/v1alpha1");
         text("kind", "Report");
         objects("workloads", report.workloads(), this::workload);
-        empty("applies");
+        fields(report.bindings().json());
         objects("objects", report.objects(), object -> {
             text("object", object.resource().ref());
             text("apiVersion", object.resource().apiVersion());
             text("summary", object.summary());
         });
         objects("findings", report.findings().toList(), entry -> finding(entry.object(), entry.finding()));
-        objects("unknowns", report.unknowns(), unknown -> {
+        objects("ignored", report.ignored(), entry -> finding(entry.object(), entry.finding()));
+objects("unknowns", report.unknowns(), unknown -> {
             text("object", unknown.object());
             text("what", unknown.what());
             text("settledBy", unknown.settledBy());
@@ -74,9 +75,7 @@ public final class ReportJson {
             text("message", error.message());
             source(error.at());
         });
-        for (String name : more.fields().keySet()) {
-            tree(name, more.get(name));
-        }
+        fields(more);
         out.writeEndObject();
     }
 
@@ -229,10 +228,7 @@ public final class ReportJson {
         out.writeEndArray();
     }
 
-    private void empty(String name) throws IOException {
-        out.writeArrayFieldStart(name);
-        out.writeEndArray();
-    }
+    private void fields(Mapping more) throws IOException { for (String name : more.fields().keySet()) { tree(name, more.get(name)); } }
 
     private void text(String name, @Nullable Object value) throws IOException {
         if (value == null) {

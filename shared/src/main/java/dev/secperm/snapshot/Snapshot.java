@@ -26,13 +26,17 @@ public final class Snapshot {
     private final Map<Query, Map<String, Resource>> byNamespace = new HashMap<>();
     private final Map<Query, Resource> inAnyNamespace = new HashMap<>();
     private final Map<Query, Resource> volumeOfClaim = new HashMap<>();
-    private final Set<Query> wanted = Collections.synchronizedSet(new LinkedHashSet<>());
+    private final Set<Query> wanted;
     private long revision;
     private boolean holdsPolicies;
 private boolean backed;
     private KubernetesVersion version = KubernetesVersion.NEWEST_TESTED;
 
-    public void setVersion(KubernetesVersion other) {
+    public Snapshot() { this(Collections.synchronizedSet(new LinkedHashSet<>())); }
+
+private Snapshot(Set<Query> wanted) { this.wanted = wanted; }
+
+public void setVersion(KubernetesVersion other) {
         version = other;
         revision++;
     }
@@ -118,7 +122,24 @@ private boolean backed;
         return byNamespace.getOrDefault(Query.all(kind, namespace), Map.of()).values();
     }
 
-    /** Whether a cluster has listed all objects of this kind. */
+    /** The namespaces that hold a known object of this kind, sorted. */
+public List<String> namespacesOf(Kind kind) { return byNamespace.keySet().stream().filter(query -> query.kind() == kind).map(Query::namespace).sorted().toList(); }
+
+/** A snapshot that has these objects too. What it misses is wanted by this one. */
+public Snapshot with(List<Resource> objects) {
+  Snapshot copy = new Snapshot(wanted);
+  copy.answers.putAll(answers);
+  byNamespace.forEach((query, named) -> copy.byNamespace.put(query, new LinkedHashMap<>(named)));
+  copy.inAnyNamespace.putAll(inAnyNamespace);
+  copy.volumeOfClaim.putAll(volumeOfClaim);
+  copy.holdsPolicies = holdsPolicies;
+  copy.backed = backed;
+  copy.version = version;
+  objects.forEach(copy::add);
+  return copy;
+}
+
+/** Whether a cluster has listed all objects of this kind. */
     public boolean complete(Kind kind, String namespace) {
         return find(Query.all(kind, namespace)) instanceof Lookup.Absent;
     }

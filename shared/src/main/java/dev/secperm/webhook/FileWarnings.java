@@ -67,10 +67,10 @@ record FileWarnings(OwnPolicies policies, Snapshot snapshot, Consumer<String> po
         remarks.warnings().forEach(warning -> policyWarnings.accept("in its pods, " + warning));
 return Stream.concat(AdmissionFindings.of(object, new Admission(pod, List.of(), remarks, List.of())).stream(), files.stream())
             .filter(finding -> finding.severity() != Severity.INFO || finding.type() == FindingType.MODE_WIDENED)
-            .filter(finding -> !Silence.covers(object, pod(object), finding.type())).toList();
+            .filter(finding -> !Silence.covers(object, finding.type())).toList();
     }
 
-    private static Mapping pod(Resource object) { return Pods.templatePath(Objects.requireNonNull(object.kind())).mappingIn(object.body()); }
+    
 
     private static Resource without(Resource object, Set<Pointer> paths) {
         Mapping body = object.body();

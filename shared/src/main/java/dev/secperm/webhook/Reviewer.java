@@ -1,5 +1,7 @@
 package dev.secperm.webhook;
 
+import java.util.function.Supplier;
+
 import dev.secperm.evidence.Attribution;
 import java.util.function.BiFunction;
 import dev.secperm.admission.blame.ChangeRecord;
@@ -52,7 +54,12 @@ public record Reviewer(OwnPolicies policies, Function<String, @Nullable Resource
 
     public Answer mutate(Mapping body) { return answer(body, this::mutate); }
 
-    public Answer validate(Mapping body) { return answer(body, this::validate); }
+    /** A policy may change between the two calls for one pod, so what a set that was {@code justReplaced} accepts is accepted. */
+public Answer validate(Mapping body, Supplier<List<Reviewer>> justReplaced) {
+  Answer answer = answer(body, this::validate);
+  boolean pod = Kind.POD.title().equals(body.mapping("request").mapping("object").text("kind"));
+  return answer.refusal() == null || !pod ? answer : justReplaced.get().stream().map(earlier -> earlier.answer(body, earlier::validate)).filter(earlier -> earlier.refusal() == null).findFirst().orElse(answer);
+}
 
     private Answer answer(Mapping body, BiFunction<String, Review, Answer> call) {
         Incoming incoming = Incoming.of(body);

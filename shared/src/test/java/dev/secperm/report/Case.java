@@ -1,5 +1,8 @@
 package dev.secperm.report;
 
+import dev.secperm.apply.Applier;
+import dev.secperm.apply.Apply;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.secperm.evidence.Lists;
@@ -65,13 +68,17 @@ record Case(String table, Mapping row) {
         List<Resource> subjects = row.has("objects")
                 ? row.mappings("objects").stream().map(Case::resourceOf).toList()
                 : List.of(subject);
-        subjects.forEach(snapshot::add);
+        
         User actor = row.has("actor")
                 ? User.authenticated(
                         row.texts("actor").get(0),
                         row.texts("actor").stream().skip(1).toList())
                 : null;
-        Engine engine = new Engine(
+        if (row.has("applier")) {
+ return BindingReports.ofApply(new Apply(snapshot, actor, Applier.parse(row.text("applier")), object -> new Lookup.NotGiven(), "default"), subjects);
+}
+subjects.forEach(snapshot::add);
+Engine engine = new Engine(
                 snapshot, new Assumptions(ImageUsers.parse(row.texts("imageUsers")), row.isTrue("openshift"), actor));
         return new ProvedHelp(new Search(engine, row.text("copyImage")), object -> "fix")
                 .addTo(engine.explain(subjects, Sightings.NONE));

@@ -1,5 +1,7 @@
 package dev.secperm.plugin.api;
 
+import dev.secperm.snapshot.Lookup;
+
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 
@@ -23,4 +25,9 @@ public record Reply(int code, Mapping body) {
                 ? text.value()
                 : "the server answered HTTP " + code + " with no Kubernetes object";
     }
+
+/** What is known of an object that this reply does not hold. */
+public Lookup unfound() {
+ return ok() || notFound() ? new Lookup.Absent() : new Lookup.Withheld(forbidden() ? "is forbidden to you" : "could not be read (HTTP " + code + ")");
+}
 }

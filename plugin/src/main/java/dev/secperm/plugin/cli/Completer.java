@@ -101,7 +101,7 @@ final class Completer {
 
     private Stream<String> operands(CommandLine command) {
         if (command.getCommand() instanceof RulesCommand rules && rules.id == null) {
-            return Arrays.stream(FindingType.values()).map(type -> type.id() + "\t" + type.summary());
+            return findingIds();
         }
         return command.getMixins().get("targets") instanceof TargetFlags targets
                         && command.getMixins().get("input") instanceof InputFlags input
@@ -110,7 +110,9 @@ final class Completer {
                 : Stream.of();
     }
 
-    private static ConnectionFlags connection(CommandLine command) {
+    private static Stream<String> findingIds() { return Arrays.stream(FindingType.values()).map(type -> type.id() + "\t" + type.summary()); }
+
+private static ConnectionFlags connection(CommandLine command) {
         return (ConnectionFlags) Objects.requireNonNull(command.getMixins().get("connection"));
     }
 
@@ -129,7 +131,9 @@ final class Completer {
                 switch (name) {
                     case "--context", "--cluster", "--user" ->
                         Kubeconfig.load(connection(command), host).names(name.substring(2)).stream();
-                    case "--namespace" -> cluster.names(Kind.NAMESPACE);
+                    case "--ignore" -> findingIds();
+case "--applier" -> Stream.of("kubectl", "server-dry-run", "flux", "helm", "argocd");
+case "--namespace" -> cluster.names(Kind.NAMESPACE);
                     case "--container" -> containers((ExplainCommand) command.getCommand(), cluster);
                     default -> Stream.of();
                 },

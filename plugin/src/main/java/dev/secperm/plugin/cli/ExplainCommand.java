@@ -1,5 +1,7 @@
 package dev.secperm.plugin.cli;
 
+import dev.secperm.report.BindingReports;
+
 import dev.secperm.admission.blame.ServerAnswer;
 import dev.secperm.evidence.ShellWords;
 import dev.secperm.fix.ProvedHelp;
@@ -41,6 +43,7 @@ import picocli.CommandLine.Option;
         customSynopsis = {
             "kubectl secperm explain (TYPE NAME... | TYPE/NAME... | TYPE [-l SELECTOR] [-A]) [flags]",
             "       kubectl secperm explain -f FILE|DIR|- [--given FILE|DIR]... [--live] [flags]",
+"       kubectl secperm explain apply -f FILE|DIR|- --actor USER [--applier TOOL] [flags]",
             ""
         },
         sortOptions = false,
@@ -54,6 +57,8 @@ import picocli.CommandLine.Option;
             "  kubectl secperm explain sts/mongo --path /etc/mongo/keyfile",
             "  kubectl secperm explain pod mongo-0 --observe",
             "  kubectl secperm explain -f app.yaml --openshift",
+"  kubectl secperm explain sa/web --can 'get secrets tls'",
+"  kubectl secperm explain apply -f app/ --actor ci --applier flux --live",
             "  helm template CHART | kubectl secperm explain -f - --fail-on warning",
             "",
             "Exit codes: 0 nothing at --fail-on, 1 findings, 2 bad usage or input, 3 no answer from the cluster."
@@ -82,8 +87,11 @@ final class ExplainCommand implements Action {
     @Option(names = "--observe", description = "Run id, ls and stat in the containers, and use what they show.")
     boolean observe;
 
-    @Mixin
-    DryRunFlag dryRun = new DryRunFlag();
+    @Mixin CanFlag can = new CanFlag();
+
+@Mixin ApplyFlags applyFlags = new ApplyFlags();
+
+@Mixin DryRunFlag dryRun = new DryRunFlag();
 
     @Mixin
     OutputFlags output = new OutputFlags();
@@ -93,26 +101,31 @@ final class ExplainCommand implements Action {
 
     @Override
     public ExitCode run(Host host) {
-        Targets named = targets.parse("explain", input);
-        if (observe && named == null) {
+        boolean onlyAsks = can.asked() && targets.words.isEmpty() && input.files.isEmpty();
+Targets named = onlyAsks ? null : targets.parse("explain", input); if (applyFlags.asked(targets)) { return explainApply(host); } else if (observe && named == null) {
             throw Failure.usage("--observe is for objects in a cluster, not for -f");
         } else if (path != null && !path.startsWith("/")) {
             throw Failure.usage("--path takes an absolute path in the container");
         }
-        try (Workspace workspace = new Workspace(input, named, connection, dryRun.server(), host)) {
+        try (Workspace workspace = new Workspace(input, named, connection, dryRun.server() || (onlyAsks && input.given.isEmpty()), host)) {
             Report found = narrowed(report(workspace, host).withEarlierErrors(workspace.errors()));
             Report report = workspace.complete(
                     () -> new ProvedHelp(new Search(workspace.engine(), null), this::fixCommand).addTo(found));
-            if (report.workloads().isEmpty()
-                    && report.objects().isEmpty()
-                    && report.errors().isEmpty()) {
+            if (can.asked()) { return output.show(can.answer(report, workspace, input), host); } else if (report.workloads().isEmpty() && report.objects().isEmpty() && report.bindings().accounts().isEmpty() && report.errors().isEmpty()) {
                 host.tell("note", "no object in the input runs pods");
             }
             return output.show(report, host);
         }
     }
 
-    private String fixCommand(Resource object) {
+    private ExitCode explainApply(Host host) {
+ try (Workspace workspace = Workspace.ofApply(input, connection, host)) {
+   ApplyFlags.Study study = applyFlags.study(workspace, input);
+   return output.show(workspace.complete(() -> BindingReports.ofApply(study.apply(), study.objects())).withEarlierErrors(workspace.errors()), host);
+ }
+}
+
+private String fixCommand(Resource object) {
         List<String> words = new ArrayList<>(List.of("kubectl", "secperm", "fix"));
         if (object.body().at() instanceof Position at) {
             words.addAll(

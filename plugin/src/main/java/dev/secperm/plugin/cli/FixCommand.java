@@ -1,5 +1,11 @@
 package dev.secperm.plugin.cli;
 
+import dev.secperm.plugin.output.FixText;
+import java.util.List;
+import dev.secperm.plugin.delivery.Sources;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.secperm.plugin.delivery.UnifiedDiff;
+
 import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.plugin.host.Host;
@@ -18,6 +24,7 @@ import picocli.CommandLine.Option;
         customSynopsis = {
             "kubectl secperm fix (TYPE NAME... | TYPE/NAME... | TYPE [-l SELECTOR] [-A]) [--apply | -i] [flags]",
             "       kubectl secperm fix -f FILE|DIR|- [--given FILE|DIR]... [--write | -i] [flags]",
+"       kubectl secperm fix apply -f FILE|DIR|- --actor USER [--applier TOOL] [--write | -i] [flags]",
             ""
         },
         sortOptions = false,
@@ -80,20 +87,34 @@ final class FixCommand implements Action {
             description = "diff (default), yaml (the whole input, fixed), patch or json.")
     Format format = Format.DIFF;
 
-    @Mixin
-    VerdictFlags verdict = new VerdictFlags();
+    @Mixin ApplyFlags applyFlags = new ApplyFlags();
+
+@Option(names = "--grant", description = "With apply: take the narrowest grant, also where a new order would do.")
+boolean grant;
+
+@Mixin VerdictFlags verdict = new VerdictFlags();
 
     @Mixin
     ConnectionFlags connection = new ConnectionFlags();
 
     @Override
     public ExitCode run(Host host) {
-        Targets named = targets.parse("fix", input);
-        validate(named != null, host);
-        try (Workspace workspace = new Workspace(input, named, connection, false, host)) {
-            return new FixRun(this, workspace, named != null, host).run();
-        }
-    }
+ Targets named = targets.parse("fix", input);
+ validate(named != null, host);
+ boolean ofApply = applyFlags.asked(targets);
+ if (ofApply ? format == Format.PATCH : grant) { throw Failure.usage(grant && !ofApply ? "--grant is for `fix apply`" : "`fix apply` has no -o patch"); }
+ try (Workspace workspace = ofApply ? Workspace.ofApply(input, connection, host) : new Workspace(input, named, connection, false, host)) {
+   return ofApply ? new FixApplyRun(this, workspace, host).run() : new FixRun(this, workspace, named != null, host).run();
+ }
+}
+
+void printDiff(Sources.Edited file, Host host) {
+ List<String> lines = UnifiedDiff.of(file.before(), file.after());
+ if (host.terminal().width() > 0 || verdict.colour == VerdictFlags.Colour.ALWAYS) { new FixText(verdict.page(host)).diff(lines); } else { lines.forEach(line -> host.out().print(line + "\n")); }
+ if (!file.before().charset().equals(UTF_8)) {
+   host.tell("note", "git cannot apply a diff to " + file.before().name() + ", which is " + file.before().charset() + "; use --write");
+ }
+}
 
     boolean delivers() {
         return write || apply || interactive;

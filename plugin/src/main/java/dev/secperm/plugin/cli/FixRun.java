@@ -1,5 +1,11 @@
 package dev.secperm.plugin.cli;
 
+import dev.secperm.fix.BindingRepairs;
+import dev.secperm.evidence.Lists;
+import dev.secperm.finding.Silence;
+import java.util.stream.Stream;
+import dev.secperm.workload.Workload;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.secperm.finding.Finding;
@@ -58,22 +64,21 @@ final class FixRun {
                 ? workspace.complete(
                         () -> Owners.of(workspace.subjects(), workspace.engine().snapshot()))
                 : workspace.subjects();
-        Report before = explain(subjects);
+        Report before = explain(subjects, List.of());
         // Half of an input must never pass for the whole, as it would in a post-renderer.
         if (!before.errors().isEmpty() && flags.printsObjects()) {
             return flags.verdict.exit(before, host);
         }
-        List<Repair> proposed = workspace.complete(() -> repairs(before, Repair.Chooser.FIRST));
-        List<Repair> chosen = chosen(before, proposed);
+        List<Repair> proposed = workspace.complete(() -> repairs(subjects, before, Repair.Chooser.FIRST));
+        List<Repair> chosen = chosen(subjects, before, proposed);
         if (!flags.interactive) {
             tell(proposed, chosen);
         }
         Map<Resource, Mapping> done = flags.delivers() ? deliver(chosen) : print(chosen);
         Report after = done.isEmpty()
                 ? before
-                : explain(subjects.stream()
-                        .map(subject -> subject.withBody(done.getOrDefault(subject, subject.body())))
-                        .toList());
+                : explain(subjects.stream().map(subject -> subject.withBody(done.getOrDefault(subject, subject.body()))).toList(),
+ chosen.stream().filter(repair -> done.containsKey(repair.original())).flatMap(repair -> Lists.plus(repair.additions(), repair.original().withBody(repair.body())).stream()).toList());
         if (flags.format == FixCommand.Format.JSON) {
             Set<String> made = keys(chosen.stream()
                     .filter(repair -> done.containsKey(repair.original()))
@@ -87,36 +92,31 @@ final class FixRun {
         return flags.verdict.exit(after, host);
     }
 
-    private Report explain(List<Resource> subjects) {
-        return workspace
-                .complete(() -> workspace.engine().explain(subjects, Sightings.NONE))
-                .withEarlierErrors(workspace.errors());
-    }
+    private Report explain(List<Resource> subjects, List<Resource> changed) {
+ return workspace.complete(() -> (changed.isEmpty() ? workspace.engine() : workspace.engine().with(changed)).explain(subjects, Sightings.NONE)).withEarlierErrors(workspace.errors()).ignoring(flags.verdict.ignored());
+}
 
-    private List<Repair> chosen(Report before, List<Repair> proposed) {
+    private List<Repair> chosen(List<Resource> subjects, Report before, List<Repair> proposed) {
         if (flags.interactive) {
-            return repairs(before, new Interview(host, notes, sources));
+            return repairs(subjects, before,  new Interview(host, notes, sources));
         }
         boolean everything = flags.unsafe || !(flags.delivers() || flags.printsObjects());
-        return everything ? proposed : workspace.complete(() -> repairs(before, Repair.Chooser.FIRST_SAFE));
+        return everything ? proposed : workspace.complete(() -> repairs(subjects, before,  Repair.Chooser.FIRST_SAFE));
     }
 
-    private List<Repair> repairs(Report report, Repair.Chooser chooser) {
-        return report.workloads().stream()
-                .map(workload -> workload.workload().resource())
-                .map(workload -> {
-                    String reverted = inCluster ? Manager.warning(workload) : null;
-                    return Repair.of(
-                            search,
-                            workload,
-                            reverted == null
-                                    ? chooser
-                                    : alternatives -> chooser.choose(alternatives.stream()
-                                            .map(fix -> fix.withRisk(reverted))
-                                            .toList()));
-                })
-                .toList();
-    }
+    private List<Repair> repairs(List<Resource> subjects, Report report, Repair.Chooser chooser) {
+ Repair.Chooser informed = alternatives -> {
+   Fix first = alternatives.get(0);
+   String reverted = inCluster ? Manager.warning(first.before()) : null;
+   return wanted(first.before(), first.finding()) ? chooser.choose(alternatives.stream().map(fix -> reverted == null ? fix : fix.withRisk(reverted)).toList()) : null;
+ };
+ List<Repair> ofWorkloads = report.workloads().stream().map(workload -> Repair.of(search, workload.workload().resource(), informed)).toList();
+ return report.findings().anyMatch(entry -> BindingRepairs.ABOUT_RBAC.contains(entry.finding().type())) ? BindingRepairs.addTo(ofWorkloads, workspace.engine(), subjects, informed) : ofWorkloads;
+}
+
+private boolean wanted(Resource object, Finding finding) {
+  return !flags.verdict.ignored().contains(finding.type()) && !Silence.covers(object, finding.type());
+}
 
     private void tell(List<Repair> proposed, List<Repair> chosen) {
         Set<String> made = keys(chosen);
@@ -128,10 +128,8 @@ final class FixRun {
                     .filter(fix -> !made.contains(key(fix))
                             && left.contains(fix.finding().key()))
                     .forEach(fix -> notes.fix(fix, ", left out without --unsafe"));
-            repair.left().stream()
-                    .filter(Repair::worthFixing)
-                    .forEach(finding -> notes.unfixed(repair.original(), finding));
-            PolicyChange.behind(search, repair.original()).forEach(notes::policy);
+            repair.left().stream().filter(finding -> Repair.worthFixing(finding) && wanted(repair.original(), finding)).forEach(finding -> notes.unfixed(repair.original(), finding));
+            if (Workload.of(repair.original()) != null) { PolicyChange.behind(search, repair.original()).forEach(notes::policy); }
         }
         if (proposed.stream()
                 .allMatch(repair ->
@@ -146,12 +144,13 @@ final class FixRun {
         Map<Resource, Mapping> done = bodies(repairs);
         if (inCluster) {
             ClusterPatch patch = new ClusterPatch(workspace.api(), host);
+repairs.forEach(repair -> repair.additions().forEach(patch::create));
             repairs.stream()
                     .filter(repair ->
                             done.containsKey(repair.original()) && !patch.apply(repair.original(), repair.body()))
                     .forEach(repair -> done.remove(repair.original()));
         } else {
-            List<Sources.Edited> edited = sources.edit(changes(repairs, false), false);
+            List<Sources.Edited> edited = sources.repair(repairs, false);
             FileReplacement.write(edited);
             edited.forEach(file -> host.tell("wrote", file.before().name()));
         }
@@ -161,44 +160,24 @@ final class FixRun {
     /** Returns the objects as the output has them, for those that changed. A diff changes nothing. */
     private Map<Resource, Mapping> print(List<Repair> repairs) {
         switch (flags.format) {
-            case YAML -> host.out().print(Sources.stream(sources.edit(changes(repairs, true), true)));
+            case YAML -> host.out().print(Sources.stream(sources.repair(repairs, true)));
             case PATCH ->
                 ManifestText.yaml(
-                        changes(repairs, false).stream()
-                                .map(change -> MergePatch.of(change.getKey(), change.getValue()))
-                                .toList(),
+                        repairs.stream().filter(Repair::changes).flatMap(repair -> Stream.concat(repair.additions().stream().map(Resource::body), Stream.of(MergePatch.of(repair.original(), repair.body())))).toList(),
                         host.out());
-            case DIFF -> sources.edit(changes(repairs, false), false).forEach(this::printDiff);
+            case DIFF -> sources.repair(repairs, false).forEach(file -> flags.printDiff(file, host));
             case JSON -> {}
         }
         return flags.printsObjects() ? bodies(repairs) : Map.of();
     }
 
-    private void printDiff(Sources.Edited file) {
-        List<String> lines = UnifiedDiff.of(file.before(), file.after());
-        if (host.terminal().width() > 0 || flags.verdict.colour == VerdictFlags.Colour.ALWAYS) {
-            new FixText(flags.verdict.page(host)).diff(lines);
-        } else {
-            lines.forEach(line -> host.out().print(line + "\n"));
-        }
-        if (!file.before().charset().equals(UTF_8)) {
-            host.tell(
-                    "note",
-                    "git cannot apply a diff to " + file.before().name() + ", which is "
-                            + file.before().charset() + "; use --write");
-        }
-    }
+    
 
-    private List<Map.Entry<Resource, Mapping>> changes(List<Repair> repairs, boolean all) {
-        return repairs.stream()
-                .filter(repair -> (all && inCluster) || !repair.fixes().isEmpty())
-                .map(repair -> Map.entry(repair.original(), repair.body()))
-                .toList();
-    }
+    
 
     private Map<Resource, Mapping> bodies(List<Repair> repairs) {
         Map<Resource, Mapping> bodies = new IdentityHashMap<>();
-        changes(repairs, false).forEach(change -> bodies.put(change.getKey(), change.getValue()));
+        repairs.stream().filter(Repair::changes).forEach(repair -> bodies.put(repair.original(), repair.body()));
         return bodies;
     }
 

@@ -1,5 +1,7 @@
 package dev.secperm.plugin.cli;
 
+import dev.secperm.plugin.host.SafeText;
+
 import dev.secperm.fix.Fix;
 import dev.secperm.fix.Repair;
 import dev.secperm.manifest.Resource;
@@ -34,7 +36,7 @@ final class Interview implements Repair.Chooser {
             Fix fix = alternatives.get(i);
             text.fix(fix, alternatives.size() == 1 ? "" : " " + (i + 1) + " of " + alternatives.size());
             text.diff(diff(fix));
-            char answer = ask(alternatives.size() > 1);
+            char answer = ask(host, "Accept? [y]es, [n]o, " + (alternatives.size() > 1 ? "[a]lternative, " : "") + "[q]uit and keep what is accepted: ", alternatives.size() > 1 ? "ynaq" : "ynq");
             if (answer != 'a') {
                 finished = answer == 'q';
                 return answer == 'y' ? fix : null;
@@ -55,17 +57,16 @@ final class Interview implements Repair.Chooser {
                         .after());
     }
 
-    private char ask(boolean hasAlternative) {
-        host.out()
-                .print("Accept? [y]es, [n]o, " + (hasAlternative ? "[a]lternative, " : "")
-                        + "[q]uit and keep what is accepted: ");
+    static boolean confirm(Host host, String title) { return ask(host, "Accept \"" + SafeText.of(title) + "\"? [y]es, [n]o: ", "yn") == 'y'; }
+
+private static char ask(Host host, String prompt, String keys) { host.out().print(prompt);
         host.out().flush();
         while (true) {
             int key = Character.toLowerCase(host.terminal().readKey());
             if (key < 0 || key == CTRL_C || key == CTRL_D) {
                 host.out().print("\n");
                 throw Failure.interrupted();
-            } else if ((hasAlternative ? "ynaq" : "ynq").indexOf(key) >= 0) {
+            } else if (keys.indexOf(key) >= 0) {
                 host.out().print((char) key + "\n");
                 return (char) key;
             }

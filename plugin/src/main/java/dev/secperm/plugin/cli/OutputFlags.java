@@ -33,7 +33,8 @@ final class OutputFlags {
     @Mixin
     VerdictFlags verdict = new VerdictFlags();
 
-    ExitCode show(Report report, Host host) {
+    ExitCode show(Report whole, Host host) {
+Report report = whole.ignoring(verdict.ignored());
         switch (format) {
             case JSON -> StructuredReport.json(out -> ReportJson.write(report, Mapping.EMPTY, out), host.out());
             case YAML -> StructuredReport.yaml(out -> ReportJson.write(report, Mapping.EMPTY, out), host.out());

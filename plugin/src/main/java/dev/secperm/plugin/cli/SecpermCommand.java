@@ -73,7 +73,7 @@ public final class SecpermCommand {
                 .addSubcommand(new ExplainCommand())
                 .addSubcommand(new FixCommand())
                 .addSubcommand(new AdmitCommand())
-                .addSubcommand(new InstallCommand()).addSubcommand(new RulesCommand())
+                .addSubcommand(new GrantCommand()).addSubcommand(new InstallCommand()).addSubcommand(new RulesCommand())
                 .addSubcommand(new CompletionCommand())
                 .addSubcommand(new VersionCommand())
                 .setExpandAtFiles(false)

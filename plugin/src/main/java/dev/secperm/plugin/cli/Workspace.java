@@ -31,24 +31,29 @@ final class Workspace implements AutoCloseable {
     private final @Nullable ApiClient api;
     private final @Nullable LiveContext live;
     private final Map<String, byte[]> files = new LinkedHashMap<>();
-    private final List<Resource> given;
+    private final String namespace;
+private final List<Resource> given;
     private final List<Resource> subjects;
 
     Workspace(
-            InputFlags input, @Nullable Targets targets, ConnectionFlags connection, boolean needsCluster, Host host) {
-        this.host = host;
+            InputFlags input, @Nullable Targets targets, ConnectionFlags connection, boolean needsCluster, Host host) { this(input, targets, connection, needsCluster, true, host); }
+
+/** The subjects of an apply do not exist yet, so they stay out of the snapshot. */
+static Workspace ofApply(InputFlags input, ConnectionFlags connection, Host host) { return new Workspace(input, null, connection, false, false, host); }
+
+private Workspace(InputFlags input, @Nullable Targets targets, ConnectionFlags connection, boolean needsCluster, boolean subjectsExist, Host host) { this.host = host;
         this.engine = new Engine(snapshot, input.assumptions());
         Optional.ofNullable(input.version()).ifPresent(snapshot::setVersion);
         this.api = needsCluster || input.live || targets != null
                 ? new ApiClient(Connections.resolve(connection, host, false))
                 : null;
         this.live = api == null ? null : new LiveContext(api, snapshot);
-        String namespace = api == null ? connection.namespaceOr("default") : api.namespace();
-        this.given = read(input.given, input.recursive, namespace);
+        this.namespace = api == null ? connection.namespaceOr("default") : api.namespace();
+        this.given = read(input.given, input.recursive, true);
         files.clear();
         this.subjects =
-                targets == null ? read(input.files, input.recursive, namespace) : targets.fetch(api(), errors::add);
-        if (subjects.isEmpty() && errors.isEmpty()) {
+                targets == null ? read(input.files, input.recursive, subjectsExist) : targets.fetch(api(), errors::add);
+        if (subjects.isEmpty() && errors.isEmpty() && (targets != null || !input.files.isEmpty())) {
             errors.add(new InputError(
                     null,
                     targets == null
@@ -67,7 +72,9 @@ final class Workspace implements AutoCloseable {
         return subjects;
     }
 
-    List<Resource> given() {
+    String namespace() { return namespace; }
+
+List<Resource> given() {
         return given;
     }
 
@@ -101,12 +108,12 @@ final class Workspace implements AutoCloseable {
     }
 
     /** Of two objects with one name, the one that is read later counts. */
-    private List<Resource> read(List<String> arguments, boolean recursive, String namespace) {
+    private List<Resource> read(List<String> arguments, boolean recursive, boolean exist) {
         Manifests manifests = InputFiles.read(arguments, recursive, namespace, host);
         errors.addAll(manifests.errors());
         files.putAll(manifests.files());
         manifests.otherFiles().forEach(file -> host.tell("note", "skipped what is not a Kubernetes object in " + file));
-        for (Resource resource : manifests.resources()) {
+        for (Resource resource : exist ? manifests.resources() : List.<Resource>of()) {
             try {
                 snapshot.add(resource);
             } catch (BadInputException e) {

@@ -1,5 +1,7 @@
 package dev.secperm.plugin.delivery;
 
+import java.util.Locale;
+
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.ShellWords;
 import dev.secperm.manifest.Difference;
@@ -55,7 +57,16 @@ public record ClusterPatch(ApiClient api, Host host) {
         return true;
     }
 
-    /** A controller's status updates change the version too, so a conflict is tried again while the spec is as it was. */
+    public void create(Resource object) {
+  ApiPath path = ApiPath.of(Query.all(Objects.requireNonNull(object.kind()), object.ref().namespace()));
+  Reply reply = api.write("POST", path, ApiClient.OBJECTS, object.body());
+  if (!reply.ok()) { throw Failure.cluster("the server refused to create " + object.ref().display() + ": " + reply.message()); }
+  String target = object.ref().kind().toLowerCase(Locale.ROOT) + "/" + object.ref().name();
+  host.out().print(SafeText.of(target) + " created\n");
+  host.tell("undo", kubectl(object, "delete", target));
+}
+
+/** A controller's status updates change the version too, so a conflict is tried again while the spec is as it was. */
     private void patch(Resource object, List<Difference> changes) {
         ApiPath path = ApiPath.of(Objects.requireNonNull(Query.of(object.ref())));
         Mapping current = object.body();

@@ -21,11 +21,11 @@ public record ClusterNames(ConnectionFlags flags, Host host) {
         int slash = typed.indexOf('/');
         if (slash < 0 && (words.isEmpty() || words.get(0).contains("/"))) {
             return words.isEmpty()
-                    ? Arrays.stream(Kind.values()).filter(Kind::runsPods).map(Kind::singular)
+                    ? Stream.concat(Targets.TYPES.stream().map(Kind::singular), Stream.of("apply"))
                     : Stream.of();
         }
         Kind kind = Kind.named(slash < 0 ? words.get(0) : typed.substring(0, slash));
-        if (kind == null || !kind.runsPods()) {
+        if (kind == null || !Targets.TYPES.contains(kind)) {
             return Stream.of();
         }
         return names(kind).map(name -> typed.substring(0, slash + 1) + name).filter(name -> !words.contains(name));

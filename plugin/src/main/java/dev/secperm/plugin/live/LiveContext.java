@@ -113,14 +113,5 @@ public final class LiveContext {
     }
 
     /** Whatever a successful answer did not add is absent. */
-    private void settle(Query query, Reply reply) {
-        snapshot.settle(
-                query,
-                reply.ok() || reply.notFound()
-                        ? new Lookup.Absent()
-                        : new Lookup.Withheld(
-                                reply.forbidden()
-                                        ? "is forbidden to you"
-                                        : "could not be read (HTTP " + reply.code() + ")"));
-    }
+    private void settle(Query query, Reply reply) { snapshot.settle(query, reply.unfound()); }
 }

@@ -1,5 +1,7 @@
 package dev.secperm.plugin.live;
 
+import java.util.stream.Stream;
+
 import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
@@ -21,7 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The objects that a command line names in kubectl's ways: {@code TYPE NAME...}, {@code TYPE/NAME...} or {@code TYPE[,TYPE]}. */
 public record Targets(List<Target> all, @Nullable String selector, boolean allNamespaces) {
-    /** An empty name stands for all of the kind. */
+    public static final List<Kind> TYPES = Stream.concat(Arrays.stream(Kind.values()).filter(Kind::runsPods), Stream.of(Kind.SERVICE_ACCOUNT, Kind.ROLE, Kind.ROLE_BINDING, Kind.CLUSTER_ROLE, Kind.CLUSTER_ROLE_BINDING)).toList();
+
+/** An empty name stands for all of the kind. */
     public record Target(Kind kind, String name) {}
 
     public static Targets parse(List<String> words, @Nullable String selector, boolean allNamespaces) {
@@ -52,17 +56,15 @@ public record Targets(List<Target> all, @Nullable String selector, boolean allNa
 
     private static Kind kind(String type, String word) {
         Kind kind = Kind.named(type);
-        if (kind != null && kind.runsPods()) {
+        if (kind != null && TYPES.contains(kind)) {
             return kind;
         }
         if (word.matches(".*\\.(ya?ml|json)")) {
             throw Failure.usage("to explain a file, use -f " + word);
         }
-        String types = Arrays.stream(Kind.values())
-                .filter(Kind::runsPods)
-                .map(Kind::singular)
+        String types = TYPES.stream().map(Kind::singular)
                 .collect(Collectors.joining(", "));
-        throw Failure.usage("\"" + type + "\" is not a type that runs pods; use one of " + types);
+        throw Failure.usage("\"" + type + "\" is not a type that secperm explains; use one of " + types);
     }
 
     /** Fetches the targets. One that does not exist becomes an error, and the others are still returned. */

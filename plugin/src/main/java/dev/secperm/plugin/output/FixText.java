@@ -1,5 +1,7 @@
 package dev.secperm.plugin.output;
 
+import dev.secperm.fix.ApplyFix;
+
 import dev.secperm.finding.Finding;
 import dev.secperm.fix.Fix;
 import dev.secperm.fix.PolicyChange;
@@ -18,7 +20,12 @@ public record FixText(Page page) {
         fix.costs().forEach(cost -> line(Page.Ink.FAINT, "cost", cost));
     }
 
-    public void unfixed(Resource object, Finding finding) {
+    public void way(ApplyFix fix) {
+ line(fix.safe() ? Page.Ink.GOOD : Page.Ink.WARNING, fix.safe() ? "fix" : "unsafe fix", fix.title());
+ fix.costs().forEach(cost -> line(Page.Ink.FAINT, "cost", cost));
+}
+
+public void unfixed(Resource object, Finding finding) {
         heading(object, finding);
         line(Page.Ink.NOTE, "no fix", finding.advice().replace('\n', ' '));
     }
@@ -48,7 +55,7 @@ public record FixText(Page page) {
                         .end());
     }
 
-    private void heading(Resource object, Finding finding) {
+    public void heading(Resource object, Finding finding) {
         page.gap()
                 .text(FindingText.ink(finding.severity()), finding.label())
                 .flow(Page.Ink.STRONG, ": " + object.ref().display() + ": " + finding.message(), 2)

@@ -33,7 +33,8 @@ public final class TextReport {
         report.workloads().forEach(this::workload);
         page.gap();
         report.objects().forEach(this::object);
-        List<Unknown> unknowns = report.unknowns();
+        new BindingsText(page, wide).print(report);
+List<Unknown> unknowns = report.unknowns();
         page.gap();
         unknowns.forEach(this::unknown);
         new AdmissionText(page, wide).printNotEvaluated(report);
@@ -150,7 +151,7 @@ public final class TextReport {
                                         report.workloads().isEmpty() ? "object" : "other object"))
                         .filter(part -> !part.startsWith("0"))
                         .collect(Collectors.joining(" and "))
-                + (unknowns == 0 ? "" : "; " + counted(unknowns, "unknown"));
+                + (unknowns == 0 ? "" : "; " + counted(unknowns, "unknown")) + (report.ignored().isEmpty() ? "" : "; " + report.ignored().size() + " ignored");
     }
 
     static String counted(long count, String noun) {

@@ -57,7 +57,16 @@ public final class Selection {
         this.rbac = rbac;
     }
 
-    /** The annotation in which a pod records its policy. */
+    public Kind kind() { return kind; }
+
+/** Those that would accept the pod if its account might use them, the narrowest first. */
+public List<Resource> admitting(Review review) {
+  NamespaceRanges own = kind == Kind.SCC ? NamespaceRanges.of(review.namespace()) : null;
+  return constraints(Objects.requireNonNullElse(own, NamespaceRanges.TYPICAL)).stream().filter(constraint -> trial(constraint, review, "").violations.isEmpty())
+      .map(Constraint::resource).sorted(Comparator.comparingInt(Width::of).thenComparing(policy -> policy.ref().name())).toList();
+}
+
+/** The annotation in which a pod records its policy. */
     public static String annotation(Kind kind) {
         return kind == Kind.SCC ? "openshift.io/scc" : "kubernetes.io/psp";
     }

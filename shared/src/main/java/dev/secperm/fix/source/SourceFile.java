@@ -1,5 +1,12 @@
 package dev.secperm.fix.source;
 
+import java.util.stream.Collectors;
+import java.util.Comparator;
+import dev.secperm.manifest.JsonWriter;
+import java.util.Objects;
+import java.util.TreeMap;
+import dev.secperm.manifest.YamlWriter;
+
 import dev.secperm.files.access.Mode;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Difference;
@@ -87,7 +94,36 @@ public record SourceFile(String name, String text, Charset charset, boolean byte
                 "this change cannot be made in place, perhaps since it removes an anchor; -o patch prints it");
     }
 
-    /** The lines, counted from 0, that hold a Secret's data or its annotations, where kubectl keeps a copy. */
+    /** The file with new objects at its end. */
+public SourceFile plus(List<Mapping> objects) {
+  String more = json() ? objects.stream().map(object -> JsonWriter.text(object) + "\n").collect(Collectors.joining()) : (text.isEmpty() ? "" : "---\n") + YamlWriter.documents(objects);
+  return objects.isEmpty() ? this : new SourceFile(name, finished(text) + more.replace("\n", newline()), charset, byteOrderMark);
+}
+
+/** The file with all of its objects in this order. A document takes its comments along; the items of a list are rewritten. */
+public SourceFile inOrder(List<Mapping> objects) {
+  List<Position> wanted = objects.stream().map(object -> Objects.requireNonNull(Provenance.positionOf(object.at()))).toList();
+  List<Position> slots = wanted.stream().sorted(Comparator.comparingInt(Position::line).thenComparingInt(Position::column)).toList();
+  if (json() || documents().stream().anyMatch(document -> document instanceof Mapping mapping && mapping.has("items"))) {
+    return with(IntStream.range(0, slots.size()).boxed().collect(Collectors.toMap(slots::get, objects::get)));
+  }
+  TreeMap<Integer, String> documents = new TreeMap<>();
+  int line = 1;
+  for (String document : text.split("(?m)^(?=---(\\s|$))", -1)) {
+    documents.put(line, document);
+    line += (int) document.lines().count();
+  }
+  Map<Integer, String> moved = new TreeMap<>(documents);
+  for (int i = 0; i < slots.size(); i++) {
+    int slot = Objects.requireNonNull(documents.floorKey(slots.get(i).line()));
+    String document = finished(Objects.requireNonNull(documents.floorEntry(wanted.get(i).line())).getValue()).replaceFirst("^---\\r?\\n", "");
+    boolean marked = Objects.requireNonNull(documents.get(slot)).startsWith("---") && !document.startsWith("---");
+    moved.put(slot, (marked ? "---" + newline() : "") + document);
+  }
+  return new SourceFile(name, String.join("", moved.values()), charset, byteOrderMark);
+}
+
+/** The lines, counted from 0, that hold a Secret's data or its annotations, where kubectl keeps a copy. */
     public BitSet secretLines() {
         List<Span> secret = new ArrayList<>();
         spans().forEach(document -> findSecrets(document, false, secret));
@@ -177,6 +213,9 @@ public record SourceFile(String name, String text, Charset charset, boolean byte
     }
 
     private Layout layout() {
-        return new Layout(text, json(), text.contains("\r\n") ? "\r\n" : "\n");
-    }
+        return new Layout(text, json(), newline()); }
+
+private String newline() { return text.contains("\r\n") ? "\r\n" : "\n"; }
+
+private String finished(String lines) { return lines.isEmpty() || lines.endsWith("\n") ? lines : lines + newline(); }
 }

@@ -1,0 +1,40 @@
+package dev.secperm.grant;
+import dev.secperm.admission.constraints.Width;
+
+import dev.secperm.snapshot.KubernetesVersion;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.secperm.admission.podsecurity.PodSecurityLevel;
+import dev.secperm.workload.Pods;
+import dev.secperm.admission.Replay;
+import dev.secperm.manifest.Resource;
+import dev.secperm.snapshot.Schema;
+import dev.secperm.admission.constraints.Selection;
+import java.util.stream.Stream;
+import dev.secperm.workload.Workload;
+
+/** The least policy that admits a workload: its name or level, and how much that allows. */
+public record Need(String name, int width) {
+    public static final Need NONPRIVILEGED = new Need("nonprivileged", 0);
+    public static final Need PRIVILEGED = new Need("privileged", Integer.MAX_VALUE);
+    public static final String ANNOTATION = "secperm.dev/policy-level";
+
+    
+
+    /** Whether its annotation raises the workload to the privileged level. */
+    static boolean raised(Workload workload) {
+        return Stream.of(workload.resource().body(), workload.pod()).map(Pods::annotations).map(annotations -> Schema.choice(annotations, ANNOTATION, NONPRIVILEGED.name, PRIVILEGED.name)).toList().contains(PRIVILEGED.name);
+    }
+
+    /** With no policies to try, whatever the baseline level of Pod Security refuses is privileged. */
+    public static Need level(Workload workload) {
+        return raised(workload) || !new PodSecurityLevel("baseline", KubernetesVersion.NEWEST_TESTED.minor()).check(workload.pod()).isEmpty() ? PRIVILEGED : NONPRIVILEGED;
+    }
+
+    /** Null if none of the policies admits it. */
+    public static @Nullable Need among(Selection policies, Workload workload, Replay replay) {
+        List<Resource> admitting = policies.admitting(replay.unjudgedPod(workload));
+        Resource least = admitting.isEmpty() ? null : admitting.get(raised(workload) ? admitting.size() - 1 : 0);
+        return least == null ? null : new Need(least.ref().name(), Width.of(least));
+    }
+}

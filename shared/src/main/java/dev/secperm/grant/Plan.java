@@ -1,0 +1,17 @@
+package dev.secperm.grant;
+
+import java.util.List;
+import java.util.Map;
+import dev.secperm.manifest.Mapping;
+import org.jspecify.annotations.Nullable;
+import dev.secperm.manifest.Resource;
+
+/**
+ * What a set of workloads needs.
+ *
+ * @param changes objects of the input, as they must become
+ */
+public record Plan(List<Addition> additions, List<Map.Entry<Resource, Mapping>> changes, List<String> notes) {
+    /** A new object. {@code uses} is the need whose policy it grants, and null for an account or a copied binding. */
+    public record Addition(Resource object, @Nullable Need uses) {}
+}

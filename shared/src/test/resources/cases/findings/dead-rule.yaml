@@ -1,0 +1,24 @@
+- case: create by name
+  objects: [{kind: Role, metadata: {name: r}, rules: [&create {apiGroups: [""], resources: [configmaps], resourceNames: [lock], verbs: [create, get]}]}]
+  expect: [warning dead-rule]
+
+- case: a server-side apply can use it
+  objects: [{kind: Role, metadata: {name: r}, rules: [*create, {apiGroups: [""], resources: [configmaps], verbs: [patch]}]}]
+
+- case: a subresource is created by name
+  objects: [{kind: Role, metadata: {name: r}, rules: [{apiGroups: [""], resources: [pods/exec], resourceNames: [p], verbs: [create]}]}]
+
+- case: the wrong group, false wildcards and typos
+  objects:
+  - kind: Role
+    metadata: {name: r}
+    rules:
+    - {apiGroups: [""], resources: [deployments], verbs: [get]}
+    - {apiGroups: [""], resources: [pods/*], verbs: [get]}
+    - {apiGroups: [""], resources: [pods], resourceNames: ["*"], verbs: [get]}
+    - {apiGroups: [""], resources: [Secret], verbs: [get]}
+    - {apiGroups: [""], resources: [pods], verbs: [wacth]}
+  expect: [warning dead-rule, warning dead-rule, warning dead-rule, warning dead-rule, warning dead-rule]
+
+- case: a custom resource may borrow a name
+  objects: [{kind: Role, metadata: {name: r}, rules: [{apiGroups: [metrics.k8s.io], resources: [pods], verbs: [get]}]}]
