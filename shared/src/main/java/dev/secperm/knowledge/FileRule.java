@@ -1,5 +1,7 @@
 package dev.secperm.knowledge;
 
+import java.util.regex.Pattern;
+
 import dev.secperm.evidence.Evidence;
 import dev.secperm.manifest.Mapping;
 import java.util.Arrays;
@@ -17,7 +19,7 @@ public record FileRule(
         List<Demand> accepts,
         List<Demand> parents,
         Set<Trait> traits,
-        String outcome) {
+        String outcome, @Nullable Pattern complaint) {
 
     public enum Trait {
         DIRECTORY("directory"),
@@ -76,6 +78,6 @@ public record FileRule(
                 Arrays.stream(Trait.values())
                         .filter(trait -> row.isTrue(trait.column))
                         .collect(Collectors.toUnmodifiableSet()),
-                row.text("outcome", "will fail"));
+                row.text("outcome", "will fail"), row.has("complaint") ? Pattern.compile(row.text("complaint", "").replace("PATH", "([^\\s\"'\\\\]{1,255})")) : null);
     }
 }

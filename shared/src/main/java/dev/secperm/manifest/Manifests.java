@@ -1,5 +1,7 @@
 package dev.secperm.manifest;
 
+import java.util.stream.Stream;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -59,7 +61,7 @@ public final class Manifests {
             if (node instanceof Node.Null) {
                 continue;
             }
-            if (found && !(node instanceof Mapping body && (body.has("kind") || body.has("metadata")))) {
+            if (found && !(node instanceof Mapping body && Stream.of("apiVersion", "kind", "metadata").filter(body::has).count() > 1)) {
                 otherFiles.add(file);
             } else {
                 addObject(node, "", "");

@@ -1,5 +1,9 @@
 package dev.secperm.manifest;
 
+import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.events.DocumentStartEvent;
+import java.util.NavigableMap;
+
 import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -42,7 +46,9 @@ final class YamlReader {
     private final Map<String, Anchored> anchors = new HashMap<>();
     // A large input repeats a few hundred keys; sharing them halves the tree's memory.
     private final Map<String, String> keys = new HashMap<>();
-    private long values;
+    private final NavigableMap<Integer, String> templates;
+private @Nullable String template;
+private long values;
 
     private int deepest;
 
@@ -50,6 +56,7 @@ final class YamlReader {
         this.linesBefore = linesBefore;
         this.aliasedValues = aliasedValues;
         this.file = file;
+this.templates = HelmSources.byLine(text);
         this.parser = new ParserImpl(SETTINGS, new StreamReader(SETTINGS, new StringReader(text)));
     }
 
@@ -68,9 +75,13 @@ final class YamlReader {
 
     private void readAll(Consumer<Node> documents) {
         while (parser.hasNext()) {
-            if (parser.next().getEventId() == Event.ID.DocumentStart) {
-                anchors.clear();
-                documents.accept(node(parser.next(), 0));
+            Event start = parser.next();
+if (start.getEventId() == Event.ID.DocumentStart) { anchors.clear();
+Event first = parser.next();
+// Helm's comment stands between the start of a document and its content.
+int from = ((DocumentStartEvent) start).isExplicit() ? start.getStartMark().map(Mark::getLine).orElse(0) : 0;
+template = templates.subMap(from, first.getStartMark().map(Mark::getLine).orElse(from)).values().stream().findFirst().orElse(null);
+documents.accept(node(first, 0));
             }
         }
     }
@@ -172,6 +183,6 @@ final class YamlReader {
         return mark.isEmpty()
                 ? new Position(file, 1, 1)
                 : new Position(
-                        file, linesBefore + mark.get().getLine() + 1, mark.get().getColumn() + 1);
+                        file, linesBefore + mark.get().getLine() + 1, mark.get().getColumn() + 1, template);
     }
 }

@@ -1,5 +1,11 @@
 package dev.secperm.report;
 
+import dev.secperm.finding.crash.Confirmations;
+import dev.secperm.finding.Finding;
+import java.util.HashMap;
+import dev.secperm.manifest.ObjectRef;
+import dev.secperm.crash.Testimony;
+
 import dev.secperm.rbac.Rbac;
 import dev.secperm.admission.constraints.Sccs;
 
@@ -36,14 +42,14 @@ public final class Engine {
     private final Snapshot snapshot;
     private final Assumptions assumptions;
     private final Map<Resource, Object> parsedPolicies;
-    private @Nullable Chain chain;
+    private final Map<ObjectRef, Testimony> heard;
+private @Nullable Chain chain;
     private long chainRevision;
 
     public Engine(Snapshot snapshot, Assumptions assumptions) {
-        this(snapshot, assumptions, new IdentityHashMap<>());
-    }
+        this(snapshot, assumptions, new IdentityHashMap<>(), new HashMap<>()); }
 
-    private Engine(Snapshot snapshot, Assumptions assumptions, Map<Resource, Object> parsedPolicies) {
+    private Engine(Snapshot snapshot, Assumptions assumptions, Map<Resource, Object> parsedPolicies, Map<ObjectRef, Testimony> heard) { this.heard = heard;
         this.parsedPolicies = parsedPolicies;
         this.snapshot = snapshot;
         this.assumptions = assumptions;
@@ -54,12 +60,14 @@ public final class Engine {
         return new Engine(
                 snapshot,
                 new Assumptions(
-                        assumptions.imageUsers().with(image, uid), assumptions.openshift(), assumptions.actor()),
-                parsedPolicies);
+                        assumptions.imageUsers().with(image, uid), assumptions.openshift(), assumptions.actor()), parsedPolicies, heard);
     }
 
     /** The same engine, in a world that has these objects too. */
-public Engine with(List<Resource> objects) { return new Engine(snapshot.with(objects), assumptions, parsedPolicies); }
+public Engine with(List<Resource> objects) { return new Engine(snapshot.with(objects), assumptions, parsedPolicies, heard); }
+
+/** Takes note of what a workload's containers have complained of. It holds for each later try at a fix, too. */
+public void hear(ObjectRef workload, Testimony testimony) { heard.put(workload, testimony); }
 
 /** OpenShift's own roles count wherever there is a sign of it. */
 public Rbac rbac() {
@@ -111,11 +119,10 @@ private Report explain(Resource subject, Sightings sightings) {
                 snapshot,
                 assumptions.imageUsers(),
                 sightings.containers().getOrDefault(workload.ref(), Map.of()));
-        return new WorkloadReport(
-                admission,
-                files,
-                Lists.join(AdmissionFindings.of(workload.resource(), admission), Rules.check(files)),
-                null);
+        Testimony testimony = heard.getOrDefault(workload.ref(), Testimony.NONE).withReported(workload, snapshot);
+PodFiles needed = testimony.addTo(files);
+List<Finding> findings = workload.stored() ? Confirmations.addTo(Rules.check(needed), needed, testimony) : Rules.check(needed);
+return new WorkloadReport(admission, needed, Lists.join(AdmissionFindings.of(workload.resource(), admission), findings), null, null);
     }
 
     /** The bad policies among those that the run so far has needed. */

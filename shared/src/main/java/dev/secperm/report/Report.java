@@ -42,7 +42,8 @@ public Report withBindings(Bindings others) { return new Report(workloads, objec
 /** Sets aside the findings of these types, and those that an object's own annotation silences. */
 public Report ignoring(Set<FindingType> types) {
   BiPredicate<Resource, Finding> silenced = (object, finding) -> types.contains(finding.type()) || Silence.covers(object, finding.type());
-  List<Entry> more = findings().filter(entry -> silenced.test(entry.object, entry.finding)).toList();
+  Stream<Entry> ofWorkloads = workloads.stream().flatMap(report -> report.findings().stream().filter(finding -> silenced.test(report.workload().resource(), finding)).map(finding -> new Entry(report.subject(), finding)));
+List<Entry> more = Stream.concat(ofWorkloads, withWorkloads(List.of()).findings().filter(entry -> silenced.test(entry.object, entry.finding))).toList();
   BiFunction<Resource, List<Finding>, List<Finding>> kept = (object, findings) -> findings.stream().filter(finding -> !silenced.test(object, finding)).toList();
   return more.isEmpty() ? this : new Report(
      workloads.stream().map(report -> report.withFindings(kept.apply(report.workload().resource(), report.findings()))).toList(),
@@ -66,13 +67,16 @@ public Report ignoring(Set<FindingType> types) {
         return Stream.concat(
                 workloads.stream()
                         .flatMap(workload -> workload.findings().stream()
-                                .map(finding -> new Entry(workload.workload().resource(), finding))),
+                                .map(finding -> new Entry(workload.subject(), finding))),
                 objects.stream()
                         .flatMap(object ->
                                 object.findings().stream().map(finding -> new Entry(object.resource(), finding))));
     }
 
-    public long count(Severity severity) {
+    /** Whether it covers a whole cluster's pods. */
+public boolean survey() { return !workloads.isEmpty() && workloads.get(0).replicas() != null; }
+
+public long count(Severity severity) {
         return findings().filter(entry -> entry.finding.severity() == severity).count();
     }
 

@@ -71,7 +71,8 @@ objects("unknowns", report.unknowns(), unknown -> {
                     text("reason", entry.getValue().reason());
                     flag("mutates", entry.getValue().mutates());
                 });
-        objects("errors", report.errors(), error -> {
+        objects("summary", Tally.of(report), tally -> { text("id", tally.type().id()); text("severity", tally.severity().label()); out.writeNumberField("objects", tally.objects()); });
+objects("errors", report.errors(), error -> {
             text("message", error.message());
             source(error.at());
         });
@@ -81,8 +82,9 @@ objects("unknowns", report.unknowns(), unknown -> {
 
     private void workload(WorkloadReport report) throws IOException {
         Workload workload = report.workload();
-        text("object", workload.ref());
-        text("apiVersion", workload.resource().apiVersion());
+        text("object", report.subject().ref());
+text("apiVersion", report.subject().apiVersion());
+if (report.replicas() != null) { tree("pods", report.replicas().pods()); }
         text("os", workload.windows() ? "windows" : "linux");
         out.writeObjectFieldStart("admission");
         admission(report.admission(), workload.stored());
@@ -215,6 +217,7 @@ objects("unknowns", report.unknowns(), unknown -> {
         text("file", at.file());
         out.writeNumberField("line", at.line());
         out.writeNumberField("column", at.column());
+if (at.template() != null) { text("template", at.template()); }
         out.writeEndObject();
     }
 

@@ -1,5 +1,7 @@
 package dev.secperm.report;
 
+import dev.secperm.manifest.Resource;
+
 import dev.secperm.admission.Admission;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
@@ -20,8 +22,13 @@ public record WorkloadReport(
         Admission admission,
         PodFiles files,
         List<Finding> findings,
-        @Nullable String path) {
-    public Workload workload() {
+        @Nullable String path, @Nullable Replicas replicas) {
+/** The object that the report is named after. */
+public Resource subject() { return replicas == null ? workload().resource() : replicas.owner(); }
+
+WorkloadReport standingFor(Replicas pods) { return new WorkloadReport(admission, files, findings, path, pods); }
+
+public Workload workload() {
         return files.workload();
     }
 
@@ -33,7 +40,7 @@ public record WorkloadReport(
     }
 
     public WorkloadReport withFindings(List<Finding> others) {
-        return new WorkloadReport(admission, files, others, path);
+        return new WorkloadReport(admission, files, others, path, replicas);
     }
 
     /** Whether the path that was asked about lies outside all of this container's mounts. */
@@ -57,8 +64,7 @@ public record WorkloadReport(
         return new WorkloadReport(
                 admission,
                 new PodFiles(files.workload(), files.version(), files.volumes(), containers, files.unknowns()),
-                kept,
-                onlyPath);
+                kept, onlyPath, replicas);
     }
 
     private static boolean concerns(

@@ -95,6 +95,7 @@ public void setVersion(KubernetesVersion other) {
     /** Records why a query added nothing, or nothing more. */
     public void settle(Query query, Lookup answer) {
         answers.putIfAbsent(query, answer);
+holdsPolicies |= query.kind().policy();
         revision++;
     }
 
@@ -103,10 +104,9 @@ public void setVersion(KubernetesVersion other) {
         if (answer != null) {
             return answer;
         }
-        if (!query.name().isEmpty()
-                && answers.get(Query.all(query.kind(), query.namespace())) instanceof Lookup.Absent absent) {
-            return absent;
-        }
+        Lookup ofList = answers.getOrDefault(Query.all(query.kind(), query.namespace()), answers.get(Query.all(query.kind(), "")));
+// A cluster may show an object to someone who may not list its kind.
+if (ofList instanceof Lookup.Absent || (ofList != null && !backed)) { return ofList; }
         if (backed) { wanted.add(query); }
         return new Lookup.NotGiven();
     }

@@ -10,6 +10,7 @@
   files:
   - id: mongod-key-file
     role: key file
+    complaint: 'permissions on PATH are too open'
     flags: [--keyFile]
     settings: [keyFile]
     alone: suspected
@@ -34,6 +35,7 @@
   files:
   - id: ssh-private-key
     role: private key
+    complaint: 'Permissions [0-7]+ for ''PATH'' are too open'
     flags: [-i]
     settings: [IdentityFile]
     paths: [~/.ssh/id_*]
@@ -44,6 +46,7 @@
     outcome: will ignore the key
   - id: ssh-user-config
     role: configuration file
+    complaint: 'Bad owner or permissions on PATH'
     settings: [Include]
     paths: [~/.ssh/config]
     alone: suspected
@@ -67,6 +70,7 @@
     outcome: will skip the key
   - id: sshd-authorized-keys
     role: authorized keys file
+    complaint: 'bad ownership or modes for file PATH'
     settings: [AuthorizedKeysFile]
     paths: ["*/.ssh/authorized_keys"]
     alone: suspected
@@ -92,6 +96,7 @@
   files:
   - id: postgres-server-key
     role: TLS key
+    complaint: 'private key file \\?"PATH\\?" (?:has group or world access(?!;)|must be owned by)'
     settings: [ssl_key_file]
     paths: [$PGDATA/server.key]
     unless: [ssl=off]
@@ -101,6 +106,7 @@
     outcome: will not start
   - id: postgres-data-directory
     role: data directory
+    complaint: 'data directory \\?"PATH\\?" has (?:invalid permissions|wrong ownership|group or world access)'
     flags: [-D, --pgdata]
     env: [PGDATA]
     alone: suspected
@@ -128,6 +134,7 @@
   files:
   - id: go-pq-key
     role: client key
+    complaint: 'pq: [Pp]rivate key (?:file )?has (?:group or )?world access'
     settings: [sslkey]
     env: [PGSSLKEY]
     accepts: [{owner: root, forbids: "0137"}, {forbids: "0177"}]
@@ -139,6 +146,7 @@
   files:
   - id: libpq-client-key
     role: client key
+    complaint: 'private key file \\?"PATH\\?" has group or world access;'
     env: [PGSSLKEY]
     settings: [sslkey]
     paths: [~/.postgresql/postgresql.key]
@@ -147,6 +155,7 @@
     outcome: will not connect
   - id: libpq-password-file
     role: password file
+    complaint: 'password file \\?"PATH\\?" has group or world access'
     env: [PGPASSFILE]
     settings: [passfile]
     paths: [~/.pgpass]
@@ -161,6 +170,7 @@
   files:
   - id: mariadb-config
     role: configuration file
+    complaint: 'World-writable config file ''PATH'' is ignored'
     flags: [--defaults-file, --defaults-extra-file]
     paths: &mysqlConfig [/etc/mysql/*.cnf, /etc/my.cnf, /etc/my.cnf.d/*.cnf, ~/.my.cnf, /opt/bitnami/*/conf/my.cnf]
     doubtIfReadOnly: this MariaDB is too old to excuse a file on a read-only mount
@@ -196,6 +206,7 @@
   files:
   - id: erlang-cookie
     role: cookie
+    complaint: 'Cookie file PATH must be accessible by owner only'
     paths: [~/.erlang.cookie]
     alone: suspected
     creates: true
@@ -210,6 +221,7 @@
   files:
   - id: beats-config
     role: configuration file
+    complaint: 'config file \(\\?"PATH\\?"\) (?:can only be writable|must be owned)'
     flags: [-c, --c]
     paths: [/usr/share/*beat/*beat.yml, /etc/*beat/*beat.yml]
     unless: &laxBeats [--strict.perms=false, -strict.perms=false, BEAT_STRICT_PERMS=false]
@@ -228,6 +240,7 @@
   files:
   - id: jmx-password-file
     role: JMX password file
+    complaint: 'Password file read access must be restricted: PATH'
     settings: [jmxremote.password.file]
     unless: [-Dcom.sun.management.jmxremote.authenticate=false]
     accepts: [{forbids: "0066"}]
@@ -239,6 +252,7 @@
   files:
   - id: gnupg-home
     role: home directory
+    complaint: 'unsafe (?:permissions|ownership) on homedir [`'']PATH'''
     flags: [--homedir]
     env: [GNUPGHOME]
     paths: [~/.gnupg]
@@ -276,6 +290,7 @@
   files:
   - id: sudoers
     role: policy file
+    complaint: 'sudo: PATH is (?:world writable|owned by)'
     paths: [/etc/sudoers, /etc/sudoers.d/*]
     except: ["*.*", "*~"]
     alone: derived
@@ -311,6 +326,7 @@
   files:
   - id: cockroach-key
     role: key
+    complaint: 'key file \\?"?PATH\\?"? has permissions'
     flags: [--certs-dir]
     env: [COCKROACH_CERTS_DIR]
     children: [node.key, client.*.key]
@@ -325,6 +341,7 @@
   files:
   - id: python-netrc
     role: netrc file
+    complaint: 'netrc access too permissive'
     paths: [~/.netrc]
     doubt: the code calls netrc() without a path, and a login is not anonymous
     accepts: [{owner: self, forbids: "0077"}]
@@ -338,6 +355,7 @@
   files:
   - id: traefik-acme-store
     role: ACME store
+    complaint: 'permissions [0-7]+ for PATH are too open'
     settings: [acme.storage]
     patterns: ['^\s*storage\s*[:=]\s*"?([^\s"]+)']
     env: [TRAEFIK_CERTIFICATESRESOLVERS_*_ACME_STORAGE]
@@ -355,6 +373,7 @@
   files:
   - id: logrotate-config
     role: configuration file
+    complaint: 'Ignoring PATH because (?:of bad file mode|it is writable|the file owner is wrong)'
     operands: true
     paths: *logrotateConfig
     alone: suspected

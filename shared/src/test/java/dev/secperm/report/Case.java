@@ -1,5 +1,8 @@
 package dev.secperm.report;
 
+import dev.secperm.crash.Complaints;
+import dev.secperm.crash.Testimony;
+
 import dev.secperm.apply.Applier;
 import dev.secperm.apply.Apply;
 
@@ -80,7 +83,8 @@ record Case(String table, Mapping row) {
 subjects.forEach(snapshot::add);
 Engine engine = new Engine(
                 snapshot, new Assumptions(ImageUsers.parse(row.texts("imageUsers")), row.isTrue("openshift"), actor));
-        return new ProvedHelp(new Search(engine, row.text("copyImage")), object -> "fix")
+        if (row.has("log")) { engine.hear(subject.ref(), new Testimony(Map.of("app", Complaints.in(row.text("log"), "its log")))); }
+return new ProvedHelp(new Search(engine, row.text("copyImage")), object -> "fix")
                 .addTo(engine.explain(subjects, Sightings.NONE));
     }
 

@@ -1,5 +1,7 @@
 package dev.secperm.plugin.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.JsonReader;
 import dev.secperm.manifest.JsonWriter;
@@ -30,6 +32,11 @@ public final class ApiClient implements AutoCloseable {
             "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
     private static final String FIELD_MANAGER = "secperm";
     private static final String PAGE_SIZE = "500";
+private static final int EXPIRED = 410;
+
+/** A log comes from the node, which may be the very thing that is down. */
+private static final Duration LOG_PATIENCE = Duration.ofSeconds(5);
+
 
     private final Connection connection;
     private final HttpClient http;
@@ -47,7 +54,13 @@ public final class ApiClient implements AutoCloseable {
         return send(http.newHttpRequestBuilder().uri(uri(path)).header("Accept", accept));
     }
 
-    /** Posts a review, which the server answers and never stores. */
+    /** A plain-text answer, such as a log; empty if there is none. */
+public CompletableFuture<String> text(ApiPath path) {
+  return http.sendAsync(http.newHttpRequestBuilder().uri(uri(path)).build(), byte[].class).thenApply(response -> response.isSuccessful() ? new String(response.body(), UTF_8) : "")
+     .completeOnTimeout("", LOG_PATIENCE.toMillis(), TimeUnit.MILLISECONDS).exceptionally(failure -> "");
+}
+
+/** Posts a review, which the server answers and never stores. */
     public CompletableFuture<Reply> ask(ApiPath path, Mapping review) {
         return send("POST", path, OBJECTS, review);
     }
@@ -106,15 +119,16 @@ public final class ApiClient implements AutoCloseable {
     public Reply finishList(CompletableFuture<Reply> first, ApiPath path, String accept, Consumer<Mapping> items) {
         ApiPath paged = path.with("limit", PAGE_SIZE);
         Reply page = await(first);
-        while (page.ok()) {
-            page.body().mappings("items").forEach(items);
-            String next = page.body().mapping("metadata").text("continue", "");
-            if (next.isEmpty()) {
-                break;
-            }
-            page = await(start(paged.with("continue", next), accept));
-        }
-        return page;
+        String used = "";
+while (true) {
+  // The refusal of an expired token brings a new one, which goes on from the same place in today's list.
+  String next = page.ok() || page.code() == EXPIRED ? page.body().mapping("metadata").text("continue", "") : "";
+  CompletableFuture<Reply> following = next.isEmpty() || next.equals(used) ? null : start(paged.with("continue", next), accept);
+  page.body().mappings("items").forEach(items);
+  if (following == null) { return page; }
+  used = next;
+  page = await(following);
+}
     }
 
     CompletableFuture<WebSocket> upgrade(ApiPath path, String protocol, WebSocket.Listener listener) {

@@ -33,7 +33,7 @@ final class Completer {
     private static final int FILES = 0;
     private static final int NO_FILES = 4;
     private static final Set<String> FILE_FLAGS = Set.of(
-            "--filename",
+            "--filename", "--kustomize",
             "--given",
             "--kubeconfig",
             "--install",
@@ -105,7 +105,7 @@ final class Completer {
         }
         return command.getMixins().get("targets") instanceof TargetFlags targets
                         && command.getMixins().get("input") instanceof InputFlags input
-                        && input.files.isEmpty()
+                        && !input.any()
                 ? new ClusterNames(connection(command), host).targets(targets.words, typed)
                 : Stream.of();
     }
@@ -144,7 +144,7 @@ case "--namespace" -> cluster.names(Kind.NAMESPACE);
         List<String> files =
                 explain.input.files.stream().filter(file -> !file.equals("-")).toList();
         List<Resource> objects = explain.targets.words.isEmpty()
-                ? InputFiles.read(files, explain.input.recursive, "default", host)
+                ? InputFiles.read(files, List.of(), explain.input.recursive, "default", host)
                         .resources()
                 : cluster.objects(Targets.parse(explain.targets.words, explain.targets.selector, false));
         return objects.stream()

@@ -64,8 +64,9 @@ import picocli.CommandLine.Option;
             "Exit codes: 0 nothing at --fail-on, 1 findings, 2 bad usage or input, 3 no answer from the cluster."
         })
 final class ExplainCommand implements Action {
-    @Mixin
-    TargetFlags targets = new TargetFlags();
+    private static final int WARM_UP = 10;
+
+@Mixin TargetFlags targets = new TargetFlags();
 
     @Mixin
     InputFlags input = new InputFlags();
@@ -101,14 +102,15 @@ final class ExplainCommand implements Action {
 
     @Override
     public ExitCode run(Host host) {
-        boolean onlyAsks = can.asked() && targets.words.isEmpty() && input.files.isEmpty();
+        boolean onlyAsks = can.asked() && targets.words.isEmpty() && !input.any();
 Targets named = onlyAsks ? null : targets.parse("explain", input); if (applyFlags.asked(targets)) { return explainApply(host); } else if (observe && named == null) {
             throw Failure.usage("--observe is for objects in a cluster, not for -f");
         } else if (path != null && !path.startsWith("/")) {
             throw Failure.usage("--path takes an absolute path in the container");
         }
         try (Workspace workspace = new Workspace(input, named, connection, dryRun.server() || (onlyAsks && input.given.isEmpty()), host)) {
-            Report found = narrowed(report(workspace, host).withEarlierErrors(workspace.errors()));
+            Report each = narrowed(report(workspace, host).withEarlierErrors(workspace.errors()));
+Report found = named != null && named.survey() ? workspace.complete(() -> workspace.survey().fold(each, workspace.engine().snapshot())) : each;
             Report report = workspace.complete(
                     () -> new ProvedHelp(new Search(workspace.engine(), null), this::fixCommand).addTo(found));
             if (can.asked()) { return output.show(can.answer(report, workspace, input), host); } else if (report.workloads().isEmpty() && report.objects().isEmpty() && report.bindings().accounts().isEmpty() && report.errors().isEmpty()) {
@@ -156,7 +158,11 @@ private String fixCommand(Resource object) {
                         .map(workload -> WorkloadPods.toObserve(workspace.api(), workload, host))
                         .toList()
                 : workspace.subjects();
-        Report predicted = workspace.complete(() -> engine.explain(subjects, Sightings.NONE));
+        if (workspace.hasCluster() && subjects.size() > WARM_UP * 10) {
+// A few objects bring in what all of them share, and so spare the rest several runs.
+workspace.complete(() -> engine.explain(subjects.subList(0, WARM_UP), Sightings.NONE));
+}
+Report predicted = workspace.complete(() -> engine.explain(subjects, Sightings.NONE));
         if (!observe && !dryRun.server()) {
             return predicted;
         }

@@ -132,8 +132,7 @@ void printDiff(Sources.Edited file, Host host) {
                     write
                             ? "--write edits files; for an object in a cluster, use --apply"
                             : "--apply patches objects in a cluster; for files, use --write");
-        } else if (delivers() && input.files.contains("-")) {
-            throw Failure.usage("standard input cannot be edited; -o yaml prints it fixed");
+        } else if (delivers() && !input.editable()) { throw Failure.usage(input.kustomizations.isEmpty() ? "standard input cannot be edited; -o yaml prints it fixed" : "what -k builds cannot be edited; -o patch prints a patch for the kustomization");
         } else if (delivers() && (printsObjects() || (interactive && format != Format.DIFF))) {
             throw Failure.usage(
                     "-o " + format + " only prints; leave out --write, --apply and -i");

@@ -66,7 +66,7 @@ final class GrantCommand implements Action {
         input.requireFiles("grant");
         if (target == null || !Set.of(Need.NONPRIVILEGED.name(), Need.PRIVILEGED.name()).containsAll(policies.keySet())) {
             throw Failure.usage(target == null ? "say --for psp or --for scc" : "--policy takes the levels nonprivileged and privileged");
-        } else if (write && (helm || input.files.contains("-"))) {
+        } else if (write && (helm || !input.editable())) {
             throw Failure.usage("--write edits plain manifest files");
         }
         Kind kind = target == Target.SCC ? Kind.SCC : Kind.PSP;

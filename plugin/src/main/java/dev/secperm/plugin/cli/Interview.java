@@ -64,8 +64,7 @@ private static char ask(Host host, String prompt, String keys) { host.out().prin
         while (true) {
             int key = Character.toLowerCase(host.terminal().readKey());
             if (key < 0 || key == CTRL_C || key == CTRL_D) {
-                host.out().print("\n");
-                throw Failure.interrupted();
+                host.out().print("\n"); host.out().flush(); throw Failure.interrupted();
             } else if (keys.indexOf(key) >= 0) {
                 host.out().print((char) key + "\n");
                 return (char) key;

@@ -1,5 +1,8 @@
 package dev.secperm.plugin.cli;
 
+import dev.secperm.manifest.JsonWriter;
+import dev.secperm.plugin.output.Sarif;
+
 import dev.secperm.manifest.Mapping;
 import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Host;
@@ -16,7 +19,7 @@ final class OutputFlags {
         TEXT,
         WIDE,
         JSON,
-        YAML;
+        YAML, SARIF;
 
         @Override
         public String toString() {
@@ -27,7 +30,7 @@ final class OutputFlags {
     @Option(
             names = {"-o", "--output"},
             paramLabel = "FORMAT",
-            description = "text, wide (every file), json or yaml.")
+            description = "text, wide (every file), json, yaml or sarif.")
     Format format = Format.TEXT;
 
     @Mixin
@@ -38,7 +41,8 @@ Report report = whole.ignoring(verdict.ignored());
         switch (format) {
             case JSON -> StructuredReport.json(out -> ReportJson.write(report, Mapping.EMPTY, out), host.out());
             case YAML -> StructuredReport.yaml(out -> ReportJson.write(report, Mapping.EMPTY, out), host.out());
-            default -> new TextReport(verdict.page(host), format == Format.WIDE).print(report);
+            case SARIF -> StructuredReport.json(out -> JsonWriter.write(Sarif.of(report, Bundled.text("version.txt").strip(), type -> Bundled.text("findings/" + type.id() + ".md")), out), host.out());
+default -> new TextReport(verdict.page(host), format == Format.WIDE).print(report);
         }
         return verdict.exit(report, host);
     }

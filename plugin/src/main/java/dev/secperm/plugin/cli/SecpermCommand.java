@@ -38,8 +38,7 @@ public final class SecpermCommand {
 
     public static int run(Host host, String... arguments) {
         try {
-            return execute(host, arguments);
-        } catch (ParameterException e) {
+            int code = execute(host, arguments); host.out().flush(); return code; } catch (ParameterException e) {
             host.tell("error", String.valueOf(e.getMessage()));
             if (e instanceof CommandLine.UnmatchedArgumentException unmatched
                     && !unmatched.getSuggestions().isEmpty()) {
@@ -47,8 +46,7 @@ public final class SecpermCommand {
             }
             host.tell("hint", "see " + e.getCommandLine().getCommandSpec().qualifiedName() + " --help");
             return ExitCode.BAD_INPUT.number();
-        } catch (Failure e) {
-            host.tell("error", String.valueOf(e.getMessage()));
+        } catch (Failure e) { if (e.code() != ExitCode.CLOSED_PIPE) { host.tell("error", String.valueOf(e.getMessage())); }
             return e.code().number();
         } catch (BadInputException e) {
             host.tell("error", e.error().toString());
@@ -63,9 +61,7 @@ public final class SecpermCommand {
                     "a fault in secperm; please report it: " + e.getClass().getName()
                             + (trace.length == 0 ? "" : " in " + trace[0]));
             return ExitCode.BAD_INPUT.number();
-        } finally {
-            host.out().flush();
-        }
+        } 
     }
 
     static CommandLine commandLine() {
@@ -73,7 +69,7 @@ public final class SecpermCommand {
                 .addSubcommand(new ExplainCommand())
                 .addSubcommand(new FixCommand())
                 .addSubcommand(new AdmitCommand())
-                .addSubcommand(new GrantCommand()).addSubcommand(new InstallCommand()).addSubcommand(new RulesCommand())
+                .addSubcommand(new GrantCommand()).addSubcommand(new SnapshotCommand()).addSubcommand(new InstallCommand()).addSubcommand(new RulesCommand())
                 .addSubcommand(new CompletionCommand())
                 .addSubcommand(new VersionCommand())
                 .setExpandAtFiles(false)

@@ -28,7 +28,7 @@ final class TargetFlags {
     boolean apply() { return words.equals(List.of("apply")); }
 
 /** Null if files are judged instead. */
-@Nullable Targets parse(String command, InputFlags input) { if (apply()) { input.requireFiles(command + " apply"); return null; } else if (words.isEmpty() == input.files.isEmpty()) {
+@Nullable Targets parse(String command, InputFlags input) { if (apply()) { input.requireFiles(command + " apply"); return null; } else if (words.isEmpty() != input.any()) {
             throw Failure.usage(
                     words.isEmpty()
                             ? "say what to " + command + ", as in `kubectl secperm " + command

@@ -1,5 +1,17 @@
 package dev.secperm.plugin.cli;
 
+import java.util.function.Consumer;
+import dev.secperm.plugin.live.CrashLogs;
+import dev.secperm.manifest.Kind;
+import dev.secperm.evidence.Lists;
+import dev.secperm.manifest.ObjectRef;
+import dev.secperm.workload.Owners;
+import dev.secperm.plugin.host.Progress;
+import dev.secperm.snapshot.SavedSnapshot;
+import java.util.stream.Stream;
+import dev.secperm.report.Survey;
+import dev.secperm.crash.Testimony;
+
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.Manifests;
@@ -27,7 +39,8 @@ final class Workspace implements AutoCloseable {
     private final Host host;
     private final Snapshot snapshot = new Snapshot();
     private final Engine engine;
-    private final List<InputError> errors = new ArrayList<>();
+    private final Survey survey = new Survey();
+private final List<InputError> errors = new ArrayList<>();
     private final @Nullable ApiClient api;
     private final @Nullable LiveContext live;
     private final Map<String, byte[]> files = new LinkedHashMap<>();
@@ -49,11 +62,11 @@ private Workspace(InputFlags input, @Nullable Targets targets, ConnectionFlags c
                 : null;
         this.live = api == null ? null : new LiveContext(api, snapshot);
         this.namespace = api == null ? connection.namespaceOr("default") : api.namespace();
-        this.given = read(input.given, input.recursive, true);
+        this.given = read(input.given, List.of(), input.recursive, true);
         files.clear();
         this.subjects =
-                targets == null ? read(input.files, input.recursive, subjectsExist) : targets.fetch(api(), errors::add);
-        if (subjects.isEmpty() && errors.isEmpty() && (targets != null || !input.files.isEmpty())) {
+                targets == null ? read(input.files, input.kustomizations, input.recursive, subjectsExist) : fetch(targets);
+        if (subjects.isEmpty() && errors.isEmpty() && (targets != null || input.any())) {
             errors.add(new InputError(
                     null,
                     targets == null
@@ -73,6 +86,8 @@ private Workspace(InputFlags input, @Nullable Targets targets, ConnectionFlags c
     }
 
     String namespace() { return namespace; }
+
+Survey survey() { return survey; }
 
 List<Resource> given() {
         return given;
@@ -107,15 +122,34 @@ List<Resource> given() {
         }
     }
 
-    /** Of two objects with one name, the one that is read later counts. */
-    private List<Resource> read(List<String> arguments, boolean recursive, boolean exist) {
-        Manifests manifests = InputFiles.read(arguments, recursive, namespace, host);
+    private List<Resource> fetch(Targets targets) {
+  List<Resource> found = new ArrayList<>();
+  Consumer<Resource> keep = targets.survey() ? survey::add : found::add;
+try (Progress progress = new Progress(host)) {
+    targets.fetch(api(), object -> { progress.tick(targets.survey() ? "pods" : "objects"); keep.accept(object); }, errors::add);
+  }
+  List<Resource> fetched = Lists.join(found, survey.representatives());
+  fetched.stream().filter(object -> object.kind() != Kind.POD).forEach(snapshot::addBeneath);
+  // A pod's complaints also tell what its workload's template needs.
+  Map<ObjectRef, Testimony> heard = CrashLogs.of(api(), fetched);
+  List<Resource> failing = fetched.stream().filter(object -> heard.containsKey(object.ref())).toList();
+  if (!failing.isEmpty()) {
+    complete(() -> Owners.of(failing, snapshot));
+    failing.forEach(object -> Stream.of(Owners.of(object, snapshot), object).forEach(each -> engine.hear(each.ref(), Objects.requireNonNull(heard.get(object.ref())))));
+  }
+  return fetched;
+}
+
+/** Of two objects with one name, the one that is read later counts. */
+    private List<Resource> read(List<String> arguments, List<String> kustomizations, boolean recursive, boolean exist) {
+        Manifests manifests = InputFiles.read(arguments, kustomizations, recursive, namespace, host);
         errors.addAll(manifests.errors());
         files.putAll(manifests.files());
         manifests.otherFiles().forEach(file -> host.tell("note", "skipped what is not a Kubernetes object in " + file));
         for (Resource resource : exist ? manifests.resources() : List.<Resource>of()) {
             try {
                 snapshot.add(resource);
+if (SavedSnapshot.heads(resource) && live == null) { SavedSnapshot.restore(resource, snapshot); }
             } catch (BadInputException e) {
                 errors.add(e.error());
             }

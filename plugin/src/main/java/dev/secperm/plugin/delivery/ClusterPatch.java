@@ -35,7 +35,7 @@ public record ClusterPatch(ApiClient api, Host host) {
         Kind kind = Objects.requireNonNull(object.kind());
         String target = kind.singular() + "/" + object.ref().name();
         if (kind == Kind.POD || kind == Kind.JOB) {
-            host.out().print("---\n" + YamlWriter.block(Replacement.of(object.withBody(after))));
+            host.out().print("---\n" + YamlWriter.block(Replacement.of(object.withBody(after)))); host.out().flush();
             host.tell(
                     "note",
                     object.ref().display()
@@ -43,7 +43,7 @@ public record ClusterPatch(ApiClient api, Host host) {
             return false;
         }
         patch(object, Difference.between(object.body(), after));
-        host.out().print(SafeText.of(target) + " patched\n");
+        host.out().print(SafeText.of(target) + " patched\n"); host.out().flush();
         host.tell(
                 "undo",
                 kubectl(
@@ -62,7 +62,7 @@ public record ClusterPatch(ApiClient api, Host host) {
   Reply reply = api.write("POST", path, ApiClient.OBJECTS, object.body());
   if (!reply.ok()) { throw Failure.cluster("the server refused to create " + object.ref().display() + ": " + reply.message()); }
   String target = object.ref().kind().toLowerCase(Locale.ROOT) + "/" + object.ref().name();
-  host.out().print(SafeText.of(target) + " created\n");
+  host.out().print(SafeText.of(target) + " created\n"); host.out().flush();
   host.tell("undo", kubectl(object, "delete", target));
 }
 

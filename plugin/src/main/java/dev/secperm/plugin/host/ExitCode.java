@@ -6,7 +6,9 @@ public enum ExitCode {
     FINDINGS(1),
     BAD_INPUT(2),
     NO_ANSWER(3),
-    INTERRUPTED(130);
+    INTERRUPTED(130),
+/** As a shell reports a program that SIGPIPE ended. */
+CLOSED_PIPE(141);
 
     private final int number;
 

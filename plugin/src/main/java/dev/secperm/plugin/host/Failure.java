@@ -27,7 +27,9 @@ public final class Failure extends RuntimeException {
         return new Failure(ExitCode.INTERRUPTED, "interrupted; nothing was changed");
     }
 
-    public ExitCode code() {
+    static Failure closedPipe() { return new Failure(ExitCode.CLOSED_PIPE, "the reader has gone"); }
+
+public ExitCode code() {
         return code;
     }
 

@@ -1,4 +1,5 @@
 package dev.secperm.plugin.host;
+import java.io.OutputStream;
 
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
@@ -14,8 +15,7 @@ public record Host(InputStream in, PrintWriter out, PrintWriter err, Map<String,
     public static Host system() {
         return new Host(
                 System.in,
-                writer(FileDescriptor.out),
-                writer(FileDescriptor.err),
+                writer(new StandardOutput()), writer(new FileOutputStream(FileDescriptor.err)),
                 System.getenv(),
                 new SystemTerminal());
     }
@@ -30,8 +30,8 @@ public record Host(InputStream in, PrintWriter out, PrintWriter err, Map<String,
         err.flush();
     }
 
-    private static PrintWriter writer(FileDescriptor stream) {
+    private static PrintWriter writer(OutputStream stream) {
         return new PrintWriter(new BufferedWriter(
-                new OutputStreamWriter(new FileOutputStream(stream), StandardCharsets.UTF_8), 1 << 16));
+                new OutputStreamWriter(stream, StandardCharsets.UTF_8), 1 << 16));
     }
 }

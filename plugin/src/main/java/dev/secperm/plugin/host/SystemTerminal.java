@@ -43,4 +43,7 @@ final class SystemTerminal implements Terminal {
             return false;
         }
     }
+
+@Override
+public boolean showsErrors() { return isTerminal(SystemStream.Error, "/dev/stderr"); }
 }

@@ -1,5 +1,8 @@
 package dev.secperm.plugin.input;
 
+import java.util.HashMap;
+import java.util.Map;
+
 import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.Limits;
 import dev.secperm.manifest.Manifests;
@@ -24,7 +27,8 @@ public final class InputFiles {
     private final Host host;
     private final boolean recursive;
     private final Manifests manifests;
-    private final Set<Path> seen = new HashSet<>();
+    private final Map<Path, String> scaffolding = new HashMap<>();
+private final Set<Path> seen = new HashSet<>();
 
     private InputFiles(Host host, boolean recursive, String namespace) {
         this.host = host;
@@ -32,9 +36,10 @@ public final class InputFiles {
         this.manifests = new Manifests(namespace);
     }
 
-    public static Manifests read(List<String> arguments, boolean recursive, String namespace, Host host) {
+    public static Manifests read(List<String> arguments, List<String> kustomizations, boolean recursive, String namespace, Host host) {
         InputFiles files = new InputFiles(host, recursive, namespace);
         arguments.forEach(files::add);
+kustomizations.forEach(files::addBuilt);
         return files.manifests;
     }
 
@@ -56,7 +61,12 @@ public final class InputFiles {
         }
     }
 
-    private void addFolder(Path folder) {
+    private void addBuilt(String folder) {
+  String name = "<kustomize " + folder + ">";
+  try { manifests.add(name, Kustomize.build(folder, host)); } catch (IOException e) { fail(name, Failure.reason(e)); }
+}
+
+private void addFolder(Path folder) {
         List<Path> children;
         try (Stream<Path> listing = Files.list(folder)) {
             children = listing.sorted().toList();
@@ -64,8 +74,9 @@ public final class InputFiles {
             fail(folder.toString(), Failure.reason(e));
             return;
         }
-        for (Path child : children) {
-            if (!Files.isDirectory(child)) {
+        scaffolding.putAll(Scaffolding.among(children));
+for (Path child : children) { String what = scaffolding.get(child.normalize());
+if (what != null && (recursive || !Files.isDirectory(child))) { host.tell("note", "skipped " + child + ", which is " + what); } else if (!Files.isDirectory(child)) {
                 if (EXTENSIONS.stream().anyMatch(child.toString()::endsWith)) {
                     addFile(child, true);
                 }
@@ -90,7 +101,7 @@ public final class InputFiles {
         }
     }
 
-    private static byte[] bytes(InputStream in) throws IOException {
+    static byte[] bytes(InputStream in) throws IOException {
         byte[] bytes = in.readNBytes(Limits.MAX_BYTES + 1);
         if (bytes.length > Limits.MAX_BYTES) {
             throw new IOException("it is over " + (Limits.MAX_BYTES >> 20) + " megabytes; split it");

@@ -67,14 +67,16 @@ public record Targets(List<Target> all, @Nullable String selector, boolean allNa
         throw Failure.usage("\"" + type + "\" is not a type that secperm explains; use one of " + types);
     }
 
-    /** Fetches the targets. One that does not exist becomes an error, and the others are still returned. */
-    public List<Resource> fetch(ApiClient api, Consumer<InputError> errors) {
-        List<Resource> found = new ArrayList<>();
+    /** Whether all pods of the cluster, or all with some labels, are asked for. */
+public boolean survey() { return allNamespaces && all.equals(List.of(new Target(Kind.POD, ""))); }
+
+/** Fetches the targets. One that does not exist becomes an error, and the others are still handed over. */
+    public void fetch(ApiClient api, Consumer<Resource> found, Consumer<InputError> errors) {
         String namespace = allNamespaces ? "" : api.namespace();
         for (Target target : all) {
             Kind kind = target.kind();
             Query query = Query.one(kind, namespace, target.name());
-            Consumer<Mapping> add = body -> found.add(Resource.of(body, kind.apiVersion(), kind.title(), namespace));
+            Consumer<Mapping> add = body -> found.accept(Resource.of(body, kind.apiVersion(), kind.title(), namespace));
             Reply reply;
             if (target.name().isEmpty()) {
                 reply = api.list(
@@ -95,6 +97,6 @@ public record Targets(List<Target> all, @Nullable String selector, boolean allNa
                 throw reply.code() == 400 ? Failure.usage(reply.message()) : Failure.cluster(reply.message());
             }
         }
-        return found;
+        
     }
 }

@@ -1,5 +1,7 @@
 package dev.secperm.plugin.live;
 
+import java.util.function.Consumer;
+
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
@@ -48,7 +50,12 @@ public final class WorkloadPods {
                 .orElse(null);
     }
 
-    public static List<Resource> of(ApiClient api, Resource workload) {
+    /** None where the caller may not list them. */
+static List<Resource> readable(ApiClient api, Resource workload) { return list(api, workload, refusal -> {}); }
+
+public static List<Resource> of(ApiClient api, Resource workload) { return list(api, workload, refusal -> { throw Failure.cluster(refusal.message()); }); }
+
+private static List<Resource> list(ApiClient api, Resource workload, Consumer<Reply> refused) {
         String selector = selector(workload);
         if (selector.isEmpty()) {
             return List.of();
@@ -59,9 +66,7 @@ public final class WorkloadPods {
                 ApiPath.of(Query.all(Kind.POD, namespace)).with("labelSelector", selector),
                 ApiClient.OBJECTS,
                 body -> pods.add(Resource.of(body, "v1", Kind.POD.title(), namespace)));
-        if (!reply.ok()) {
-            throw Failure.cluster(reply.message());
-        }
+        if (!reply.ok()) { refused.accept(reply); }
         return pods;
     }
 

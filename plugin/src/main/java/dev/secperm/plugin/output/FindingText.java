@@ -73,7 +73,7 @@ record FindingText(Page page) {
         }
         Position at = Provenance.positionOf(cause.source());
         if (at != null) {
-            note.add(at.file() + ":" + at.line());
+            note.add(at.file() + ":" + at.line() + (at.template() == null ? "" : " (" + at.template() + ")"));
         }
         if (cause.quote() != null) {
             note.add(cause.quote());

@@ -1,5 +1,9 @@
 package dev.secperm.plugin.output;
 
+import dev.secperm.manifest.Kind;
+import dev.secperm.report.Replicas;
+import dev.secperm.report.Tally;
+
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Truth;
@@ -21,7 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The report for people: each container's identity, its findings, and one line for every other mount. */
 public final class TextReport {
-    private final Page page;
+    private static final int TALLY_COLUMN = 34;
+
+private final Page page;
     private final boolean wide;
 
     public TextReport(Page page, boolean wide) {
@@ -30,20 +36,24 @@ public final class TextReport {
     }
 
     public void print(Report report) {
-        report.workloads().forEach(this::workload);
-        page.gap();
+        // Of a whole cluster, only what needs attention is spelled out.
+boolean brief = report.survey() && !wide;
+report.workloads().stream().filter(workload -> !brief || workload.findings().stream().anyMatch(finding -> finding.severity() != Severity.INFO)).forEach(this::workload); page.gap();
         report.objects().forEach(this::object);
-        new BindingsText(page, wide).print(report);
-List<Unknown> unknowns = report.unknowns();
-        page.gap();
-        unknowns.forEach(this::unknown);
-        new AdmissionText(page, wide).printNotEvaluated(report);
+        List<Unknown> unknowns = report.unknowns();
+if (!brief) { new BindingsText(page, wide).print(report); page.gap(); unknowns.forEach(this::unknown); }
+new AdmissionText(page, wide).printNotEvaluated(report);
+if (report.survey()) { page.gap(); Tally.of(report).forEach(this::tally); }
         if (!report.workloads().isEmpty() || !report.objects().isEmpty()) {
             page.gap().text(Page.Ink.STRONG, summary(report, unknowns.size())).end();
         }
     }
 
-    private void object(ObjectReport report) {
+    private void tally(Tally tally) {
+ page.text(FindingText.ink(tally.severity()), tally.severity().label() + "[" + tally.type().id() + "]").tab(TALLY_COLUMN).text(counted(tally.objects(), "workload") + ", " + counted(tally.pods(), "pod")).end();
+}
+
+private void object(ObjectReport report) {
         page.text(Page.Ink.STRONG, report.resource().ref().display())
                 .flow(Page.Ink.PLAIN, ": " + report.summary(), 2)
                 .end();
@@ -51,7 +61,8 @@ List<Unknown> unknowns = report.unknowns();
     }
 
     private void workload(WorkloadReport report) {
-        String name = report.workload().ref().display();
+        Replicas replicas = report.replicas();
+String name = report.subject().ref().display() + (replicas == null || (report.subject().kind() == Kind.POD && replicas.pods().size() == 1) ? "" : " (" + counted(replicas.pods().size(), "pod") + ", such as " + report.workload().ref().name() + ")");
         if (report.workload().windows()) {
             page.gap()
                     .text(Page.Ink.STRONG, name)

@@ -27,8 +27,9 @@ public record FileUse(String path, Need need, @Nullable Check check, Identity by
         WRITE,
         EXECUTE,
         /** Change its mode or owner. */
-        ALTER
-    }
+        ALTER;
+
+public Access access() { return switch (this) { case READ -> Access.READ; case WRITE, ALTER -> Access.WRITE; case EXECUTE -> Access.EXECUTE; }; } }
 
     /**
      * A program's rule for the file.
@@ -63,10 +64,6 @@ public record FileUse(String path, Need need, @Nullable Check check, Identity by
     }
 
     public Access access() {
-        return switch (need) {
-            case READ -> Access.READ;
-            case WRITE, ALTER -> Access.WRITE;
-            case EXECUTE -> Access.EXECUTE;
-        };
+        return need.access();
     }
 }

@@ -1,0 +1,38 @@
+package dev.secperm.plugin.input;
+
+import java.util.concurrent.CompletableFuture;
+import java.nio.file.Files;
+import dev.secperm.plugin.host.Host;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.nio.file.Path;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** Builds a kustomization with the user's own kubectl. */
+final class Kustomize {
+    private Kustomize() {}
+
+    static byte[] build(String folder, Host host) throws IOException {
+        if (!Files.isDirectory(Path.of(folder))) {
+            throw new IOException("-k takes a folder with a kustomization.yaml");
+        }
+        Process kubectl;
+        try {
+            kubectl = new ProcessBuilder("kubectl", "kustomize", Path.of(folder).toAbsolutePath().toString()).start();
+        } catch (IOException e) {
+            throw new IOException("-k needs kubectl on the path", e);
+        }
+        kubectl.getOutputStream().close();
+        CompletableFuture<List<String>> said = CompletableFuture.supplyAsync(() -> kubectl.errorReader(UTF_8).lines().toList());
+        try (InputStream built = kubectl.getInputStream()) {
+            byte[] bytes = InputFiles.bytes(built);
+            int exit = kubectl.onExit().join().exitValue();
+            said.join().forEach(line -> host.tell("kustomize", line));
+            if (exit != 0) {
+                throw new IOException("kubectl kustomize failed");
+            }
+            return bytes;
+        }
+    }
+}

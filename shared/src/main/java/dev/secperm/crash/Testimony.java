@@ -1,0 +1,68 @@
+package dev.secperm.crash;
+
+import dev.secperm.files.access.Access;
+import java.util.ArrayList;
+import dev.secperm.workload.Container;
+import dev.secperm.files.ContainerFiles;
+import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.files.uses.FileUse;
+import java.util.HashMap;
+import java.util.List;
+import dev.secperm.evidence.Lists;
+import java.util.Map;
+import dev.secperm.files.PodFiles;
+import dev.secperm.snapshot.Snapshot;
+import dev.secperm.workload.Workload;
+
+/** The complaints of one workload's containers, by their names. */
+public record Testimony(Map<String, List<Complaint>> byContainer) {
+    public static final Testimony NONE = new Testimony(Map.of());
+
+    /** With what a stored pod's own status and events add. */
+    public Testimony withReported(Workload pod, Snapshot snapshot) {
+        Map<String, List<Complaint>> all = new HashMap<>();
+        for (Container container : pod.stored() ? pod.containers() : List.<Container>of()) {
+            List<Complaint> reported = Complaints.reported(pod, container, snapshot);
+            if (!reported.isEmpty()) {
+                all.put(container.name(), Complaints.distinct(Lists.join(of(container), reported).stream()));
+            }
+        }
+        byContainer.forEach(all::putIfAbsent);
+        return all.isEmpty() ? NONE : new Testimony(all);
+    }
+
+    public List<Complaint> of(Container container) { return byContainer.getOrDefault(container.name(), List.of()); }
+
+    /** A complaint shows that a file is needed, and perhaps by which program. The rules then judge that as any other need. */
+    public PodFiles addTo(PodFiles pod) {
+        return byContainer.isEmpty() ? pod : new PodFiles(pod.workload(), pod.version(), pod.volumes(), pod.containers().stream().map(this::addTo).toList(), pod.unknowns());
+    }
+
+    private ContainerFiles addTo(ContainerFiles container) {
+        List<FileUse> uses = new ArrayList<>(container.uses());
+        for (Complaint complaint : of(container.container())) {
+            FileEntry file = complaint.path().isEmpty() ? null : container.mounts().resolve(complaint.path());
+            FileUse.Need need = file == null ? null : need(complaint, container, file);
+            boolean known = uses.stream().anyMatch(use -> use.path().equals(complaint.path()) && (complaint.check() == null ? use.need() == need && use.certain() : use.check() != null));
+            if (need != null && !known) {
+                uses.add(new FileUse(complaint.path(), need, complaint.check(), container.identity(), List.of(), complaint.cause()));
+            }
+        }
+        return new ContainerFiles(container.container(), container.identity(), container.mounts(), container.files(), uses);
+    }
+
+    /** Where the message does not say what was tried, a file that can be read was presumably to be written. */
+    public static FileUse.Need need(Complaint complaint, ContainerFiles container, FileEntry file) {
+        return switch (complaint.type()) {
+            case REFUSED, READ -> FileUse.Need.READ;
+            case WRITE, READ_ONLY -> FileUse.Need.WRITE;
+            case EXECUTE -> FileUse.Need.EXECUTE;
+            case ALTER -> FileUse.Need.ALTER;
+            case DENIED -> container.can(Access.READ, file).denied() ? FileUse.Need.READ : file.mount().readOnly() ? readOrRun(container, file) : FileUse.Need.WRITE;
+        };
+    }
+
+    private static FileUse.Need readOrRun(ContainerFiles container, FileEntry file) {
+        return container.uses().stream().anyMatch(use -> use.path().equals(file.path()) && use.need() == FileUse.Need.EXECUTE) ? FileUse.Need.EXECUTE : FileUse.Need.READ;
+    }
+}

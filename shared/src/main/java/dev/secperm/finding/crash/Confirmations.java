@@ -1,0 +1,65 @@
+package dev.secperm.finding.crash;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import dev.secperm.crash.Complaint;
+import dev.secperm.files.ContainerFiles;
+import dev.secperm.knowledge.FileRule;
+import dev.secperm.files.uses.FileUse;
+import dev.secperm.finding.Finding;
+import dev.secperm.finding.FindingType;
+import dev.secperm.knowledge.Glob;
+import java.util.stream.IntStream;
+import java.util.List;
+import dev.secperm.evidence.Lists;
+import dev.secperm.files.mounts.Mount;
+import dev.secperm.files.PodFiles;
+import java.util.Set;
+import dev.secperm.finding.Severity;
+import dev.secperm.crash.Testimony;
+import dev.secperm.workload.UnixPaths;
+
+/** A complaint confirms the finding that predicts it, which then needs no condition. One that none predicts becomes a finding itself. */
+public final class Confirmations {
+    private static final Set<FindingType> DENIALS = Set.of(FindingType.FILE_UNREADABLE, FindingType.DIRECTORY_UNWRITABLE, FindingType.NOT_EXECUTABLE);
+
+    private Confirmations() {}
+
+    public static List<Finding> addTo(List<Finding> predicted, PodFiles pod, Testimony testimony) {
+        List<Finding> findings = new ArrayList<>(predicted);
+        for (ContainerFiles container : pod.containers()) {
+            for (Complaint complaint : testimony.of(container.container())) {
+                int index = IntStream.range(0, findings.size()).filter(i -> predicts(findings.get(i), container, complaint)).findFirst().orElse(-1);
+                if (index >= 0) {
+                    findings.set(index, confirmed(findings.get(index), complaint));
+                } else if (!complaint.path().isEmpty()) {
+                    findings.add(AccessDenied.of(container, complaint));
+                }
+            }
+        }
+        return findings.stream().sorted(Comparator.comparing(Finding::severity).reversed()).toList();
+    }
+
+    private static boolean predicts(Finding finding, ContainerFiles container, Complaint complaint) {
+        Finding.Place place = finding.place();
+        String path = place.path();
+        FileUse.Check check = complaint.check();
+        if (path == null || !container.container().name().equals(place.container())) {
+            return false;
+        } else if (check != null) {
+            return finding.type() == FindingType.PROGRAM_REFUSES && (path.equals(complaint.path())
+                || (complaint.path().isEmpty() && container.uses().stream().anyMatch(use -> use.path().equals(path) && use.check() != null && use.check().rule() == check.rule())));
+        }
+        Mount mount = container.mounts().mountOf(complaint.path());
+        boolean inMount = mount != null && mount == container.mounts().mountOf(path);
+        boolean covers = UnixPaths.within(path, complaint.path()) || UnixPaths.within(complaint.path(), path) || Glob.matches(path, complaint.path());
+        return inMount && covers && DENIALS.contains(finding.type()) && (finding.type() != FindingType.DIRECTORY_UNWRITABLE || complaint.type() != Complaint.Type.READ);
+    }
+
+    private static Finding confirmed(Finding finding, Complaint complaint) {
+        FileUse.Check check = complaint.check();
+        Severity severity = check != null && check.rule().is(FileRule.Trait.WARNS_ONLY) ? Severity.WARNING : Severity.ERROR;
+        return new Finding(finding.type(), severity, finding.place(), finding.headline(), List.of(), finding.demand(),
+            Lists.plus(finding.because(), complaint.cause()).stream().distinct().toList(), finding.cure());
+    }
+}

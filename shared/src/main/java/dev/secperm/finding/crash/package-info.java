@@ -1,0 +1,5 @@
+/** Ties a failing container's complaints to the findings, or says what else is the likely cause. */
+@NullMarked
+package dev.secperm.finding.crash;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,67 @@
+- case: a path of the image
+  metadata: &stored {uid: u}
+  security: {runAsUser: 1000}
+  log: 'nginx: [emerg] mkdir() "/var/cache/nginx/client_temp" failed (13: Permission denied)'
+  expect: [warning access-denied]
+  says: ["uid 1000 was denied /var/cache/nginx/client_temp, which belongs to the image"]
+
+- case: a read-only root
+  metadata: *stored
+  container: {securityContext: {readOnlyRootFilesystem: true}}
+  log: "OSError: [Errno 30] Read-only file system: '/tmp/x'"
+  expect: [warning access-denied]
+  says: [sets readOnlyRootFilesystem]
+
+- case: root is squashed on NFS
+  metadata: *stored
+  security: {runAsUser: 0}
+  volume: {nfs: {server: s, path: /}}
+  log: "touch: cannot touch '/v/ready': Permission denied"
+  expect: [warning access-denied]
+  says: [the storage server]
+
+- case: the modes of a secret allow it
+  metadata: *stored
+  security: {runAsUser: 1000}
+  volume: &key {secret: {secretName: s, items: [{key: k, path: k}]}}
+  log: "open /v/k: permission denied"
+  expect: [warning access-denied]
+  says: [though the modes allow it; SELinux]
+
+- case: a complaint finds a program that nothing else gives away
+  metadata: *stored
+  security: {runAsUser: 1000}
+  volume: *key
+  log: '{"s":"I","attr":{"error":{"errmsg":"permissions on /v/k are too open"}}}'
+  expect: [error program-refuses]
+  says: [mongod will not start, its log shows mongod refusing the mode or owner of /v/k, private copy]
+
+- case: and settles the doubt about an image's user
+  metadata: *stored
+  volume: {secret: {secretName: s, defaultMode: 256, items: [{key: k, path: k}]}}
+  log: "Error: EACCES: permission denied, open '/v/k'"
+  expect: [error file-unreadable]
+
+- case: a termination message needs no log
+  metadata: *stored
+  security: {runAsUser: 1000}
+  volume: *key
+  container: {command: [/v/k]}
+  status: {containerStatuses: [{name: app, state: {terminated: {exitCode: 128, message: 'exec: "/v/k": permission denied: unknown'}}}]}
+  expect: [error not-executable]
+  says: [its termination message shows permission denied to run /v/k]
+
+- case: an event of the container counts too
+  metadata: *stored
+  status: {containerStatuses: [{name: app, state: {terminated: {exitCode: 128}}}]}
+  given: [{kind: Event, metadata: {name: e}, involvedObject: {uid: u, fieldPath: "spec.containers{app}"}, message: 'exec: "/app": permission denied'}]
+  expect: [warning access-denied]
+  says: [an event shows]
+
+- case: a container that has recovered
+  metadata: *stored
+  status: {containerStatuses: [{name: app, ready: true, lastState: {terminated: {exitCode: 1, message: "open /x: permission denied"}}}]}
+
+- case: a refusal that is not about a file
+  metadata: *stored
+  log: "git@example.com: Permission denied (publickey)."
