@@ -9,7 +9,7 @@
   <packaging>pom</packaging>
 
   <name>secperm</name>
-  <description>Explains why a pod's file permissions came out as they did</description>
+  <description>Explains why a pod's file permissions or bindings came out as they did</description>
 
   <licenses>
     <license>

@@ -110,3 +110,9 @@
   version: "1.25"
   given: [*usePsps, *bindPsps, *strict]
   changes: {}
+
+- case: of two SCCs that refuse, the one that a manifest can satisfy is named
+  openshift: true
+  security: {runAsUser: 1001, fsGroup: 1001}
+  expect: [error admission-refused]
+  says: [SCC restricted-v2 refuses, remove runAsUser]

@@ -11,3 +11,12 @@
 - {<<: *absent, case: a listed key, given: [*key], volume: {secret: {secretName: apikey, items: [{key: tokne, path: t}]}}, says: ["key: token"]}
 - {<<: *absent, case: an optional key, given: [*key], volume: {secret: {secretName: apikey, optional: true, items: [{key: other, path: t}]}}, expect: []}
 - {<<: *absent, case: a key that a program's flag names, given: [*key], volume: {secret: {secretName: apikey}}, container: {command: [mongod, --keyFile, /v/key]}}
+
+- case: nothing copies the key into an emptyDir
+  container: {image: "mongo:8", args: [--keyFile, /v/key]}
+  volume: {emptyDir: {}}
+  expect: [warning source-missing]
+
+- case: the container's own script may make it
+  container: {image: "mongo:8", command: [sh, -c, "make-key; mongod --keyFile /v/key"]}
+  volume: {emptyDir: {}}

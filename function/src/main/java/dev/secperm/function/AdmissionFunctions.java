@@ -1,15 +1,14 @@
 package dev.secperm.function;
 
-import dev.secperm.webhook.Answer;
 import dev.secperm.manifest.BadInputException;
-import java.util.function.BiFunction;
 import dev.secperm.manifest.Mapping;
-import org.jspecify.annotations.Nullable;
+import dev.secperm.webhook.Answer;
 import dev.secperm.webhook.Reviewer;
-
 import io.quarkus.funqy.Funq;
 import jakarta.inject.Singleton;
+import java.util.function.BiFunction;
 import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** {@code /mutate} and {@code /validate}. Whatever is thrown here becomes a failed call. */
 @Singleton
@@ -25,10 +24,14 @@ public class AdmissionFunctions {
     }
 
     @Funq
-    public ReviewBody mutate(@Nullable ReviewBody review) { return answer("mutate", review, Reviewer::mutate); }
+    public ReviewBody mutate(@Nullable ReviewBody review) {
+        return answer("mutate", review, Reviewer::mutate);
+    }
 
     @Funq
-    public ReviewBody validate(@Nullable ReviewBody review) { return answer("validate", review, (reviewer, body) -> reviewer.validate(body, policies::justReplaced)); }
+    public ReviewBody validate(@Nullable ReviewBody review) {
+        return answer("validate", review, (reviewer, body) -> reviewer.validate(body, policies::justReplaced));
+    }
 
     private ReviewBody answer(String route, @Nullable ReviewBody review, BiFunction<Reviewer, Mapping, Answer> call) {
         if (review == null) {

@@ -1,12 +1,11 @@
 package dev.secperm.function;
 
-import java.util.concurrent.ConcurrentHashMap;
+import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
-
-import jakarta.inject.Singleton;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 
 /** The few numbers that an operator alerts on, in Prometheus' text format. */
@@ -16,18 +15,23 @@ class Metrics {
 
     private final Map<String, LongAdder> reviews = new ConcurrentHashMap<>();
     private final Map<String, LongAdder> failures = new ConcurrentHashMap<>();
-    private final List<LongAdder> within = BUCKETS.stream().map(bound -> new LongAdder()).toList();
+    private final List<LongAdder> within =
+            BUCKETS.stream().map(bound -> new LongAdder()).toList();
     private final LongAdder nanos = new LongAdder();
 
     void answered(String route, String outcome, long took) {
-        reviews.computeIfAbsent("route=\"" + route + "\",outcome=\"" + outcome + "\"", labels -> new LongAdder()).increment();
+        reviews.computeIfAbsent("route=\"" + route + "\",outcome=\"" + outcome + "\"", labels -> new LongAdder())
+                .increment();
         nanos.add(took);
         for (int i = 0; i < BUCKETS.size(); i++) {
             within.get(i).add(took / 1e9 <= BUCKETS.get(i) ? 1 : 0);
         }
     }
 
-    void failed(int status) { failures.computeIfAbsent("code=\"" + status + "\"", labels -> new LongAdder()).increment(); }
+    void failed(int status) {
+        failures.computeIfAbsent("code=\"" + status + "\"", labels -> new LongAdder())
+                .increment();
+    }
 
     String text(Map<String, ? extends Number> policies) {
         StringJoiner lines = new StringJoiner("\n");
@@ -36,9 +40,12 @@ class Metrics {
         family(lines, "secperm_policies", "gauge", policies);
         lines.add("# TYPE secperm_review_seconds histogram");
         for (int i = 0; i < BUCKETS.size(); i++) {
-            lines.add("secperm_review_seconds_bucket{le=\"" + (BUCKETS.get(i).isInfinite() ? "+Inf" : BUCKETS.get(i)) + "\"} " + within.get(i));
+            lines.add("secperm_review_seconds_bucket{le=\"" + (BUCKETS.get(i).isInfinite() ? "+Inf" : BUCKETS.get(i))
+                    + "\"} " + within.get(i));
         }
-        return lines.add("secperm_review_seconds_sum " + nanos.sum() / 1e9).add("secperm_review_seconds_count " + within.get(within.size() - 1)).toString();
+        return lines.add("secperm_review_seconds_sum " + nanos.sum() / 1e9)
+                .add("secperm_review_seconds_count " + within.get(within.size() - 1))
+                .toString();
     }
 
     private static void family(StringJoiner lines, String name, String type, Map<String, ? extends Number> values) {

@@ -1,17 +1,16 @@
 package dev.secperm.function;
 
-import java.util.concurrent.Executors;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
-
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Instance;
 import jakarta.inject.Singleton;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import org.eclipse.microprofile.config.ConfigProvider;
 
 /** Feeds the store from {@code SECPERM_POLICY_DIR} if that is set, and else from the cluster. */
@@ -21,7 +20,8 @@ class PolicySource {
 
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The folder's reader catches what it can meet, and runs until shutdown.
+    @SuppressWarnings(
+            "FutureReturnValueIgnored") // The folder's reader catches what it can meet, and runs until shutdown.
     void start(@Observes StartupEvent event, PolicyStore store, Instance<KubernetesClient> client) {
         Optional<String> folder = ConfigProvider.getConfig().getOptionalValue("secperm.policy.dir", String.class);
         if (folder.isEmpty()) {
@@ -34,5 +34,7 @@ class PolicySource {
         timer.scheduleWithFixedDelay(files::read, SECONDS_BETWEEN_READS, SECONDS_BETWEEN_READS, TimeUnit.SECONDS);
     }
 
-    void stop(@Observes ShutdownEvent event) { timer.shutdownNow(); }
+    void stop(@Observes ShutdownEvent event) {
+        timer.shutdownNow();
+    }
 }

@@ -1,48 +1,49 @@
 package dev.secperm.function;
 
-import java.time.Duration;
-import java.util.stream.Stream;
-
-import dev.secperm.manifest.BadInputException;
-import java.util.Collection;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.HashMap;
 import dev.secperm.admission.policy.IdentityPolicy;
-import dev.secperm.manifest.Kind;
-import java.util.List;
-import java.util.Map;
 import dev.secperm.admission.policy.Mutation;
+import dev.secperm.manifest.BadInputException;
+import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
 import dev.secperm.webhook.Reviewer;
-
 import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** The policies in force. A request sees one whole set, and never waits for the next. */
 @Singleton
 class PolicyStore {
     private static final Logger LOG = Logger.getLogger(PolicyStore.class);
 
-/** Longer than an API server usually takes from one call to the other. */
-private static final Duration GRACE = Duration.ofSeconds(2);
-
+    /** Longer than an API server usually takes from one call to the other. */
+    private static final Duration GRACE = Duration.ofSeconds(2);
 
     /** The policy is the last good version, or null if there never was one. */
     private record Entry(Resource latest, @Nullable Object policy, boolean good) {}
 
     private record Retired(Reviewer reviewer, long nanoTime) {
- boolean recent() { return System.nanoTime() - nanoTime < GRACE.toNanos(); }
-}
+        boolean recent() {
+            return System.nanoTime() - nanoTime < GRACE.toNanos();
+        }
+    }
 
-private volatile List<Retired> retired = List.of();
-private final Map<String, Resource> namespaces = new ConcurrentHashMap<>();
+    private volatile List<Retired> retired = List.of();
+    private final Map<String, Resource> namespaces = new ConcurrentHashMap<>();
     private volatile Map<ObjectRef, Entry> entries = Map.of();
     private volatile @Nullable Reviewer reviewer;
 
-    boolean loaded() { return reviewer != null; }
+    boolean loaded() {
+        return reviewer != null;
+    }
 
     Reviewer reviewer() {
         Reviewer current = reviewer;
@@ -52,32 +53,53 @@ private final Map<String, Resource> namespaces = new ConcurrentHashMap<>();
         return current;
     }
 
-    List<Reviewer> justReplaced() { return retired.stream().filter(Retired::recent).map(Retired::reviewer).toList(); }
+    List<Reviewer> justReplaced() {
+        return retired.stream().filter(Retired::recent).map(Retired::reviewer).toList();
+    }
 
-Map<String, Resource> namespaces() { return namespaces; }
+    Map<String, Resource> namespaces() {
+        return namespaces;
+    }
 
     /** Takes these as all the policies there are. Only those that changed are compiled again. */
     synchronized void replace(Collection<Resource> policies, boolean namespacesComplete) {
         Map<ObjectRef, Entry> next = new HashMap<>();
         policies.forEach(policy -> next.put(policy.ref(), read(policy, entries.get(policy.ref()))));
         entries = next;
-retired = Stream.concat(Stream.ofNullable(reviewer).map(old -> new Retired(old, System.nanoTime())), retired.stream().filter(Retired::recent)).toList();
-        reviewer = new Reviewer(Reviewer.policies(inForce(Mutation.class), inForce(IdentityPolicy.class)), namespaces::get, namespacesComplete);
+        retired = Stream.concat(
+                        Stream.ofNullable(reviewer).map(old -> new Retired(old, System.nanoTime())),
+                        retired.stream().filter(Retired::recent))
+                .toList();
+        reviewer = new Reviewer(
+                Reviewer.policies(inForce(Mutation.class), inForce(IdentityPolicy.class)),
+                namespaces::get,
+                namespacesComplete);
     }
 
     Map<String, Long> counts() {
         Collection<Entry> all = entries.values();
-        return Map.of("state=\"valid\"", all.stream().filter(Entry::good).count(), "state=\"invalid\"", all.stream().filter(entry -> !entry.good).count());
+        return Map.of(
+                "state=\"valid\"",
+                all.stream().filter(Entry::good).count(),
+                "state=\"invalid\"",
+                all.stream().filter(entry -> !entry.good).count());
     }
 
-    private <T> List<T> inForce(Class<T> type) { return entries.values().stream().map(Entry::policy).filter(type::isInstance).map(type::cast).toList(); }
+    private <T> List<T> inForce(Class<T> type) {
+        return entries.values().stream()
+                .map(Entry::policy)
+                .filter(type::isInstance)
+                .map(type::cast)
+                .toList();
+    }
 
     private static Entry read(Resource policy, @Nullable Entry earlier) {
         if (earlier != null && Nodes.same(earlier.latest.body(), policy.body())) {
             return earlier;
         }
         try {
-            Entry entry = new Entry(policy, policy.kind() == Kind.MUTATION ? Mutation.of(policy) : IdentityPolicy.of(policy), true);
+            Entry entry = new Entry(
+                    policy, policy.kind() == Kind.MUTATION ? Mutation.of(policy) : IdentityPolicy.of(policy), true);
             LOG.info("loaded " + policy.ref().display());
             return entry;
         } catch (BadInputException e) {

@@ -1,12 +1,5 @@
 package dev.secperm.function;
 
-import dev.secperm.manifest.BadInputException;
-import java.io.IOException;
-import dev.secperm.manifest.JsonReader;
-import dev.secperm.manifest.JsonWriter;
-import dev.secperm.manifest.Mapping;
-import java.util.function.Supplier;
-
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.DeserializationContext;
@@ -15,6 +8,12 @@ import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import com.fasterxml.jackson.databind.annotation.JsonSerialize;
+import dev.secperm.manifest.BadInputException;
+import dev.secperm.manifest.JsonReader;
+import dev.secperm.manifest.JsonWriter;
+import dev.secperm.manifest.Mapping;
+import java.io.IOException;
+import java.util.function.Supplier;
 
 /** An AdmissionReview, read straight into the engine's tree. Funqy hides why a body failed, so that travels along. */
 @JsonDeserialize(using = ReviewBody.Reading.class)
@@ -22,9 +21,13 @@ import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 public final class ReviewBody {
     private final Supplier<Mapping> tree;
 
-    ReviewBody(Supplier<Mapping> tree) { this.tree = tree; }
+    ReviewBody(Supplier<Mapping> tree) {
+        this.tree = tree;
+    }
 
-    Mapping tree() { return tree.get(); }
+    Mapping tree() {
+        return tree.get();
+    }
 
     public static final class Reading extends JsonDeserializer<ReviewBody> {
         @Override
@@ -42,6 +45,8 @@ public final class ReviewBody {
 
     public static final class Writing extends JsonSerializer<ReviewBody> {
         @Override
-        public void serialize(ReviewBody body, JsonGenerator out, SerializerProvider provider) throws IOException { JsonWriter.write(body.tree(), out); }
+        public void serialize(ReviewBody body, JsonGenerator out, SerializerProvider provider) throws IOException {
+            JsonWriter.write(body.tree(), out);
+        }
     }
 }

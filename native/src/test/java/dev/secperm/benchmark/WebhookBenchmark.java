@@ -1,29 +1,32 @@
 package dev.secperm.benchmark;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import dev.secperm.function.FunctionProcess;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import dev.secperm.harness.Json;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
+import dev.secperm.function.FunctionProcess;
+import dev.secperm.harness.Json;
 import dev.secperm.harness.Result;
 import dev.secperm.harness.Settings;
 import dev.secperm.harness.Shell;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Loads the native function and OPA with wrk, and prints the table of docs/performance.md. It passes or fails nothing. */
 class WebhookBenchmark {
-    private static final String IDENTITY = "{apiVersion: secperm.dev/v1alpha1, kind: IdentityPolicy, metadata: {name: groups}, spec: {fsGroup: {rule: MustRunAs, ranges: [{min: 1000, max: 2000}]}}}";
-    private static final String UNMATCHED = "{apiVersion: secperm.dev/v1alpha1, kind: Mutation, metadata: {name: m%d}, spec: {match: {kinds: [{kinds: [Pod]}], namespaces: [other]}, location: spec.hostname, when: self == null, set: x}}";
+    private static final String IDENTITY =
+            "{apiVersion: secperm.dev/v1alpha1, kind: IdentityPolicy, metadata: {name: groups}, spec: {fsGroup: {rule: MustRunAs, ranges: [{min: 1000, max: 2000}]}}}";
+    private static final String UNMATCHED =
+            "{apiVersion: secperm.dev/v1alpha1, kind: Mutation, metadata: {name: m%d}, spec: {match: {kinds: [{kinds: [Pod]}], namespaces: [other]}, location: spec.hostname, when: self == null, set: x}}";
     private static final String REGO = """
         package system
         patch := [{"op": "add", "path": "/spec/securityContext/fsGroup", "value": 1000}]
@@ -38,25 +41,45 @@ class WebhookBenchmark {
         function done(s, latency) io.stderr:write(string.format("%f %f %d", s.requests / s.duration * 1e6, latency:percentile(99) / 1000, s.errors.status + s.errors.read + s.errors.timeout)) end
         """;
 
-    private final StringBuilder table = new StringBuilder("| Server | Reviews a second | p99 | Peak memory | First answer |\n|---|---|---|---|---|\n");
+    private final StringBuilder table = new StringBuilder(
+            "| Server | Reviews a second | p99 | Peak memory | First answer |\n|---|---|---|---|---|\n");
 
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
 
     @Test
     void measure() throws IOException {
         List<String> function = List.of(Settings.required("function"));
         Path policies = Files.createDirectory(folder.resolve("policies"));
         Map<String, String> env = Map.of("SECPERM_POLICY_DIR", policies.toString());
-        Files.write(folder.resolve("reviews.jsonl"), IntStream.range(0, 4000).mapToObj(i -> FunctionProcess.review(pod(i)).toString()).toList());
+        Files.write(
+                folder.resolve("reviews.jsonl"),
+                IntStream.range(0, 4000)
+                        .mapToObj(i -> FunctionProcess.review(pod(i)).toString())
+                        .toList());
         Files.writeString(folder.resolve("load.lua"), LOAD);
         String address = "127.0.0.1:" + FunctionProcess.freePort();
-        List<String> opa = List.of("opa", "run", "--server", "--skip-version-check", "--log-level=error", "--addr=" + address, Files.writeString(folder.resolve("rule.rego"), REGO).toString());
+        List<String> opa = List.of(
+                "opa",
+                "run",
+                "--server",
+                "--skip-version-check",
+                "--log-level=error",
+                "--addr=" + address,
+                Files.writeString(folder.resolve("rule.rego"), REGO).toString());
 
         load("OPA", "/", () -> new FunctionProcess(opa, "http://" + address, Map.of()));
         Files.writeString(policies.resolve("groups.yaml"), IDENTITY);
         load("secperm", "/mutate", () -> FunctionProcess.start(function, env));
-        Files.writeString(policies.resolve("others.yaml"), IntStream.range(0, 100).mapToObj(UNMATCHED::formatted).collect(Collectors.joining("\n---\n", "---\n", "\n")));
-        load("secperm, with 100 more policies that do not match", "/mutate", () -> FunctionProcess.start(function, env));
+        Files.writeString(
+                policies.resolve("others.yaml"),
+                IntStream.range(0, 100)
+                        .mapToObj(UNMATCHED::formatted)
+                        .collect(Collectors.joining("\n---\n", "---\n", "\n")));
+        load(
+                "secperm, with 100 more policies that do not match",
+                "/mutate",
+                () -> FunctionProcess.start(function, env));
 
         Files.writeString(Path.of("target/webhook-benchmark.md"), table);
         System.out.print(table);
@@ -78,19 +101,40 @@ class WebhookBenchmark {
         }
         Arrays.sort(starts);
         try (FunctionProcess server = starter.start()) {
-            assertThat(awaitAnswer(server, path, FunctionProcess.review(pod(0)).toString()).out()).contains("\"patch\"", name.equals("OPA") ? "uid" : "warnings");
-            String[] figures = Shell.in(folder).run("wrk", "-t1", "-c16", "-d15s", "-s", "load.lua", server.address() + path).exits(0).err().split(" ");
-            String peak = Files.readAllLines(Path.of("/proc/" + server.pid() + "/status")).stream().filter(line -> line.startsWith("VmHWM")).findFirst().orElseThrow().replaceAll("\\D", "");
+            assertThat(awaitAnswer(server, path, FunctionProcess.review(pod(0)).toString())
+                            .out())
+                    .contains("\"patch\"", name.equals("OPA") ? "uid" : "warnings");
+            String[] figures = Shell.in(folder)
+                    .run("wrk", "-t1", "-c16", "-d15s", "-s", "load.lua", server.address() + path)
+                    .exits(0)
+                    .err()
+                    .split(" ");
+            String peak = Files.readAllLines(Path.of("/proc/" + server.pid() + "/status")).stream()
+                    .filter(line -> line.startsWith("VmHWM"))
+                    .findFirst()
+                    .orElseThrow()
+                    .replaceAll("\\D", "");
             assertThat(figures[2]).as("failed requests").isEqualTo("0");
-            table.append(String.format(Locale.ROOT, "| %s | %,.0f | %.1f ms | %d MiB | %.0f ms |%n", name, Double.parseDouble(figures[0]), Double.parseDouble(figures[1]), Long.parseLong(peak) / 1024, starts[starts.length / 2]));
+            table.append(String.format(
+                    Locale.ROOT,
+                    "| %s | %,.0f | %.1f ms | %d MiB | %.0f ms |%n",
+                    name,
+                    Double.parseDouble(figures[0]),
+                    Double.parseDouble(figures[1]),
+                    Long.parseLong(peak) / 1024,
+                    starts[starts.length / 2]));
         }
     }
 
     private static Result awaitAnswer(FunctionProcess server, String path, String review) {
         return Stream.generate(() -> {
-            java.util.concurrent.locks.LockSupport.parkNanos(2_000_000);
-            return server.post(path, review);
-        }).limit(5000).filter(result -> result.exit() == 200).findFirst().orElseThrow(() -> new AssertionError(server.log()));
+                    java.util.concurrent.locks.LockSupport.parkNanos(2_000_000);
+                    return server.post(path, review);
+                })
+                .limit(5000)
+                .filter(result -> result.exit() == 200)
+                .findFirst()
+                .orElseThrow(() -> new AssertionError(server.log()));
     }
 
     /** About 4 kB, as a ReplicaSet's pod reaches a webhook. */
@@ -114,7 +158,12 @@ class WebhookBenchmark {
                  {name: kube-api-access-x, projected: {defaultMode: 420, sources: [{serviceAccountToken: {expirationSeconds: 3607, path: token}},
                    {configMap: {name: kube-root-ca.crt, items: [{key: ca.crt, path: ca.crt}]}}, {downwardAPI: {items: [{path: namespace, fieldRef: {apiVersion: v1, fieldPath: metadata.namespace}}]}}]}}]}}
             """.formatted(i, i % 17, 1000 + i % 50));
-        IntStream.range(0, 16 + i % 9).forEach(n -> pod.withObject("/spec/containers/0").withArray("env").addObject().put("name", "APP_SETTING_" + n).put("value", "value-" + i + "-of-setting-" + n));
+        IntStream.range(0, 16 + i % 9)
+                .forEach(n -> pod.withObject("/spec/containers/0")
+                        .withArray("env")
+                        .addObject()
+                        .put("name", "APP_SETTING_" + n)
+                        .put("value", "value-" + i + "-of-setting-" + n));
         return pod;
     }
 }

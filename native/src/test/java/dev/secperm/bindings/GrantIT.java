@@ -1,36 +1,44 @@
 package dev.secperm.bindings;
 
-import java.util.ArrayList;
-import dev.secperm.harness.Cluster;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.secperm.harness.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.secperm.harness.Settings;
-import dev.secperm.harness.Shell;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.secperm.harness.Cluster;
+import dev.secperm.harness.Json;
+import dev.secperm.harness.Settings;
+import dev.secperm.harness.Shell;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** What {@code grant} prints, on a real API server with PodSecurityPolicy, and in real Helm. */
 class GrantIT {
-    private static final String ANYBODY = "runAsUser: {rule: RunAsAny}, seLinux: {rule: RunAsAny}, fsGroup: {rule: RunAsAny}, supplementalGroups: {rule: RunAsAny}";
-    private static final String POLICIES = "{apiVersion: policy/v1beta1, kind: PodSecurityPolicy, metadata: {name: $NS-plain}, spec: {volumes: [projected, secret], " + ANYBODY + "}}\n---\n"
-        + "{apiVersion: policy/v1beta1, kind: PodSecurityPolicy, metadata: {name: $NS-wide}, spec: {privileged: true, volumes: ['*'], " + ANYBODY + "}}";
+    private static final String ANYBODY =
+            "runAsUser: {rule: RunAsAny}, seLinux: {rule: RunAsAny}, fsGroup: {rule: RunAsAny}, supplementalGroups: {rule: RunAsAny}";
+    private static final String POLICIES =
+            "{apiVersion: policy/v1beta1, kind: PodSecurityPolicy, metadata: {name: $NS-plain}, spec: {volumes: [projected, secret], "
+                    + ANYBODY + "}}\n---\n"
+                    + "{apiVersion: policy/v1beta1, kind: PodSecurityPolicy, metadata: {name: $NS-wide}, spec: {privileged: true, volumes: ['*'], "
+                    + ANYBODY + "}}";
     private static final List<String> OBJECTS = List.of(
-        "{apiVersion: v1, kind: ServiceAccount, metadata: {name: app, annotations: {note: '{{ fail \"a template ran\" }}'}}, imagePullSecrets: [{name: pull}]}",
-        "{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: app}, roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: edit}, subjects: [{kind: ServiceAccount, name: app}]}",
-        deployment("api", "app", false), deployment("cell", "app", true), deployment("stray", "default", true));
+            "{apiVersion: v1, kind: ServiceAccount, metadata: {name: app, annotations: {note: '{{ fail \"a template ran\" }}'}}, imagePullSecrets: [{name: pull}]}",
+            "{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: app}, roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: edit}, subjects: [{kind: ServiceAccount, name: app}]}",
+            deployment("api", "app", false),
+            deployment("cell", "app", true),
+            deployment("stray", "default", true));
 
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
 
     @Test
     void everyWorkloadIsAdmittedAndThePlainAccountGainsNothing() throws IOException {
@@ -38,7 +46,19 @@ class GrantIT {
             cluster.apply(POLICIES);
             Files.writeString(folder.resolve("policies.yaml"), cluster.fill("---\n" + POLICIES));
             Path file = Files.writeString(folder.resolve("app.yaml"), stream(OBJECTS));
-            String[] grant = {Settings.product(), "grant", "-f", "app.yaml", "--given", "policies.yaml", "--for", "psp", "--write", "-n", cluster.namespace()};
+            String[] grant = {
+                Settings.product(),
+                "grant",
+                "-f",
+                "app.yaml",
+                "--given",
+                "policies.yaml",
+                "--for",
+                "psp",
+                "--write",
+                "-n",
+                cluster.namespace()
+            };
 
             String granted = Shell.in(folder).run(grant).exits(0).out();
             String written = Files.readString(file);
@@ -47,11 +67,29 @@ class GrantIT {
             cluster.apply(granted);
             cluster.apply(written);
 
-            cluster.await("pods", "[.items[] | .metadata.annotations[\"kubernetes.io/psp\"] | sub(\".*-\"; \"\")] == [\"plain\", \"wide\", \"wide\"]");
-            assertThat(Json.texts(cluster.get("serviceaccount/app-" + cluster.namespace() + "-wide"), ".imagePullSecrets[].name")).containsExactly("pull");
+            cluster.await(
+                    "pods",
+                    "[.items[] | .metadata.annotations[\"kubernetes.io/psp\"] | sub(\".*-\"; \"\")] == [\"plain\", \"wide\", \"wide\"]");
+            assertThat(Json.texts(
+                            cluster.get("serviceaccount/app-" + cluster.namespace() + "-wide"),
+                            ".imagePullSecrets[].name"))
+                    .containsExactly("pull");
             for (String account : List.of("app", "default")) {
-                assertThat(cluster.shell().run("kubectl", "run", "x", "--image=x", "--privileged", "--overrides={\"spec\": {\"serviceAccountName\": \"" + account + "\"}}", "-n", cluster.namespace(),
-                    "--as", "system:serviceaccount:" + cluster.namespace() + ":app").exits(1).err()).contains("Privileged containers are not allowed");
+                assertThat(cluster.shell()
+                                .run(
+                                        "kubectl",
+                                        "run",
+                                        "x",
+                                        "--image=x",
+                                        "--privileged",
+                                        "--overrides={\"spec\": {\"serviceAccountName\": \"" + account + "\"}}",
+                                        "-n",
+                                        cluster.namespace(),
+                                        "--as",
+                                        "system:serviceaccount:" + cluster.namespace() + ":app")
+                                .exits(1)
+                                .err())
+                        .contains("Privileged containers are not allowed");
             }
         }
     }
@@ -61,38 +99,72 @@ class GrantIT {
         List<String> reversed = new ArrayList<>(OBJECTS);
         Collections.reverse(reversed);
 
-        assertThat(grant(reversed, "--for", "scc", "--openshift")).isEqualTo(grant(OBJECTS, "--for", "scc", "--openshift")).contains("restricted-v2", "serviceAccountName: app-privileged", "serviceAccountName: default-privileged");
+        assertThat(grant(reversed, "--for", "scc", "--openshift"))
+                .isEqualTo(grant(OBJECTS, "--for", "scc", "--openshift"))
+                .contains(
+                        "restricted-v2",
+                        "serviceAccountName: app-privileged",
+                        "serviceAccountName: default-privileged");
     }
 
     @Test
     void anUnknownLevelIsAnErrorThatListsTheValidOnes() {
-        assertThat(Shell.inRoot().reading(stream(OBJECTS).replace("name: api}", "name: api, annotations: {secperm.dev/policy-level: root}}")).secperm("grant", "-f", "-", "--for", "psp").exits(2).err()).contains("nonprivileged, privileged");
+        assertThat(Shell.inRoot()
+                        .reading(stream(OBJECTS)
+                                .replace("name: api}", "name: api, annotations: {secperm.dev/policy-level: root}}"))
+                        .secperm("grant", "-f", "-", "--for", "psp")
+                        .exits(2)
+                        .err())
+                .contains("nonprivileged, privileged");
     }
 
     @ParameterizedTest
-    @CsvSource({"rbac.create=false, 0, 0", "rbac.create=true, 0, 2", "'rbac.create=true,rbac.psp.privileged=wide', 1, 2", "'rbac.create=true,rbac.psp.nonprivileged=plain', 1, 2", "'rbac.create=true,rbac.psp.privileged=wide,rbac.psp.nonprivileged=plain', 2, 2"})
+    @CsvSource({
+        "rbac.create=false, 0, 0",
+        "rbac.create=true, 0, 2",
+        "'rbac.create=true,rbac.psp.privileged=wide', 1, 2",
+        "'rbac.create=true,rbac.psp.nonprivileged=plain', 1, 2",
+        "'rbac.create=true,rbac.psp.privileged=wide,rbac.psp.nonprivileged=plain', 2, 2"
+    })
     void theHelmTemplateRendersWhatItsValuesAskFor(String values, int roles, int accounts) throws IOException {
         Shell shell = Shell.in(folder);
         assumeTrue(shell.run("sh", "-c", "helm version").exit() == 0, "needs Helm");
-        Files.writeString(Files.createDirectories(folder.resolve("chart/templates")).resolve("grants.yaml"), grant(OBJECTS, "--for", "psp", "--helm"));
+        Files.writeString(
+                Files.createDirectories(folder.resolve("chart/templates")).resolve("grants.yaml"),
+                grant(OBJECTS, "--for", "psp", "--helm"));
         Files.writeString(folder.resolve("chart/Chart.yaml"), "{apiVersion: v2, name: app, version: 1.0.0}");
 
         shell.run("helm", "lint", "chart", "--set", values).exits(0);
-        JsonNode rendered = Json.list(Stream.of(shell.run("helm", "template", "shop", "./chart", "--set", values).exits(0).out().split("(?m)^---\n")).filter(text -> text.contains("apiVersion")).map(Json::yaml).toList());
+        JsonNode rendered = Json.documents(shell.run("helm", "template", "shop", "./chart", "--set", values)
+                .exits(0)
+                .out());
 
-        assertThat(Json.texts(rendered, ".items[] | select(.kind == \"Role\") | .rules[].resourceNames[]")).hasSize(roles).allMatch(values::contains);
-        assertThat(Json.texts(rendered, ".items[] | select(.kind == \"ServiceAccount\") | .metadata.name")).hasSize(accounts);
+        assertThat(Json.texts(rendered, ".items[] | select(.kind == \"Role\") | .rules[].resourceNames[]"))
+                .hasSize(roles)
+                .allMatch(values::contains);
+        assertThat(Json.texts(rendered, ".items[] | select(.kind == \"ServiceAccount\") | .metadata.name"))
+                .hasSize(accounts);
         assertThat(Json.texts(rendered, ".items[].metadata.name")).allMatch(name -> name.startsWith("shop-"));
-        assertThat(Json.texts(rendered, ".items[].metadata.annotations.note // empty")).allMatch("{{ fail \"a template ran\" }}"::equals).hasSize(accounts / 2);
+        assertThat(Json.texts(rendered, ".items[].metadata.annotations.note // empty"))
+                .allMatch("{{ fail \"a template ran\" }}"::equals)
+                .hasSize(accounts / 2);
     }
 
     private static String grant(List<String> objects, String... flags) {
-        return Shell.inRoot().reading(stream(objects)).secperm(Stream.concat(Stream.of("grant", "-f", "-"), Stream.of(flags)).toArray(String[]::new)).exits(0).out();
+        return Shell.inRoot()
+                .reading(stream(objects))
+                .secperm(Stream.concat(Stream.of("grant", "-f", "-"), Stream.of(flags))
+                        .toArray(String[]::new))
+                .exits(0)
+                .out();
     }
 
-    private static String stream(List<String> objects) { return objects.stream().map(object -> "---\n" + object + "\n").collect(Collectors.joining()); }
+    private static String stream(List<String> objects) {
+        return objects.stream().map(object -> "---\n" + object + "\n").collect(Collectors.joining());
+    }
 
     private static String deployment(String name, String account, boolean privileged) {
-        return "{apiVersion: apps/v1, kind: Deployment, metadata: {name: %1$s}, spec: {selector: {matchLabels: {app: %1$s}}, template: {metadata: {labels: {app: %1$s}}, spec: {serviceAccountName: %2$s, containers: [{name: a, image: x}, {name: b, image: x, securityContext: {privileged: %3$s}}]}}}}".formatted(name, account, privileged);
+        return "{apiVersion: apps/v1, kind: Deployment, metadata: {name: %1$s}, spec: {selector: {matchLabels: {app: %1$s}}, template: {metadata: {labels: {app: %1$s}}, spec: {serviceAccountName: %2$s, containers: [{name: a, image: x}, {name: b, image: x, securityContext: {privileged: %3$s}}]}}}}"
+                .formatted(name, account, privileged);
     }
 }

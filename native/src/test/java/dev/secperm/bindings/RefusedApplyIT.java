@@ -1,32 +1,37 @@
 package dev.secperm.bindings;
 
-import org.junit.jupiter.params.provider.Arguments;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import dev.secperm.harness.Cluster;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import dev.secperm.harness.Result;
 import dev.secperm.harness.Settings;
 import dev.secperm.harness.Shell;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** A new Role with its binding, applied to a real cluster by kubectl and by Helm. */
 class RefusedApplyIT {
     private static final String RBAC = "apiVersion: rbac.authorization.k8s.io/v1";
-    private static final String BINDING = "{" + RBAC + ", kind: RoleBinding, metadata: {name: %1$s, annotations: {%2$s}}, roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: %1$s}, subjects: [{kind: User, name: %3$s}]}";
+    private static final String BINDING = "{" + RBAC
+            + ", kind: RoleBinding, metadata: {name: %1$s, annotations: {%2$s}}, roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: %1$s}, subjects: [{kind: User, name: %3$s}]}";
     private static final String ROLE = "{" + RBAC + ", kind: Role, metadata: {name: %s}, rules: [%s]}";
     private static final String READS_PODS = "{apiGroups: [''], resources: [pods], verbs: [get]}";
-    private static final String WRITES_RBAC = "{apiGroups: [rbac.authorization.k8s.io], resources: [roles, rolebindings], verbs: [get, list, watch, create, patch, delete]}";
-    private static final String APP = "# the binding\n" + BINDING.formatted("app", "", "someone") + "\n---\n# the role\n" + ROLE.formatted("app", READS_PODS) + "\n";
+    private static final String WRITES_RBAC =
+            "{apiGroups: [rbac.authorization.k8s.io], resources: [roles, rolebindings], verbs: [get, list, watch, create, patch, delete]}";
+    private static final String APP = "# the binding\n" + BINDING.formatted("app", "", "someone")
+            + "\n---\n# the role\n" + ROLE.formatted("app", READS_PODS) + "\n";
 
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
 
     @ParameterizedTest
     @CsvSource({"--write, secperm-first-stage.yaml, dev", "--write --grant --unsafe, secperm-grant.yaml, ''"})
@@ -34,16 +39,21 @@ class RefusedApplyIT {
         try (Cluster cluster = withActor(READS_PODS + ", " + WRITES_RBAC)) {
             Files.writeString(folder.resolve("app.yaml"), APP);
             Shell shell = cluster.shell().at(folder);
-            String[] dryRun = ("kubectl apply --server-side --force-conflicts --dry-run=server -f app.yaml --as dev -n " + cluster.namespace()).split(" ");
+            String[] dryRun = ("kubectl apply --server-side --force-conflicts --dry-run=server -f app.yaml --as dev -n "
+                            + cluster.namespace())
+                    .split(" ");
             String study = " apply -f app.yaml --live --actor dev --applier server-dry-run -n " + cluster.namespace();
             String message = shell.run(dryRun).exits(1).err().strip().replace("Error from server (NotFound): ", "");
 
-            assertThat(shell.secperm(("explain" + study).split(" ")).exits(1).out()).contains("[role-not-found]", message, "verbs: [bind]");
-            shell.run((Settings.product() + " fix" + study + " --write --grant").split(" ")).exits(1);
+            assertThat(shell.secperm(("explain" + study).split(" ")).exits(1).out())
+                    .contains("[role-not-found]", message, "verbs: [bind]");
+            shell.run((Settings.product() + " fix" + study + " --write --grant").split(" "))
+                    .exits(1);
             assertThat(folder.toFile().list()).containsExactly("app.yaml");
 
             shell.run((Settings.product() + " fix" + study + " " + flags).split(" "));
-            shell.run("kubectl", "apply", "-n", cluster.namespace(), "-f", written, "--as=" + appliedBy).exits(0);
+            shell.run("kubectl", "apply", "-n", cluster.namespace(), "-f", written, "--as=" + appliedBy)
+                    .exits(0);
             cluster.await("the dry run to pass", () -> shell.run(dryRun).exit() == 0);
             shell.secperm(("explain" + study).split(" ")).exits(0);
             assertThat(folder.resolve(written)).content().doesNotContain("*", "escalate");
@@ -56,26 +66,46 @@ class RefusedApplyIT {
             Path file = Files.writeString(folder.resolve("app.yaml"), APP);
             Shell shell = cluster.shell().at(folder);
 
-            shell.run(Settings.product(), "fix", "apply", "-f", "app.yaml", "--live", "--actor", "dev", "-n", cluster.namespace(), "--write").exits(0);
+            shell.run(
+                            Settings.product(),
+                            "fix",
+                            "apply",
+                            "-f",
+                            "app.yaml",
+                            "--live",
+                            "--actor",
+                            "dev",
+                            "-n",
+                            cluster.namespace(),
+                            "--write")
+                    .exits(0);
 
             assertThat(file).content().startsWith("# the role\n").contains("\n---\n# the binding\n");
-            shell.run("kubectl", "apply", "-f", "app.yaml", "--as", "dev", "-n", cluster.namespace()).exits(0);
+            shell.run("kubectl", "apply", "-f", "app.yaml", "--as", "dev", "-n", cluster.namespace())
+                    .exits(0);
         }
     }
 
     static Stream<Arguments> charts() {
         String secrets = READS_PODS + ", " + WRITES_RBAC + ", {apiGroups: [''], resources: [secrets], verbs: ['*']}";
-        String mayGrant = secrets + ", {apiGroups: [rbac.authorization.k8s.io], resources: [roles], verbs: [bind, escalate]}";
+        String mayGrant =
+                secrets + ", {apiGroups: [rbac.authorization.k8s.io], resources: [roles], verbs: [bind, escalate]}";
         String mayLook = mayGrant + ", {apiGroups: [''], resources: [configmaps, services], verbs: [get]}";
-        String ownRights = BINDING.formatted("more", "", "dev") + "\n---\n" + ROLE.formatted("more", "{apiGroups: [''], resources: [configmaps, services], verbs: ['*']}") + "\n---\n";
+        String ownRights = BINDING.formatted("more", "", "dev") + "\n---\n"
+                + ROLE.formatted("more", "{apiGroups: [''], resources: [configmaps, services], verbs: ['*']}")
+                + "\n---\n";
         String service = "{apiVersion: v1, kind: Service, metadata: {name: s}, spec: {clusterIP: None}}";
         return Stream.of(
-            Arguments.of("allowed", secrets, APP),
-            Arguments.of("role-not-found", secrets, APP.replace("annotations: {}", "annotations: {helm.sh/hook: pre-install}")),
-            Arguments.of("verb-missing", READS_PODS + ", " + WRITES_RBAC, APP),
-            Arguments.of("verb-missing", mayLook, ownRights + "{apiVersion: v1, kind: ConfigMap, metadata: {name: c}}"),
-            Arguments.of("allowed", mayLook, ownRights + service),
-            Arguments.of("verb-missing", mayGrant, ownRights + service));
+                Arguments.of("allowed", secrets, APP),
+                Arguments.of(
+                        "role-not-found",
+                        secrets,
+                        APP.replace("annotations: {}", "annotations: {helm.sh/hook: pre-install}")),
+                Arguments.of("verb-missing", READS_PODS + ", " + WRITES_RBAC, APP),
+                Arguments.of(
+                        "verb-missing", mayLook, ownRights + "{apiVersion: v1, kind: ConfigMap, metadata: {name: c}}"),
+                Arguments.of("allowed", mayLook, ownRights + service),
+                Arguments.of("verb-missing", mayGrant, ownRights + service));
     }
 
     @ParameterizedTest
@@ -84,13 +114,31 @@ class RefusedApplyIT {
         try (Cluster cluster = withActor(held)) {
             Shell shell = cluster.shell().at(folder).with("HELM_CACHE_HOME", folder.resolve("cache"));
             assumeTrue(shell.run("sh", "-c", "helm version --short").out().startsWith("v4"), "needs Helm 4");
-            Files.writeString(Files.createDirectories(folder.resolve("chart/templates")).resolve("all.yaml"), objects.replace("{apiVersion", "# flow style\n{apiVersion"));
+            Files.writeString(
+                    Files.createDirectories(folder.resolve("chart/templates")).resolve("all.yaml"),
+                    objects.replace("{apiVersion", "# flow style\n{apiVersion"));
             Files.writeString(folder.resolve("chart/Chart.yaml"), "{apiVersion: v2, name: app, version: 1.0.0}");
 
-            Result predicted = shell.secperm("explain", "apply", "-f", "chart/templates", "--live", "--actor", "dev", "--applier", "helm", "-n", cluster.namespace(), "-o", "json");
+            Result predicted = shell.secperm(
+                    "explain",
+                    "apply",
+                    "-f",
+                    "chart/templates",
+                    "--live",
+                    "--actor",
+                    "dev",
+                    "--applier",
+                    "helm",
+                    "-n",
+                    cluster.namespace(),
+                    "-o",
+                    "json");
 
-            assertThat(predicted.findings().stream().findFirst().orElse("allowed")).isEqualTo(verdict);
-            assertThat(GeneratedRbacIT.verdict(shell.run("helm", "install", "app", "./chart", "--kube-as-user", "dev", "-n", cluster.namespace()))).isEqualTo(verdict);
+            assertThat(predicted.findings().stream().findFirst().orElse("allowed"))
+                    .isEqualTo(verdict);
+            assertThat(GeneratedRbacIT.verdict(shell.run(
+                            "helm", "install", "app", "./chart", "--kube-as-user", "dev", "-n", cluster.namespace())))
+                    .isEqualTo(verdict);
         }
     }
 

@@ -1,37 +1,38 @@
 package dev.secperm.function;
 
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.net.InetAddress;
-import dev.secperm.harness.Json;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
+import dev.secperm.harness.Json;
 import dev.secperm.harness.Result;
-import java.net.ServerSocket;
 import dev.secperm.harness.Settings;
-import java.util.stream.Stream;
-import java.net.URI;
-import java.io.UncheckedIOException;
 import dev.secperm.harness.Waiting;
-
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** A running server on loopback: the function on the JVM or as a binary, or the benchmark's peer. */
 public final class FunctionProcess implements AutoCloseable {
-    private static final HttpClient HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private static final HttpClient HTTP =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     private final Process process;
     private final String address;
     private final Path log = Files.createTempFile("secperm-function", ".log");
 
     public FunctionProcess(List<String> command, String address, Map<String, String> env) throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
+        ProcessBuilder builder =
+                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
         builder.environment().put("KUBECONFIG", "/dev/null");
         builder.environment().putAll(env);
         this.address = address;
@@ -40,12 +41,20 @@ public final class FunctionProcess implements AutoCloseable {
 
     /** The command of each build that exists. */
     public static Stream<List<String>> builds() {
-        return Stream.concat(Stream.of(List.of(System.getProperty("java.home") + "/bin/java", "-XX:TieredStopAtLevel=1", "-jar", Settings.root().resolve("function/target/quarkus-app/quarkus-run.jar").toString())),
-            Settings.optional("function").stream().map(List::of));
+        return Stream.concat(
+                Stream.of(List.of(
+                        System.getProperty("java.home") + "/bin/java",
+                        "-XX:TieredStopAtLevel=1",
+                        "-jar",
+                        Settings.root()
+                                .resolve("function/target/quarkus-app/quarkus-run.jar")
+                                .toString())),
+                Settings.optional("function").stream().map(List::of));
     }
 
     public static FunctionProcess start(List<String> build, Map<String, String> more) throws IOException {
-        Map<String, String> env = new HashMap<>(Map.of("PORT", String.valueOf(freePort()), "QUARKUS_HTTP_HOST", "127.0.0.1", "SECPERM_DRAIN", "1s"));
+        Map<String, String> env = new HashMap<>(
+                Map.of("PORT", String.valueOf(freePort()), "QUARKUS_HTTP_HOST", "127.0.0.1", "SECPERM_DRAIN", "1s"));
         env.putAll(more);
         return new FunctionProcess(build, "http://" + env.get("QUARKUS_HTTP_HOST") + ":" + env.get("PORT"), env);
     }
@@ -57,7 +66,8 @@ public final class FunctionProcess implements AutoCloseable {
     }
 
     public static ObjectNode review(JsonNode object) {
-        ObjectNode review = Json.yaml("{apiVersion: admission.k8s.io/v1, kind: AdmissionReview, request: {uid: '7', operation: CREATE, namespace: default, userInfo: {username: admin}}}");
+        ObjectNode review = Json.yaml(
+                "{apiVersion: admission.k8s.io/v1, kind: AdmissionReview, request: {uid: '7', operation: CREATE, namespace: default, userInfo: {username: admin}}}");
         review.withObject("/request").set("object", object);
         return review;
     }
@@ -68,17 +78,27 @@ public final class FunctionProcess implements AutoCloseable {
     }
 
     /** The status stands in the exit code, and is 0 if there was no answer. */
-    public Result get(String path) { return send(HttpRequest.newBuilder(URI.create(address + path))); }
-
-    public Result post(String path, Object body) {
-        return send(HttpRequest.newBuilder(URI.create(address + path)).header("Content-Type", "application/json").POST(HttpRequest.BodyPublishers.ofString(body.toString())));
+    public Result get(String path) {
+        return send(HttpRequest.newBuilder(URI.create(address + path)));
     }
 
-    public JsonNode response(String path, JsonNode object) { return post(path, review(object)).exits(200).json().get("response"); }
+    public Result post(String path, Object body) {
+        return send(HttpRequest.newBuilder(URI.create(address + path))
+                .header("Content-Type", "application/json")
+                .POST(HttpRequest.BodyPublishers.ofString(body.toString())));
+    }
 
-    public String address() { return address; }
+    public JsonNode response(String path, JsonNode object) {
+        return post(path, review(object)).exits(200).json().get("response");
+    }
 
-    public long pid() { return process.pid(); }
+    public String address() {
+        return address;
+    }
+
+    public long pid() {
+        return process.pid();
+    }
 
     public String log() {
         try {

@@ -1,21 +1,23 @@
 package dev.secperm.function;
 
-import dev.secperm.harness.Cluster;
-import java.util.function.Function;
-import dev.secperm.harness.Json;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.nio.file.Path;
+import dev.secperm.harness.Cluster;
+import dev.secperm.harness.Json;
 import dev.secperm.harness.Result;
 import dev.secperm.harness.Settings;
 import dev.secperm.harness.Shell;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What {@code install} prints, held to Knative's CRDs and to the rules that Knative adds to them. */
 class InstallManifestsIT {
-    private static final String KNATIVE_POD = "select(.apiVersion == \"serving.knative.dev/v1\" and .kind == \"Service\") | .spec.template.spec";
+    private static final String KNATIVE_POD =
+            "select(.apiVersion == \"serving.knative.dev/v1\" and .kind == \"Service\") | .spec.template.spec";
 
     @Test
     void theServiceKeepsKnativesRuntimeContract() {
@@ -28,15 +30,22 @@ class InstallManifestsIT {
         assertThat(pod.apply(".containers[].env[] | .name, keys[]")).doesNotContain("PORT", "K_SERVICE", "valueFrom");
         assertThat(pod.apply(".volumes[] | keys[]")).isSubsetOf("name", "secret", "emptyDir");
         assertThat(pod.apply(".volumes[].name")).isEqualTo(pod.apply(".containers[].volumeMounts[].name"));
-        assertThat(Json.texts(objects, ".items[] | select(.kind == \"Service\") | .metadata.name")).doesNotHaveDuplicates();
-        assertThat(Json.texts(objects, ".items[].webhooks[]? | .failurePolicy, .sideEffects")).containsOnly("Ignore", "None");
-        assertThat(Json.texts(objects, ".items[].webhooks[]?.namespaceSelector.matchExpressions[].values[]")).contains("secperm-system", "kube-system", "knative-serving", "kourier-system");
-        assertThat(Json.texts(objects, ".items[] | select(.kind == \"ClusterRole\") | .rules[].resources[]")).doesNotContain("secrets", "*");
+        assertThat(Json.texts(objects, ".items[] | select(.kind == \"Service\") | .metadata.name"))
+                .doesNotHaveDuplicates();
+        assertThat(Json.texts(objects, ".items[].webhooks[]? | .failurePolicy, .sideEffects"))
+                .containsOnly("Ignore", "None");
+        assertThat(Json.texts(objects, ".items[].webhooks[]?.namespaceSelector.matchExpressions[].values[]"))
+                .contains("secperm-system", "kube-system", "knative-serving", "kourier-system");
+        assertThat(Json.texts(objects, ".items[] | select(.kind == \"ClusterRole\") | .rules[].resources[]"))
+                .doesNotContain("secrets", "*");
     }
 
     @Test
     void itsOwnPodPassesRestrictedAndGetsNoFinding() {
-        Result report = Shell.inRoot().reading(install("--host", "deployment")).secperm("explain", "-f", "-", "--fail-on", "info", "-o", "json").exits(0);
+        Result report = Shell.inRoot()
+                .reading(install("--host", "deployment"))
+                .secperm("explain", "-f", "-", "--fail-on", "info", "-o", "json")
+                .exits(0);
 
         assertThat(report.texts(".workloads[].admission.allowed")).containsExactly("true");
     }
@@ -44,18 +53,42 @@ class InstallManifestsIT {
     @Test
     void aRealServerWithKnativesCrdsAcceptsEachWayIn() {
         try (Cluster cluster = new Cluster()) {
-            cluster.kubectl("apply", "--server-side", "-f", Path.of(Settings.required("upstream"), "knative").toString());
+            cluster.kubectl(
+                    "apply",
+                    "--server-side",
+                    "-f",
+                    Path.of(Settings.required("upstream"), "knative").toString());
             cluster.kubectl("wait", "--for=condition=Established", "crd", "--all");
             for (String way : List.of("direct", "gateway", "url --url https://hook.example.com")) {
-                JsonNode objects = install(("-n " + cluster.namespace() + " --gateway-namespace " + cluster.namespace() + " --expose " + way).split(" "));
+                JsonNode objects = install(("-n " + cluster.namespace() + " --gateway-namespace " + cluster.namespace()
+                                + " --expose " + way)
+                        .split(" "));
 
-                assertThat(cluster.shell().reading(objects).run("kubectl", "apply", "--server-side", "--dry-run=server", "--validate=strict", "-f", "-").exits(0).out()).contains("service.serving.knative.dev/secperm");
+                assertThat(cluster.shell()
+                                .reading(objects)
+                                .run(
+                                        "kubectl",
+                                        "apply",
+                                        "--server-side",
+                                        "--dry-run=server",
+                                        "--validate=strict",
+                                        "-f",
+                                        "-")
+                                .exits(0)
+                                .out())
+                        .contains("service.serving.knative.dev/secperm");
             }
         }
     }
 
     private static JsonNode install(String... flags) {
-        String printed = Shell.inRoot().run(Stream.concat(Stream.of(Settings.product(), "install", "--image", "example.com/secperm:1"), Stream.of(flags)).toList()).exits(0).out();
-        return Json.list(Stream.of(printed.split("(?m)^---\n")).map(Json::yaml).toList());
+        String printed = Shell.inRoot()
+                .run(Stream.concat(
+                                Stream.of(Settings.product(), "install", "--image", "example.com/secperm:1"),
+                                Stream.of(flags))
+                        .toList())
+                .exits(0)
+                .out();
+        return Json.documents(printed);
     }
 }

@@ -2,8 +2,6 @@ package dev.secperm.harness;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -13,7 +11,6 @@ import java.util.stream.Stream;
 
 /** A namespace of its own in the cluster that {@code secperm.kubeconfig} names, driven through kubectl. */
 public final class Cluster implements AutoCloseable {
-    
 
     private final String namespace = "secperm-" + UUID.randomUUID().toString().substring(0, 8);
     private final Shell shell;
@@ -56,7 +53,8 @@ public final class Cluster implements AutoCloseable {
 
     /** Cluster-scoped objects are deleted at the end if their names start with {@code $NS}. */
     public void apply(Object manifest) {
-        shell.reading((manifest instanceof String ? "---\n" : "") + fill(manifest)).run("kubectl", "apply", "-n", namespace, "-f", "-", "-o", "name")
+        shell.reading((manifest instanceof String ? "---\n" : "") + fill(manifest))
+                .run("kubectl", "apply", "-n", namespace, "-f", "-", "-o", "name")
                 .exits(0)
                 .out()
                 .lines()
@@ -77,7 +75,10 @@ public final class Cluster implements AutoCloseable {
         await("pod/" + pod, ".status.phase == \"Running\"");
     }
 
-    public void await(String what, BooleanSupplier done) { Waiting.until(what, done, () -> kubectl("get", "events", "--field-selector=type=Warning,reason!=MissingClusterDNS")); }
+    public void await(String what, BooleanSupplier done) {
+        Waiting.until(
+                what, done, () -> kubectl("get", "events", "--field-selector=type=Warning,reason!=MissingClusterDNS"));
+    }
 
     public Result explain(String... arguments) {
         return shell.secperm(inNamespace(List.of("explain"), arguments).toArray(String[]::new));

@@ -5,10 +5,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import com.networknt.schema.JsonSchemaFactory;
+import com.networknt.schema.SpecVersionDetector;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import net.thisptr.jackson.jq.BuiltinFunctionLoader;
 import net.thisptr.jackson.jq.JsonQuery;
 import net.thisptr.jackson.jq.Scope;
@@ -81,6 +86,33 @@ public final class Json {
         try {
             return mapper.readTree(text);
         } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** What a JSON Schema objects to. */
+    public static List<String> violations(JsonNode document, Path schema) {
+        JsonNode read = parse(text(schema));
+        return JsonSchemaFactory.getInstance(SpecVersionDetector.detect(read))
+                .getSchema(read)
+                .validate(document)
+                .stream()
+                .map(Object::toString)
+                .toList();
+    }
+
+    /** The documents of a YAML stream, as one List. */
+    public static ObjectNode documents(String yaml) {
+        return list(Stream.of(yaml.split("(?m)^---\n"))
+                .map(document -> read(YAML, document))
+                .filter(JsonNode::isObject)
+                .toList());
+    }
+
+    private static String text(Path file) {
+        try {
+            return Files.readString(file);
+        } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }

@@ -23,4 +23,11 @@ public record Result(int exit, String out, String err) {
     public List<String> findings() {
         return texts(".findings[].id");
     }
+
+    /** Holds a report to the published schema. */
+    public Result matchesSchema() {
+        assertThat(Json.violations(json(), Settings.root().resolve("docs/report.schema.json")))
+                .isEmpty();
+        return this;
+    }
 }

@@ -1,11 +1,10 @@
 package dev.secperm.harness;
 
-import java.util.function.BooleanSupplier;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.function.Supplier;
-
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /** Polls until something is so. */
 public final class Waiting {

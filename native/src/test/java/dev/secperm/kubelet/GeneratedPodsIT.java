@@ -45,7 +45,8 @@ class GeneratedPodsIT {
         manifests = cluster.fill(Json.list(PodGenerator.SOURCES) + "\n" + Json.list(pods));
 
         pods.forEach(pod -> containers(pod).forEach(Probe::install));
-        cluster.apply(Json.list(PodGenerator.SOURCES)); cluster.apply(Json.list(pods));
+        cluster.apply(Json.list(PodGenerator.SOURCES));
+        cluster.apply(Json.list(pods));
         cluster.await("pods", "[.items[].status.phase == \"Succeeded\"] | all");
         for (ObjectNode pod : pods) {
             String name = pod.at("/metadata/name").asText();

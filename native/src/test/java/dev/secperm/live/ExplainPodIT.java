@@ -4,12 +4,20 @@ import static dev.secperm.live.Fixtures.stat;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.secperm.harness.Cluster;
+import dev.secperm.harness.Json;
 import dev.secperm.harness.Result;
+import dev.secperm.harness.Settings;
 import dev.secperm.harness.Shell;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ExplainPodIT {
     @AutoClose
@@ -42,6 +50,58 @@ class ExplainPodIT {
         assertThat(result.texts(".unknowns[].settledBy"))
                 .anyMatch(command -> command.startsWith("kubectl describe secret key"))
                 .anyMatch(command -> command.startsWith("kubectl get persistentvolume "));
+    }
+
+    @Test
+    void bindingsAreListedOrMarkedUnknown() {
+        assertThat(cluster.explain("sa/viewer").exits(0).out())
+                .contains(
+                        "ClusterRole view from RoleBinding " + cluster.namespace() + "/viewer",
+                        "that every account has");
+        assertThat(cluster.explain("sa/viewer", "--can", "get pods/exec")
+                        .exits(0)
+                        .out())
+                .contains("no: can", "allows it on pods, not pods/exec", "an access review agrees");
+        assertThat(cluster.explain("rolebinding/viewer").exits(0).out())
+                .contains("gives ClusterRole view to ServiceAccount");
+        assertThat(cluster.explain("pod/demo", "--as", "viewer").exits(0).out())
+                .contains("[mode-widened]", "unknown: you may not read clusterrolebindings or rolebindings");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "-A", "--as=viewer"})
+    void aSnapshotGivesWhatLiveWould(String flag, @TempDir Path folder) throws IOException {
+        String flags = " -n " + cluster.namespace() + (flag.startsWith("--as") ? " " + flag : "");
+        String saved = cluster.shell()
+                .run((Settings.product() + " snapshot " + flag + flags).split(" +"))
+                .exits(0)
+                .out();
+        Files.writeString(folder.resolve("cluster.yaml"), saved);
+        Shell shell = cluster.shell()
+                .at(folder)
+                .reading(cluster.fill(Fixtures.DEMO).replaceFirst("(?s).*(apiVersion: v1\nkind: Pod\n.*?---\n).*", "$1")
+                        + pod("lost", "[x]", "absent"));
+        String answer =
+                "del(.. | .source?, .because?, .help?, .accounts?, .notEvaluated?) | .workloads[], .findings[], .unknowns[].object | tostring";
+
+        Result offline = shell.with("KUBECONFIG", "/dev/null")
+                .secperm(("explain -f - -o json --given cluster.yaml -n " + cluster.namespace()).split(" "));
+
+        assertThat(offline.texts(answer))
+                .isEqualTo(shell.secperm(("explain -f - -o json --live" + flags).split(" "))
+                        .texts(answer));
+        assertThat(offline.findings().contains("source-missing")).isEqualTo(!flag.startsWith("--as"));
+        assertThat(saved).doesNotContain("hunter2", "aHVudGVyMg");
+        if (flag.isEmpty()) {
+            String secrets = Json.query(Json.documents(saved), ".items |= map(select(.kind == \"Secret\"))")
+                    .get(0)
+                    .toString();
+            assertThat(shell.reading(secrets)
+                            .run("kubectl", "apply", "-f", "-")
+                            .exits(1)
+                            .err())
+                    .contains("Conflict");
+        }
     }
 
     @Test

@@ -28,6 +28,9 @@ class AnnotatedCasesIT {
                 .isPositive();
         assertThat(result.exit()).as(result.err()).isLessThan(2);
         assertThat(result.texts(".findings[]?.id")).containsAll(expected).noneMatch(unexpected::contains);
+        if (run.startsWith("explain")) {
+            result.matchesSchema();
+        }
         holds.forEach(jq -> assertThat(result.texts(jq)).as(jq).containsOnly("true"));
         if (!expected.isEmpty()) {
             assertThat(shell.secperm(run.split(" ")).exits(result.exit()).out())

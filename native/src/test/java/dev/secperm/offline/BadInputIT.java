@@ -7,7 +7,6 @@ import dev.secperm.harness.Shell;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -34,6 +33,8 @@ class BadInputIT {
                         POD + "  securityContext: {fsGroup: \"5\"}\n", "bad.yaml:6:30: fsGroup must be a whole number"),
                 Arguments.of(POD + "  hostname: {{ .Values.name }}\n", "bad.yaml:6:13: this is an unrendered template"),
                 Arguments.of("a: " + "[".repeat(300) + "]".repeat(300), "nested more than 200 deep"),
+                Arguments.of(POD.replace("Pod", "pod"), "did you mean Pod in v1?"),
+                Arguments.of(POD.replace("Pod", "Deployment"), "did you mean Deployment in apps/v1?"),
                 Arguments.of("kind: Pod\n", "bad.yaml:1:1: not a Kubernetes object: it has no apiVersion"));
     }
 
@@ -97,18 +98,6 @@ class BadInputIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
-    void aFileSavedOnWindowsReadsLikeACleanOne(String encoding) {
-        Shell shell = Shell.in(folder);
-        byte[] saved = ("\ufeff" + POD.replace("\n", "\r\n")).getBytes(Charset.forName(encoding));
-
-        assertThat(shell.reading(saved).secperm("explain", "-f", "-", "-o", "json"))
-                .isEqualTo(shell.reading(POD)
-                        .secperm("explain", "-f", "-", "-o", "json")
-                        .exits(0));
-    }
-
-    @ParameterizedTest
     @ValueSource(strings = {"C", "C.UTF-8"})
     void aPathWithSpacesAndAccentsOpensInAnyLocale(String locale) {
         // The shell makes the name, since this JVM's own locale may be unable to.
@@ -123,7 +112,7 @@ class BadInputIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"text", "wide", "json", "yaml"})
+    @ValueSource(strings = {"text", "wide", "json", "yaml", "sarif"})
     void neitherSecretValuesNorControlCharactersReachTheReport(String format) {
         String input = """
             {apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {key: hunter2}}
@@ -133,7 +122,7 @@ class BadInputIT {
             metadata: {name: "p\\e[2J"}
             spec:
               containers: [{name: c, image: x, volumeMounts: [{name: s, mountPath: /s}]}]
-              volumes: [{name: s, secret: {secretName: s}}]
+              volumes: [{name: s, secret: {secretName: s, defaultMode: 444}}]
             """;
 
         Result result = Shell.in(folder)

@@ -72,7 +72,7 @@ class CommandLineIT {
 
         assertThat(ids).contains("program-refuses");
         for (String id : ids) {
-            assertThat(shell.secperm("rules", id).out())
+            assertThat(shell.run(Settings.product(), "rules", id).out())
                     .isEqualTo(Files.readString(Settings.root().resolve("docs/findings/" + id + ".md")));
         }
     }

@@ -1,5 +1,6 @@
 package dev.secperm.programs;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -7,12 +8,14 @@ import dev.secperm.harness.Cluster;
 import dev.secperm.harness.Json;
 import dev.secperm.harness.Result;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.Locale;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Real mongod, ssh and PostgreSQL, in pods, must accept a key exactly when secperm says that they will. */
 class RealProgramsIT {
@@ -67,5 +70,39 @@ class RealProgramsIT {
         assertThat(report.texts(".findings[] | select(.severity == \"error\" and .path == \"/keys/key\") | .id"))
                 .hasSize(accepts ? 0 : 1);
         report.exits(accepts ? 0 : 1);
+    }
+
+    @ParameterizedTest
+    @EnumSource(RealProgram.class)
+    void itsOwnComplaintGivesAwayAProgramThatAScriptHides(RealProgram program) {
+        String name = "hidden-" + program.name().toLowerCase(Locale.ROOT);
+        ObjectNode spec = program.spec(installation, program == RealProgram.POSTGRES ? 999 : 0, null, 0644)
+                .put("restartPolicy", "Never");
+        ObjectNode container = spec.withObject("/containers/0");
+        String hidden = Base64.getEncoder()
+                .encodeToString(
+                        String.join(" ", Json.texts(container, ".command[]")).getBytes(UTF_8));
+        container.putArray("command").add("sh").add("-c").add("echo " + hidden + " | base64 -d | sh");
+        ObjectNode pod = Json.yaml("{apiVersion: v1, kind: Pod, metadata: {name: " + name + "}}")
+                .set("spec", spec);
+        cluster.apply(pod);
+        cluster.await(
+                "pod/" + name, "any(.status.containerStatuses[]?; .name == \"program\" and .state.terminated != null)");
+
+        assertThat(cluster.shell()
+                        .reading(pod)
+                        .secperm("explain", "-f", "-", "-o", "json")
+                        .findings())
+                .doesNotContain("program-refuses");
+        assertThat(cluster.explain("pod", name, "-o", "json")
+                        .exits(1)
+                        .texts(".findings[] | select(.id == \"program-refuses\") | .path"))
+                .containsExactly("/keys/key");
+        assertThat(cluster.shell()
+                        .secperm("fix", "pod", name, "-n", cluster.namespace())
+                        .err())
+                .contains("fix: ")
+                .doesNotContain("no fix");
+        cluster.kubectl("delete", "pod", name, "--now", "--wait=false");
     }
 }

@@ -158,7 +158,7 @@ public final class Chain {
     }
 
     /** The PSPs and the SCCs that govern this pod, where there are any. */
-public List<Selection> selections(Review review) {
+    public List<Selection> selections(Review review) {
         List<Resource> defaults = defaultsFor(review.namespace());
         boolean pspServed = !snapshot.versionKnown() || !snapshot.version().atLeast(PSP_REMOVED_IN);
         if (!pspServed && !snapshot.known(Kind.PSP, "").isEmpty()) {

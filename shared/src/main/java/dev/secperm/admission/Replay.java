@@ -49,13 +49,18 @@ public record Replay(
     }
 
     /** The workload's pod as its controller would send it, before any policy has seen it. */
-public Review unjudgedPod(Workload workload) {
-  Request request = Request.create(workload.resource(), actor);
-  for (Request child = Controllers.childOf(workload.resource()); child != null; child = Controllers.childOf(child.resource())) { request = child; }
-  return new Review(Request.create(Controllers.withDefaults(request, snapshot), request.user()), snapshot, Remarks.empty());
-}
+    public Review unjudgedPod(Workload workload) {
+        Request request = Request.create(workload.resource(), actor);
+        for (Request child = Controllers.childOf(workload.resource());
+                child != null;
+                child = Controllers.childOf(child.resource())) {
+            request = child;
+        }
+        return new Review(
+                Request.create(Controllers.withDefaults(request, snapshot), request.user()), snapshot, Remarks.empty());
+    }
 
-private Admission pod(Workload workload, Request first) {
+    private Admission pod(Workload workload, Request first) {
         Remarks remarks = Remarks.empty();
         List<Review> reviews = new ArrayList<>();
         Request request = first;

@@ -1,80 +1,134 @@
 package dev.secperm.apply;
 
-import java.util.stream.Collectors;
-import java.util.Comparator;
+import dev.secperm.evidence.Truth;
 import dev.secperm.knowledge.ImageName;
+import dev.secperm.manifest.Resource;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import java.util.regex.Pattern;
-import dev.secperm.manifest.Resource;
 import java.util.TreeMap;
-import dev.secperm.evidence.Truth;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A tool that applies manifests. The version is null for its newest. */
 public record Applier(Tool tool, @Nullable String version) {
-    private static final List<String> HELM_ORDER = List.of(("PriorityClass Namespace NetworkPolicy ResourceQuota LimitRange PodSecurityPolicy PodDisruptionBudget ServiceAccount Secret ConfigMap StorageClass "
-        + "PersistentVolume PersistentVolumeClaim CustomResourceDefinition ClusterRole ClusterRoleBinding Role RoleBinding Service DaemonSet Pod ReplicationController ReplicaSet Deployment "
-        + "HorizontalPodAutoscaler StatefulSet Job CronJob IngressClass Ingress APIService").split(" ", -1));
-    private static final List<String> FLUX_ORDER = List.of(("CustomResourceDefinition Namespace ClusterRole ClusterRoleBinding ResourceQuota ServiceAccount Role RoleBinding ConfigMap Secret Service "
-        + "LimitRange Deployment StatefulSet CronJob PodDisruptionBudget").split(" ", -1));
+    private static final List<String> HELM_ORDER = List.of(
+            ("PriorityClass Namespace NetworkPolicy ResourceQuota LimitRange PodSecurityPolicy PodDisruptionBudget ServiceAccount Secret ConfigMap StorageClass "
+                            + "PersistentVolume PersistentVolumeClaim CustomResourceDefinition ClusterRole ClusterRoleBinding Role RoleBinding Service DaemonSet Pod ReplicationController ReplicaSet Deployment "
+                            + "HorizontalPodAutoscaler StatefulSet Job CronJob IngressClass Ingress APIService")
+                    .split(" ", -1));
+    private static final List<String> FLUX_ORDER = List.of(
+            ("CustomResourceDefinition Namespace ClusterRole ClusterRoleBinding ResourceQuota ServiceAccount Role RoleBinding ConfigMap Secret Service "
+                            + "LimitRange Deployment StatefulSet CronJob PodDisruptionBudget")
+                    .split(" ", -1));
 
-    public enum Tool { KUBECTL, SERVER_DRY_RUN, FLUX, HELM, ARGOCD }
+    public enum Tool {
+        KUBECTL,
+        SERVER_DRY_RUN,
+        FLUX,
+        HELM,
+        ARGOCD
+    }
 
     /** Reads {@code flux} or {@code flux@1.6}; null for anything else. */
     public static @Nullable Applier parse(String text) {
-        Matcher form = Pattern.compile("(kubectl|server-dry-run|flux|helm|argocd)(?:@v?([0-9]{1,3}(?:\\.[0-9]{1,3}){0,2}))?").matcher(text);
-        return form.matches() ? new Applier(Tool.valueOf(form.group(1).toUpperCase(Locale.ROOT).replace('-', '_')), form.group(2)) : null;
+        Matcher form = Pattern.compile(
+                        "(kubectl|server-dry-run|flux|helm|argocd)(?:@v?([0-9]{1,3}(?:\\.[0-9]{1,3}){0,2}))?")
+                .matcher(text);
+        return form.matches()
+                ? new Applier(
+                        Tool.valueOf(form.group(1).toUpperCase(Locale.ROOT).replace('-', '_')), form.group(2))
+                : null;
     }
 
     /** Whether each stage is tried as a whole before any of it is stored. */
-    public boolean dryRunsFirst() { return tool == Tool.FLUX || tool == Tool.SERVER_DRY_RUN; }
+    public boolean dryRunsFirst() {
+        return tool == Tool.FLUX || tool == Tool.SERVER_DRY_RUN;
+    }
 
-    boolean serverSide() { return dryRunsFirst() || (tool == Tool.HELM && !before("4")); }
+    boolean serverSide() {
+        return dryRunsFirst() || (tool == Tool.HELM && !before("4"));
+    }
 
     /** The objects in their stages and their order. A hook that no install or sync runs is left out. */
     List<List<Resource>> stages(List<Resource> objects) {
-        Comparator<Resource> byName = Comparator.comparing((Resource object) -> object.ref().namespace()).thenComparing(object -> object.ref().name());
+        Comparator<Resource> byName = Comparator.comparing(
+                        (Resource object) -> object.ref().namespace())
+                .thenComparing(object -> object.ref().name());
         return switch (tool) {
             case KUBECTL, SERVER_DRY_RUN -> List.of(objects);
-            case FLUX -> List.copyOf(objects.stream().sorted(byKind(FLUX_ORDER).thenComparing(byName)).collect(Collectors.groupingBy(this::fluxStage, TreeMap::new, Collectors.toList())).values());
-            case HELM, ARGOCD -> List.of(objects.stream().filter(object -> phase(object) != null)
-                .sorted(Comparator.comparing((Resource object) -> Objects.requireNonNull(phase(object))).thenComparingLong(this::wave)
-                    .thenComparing(object -> tool == Tool.HELM && hook(object) ? object.ref().name() : "").thenComparing(byKind(HELM_ORDER)).thenComparing(tool == Tool.HELM ? (a, b) -> 0 : byName)).toList());
+            case FLUX ->
+                List.copyOf(objects.stream()
+                        .sorted(byKind(FLUX_ORDER).thenComparing(byName))
+                        .collect(Collectors.groupingBy(this::fluxStage, TreeMap::new, Collectors.toList()))
+                        .values());
+            case HELM, ARGOCD ->
+                List.of(objects.stream()
+                        .filter(object -> phase(object) != null)
+                        .sorted(Comparator.comparing((Resource object) -> Objects.requireNonNull(phase(object)))
+                                .thenComparingLong(this::wave)
+                                .thenComparing(object -> tool == Tool.HELM && hook(object)
+                                        ? object.ref().name()
+                                        : "")
+                                .thenComparing(byKind(HELM_ORDER))
+                                .thenComparing(object ->
+                                        tool == Tool.HELM ? "" : object.ref().name()))
+                        .toList());
         };
     }
 
     /** Helm deletes a hook's earlier object before it creates it. */
-    boolean hook(Resource object) { return tool == Tool.HELM && object.annotation("helm.sh/hook") != null; }
+    boolean hook(Resource object) {
+        return tool == Tool.HELM && object.annotation("helm.sh/hook") != null;
+    }
 
     private int fluxStage(Resource object) {
         String kind = object.ref().kind();
-        boolean first = kind.equals("CustomResourceDefinition") || kind.equals("Namespace") || (kind.equals("ClusterRole") && !before("1.7"));
+        boolean first = kind.equals("CustomResourceDefinition")
+                || kind.equals("Namespace")
+                || (kind.equals("ClusterRole") && !before("1.7"));
         return first ? 0 : kind.endsWith("Class") ? 1 : 2;
     }
 
     private @Nullable Integer phase(Resource object) {
-        String hooks = Objects.toString(object.annotation("helm.sh/hook"), "") + (tool == Tool.ARGOCD ? Objects.toString(object.annotation("argocd.argoproj.io/hook"), "") : "");
+        String hooks = Objects.toString(object.annotation("helm.sh/hook"), "")
+                + (tool == Tool.ARGOCD ? Objects.toString(object.annotation("argocd.argoproj.io/hook"), "") : "");
         if (hooks.matches(".*(pre-install|pre-upgrade|PreSync).*")) {
             return -1;
         }
-        return hooks.matches(".*(post-install|post-upgrade|PostSync).*") ? Integer.valueOf(1) : hooks.isEmpty() || hooks.equals("Sync") ? Integer.valueOf(0) : null;
+        return hooks.matches(".*(post-install|post-upgrade|PostSync).*")
+                ? Integer.valueOf(1)
+                : hooks.isEmpty() || hooks.equals("Sync") ? Integer.valueOf(0) : null;
     }
 
     private long wave(Resource object) {
         String wave = tool == Tool.ARGOCD ? object.annotation("argocd.argoproj.io/sync-wave") : null;
-        String text = Objects.toString(wave == null && object.annotation("helm.sh/hook") != null ? object.annotation("helm.sh/hook-weight") : wave, "").strip();
+        String text = Objects.toString(
+                        wave == null && object.annotation("helm.sh/hook") != null
+                                ? object.annotation("helm.sh/hook-weight")
+                                : wave,
+                        "")
+                .strip();
         return text.matches("[-+]?[0-9]{1,9}") ? Long.parseLong(text) : 0;
     }
 
-    private boolean before(String other) { return version != null && new ImageName("", "", version).atLeast(other) == Truth.NO; }
+    private boolean before(String other) {
+        return version != null && new ImageName("", "", version).atLeast(other) == Truth.NO;
+    }
 
     private static Comparator<Resource> byKind(List<String> order) {
-        return Comparator.comparing((Resource object) -> order.contains(object.ref().kind()) ? order.indexOf(object.ref().kind()) : order.size()).thenComparing(object -> object.ref().kind());
+        return Comparator.comparing(
+                        (Resource object) -> order.contains(object.ref().kind())
+                                ? order.indexOf(object.ref().kind())
+                                : order.size())
+                .thenComparing(object -> object.ref().kind());
     }
 
     @Override
-    public String toString() { return tool.name().toLowerCase(Locale.ROOT).replace('_', '-') + (version == null ? "" : "@" + version); }
+    public String toString() {
+        return tool.name().toLowerCase(Locale.ROOT).replace('_', '-') + (version == null ? "" : "@" + version);
+    }
 }

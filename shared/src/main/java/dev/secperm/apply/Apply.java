@@ -1,25 +1,24 @@
 package dev.secperm.apply;
 
-import java.util.stream.Collectors;
-import java.util.function.Function;
-import java.util.IdentityHashMap;
-import dev.secperm.manifest.Kind;
-import java.util.LinkedHashMap;
-import java.util.List;
 import dev.secperm.evidence.Lists;
-import java.util.Locale;
-import dev.secperm.snapshot.Lookup;
-import java.util.Map;
+import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.ObjectRef;
-import java.util.Objects;
-import dev.secperm.rbac.Permission;
-import dev.secperm.snapshot.Query;
-import dev.secperm.rbac.Rbac;
 import dev.secperm.manifest.Resource;
-import dev.secperm.snapshot.Snapshot;
-import java.util.stream.Stream;
+import dev.secperm.rbac.Permission;
+import dev.secperm.rbac.Rbac;
 import dev.secperm.rbac.User;
+import dev.secperm.snapshot.Lookup;
+import dev.secperm.snapshot.Query;
+import dev.secperm.snapshot.Snapshot;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * One apply, played through on a snapshot that holds what exists already.
@@ -27,11 +26,21 @@ import dev.secperm.rbac.User;
  * @param existing looks up the objects of kinds that a snapshot does not keep
  * @param namespace the one that Helm keeps its release in
  */
-public record Apply(Snapshot snapshot, User actor, Applier applier, Function<Resource, Lookup> existing, String namespace) {
+public record Apply(
+        Snapshot snapshot, User actor, Applier applier, Function<Resource, Lookup> existing, String namespace) {
     /** It is not {@code certain} if the object or the actor's rights could not be read. */
     public record Outcome(Resource object, List<Obstacle> obstacles, boolean certain) {
         public String verdict() {
-            return !certain ? "unknown" : obstacles.isEmpty() ? "allowed" : obstacles.get(0).type().name().toLowerCase(Locale.ROOT).replace('_', '-');
+            return !certain
+                    ? "unknown"
+                    : obstacles.isEmpty()
+                            ? "allowed"
+                            : obstacles
+                                    .get(0)
+                                    .type()
+                                    .name()
+                                    .toLowerCase(Locale.ROOT)
+                                    .replace('_', '-');
         }
     }
 
@@ -41,41 +50,69 @@ public record Apply(Snapshot snapshot, User actor, Applier applier, Function<Res
         first.forEach(object -> stored.put(object.ref(), object));
         Map<Resource, Outcome> outcomes = new IdentityHashMap<>();
         Rbac atStart = new Rbac(snapshot, List.of(), Map.copyOf(stored));
-Rbac rbac = atStart;
+        Rbac rbac = atStart;
         for (List<Resource> stage : applier.stages(objects)) {
             for (Resource object : applier.dryRunsFirst() ? stage : List.<Resource>of()) {
                 outcomes.put(object, outcome(atStart, rbac, object, stored));
             }
             for (Resource object : applier.tool() == Applier.Tool.SERVER_DRY_RUN ? List.<Resource>of() : stage) {
                 Outcome dryRun = outcomes.get(object);
-                Outcome outcome = dryRun != null && !dryRun.obstacles.isEmpty() ? dryRun : outcome(atStart, rbac, object, stored);
+                Outcome outcome =
+                        dryRun != null && !dryRun.obstacles.isEmpty() ? dryRun : outcome(atStart, rbac, object, stored);
                 outcomes.put(object, outcome);
-                // kubectl goes on after a refusal. The others stop, so what follows is judged as it will be once that is cured.
+                // kubectl goes on after a refusal. The others stop, so what follows is judged as it will be once that
+                // is cured.
                 if (outcome.obstacles.isEmpty() || applier.tool() != Applier.Tool.KUBECTL) {
                     stored.put(object.ref(), object);
-                    rbac = Kind.groupOf(object.apiVersion()).equals(Kind.ROLE.group()) ? new Rbac(snapshot, List.of(), Map.copyOf(stored)) : rbac;
+                    rbac = Kind.groupOf(object.apiVersion()).equals(Kind.ROLE.group())
+                            ? new Rbac(snapshot, List.of(), Map.copyOf(stored))
+                            : rbac;
                 }
             }
         }
-        List<Outcome> inOrder = objects.stream().map(outcomes::get).filter(Objects::nonNull).toList();
+        List<Outcome> inOrder =
+                objects.stream().map(outcomes::get).filter(Objects::nonNull).toList();
         return applier.tool() == Applier.Tool.HELM ? Lists.join(release(atStart), inOrder) : inOrder;
     }
 
     /** Helm keeps its releases in Secrets, and needs those before it does anything else. Empty if it has them. */
     private List<Outcome> release(Rbac rbac) {
-        List<Permission> lacking = Stream.of("list", "get", "create", "update").map(verb -> new Permission(verb, "", "secrets", ""))
-            .filter(wanted -> !actor.superuser() && rbac.granting(actor, namespace, wanted) == null).toList();
-        return lacking.isEmpty() ? List.of() : List.of(new Outcome(Resource.of(Kind.SECRET, namespace, "sh.helm.release.v1", Mapping.EMPTY),
-            List.of(Write.verbMissing(actor, namespace, lacking, "Helm keeps its releases in Secrets")), rbac.withheld(namespace).isEmpty()));
+        List<Permission> lacking = Stream.of("list", "get", "create", "update")
+                .map(verb -> new Permission(verb, "", "secrets", ""))
+                .filter(wanted -> !actor.superuser() && rbac.granting(actor, namespace, wanted) == null)
+                .toList();
+        return lacking.isEmpty()
+                ? List.of()
+                : List.of(new Outcome(
+                        Resource.of(Kind.SECRET, namespace, "sh.helm.release.v1", Mapping.EMPTY),
+                        List.of(Write.verbMissing(actor, namespace, lacking, "Helm keeps its releases in Secrets")),
+                        rbac.withheld(namespace).isEmpty()));
     }
 
     private Outcome outcome(Rbac atStart, Rbac rbac, Resource object, Map<ObjectRef, Resource> stored) {
         Kind kind = object.kind();
-        Lookup old = stored.containsKey(object.ref()) ? new Lookup.Found(stored.get(object.ref()))
-            : kind == null ? existing.apply(object) : snapshot.find(Query.one(kind, object.ref().namespace(), object.ref().name()));
-        List<Obstacle> obstacles = new Write(atStart, rbac, actor, applier, object, old.orNull(), snapshot.version()).obstacles();
-        boolean blind = !obstacles.isEmpty() && (!rbac.withheld(object.ref().namespace()).isEmpty() || rbac.rolesWithheld());
-        boolean dependsOnOld = old instanceof Lookup.Withheld && obstacles.isEmpty() != new Write(atStart, rbac, actor, applier, object, object.withBody(Mapping.EMPTY), snapshot.version()).obstacles().isEmpty();
+        Lookup old = stored.containsKey(object.ref())
+                ? new Lookup.Found(stored.get(object.ref()))
+                : kind == null
+                        ? existing.apply(object)
+                        : snapshot.find(Query.one(
+                                kind, object.ref().namespace(), object.ref().name()));
+        List<Obstacle> obstacles =
+                new Write(atStart, rbac, actor, applier, object, old.orNull(), snapshot.version()).obstacles();
+        boolean blind = !obstacles.isEmpty()
+                && (!rbac.withheld(object.ref().namespace()).isEmpty() || rbac.rolesWithheld());
+        boolean dependsOnOld = old instanceof Lookup.Withheld
+                && obstacles.isEmpty()
+                        != new Write(
+                                        atStart,
+                                        rbac,
+                                        actor,
+                                        applier,
+                                        object,
+                                        object.withBody(Mapping.EMPTY),
+                                        snapshot.version())
+                                .obstacles()
+                                .isEmpty();
         return new Outcome(object, obstacles, !blind && !dependsOnOld);
     }
 }

@@ -1,7 +1,7 @@
 package dev.secperm.apply;
 
-import java.util.List;
 import dev.secperm.rbac.Permission;
+import java.util.List;
 
 /**
  * Why the API server refuses one write.
@@ -10,5 +10,10 @@ import dev.secperm.rbac.Permission;
  * @param missing the permissions that would lift it, in the namespace of the object
  */
 public record Obstacle(Type type, String seen, String cause, List<Permission> missing) {
-    public enum Type { VERB_MISSING, ESCALATION_REFUSED, ROLE_NOT_FOUND, ROLE_REF_IMMUTABLE }
+    public enum Type {
+        VERB_MISSING,
+        ESCALATION_REFUSED,
+        ROLE_NOT_FOUND,
+        ROLE_REF_IMMUTABLE
+    }
 }

@@ -1,83 +1,130 @@
 package dev.secperm.apply;
 
-import java.util.ArrayList;
-import dev.secperm.rbac.Binding;
-import java.util.stream.Collectors;
 import dev.secperm.manifest.Difference;
-import dev.secperm.rbac.Grant;
 import dev.secperm.manifest.Kind;
-import dev.secperm.snapshot.KubernetesVersion;
-import java.util.List;
-import dev.secperm.evidence.Lists;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.manifest.ObjectRef;
-import java.util.Objects;
-import java.util.Optional;
+import dev.secperm.manifest.Resource;
+import dev.secperm.rbac.Binding;
+import dev.secperm.rbac.Grant;
 import dev.secperm.rbac.Permission;
 import dev.secperm.rbac.PolicyRule;
 import dev.secperm.rbac.Rbac;
-import dev.secperm.manifest.Resource;
 import dev.secperm.rbac.RuleSets;
-import java.util.stream.Stream;
 import dev.secperm.rbac.User;
+import dev.secperm.snapshot.KubernetesVersion;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The checks of the API server on one write, in their order. All are made, since one obstacle may hide another. */
-record Write(Rbac atStart, Rbac rbac, User actor, Applier applier, Resource object, @Nullable Resource old, KubernetesVersion version) {
+record Write(
+        Rbac atStart,
+        Rbac rbac,
+        User actor,
+        Applier applier,
+        Resource object,
+        @Nullable Resource old,
+        KubernetesVersion version) {
     private static final String RBAC = Kind.ROLE.group();
 
     List<Obstacle> obstacles() {
         List<Obstacle> obstacles = new ArrayList<>();
-        List<Permission> lacking = verbs().stream().filter(wanted -> !may(wanted)).toList();
+        List<Permission> lacking =
+                verbs().stream().filter(wanted -> !may(wanted)).toList();
         // A server-side apply is authorized to create only after all else has been checked.
-boolean late = applier.serverSide() && lacking.equals(List.of(onObject("create", name())));
+        boolean late = applier.serverSide() && lacking.equals(List.of(onObject("create", name())));
         Kind kind = object.kind();
         boolean binding = kind == Kind.ROLE_BINDING || kind == Kind.CLUSTER_ROLE_BINDING;
         if (!actor.superuser() && !unchanged()) {
-            Optional.ofNullable(binding ? bind() : kind == Kind.ROLE || kind == Kind.CLUSTER_ROLE ? escalate() : null).ifPresent(obstacles::add);
+            Optional.ofNullable(binding ? bind() : kind == Kind.ROLE || kind == Kind.CLUSTER_ROLE ? escalate() : null)
+                    .ifPresent(obstacles::add);
         }
         if (rebinds() && applier.tool() != Applier.Tool.ARGOCD && !applier.hook(object)) {
-            obstacles.add(new Obstacle(Obstacle.Type.ROLE_REF_IMMUTABLE, object.ref().kind() + "." + RBAC + " \"" + name() + "\" is invalid: roleRef: cannot change roleRef",
-                "it exists already, and refers to " + Binding.of(Objects.requireNonNull(old)).role().display(), List.of()));
+            obstacles.add(new Obstacle(
+                    Obstacle.Type.ROLE_REF_IMMUTABLE,
+                    object.ref().kind() + "." + RBAC + " \"" + name() + "\" is invalid: roleRef: cannot change roleRef",
+                    "it exists already, and refers to "
+                            + Binding.of(Objects.requireNonNull(old)).role().display(),
+                    List.of()));
         }
-if (!lacking.isEmpty()) {
-            obstacles.add(late ? obstacles.size() : 0, verbMissing(actor, namespace(), lacking, applier + " needs " + lacking.stream().map(Permission::verb).collect(Collectors.joining(" and ")) + " to " + (old == null ? "create" : "update") + " it"));
+        if (!lacking.isEmpty()) {
+            obstacles.add(
+                    late ? obstacles.size() : 0,
+                    verbMissing(
+                            actor,
+                            namespace(),
+                            lacking,
+                            applier + " needs "
+                                    + lacking.stream().map(Permission::verb).collect(Collectors.joining(" and "))
+                                    + " to " + (old == null ? "create" : "update") + " it"));
         }
         return obstacles;
     }
 
     static Obstacle verbMissing(User actor, String namespace, List<Permission> lacking, String cause) {
         Permission first = lacking.get(0);
-        return new Obstacle(Obstacle.Type.VERB_MISSING, subject(first) + " is forbidden: User \"" + actor.name() + "\" cannot " + first.verb() + " resource \"" + first.resource() + "\" in API group \"" + first.group() + "\" "
-            + (namespace.isEmpty() ? "at the cluster scope" : "in the namespace \"" + namespace + "\""), cause, lacking);
+        return new Obstacle(
+                Obstacle.Type.VERB_MISSING,
+                subject(first) + " is forbidden: User \"" + actor.name() + "\" cannot " + first.verb() + " resource \""
+                        + first.resource() + "\" in API group \"" + first.group() + "\" "
+                        + (namespace.isEmpty() ? "at the cluster scope" : "in the namespace \"" + namespace + "\""),
+                cause,
+                lacking);
     }
 
     /** A POST names no object, while a server-side apply that creates one does. */
     private List<Permission> verbs() {
-        List<Permission> verbs = new ArrayList<>(applier.tool() == Applier.Tool.SERVER_DRY_RUN || applier.hook(object) ? List.of() : List.of(onObject("get", name())));
-        boolean reconciles = applier.tool() == Applier.Tool.ARGOCD && Kind.groupOf(object.apiVersion()).equals(RBAC);
-        if (applier.hook(object) || (reconciles && rebinds())) {
-            verbs.add(onObject("delete", name()));
-        }
-        if (posts() || (reconciles && rebinds())) {
-            verbs.add(onObject("create", ""));
-        } else if (reconciles && !sameContent()) {
-            verbs.add(onObject("update", name()));
-        }
-        if (applier.serverSide() || reconciles || (!posts() && !unchanged())) {
-            verbs.add(onObject("patch", name()));
-        }
-        return applier.serverSide() && (old == null || applier.hook(object)) ? Lists.plus(verbs, onObject("create", name())) : verbs;
+        boolean hook = applier.hook(object);
+        boolean reconciles = applier.tool() == Applier.Tool.ARGOCD
+                && Kind.groupOf(object.apiVersion()).equals(RBAC);
+        boolean replaces = reconciles && rebinds();
+        return Stream.of(
+                        needed(applier.tool() != Applier.Tool.SERVER_DRY_RUN && !hook, "get", name()),
+                        needed(hook || replaces, "delete", name()),
+                        needed(posts() || replaces, "create", ""),
+                        needed(reconciles && old != null && !replaces && !sameContent(), "update", name()),
+                        needed(reconciles || patches(), "patch", name()),
+                        needed(applier.serverSide() && (old == null || hook), "create", name()))
+                .flatMap(verb -> verb)
+                .toList();
+    }
+
+    private Stream<Permission> needed(boolean when, String verb, String name) {
+        return when ? Stream.of(onObject(verb, name)) : Stream.of();
+    }
+
+    private boolean patches() {
+        return applier.serverSide() || (!posts() && !unchanged());
     }
 
     private @Nullable Obstacle escalate() {
         if (may(onObject("escalate", posts() ? "" : name()))) {
             return null;
         }
-        Obstacle uncovered = uncovered(object.body().mappings("rules").stream().map(PolicyRule::of).toList(), "a role may hold only what its author holds, unless the author may escalate");
-        boolean aggregates = Stream.of(object, old).anyMatch(role -> role != null && !role.body().mapping("aggregationRule").list("clusterRoleSelectors").isEmpty());
-        List<Permission> everything = aggregates ? notHeld(List.of(new Permission("*", "*", "*", ""), new Permission("*", "", Permission.ANY_URL, ""))) : List.of();
-        return uncovered != null || everything.isEmpty() ? uncovered : new Obstacle(Obstacle.Type.ESCALATION_REFUSED,
-            subject(onObject("", name())) + " is forbidden: must have cluster-admin privileges to use the aggregationRule", "an aggregated role can gather any rule at all", everything);
+        Obstacle uncovered = uncovered(
+                object.body().mappings("rules").stream().map(PolicyRule::of).toList(),
+                "a role may hold only what its author holds, unless the author may escalate");
+        boolean aggregates = Stream.of(object, old)
+                .anyMatch(role -> role != null
+                        && !role.body()
+                                .mapping("aggregationRule")
+                                .list("clusterRoleSelectors")
+                                .isEmpty());
+        List<Permission> everything = aggregates
+                ? notHeld(List.of(new Permission("*", "*", "*", ""), new Permission("*", "", Permission.ANY_URL, "")))
+                : List.of();
+        return uncovered != null || everything.isEmpty()
+                ? uncovered
+                : new Obstacle(
+                        Obstacle.Type.ESCALATION_REFUSED,
+                        subject(onObject("", name()))
+                                + " is forbidden: must have cluster-admin privileges to use the aggregationRule",
+                        "an aggregated role can gather any rule at all",
+                        everything);
     }
 
     private @Nullable Obstacle bind() {
@@ -89,49 +136,99 @@ if (!lacking.isEmpty()) {
         } else if (rules != null) {
             return uncovered(rules, "without `bind` on " + role.display() + ", the actor must hold all of its rules");
         }
-        return new Obstacle(Obstacle.Type.ROLE_NOT_FOUND, (version.atLeast(26) ? Kind.pluralOf(object.ref().kind()) : bind.resource()) + "." + RBAC + " \"" + role.name() + "\" not found",
-            "the actor may not `bind` " + role.display() + ", so the server looks the role up to compare its rules, and it is not stored", List.of(bind));
+        return new Obstacle(
+                Obstacle.Type.ROLE_NOT_FOUND,
+                (version.atLeast(26) ? Kind.pluralOf(object.ref().kind()) : bind.resource()) + "." + RBAC + " \""
+                        + role.name() + "\" not found",
+                "the actor may not `bind` " + role.display()
+                        + ", so the server looks the role up to compare its rules, and it is not stored",
+                List.of(bind));
     }
 
     private @Nullable Obstacle uncovered(List<PolicyRule> rules, String cause) {
         List<Permission> missing = notHeld(RuleSets.atoms(rules));
-        return missing.isEmpty() ? null : new Obstacle(Obstacle.Type.ESCALATION_REFUSED,
-            subject(onObject("", name())) + " is forbidden: user \"" + actor.name() + "\" is attempting to grant RBAC permissions not currently held", cause, missing);
+        return missing.isEmpty()
+                ? null
+                : new Obstacle(
+                        Obstacle.Type.ESCALATION_REFUSED,
+                        subject(onObject("", name())) + " is forbidden: user \"" + actor.name()
+                                + "\" is attempting to grant RBAC permissions not currently held",
+                        cause,
+                        missing);
     }
 
     /** Unlike an authorizer, this comparison counts the URL rules of a RoleBinding too. */
     private List<Permission> notHeld(List<Permission> wanted) {
-        List<PolicyRule> held = rbac.grants(actor, object.ref().namespace()).stream().map(Grant::rules).filter(Objects::nonNull).flatMap(List::stream).toList();
-        return wanted.stream().filter(atom -> held.stream().noneMatch(rule -> rule.allows(atom))).toList();
+        List<PolicyRule> held = rbac.grants(actor, object.ref().namespace()).stream()
+                .map(Grant::rules)
+                .filter(Objects::nonNull)
+                .flatMap(List::stream)
+                .toList();
+        return wanted.stream()
+                .filter(atom -> held.stream().noneMatch(rule -> rule.allows(atom)))
+                .toList();
     }
 
     /** Helm looks every object up before it writes the first. */
-private boolean may(Permission wanted) { Rbac then = applier.tool() == Applier.Tool.HELM && wanted.verb().equals("get") ? atStart : rbac;
-return actor.superuser() || then.granting(actor, object.kind() == Kind.NAMESPACE && wanted.name().isEmpty() ? "" : namespace(), wanted) != null;
+    private boolean may(Permission wanted) {
+        Rbac then = applier.tool() == Applier.Tool.HELM && wanted.verb().equals("get") ? atStart : rbac;
+        return actor.superuser()
+                || then.granting(
+                                actor,
+                                object.kind() == Kind.NAMESPACE && wanted.name().isEmpty() ? "" : namespace(),
+                                wanted)
+                        != null;
     }
 
-    private boolean posts() { return (old == null || applier.hook(object)) && !applier.serverSide(); }
+    private boolean posts() {
+        return (old == null || applier.hook(object)) && !applier.serverSide();
+    }
 
-    private boolean rebinds() { return old != null && old.body().has("roleRef") && !Binding.of(old).role().equals(Binding.of(object).role()); }
+    private boolean rebinds() {
+        return old != null
+                && old.body().has("roleRef")
+                && !Binding.of(old).role().equals(Binding.of(object).role());
+    }
 
     /** A client-side apply adds its annotation to an object that lacks it, and that is a change. */
     private boolean unchanged() {
         boolean annotates = applier.tool() == Applier.Tool.KUBECTL || applier.tool() == Applier.Tool.ARGOCD;
-        return old != null && sameContent() && !applier.hook(object) && (!annotates || old.annotation("kubectl.kubernetes.io/last-applied-configuration") != null);
+        return old != null
+                && sameContent()
+                && !applier.hook(object)
+                && (!annotates || old.annotation("kubectl.kubernetes.io/last-applied-configuration") != null);
     }
 
     /** Whether all that the manifest says is there already. The server fills in the API groups of a binding. */
     private boolean sameContent() {
-        return old != null && Difference.between(old.body(), object.body()).stream().allMatch(step -> step.value() == null
-            && (!List.of("rules", "subjects").contains(step.path().steps().get(0)) || step.path().last().equals("apiGroup")));
+        return old != null
+                && Difference.between(old.body(), object.body()).stream()
+                        .allMatch(step -> step.value() == null
+                                && (!List.of("rules", "subjects")
+                                                .contains(step.path().steps().get(0))
+                                        || step.path().last().equals("apiGroup")));
     }
 
-    private Permission onObject(String verb, String name) { return new Permission(verb, Kind.groupOf(object.apiVersion()), Kind.pluralOf(object.ref().kind()), name); }
+    private Permission onObject(String verb, String name) {
+        return new Permission(
+                verb,
+                Kind.groupOf(object.apiVersion()),
+                Kind.pluralOf(object.ref().kind()),
+                name);
+    }
 
-    private String name() { return object.ref().name(); }
+    private String name() {
+        return object.ref().name();
+    }
 
     /** A request for a Namespace counts as being in it. */
-    private String namespace() { return object.kind() == Kind.NAMESPACE ? name() : object.ref().namespace(); }
+    private String namespace() {
+        return object.kind() == Kind.NAMESPACE ? name() : object.ref().namespace();
+    }
 
-    private static String subject(Permission on) { return on.resource() + (on.group().isEmpty() ? "" : "." + on.group()) + (on.name().isEmpty() ? "" : " \"" + on.name() + "\""); }
+    private static String subject(Permission on) {
+        return on.resource()
+                + (on.group().isEmpty() ? "" : "." + on.group())
+                + (on.name().isEmpty() ? "" : " \"" + on.name() + "\"");
+    }
 }

@@ -14,16 +14,26 @@ import org.jspecify.annotations.Nullable;
  */
 public record Complaint(String path, Type type, FileUse.@Nullable Check check, String where) {
     public enum Type {
-        REFUSED("refusing the mode or owner of"), READ("permission denied to read"), WRITE("permission denied to write"), EXECUTE("permission denied to run"),
-        ALTER("no permission to change the mode or owner of"), READ_ONLY("a read-only file system at"), DENIED("permission denied on");
+        REFUSED("refusing the mode or owner of"),
+        READ("permission denied to read"),
+        WRITE("permission denied to write"),
+        EXECUTE("permission denied to run"),
+        ALTER("no permission to change the mode or owner of"),
+        READ_ONLY("a read-only file system at"),
+        DENIED("permission denied on");
 
         private final String words;
 
-        Type(String words) { this.words = words; }
+        Type(String words) {
+            this.words = words;
+        }
     }
 
     public Cause cause() {
         String subject = check == null ? "" : check.program().name() + " ";
-        return Cause.of(where + " shows " + subject + type.words + " " + (check != null && path.isEmpty() ? check.role() : path), Evidence.OBSERVED);
+        return Cause.of(
+                where + " shows " + subject + type.words + " "
+                        + (check != null && path.isEmpty() ? check.role() : path),
+                Evidence.OBSERVED);
     }
 }

@@ -1,51 +1,57 @@
 package dev.secperm.crash;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import dev.secperm.workload.Container;
-import dev.secperm.knowledge.FileRule;
 import dev.secperm.files.uses.FileUse;
-import java.util.HashSet;
-import dev.secperm.manifest.Kind;
-import java.util.List;
-import java.util.Map;
-import dev.secperm.manifest.Mapping;
-import java.util.regex.Matcher;
-import dev.secperm.manifest.Node;
-import java.util.Optional;
-import java.util.regex.Pattern;
+import dev.secperm.knowledge.FileRule;
 import dev.secperm.knowledge.Program;
+import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Resource;
-import java.util.Set;
 import dev.secperm.snapshot.Snapshot;
-import java.util.stream.Stream;
+import dev.secperm.workload.Container;
 import dev.secperm.workload.UnixPaths;
 import dev.secperm.workload.Workload;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Recognises the programs' own messages, and the kernel's refusals as the usual runtimes word them. */
 public final class Complaints {
     private static final int LONGEST_LINE = 4096;
     private static final int MOST_COMPLAINTS = 5;
-    private static final Pattern DENIAL = Pattern.compile("permission denied|operation not permitted|read-only file system|AccessDeniedException|\\bEACCES\\b(?!: p)", Pattern.CASE_INSENSITIVE);
+    private static final Pattern DENIAL = Pattern.compile(
+            "permission denied|operation not permitted|read-only file system|AccessDeniedException|\\bEACCES\\b(?!: p)",
+            Pattern.CASE_INSENSITIVE);
 
     /** It starts a word, so that no part of a URL, with its password, passes for one. */
     private static final String PATH = "(?<![^\\s\"'`\u2018\u201c=(\\[])(/[\\p{L}\\p{N}_.][\\p{L}\\p{N}_.@+/-]{0,254})";
 
     private static final Pattern ANY_PATH = Pattern.compile(PATH);
-    private static final Pattern PATH_AFTER = Pattern.compile("(?:: |, \\w+ (?=['\"])|(?: @ \\w+)? - )\\\\?[\"'`\u2018]?" + PATH);
+    private static final Pattern PATH_AFTER =
+            Pattern.compile("(?:: |, \\w+ (?=['\"])|(?: @ \\w+)? - )\\\\?[\"'`\u2018]?" + PATH);
     private static final List<Map.Entry<Pattern, Complaint.Type>> OPERATIONS = List.of(
-        operation("read-only file system", Complaint.Type.READ_ONLY),
-        operation("ch(own|mod|grp)|chang\\w+ (the )?(owner|permission)", Complaint.Type.ALTER),
-        operation("writ|creat|mkdir|touch|\\block|sav(e|ing)|renam|unlink|remov", Complaint.Type.WRITE),
-        operation("\\bexec", Complaint.Type.EXECUTE),
-        operation("\\bread|\\bload", Complaint.Type.READ));
+            operation("read-only file system", Complaint.Type.READ_ONLY),
+            operation("ch(own|mod|grp)|chang\\w+ (the )?(owner|permission)", Complaint.Type.ALTER),
+            operation("writ|creat|mkdir|touch|\\block|sav(e|ing)|renam|unlink|remov", Complaint.Type.WRITE),
+            operation("\\bexec", Complaint.Type.EXECUTE),
+            operation("\\bread|\\bload", Complaint.Type.READ));
 
     private Complaints() {}
 
     /** Whether the container has failed and is not well yet. An earlier failure of one that is ready says nothing of today. */
     public static boolean failing(Mapping status) {
         Mapping ended = status.mapping("state").mapping("terminated");
-        boolean failed = ended.get("exitCode") instanceof Node.Int code ? code.value() != 0 : status.mapping("lastState").has("terminated") || status.mapping("state").mapping("waiting").has("message");
+        boolean failed = ended.get("exitCode") instanceof Node.Int code
+                ? code.value() != 0
+                : status.mapping("lastState").has("terminated")
+                        || status.mapping("state").mapping("waiting").has("message");
         return failed && !status.isTrue("ready");
     }
 
@@ -55,12 +61,18 @@ public final class Complaints {
         if (!failing(status)) {
             return List.of();
         }
-        Stream<Complaint> messages = Stream.of("state", "lastState").flatMap(state -> Stream.of("terminated", "waiting").map(status.mapping(state)::mapping))
-            .flatMap(state -> in(state.text("message", ""), "its termination message").stream());
-        Stream<Complaint> events = snapshot.list(Kind.EVENT, pod.namespace()).stream().map(Resource::body).filter(event -> {
-            Mapping involved = event.mapping("involvedObject");
-            return involved.text("uid", "").equals(pod.resource().metadata().text("uid")) && involved.text("fieldPath", "").endsWith("{" + container.name() + "}");
-        }).flatMap(event -> in(event.text("message", ""), "an event").stream());
+        Stream<Complaint> messages = Stream.of("state", "lastState")
+                .flatMap(state -> Stream.of("terminated", "waiting").map(status.mapping(state)::mapping))
+                .flatMap(state -> in(state.text("message", ""), "its termination message").stream());
+        Stream<Complaint> events = snapshot.list(Kind.EVENT, pod.namespace()).stream()
+                .map(Resource::body)
+                .filter(event -> {
+                    Mapping involved = event.mapping("involvedObject");
+                    return involved.text("uid", "")
+                                    .equals(pod.resource().metadata().text("uid"))
+                            && involved.text("fieldPath", "").endsWith("{" + container.name() + "}");
+                })
+                .flatMap(event -> in(event.text("message", ""), "an event").stream());
         return distinct(Stream.concat(messages, events));
     }
 
@@ -68,22 +80,32 @@ public final class Complaints {
     public static List<Complaint> in(String text, String where) {
         List<String> lines = new ArrayList<>(text.lines().toList());
         Collections.reverse(lines);
-        return distinct(lines.stream().map(line -> line.substring(0, Math.min(line.length(), LONGEST_LINE)).replaceAll("\u001b\\[[0-9;]*m", ""))
-            .flatMap(line -> ofProgram(line, where).or(() -> ofKernel(line, where)).stream()));
+        return distinct(lines.stream()
+                .map(line ->
+                        line.substring(0, Math.min(line.length(), LONGEST_LINE)).replaceAll("\u001b\\[[0-9;]*m", ""))
+                .flatMap(line -> ofProgram(line, where).or(() -> ofKernel(line, where)).stream()));
     }
 
     public static List<Complaint> distinct(Stream<Complaint> complaints) {
         Set<String> seen = new HashSet<>();
-        return complaints.filter(complaint -> seen.add(complaint.path() + (complaint.type() == Complaint.Type.REFUSED))).limit(MOST_COMPLAINTS).toList();
+        return complaints
+                .filter(complaint -> seen.add(complaint.path() + (complaint.type() == Complaint.Type.REFUSED)))
+                .limit(MOST_COMPLAINTS)
+                .toList();
     }
 
     private static Optional<Complaint> ofProgram(String line, String where) {
         for (Program program : Program.ALL) {
             for (FileRule rule : program.files()) {
-                Matcher message = rule.complaint() == null ? null : rule.complaint().matcher(line);
+                Matcher message =
+                        rule.complaint() == null ? null : rule.complaint().matcher(line);
                 if (message != null && message.find()) {
                     Matcher path = ANY_PATH.matcher(message.groupCount() == 0 ? "" : message.group(1));
-                    return Optional.of(new Complaint(path.matches() ? UnixPaths.absolute(path.group()) : "", Complaint.Type.REFUSED, new FileUse.Check(program, rule, false, false), where));
+                    return Optional.of(new Complaint(
+                            path.matches() ? UnixPaths.absolute(path.group()) : "",
+                            Complaint.Type.REFUSED,
+                            new FileUse.Check(program, rule, false, false),
+                            where));
                 }
             }
         }
@@ -96,12 +118,25 @@ public final class Complaints {
         if (!denial.find()) {
             return Optional.empty();
         }
-        Matcher after = PATH_AFTER.matcher(line).region(denial.end(), line.length()).useTransparentBounds(true);
-        Optional<String> path = after.lookingAt() ? Optional.of(after.group(1)) : ANY_PATH.matcher(line.substring(0, denial.start())).results().reduce((earlier, later) -> later).map(java.util.regex.MatchResult::group);
+        Matcher after =
+                PATH_AFTER.matcher(line).region(denial.end(), line.length()).useTransparentBounds(true);
+        Optional<String> path = after.lookingAt()
+                ? Optional.of(after.group(1))
+                : ANY_PATH.matcher(line.substring(0, denial.start()))
+                        .results()
+                        .reduce((earlier, later) -> later)
+                        .map(java.util.regex.MatchResult::group);
         String words = ANY_PATH.matcher(line).replaceAll("");
-        Complaint.Type type = OPERATIONS.stream().filter(operation -> operation.getKey().matcher(words).find()).map(Map.Entry::getValue).findFirst().orElse(Complaint.Type.DENIED);
-        return path.map(found -> new Complaint(UnixPaths.absolute(found.replaceFirst("(?<=\\w)\\.$", "")), type, null, where));
+        Complaint.Type type = OPERATIONS.stream()
+                .filter(operation -> operation.getKey().matcher(words).find())
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElse(Complaint.Type.DENIED);
+        return path.map(
+                found -> new Complaint(UnixPaths.absolute(found.replaceFirst("(?<=\\w)\\.$", "")), type, null, where));
     }
 
-    private static Map.Entry<Pattern, Complaint.Type> operation(String words, Complaint.Type type) { return Map.entry(Pattern.compile(words, Pattern.CASE_INSENSITIVE), type); }
+    private static Map.Entry<Pattern, Complaint.Type> operation(String words, Complaint.Type type) {
+        return Map.entry(Pattern.compile(words, Pattern.CASE_INSENSITIVE), type);
+    }
 }

@@ -1,18 +1,18 @@
 package dev.secperm.crash;
 
-import dev.secperm.files.access.Access;
-import java.util.ArrayList;
-import dev.secperm.workload.Container;
+import dev.secperm.evidence.Lists;
 import dev.secperm.files.ContainerFiles;
+import dev.secperm.files.PodFiles;
+import dev.secperm.files.access.Access;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.uses.FileUse;
+import dev.secperm.snapshot.Snapshot;
+import dev.secperm.workload.Container;
+import dev.secperm.workload.Workload;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import dev.secperm.evidence.Lists;
 import java.util.Map;
-import dev.secperm.files.PodFiles;
-import dev.secperm.snapshot.Snapshot;
-import dev.secperm.workload.Workload;
 
 /** The complaints of one workload's containers, by their names. */
 public record Testimony(Map<String, List<Complaint>> byContainer) {
@@ -31,24 +31,38 @@ public record Testimony(Map<String, List<Complaint>> byContainer) {
         return all.isEmpty() ? NONE : new Testimony(all);
     }
 
-    public List<Complaint> of(Container container) { return byContainer.getOrDefault(container.name(), List.of()); }
+    public List<Complaint> of(Container container) {
+        return byContainer.getOrDefault(container.name(), List.of());
+    }
 
     /** A complaint shows that a file is needed, and perhaps by which program. The rules then judge that as any other need. */
     public PodFiles addTo(PodFiles pod) {
-        return byContainer.isEmpty() ? pod : new PodFiles(pod.workload(), pod.version(), pod.volumes(), pod.containers().stream().map(this::addTo).toList(), pod.unknowns());
+        return byContainer.isEmpty()
+                ? pod
+                : new PodFiles(
+                        pod.workload(),
+                        pod.version(),
+                        pod.volumes(),
+                        pod.containers().stream().map(this::addTo).toList(),
+                        pod.unknowns());
     }
 
     private ContainerFiles addTo(ContainerFiles container) {
         List<FileUse> uses = new ArrayList<>(container.uses());
         for (Complaint complaint : of(container.container())) {
-            FileEntry file = complaint.path().isEmpty() ? null : container.mounts().resolve(complaint.path());
+            FileEntry file =
+                    complaint.path().isEmpty() ? null : container.mounts().resolve(complaint.path());
             FileUse.Need need = file == null ? null : need(complaint, container, file);
-            boolean known = uses.stream().anyMatch(use -> use.path().equals(complaint.path()) && (complaint.check() == null ? use.need() == need && use.certain() : use.check() != null));
+            boolean known = uses.stream()
+                    .anyMatch(use -> use.path().equals(complaint.path())
+                            && (complaint.check() == null ? use.need() == need && use.certain() : use.check() != null));
             if (need != null && !known) {
-                uses.add(new FileUse(complaint.path(), need, complaint.check(), container.identity(), List.of(), complaint.cause()));
+                uses.add(new FileUse(
+                        complaint.path(), need, complaint.check(), container.identity(), List.of(), complaint.cause()));
             }
         }
-        return new ContainerFiles(container.container(), container.identity(), container.mounts(), container.files(), uses);
+        return new ContainerFiles(
+                container.container(), container.identity(), container.mounts(), container.files(), uses);
     }
 
     /** Where the message does not say what was tried, a file that can be read was presumably to be written. */
@@ -58,11 +72,17 @@ public record Testimony(Map<String, List<Complaint>> byContainer) {
             case WRITE, READ_ONLY -> FileUse.Need.WRITE;
             case EXECUTE -> FileUse.Need.EXECUTE;
             case ALTER -> FileUse.Need.ALTER;
-            case DENIED -> container.can(Access.READ, file).denied() ? FileUse.Need.READ : file.mount().readOnly() ? readOrRun(container, file) : FileUse.Need.WRITE;
+            case DENIED ->
+                container.can(Access.READ, file).denied()
+                        ? FileUse.Need.READ
+                        : file.mount().readOnly() ? readOrRun(container, file) : FileUse.Need.WRITE;
         };
     }
 
     private static FileUse.Need readOrRun(ContainerFiles container, FileEntry file) {
-        return container.uses().stream().anyMatch(use -> use.path().equals(file.path()) && use.need() == FileUse.Need.EXECUTE) ? FileUse.Need.EXECUTE : FileUse.Need.READ;
+        return container.uses().stream()
+                        .anyMatch(use -> use.path().equals(file.path()) && use.need() == FileUse.Need.EXECUTE)
+                ? FileUse.Need.EXECUTE
+                : FileUse.Need.READ;
     }
 }

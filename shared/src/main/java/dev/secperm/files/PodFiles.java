@@ -1,6 +1,8 @@
 package dev.secperm.files;
 
 import dev.secperm.evidence.Unknown;
+import dev.secperm.files.mounts.Mount;
+import dev.secperm.files.volumes.Backing;
 import dev.secperm.files.volumes.VolumeState;
 import dev.secperm.manifest.Field;
 import dev.secperm.snapshot.KubernetesVersion;
@@ -17,5 +19,15 @@ public record PodFiles(
         List<Unknown> unknowns) {
     public @Nullable Field<Long> fsGroup() {
         return workload.security().fsGroup();
+    }
+
+    /** Whether it is an emptyDir that no other container mounts, so that it is empty when this one starts. */
+    public boolean emptyFor(ContainerFiles container, Mount mount) {
+        return mount.backing().nature() == Backing.Nature.SCRATCH
+                && containers.stream()
+                        .noneMatch(other -> other != container
+                                && other.container().mounts().stream()
+                                        .anyMatch(spec -> spec.volume()
+                                                .equals(mount.volume().name())));
     }
 }

@@ -120,9 +120,12 @@ public record Finding(
             return this;
         }
 
-        public Draft atPath(String path) { place = new Place(place.container, place.volume, path, place.stat, place.source); return this; }
+        public Draft atPath(String path) {
+            place = new Place(place.container, place.volume, path, place.stat, place.source);
+            return this;
+        }
 
-public Draft onVolume(String volume) {
+        public Draft onVolume(String volume) {
             place = new Place(place.container, volume, place.path, place.stat, place.source);
             return this;
         }

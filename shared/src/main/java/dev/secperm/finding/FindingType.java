@@ -23,20 +23,20 @@ public enum FindingType {
     REMOUNT_WIDENS(Severity.WARNING, "the next mount reopens a program's private files"),
     CHANGE_POLICY_IGNORED(Severity.INFO, "no volume heeds fsGroupChangePolicy"),
     ACCESS_DENIED(Severity.WARNING, "a failing container was refused a path, and no volume's mode explains it"),
-ADMISSION_REFUSED(Severity.ERROR, "an SCC, PSP, Pod Security level or policy refuses the pod"),
+    ADMISSION_REFUSED(Severity.ERROR, "an SCC, PSP, Pod Security level or policy refuses the pod"),
     MUTATION_CYCLE(Severity.ERROR, "mutations never settle"),
     MUTATION_UNPROVEN(Severity.WARNING, "mutations are not proved to settle"),
     MUTATION_CONFLICT(Severity.WARNING, "two mutations write different values to one field"),
     MUTATION_UNSAFE(Severity.WARNING, "the API server will reject what a mutation does"),
     POLICY_UNREACHED(Severity.WARNING, "a policy matches a kind that the webhook never receives"),
-VERB_MISSING(Severity.ERROR, "the actor lacks a verb that its apply needs"),
-ESCALATION_REFUSED(Severity.ERROR, "the actor would grant rights that it does not hold"),
-ROLE_NOT_FOUND(Severity.ERROR, "the actor may not bind a role that is not stored yet"),
-ROLE_REF_IMMUTABLE(Severity.ERROR, "an apply would change the roleRef of a binding"),
-BINDING_TO_NOBODY(Severity.WARNING, "a binding names a service account that does not exist"),
-DANGLING_ROLE_REF(Severity.WARNING, "a binding refers to a role that does not exist"),
-DEAD_RULE(Severity.WARNING, "a rule of a role matches no request"),
-ACCOUNT_OVERPRIVILEGED(Severity.WARNING, "a workload shares its account with one that needs a wider SCC or PSP");
+    VERB_MISSING(Severity.ERROR, "the actor lacks a verb that its apply needs"),
+    ESCALATION_REFUSED(Severity.ERROR, "the actor would grant rights that it does not hold"),
+    ROLE_NOT_FOUND(Severity.ERROR, "the actor may not bind a role that is not stored yet"),
+    ROLE_REF_IMMUTABLE(Severity.ERROR, "an apply would change the roleRef of a binding"),
+    BINDING_TO_NOBODY(Severity.WARNING, "a binding names a service account that does not exist"),
+    DANGLING_ROLE_REF(Severity.WARNING, "a binding refers to a role that does not exist"),
+    DEAD_RULE(Severity.WARNING, "a rule of a role matches no request"),
+    ACCOUNT_OVERPRIVILEGED(Severity.WARNING, "a workload shares its account with one that needs a wider SCC or PSP");
 
     private final Severity severity;
     private final String summary;

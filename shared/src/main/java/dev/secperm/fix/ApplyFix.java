@@ -1,33 +1,31 @@
 package dev.secperm.fix;
 
-import java.util.Comparator;
-import java.util.LinkedHashMap;
-import dev.secperm.manifest.Position;
-
 import dev.secperm.apply.Applier;
 import dev.secperm.apply.Apply;
-import java.util.ArrayList;
-import dev.secperm.rbac.Binding;
-import java.util.stream.Collectors;
+import dev.secperm.apply.Obstacle;
 import dev.secperm.manifest.Kind;
-import java.util.LinkedHashSet;
-import java.util.List;
-import dev.secperm.evidence.Lists;
-import java.util.Map;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.manifest.ObjectRef;
-import dev.secperm.apply.Obstacle;
-import java.util.Optional;
-import dev.secperm.rbac.Permission;
-import dev.secperm.snapshot.Query;
+import dev.secperm.manifest.Position;
 import dev.secperm.manifest.Resource;
+import dev.secperm.rbac.Binding;
+import dev.secperm.rbac.Permission;
 import dev.secperm.rbac.RuleSets;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.util.TreeMap;
 import dev.secperm.rbac.User;
+import dev.secperm.snapshot.Query;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A proved way to get an apply through.
@@ -38,7 +36,11 @@ public record ApplyFix(Way way, String title, List<String> costs, List<Resource>
     private static final int MOST_ROUNDS = 4;
     private static final String NAME = "secperm-apply";
 
-    public enum Way { REORDER, STAGES, GRANT }
+    public enum Way {
+        REORDER,
+        STAGES,
+        GRANT
+    }
 
     /** Those that need no new rights come first. */
     public static List<ApplyFix> all(Apply apply, List<Resource> input) {
@@ -46,20 +48,33 @@ public record ApplyFix(Way way, String title, List<String> costs, List<Resource>
             return List.of();
         }
         List<Resource> roles = input.stream().filter(ApplyFix::isRole).toList();
-        List<Resource> reordered = input.stream().collect(Collectors.groupingBy(ApplyFix::file, LinkedHashMap::new, Collectors.toList())).values().stream()
-   .flatMap(ofFile -> ofFile.stream().sorted(Comparator.comparing(object -> !isRole(object)))).toList();
+        List<Resource> reordered = input.stream()
+                .collect(Collectors.groupingBy(ApplyFix::file, LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .flatMap(ofFile -> ofFile.stream().sorted(Comparator.comparing(object -> !isRole(object))))
+                .toList();
         String names = roles.stream().map(role -> role.ref().display()).collect(Collectors.joining(", "));
         List<ApplyFix> fixes = new ArrayList<>();
         if (passes(apply.run(reordered, List.of()))) {
             fixes.add(new ApplyFix(Way.REORDER, "put the roles before their bindings", List.of(), reordered));
         } else if (!roles.isEmpty() && passes(apply.run(roles, List.of())) && passes(apply.run(input, roles))) {
-            fixes.add(new ApplyFix(Way.STAGES, "apply " + names + " in an earlier stage" + (apply.applier().tool() == Applier.Tool.FLUX ? ": a Kustomization of its own, which this one dependsOn" : ""), List.of(), roles));
+            fixes.add(new ApplyFix(
+                    Way.STAGES,
+                    "apply " + names + " in an earlier stage"
+                            + (apply.applier().tool() == Applier.Tool.FLUX
+                                    ? ": a Kustomization of its own, which this one dependsOn"
+                                    : ""),
+                    List.of(),
+                    roles));
         }
         Optional.ofNullable(grant(apply, input)).ifPresent(fixes::add);
         return fixes;
     }
 
-    public boolean safe() { return way != Way.GRANT; }
+    public boolean safe() {
+        return way != Way.GRANT;
+    }
 
     /** A grant may uncover a further obstacle, so it is built up until the apply passes. */
     private static @Nullable ApplyFix grant(Apply apply, List<Resource> input) {
@@ -68,10 +83,20 @@ public record ApplyFix(Way way, String title, List<String> costs, List<Resource>
             List<Resource> grant = manifests(apply, needed);
             List<Apply.Outcome> outcomes = apply.run(input, grant);
             if (passes(outcomes)) {
-                List<String> costs = needed.entrySet().stream().flatMap(scope -> scope.getValue().stream().map(permission -> consequence(permission, scope.getKey()))).toList();
-                return new ApplyFix(Way.GRANT, "have an admin apply a grant to " + apply.actor().name(), costs, grant);
+                List<String> costs = needed.entrySet().stream()
+                        .flatMap(scope ->
+                                scope.getValue().stream().map(permission -> consequence(permission, scope.getKey())))
+                        .toList();
+                return new ApplyFix(
+                        Way.GRANT,
+                        "have an admin apply a grant to " + apply.actor().name(),
+                        costs,
+                        grant);
             }
-            outcomes.forEach(outcome -> outcome.obstacles().forEach(obstacle -> needed.computeIfAbsent(outcome.object().ref().namespace(), scope -> new LinkedHashSet<>()).addAll(narrowest(outcome.object(), obstacle))));
+            outcomes.forEach(outcome -> outcome.obstacles()
+                    .forEach(obstacle -> needed.computeIfAbsent(
+                                    outcome.object().ref().namespace(), scope -> new LinkedHashSet<>())
+                            .addAll(narrowest(outcome.object(), obstacle))));
             if (needed.values().stream().flatMap(Set::stream).anyMatch(ApplyFix::tooWide)) {
                 return null;
             }
@@ -81,34 +106,77 @@ public record ApplyFix(Way way, String title, List<String> costs, List<Resource>
 
     private static List<Permission> narrowest(Resource object, Obstacle obstacle) {
         ObjectRef role = Binding.of(object).role();
-        return obstacle.type() == Obstacle.Type.ESCALATION_REFUSED && object.body().has("roleRef") ? List.of(new Permission("bind", Kind.ROLE.group(), Kind.pluralOf(role.kind()), role.name())) : obstacle.missing();
+        return obstacle.type() == Obstacle.Type.ESCALATION_REFUSED
+                        && object.body().has("roleRef")
+                ? List.of(new Permission("bind", Kind.ROLE.group(), Kind.pluralOf(role.kind()), role.name()))
+                : obstacle.missing();
     }
 
     private static boolean tooWide(Permission permission) {
-        return permission.toString().contains("*") || permission.verb().equals("escalate") || (permission.verb().equals("bind") && List.of("", "cluster-admin").contains(permission.name()));
+        return permission.toString().contains("*")
+                || permission.verb().equals("escalate")
+                || (permission.verb().equals("bind")
+                        && List.of("", "cluster-admin").contains(permission.name()));
     }
 
     private static String consequence(Permission permission, String namespace) {
         String where = namespace.isEmpty() ? " in the whole cluster" : " in namespace " + namespace;
-        return permission.verb().equals("bind") ? "the actor can give the role " + permission.name() + ", whatever it holds, to anyone" + where : "the actor can " + permission + where;
+        return permission.verb().equals("bind")
+                ? "the actor can give the role " + permission.name() + ", whatever it holds, to anyone" + where
+                : "the actor can " + permission + where;
     }
 
     private static List<Resource> manifests(Apply apply, Map<String, Set<Permission>> needed) {
         ObjectRef account = User.accountNamed(apply.actor().name());
-        Mapping subject = account == null ? Nodes.mapping("apiGroup", Kind.ROLE.group(), "kind", "User", "name", apply.actor().name()) : Nodes.mapping("kind", account.kind(), "name", account.name(), "namespace", account.namespace());
-        return needed.entrySet().stream().filter(scope -> !scope.getValue().isEmpty()).flatMap(scope -> {
-            String namespace = scope.getKey();
-            Kind role = namespace.isEmpty() ? Kind.CLUSTER_ROLE : Kind.ROLE;
-            Kind binding = namespace.isEmpty() ? Kind.CLUSTER_ROLE_BINDING : Kind.ROLE_BINDING;
-            String name = Stream.iterate(1, n -> n + 1).map(n -> n == 1 ? NAME : NAME + "-" + n).filter(free -> Stream.of(role, binding).allMatch(kind -> apply.snapshot().find(Query.one(kind, namespace, free)).orNull() == null)).findFirst().orElseThrow();
-            return Stream.of(Resource.of(role, namespace, name, Nodes.mapping("rules", RuleSets.compact(scope.getValue()))),
-                Resource.of(binding, namespace, name, Nodes.mapping("roleRef", Nodes.mapping("apiGroup", role.group(), "kind", role.title(), "name", name), "subjects", List.of(subject))));
-        }).toList();
+        Mapping subject = account == null
+                ? Nodes.mapping(
+                        "apiGroup",
+                        Kind.ROLE.group(),
+                        "kind",
+                        "User",
+                        "name",
+                        apply.actor().name())
+                : Nodes.mapping("kind", account.kind(), "name", account.name(), "namespace", account.namespace());
+        return needed.entrySet().stream()
+                .filter(scope -> !scope.getValue().isEmpty())
+                .flatMap(scope -> {
+                    String namespace = scope.getKey();
+                    Kind role = namespace.isEmpty() ? Kind.CLUSTER_ROLE : Kind.ROLE;
+                    Kind binding = namespace.isEmpty() ? Kind.CLUSTER_ROLE_BINDING : Kind.ROLE_BINDING;
+                    String name = Stream.iterate(1, n -> n + 1)
+                            .map(n -> n == 1 ? NAME : NAME + "-" + n)
+                            .filter(free -> Stream.of(role, binding)
+                                    .allMatch(kind -> apply.snapshot()
+                                                    .find(Query.one(kind, namespace, free))
+                                                    .orNull()
+                                            == null))
+                            .findFirst()
+                            .orElseThrow();
+                    return Stream.of(
+                            Resource.of(
+                                    role, namespace, name, Nodes.mapping("rules", RuleSets.compact(scope.getValue()))),
+                            Resource.of(
+                                    binding,
+                                    namespace,
+                                    name,
+                                    Nodes.mapping(
+                                            "roleRef",
+                                            Nodes.mapping("apiGroup", role.group(), "kind", role.title(), "name", name),
+                                            "subjects",
+                                            List.of(subject))));
+                })
+                .toList();
     }
 
-    private static boolean passes(List<Apply.Outcome> outcomes) { return outcomes.stream().allMatch(outcome -> outcome.verdict().equals("allowed")); }
+    private static boolean passes(List<Apply.Outcome> outcomes) {
+        return outcomes.stream().allMatch(outcome -> outcome.verdict().equals("allowed"));
+    }
 
-private static boolean isRole(Resource object) { return object.kind() == Kind.ROLE || object.kind() == Kind.CLUSTER_ROLE; }
+    private static boolean isRole(Resource object) {
+        return object.kind() == Kind.ROLE || object.kind() == Kind.CLUSTER_ROLE;
+    }
 
-private static String file(Resource object) { return object.body().at() instanceof Position at ? at.file() : ""; }
+    private static String file(Resource object) {
+        return object.body().at() instanceof Position at ? at.file() : "";
+    }
 }

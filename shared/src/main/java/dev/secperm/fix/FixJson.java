@@ -1,12 +1,11 @@
 package dev.secperm.fix;
 
-import java.util.Locale;
-import dev.secperm.manifest.Resource;
-
 import dev.secperm.finding.Finding;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
+import dev.secperm.manifest.Resource;
+import java.util.Locale;
 
 /** A fix in the published JSON shape. */
 public final class FixJson {
@@ -37,8 +36,23 @@ public final class FixJson {
                 Difference.patch(Difference.between(fix.before().body(), fix.after())));
     }
 
-public static Mapping of(ApplyFix fix, boolean applied) {
- return Nodes.mapping("way", fix.way().name().toLowerCase(Locale.ROOT), "summary", fix.title(), "safe", fix.safe(), "costs", fix.costs(), "applied", applied,
-   "objects", fix.objects().stream().map(Resource::ref).toList(), "manifests", fix.way() == ApplyFix.Way.REORDER ? null : fix.objects().stream().map(Resource::body).toList());
-}
+    public static Mapping of(ApplyFix fix, boolean applied) {
+        return Nodes.mapping(
+                "way",
+                fix.way().name().toLowerCase(Locale.ROOT),
+                "summary",
+                fix.title(),
+                "safe",
+                fix.safe(),
+                "costs",
+                fix.costs(),
+                "applied",
+                applied,
+                "objects",
+                fix.objects().stream().map(Resource::ref).toList(),
+                "manifests",
+                fix.way() == ApplyFix.Way.REORDER
+                        ? null
+                        : fix.objects().stream().map(Resource::body).toList());
+    }
 }

@@ -48,12 +48,16 @@ public record Repair(Resource original, Mapping body, List<Fix> fixes, List<Find
                 fixes.isEmpty()
                         ? workload.body()
                         : subject.body().with("metadata", workload.body().get("metadata")),
-                fixes, report.findings(), List.of());
+                fixes,
+                report.findings(),
+                List.of());
     }
 
-    public boolean changes() { return body != original.body(); }
+    public boolean changes() {
+        return body != original.body();
+    }
 
-/** A note about a file that works is not worth a change; a field that does nothing is. */
+    /** A note about a file that works is not worth a change; a field that does nothing is. */
     public static boolean worthFixing(Finding finding) {
         return finding.severity() != Severity.INFO || finding.type() == FindingType.CHANGE_POLICY_IGNORED;
     }

@@ -34,7 +34,9 @@ public record Search(Engine engine, @Nullable String copyImage) {
             return edits.stream().map(Edit::method).toList();
         }
 
-        Edit.Method worst() { return Collections.max(methods()); }
+        Edit.Method worst() {
+            return Collections.max(methods());
+        }
     }
 
     /** The report must be of {@link #subjectOf} the workload. At most so many alternatives are returned. */

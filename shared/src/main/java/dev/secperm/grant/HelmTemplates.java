@@ -1,17 +1,17 @@
 package dev.secperm.grant;
 
 import dev.secperm.manifest.BadInputException;
-import dev.secperm.rbac.Binding;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
-import java.util.Objects;
-import dev.secperm.workload.Pods;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Resource;
 import dev.secperm.manifest.YamlWriter;
+import dev.secperm.rbac.Binding;
+import dev.secperm.workload.Pods;
+import java.util.Objects;
 
 /** A plan as a chart's template. Objects exist only when RBAC is on, and a level's only once its policy has a name. */
 public record HelmTemplates(Plan plan, String valuesKey) {
@@ -20,15 +20,28 @@ public record HelmTemplates(Plan plan, String valuesKey) {
     private static final String POLICY = "@@policy@@";
 
     public String text() {
-        StringBuilder text = new StringBuilder("# Add to values.yaml:\n#\n# rbac:\n#   create: true\n#   " + valuesKey + ":\n#     nonprivileged: \"\"\n#     privileged: \"\"\n");
-        plan.changes().stream().filter(change -> Objects.requireNonNull(change.getKey().kind()).runsPods()).forEach(change -> text.append("#\n# With RBAC on, ").append(literal(change.getKey().ref().display().replaceAll("\\p{Cntrl}", " ")))
-            .append(" needs serviceAccountName: RELEASE-").append(literal(Pods.account(Pods.templatePath(Objects.requireNonNull(change.getKey().kind())).mappingIn(change.getValue())).replaceAll("\\p{Cntrl}", " "))).append('\n'));
-        text.append("{{- $rbac := .Values.rbac | default dict }}\n{{- $policies := get $rbac \"").append(valuesKey).append("\" | default dict }}\n{{- if $rbac.create }}\n");
+        StringBuilder text = new StringBuilder("# Add to values.yaml:\n#\n# rbac:\n#   create: true\n#   " + valuesKey
+                + ":\n#     nonprivileged: \"\"\n#     privileged: \"\"\n");
+        plan.changes().stream()
+                .filter(change -> Objects.requireNonNull(change.getKey().kind()).runsPods())
+                .forEach(change -> text.append("#\n# With RBAC on, ")
+                        .append(literal(change.getKey().ref().display().replaceAll("\\p{Cntrl}", " ")))
+                        .append(" needs serviceAccountName: RELEASE-")
+                        .append(literal(Pods.account(Pods.templatePath(Objects.requireNonNull(
+                                                change.getKey().kind()))
+                                        .mappingIn(change.getValue()))
+                                .replaceAll("\\p{Cntrl}", " ")))
+                        .append('\n'));
+        text.append("{{- $rbac := .Values.rbac | default dict }}\n{{- $policies := get $rbac \"")
+                .append(valuesKey)
+                .append("\" | default dict }}\n{{- if $rbac.create }}\n");
         for (Plan.Addition addition : plan.additions()) {
             Need need = addition.uses();
             String policy = need == null ? "" : "$policies." + need.name();
-            String yaml = literal(YamlWriter.block(templated(addition))).replaceAll("'" + RELEASE + "([^'\\n]*)'", "{{ printf \"%s-%s\" .Release.Name `$1` | quote }}")
-                .replace("'" + NAMESPACE + "'", "{{ .Release.Namespace | quote }}").replace("'" + POLICY + "'", "{{ " + policy + " | quote }}");
+            String yaml = literal(YamlWriter.block(templated(addition)))
+                    .replaceAll("'" + RELEASE + "([^'\\n]*)'", "{{ printf \"%s-%s\" .Release.Name `$1` | quote }}")
+                    .replace("'" + NAMESPACE + "'", "{{ .Release.Namespace | quote }}")
+                    .replace("'" + POLICY + "'", "{{ " + policy + " | quote }}");
             text.append(need == null ? "---\n" + yaml : "{{- if " + policy + " }}\n---\n" + yaml + "{{- end }}\n");
         }
         return text.append("{{- end }}\n").toString();
@@ -36,8 +49,11 @@ public record HelmTemplates(Plan plan, String valuesKey) {
 
     private Mapping templated(Plan.Addition addition) {
         Resource object = addition.object();
-        Mapping body = Pointer.of("metadata", "name").set(object.body(), carried(object.ref().name()));
-        body = object.ref().namespace().isEmpty() ? body : Pointer.of("metadata", "namespace").set(body, Nodes.of(NAMESPACE));
+        Mapping body = Pointer.of("metadata", "name")
+                .set(object.body(), carried(object.ref().name()));
+        body = object.ref().namespace().isEmpty()
+                ? body
+                : Pointer.of("metadata", "namespace").set(body, Nodes.of(NAMESPACE));
         if (object.kind() == Kind.ROLE) {
             return Pointer.of("rules", "0", "resourceNames", "0").set(body, Nodes.of(POLICY));
         } else if (!body.has("subjects")) {
@@ -47,10 +63,15 @@ public record HelmTemplates(Plan plan, String valuesKey) {
         ObjectRef account = binding.subjects().get(0).ref();
         body = Pointer.of("subjects", "0", "namespace").set(body, Nodes.of(NAMESPACE));
         body = made(account) ? Pointer.of("subjects", "0", "name").set(body, carried(account.name())) : body;
-        return made(binding.role()) ? Pointer.of("roleRef", "name").set(body, carried(binding.role().name())) : body;
+        return made(binding.role())
+                ? Pointer.of("roleRef", "name").set(body, carried(binding.role().name()))
+                : body;
     }
 
-    private boolean made(ObjectRef ref) { return plan.additions().stream().anyMatch(addition -> addition.object().ref().equals(ref)); }
+    private boolean made(ObjectRef ref) {
+        return plan.additions().stream()
+                .anyMatch(addition -> addition.object().ref().equals(ref));
+    }
 
     private static Node carried(String name) {
         if (!name.matches("[-a-zA-Z0-9.:_]+")) {
@@ -60,5 +81,7 @@ public record HelmTemplates(Plan plan, String valuesKey) {
     }
 
     /** Keeps Helm from acting on braces in a user's text. */
-    private static String literal(String text) { return text.replace("{{", "{{ \"{{\" }}"); }
+    private static String literal(String text) {
+        return text.replace("{{", "{{ \"{{\" }}");
+    }
 }

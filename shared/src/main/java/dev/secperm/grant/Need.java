@@ -1,17 +1,17 @@
 package dev.secperm.grant;
-import dev.secperm.admission.constraints.Width;
 
-import dev.secperm.snapshot.KubernetesVersion;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.admission.podsecurity.PodSecurityLevel;
-import dev.secperm.workload.Pods;
 import dev.secperm.admission.Replay;
-import dev.secperm.manifest.Resource;
-import dev.secperm.snapshot.Schema;
 import dev.secperm.admission.constraints.Selection;
-import java.util.stream.Stream;
+import dev.secperm.admission.constraints.Width;
+import dev.secperm.admission.podsecurity.PodSecurityLevel;
+import dev.secperm.manifest.Resource;
+import dev.secperm.snapshot.KubernetesVersion;
+import dev.secperm.snapshot.Schema;
+import dev.secperm.workload.Pods;
 import dev.secperm.workload.Workload;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The least policy that admits a workload: its name or level, and how much that allows. */
 public record Need(String name, int width) {
@@ -19,16 +19,23 @@ public record Need(String name, int width) {
     public static final Need PRIVILEGED = new Need("privileged", Integer.MAX_VALUE);
     public static final String ANNOTATION = "secperm.dev/policy-level";
 
-    
-
     /** Whether its annotation raises the workload to the privileged level. */
     static boolean raised(Workload workload) {
-        return Stream.of(workload.resource().body(), workload.pod()).map(Pods::annotations).map(annotations -> Schema.choice(annotations, ANNOTATION, NONPRIVILEGED.name, PRIVILEGED.name)).toList().contains(PRIVILEGED.name);
+        return Stream.of(workload.resource().body(), workload.pod())
+                .map(Pods::annotations)
+                .map(annotations -> Schema.choice(annotations, ANNOTATION, NONPRIVILEGED.name, PRIVILEGED.name))
+                .toList()
+                .contains(PRIVILEGED.name);
     }
 
     /** With no policies to try, whatever the baseline level of Pod Security refuses is privileged. */
     public static Need level(Workload workload) {
-        return raised(workload) || !new PodSecurityLevel("baseline", KubernetesVersion.NEWEST_TESTED.minor()).check(workload.pod()).isEmpty() ? PRIVILEGED : NONPRIVILEGED;
+        return raised(workload)
+                        || !new PodSecurityLevel("baseline", KubernetesVersion.NEWEST_TESTED.minor())
+                                .check(workload.pod())
+                                .isEmpty()
+                ? PRIVILEGED
+                : NONPRIVILEGED;
     }
 
     /** Null if none of the policies admits it. */

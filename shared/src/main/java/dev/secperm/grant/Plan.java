@@ -1,10 +1,10 @@
 package dev.secperm.grant;
 
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Resource;
 import java.util.List;
 import java.util.Map;
-import dev.secperm.manifest.Mapping;
 import org.jspecify.annotations.Nullable;
-import dev.secperm.manifest.Resource;
 
 /**
  * What a set of workloads needs.

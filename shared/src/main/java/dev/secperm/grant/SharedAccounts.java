@@ -1,22 +1,22 @@
 package dev.secperm.grant;
 
-import java.util.ArrayList;
 import dev.secperm.admission.Chain;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import dev.secperm.rbac.Grant;
+import dev.secperm.admission.Replay;
+import dev.secperm.admission.constraints.Selection;
 import dev.secperm.manifest.Kind;
+import dev.secperm.rbac.Grant;
+import dev.secperm.rbac.Permission;
+import dev.secperm.rbac.Rbac;
+import dev.secperm.rbac.User;
+import dev.secperm.workload.Pods;
+import dev.secperm.workload.Workload;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.secperm.rbac.Permission;
-import dev.secperm.workload.Pods;
-import dev.secperm.rbac.Rbac;
-import dev.secperm.admission.Replay;
-import dev.secperm.admission.constraints.Selection;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.secperm.rbac.User;
-import dev.secperm.workload.Workload;
 
 /** Finds the workloads that can use a wider SCC or PSP than they need, because another on their account needs it. */
 public record SharedAccounts(Chain chain, Replay replay, Rbac rbac) {
@@ -24,23 +24,48 @@ public record SharedAccounts(Chain chain, Replay replay, Rbac rbac) {
 
     public List<Excess> among(List<Workload> workloads) {
         List<Excess> found = new ArrayList<>();
-        workloads.stream().collect(Collectors.groupingBy(workload -> User.account(workload.namespace(), Pods.account(workload.pod())), LinkedHashMap::new, Collectors.toList())).forEach((account, members) -> {
-            for (Selection policies : members.size() < 2 ? List.<Selection>of() : chain.selections(replay.unjudgedPod(members.get(0)))) {
-                List<Map.Entry<Workload, Need>> needs = needs(policies, members);
-                needs.stream().max(Comparator.comparingInt(entry -> entry.getValue().width())).ifPresent(widest -> add(policies.kind(), account, widest, needs, found));
-            }
-        });
+        workloads.stream()
+                .collect(Collectors.groupingBy(
+                        workload -> User.account(workload.namespace(), Pods.account(workload.pod())),
+                        LinkedHashMap::new,
+                        Collectors.toList()))
+                .forEach((account, members) -> {
+                    for (Selection policies : members.size() < 2
+                            ? List.<Selection>of()
+                            : chain.selections(replay.unjudgedPod(members.get(0)))) {
+                        List<Map.Entry<Workload, Need>> needs = needs(policies, members);
+                        needs.stream()
+                                .max(Comparator.comparingInt(
+                                        entry -> entry.getValue().width()))
+                                .ifPresent(widest -> add(policies.kind(), account, widest, needs, found));
+                    }
+                });
         return found;
     }
 
     public List<Map.Entry<Workload, Need>> needs(Selection policies, List<Workload> workloads) {
-        return workloads.stream().flatMap(workload -> Stream.ofNullable(Need.among(policies, workload, replay)).map(need -> Map.entry(workload, need))).toList();
+        return workloads.stream()
+                .flatMap(workload -> Stream.ofNullable(Need.among(policies, workload, replay))
+                        .map(need -> Map.entry(workload, need)))
+                .toList();
     }
 
-    private void add(Kind kind, User account, Map.Entry<Workload, Need> widest, List<Map.Entry<Workload, Need>> needs, List<Excess> found) {
+    private void add(
+            Kind kind,
+            User account,
+            Map.Entry<Workload, Need> widest,
+            List<Map.Entry<Workload, Need>> needs,
+            List<Excess> found) {
         Need wider = widest.getValue();
         rbac.grants(account, widest.getKey().namespace()).stream()
-            .filter(grant -> !grant.subject().group() && Stream.of(kind.group(), "extensions").anyMatch(group -> grant.allows(new Permission("use", group, kind.plural(), wider.name())))).findFirst()
-            .ifPresent(grant -> needs.stream().filter(entry -> entry.getValue().width() < wider.width()).forEach(entry -> found.add(new Excess(entry.getKey(), entry.getValue(), widest.getKey(), wider, kind, grant))));
+                .filter(grant -> !grant.subject().group()
+                        && Stream.of(kind.group(), "extensions")
+                                .anyMatch(group ->
+                                        grant.allows(new Permission("use", group, kind.plural(), wider.name()))))
+                .findFirst()
+                .ifPresent(grant -> needs.stream()
+                        .filter(entry -> entry.getValue().width() < wider.width())
+                        .forEach(entry -> found.add(
+                                new Excess(entry.getKey(), entry.getValue(), widest.getKey(), wider, kind, grant))));
     }
 }

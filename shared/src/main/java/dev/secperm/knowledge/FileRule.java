@@ -1,12 +1,11 @@
 package dev.secperm.knowledge;
 
-import java.util.regex.Pattern;
-
 import dev.secperm.evidence.Evidence;
 import dev.secperm.manifest.Mapping;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +18,8 @@ public record FileRule(
         List<Demand> accepts,
         List<Demand> parents,
         Set<Trait> traits,
-        String outcome, @Nullable Pattern complaint) {
+        String outcome,
+        @Nullable Pattern complaint) {
 
     public enum Trait {
         DIRECTORY("directory"),
@@ -78,6 +78,9 @@ public record FileRule(
                 Arrays.stream(Trait.values())
                         .filter(trait -> row.isTrue(trait.column))
                         .collect(Collectors.toUnmodifiableSet()),
-                row.text("outcome", "will fail"), row.has("complaint") ? Pattern.compile(row.text("complaint", "").replace("PATH", "([^\\s\"'\\\\]{1,255})")) : null);
+                row.text("outcome", "will fail"),
+                row.has("complaint")
+                        ? Pattern.compile(row.text("complaint", "").replace("PATH", "([^\\s\"'\\\\]{1,255})"))
+                        : null);
     }
 }

@@ -34,7 +34,7 @@ public record ImageName(String registry, String repository, String tag) {
     public Truth atLeast(String version) {
         String[] wanted = version.split("\\.", -1);
         String[] parts =
-                tag.replaceFirst("^v", "").replaceFirst("[^0-9.].*", "").split("\\.", -1);
+                tag.replaceFirst("^v", "").replaceFirst("(?s)[^0-9.].*", "").split("\\.", -1);
         for (int i = 0; i < wanted.length; i++) {
             if (i >= parts.length || parts[i].isEmpty()) {
                 boolean anyLaterPartWillDo = Arrays.stream(wanted).skip(i).allMatch("0"::equals);

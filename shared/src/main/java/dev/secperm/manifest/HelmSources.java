@@ -1,9 +1,8 @@
 package dev.secperm.manifest;
 
 import java.util.Iterator;
-import java.util.TreeMap;
-
 import java.util.NavigableMap;
+import java.util.TreeMap;
 
 /** The {@code # Source:} comments in which Helm names the template of each document. */
 final class HelmSources {

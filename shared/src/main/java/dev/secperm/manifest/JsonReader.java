@@ -35,13 +35,20 @@ public final class JsonReader {
     /** The one object that a server or a program answered with. */
     public static Mapping object(byte[] json) {
         try (JsonParser parser = FACTORY.createParser(json)) {
-            parser.nextToken(); return object(parser); } catch (IOException e) { throw new BadInputException(null, "not valid JSON"); } }
+            parser.nextToken();
+            return object(parser);
+        } catch (IOException e) {
+            throw new BadInputException(null, "not valid JSON");
+        }
+    }
 
-/** The object at which a parser stands. */
-public static Mapping object(JsonParser parser) throws IOException {
- if (parser.currentToken() != JsonToken.START_OBJECT) { throw new BadInputException(null, "not a JSON object"); }
- return new JsonReader(null, parser).mapping(0, null);
-}
+    /** The object at which a parser stands. */
+    public static Mapping object(JsonParser parser) throws IOException {
+        if (parser.currentToken() != JsonToken.START_OBJECT) {
+            throw new BadInputException(null, "not a JSON object");
+        }
+        return new JsonReader(null, parser).mapping(0, null);
+    }
 
     /** For text that anybody may have written, such as an annotation. */
     public static Mapping objectOrEmpty(String json) {
@@ -73,8 +80,11 @@ public static Mapping object(JsonParser parser) throws IOException {
             case START_OBJECT -> mapping(depth, at);
             case START_ARRAY -> sequence(depth, at);
             case VALUE_STRING -> new Node.Text(parser.getText(), at);
-            case VALUE_NUMBER_INT -> parser.getTextLength() < 18 ? new Node.Int(parser.getLongValue(), parser.getText(), at) : Scalars.resolve(parser.getText(), at);
-case VALUE_NUMBER_FLOAT -> Scalars.resolve(parser.getText(), at);
+            case VALUE_NUMBER_INT ->
+                parser.getTextLength() < 18
+                        ? new Node.Int(parser.getLongValue(), parser.getText(), at)
+                        : Scalars.resolve(parser.getText(), at);
+            case VALUE_NUMBER_FLOAT -> Scalars.resolve(parser.getText(), at);
             case VALUE_TRUE, VALUE_FALSE -> new Node.Bool(parser.getBooleanValue(), at);
             default -> new Node.Null(at);
         };

@@ -1,7 +1,6 @@
 package dev.secperm.manifest;
 
-import java.util.stream.Stream;
-
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -9,6 +8,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Collects the objects of any number of files. A bad file or document becomes an error and spoils no other. */
 public final class Manifests {
@@ -61,7 +61,12 @@ public final class Manifests {
             if (node instanceof Node.Null) {
                 continue;
             }
-            if (found && !(node instanceof Mapping body && Stream.of("apiVersion", "kind", "metadata").filter(body::has).count() > 1)) {
+            if (found
+                    && !(node instanceof Mapping body
+                            && Stream.of("apiVersion", "kind", "metadata")
+                                            .filter(body::has)
+                                            .count()
+                                    > 1)) {
                 otherFiles.add(file);
             } else {
                 addObject(node, "", "");
@@ -92,10 +97,25 @@ public final class Manifests {
                 String itemKind = kind.substring(0, kind.length() - "List".length());
                 body.list("items").forEach(item -> addObject(item, itemKind.isEmpty() ? "" : apiVersion, itemKind));
             } else {
-                resources.add(Resource.of(body, apiVersion, kind, defaultNamespace));
+                resources.add(served(Resource.of(body, apiVersion, kind, defaultNamespace)));
             }
         } catch (BadInputException e) {
             errors.add(e.error());
         }
+    }
+
+    /** A mistyped workload would otherwise pass quietly, as a kind that secperm has no use for. A custom kind's group has a dot. */
+    private static Resource served(Resource object) {
+        Kind meant = object.kind() != null || Kind.groupOf(object.apiVersion()).contains(".")
+                ? null
+                : Kind.named(Normalizer.normalize(object.ref().kind(), Normalizer.Form.NFKC)
+                        .replaceAll("[^A-Za-z]", ""));
+        if (meant != null && !meant.group().contains(".")) {
+            throw new BadInputException(
+                    object.body().at(),
+                    "no cluster serves the kind \"" + object.ref().kind() + "\" in " + object.apiVersion()
+                            + "; did you mean " + meant.title() + " in " + meant.apiVersion() + "?");
+        }
+        return object;
     }
 }

@@ -1,22 +1,21 @@
 package dev.secperm.manifest;
 
-import org.jspecify.annotations.Nullable;
-import org.snakeyaml.engine.v2.events.DocumentStartEvent;
-import java.util.NavigableMap;
-
 import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.events.AliasEvent;
+import org.snakeyaml.engine.v2.events.DocumentStartEvent;
 import org.snakeyaml.engine.v2.events.Event;
 import org.snakeyaml.engine.v2.events.NodeEvent;
 import org.snakeyaml.engine.v2.events.ScalarEvent;
@@ -47,8 +46,8 @@ final class YamlReader {
     // A large input repeats a few hundred keys; sharing them halves the tree's memory.
     private final Map<String, String> keys = new HashMap<>();
     private final NavigableMap<Integer, String> templates;
-private @Nullable String template;
-private long values;
+    private @Nullable String template;
+    private long values;
 
     private int deepest;
 
@@ -56,7 +55,7 @@ private long values;
         this.linesBefore = linesBefore;
         this.aliasedValues = aliasedValues;
         this.file = file;
-this.templates = HelmSources.byLine(text);
+        this.templates = HelmSources.byLine(text);
         this.parser = new ParserImpl(SETTINGS, new StreamReader(SETTINGS, new StringReader(text)));
     }
 
@@ -76,12 +75,23 @@ this.templates = HelmSources.byLine(text);
     private void readAll(Consumer<Node> documents) {
         while (parser.hasNext()) {
             Event start = parser.next();
-if (start.getEventId() == Event.ID.DocumentStart) { anchors.clear();
-Event first = parser.next();
-// Helm's comment stands between the start of a document and its content.
-int from = ((DocumentStartEvent) start).isExplicit() ? start.getStartMark().map(Mark::getLine).orElse(0) : 0;
-template = templates.subMap(from, first.getStartMark().map(Mark::getLine).orElse(from)).values().stream().findFirst().orElse(null);
-documents.accept(node(first, 0));
+            if (start.getEventId() == Event.ID.DocumentStart) {
+                anchors.clear();
+                Event first = parser.next();
+                // Helm's comment stands between the start of a document and its content.
+                int from = ((DocumentStartEvent) start).isExplicit()
+                        ? start.getStartMark().map(Mark::getLine).orElse(0)
+                        : 0;
+                template =
+                        templates
+                                .subMap(
+                                        from,
+                                        first.getStartMark().map(Mark::getLine).orElse(from))
+                                .values()
+                                .stream()
+                                .findFirst()
+                                .orElse(null);
+                documents.accept(node(first, 0));
             }
         }
     }

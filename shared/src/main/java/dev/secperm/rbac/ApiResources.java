@@ -1,35 +1,42 @@
 package dev.secperm.rbac;
 
-import java.util.stream.Collectors;
 import dev.secperm.manifest.Kind;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The built-in resources that rules name most, with the group that serves each. */
 public final class ApiResources {
     private static final Map<String, String> GROUPS = Map.of(
-        "", "pods services endpoints secrets configmaps serviceaccounts persistentvolumeclaims persistentvolumes namespaces nodes replicationcontrollers resourcequotas limitranges",
-        "apps", "deployments replicasets statefulsets daemonsets controllerrevisions",
-        "batch", "jobs cronjobs",
-        "coordination.k8s.io", "leases",
-        "networking.k8s.io", "ingresses ingressclasses networkpolicies",
-        "rbac.authorization.k8s.io", "roles rolebindings clusterroles clusterrolebindings",
-        "storage.k8s.io", "storageclasses csidrivers csinodes volumeattachments",
-        "autoscaling", "horizontalpodautoscalers",
-        "policy", "poddisruptionbudgets podsecuritypolicies",
-        "security.openshift.io", "securitycontextconstraints");
-    private static final Map<String, String> GROUP_OF = GROUPS.entrySet().stream().flatMap(group -> Stream.of(group.getValue().split(" ", -1)).map(resource -> Map.entry(resource, group.getKey())))
-        .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
+            "",
+                    "pods services endpoints secrets configmaps serviceaccounts persistentvolumeclaims persistentvolumes namespaces nodes replicationcontrollers resourcequotas limitranges",
+            "apps", "deployments replicasets statefulsets daemonsets controllerrevisions",
+            "batch", "jobs cronjobs",
+            "coordination.k8s.io", "leases",
+            "networking.k8s.io", "ingresses ingressclasses networkpolicies",
+            "rbac.authorization.k8s.io", "roles rolebindings clusterroles clusterrolebindings",
+            "storage.k8s.io", "storageclasses csidrivers csinodes volumeattachments",
+            "autoscaling", "horizontalpodautoscalers",
+            "policy", "poddisruptionbudgets podsecuritypolicies",
+            "security.openshift.io", "securitycontextconstraints");
+    private static final Map<String, String> GROUP_OF = GROUPS.entrySet().stream()
+            .flatMap(group ->
+                    Stream.of(group.getValue().split(" ", -1)).map(resource -> Map.entry(resource, group.getKey())))
+            .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
 
     private ApiResources() {}
 
     /** Null for a resource that is not in the table. */
-    public static @Nullable String groupOf(String resource) { return GROUP_OF.get(resource); }
+    public static @Nullable String groupOf(String resource) {
+        return GROUP_OF.get(resource);
+    }
 
     /** Whether no custom resource can live in this group. */
-    public static boolean builtIn(String group) { return GROUPS.containsKey(group) || group.equals("core") || group.equals("v1") || group.contains("/"); }
+    public static boolean builtIn(String group) {
+        return GROUPS.containsKey(group) || group.equals("core") || group.equals("v1") || group.contains("/");
+    }
 
     /** Reads {@code VERB RESOURCE[.GROUP][/SUBRESOURCE] [NAME]} or {@code VERB /URL}; null if it is neither. */
     public static @Nullable Permission parse(String text) {
@@ -42,7 +49,12 @@ public final class ApiResources {
         String[] path = words[1].split("/", 2);
         String[] parts = path[0].split("\\.", 2);
         Kind kind = Kind.named(path[0]);
-        String group = kind != null ? kind.group() : parts.length == 2 ? parts[1] : Objects.toString(groupOf(parts[0]), "");
-        return new Permission(words[0], group, (kind == null ? parts[0] : kind.plural()) + (path.length == 2 ? "/" + path[1] : ""), words.length == 3 ? words[2] : "");
+        String group =
+                kind != null ? kind.group() : parts.length == 2 ? parts[1] : Objects.toString(groupOf(parts[0]), "");
+        return new Permission(
+                words[0],
+                group,
+                (kind == null ? parts[0] : kind.plural()) + (path.length == 2 ? "/" + path[1] : ""),
+                words.length == 3 ? words[2] : "");
     }
 }

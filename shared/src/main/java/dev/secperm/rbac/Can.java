@@ -1,12 +1,12 @@
 package dev.secperm.rbac;
 
-import java.util.stream.Collectors;
 import dev.secperm.manifest.Kind;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The answer to {@code --can}.
@@ -14,23 +14,53 @@ import java.util.stream.Stream;
  * @param misses for a no, the grants that come nearest, each as a sentence
  * @param server what an access review said; null if none was made
  */
-public record Can(Standing standing, Permission wanted, List<Grant> paths, List<String> misses, @Nullable Boolean server) {
+public record Can(
+        Standing standing,
+        Permission wanted,
+        List<Grant> paths,
+        List<String> misses,
+        @Nullable Boolean server) {
     private static final int MOST_MISSES = 5;
 
     public static Can of(Rbac rbac, Standing standing, Permission wanted) {
         Kind kind = Kind.named(wanted.resource().replaceFirst("/.*", ""));
-        boolean clusterWide = kind != null && !kind.namespaced() && kind.group().equals(wanted.group()) && !(kind == Kind.NAMESPACE && wanted.name().equals(standing.namespace()));
-        Map<Boolean, List<Grant>> counts = standing.grants().stream().filter(grant -> grant.allows(wanted)).collect(Collectors.partitioningBy(grant -> !clusterWide || grant.binding().ref().namespace().isEmpty()));
+        boolean clusterWide = kind != null
+                && !kind.namespaced()
+                && kind.group().equals(wanted.group())
+                && !(kind == Kind.NAMESPACE && wanted.name().equals(standing.namespace()));
+        Map<Boolean, List<Grant>> counts = standing.grants().stream()
+                .filter(grant -> grant.allows(wanted))
+                .collect(Collectors.partitioningBy(grant ->
+                        !clusterWide || grant.binding().ref().namespace().isEmpty()));
         List<Grant> paths = Objects.requireNonNull(counts.get(true));
         if (!paths.isEmpty()) {
             return new Can(standing, wanted, paths, List.of(), null);
         }
-        Stream<String> scoped = Objects.requireNonNull(counts.get(false)).stream().map(grant -> grant.describe() + " has it, but only a ClusterRoleBinding grants a cluster-scoped resource");
-        Stream<String> elsewhere = rbac.namespaces().stream().filter(namespace -> !namespace.equals(standing.namespace())).flatMap(namespace -> rbac.grants(standing.user(), namespace).stream())
-            .filter(grant -> grant.allows(wanted)).map(grant -> grant.describe() + " allows it in namespace " + grant.binding().ref().namespace() + " only");
-        Stream<String> nearby = standing.grants().stream().filter(grant -> grant.rules() != null).flatMap(grant -> RuleSets.atoms(Objects.requireNonNull(grant.rules())).stream()
-            .map(held -> miss(held, wanted)).filter(Objects::nonNull).map(miss -> grant.describe() + " allows it " + miss));
-        return new Can(standing, wanted, paths, Stream.of(scoped, elsewhere, nearby).flatMap(misses -> misses).distinct().limit(MOST_MISSES).toList(), null);
+        Stream<String> scoped = Objects.requireNonNull(counts.get(false)).stream()
+                .map(grant ->
+                        grant.describe() + " has it, but only a ClusterRoleBinding grants a cluster-scoped resource");
+        Stream<String> elsewhere = rbac.namespaces().stream()
+                .filter(namespace -> !namespace.equals(standing.namespace()))
+                .flatMap(namespace -> rbac.grants(standing.user(), namespace).stream())
+                .filter(grant -> grant.allows(wanted))
+                .map(grant -> grant.describe() + " allows it in namespace "
+                        + grant.binding().ref().namespace() + " only");
+        Stream<String> nearby = standing.grants().stream()
+                .filter(grant -> grant.rules() != null)
+                .flatMap(grant -> RuleSets.atoms(Objects.requireNonNull(grant.rules())).stream()
+                        .map(held -> miss(held, wanted))
+                        .filter(Objects::nonNull)
+                        .map(miss -> grant.describe() + " allows it " + miss));
+        return new Can(
+                standing,
+                wanted,
+                paths,
+                Stream.of(scoped, elsewhere, nearby)
+                        .flatMap(misses -> misses)
+                        .distinct()
+                        .limit(MOST_MISSES)
+                        .toList(),
+                null);
     }
 
     /** The server's word if there is one. Null if a binding or role that could not be read may allow it. */
@@ -38,28 +68,44 @@ public record Can(Standing standing, Permission wanted, List<Grant> paths, List<
         if (server != null) {
             return server;
         }
-        return byRbac() || standing.withheld().isEmpty() ? Boolean.valueOf(byRbac()) : null;
+        return (byRbac() || standing.withheld().isEmpty()) ? Boolean.valueOf(byRbac()) : null;
     }
 
-    public boolean byRbac() { return !paths.isEmpty() || standing.user().superuser(); }
+    public boolean byRbac() {
+        return !paths.isEmpty() || standing.user().superuser();
+    }
 
     /** The namespace that an access review must name. */
     public String scope() {
         Kind kind = Kind.named(wanted.resource().replaceFirst("/.*", ""));
-        return wanted.url() ? "" : kind == null || kind.namespaced() ? standing.namespace() : kind == Kind.NAMESPACE ? wanted.name() : "";
+        return wanted.url()
+                ? ""
+                : kind == null || kind.namespaced()
+                        ? standing.namespace()
+                        : kind == Kind.NAMESPACE ? wanted.name() : "";
     }
 
-    public Can withServer(@Nullable Boolean answer) { return new Can(standing, wanted, paths, misses, answer); }
+    public Can withServer(@Nullable Boolean answer) {
+        return new Can(standing, wanted, paths, misses, answer);
+    }
 
     /** Null unless the two differ in exactly one of group, subresource and name. */
     private static @Nullable String miss(Permission held, Permission wanted) {
         boolean group = held.group().equals(wanted.group()) || held.group().equals("*");
-        boolean resource = held.resource().equals(wanted.resource()) || held.resource().equals("*");
+        boolean resource =
+                held.resource().equals(wanted.resource()) || held.resource().equals("*");
         boolean name = held.name().isEmpty() || held.name().equals(wanted.name());
-        boolean related = held.resource().replaceFirst("/.*", "").equals(wanted.resource().replaceFirst("/.*", ""));
-        if (!List.of("*", wanted.verb()).contains(held.verb()) || held.url() || Stream.of(group, resource, name).filter(same -> !same).count() != 1) {
+        boolean related =
+                held.resource().replaceFirst("/.*", "").equals(wanted.resource().replaceFirst("/.*", ""));
+        if (!List.of("*", wanted.verb()).contains(held.verb())
+                || held.url()
+                || Stream.of(group, resource, name).filter(same -> !same).count() != 1) {
             return null;
         }
-        return !group ? "in API group \"" + held.group() + "\", not \"" + wanted.group() + "\"" : !name ? "only for the name " + held.name() : related ? "on " + held.resource() + ", not " + wanted.resource() : null;
+        return !group
+                ? "in API group \"" + held.group() + "\", not \"" + wanted.group() + "\""
+                : !name
+                        ? "only for the name " + held.name()
+                        : related ? "on " + held.resource() + ", not " + wanted.resource() : null;
     }
 }

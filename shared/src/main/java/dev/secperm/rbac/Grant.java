@@ -12,5 +12,7 @@ public record Grant(
                 && rules.stream().anyMatch(rule -> rule.allows(wanted));
     }
 
-public String describe() { return binding.role().display() + " from " + binding.ref().display(); }
+    public String describe() {
+        return binding.role().display() + " from " + binding.ref().display();
+    }
 }

@@ -8,9 +8,9 @@ package dev.secperm.rbac;
  */
 public record Permission(String verb, String group, String resource, String name) {
     /** What a rule's {@code nonResourceURLs: ["*"]} grants. No other rule covers it. */
-public static final String ANY_URL = "/\0*";
+    public static final String ANY_URL = "/\0*";
 
-public boolean url() {
+    public boolean url() {
         return resource.startsWith("/");
     }
 
@@ -19,7 +19,8 @@ public boolean url() {
     public String toString() {
         int slash = resource.indexOf('/');
         String qualified = group.isEmpty() || url()
-                ? resource.replace(ANY_URL, "*") : slash < 0
+                ? resource.replace(ANY_URL, "*")
+                : slash < 0
                         ? resource + "." + group
                         : resource.substring(0, slash) + "." + group + resource.substring(slash);
         return (verb + " " + qualified + " " + name).strip();

@@ -1,10 +1,9 @@
 package dev.secperm.rbac;
 
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-
 import dev.secperm.manifest.Mapping;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** One rule of a role. */
 public record PolicyRule(
@@ -31,7 +30,10 @@ public record PolicyRule(
         } else if (wanted.url()) {
             return urls.stream()
                     .anyMatch(url -> url.equals(wanted.resource())
-                            || url.equals("*") || (url.endsWith("*") && !wanted.resource().equals(Permission.ANY_URL) && wanted.resource().startsWith(url.replaceFirst("\\*+$", ""))));
+                            || url.equals("*")
+                            || (url.endsWith("*")
+                                    && !wanted.resource().equals(Permission.ANY_URL)
+                                    && wanted.resource().startsWith(url.replaceFirst("\\*+$", ""))));
         }
         return has(groups, wanted.group())
                 && hasResource(wanted.resource())
@@ -39,12 +41,16 @@ public record PolicyRule(
     }
 
     /** As in {@code get, list on pods, deployments.apps named web}. */
-public String describe() {
-  Stream<String> targets = groups.stream().flatMap(group -> resources.stream().map(resource -> new Permission("", group, resource, "").toString()));
-  return String.join(", ", verbs) + " on " + Stream.concat(targets, urls.stream()).collect(Collectors.joining(", ")) + (names.isEmpty() ? "" : " named " + String.join(", ", names));
-}
+    public String describe() {
+        Stream<String> targets = groups.stream()
+                .flatMap(group ->
+                        resources.stream().map(resource -> new Permission("", group, resource, "").toString()));
+        return String.join(", ", verbs) + " on "
+                + Stream.concat(targets, urls.stream()).collect(Collectors.joining(", "))
+                + (names.isEmpty() ? "" : " named " + String.join(", ", names));
+    }
 
-private boolean hasResource(String resource) {
+    private boolean hasResource(String resource) {
         int slash = resource.indexOf('/');
         return has(resources, resource) || (slash > 0 && resources.contains("*" + resource.substring(slash)));
     }

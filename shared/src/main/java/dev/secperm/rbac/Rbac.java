@@ -25,13 +25,15 @@ import org.jspecify.annotations.Nullable;
 /** Answers for the roles and bindings of a snapshot. Defaults stand in for those that it cannot have. */
 public final class Rbac {
     private final Snapshot snapshot;
-private final Map<ObjectRef, Resource> applied;
+    private final Map<ObjectRef, Resource> applied;
     private final Map<ObjectRef, Resource> defaults = new LinkedHashMap<>();
     private final Map<String, Map<String, List<Binding>>> byPrincipal = new HashMap<>();
     private final Map<ObjectRef, Optional<List<PolicyRule>>> rulesOfRole = new HashMap<>();
 
     /** {@code applied} holds what an apply has stored so far, which takes the place of the snapshot's. */
-public Rbac(Snapshot snapshot, List<Resource> moreDefaults, Map<ObjectRef, Resource> applied) { this.snapshot = snapshot; this.applied = applied;
+    public Rbac(Snapshot snapshot, List<Resource> moreDefaults, Map<ObjectRef, Resource> applied) {
+        this.snapshot = snapshot;
+        this.applied = applied;
         Lists.join(DefaultRoles.ALL, moreDefaults).forEach(object -> defaults.put(object.ref(), object));
     }
 
@@ -78,13 +80,19 @@ public Rbac(Snapshot snapshot, List<Resource> moreDefaults, Map<ObjectRef, Resou
     }
 
     /** Whether the rules of a role that was asked about are forbidden to the caller. */
-public boolean rolesWithheld() { return rulesOfRole.keySet().stream().anyMatch(this::withheld); }
+    public boolean rolesWithheld() {
+        return rulesOfRole.keySet().stream().anyMatch(this::withheld);
+    }
 
-/** The namespaces in which any RoleBinding is known. */
-public List<String> namespaces() { return snapshot.namespacesOf(Kind.ROLE_BINDING); }
+    /** The namespaces in which any RoleBinding is known. */
+    public List<String> namespaces() {
+        return snapshot.namespacesOf(Kind.ROLE_BINDING);
+    }
 
-public @Nullable Resource role(ObjectRef ref) {
-if (applied.containsKey(ref)) { return applied.get(ref); }
+    public @Nullable Resource role(ObjectRef ref) {
+        if (applied.containsKey(ref)) {
+            return applied.get(ref);
+        }
         Lookup lookup = lookup(ref);
         return lookup instanceof Lookup.Found || lookup instanceof Lookup.Absent ? lookup.orNull() : defaults.get(ref);
     }
@@ -102,8 +110,9 @@ if (applied.containsKey(ref)) { return applied.get(ref); }
             role.body().mappings("rules").forEach(rule -> rules.add(PolicyRule.of(rule)));
         }
         for (Selector selector : selectors) {
-            Collection<Resource> sources =
-                    role.stored() ? withApplied(snapshot.known(Kind.CLUSTER_ROLE, ""), Kind.CLUSTER_ROLE, "") : withDefaults(Kind.CLUSTER_ROLE);
+            Collection<Resource> sources = role.stored()
+                    ? withApplied(snapshot.known(Kind.CLUSTER_ROLE, ""), Kind.CLUSTER_ROLE, "")
+                    : withDefaults(Kind.CLUSTER_ROLE);
             sources.stream()
                     .filter(source ->
                             !(role.stored() && source.stored() && !source.body().has("aggregationRule"))
@@ -137,17 +146,29 @@ if (applied.containsKey(ref)) { return applied.get(ref); }
                     .forEach(object -> all.put(object.ref(), object));
         }
         snapshot.list(kind, "").forEach(object -> all.put(object.ref(), object));
-        return withApplied(all.values(), kind, ""); }
+        return withApplied(all.values(), kind, "");
+    }
 
-private Collection<Resource> withApplied(Collection<Resource> stored, Kind kind, String namespace) {
-  return applied.isEmpty() ? stored : Stream.concat(stored.stream().filter(object -> !applied.containsKey(object.ref())),
-     applied.values().stream().filter(object -> object.kind() == kind && object.ref().namespace().equals(namespace)).sorted(Comparator.comparing(object -> object.ref().name()))).toList();
-}
+    private Collection<Resource> withApplied(Collection<Resource> stored, Kind kind, String namespace) {
+        return applied.isEmpty()
+                ? stored
+                : Stream.concat(
+                                stored.stream().filter(object -> !applied.containsKey(object.ref())),
+                                applied.values().stream()
+                                        .filter(object -> object.kind() == kind
+                                                && object.ref().namespace().equals(namespace))
+                                        .sorted(Comparator.comparing(
+                                                object -> object.ref().name())))
+                        .toList();
+    }
 
-/** Whether this role's rules are forbidden to the caller. */
-boolean withheld(ObjectRef role) { return role(role) == null && lookup(role) instanceof Lookup.Withheld; }
+    /** Whether this role's rules are forbidden to the caller. */
+    boolean withheld(ObjectRef role) {
+        return role(role) == null && lookup(role) instanceof Lookup.Withheld;
+    }
 
-private Lookup lookup(ObjectRef role) {
-  return snapshot.find(Query.one(role.kind().equals(Kind.ROLE.title()) ? Kind.ROLE : Kind.CLUSTER_ROLE, role.namespace(), role.name()));
-}
+    private Lookup lookup(ObjectRef role) {
+        return snapshot.find(Query.one(
+                role.kind().equals(Kind.ROLE.title()) ? Kind.ROLE : Kind.CLUSTER_ROLE, role.namespace(), role.name()));
+    }
 }

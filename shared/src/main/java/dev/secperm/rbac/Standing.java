@@ -1,11 +1,11 @@
 package dev.secperm.rbac;
 
-import java.util.ArrayList;
 import dev.secperm.manifest.Kind;
-import java.util.List;
 import dev.secperm.manifest.ObjectRef;
-import java.util.Objects;
 import dev.secperm.snapshot.Query;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
@@ -15,18 +15,37 @@ import java.util.stream.Stream;
  */
 public record Standing(ObjectRef who, User user, String namespace, List<Grant> grants, List<Query> withheld) {
     public static Standing ofAccount(Rbac rbac, ObjectRef account) {
-        return of(rbac, account, User.authenticated(User.account(account.namespace(), account.name()).name(), List.of()), account.namespace());
+        return of(
+                rbac,
+                account,
+                User.authenticated(
+                        User.account(account.namespace(), account.name()).name(), List.of()),
+                account.namespace());
     }
 
     public static Standing of(Rbac rbac, ObjectRef who, User user, String namespace) {
         List<Grant> grants = rbac.grants(user, namespace);
-Stream<Query> roles = grants.stream().map(grant -> grant.binding().role()).filter(rbac::withheld).map(Query::of).filter(Objects::nonNull);
-return new Standing(who, user, namespace, grants, Stream.concat(rbac.withheld(namespace).stream(), roles).distinct().toList());
+        Stream<Query> roles = grants.stream()
+                .map(grant -> grant.binding().role())
+                .filter(rbac::withheld)
+                .map(Query::of)
+                .filter(Objects::nonNull);
+        return new Standing(
+                who,
+                user,
+                namespace,
+                grants,
+                Stream.concat(rbac.withheld(namespace).stream(), roles)
+                        .distinct()
+                        .toList());
     }
 
     /** Whether every account in the cluster has this grant. */
     public static boolean universal(Grant grant) {
-        return grant.binding().ref().namespace().isEmpty() && grant.subject().group() && List.of(User.AUTHENTICATED, User.ACCOUNTS).contains(grant.subject().principal());
+        return grant.binding().ref().namespace().isEmpty()
+                && grant.subject().group()
+                && List.of(User.AUTHENTICATED, User.ACCOUNTS)
+                        .contains(grant.subject().principal());
     }
 
     /** The SCCs and PSPs that a grant makes usable, such as {@code SCC anyuid}. */
@@ -36,9 +55,16 @@ return new Standing(who, user, namespace, grants, Stream.concat(rbac.withheld(na
             for (Kind kind : List.of(Kind.SCC, Kind.PSP)) {
                 // A rule for everything is on every cluster, also where there are no such policies.
                 boolean named = rule.resources().contains(kind.plural());
-                (rule.names().isEmpty() ? List.of("") : rule.names()).stream()
-                    .filter(name -> named && Stream.of(kind.group(), "extensions").anyMatch(group -> rule.allows(new Permission("use", group, kind.plural(), name))))
-                    .forEach(name -> usable.add(name.isEmpty() ? "every " + kind.title() : new ObjectRef(kind.title(), "", name).display()));
+                (rule.names().isEmpty() ? List.of("") : rule.names())
+                        .stream()
+                                .filter(name -> named
+                                        && Stream.of(kind.group(), "extensions")
+                                                .anyMatch(group ->
+                                                        rule.allows(new Permission("use", group, kind.plural(), name))))
+                                .forEach(name -> usable.add(
+                                        name.isEmpty()
+                                                ? "every " + kind.title()
+                                                : new ObjectRef(kind.title(), "", name).display()));
             }
         }
         return usable;

@@ -1,35 +1,36 @@
 package dev.secperm.report;
 
 import dev.secperm.apply.Apply;
-import dev.secperm.finding.bindings.ApplyFindings;
-import java.util.ArrayList;
-import dev.secperm.manifest.BadInputException;
-import dev.secperm.rbac.Binding;
-import dev.secperm.finding.bindings.BindingFindings;
-import java.util.stream.Collectors;
+import dev.secperm.evidence.Lists;
+import dev.secperm.evidence.Unknown;
 import dev.secperm.finding.Finding;
-import dev.secperm.rbac.Flaws;
+import dev.secperm.finding.bindings.ApplyFindings;
+import dev.secperm.finding.bindings.BindingFindings;
+import dev.secperm.grant.SharedAccounts;
+import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.Kind;
-import java.util.List;
-import dev.secperm.evidence.Lists;
-import java.util.Map;
 import dev.secperm.manifest.ObjectRef;
-import java.util.Objects;
+import dev.secperm.manifest.Resource;
+import dev.secperm.rbac.Binding;
+import dev.secperm.rbac.Flaws;
 import dev.secperm.rbac.PolicyRule;
 import dev.secperm.rbac.Rbac;
-import dev.secperm.manifest.Resource;
-import dev.secperm.grant.SharedAccounts;
 import dev.secperm.rbac.Standing;
-import java.util.stream.Stream;
-import dev.secperm.evidence.Unknown;
 import dev.secperm.workload.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Adds to a report what its accounts are bound to, and what is wrong with its roles and bindings. */
 public record BindingReports(Engine engine) {
-    
 
-    public SharedAccounts sharedAccounts() { return new SharedAccounts(engine.chain(), engine.replay(), engine.rbac()); }
+    public SharedAccounts sharedAccounts() {
+        return new SharedAccounts(engine.chain(), engine.replay(), engine.rbac());
+    }
 
     Report addTo(Report report, List<Resource> subjects) {
         Rbac rbac = engine.rbac();
@@ -39,40 +40,89 @@ public record BindingReports(Engine engine) {
         List<Standing> accounts = new ArrayList<>();
         try {
             for (Resource subject : subjects) {
-                List<Finding> findings = new Flaws(engine.snapshot(), rbac).in(subject).stream().map(BindingFindings::of).toList();
-                if (!findings.isEmpty() || (alone && Kind.groupOf(subject.apiVersion()).equals(Kind.ROLE.group()))) {
+                List<Finding> findings = new Flaws(engine.snapshot(), rbac)
+                        .in(subject).stream().map(BindingFindings::of).toList();
+                if (!findings.isEmpty()
+                        || (alone && Kind.groupOf(subject.apiVersion()).equals(Kind.ROLE.group()))) {
                     objects.add(new ObjectReport(subject, summary(subject, rbac), findings));
                 }
             }
-            Stream.concat(report.workloads().stream().map(workload -> Bindings.accountOf(workload.workload())), subjects.stream().filter(subject -> alone && subject.kind() == Kind.SERVICE_ACCOUNT).map(Resource::ref))
-                .distinct().forEach(account -> accounts.add(Standing.ofAccount(rbac, account)));
+            Stream.concat(
+                            report.workloads().stream().map(workload -> Bindings.accountOf(workload.workload())),
+                            subjects.stream()
+                                    .filter(subject -> alone && subject.kind() == Kind.SERVICE_ACCOUNT)
+                                    .map(Resource::ref))
+                    .distinct()
+                    .forEach(account -> accounts.add(Standing.ofAccount(rbac, account)));
         } catch (BadInputException e) {
             errors.add(e.error());
         }
-        boolean anyPolicyGranted = accounts.stream().flatMap(account -> account.grants().stream()).anyMatch(grant -> !grant.subject().group() && !Standing.policies(grant).isEmpty());
-        return new Report(anyPolicyGranted ? withExcess(report.workloads()) : report.workloads(), objects, report.unobserved(), errors.stream().distinct().toList()).withBindings(new Bindings(accounts, List.of(), List.of()));
+        boolean anyPolicyGranted = accounts.stream()
+                .flatMap(account -> account.grants().stream())
+                .anyMatch(grant ->
+                        !grant.subject().group() && !Standing.policies(grant).isEmpty());
+        return new Report(
+                        anyPolicyGranted ? withExcess(report.workloads()) : report.workloads(),
+                        objects,
+                        report.unobserved(),
+                        errors.stream().distinct().toList())
+                .withBindings(new Bindings(accounts, List.of(), List.of()));
     }
 
     public static Report ofApply(Apply apply, List<Resource> objects) {
         List<Apply.Outcome> outcomes = apply.run(objects, List.of());
-        List<Unknown> unknowns = outcomes.stream().filter(outcome -> !outcome.certain())
-            .map(outcome -> new Unknown(outcome.object().ref(), "its verdict, since the object or the actor's roles are forbidden to you", "this command, run by someone who may read RBAC")).toList();
-        return new Report(List.of(), outcomes.stream().map(outcome -> new ObjectReport(outcome.object(), outcome.verdict(), ApplyFindings.of(apply, outcome, objects))).toList(), unknowns, List.of()).withBindings(new Bindings(List.of(), List.of(), outcomes));
+        List<Unknown> unknowns = outcomes.stream()
+                .filter(outcome -> !outcome.certain())
+                .map(outcome -> new Unknown(
+                        outcome.object().ref(),
+                        "its verdict, since the object or the actor's roles are forbidden to you",
+                        "this command, run by someone who may read RBAC"))
+                .toList();
+        return new Report(
+                        List.of(),
+                        outcomes.stream()
+                                .map(outcome -> new ObjectReport(
+                                        outcome.object(), outcome.verdict(), ApplyFindings.of(apply, outcome, objects)))
+                                .toList(),
+                        unknowns,
+                        List.of())
+                .withBindings(new Bindings(List.of(), List.of(), outcomes));
     }
 
     private List<WorkloadReport> withExcess(List<WorkloadReport> workloads) {
-        Map<ObjectRef, List<Finding>> excess = sharedAccounts().among(workloads.stream().map(report -> Objects.requireNonNull(Workload.of(report.workload().resource()))).filter(workload -> !workload.stored()).toList())
-            .stream().collect(Collectors.groupingBy(entry -> entry.workload().ref(), Collectors.mapping(BindingFindings::of, Collectors.toList())));
-        return workloads.stream().map(report -> report.withFindings(Lists.join(report.findings(), excess.getOrDefault(report.workload().ref(), List.of())))).toList();
+        Map<ObjectRef, List<Finding>> excess = sharedAccounts()
+                .among(workloads.stream()
+                        .map(report -> Objects.requireNonNull(
+                                Workload.of(report.workload().resource())))
+                        .filter(workload -> !workload.stored())
+                        .toList())
+                .stream()
+                .collect(Collectors.groupingBy(
+                        entry -> entry.workload().ref(), Collectors.mapping(BindingFindings::of, Collectors.toList())));
+        return workloads.stream()
+                .map(report -> report.withFindings(Lists.join(
+                        report.findings(), excess.getOrDefault(report.workload().ref(), List.of()))))
+                .toList();
     }
 
     private static String summary(Resource object, Rbac rbac) {
         if (!object.body().has("roleRef")) {
-            return Objects.requireNonNullElse(rbac.rules(object.ref()), List.<PolicyRule>of()).stream().map(PolicyRule::describe).collect(Collectors.joining("; ", "allows ", ""));
+            return Objects.requireNonNullElse(rbac.rules(object.ref()), List.<PolicyRule>of()).stream()
+                    .map(PolicyRule::describe)
+                    .collect(Collectors.joining("; ", "allows ", ""));
         }
         Binding binding = Binding.of(object);
         List<PolicyRule> rules = rbac.rules(binding.role());
-        return "gives " + binding.role().display() + " to " + (binding.subjects().isEmpty() ? "nobody" : binding.subjects().stream().map(subject -> subject.ref().display()).collect(Collectors.joining(", ")))
-            + (rules == null ? "" : rules.stream().map(PolicyRule::describe).collect(Collectors.joining("; ", ", which allows ", "")));
+        return "gives " + binding.role().display() + " to "
+                + (binding.subjects().isEmpty()
+                        ? "nobody"
+                        : binding.subjects().stream()
+                                .map(subject -> subject.ref().display())
+                                .collect(Collectors.joining(", ")))
+                + (rules == null
+                        ? ""
+                        : rules.stream()
+                                .map(PolicyRule::describe)
+                                .collect(Collectors.joining("; ", ", which allows ", "")));
     }
 }

@@ -1,14 +1,5 @@
 package dev.secperm.report;
 
-import dev.secperm.finding.crash.Confirmations;
-import dev.secperm.finding.Finding;
-import java.util.HashMap;
-import dev.secperm.manifest.ObjectRef;
-import dev.secperm.crash.Testimony;
-
-import dev.secperm.rbac.Rbac;
-import dev.secperm.admission.constraints.Sccs;
-
 import dev.secperm.admission.Admission;
 import dev.secperm.admission.Chain;
 import dev.secperm.admission.Replay;
@@ -16,19 +7,26 @@ import dev.secperm.admission.blame.Blame;
 import dev.secperm.admission.blame.FailedCreates;
 import dev.secperm.admission.blame.ServerAnswer;
 import dev.secperm.admission.constraints.NamespaceRanges;
+import dev.secperm.admission.constraints.Sccs;
 import dev.secperm.admission.podsecurity.PodSecurityLevel;
+import dev.secperm.crash.Testimony;
 import dev.secperm.evidence.Lists;
 import dev.secperm.files.FileModel;
 import dev.secperm.files.PodFiles;
+import dev.secperm.finding.Finding;
 import dev.secperm.finding.admission.AdmissionFindings;
+import dev.secperm.finding.crash.Confirmations;
 import dev.secperm.finding.rules.Rules;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
+import dev.secperm.rbac.Rbac;
 import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Snapshot;
 import dev.secperm.workload.Workload;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,13 +41,19 @@ public final class Engine {
     private final Assumptions assumptions;
     private final Map<Resource, Object> parsedPolicies;
     private final Map<ObjectRef, Testimony> heard;
-private @Nullable Chain chain;
+    private @Nullable Chain chain;
     private long chainRevision;
 
     public Engine(Snapshot snapshot, Assumptions assumptions) {
-        this(snapshot, assumptions, new IdentityHashMap<>(), new HashMap<>()); }
+        this(snapshot, assumptions, new IdentityHashMap<>(), new HashMap<>());
+    }
 
-    private Engine(Snapshot snapshot, Assumptions assumptions, Map<Resource, Object> parsedPolicies, Map<ObjectRef, Testimony> heard) { this.heard = heard;
+    private Engine(
+            Snapshot snapshot,
+            Assumptions assumptions,
+            Map<Resource, Object> parsedPolicies,
+            Map<ObjectRef, Testimony> heard) {
+        this.heard = heard;
         this.parsedPolicies = parsedPolicies;
         this.snapshot = snapshot;
         this.assumptions = assumptions;
@@ -60,22 +64,30 @@ private @Nullable Chain chain;
         return new Engine(
                 snapshot,
                 new Assumptions(
-                        assumptions.imageUsers().with(image, uid), assumptions.openshift(), assumptions.actor()), parsedPolicies, heard);
+                        assumptions.imageUsers().with(image, uid), assumptions.openshift(), assumptions.actor()),
+                parsedPolicies,
+                heard);
     }
 
     /** The same engine, in a world that has these objects too. */
-public Engine with(List<Resource> objects) { return new Engine(snapshot.with(objects), assumptions, parsedPolicies, heard); }
+    public Engine with(List<Resource> objects) {
+        return new Engine(snapshot.with(objects), assumptions, parsedPolicies, heard);
+    }
 
-/** Takes note of what a workload's containers have complained of. It holds for each later try at a fix, too. */
-public void hear(ObjectRef workload, Testimony testimony) { heard.put(workload, testimony); }
+    /** Takes note of what a workload's containers have complained of. It holds for each later try at a fix, too. */
+    public void hear(ObjectRef workload, Testimony testimony) {
+        heard.put(workload, testimony);
+    }
 
-/** OpenShift's own roles count wherever there is a sign of it. */
-public Rbac rbac() {
-  boolean openshift = assumptions.openshift() || !snapshot.known(Kind.SCC, "").isEmpty() || snapshot.known(Kind.NAMESPACE, "").stream().anyMatch(NamespaceRanges::annotated);
-  return new Rbac(snapshot, openshift ? Sccs.DEFAULTS : List.of(), Map.of());
-}
+    /** OpenShift's own roles count wherever there is a sign of it. */
+    public Rbac rbac() {
+        boolean openshift = assumptions.openshift()
+                || !snapshot.known(Kind.SCC, "").isEmpty()
+                || snapshot.known(Kind.NAMESPACE, "").stream().anyMatch(NamespaceRanges::annotated);
+        return new Rbac(snapshot, openshift ? Sccs.DEFAULTS : List.of(), Map.of());
+    }
 
-public Snapshot snapshot() {
+    public Snapshot snapshot() {
         return snapshot;
     }
 
@@ -89,13 +101,17 @@ public Snapshot snapshot() {
                 .map(subject -> explain(subject, sightings))
                 .toList();
         List<ObjectReport> objects = PolicyReports.of(subjects, this::chain);
-        Report report = new Report( parts.stream().flatMap(part -> part.workloads().stream()).toList(),
+        Report report = new Report(
+                parts.stream().flatMap(part -> part.workloads().stream()).toList(),
                 objects,
                 List.of(),
                 Stream.concat(policyErrors().stream(), parts.stream().flatMap(part -> part.errors().stream()))
-                        .distinct().toList()); return new BindingReports(this).addTo(report, subjects); }
+                        .distinct()
+                        .toList());
+        return new BindingReports(this).addTo(report, subjects);
+    }
 
-private Report explain(Resource subject, Sightings sightings) {
+    private Report explain(Resource subject, Sightings sightings) {
         try {
             List<WorkloadReport> reports = Stream.ofNullable(Workload.of(subject))
                     .map(workload -> explain(workload, sightings))
@@ -120,9 +136,15 @@ private Report explain(Resource subject, Sightings sightings) {
                 assumptions.imageUsers(),
                 sightings.containers().getOrDefault(workload.ref(), Map.of()));
         Testimony testimony = heard.getOrDefault(workload.ref(), Testimony.NONE).withReported(workload, snapshot);
-PodFiles needed = testimony.addTo(files);
-List<Finding> findings = workload.stored() ? Confirmations.addTo(Rules.check(needed), needed, testimony) : Rules.check(needed);
-return new WorkloadReport(admission, needed, Lists.join(AdmissionFindings.of(workload.resource(), admission), findings), null, null);
+        PodFiles needed = testimony.addTo(files);
+        List<Finding> findings =
+                workload.stored() ? Confirmations.addTo(Rules.check(needed), needed, testimony) : Rules.check(needed);
+        return new WorkloadReport(
+                admission,
+                needed,
+                Lists.join(AdmissionFindings.of(workload.resource(), admission), findings),
+                null,
+                null);
     }
 
     /** The bad policies among those that the run so far has needed. */

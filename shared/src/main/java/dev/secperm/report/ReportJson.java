@@ -54,7 +54,7 @@ public final class ReportJson {
         });
         objects("findings", report.findings().toList(), entry -> finding(entry.object(), entry.finding()));
         objects("ignored", report.ignored(), entry -> finding(entry.object(), entry.finding()));
-objects("unknowns", report.unknowns(), unknown -> {
+        objects("unknowns", report.unknowns(), unknown -> {
             text("object", unknown.object());
             text("what", unknown.what());
             text("settledBy", unknown.settledBy());
@@ -71,8 +71,12 @@ objects("unknowns", report.unknowns(), unknown -> {
                     text("reason", entry.getValue().reason());
                     flag("mutates", entry.getValue().mutates());
                 });
-        objects("summary", Tally.of(report), tally -> { text("id", tally.type().id()); text("severity", tally.severity().label()); out.writeNumberField("objects", tally.objects()); });
-objects("errors", report.errors(), error -> {
+        objects("summary", Tally.of(report), tally -> {
+            text("id", tally.type().id());
+            text("severity", tally.severity().label());
+            out.writeNumberField("objects", tally.objects());
+        });
+        objects("errors", report.errors(), error -> {
             text("message", error.message());
             source(error.at());
         });
@@ -83,8 +87,10 @@ objects("errors", report.errors(), error -> {
     private void workload(WorkloadReport report) throws IOException {
         Workload workload = report.workload();
         text("object", report.subject().ref());
-text("apiVersion", report.subject().apiVersion());
-if (report.replicas() != null) { tree("pods", report.replicas().pods()); }
+        text("apiVersion", report.subject().apiVersion());
+        if (report.replicas() != null) {
+            tree("pods", report.replicas().pods());
+        }
         text("os", workload.windows() ? "windows" : "linux");
         out.writeObjectFieldStart("admission");
         admission(report.admission(), workload.stored());
@@ -217,7 +223,9 @@ if (report.replicas() != null) { tree("pods", report.replicas().pods()); }
         text("file", at.file());
         out.writeNumberField("line", at.line());
         out.writeNumberField("column", at.column());
-if (at.template() != null) { text("template", at.template()); }
+        if (at.template() != null) {
+            text("template", at.template());
+        }
         out.writeEndObject();
     }
 
@@ -231,7 +239,11 @@ if (at.template() != null) { text("template", at.template()); }
         out.writeEndArray();
     }
 
-    private void fields(Mapping more) throws IOException { for (String name : more.fields().keySet()) { tree(name, more.get(name)); } }
+    private void fields(Mapping more) throws IOException {
+        for (String name : more.fields().keySet()) {
+            tree(name, more.get(name));
+        }
+    }
 
     private void text(String name, @Nullable Object value) throws IOException {
         if (value == null) {

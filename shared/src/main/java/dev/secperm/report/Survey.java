@@ -1,25 +1,25 @@
 package dev.secperm.report;
 
-import java.util.ArrayList;
 import dev.secperm.admission.blame.ChangeRecord;
-import java.util.stream.Collectors;
+import dev.secperm.admission.constraints.Selection;
 import dev.secperm.crash.Complaints;
+import dev.secperm.evidence.Lists;
+import dev.secperm.finding.Silence;
 import dev.secperm.manifest.JsonWriter;
 import dev.secperm.manifest.Kind;
-import java.util.LinkedHashMap;
-import java.util.List;
-import dev.secperm.evidence.Lists;
-import java.util.Map;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
-import java.util.Objects;
-import dev.secperm.workload.Owners;
-import java.util.regex.Pattern;
 import dev.secperm.manifest.Resource;
-import dev.secperm.admission.constraints.Selection;
-import dev.secperm.finding.Silence;
 import dev.secperm.snapshot.Snapshot;
+import dev.secperm.workload.Owners;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Takes a cluster's pods one by one, and keeps one of each set that must come out alike. */
@@ -30,19 +30,33 @@ public final class Survey {
 
     private final Map<List<Object>, Group> groups = new LinkedHashMap<>();
 
-    public void add(Resource pod) { groups.computeIfAbsent(likeness(pod), key -> new Group(pod, new ArrayList<>())).names.add(pod.ref().name()); }
+    public void add(Resource pod) {
+        groups.computeIfAbsent(likeness(pod), key -> new Group(pod, new ArrayList<>()))
+                .names
+                .add(pod.ref().name());
+    }
 
-    public List<Resource> representatives() { return groups.values().stream().map(Group::first).toList(); }
+    public List<Resource> representatives() {
+        return groups.values().stream().map(Group::first).toList();
+    }
 
     /** Names each explanation after its workload. Replicas that differ, as those with claims of their own do, join where their findings agree. */
     public Report fold(Report report, Snapshot snapshot) {
-        Map<ObjectRef, List<String>> names = groups.values().stream().collect(Collectors.toMap(group -> group.first.ref(), Group::names, Lists::join));
+        Map<ObjectRef, List<String>> names = groups.values().stream()
+                .collect(Collectors.toMap(group -> group.first.ref(), Group::names, Lists::join));
         Map<List<Object>, WorkloadReport> folded = new LinkedHashMap<>();
         for (WorkloadReport pod : report.workloads()) {
             Resource owner = Owners.of(pod.workload().resource(), snapshot);
-            List<Object> outcome = List.of(owner.ref(), pod.findings().stream().map(finding -> finding.label() + finding.key()).toList());
-            Objects.requireNonNull(folded.computeIfAbsent(outcome, key -> pod.standingFor(new Replicas(owner, new ArrayList<>()))).replicas())
-                .pods().addAll(names.getOrDefault(pod.workload().ref(), List.of()));
+            List<Object> outcome = List.of(
+                    owner.ref(),
+                    pod.findings().stream()
+                            .map(finding -> finding.label() + finding.key())
+                            .toList());
+            Objects.requireNonNull(folded.computeIfAbsent(
+                                    outcome, key -> pod.standingFor(new Replicas(owner, new ArrayList<>())))
+                            .replicas())
+                    .pods()
+                    .addAll(names.getOrDefault(pod.workload().ref(), List.of()));
         }
         return report.withWorkloads(List.copyOf(folded.values()));
     }
@@ -54,9 +68,22 @@ public final class Survey {
             return List.of(pod.ref());
         }
         Mapping spec = pod.spec().with("nodeName", null).with("hostname", null).with("affinity", null);
-        List<String> states = Stream.of("initContainerStatuses", "containerStatuses").flatMap(list -> pod.status().mappings(list).stream())
-            .map(status -> Complaints.failing(status) + Nodes.display(status.get("user"))).toList();
-        List<String> marks = Stream.of(Silence.ANNOTATION, ChangeRecord.ANNOTATION, Selection.annotation(Kind.SCC), Selection.annotation(Kind.PSP)).map(name -> Objects.toString(pod.annotation(name), "")).toList();
-        return List.of(controller, pod.labels().text("controller-revision-hash", ""), marks, states, TOKEN_VOLUME.matcher(JsonWriter.text(spec)).replaceAll(""));
+        List<String> states = Stream.of("initContainerStatuses", "containerStatuses")
+                .flatMap(list -> pod.status().mappings(list).stream())
+                .map(status -> Complaints.failing(status) + Nodes.display(status.get("user")))
+                .toList();
+        List<String> marks = Stream.of(
+                        Silence.ANNOTATION,
+                        ChangeRecord.ANNOTATION,
+                        Selection.annotation(Kind.SCC),
+                        Selection.annotation(Kind.PSP))
+                .map(name -> Objects.toString(pod.annotation(name), ""))
+                .toList();
+        return List.of(
+                controller,
+                pod.labels().text("controller-revision-hash", ""),
+                marks,
+                states,
+                TOKEN_VOLUME.matcher(JsonWriter.text(spec)).replaceAll(""));
     }
 }

@@ -1,23 +1,42 @@
 package dev.secperm.report;
 
-import java.util.stream.Collectors;
-import java.util.Comparator;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
+import dev.secperm.finding.Severity;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import dev.secperm.finding.Severity;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** How often one kind of finding occurs in a report, at one severity. */
 public record Tally(FindingType type, Severity severity, int objects, int pods) {
     /** The most severe first, and of those the commonest. */
     public static List<Tally> of(Report report) {
-        Stream<Tally> ofWorkloads = report.workloads().stream().flatMap(workload -> each(workload.findings(), workload.replicas() == null ? 0 : workload.replicas().pods().size()));
+        Stream<Tally> ofWorkloads = report.workloads().stream()
+                .flatMap(workload -> each(
+                        workload.findings(),
+                        workload.replicas() == null
+                                ? 0
+                                : workload.replicas().pods().size()));
         Stream<Tally> ofOthers = report.objects().stream().flatMap(object -> each(object.findings(), 0));
-        return Stream.concat(ofWorkloads, ofOthers).collect(Collectors.toMap(tally -> Map.entry(tally.type, tally.severity), tally -> tally, (a, b) -> new Tally(a.type, a.severity, a.objects + b.objects, a.pods + b.pods)))
-            .values().stream().sorted(Comparator.comparing(Tally::severity).thenComparingInt(Tally::objects).reversed().thenComparing(Tally::type)).toList();
+        return Stream.concat(ofWorkloads, ofOthers)
+                .collect(Collectors.toMap(
+                        tally -> Map.entry(tally.type, tally.severity),
+                        tally -> tally,
+                        (a, b) -> new Tally(a.type, a.severity, a.objects + b.objects, a.pods + b.pods)))
+                .values()
+                .stream()
+                .sorted(Comparator.comparing(Tally::severity)
+                        .thenComparingInt(Tally::objects)
+                        .reversed()
+                        .thenComparing(Tally::type))
+                .toList();
     }
 
-    private static Stream<Tally> each(List<Finding> findings, int pods) { return findings.stream().map(finding -> new Tally(finding.type(), finding.severity(), 1, pods)).distinct(); }
+    private static Stream<Tally> each(List<Finding> findings, int pods) {
+        return findings.stream()
+                .map(finding -> new Tally(finding.type(), finding.severity(), 1, pods))
+                .distinct();
+    }
 }

@@ -1,7 +1,5 @@
 package dev.secperm.report;
 
-import dev.secperm.manifest.Resource;
-
 import dev.secperm.admission.Admission;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
@@ -9,6 +7,7 @@ import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.knowledge.Glob;
+import dev.secperm.manifest.Resource;
 import dev.secperm.workload.UnixPaths;
 import dev.secperm.workload.Workload;
 import java.util.ArrayList;
@@ -22,13 +21,18 @@ public record WorkloadReport(
         Admission admission,
         PodFiles files,
         List<Finding> findings,
-        @Nullable String path, @Nullable Replicas replicas) {
-/** The object that the report is named after. */
-public Resource subject() { return replicas == null ? workload().resource() : replicas.owner(); }
+        @Nullable String path,
+        @Nullable Replicas replicas) {
+    /** The object that the report is named after. */
+    public Resource subject() {
+        return replicas == null ? workload().resource() : replicas.owner();
+    }
 
-WorkloadReport standingFor(Replicas pods) { return new WorkloadReport(admission, files, findings, path, pods); }
+    WorkloadReport standingFor(Replicas pods) {
+        return new WorkloadReport(admission, files, findings, path, pods);
+    }
 
-public Workload workload() {
+    public Workload workload() {
         return files.workload();
     }
 
@@ -64,7 +68,9 @@ public Workload workload() {
         return new WorkloadReport(
                 admission,
                 new PodFiles(files.workload(), files.version(), files.volumes(), containers, files.unknowns()),
-                kept, onlyPath, replicas);
+                kept,
+                onlyPath,
+                replicas);
     }
 
     private static boolean concerns(

@@ -1,28 +1,41 @@
 package dev.secperm.snapshot;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import dev.secperm.manifest.Kind;
-import java.util.List;
 import dev.secperm.evidence.Lists;
+import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
-import java.util.Objects;
-import java.util.Optional;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Resource;
-import java.util.stream.Stream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A cluster's context as manifests. The first says what was listed, so that what the others lack is known to be absent. */
 public final class SavedSnapshot {
     private static final String VERSION = "secperm.dev/v1alpha1";
     private static final String TITLE = "Snapshot";
     private static final List<Kind> CONTEXT = Stream.concat(
-        Stream.of(Kind.NAMESPACE, Kind.SERVICE_ACCOUNT, Kind.SECRET, Kind.CONFIG_MAP, Kind.CLAIM, Kind.PERSISTENT_VOLUME, Kind.STORAGE_CLASS, Kind.CSI_DRIVER, Kind.ROLE, Kind.ROLE_BINDING, Kind.CLUSTER_ROLE, Kind.CLUSTER_ROLE_BINDING),
-        Arrays.stream(Kind.values()).filter(Kind::policy)).toList();
+                    Stream.of(
+                            Kind.NAMESPACE,
+                            Kind.SERVICE_ACCOUNT,
+                            Kind.SECRET,
+                            Kind.CONFIG_MAP,
+                            Kind.CLAIM,
+                            Kind.PERSISTENT_VOLUME,
+                            Kind.STORAGE_CLASS,
+                            Kind.CSI_DRIVER,
+                            Kind.ROLE,
+                            Kind.ROLE_BINDING,
+                            Kind.CLUSTER_ROLE,
+                            Kind.CLUSTER_ROLE_BINDING),
+                    Arrays.stream(Kind.values()).filter(Kind::policy))
+            .toList();
 
     private SavedSnapshot() {}
 
@@ -39,12 +52,34 @@ public final class SavedSnapshot {
             }
             snapshot.namespacesOf(kind).forEach(home -> objects.addAll(snapshot.known(kind, home)));
         }
-        Optional.ofNullable(snapshot.find(Query.one(Kind.CALLER, "", "self")).orNull()).ifPresent(caller -> objects.add(caller.withBody(Pointer.of("status", "userInfo", "extra").set(caller.body(), null))));
-        Mapping spec = Nodes.mapping("kubernetesVersion", snapshot.version(), "namespace", namespace.isEmpty() ? null : namespace, "listed", listed, "withheld", withheld);
-        return Lists.join(List.of(Nodes.mapping("apiVersion", VERSION, "kind", TITLE, "metadata", Nodes.mapping("name", "cluster"), "spec", spec)), objects.stream().map(SavedSnapshot::manifest).toList());
+        Optional.ofNullable(snapshot.find(Query.one(Kind.CALLER, "", "self")).orNull())
+                .ifPresent(caller -> objects.add(caller.withBody(
+                        Pointer.of("status", "userInfo", "extra").set(caller.body(), null))));
+        Mapping spec = Nodes.mapping(
+                "kubernetesVersion",
+                snapshot.version(),
+                "namespace",
+                namespace.isEmpty() ? null : namespace,
+                "listed",
+                listed,
+                "withheld",
+                withheld);
+        return Lists.join(
+                List.of(Nodes.mapping(
+                        "apiVersion",
+                        VERSION,
+                        "kind",
+                        TITLE,
+                        "metadata",
+                        Nodes.mapping("name", "cluster"),
+                        "spec",
+                        spec)),
+                objects.stream().map(SavedSnapshot::manifest).toList());
     }
 
-    public static boolean heads(Resource object) { return object.ref().kind().equals(TITLE) && object.apiVersion().equals(VERSION); }
+    public static boolean heads(Resource object) {
+        return object.ref().kind().equals(TITLE) && object.apiVersion().equals(VERSION);
+    }
 
     public static void restore(Resource head, Snapshot snapshot) {
         Mapping spec = head.spec();
@@ -64,17 +99,40 @@ public final class SavedSnapshot {
 
     /** Its stale resourceVersion makes a server refuse it, so that an apply by mistake cannot blank a Secret. */
     private static Mapping manifest(Resource object) {
-        Mapping annotations = object.metadata().mapping("annotations").with("kubectl.kubernetes.io/last-applied-configuration", null);
-        Mapping metadata = Nodes.mapping("uid", object.metadata().get("uid"), "resourceVersion", "1", "creationTimestamp", object.metadata().get("creationTimestamp"),
-            "labels", object.metadata().get("labels"), "annotations", annotations.fields().isEmpty() ? null : annotations);
+        Mapping annotations =
+                object.metadata().mapping("annotations").with("kubectl.kubernetes.io/last-applied-configuration", null);
+        Mapping metadata = Nodes.mapping(
+                "uid",
+                object.metadata().get("uid"),
+                "resourceVersion",
+                "1",
+                "creationTimestamp",
+                object.metadata().get("creationTimestamp"),
+                "labels",
+                object.metadata().get("labels"),
+                "annotations",
+                annotations.fields().isEmpty() ? null : annotations);
         Mapping body = object.body().with("metadata", metadata);
         if (body.has("binaryData")) {
-            body = body.with("binaryData", Nodes.of(body.mapping("binaryData").fields().keySet().stream().collect(Collectors.toMap(key -> key, key -> "", (a, b) -> a, TreeMap::new))));
+            body = body.with(
+                    "binaryData",
+                    Nodes.of(body.mapping("binaryData").fields().keySet().stream()
+                            .collect(Collectors.toMap(key -> key, key -> "", (a, b) -> a, TreeMap::new))));
         }
-        Pointer options = object.kind() == Kind.STORAGE_CLASS ? Pointer.of("mountOptions") : Pointer.of("spec", "mountOptions");
+        Pointer options =
+                object.kind() == Kind.STORAGE_CLASS ? Pointer.of("mountOptions") : Pointer.of("spec", "mountOptions");
         if (options.in(body) instanceof Node.Sequence list) {
-            body = options.set(body, Nodes.of(list.items().stream().map(option -> Nodes.display(option).replaceAll("\\b(pass\\w*|secret)=[^,]*", "$1=")).toList()));
+            body = options.set(
+                    body,
+                    Nodes.of(list.items().stream()
+                            .map(option -> Nodes.display(option).replaceAll("\\b(pass\\w*|secret)=[^,]*", "$1="))
+                            .toList()));
         }
-        return Resource.of(Objects.requireNonNull(object.kind()), object.ref().namespace(), object.ref().name(), body).body();
+        return Resource.of(
+                        Objects.requireNonNull(object.kind()),
+                        object.ref().namespace(),
+                        object.ref().name(),
+                        body)
+                .body();
     }
 }

@@ -29,14 +29,18 @@ public final class Snapshot {
     private final Set<Query> wanted;
     private long revision;
     private boolean holdsPolicies;
-private boolean backed;
+    private boolean backed;
     private KubernetesVersion version = KubernetesVersion.NEWEST_TESTED;
 
-    public Snapshot() { this(Collections.synchronizedSet(new LinkedHashSet<>())); }
+    public Snapshot() {
+        this(Collections.synchronizedSet(new LinkedHashSet<>()));
+    }
 
-private Snapshot(Set<Query> wanted) { this.wanted = wanted; }
+    private Snapshot(Set<Query> wanted) {
+        this.wanted = wanted;
+    }
 
-public void setVersion(KubernetesVersion other) {
+    public void setVersion(KubernetesVersion other) {
         version = other;
         revision++;
     }
@@ -52,7 +56,9 @@ public void setVersion(KubernetesVersion other) {
     }
 
     /** Says that whatever is asked for will be fetched. */
-    public void backByCluster() { backed = true; }
+    public void backByCluster() {
+        backed = true;
+    }
 
     public boolean mayHoldPolicies() {
         return holdsPolicies || backed;
@@ -95,7 +101,7 @@ public void setVersion(KubernetesVersion other) {
     /** Records why a query added nothing, or nothing more. */
     public void settle(Query query, Lookup answer) {
         answers.putIfAbsent(query, answer);
-holdsPolicies |= query.kind().policy();
+        holdsPolicies |= query.kind().policy();
         revision++;
     }
 
@@ -104,10 +110,15 @@ holdsPolicies |= query.kind().policy();
         if (answer != null) {
             return answer;
         }
-        Lookup ofList = answers.getOrDefault(Query.all(query.kind(), query.namespace()), answers.get(Query.all(query.kind(), "")));
-// A cluster may show an object to someone who may not list its kind.
-if (ofList instanceof Lookup.Absent || (ofList != null && !backed)) { return ofList; }
-        if (backed) { wanted.add(query); }
+        Lookup ofList = answers.getOrDefault(
+                Query.all(query.kind(), query.namespace()), answers.get(Query.all(query.kind(), "")));
+        // A cluster may show an object to someone who may not list its kind.
+        if (ofList instanceof Lookup.Absent || (ofList != null && !backed)) {
+            return ofList;
+        }
+        if (backed) {
+            wanted.add(query);
+        }
         return new Lookup.NotGiven();
     }
 
@@ -123,23 +134,29 @@ if (ofList instanceof Lookup.Absent || (ofList != null && !backed)) { return ofL
     }
 
     /** The namespaces that hold a known object of this kind, sorted. */
-public List<String> namespacesOf(Kind kind) { return byNamespace.keySet().stream().filter(query -> query.kind() == kind).map(Query::namespace).sorted().toList(); }
+    public List<String> namespacesOf(Kind kind) {
+        return byNamespace.keySet().stream()
+                .filter(query -> query.kind() == kind)
+                .map(Query::namespace)
+                .sorted()
+                .toList();
+    }
 
-/** A snapshot that has these objects too. What it misses is wanted by this one. */
-public Snapshot with(List<Resource> objects) {
-  Snapshot copy = new Snapshot(wanted);
-  copy.answers.putAll(answers);
-  byNamespace.forEach((query, named) -> copy.byNamespace.put(query, new LinkedHashMap<>(named)));
-  copy.inAnyNamespace.putAll(inAnyNamespace);
-  copy.volumeOfClaim.putAll(volumeOfClaim);
-  copy.holdsPolicies = holdsPolicies;
-  copy.backed = backed;
-  copy.version = version;
-  objects.forEach(copy::add);
-  return copy;
-}
+    /** A snapshot that has these objects too. What it misses is wanted by this one. */
+    public Snapshot with(List<Resource> objects) {
+        Snapshot copy = new Snapshot(wanted);
+        copy.answers.putAll(answers);
+        byNamespace.forEach((query, named) -> copy.byNamespace.put(query, new LinkedHashMap<>(named)));
+        copy.inAnyNamespace.putAll(inAnyNamespace);
+        copy.volumeOfClaim.putAll(volumeOfClaim);
+        copy.holdsPolicies = holdsPolicies;
+        copy.backed = backed;
+        copy.version = version;
+        objects.forEach(copy::add);
+        return copy;
+    }
 
-/** Whether a cluster has listed all objects of this kind. */
+    /** Whether a cluster has listed all objects of this kind. */
     public boolean complete(Kind kind, String namespace) {
         return find(Query.all(kind, namespace)) instanceof Lookup.Absent;
     }

@@ -1,15 +1,16 @@
 package dev.secperm.webhook;
 
-import java.util.Base64;
-import java.util.stream.Collectors;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.JsonWriter;
-import java.util.List;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.manifest.ObjectRef;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.Base64;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a webhook says to one review.
@@ -17,18 +18,46 @@ import static java.nio.charset.StandardCharsets.UTF_8;
  * @param refusal null if the object is admitted
  * @param by the policies that refused or changed it
  */
-public record Answer(String uid, String subject, @Nullable String refusal, List<Difference> patch, List<ObjectRef> by, List<String> warnings) {
+public record Answer(
+        String uid,
+        String subject,
+        @Nullable String refusal,
+        List<Difference> patch,
+        List<ObjectRef> by,
+        List<String> warnings) {
     public Mapping review() {
-        return Nodes.mapping("apiVersion", "admission.k8s.io/v1", "kind", "AdmissionReview", "response", Nodes.mapping(
-            "uid", uid, "allowed", refusal == null,
-            "status", refusal == null ? null : Nodes.mapping("code", 403, "reason", "Forbidden", "message", refusal),
-            "patchType", patch.isEmpty() ? null : "JSONPatch",
-            "patch", patch.isEmpty() ? null : Base64.getEncoder().encodeToString(JsonWriter.text(Difference.patch(patch)).getBytes(UTF_8)),
-            "warnings", warnings.isEmpty() ? null : warnings));
+        return Nodes.mapping(
+                "apiVersion",
+                "admission.k8s.io/v1",
+                "kind",
+                "AdmissionReview",
+                "response",
+                Nodes.mapping(
+                        "uid",
+                        uid,
+                        "allowed",
+                        refusal == null,
+                        "status",
+                        refusal == null ? null : Nodes.mapping("code", 403, "reason", "Forbidden", "message", refusal),
+                        "patchType",
+                        patch.isEmpty() ? null : "JSONPatch",
+                        "patch",
+                        patch.isEmpty()
+                                ? null
+                                : Base64.getEncoder()
+                                        .encodeToString(JsonWriter.text(Difference.patch(patch))
+                                                .getBytes(UTF_8)),
+                        "warnings",
+                        warnings.isEmpty() ? null : warnings));
     }
 
-    public String outcome() { return refusal != null ? "refused" : patch.isEmpty() ? "admitted" : "changed"; }
+    public String outcome() {
+        return refusal != null ? "refused" : patch.isEmpty() ? "admitted" : "changed";
+    }
 
     /** Names only, so that no value of the object reaches a log. */
-    public String logLine() { return Warnings.plain(outcome() + " " + subject + " by " + by.stream().map(ObjectRef::display).collect(Collectors.joining(", "))); }
+    public String logLine() {
+        return Warnings.plain(outcome() + " " + subject + " by "
+                + by.stream().map(ObjectRef::display).collect(Collectors.joining(", ")));
+    }
 }

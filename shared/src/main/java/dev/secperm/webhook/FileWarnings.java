@@ -1,51 +1,59 @@
 package dev.secperm.webhook;
 
-import java.util.function.Consumer;
-
 import dev.secperm.admission.Admission;
-import dev.secperm.finding.admission.AdmissionFindings;
-import dev.secperm.manifest.BadInputException;
-import java.util.stream.Collectors;
 import dev.secperm.admission.Controllers;
+import dev.secperm.admission.policy.OwnPolicies;
+import dev.secperm.admission.request.IdRules;
+import dev.secperm.admission.request.Remarks;
+import dev.secperm.admission.request.Request;
+import dev.secperm.admission.request.Review;
+import dev.secperm.evidence.ShellWords;
 import dev.secperm.files.FileModel;
+import dev.secperm.files.identity.ImageUsers;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
-import dev.secperm.admission.request.IdRules;
-import dev.secperm.files.identity.ImageUsers;
+import dev.secperm.finding.Severity;
+import dev.secperm.finding.Silence;
+import dev.secperm.finding.admission.AdmissionFindings;
+import dev.secperm.finding.rules.Rules;
+import dev.secperm.manifest.BadInputException;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.ObjectRef;
+import dev.secperm.manifest.Pointer;
+import dev.secperm.manifest.Resource;
+import dev.secperm.snapshot.Snapshot;
+import dev.secperm.workload.Pods;
+import dev.secperm.workload.Workload;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.secperm.manifest.Mapping;
-import dev.secperm.manifest.ObjectRef;
 import java.util.Objects;
-import dev.secperm.admission.policy.OwnPolicies;
-import dev.secperm.workload.Pods;
-import dev.secperm.manifest.Pointer;
-import dev.secperm.admission.request.Remarks;
-import dev.secperm.admission.request.Request;
-import dev.secperm.manifest.Resource;
-import dev.secperm.admission.request.Review;
-import dev.secperm.finding.rules.Rules;
 import java.util.Set;
-import dev.secperm.finding.Severity;
-import dev.secperm.evidence.ShellWords;
-import dev.secperm.finding.Silence;
-import dev.secperm.snapshot.Snapshot;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.secperm.workload.Workload;
 
 /** What the engine finds in a pod or template, split by whether the changes that the object records are the cause. */
 record FileWarnings(OwnPolicies policies, Snapshot snapshot, Consumer<String> policyWarnings) {
     List<String> of(Resource object, Set<Pointer> ourChanges, boolean causedByUs) {
         try {
             List<Finding> findings = findings(object);
-            boolean ourFsGroup = ourChanges.contains(Pods.templatePath(Objects.requireNonNull(object.kind())).resolve(IdRules.FS_GROUP));
+            boolean ourFsGroup = ourChanges.contains(
+                    Pods.templatePath(Objects.requireNonNull(object.kind())).resolve(IdRules.FS_GROUP));
             // Widening needs an fsGroup, so the commonest case is settled without a second run of the model.
-            boolean settled = ourChanges.isEmpty() || findings.stream().allMatch(finding -> ourFsGroup && finding.type() == FindingType.MODE_WIDENED);
-            Set<String> without = settled ? Set.of() : findings(without(object, ourChanges)).stream().map(Finding::key).collect(Collectors.toSet());
-            return findings.stream().filter(finding -> causedByUs == (!ourChanges.isEmpty() && !without.contains(finding.key())))
-                .filter(finding -> causedByUs || finding.severity() != Severity.INFO)
-                .map(finding -> Warnings.line(finding.line() + " [" + finding.type().id() + "]", "; see " + command(object))).toList();
+            boolean settled = ourChanges.isEmpty()
+                    || findings.stream().allMatch(finding -> ourFsGroup && finding.type() == FindingType.MODE_WIDENED);
+            Set<String> without = settled
+                    ? Set.of()
+                    : findings(without(object, ourChanges)).stream()
+                            .map(Finding::key)
+                            .collect(Collectors.toSet());
+            return findings.stream()
+                    .filter(finding -> causedByUs == (!ourChanges.isEmpty() && !without.contains(finding.key())))
+                    .filter(finding -> causedByUs || finding.severity() != Severity.INFO)
+                    .map(finding -> Warnings.line(
+                            finding.line() + " [" + finding.type().id() + "]", "; see " + command(object)))
+                    .toList();
         } catch (BadInputException e) {
             // The API server's own validation is about to refuse this pod, in better words.
             return List.of();
@@ -55,7 +63,9 @@ record FileWarnings(OwnPolicies policies, Snapshot snapshot, Consumer<String> po
     private List<Finding> findings(Resource object) {
         Remarks remarks = Remarks.empty();
         Mapping pod = object.body();
-        for (Request child = Controllers.childOf(object); child != null; child = Controllers.childOf(child.resource().withBody(pod))) {
+        for (Request child = Controllers.childOf(object);
+                child != null;
+                child = Controllers.childOf(child.resource().withBody(pod))) {
             Review review = new Review(child, snapshot, remarks);
             policies.mutate(review);
             if (!review.refused()) {
@@ -63,14 +73,16 @@ record FileWarnings(OwnPolicies policies, Snapshot snapshot, Consumer<String> po
             }
             pod = review.object();
         }
-        List<Finding> files = Rules.check(FileModel.predict(Objects.requireNonNull(Workload.of(object)).withPod(pod), snapshot, ImageUsers.NONE, Map.of()));
+        List<Finding> files = Rules.check(FileModel.predict(
+                Objects.requireNonNull(Workload.of(object)).withPod(pod), snapshot, ImageUsers.NONE, Map.of()));
         remarks.warnings().forEach(warning -> policyWarnings.accept("in its pods, " + warning));
-return Stream.concat(AdmissionFindings.of(object, new Admission(pod, List.of(), remarks, List.of())).stream(), files.stream())
-            .filter(finding -> finding.severity() != Severity.INFO || finding.type() == FindingType.MODE_WIDENED)
-            .filter(finding -> !Silence.covers(object, finding.type())).toList();
+        return Stream.concat(
+                        AdmissionFindings.of(object, new Admission(pod, List.of(), remarks, List.of())).stream(),
+                        files.stream())
+                .filter(finding -> finding.severity() != Severity.INFO || finding.type() == FindingType.MODE_WIDENED)
+                .filter(finding -> !Silence.covers(object, finding.type()))
+                .toList();
     }
-
-    
 
     private static Resource without(Resource object, Set<Pointer> paths) {
         Mapping body = object.body();
@@ -82,7 +94,14 @@ return Stream.concat(AdmissionFindings.of(object, new Admission(pod, List.of(), 
 
     private static String command(Resource object) {
         ObjectRef target = object.metadata().has("name") ? object.ref() : object.controller();
-        return target == null ? "kubectl secperm explain -f FILE --live"
-            : ShellWords.line(List.of("kubectl", "secperm", "explain", target.kind().toLowerCase(Locale.ROOT) + "/" + target.name(), "-n", target.namespace()));
+        return target == null
+                ? "kubectl secperm explain -f FILE --live"
+                : ShellWords.line(List.of(
+                        "kubectl",
+                        "secperm",
+                        "explain",
+                        target.kind().toLowerCase(Locale.ROOT) + "/" + target.name(),
+                        "-n",
+                        target.namespace()));
     }
 }

@@ -1,22 +1,22 @@
 package dev.secperm.webhook;
 
-import dev.secperm.manifest.BadInputException;
-import dev.secperm.finding.Finding;
 import dev.secperm.admission.policy.IdentityPolicy;
-import dev.secperm.manifest.Kind;
-import java.util.List;
-import dev.secperm.evidence.Lists;
-import dev.secperm.manifest.Mapping;
 import dev.secperm.admission.policy.Mutation;
+import dev.secperm.admission.request.Review;
+import dev.secperm.admission.request.Violation;
+import dev.secperm.evidence.Lists;
+import dev.secperm.finding.Finding;
+import dev.secperm.finding.Severity;
 import dev.secperm.finding.admission.MutationFindings;
+import dev.secperm.manifest.BadInputException;
+import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Resource;
-import dev.secperm.admission.request.Review;
+import java.util.List;
 import java.util.Set;
-import dev.secperm.finding.Severity;
-import dev.secperm.admission.request.Violation;
 
 /** Judges one of secperm's own policies as it is applied, beside those that are in force. */
 final class PolicyCheck {
@@ -34,12 +34,23 @@ final class PolicyCheck {
                 IdentityPolicy.of(policy);
                 return;
             }
-            List<Mutation> rules = Lists.plus(inForce.stream().filter(rule -> !rule.ref().equals(policy.ref())).toList(), Mutation.of(policy));
+            List<Mutation> rules = Lists.plus(
+                    inForce.stream()
+                            .filter(rule -> !rule.ref().equals(policy.ref()))
+                            .toList(),
+                    Mutation.of(policy));
             for (Finding finding : new MutationFindings(rules, Set.of(policy.ref())).about(policy.ref())) {
                 if (finding.severity() == Severity.ERROR) {
-                    refuse(review, finding.message() + ", " + finding.because().get(finding.because().size() - 1).text());
+                    refuse(
+                            review,
+                            finding.message() + ", "
+                                    + finding.because()
+                                            .get(finding.because().size() - 1)
+                                            .text());
                 } else {
-                    review.remarks().warnings().add(finding.message() + " [" + finding.type().id() + "]");
+                    review.remarks()
+                            .warnings()
+                            .add(finding.message() + " [" + finding.type().id() + "]");
                 }
             }
         } catch (BadInputException e) {

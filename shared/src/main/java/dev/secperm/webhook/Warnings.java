@@ -17,7 +17,10 @@ final class Warnings {
         String tail = ending.length() < LONGEST / 2 ? ending : "";
         String head = plain("secperm: " + text);
         int room = LONGEST - tail.length();
-        return (head.codePointCount(0, head.length()) > room ? head.substring(0, head.offsetByCodePoints(0, room - 3)) + "..." : head) + plain(tail);
+        return (head.codePointCount(0, head.length()) > room
+                        ? head.substring(0, head.offsetByCodePoints(0, room - 3)) + "..."
+                        : head)
+                + plain(tail);
     }
 
     static List<String> fit(Collection<String> lines) {

@@ -123,7 +123,7 @@
 
 - repositories: [bitnami/postgresql, bitnamilegacy/postgresql]
   user: "1001"
-  entrypoint: {chmods: [$PGDATA]}
+  entrypoint: {chmods: [$PGDATA, $POSTGRESQL_TLS_KEY_FILE]}
   writes: [/bitnami/postgresql]
   source: bitnami/containers bitnami/postgresql/17/debian-12 Dockerfile, libpostgresql.sh, postgresql-env.sh
 

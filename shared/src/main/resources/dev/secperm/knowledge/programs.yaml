@@ -98,10 +98,11 @@
     role: TLS key
     complaint: 'private key file \\?"PATH\\?" (?:has group or world access(?!;)|must be owned by)'
     settings: [ssl_key_file]
+    env: [POSTGRESQL_TLS_KEY_FILE]
     paths: [$PGDATA/server.key]
-    unless: [ssl=off]
+    unless: [ssl=off, POSTGRESQL_ENABLE_TLS=no]
     doubt: ssl is on
-    doubtUnless: [ssl=on, ssl=true, ssl=yes, ssl=1, -l]
+    doubtUnless: [ssl=on, ssl=true, ssl=yes, ssl=1, -l, POSTGRESQL_ENABLE_TLS=yes, POSTGRESQL_ENABLE_TLS=true]
     accepts: [{owner: self, forbids: "0077"}, {owner: root, forbids: "0037"}]
     outcome: will not start
   - id: postgres-data-directory

@@ -1,9 +1,10 @@
 package dev.secperm.crash;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ComplaintsTest {
     /** The lines are model-labelled, after the programs' sources. */
@@ -30,14 +31,21 @@ class ComplaintsTest {
         open /data/write.lock: permission denied                                     | /data/write.lock | DENIED
         """)
     void readsThePathAndTheKind(String line, String path, String kind) {
-        assertThat(Complaints.in("starting\n" + line + "\nbye", "its log")).singleElement().satisfies(complaint -> {
-            assertThat(complaint.path()).isEqualTo(path);
-            assertThat(complaint.check() == null ? complaint.type().name() : complaint.check().rule().id()).isEqualTo(kind);
-        });
+        assertThat(Complaints.in("starting\n" + line + "\nbye", "its log"))
+                .singleElement()
+                .satisfies(complaint -> {
+                    assertThat(complaint.path()).isEqualTo(path);
+                    assertThat(
+                                    complaint.check() == null
+                                            ? complaint.type().name()
+                                            : complaint.check().rule().id())
+                            .isEqualTo(kind);
+                });
     }
 
     @Test
     void noPartOfAUrlPassesForAPath() {
-        assertThat(Complaints.in("postgres://app:hunter2@db/shop: permission denied for table orders", "its log")).isEmpty();
+        assertThat(Complaints.in("postgres://app:hunter2@db/shop: permission denied for table orders", "its log"))
+                .isEmpty();
     }
 }

@@ -1,13 +1,11 @@
 package dev.secperm.report;
 
-import dev.secperm.crash.Complaints;
-import dev.secperm.crash.Testimony;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.secperm.apply.Applier;
 import dev.secperm.apply.Apply;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
+import dev.secperm.crash.Complaints;
+import dev.secperm.crash.Testimony;
 import dev.secperm.evidence.Lists;
 import dev.secperm.files.identity.ImageUsers;
 import dev.secperm.fix.ProvedHelp;
@@ -71,20 +69,29 @@ record Case(String table, Mapping row) {
         List<Resource> subjects = row.has("objects")
                 ? row.mappings("objects").stream().map(Case::resourceOf).toList()
                 : List.of(subject);
-        
+
         User actor = row.has("actor")
                 ? User.authenticated(
                         row.texts("actor").get(0),
                         row.texts("actor").stream().skip(1).toList())
                 : null;
         if (row.has("applier")) {
- return BindingReports.ofApply(new Apply(snapshot, actor, Applier.parse(row.text("applier")), object -> new Lookup.NotGiven(), "default"), subjects);
-}
-subjects.forEach(snapshot::add);
-Engine engine = new Engine(
+            return BindingReports.ofApply(
+                    new Apply(
+                            snapshot,
+                            actor,
+                            Applier.parse(row.text("applier")),
+                            object -> new Lookup.NotGiven(),
+                            "default"),
+                    subjects);
+        }
+        subjects.forEach(snapshot::add);
+        Engine engine = new Engine(
                 snapshot, new Assumptions(ImageUsers.parse(row.texts("imageUsers")), row.isTrue("openshift"), actor));
-        if (row.has("log")) { engine.hear(subject.ref(), new Testimony(Map.of("app", Complaints.in(row.text("log"), "its log")))); }
-return new ProvedHelp(new Search(engine, row.text("copyImage")), object -> "fix")
+        if (row.has("log")) {
+            engine.hear(subject.ref(), new Testimony(Map.of("app", Complaints.in(row.text("log"), "its log"))));
+        }
+        return new ProvedHelp(new Search(engine, row.text("copyImage")), object -> "fix")
                 .addTo(engine.explain(subjects, Sightings.NONE));
     }
 

@@ -36,7 +36,8 @@ class SnapshotTest {
 
     @Test
     void wantsAMissedObjectUntilItIsSettled() {
-        Snapshot snapshot = new Snapshot(); snapshot.backByCluster();
+        Snapshot snapshot = new Snapshot();
+        snapshot.backByCluster();
         snapshot.find(KEY);
         assertThat(snapshot.takeWanted()).containsExactly(KEY);
         snapshot.settle(KEY, new Lookup.Withheld("is forbidden to you"));

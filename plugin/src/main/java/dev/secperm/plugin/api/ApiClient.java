@@ -32,11 +32,10 @@ public final class ApiClient implements AutoCloseable {
             "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
     private static final String FIELD_MANAGER = "secperm";
     private static final String PAGE_SIZE = "500";
-private static final int EXPIRED = 410;
+    private static final int EXPIRED = 410;
 
-/** A log comes from the node, which may be the very thing that is down. */
-private static final Duration LOG_PATIENCE = Duration.ofSeconds(5);
-
+    /** A log comes from the node, which may be the very thing that is down. */
+    private static final Duration LOG_PATIENCE = Duration.ofSeconds(5);
 
     private final Connection connection;
     private final HttpClient http;
@@ -55,12 +54,14 @@ private static final Duration LOG_PATIENCE = Duration.ofSeconds(5);
     }
 
     /** A plain-text answer, such as a log; empty if there is none. */
-public CompletableFuture<String> text(ApiPath path) {
-  return http.sendAsync(http.newHttpRequestBuilder().uri(uri(path)).build(), byte[].class).thenApply(response -> response.isSuccessful() ? new String(response.body(), UTF_8) : "")
-     .completeOnTimeout("", LOG_PATIENCE.toMillis(), TimeUnit.MILLISECONDS).exceptionally(failure -> "");
-}
+    public CompletableFuture<String> text(ApiPath path) {
+        return http.sendAsync(http.newHttpRequestBuilder().uri(uri(path)).build(), byte[].class)
+                .thenApply(response -> response.isSuccessful() ? new String(response.body(), UTF_8) : "")
+                .completeOnTimeout("", LOG_PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+                .exceptionally(failure -> "");
+    }
 
-/** Posts a review, which the server answers and never stores. */
+    /** Posts a review, which the server answers and never stores. */
     public CompletableFuture<Reply> ask(ApiPath path, Mapping review) {
         return send("POST", path, OBJECTS, review);
     }
@@ -120,15 +121,20 @@ public CompletableFuture<String> text(ApiPath path) {
         ApiPath paged = path.with("limit", PAGE_SIZE);
         Reply page = await(first);
         String used = "";
-while (true) {
-  // The refusal of an expired token brings a new one, which goes on from the same place in today's list.
-  String next = page.ok() || page.code() == EXPIRED ? page.body().mapping("metadata").text("continue", "") : "";
-  CompletableFuture<Reply> following = next.isEmpty() || next.equals(used) ? null : start(paged.with("continue", next), accept);
-  page.body().mappings("items").forEach(items);
-  if (following == null) { return page; }
-  used = next;
-  page = await(following);
-}
+        while (true) {
+            // The refusal of an expired token brings a new one, which goes on from the same place in today's list.
+            String next = page.ok() || page.code() == EXPIRED
+                    ? page.body().mapping("metadata").text("continue", "")
+                    : "";
+            CompletableFuture<Reply> following =
+                    next.isEmpty() || next.equals(used) ? null : start(paged.with("continue", next), accept);
+            page.body().mappings("items").forEach(items);
+            if (following == null) {
+                return page;
+            }
+            used = next;
+            page = await(following);
+        }
     }
 
     CompletableFuture<WebSocket> upgrade(ApiPath path, String protocol, WebSocket.Listener listener) {

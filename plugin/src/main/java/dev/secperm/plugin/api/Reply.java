@@ -1,9 +1,8 @@
 package dev.secperm.plugin.api;
 
-import dev.secperm.snapshot.Lookup;
-
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
+import dev.secperm.snapshot.Lookup;
 
 /** An API server's answer. The body is empty if it was not a JSON object. */
 public record Reply(int code, Mapping body) {
@@ -26,8 +25,10 @@ public record Reply(int code, Mapping body) {
                 : "the server answered HTTP " + code + " with no Kubernetes object";
     }
 
-/** What is known of an object that this reply does not hold. */
-public Lookup unfound() {
- return ok() || notFound() ? new Lookup.Absent() : new Lookup.Withheld(forbidden() ? "is forbidden to you" : "could not be read (HTTP " + code + ")");
-}
+    /** What is known of an object that this reply does not hold. */
+    public Lookup unfound() {
+        return ok() || notFound()
+                ? new Lookup.Absent()
+                : new Lookup.Withheld(forbidden() ? "is forbidden to you" : "could not be read (HTTP " + code + ")");
+    }
 }

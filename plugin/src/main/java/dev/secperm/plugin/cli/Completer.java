@@ -33,7 +33,8 @@ final class Completer {
     private static final int FILES = 0;
     private static final int NO_FILES = 4;
     private static final Set<String> FILE_FLAGS = Set.of(
-            "--filename", "--kustomize",
+            "--filename",
+            "--kustomize",
             "--given",
             "--kubeconfig",
             "--install",
@@ -110,9 +111,11 @@ final class Completer {
                 : Stream.of();
     }
 
-    private static Stream<String> findingIds() { return Arrays.stream(FindingType.values()).map(type -> type.id() + "\t" + type.summary()); }
+    private static Stream<String> findingIds() {
+        return Arrays.stream(FindingType.values()).map(type -> type.id() + "\t" + type.summary());
+    }
 
-private static ConnectionFlags connection(CommandLine command) {
+    private static ConnectionFlags connection(CommandLine command) {
         return (ConnectionFlags) Objects.requireNonNull(command.getMixins().get("connection"));
     }
 
@@ -132,8 +135,8 @@ private static ConnectionFlags connection(CommandLine command) {
                     case "--context", "--cluster", "--user" ->
                         Kubeconfig.load(connection(command), host).names(name.substring(2)).stream();
                     case "--ignore" -> findingIds();
-case "--applier" -> Stream.of("kubectl", "server-dry-run", "flux", "helm", "argocd");
-case "--namespace" -> cluster.names(Kind.NAMESPACE);
+                    case "--applier" -> Stream.of("kubectl", "server-dry-run", "flux", "helm", "argocd");
+                    case "--namespace" -> cluster.names(Kind.NAMESPACE);
                     case "--container" -> containers((ExplainCommand) command.getCommand(), cluster);
                     default -> Stream.of();
                 },

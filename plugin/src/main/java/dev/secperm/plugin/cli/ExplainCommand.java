@@ -1,7 +1,5 @@
 package dev.secperm.plugin.cli;
 
-import dev.secperm.report.BindingReports;
-
 import dev.secperm.admission.blame.ServerAnswer;
 import dev.secperm.evidence.ShellWords;
 import dev.secperm.fix.ProvedHelp;
@@ -18,6 +16,7 @@ import dev.secperm.plugin.live.DryRuns;
 import dev.secperm.plugin.live.Observer;
 import dev.secperm.plugin.live.Targets;
 import dev.secperm.plugin.live.WorkloadPods;
+import dev.secperm.report.BindingReports;
 import dev.secperm.report.Engine;
 import dev.secperm.report.Report;
 import dev.secperm.report.Sightings;
@@ -43,7 +42,7 @@ import picocli.CommandLine.Option;
         customSynopsis = {
             "kubectl secperm explain (TYPE NAME... | TYPE/NAME... | TYPE [-l SELECTOR] [-A]) [flags]",
             "       kubectl secperm explain -f FILE|DIR|- [--given FILE|DIR]... [--live] [flags]",
-"       kubectl secperm explain apply -f FILE|DIR|- --actor USER [--applier TOOL] [flags]",
+            "       kubectl secperm explain apply -f FILE|DIR|- --actor USER [--applier TOOL] [flags]",
             ""
         },
         sortOptions = false,
@@ -57,8 +56,8 @@ import picocli.CommandLine.Option;
             "  kubectl secperm explain sts/mongo --path /etc/mongo/keyfile",
             "  kubectl secperm explain pod mongo-0 --observe",
             "  kubectl secperm explain -f app.yaml --openshift",
-"  kubectl secperm explain sa/web --can 'get secrets tls'",
-"  kubectl secperm explain apply -f app/ --actor ci --applier flux --live",
+            "  kubectl secperm explain sa/web --can 'get secrets tls'",
+            "  kubectl secperm explain apply -f app/ --actor ci --applier flux --live",
             "  helm template CHART | kubectl secperm explain -f - --fail-on warning",
             "",
             "Exit codes: 0 nothing at --fail-on, 1 findings, 2 bad usage or input, 3 no answer from the cluster."
@@ -66,7 +65,8 @@ import picocli.CommandLine.Option;
 final class ExplainCommand implements Action {
     private static final int WARM_UP = 10;
 
-@Mixin TargetFlags targets = new TargetFlags();
+    @Mixin
+    TargetFlags targets = new TargetFlags();
 
     @Mixin
     InputFlags input = new InputFlags();
@@ -88,11 +88,14 @@ final class ExplainCommand implements Action {
     @Option(names = "--observe", description = "Run id, ls and stat in the containers, and use what they show.")
     boolean observe;
 
-    @Mixin CanFlag can = new CanFlag();
+    @Mixin
+    CanFlag can = new CanFlag();
 
-@Mixin ApplyFlags applyFlags = new ApplyFlags();
+    @Mixin
+    ApplyFlags applyFlags = new ApplyFlags();
 
-@Mixin DryRunFlag dryRun = new DryRunFlag();
+    @Mixin
+    DryRunFlag dryRun = new DryRunFlag();
 
     @Mixin
     OutputFlags output = new OutputFlags();
@@ -103,31 +106,52 @@ final class ExplainCommand implements Action {
     @Override
     public ExitCode run(Host host) {
         boolean onlyAsks = can.asked() && targets.words.isEmpty() && !input.any();
-Targets named = onlyAsks ? null : targets.parse("explain", input); if (applyFlags.asked(targets)) { return explainApply(host); } else if (observe && named == null) {
+        Targets named = onlyAsks ? null : targets.parse("explain", input);
+        if (applyFlags.asked(targets)) {
+            return explainApply(host);
+        } else if (observe && named == null) {
             throw Failure.usage("--observe is for objects in a cluster, not for -f");
         } else if (path != null && !path.startsWith("/")) {
             throw Failure.usage("--path takes an absolute path in the container");
         }
-        try (Workspace workspace = new Workspace(input, named, connection, dryRun.server() || (onlyAsks && input.given.isEmpty()), host)) {
-            Report each = narrowed(report(workspace, host).withEarlierErrors(workspace.errors()));
-Report found = named != null && named.survey() ? workspace.complete(() -> workspace.survey().fold(each, workspace.engine().snapshot())) : each;
-            Report report = workspace.complete(
-                    () -> new ProvedHelp(new Search(workspace.engine(), null), this::fixCommand).addTo(found));
-            if (can.asked()) { return output.show(can.answer(report, workspace, input), host); } else if (report.workloads().isEmpty() && report.objects().isEmpty() && report.bindings().accounts().isEmpty() && report.errors().isEmpty()) {
-                host.tell("note", "no object in the input runs pods");
-            }
-            return output.show(report, host);
+        try (Workspace workspace =
+                new Workspace(input, named, connection, dryRun.server() || (onlyAsks && input.given.isEmpty()), host)) {
+            Report report = narrowed(report(workspace, host).withEarlierErrors(workspace.errors()));
+            return output.show(
+                    can.asked()
+                            ? can.answer(report, workspace, input)
+                            : finished(report, named != null && named.survey(), workspace, host),
+                    host);
         }
     }
 
-    private ExitCode explainApply(Host host) {
- try (Workspace workspace = Workspace.ofApply(input, connection, host)) {
-   ApplyFlags.Study study = applyFlags.study(workspace, input);
-   return output.show(workspace.complete(() -> BindingReports.ofApply(study.apply(), study.objects())).withEarlierErrors(workspace.errors()), host);
- }
-}
+    private Report finished(Report report, boolean survey, Workspace workspace, Host host) {
+        if (report.workloads().isEmpty()
+                && report.objects().isEmpty()
+                && report.bindings().accounts().isEmpty()
+                && report.errors().isEmpty()) {
+            host.tell("note", "no object in the input runs pods");
+        }
+        Report folded = survey
+                ? workspace.complete(
+                        () -> workspace.survey().fold(report, workspace.engine().snapshot()))
+                : report;
+        return workspace.complete(
+                () -> new ProvedHelp(new Search(workspace.engine(), null), this::fixCommand).addTo(folded));
+    }
 
-private String fixCommand(Resource object) {
+    private ExitCode explainApply(Host host) {
+        try (Workspace workspace = Workspace.ofApply(input, connection, host)) {
+            ApplyFlags.Study study = applyFlags.study(workspace, input);
+            return output.show(
+                    workspace
+                            .complete(() -> BindingReports.ofApply(study.apply(), study.objects()))
+                            .withEarlierErrors(workspace.errors()),
+                    host);
+        }
+    }
+
+    private String fixCommand(Resource object) {
         List<String> words = new ArrayList<>(List.of("kubectl", "secperm", "fix"));
         if (object.body().at() instanceof Position at) {
             words.addAll(
@@ -159,10 +183,10 @@ private String fixCommand(Resource object) {
                         .toList()
                 : workspace.subjects();
         if (workspace.hasCluster() && subjects.size() > WARM_UP * 10) {
-// A few objects bring in what all of them share, and so spare the rest several runs.
-workspace.complete(() -> engine.explain(subjects.subList(0, WARM_UP), Sightings.NONE));
-}
-Report predicted = workspace.complete(() -> engine.explain(subjects, Sightings.NONE));
+            // A few objects bring in what all of them share, and so spare the rest several runs.
+            workspace.complete(() -> engine.explain(subjects.subList(0, WARM_UP), Sightings.NONE));
+        }
+        Report predicted = workspace.complete(() -> engine.explain(subjects, Sightings.NONE));
         if (!observe && !dryRun.server()) {
             return predicted;
         }

@@ -1,16 +1,16 @@
 package dev.secperm.plugin.cli;
 
-import dev.secperm.plugin.output.FixText;
-import java.util.List;
-import dev.secperm.plugin.delivery.Sources;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.secperm.plugin.delivery.UnifiedDiff;
 
+import dev.secperm.plugin.delivery.Sources;
+import dev.secperm.plugin.delivery.UnifiedDiff;
 import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.plugin.host.Host;
 import dev.secperm.plugin.kubeconfig.ConnectionFlags;
 import dev.secperm.plugin.live.Targets;
+import dev.secperm.plugin.output.FixText;
+import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -24,7 +24,7 @@ import picocli.CommandLine.Option;
         customSynopsis = {
             "kubectl secperm fix (TYPE NAME... | TYPE/NAME... | TYPE [-l SELECTOR] [-A]) [--apply | -i] [flags]",
             "       kubectl secperm fix -f FILE|DIR|- [--given FILE|DIR]... [--write | -i] [flags]",
-"       kubectl secperm fix apply -f FILE|DIR|- --actor USER [--applier TOOL] [--write | -i] [flags]",
+            "       kubectl secperm fix apply -f FILE|DIR|- --actor USER [--applier TOOL] [--write | -i] [flags]",
             ""
         },
         sortOptions = false,
@@ -87,34 +87,49 @@ final class FixCommand implements Action {
             description = "diff (default), yaml (the whole input, fixed), patch or json.")
     Format format = Format.DIFF;
 
-    @Mixin ApplyFlags applyFlags = new ApplyFlags();
+    @Mixin
+    ApplyFlags applyFlags = new ApplyFlags();
 
-@Option(names = "--grant", description = "With apply: take the narrowest grant, also where a new order would do.")
-boolean grant;
+    @Option(names = "--grant", description = "With apply: take the narrowest grant, also where a new order would do.")
+    boolean grant;
 
-@Mixin VerdictFlags verdict = new VerdictFlags();
+    @Mixin
+    VerdictFlags verdict = new VerdictFlags();
 
     @Mixin
     ConnectionFlags connection = new ConnectionFlags();
 
     @Override
     public ExitCode run(Host host) {
- Targets named = targets.parse("fix", input);
- validate(named != null, host);
- boolean ofApply = applyFlags.asked(targets);
- if (ofApply ? format == Format.PATCH : grant) { throw Failure.usage(grant && !ofApply ? "--grant is for `fix apply`" : "`fix apply` has no -o patch"); }
- try (Workspace workspace = ofApply ? Workspace.ofApply(input, connection, host) : new Workspace(input, named, connection, false, host)) {
-   return ofApply ? new FixApplyRun(this, workspace, host).run() : new FixRun(this, workspace, named != null, host).run();
- }
-}
+        Targets named = targets.parse("fix", input);
+        validate(named != null, host);
+        boolean ofApply = applyFlags.asked(targets);
+        if (ofApply ? format == Format.PATCH : grant) {
+            throw Failure.usage(grant && !ofApply ? "--grant is for `fix apply`" : "`fix apply` has no -o patch");
+        }
+        try (Workspace workspace = ofApply
+                ? Workspace.ofApply(input, connection, host)
+                : new Workspace(input, named, connection, false, host)) {
+            return ofApply
+                    ? new FixApplyRun(this, workspace, host).run()
+                    : new FixRun(this, workspace, named != null, host).run();
+        }
+    }
 
-void printDiff(Sources.Edited file, Host host) {
- List<String> lines = UnifiedDiff.of(file.before(), file.after());
- if (host.terminal().width() > 0 || verdict.colour == VerdictFlags.Colour.ALWAYS) { new FixText(verdict.page(host)).diff(lines); } else { lines.forEach(line -> host.out().print(line + "\n")); }
- if (!file.before().charset().equals(UTF_8)) {
-   host.tell("note", "git cannot apply a diff to " + file.before().name() + ", which is " + file.before().charset() + "; use --write");
- }
-}
+    void printDiff(Sources.Edited file, Host host) {
+        List<String> lines = UnifiedDiff.of(file.before(), file.after());
+        if (host.terminal().width() > 0 || verdict.colour == VerdictFlags.Colour.ALWAYS) {
+            new FixText(verdict.page(host)).diff(lines);
+        } else {
+            lines.forEach(line -> host.out().print(line + "\n"));
+        }
+        if (!file.before().charset().equals(UTF_8)) {
+            host.tell(
+                    "note",
+                    "git cannot apply a diff to " + file.before().name() + ", which is "
+                            + file.before().charset() + "; use --write");
+        }
+    }
 
     boolean delivers() {
         return write || apply || interactive;
@@ -132,10 +147,13 @@ void printDiff(Sources.Edited file, Host host) {
                     write
                             ? "--write edits files; for an object in a cluster, use --apply"
                             : "--apply patches objects in a cluster; for files, use --write");
-        } else if (delivers() && !input.editable()) { throw Failure.usage(input.kustomizations.isEmpty() ? "standard input cannot be edited; -o yaml prints it fixed" : "what -k builds cannot be edited; -o patch prints a patch for the kustomization");
-        } else if (delivers() && (printsObjects() || (interactive && format != Format.DIFF))) {
+        } else if (delivers() && !input.editable()) {
             throw Failure.usage(
-                    "-o " + format + " only prints; leave out --write, --apply and -i");
+                    input.kustomizations.isEmpty()
+                            ? "standard input cannot be edited; -o yaml prints it fixed"
+                            : "what -k builds cannot be edited; -o patch prints a patch for the kustomization");
+        } else if (delivers() && (printsObjects() || (interactive && format != Format.DIFF))) {
+            throw Failure.usage("-o " + format + " only prints; leave out --write, --apply and -i");
         } else if (interactive
                 && !(host.terminal().hasInput() && host.terminal().width() > 0)) {
             throw Failure.usage("-i needs a terminal; without one, use --write or --apply");

@@ -1,14 +1,9 @@
 package dev.secperm.plugin.cli;
 
-import dev.secperm.fix.BindingRepairs;
 import dev.secperm.evidence.Lists;
-import dev.secperm.finding.Silence;
-import java.util.stream.Stream;
-import dev.secperm.workload.Workload;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.secperm.finding.Finding;
+import dev.secperm.finding.Silence;
+import dev.secperm.fix.BindingRepairs;
 import dev.secperm.fix.Fix;
 import dev.secperm.fix.FixJson;
 import dev.secperm.fix.MergePatch;
@@ -22,7 +17,6 @@ import dev.secperm.plugin.delivery.ClusterPatch;
 import dev.secperm.plugin.delivery.FileReplacement;
 import dev.secperm.plugin.delivery.Manager;
 import dev.secperm.plugin.delivery.Sources;
-import dev.secperm.plugin.delivery.UnifiedDiff;
 import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Host;
 import dev.secperm.plugin.output.FixText;
@@ -33,11 +27,13 @@ import dev.secperm.report.Report;
 import dev.secperm.report.ReportJson;
 import dev.secperm.report.Sightings;
 import dev.secperm.workload.Owners;
+import dev.secperm.workload.Workload;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** One run of {@code fix}: works out the repairs, shows them, delivers those that are wanted, and judges what is left. */
 final class FixRun {
@@ -77,8 +73,18 @@ final class FixRun {
         Map<Resource, Mapping> done = flags.delivers() ? deliver(chosen) : print(chosen);
         Report after = done.isEmpty()
                 ? before
-                : explain(subjects.stream().map(subject -> subject.withBody(done.getOrDefault(subject, subject.body()))).toList(),
- chosen.stream().filter(repair -> done.containsKey(repair.original())).flatMap(repair -> Lists.plus(repair.additions(), repair.original().withBody(repair.body())).stream()).toList());
+                : explain(
+                        subjects.stream()
+                                .map(subject -> subject.withBody(done.getOrDefault(subject, subject.body())))
+                                .toList(),
+                        chosen.stream()
+                                .filter(repair -> done.containsKey(repair.original()))
+                                .flatMap(repair ->
+                                        Lists.plus(
+                                                repair.additions(),
+                                                repair.original().withBody(repair.body()))
+                                                .stream())
+                                .toList());
         if (flags.format == FixCommand.Format.JSON) {
             Set<String> made = keys(chosen.stream()
                     .filter(repair -> done.containsKey(repair.original()))
@@ -93,30 +99,46 @@ final class FixRun {
     }
 
     private Report explain(List<Resource> subjects, List<Resource> changed) {
- return workspace.complete(() -> (changed.isEmpty() ? workspace.engine() : workspace.engine().with(changed)).explain(subjects, Sightings.NONE)).withEarlierErrors(workspace.errors()).ignoring(flags.verdict.ignored());
-}
+        return workspace
+                .complete(() -> (changed.isEmpty()
+                                ? workspace.engine()
+                                : workspace.engine().with(changed))
+                        .explain(subjects, Sightings.NONE))
+                .withEarlierErrors(workspace.errors())
+                .ignoring(flags.verdict.ignored());
+    }
 
     private List<Repair> chosen(List<Resource> subjects, Report before, List<Repair> proposed) {
         if (flags.interactive) {
-            return repairs(subjects, before,  new Interview(host, notes, sources));
+            return repairs(subjects, before, new Interview(host, notes, sources));
         }
         boolean everything = flags.unsafe || !(flags.delivers() || flags.printsObjects());
-        return everything ? proposed : workspace.complete(() -> repairs(subjects, before,  Repair.Chooser.FIRST_SAFE));
+        return everything ? proposed : workspace.complete(() -> repairs(subjects, before, Repair.Chooser.FIRST_SAFE));
     }
 
     private List<Repair> repairs(List<Resource> subjects, Report report, Repair.Chooser chooser) {
- Repair.Chooser informed = alternatives -> {
-   Fix first = alternatives.get(0);
-   String reverted = inCluster ? Manager.warning(first.before()) : null;
-   return wanted(first.before(), first.finding()) ? chooser.choose(alternatives.stream().map(fix -> reverted == null ? fix : fix.withRisk(reverted)).toList()) : null;
- };
- List<Repair> ofWorkloads = report.workloads().stream().map(workload -> Repair.of(search, workload.workload().resource(), informed)).toList();
- return report.findings().anyMatch(entry -> BindingRepairs.ABOUT_RBAC.contains(entry.finding().type())) ? BindingRepairs.addTo(ofWorkloads, workspace.engine(), subjects, informed) : ofWorkloads;
-}
+        Repair.Chooser informed = alternatives -> {
+            Fix first = alternatives.get(0);
+            String reverted = inCluster ? Manager.warning(first.before()) : null;
+            return wanted(first.before(), first.finding())
+                    ? chooser.choose(alternatives.stream()
+                            .map(fix -> reverted == null ? fix : fix.withRisk(reverted))
+                            .toList())
+                    : null;
+        };
+        List<Repair> ofWorkloads = report.workloads().stream()
+                .map(workload -> Repair.of(search, workload.workload().resource(), informed))
+                .toList();
+        return report.findings()
+                        .anyMatch(entry -> BindingRepairs.ABOUT_RBAC.contains(
+                                entry.finding().type()))
+                ? BindingRepairs.addTo(ofWorkloads, workspace.engine(), subjects, informed)
+                : ofWorkloads;
+    }
 
-private boolean wanted(Resource object, Finding finding) {
-  return !flags.verdict.ignored().contains(finding.type()) && !Silence.covers(object, finding.type());
-}
+    private boolean wanted(Resource object, Finding finding) {
+        return !flags.verdict.ignored().contains(finding.type()) && !Silence.covers(object, finding.type());
+    }
 
     private void tell(List<Repair> proposed, List<Repair> chosen) {
         Set<String> made = keys(chosen);
@@ -128,8 +150,12 @@ private boolean wanted(Resource object, Finding finding) {
                     .filter(fix -> !made.contains(key(fix))
                             && left.contains(fix.finding().key()))
                     .forEach(fix -> notes.fix(fix, ", left out without --unsafe"));
-            repair.left().stream().filter(finding -> Repair.worthFixing(finding) && wanted(repair.original(), finding)).forEach(finding -> notes.unfixed(repair.original(), finding));
-            if (Workload.of(repair.original()) != null) { PolicyChange.behind(search, repair.original()).forEach(notes::policy); }
+            repair.left().stream()
+                    .filter(finding -> Repair.worthFixing(finding) && wanted(repair.original(), finding))
+                    .forEach(finding -> notes.unfixed(repair.original(), finding));
+            if (Workload.of(repair.original()) != null) {
+                PolicyChange.behind(search, repair.original()).forEach(notes::policy);
+            }
         }
         if (proposed.stream()
                 .allMatch(repair ->
@@ -144,7 +170,7 @@ private boolean wanted(Resource object, Finding finding) {
         Map<Resource, Mapping> done = bodies(repairs);
         if (inCluster) {
             ClusterPatch patch = new ClusterPatch(workspace.api(), host);
-repairs.forEach(repair -> repair.additions().forEach(patch::create));
+            repairs.forEach(repair -> repair.additions().forEach(patch::create));
             repairs.stream()
                     .filter(repair ->
                             done.containsKey(repair.original()) && !patch.apply(repair.original(), repair.body()))
@@ -163,17 +189,18 @@ repairs.forEach(repair -> repair.additions().forEach(patch::create));
             case YAML -> host.out().print(Sources.stream(sources.repair(repairs, true)));
             case PATCH ->
                 ManifestText.yaml(
-                        repairs.stream().filter(Repair::changes).flatMap(repair -> Stream.concat(repair.additions().stream().map(Resource::body), Stream.of(MergePatch.of(repair.original(), repair.body())))).toList(),
+                        repairs.stream()
+                                .filter(Repair::changes)
+                                .flatMap(repair -> Stream.concat(
+                                        repair.additions().stream().map(Resource::body),
+                                        Stream.of(MergePatch.of(repair.original(), repair.body()))))
+                                .toList(),
                         host.out());
             case DIFF -> sources.repair(repairs, false).forEach(file -> flags.printDiff(file, host));
             case JSON -> {}
         }
         return flags.printsObjects() ? bodies(repairs) : Map.of();
     }
-
-    
-
-    
 
     private Map<Resource, Mapping> bodies(List<Repair> repairs) {
         Map<Resource, Mapping> bodies = new IdentityHashMap<>();

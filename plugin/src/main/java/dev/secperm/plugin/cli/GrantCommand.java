@@ -1,56 +1,71 @@
 package dev.secperm.plugin.cli;
 
-import java.util.ArrayList;
-import dev.secperm.plugin.kubeconfig.ConnectionFlags;
-import dev.secperm.report.Engine;
-import dev.secperm.plugin.host.ExitCode;
-import dev.secperm.plugin.host.Failure;
-import dev.secperm.plugin.delivery.FileReplacement;
-import java.util.HashMap;
+import dev.secperm.admission.constraints.Selection;
 import dev.secperm.grant.HelmTemplates;
-import dev.secperm.plugin.host.Host;
-import dev.secperm.manifest.Kind;
-import java.util.LinkedHashSet;
-import java.util.List;
-import dev.secperm.plugin.output.ManifestText;
-import java.util.Map;
 import dev.secperm.grant.Need;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.manifest.ObjectRef;
-import java.util.Objects;
-import java.util.Optional;
 import dev.secperm.grant.Plan;
 import dev.secperm.grant.Planner;
-import dev.secperm.admission.constraints.Selection;
-import java.util.Set;
+import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.ObjectRef;
+import dev.secperm.plugin.delivery.FileReplacement;
 import dev.secperm.plugin.delivery.Sources;
-import java.util.stream.Stream;
+import dev.secperm.plugin.host.ExitCode;
+import dev.secperm.plugin.host.Failure;
+import dev.secperm.plugin.host.Host;
+import dev.secperm.plugin.kubeconfig.ConnectionFlags;
+import dev.secperm.plugin.output.ManifestText;
+import dev.secperm.report.Engine;
 import dev.secperm.workload.Workload;
-
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code kubectl secperm grant}. */
-@Command(name = "grant", description = "Print the least-privilege accounts and bindings that workloads need for an SCC or PSP.",
-    customSynopsis = {"kubectl secperm grant -f FILE|DIR|- --for psp|scc [--helm | --write] [flags]", ""}, sortOptions = false, optionListHeading = "%nFlags:%n",
-    footer = {"", "Examples:", "  kubectl secperm grant -f app.yaml --for scc --openshift",
-        "  kubectl secperm grant -f app.yaml --for psp --policy privileged=anything --policy nonprivileged=strict --write",
-        "  helm template CHART | kubectl secperm grant -f - --for psp --helm"})
+@Command(
+        name = "grant",
+        description = "Print the least-privilege accounts and bindings that workloads need for an SCC or PSP.",
+        customSynopsis = {"kubectl secperm grant -f FILE|DIR|- --for psp|scc [--helm | --write] [flags]", ""},
+        sortOptions = false,
+        optionListHeading = "%nFlags:%n",
+        footer = {
+            "",
+            "Examples:",
+            "  kubectl secperm grant -f app.yaml --for scc --openshift",
+            "  kubectl secperm grant -f app.yaml --for psp --policy privileged=anything --policy nonprivileged=strict --write",
+            "  helm template CHART | kubectl secperm grant -f - --for psp --helm"
+        })
 final class GrantCommand implements Action {
     enum Target {
-        PSP, SCC;
+        PSP,
+        SCC;
 
         @Override
-        public String toString() { return Words.of(this); }
+        public String toString() {
+            return Words.of(this);
+        }
     }
 
-    @Mixin InputFlags input = new InputFlags();
+    @Mixin
+    InputFlags input = new InputFlags();
 
     @Option(names = "--for", paramLabel = "KIND", description = "psp or scc.")
-    @Nullable Target target;
+    @Nullable
+    Target target;
 
-    @Option(names = "--policy", paramLabel = "LEVEL=NAME", description = "The policy for the level nonprivileged or privileged, where none are given. Repeatable.")
+    @Option(
+            names = "--policy",
+            paramLabel = "LEVEL=NAME",
+            description = "The policy for the level nonprivileged or privileged, where none are given. Repeatable.")
     Map<String, String> policies = new HashMap<>();
 
     @Option(names = "--helm", description = "Print a chart template, with its values in a comment.")
@@ -59,13 +74,18 @@ final class GrantCommand implements Action {
     @Option(names = "--write", description = "Change serviceAccountName in the files, and print only the new objects.")
     boolean write;
 
-    @Mixin ConnectionFlags connection = new ConnectionFlags();
+    @Mixin
+    ConnectionFlags connection = new ConnectionFlags();
 
     @Override
     public ExitCode run(Host host) {
         input.requireFiles("grant");
-        if (target == null || !Set.of(Need.NONPRIVILEGED.name(), Need.PRIVILEGED.name()).containsAll(policies.keySet())) {
-            throw Failure.usage(target == null ? "say --for psp or --for scc" : "--policy takes the levels nonprivileged and privileged");
+        if (target == null
+                || !Set.of(Need.NONPRIVILEGED.name(), Need.PRIVILEGED.name()).containsAll(policies.keySet())) {
+            throw Failure.usage(
+                    target == null
+                            ? "say --for psp or --for scc"
+                            : "--policy takes the levels nonprivileged and privileged");
         } else if (write && (helm || !input.editable())) {
             throw Failure.usage("--write edits plain manifest files");
         }
@@ -88,11 +108,21 @@ final class GrantCommand implements Action {
         Engine engine = workspace.engine();
         List<Map.Entry<Workload, Need>> needs = new ArrayList<>();
         refused.clear();
-        for (Workload workload : workspace.subjects().stream().map(Workload::of).filter(Objects::nonNull).toList()) {
-            Selection given = helm || !policies.isEmpty() ? null : engine.chain().selections(engine.replay().unjudgedPod(workload)).stream().filter(selection -> selection.kind() == kind).findFirst().orElse(null);
-            Optional.ofNullable(given == null ? Need.level(workload) : Need.among(given, workload, engine.replay())).ifPresentOrElse(need -> needs.add(Map.entry(workload, need)), () -> refused.add(workload.ref()));
+        for (Workload workload : workspace.subjects().stream()
+                .map(Workload::of)
+                .filter(Objects::nonNull)
+                .toList()) {
+            Selection given = helm || !policies.isEmpty()
+                    ? null
+                    : engine.chain().selections(engine.replay().unjudgedPod(workload)).stream()
+                            .filter(selection -> selection.kind() == kind)
+                            .findFirst()
+                            .orElse(null);
+            Optional.ofNullable(given == null ? Need.level(workload) : Need.among(given, workload, engine.replay()))
+                    .ifPresentOrElse(need -> needs.add(Map.entry(workload, need)), () -> refused.add(workload.ref()));
         }
-        Map<String, String> names = new HashMap<>(kind == Kind.SCC ? Map.of(Need.NONPRIVILEGED.name(), "restricted-v2") : Map.of());
+        Map<String, String> names =
+                new HashMap<>(kind == Kind.SCC ? Map.of(Need.NONPRIVILEGED.name(), "restricted-v2") : Map.of());
         names.putAll(policies);
         return new Planner(engine.snapshot(), kind, names).plan(needs, workspace.subjects());
     }
@@ -106,6 +136,12 @@ final class GrantCommand implements Action {
             FileReplacement.write(edited);
             edited.forEach(file -> host.tell("wrote", file.before().name()));
         }
-        ManifestText.yaml(Stream.concat(plan.additions().stream().map(addition -> addition.object().body()), write ? Stream.of() : plan.changes().stream().map(Map.Entry::getValue)).toList(), host.out());
+        ManifestText.yaml(
+                Stream.concat(
+                                plan.additions().stream()
+                                        .map(addition -> addition.object().body()),
+                                write ? Stream.of() : plan.changes().stream().map(Map.Entry::getValue))
+                        .toList(),
+                host.out());
     }
 }

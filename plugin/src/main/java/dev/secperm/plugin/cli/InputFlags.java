@@ -24,10 +24,14 @@ final class InputFlags {
             description = "A file or folder to judge, or - for standard input. Repeatable.")
     List<String> files = new ArrayList<>();
 
-    @Option(names = {"-k", "--kustomize"}, paramLabel = "DIR", description = "Judge what `kubectl kustomize DIR` builds.")
-List<String> kustomizations = new ArrayList<>();
+    @Option(
+            names = {"-k", "--kustomize"},
+            paramLabel = "DIR",
+            description = "Judge what `kubectl kustomize DIR` builds.")
+    List<String> kustomizations = new ArrayList<>();
 
-@Option( names = {"-R", "--recursive"},
+    @Option(
+            names = {"-R", "--recursive"},
             description = "Read folders within folders too.")
     boolean recursive;
 
@@ -63,12 +67,17 @@ List<String> kustomizations = new ArrayList<>();
     @Nullable
     String kubernetesVersion;
 
-    boolean any() { return !files.isEmpty() || !kustomizations.isEmpty(); }
+    boolean any() {
+        return !files.isEmpty() || !kustomizations.isEmpty();
+    }
 
-/** Whether all that is judged stands in files. */
-boolean editable() { return !files.contains("-") && kustomizations.isEmpty(); }
+    /** Whether all that is judged stands in files. */
+    boolean editable() {
+        return !files.contains("-") && kustomizations.isEmpty();
+    }
 
-void requireFiles(String command) { if (!any()) {
+    void requireFiles(String command) {
+        if (!any()) {
             throw Failure.usage("say what to read, as in `kubectl secperm " + command + " -f FILE`");
         }
     }
@@ -82,7 +91,7 @@ void requireFiles(String command) { if (!any()) {
         BiConsumer<String, Stream<String>> add =
                 (flag, values) -> values.forEach(value -> words.addAll(List.of(flag, value)));
         add.accept("-k", kustomizations.stream());
-add.accept("--given", given.stream());
+        add.accept("--given", given.stream());
         add.accept("--actor", Stream.ofNullable(actor));
         add.accept("--actor-group", actorGroups.stream());
         add.accept("--image-user", imageUsers.stream());

@@ -1,63 +1,87 @@
 package dev.secperm.plugin.cli;
 
+import dev.secperm.manifest.Kind;
 import dev.secperm.plugin.api.ApiClient;
-import java.util.ArrayList;
-import dev.secperm.plugin.install.Certificate;
-import dev.secperm.plugin.kubeconfig.ConnectionFlags;
-import dev.secperm.plugin.kubeconfig.Connections;
 import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.plugin.host.Host;
+import dev.secperm.plugin.install.Certificate;
 import dev.secperm.plugin.install.InstallManifests;
 import dev.secperm.plugin.install.Installation;
-import dev.secperm.manifest.Kind;
-import java.util.List;
+import dev.secperm.plugin.kubeconfig.ConnectionFlags;
+import dev.secperm.plugin.kubeconfig.Connections;
 import dev.secperm.plugin.output.ManifestText;
-import org.jspecify.annotations.Nullable;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.net.URI;
-
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code kubectl secperm install}. */
-@Command(name = "install", description = "Print the manifests of the admission webhook.", customSynopsis = {"kubectl secperm install --image IMAGE [flags]", ""},
-    sortOptions = false, optionListHeading = "%nFlags:%n",
-    footer = {"", "Nothing is applied. The cluster is only read, to keep the certificate of an earlier installation.", "", "Examples:",
-        "  kubectl secperm install --image IMAGE | kubectl apply -f -",
-        "  kubectl secperm install --image IMAGE --host deployment --resource nodes"})
+@Command(
+        name = "install",
+        description = "Print the manifests of the admission webhook.",
+        customSynopsis = {"kubectl secperm install --image IMAGE [flags]", ""},
+        sortOptions = false,
+        optionListHeading = "%nFlags:%n",
+        footer = {
+            "",
+            "Nothing is applied. The cluster is only read, to keep the certificate of an earlier installation.",
+            "",
+            "Examples:",
+            "  kubectl secperm install --image IMAGE | kubectl apply -f -",
+            "  kubectl secperm install --image IMAGE --host deployment --resource nodes"
+        })
 final class InstallCommand implements Action {
     private static final Pattern DNS_LABEL = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
 
     enum Platform {
-        KNATIVE, DEPLOYMENT;
+        KNATIVE,
+        DEPLOYMENT;
 
         @Override
-        public String toString() { return Words.of(this); }
+        public String toString() {
+            return Words.of(this);
+        }
     }
 
     enum FailurePolicy {
-        IGNORE, FAIL;
+        IGNORE,
+        FAIL;
 
         @Override
-        public String toString() { return this == IGNORE ? "Ignore" : "Fail"; }
+        public String toString() {
+            return this == IGNORE ? "Ignore" : "Fail";
+        }
     }
 
     @Option(names = "--image", paramLabel = "IMAGE", description = "The function's image.")
     String image = "";
 
-    @Option(names = "--host", paramLabel = "HOST", description = "knative (default), or deployment for a cluster without it.")
+    @Option(
+            names = "--host",
+            paramLabel = "HOST",
+            description = "knative (default), or deployment for a cluster without it.")
     Platform platform = Platform.KNATIVE;
 
     @Option(names = "--expose", paramLabel = "WAY", description = "direct (default), gateway (through Kourier) or url.")
     Installation.Exposure exposure = Installation.Exposure.DIRECT;
 
-    @Option(names = "--url", paramLabel = "URL", description = "With --expose url: https://DOMAIN, which must lead to Knative's gateway.")
-    @Nullable String url;
+    @Option(
+            names = "--url",
+            paramLabel = "URL",
+            description = "With --expose url: https://DOMAIN, which must lead to Knative's gateway.")
+    @Nullable
+    String url;
 
-    @Option(names = "--gateway-namespace", paramLabel = "NAME", description = "Where Kourier runs. Default: kourier-system.")
+    @Option(
+            names = "--gateway-namespace",
+            paramLabel = "NAME",
+            description = "Where Kourier runs. Default: kourier-system.")
     String gatewayNamespace = "kourier-system";
 
     @Option(names = "--cert-manager", description = "Have cert-manager make and renew the certificate.")
@@ -66,27 +90,46 @@ final class InstallCommand implements Action {
     @Option(names = "--rotate-certificate", description = "Make a new certificate, and trust the old one beside it.")
     boolean rotate;
 
-    @Option(names = "--failure-policy", paramLabel = "POLICY", description = "Ignore (default), or Fail to refuse pods while the function is down.")
+    @Option(
+            names = "--failure-policy",
+            paramLabel = "POLICY",
+            description = "Ignore (default), or Fail to refuse pods while the function is down.")
     FailurePolicy failurePolicy = FailurePolicy.IGNORE;
 
-    @Option(names = "--resource", paramLabel = "PLURAL[.GROUP]", split = ",", description = "Send this kind to the mutations too, such as nodes. Repeatable.")
+    @Option(
+            names = "--resource",
+            paramLabel = "PLURAL[.GROUP]",
+            split = ",",
+            description = "Send this kind to the mutations too, such as nodes. Repeatable.")
     List<String> resources = new ArrayList<>();
 
-    @Option(names = "--exclude-namespace", paramLabel = "NAME", split = ",", description = "Keep the webhook out of this namespace too. Repeatable.")
+    @Option(
+            names = "--exclude-namespace",
+            paramLabel = "NAME",
+            split = ",",
+            description = "Keep the webhook out of this namespace too. Repeatable.")
     List<String> excluded = new ArrayList<>();
 
-    @Mixin ConnectionFlags connection = new ConnectionFlags();
+    @Mixin
+    ConnectionFlags connection = new ConnectionFlags();
 
     @Override
     public ExitCode run(Host host) {
         Installation choices = choices();
-        Certificate certificate = certManager ? null : Certificate.after(installed(choices, host), choices.serverName(), rotate);
+        Certificate certificate =
+                certManager ? null : Certificate.after(installed(choices, host), choices.serverName(), rotate);
         ManifestText.yaml(new InstallManifests(Bundled.text("install.yaml"), choices).objects(certificate), host.out());
         if (certificate != null) {
-            host.tell("note", certificate.key() == null ? "the installed certificate is kept, so its Secret is left out" : "the output holds a new private key; keep it out of version control");
+            host.tell(
+                    "note",
+                    certificate.key() == null
+                            ? "the installed certificate is kept, so its Secret is left out"
+                            : "the output holds a new private key; keep it out of version control");
         }
         if (exposure != Installation.Exposure.DIRECT) {
-            host.tell("warning", "a DomainMapping is reachable from outside: anyone who can reach the gateway can call the function");
+            host.tell(
+                    "warning",
+                    "a DomainMapping is reachable from outside: anyone who can reach the gateway can call the function");
         }
         return ExitCode.CLEAN;
     }
@@ -97,16 +140,34 @@ final class InstallCommand implements Action {
             throw Failure.usage("name the function's image with --image");
         } else if (platform == Platform.DEPLOYMENT && exposure != Installation.Exposure.DIRECT) {
             throw Failure.usage("--expose " + exposure + " needs Knative");
-        } else if ((url != null) != (exposure == Installation.Exposure.URL) || (url != null && !url.matches("https://[a-z0-9]([-a-z0-9.]*[a-z0-9])?(:[0-9]{1,5})?/?"))) {
+        } else if ((url != null) != (exposure == Installation.Exposure.URL)
+                || (url != null && !url.matches("https://[a-z0-9]([-a-z0-9.]*[a-z0-9])?(:[0-9]{1,5})?/?"))) {
             throw Failure.usage("--expose url goes with --url https://DOMAIN, with no path");
         }
-        Stream.concat(Stream.of(namespace, gatewayNamespace), excluded.stream()).filter(name -> !DNS_LABEL.matcher(name).matches()).findFirst().ifPresent(name -> {
-            throw Failure.usage("\"" + name + "\" cannot be the name of a namespace");
-        });
-        resources.stream().filter(name -> !name.matches("[a-z][-a-z0-9.]*") || Kind.named(name) == Kind.SECRET).findFirst().ifPresent(name -> {
-            throw Failure.usage("--resource takes a name such as nodes or ingresses.networking.k8s.io, and never secrets, which the function must not see");
-        });
-        return new Installation(image, namespace, platform == Platform.KNATIVE, exposure, url == null ? null : URI.create(url), gatewayNamespace, certManager, failurePolicy.toString(), resources, excluded);
+        Stream.concat(Stream.of(namespace, gatewayNamespace), excluded.stream())
+                .filter(name -> !DNS_LABEL.matcher(name).matches())
+                .findFirst()
+                .ifPresent(name -> {
+                    throw Failure.usage("\"" + name + "\" cannot be the name of a namespace");
+                });
+        resources.stream()
+                .filter(name -> !name.matches("[a-z][-a-z0-9.]*") || Kind.named(name) == Kind.SECRET)
+                .findFirst()
+                .ifPresent(name -> {
+                    throw Failure.usage(
+                            "--resource takes a name such as nodes or ingresses.networking.k8s.io, and never secrets, which the function must not see");
+                });
+        return new Installation(
+                image,
+                namespace,
+                platform == Platform.KNATIVE,
+                exposure,
+                url == null ? null : URI.create(url),
+                gatewayNamespace,
+                certManager,
+                failurePolicy.toString(),
+                resources,
+                excluded);
     }
 
     private @Nullable String installed(Installation choices, Host host) {
@@ -116,7 +177,10 @@ final class InstallCommand implements Action {
             if (e.code() != ExitCode.NO_ANSWER) {
                 throw e;
             }
-            host.tell("warning", "no earlier certificate could be looked for (" + e.getMessage() + "). Over a running installation, a new one makes calls fail for about a minute");
+            host.tell(
+                    "warning",
+                    "no earlier certificate could be looked for (" + e.getMessage()
+                            + "). Over a running installation, a new one makes calls fail for about a minute");
             return null;
         }
     }

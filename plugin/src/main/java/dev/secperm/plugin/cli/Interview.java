@@ -1,7 +1,5 @@
 package dev.secperm.plugin.cli;
 
-import dev.secperm.plugin.host.SafeText;
-
 import dev.secperm.fix.Fix;
 import dev.secperm.fix.Repair;
 import dev.secperm.manifest.Resource;
@@ -9,6 +7,7 @@ import dev.secperm.plugin.delivery.Sources;
 import dev.secperm.plugin.delivery.UnifiedDiff;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.plugin.host.Host;
+import dev.secperm.plugin.host.SafeText;
 import dev.secperm.plugin.output.FixText;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +35,11 @@ final class Interview implements Repair.Chooser {
             Fix fix = alternatives.get(i);
             text.fix(fix, alternatives.size() == 1 ? "" : " " + (i + 1) + " of " + alternatives.size());
             text.diff(diff(fix));
-            char answer = ask(host, "Accept? [y]es, [n]o, " + (alternatives.size() > 1 ? "[a]lternative, " : "") + "[q]uit and keep what is accepted: ", alternatives.size() > 1 ? "ynaq" : "ynq");
+            char answer = ask(
+                    host,
+                    "Accept? [y]es, [n]o, " + (alternatives.size() > 1 ? "[a]lternative, " : "")
+                            + "[q]uit and keep what is accepted: ",
+                    alternatives.size() > 1 ? "ynaq" : "ynq");
             if (answer != 'a') {
                 finished = answer == 'q';
                 return answer == 'y' ? fix : null;
@@ -57,14 +60,19 @@ final class Interview implements Repair.Chooser {
                         .after());
     }
 
-    static boolean confirm(Host host, String title) { return ask(host, "Accept \"" + SafeText.of(title) + "\"? [y]es, [n]o: ", "yn") == 'y'; }
+    static boolean confirm(Host host, String title) {
+        return ask(host, "Accept \"" + SafeText.of(title) + "\"? [y]es, [n]o: ", "yn") == 'y';
+    }
 
-private static char ask(Host host, String prompt, String keys) { host.out().print(prompt);
+    private static char ask(Host host, String prompt, String keys) {
+        host.out().print(prompt);
         host.out().flush();
         while (true) {
             int key = Character.toLowerCase(host.terminal().readKey());
             if (key < 0 || key == CTRL_C || key == CTRL_D) {
-                host.out().print("\n"); host.out().flush(); throw Failure.interrupted();
+                host.out().print("\n");
+                host.out().flush();
+                throw Failure.interrupted();
             } else if (keys.indexOf(key) >= 0) {
                 host.out().print((char) key + "\n");
                 return (char) key;

@@ -1,11 +1,10 @@
 package dev.secperm.plugin.cli;
 
 import dev.secperm.manifest.JsonWriter;
-import dev.secperm.plugin.output.Sarif;
-
 import dev.secperm.manifest.Mapping;
 import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Host;
+import dev.secperm.plugin.output.Sarif;
 import dev.secperm.plugin.output.StructuredReport;
 import dev.secperm.plugin.output.TextReport;
 import dev.secperm.report.Report;
@@ -19,7 +18,8 @@ final class OutputFlags {
         TEXT,
         WIDE,
         JSON,
-        YAML, SARIF;
+        YAML,
+        SARIF;
 
         @Override
         public String toString() {
@@ -37,12 +37,20 @@ final class OutputFlags {
     VerdictFlags verdict = new VerdictFlags();
 
     ExitCode show(Report whole, Host host) {
-Report report = whole.ignoring(verdict.ignored());
+        Report report = whole.ignoring(verdict.ignored());
         switch (format) {
             case JSON -> StructuredReport.json(out -> ReportJson.write(report, Mapping.EMPTY, out), host.out());
             case YAML -> StructuredReport.yaml(out -> ReportJson.write(report, Mapping.EMPTY, out), host.out());
-            case SARIF -> StructuredReport.json(out -> JsonWriter.write(Sarif.of(report, Bundled.text("version.txt").strip(), type -> Bundled.text("findings/" + type.id() + ".md")), out), host.out());
-default -> new TextReport(verdict.page(host), format == Format.WIDE).print(report);
+            case SARIF ->
+                StructuredReport.json(
+                        out -> JsonWriter.write(
+                                Sarif.of(
+                                        report,
+                                        Bundled.text("version.txt").strip(),
+                                        type -> Bundled.text("findings/" + type.id() + ".md")),
+                                out),
+                        host.out());
+            default -> new TextReport(verdict.page(host), format == Format.WIDE).print(report);
         }
         return verdict.exit(report, host);
     }

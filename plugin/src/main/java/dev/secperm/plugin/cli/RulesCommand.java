@@ -28,7 +28,7 @@ final class RulesCommand implements Action {
                 host.out()
                         .print(String.format(
                                 Locale.ROOT,
-                                "%-23s%-9s%s\n",
+                                "%-24s%-9s%s\n",
                                 type.id(),
                                 type.severity().label(),
                                 type.summary()));

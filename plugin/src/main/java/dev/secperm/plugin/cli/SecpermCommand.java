@@ -15,7 +15,7 @@ import picocli.CommandLine.ScopeType;
 /** The root of the command line, and the one place where failures become messages and exit codes. */
 @Command(
         name = "kubectl secperm",
-        description = "Explains why a pod's file permissions came out as they did, and fixes them.",
+        description = "Explains why a pod's file permissions or bindings came out as they did, and fixes them.",
         synopsisSubcommandLabel = "COMMAND",
         commandListHeading = "%nCommands:%n",
         optionListHeading = "%nFlags:%n",
@@ -38,7 +38,10 @@ public final class SecpermCommand {
 
     public static int run(Host host, String... arguments) {
         try {
-            int code = execute(host, arguments); host.out().flush(); return code; } catch (ParameterException e) {
+            int code = execute(host, arguments);
+            host.out().flush();
+            return code;
+        } catch (ParameterException e) {
             host.tell("error", String.valueOf(e.getMessage()));
             if (e instanceof CommandLine.UnmatchedArgumentException unmatched
                     && !unmatched.getSuggestions().isEmpty()) {
@@ -46,7 +49,10 @@ public final class SecpermCommand {
             }
             host.tell("hint", "see " + e.getCommandLine().getCommandSpec().qualifiedName() + " --help");
             return ExitCode.BAD_INPUT.number();
-        } catch (Failure e) { if (e.code() != ExitCode.CLOSED_PIPE) { host.tell("error", String.valueOf(e.getMessage())); }
+        } catch (Failure e) {
+            if (e.code() != ExitCode.CLOSED_PIPE) {
+                host.tell("error", String.valueOf(e.getMessage()));
+            }
             return e.code().number();
         } catch (BadInputException e) {
             host.tell("error", e.error().toString());
@@ -61,7 +67,7 @@ public final class SecpermCommand {
                     "a fault in secperm; please report it: " + e.getClass().getName()
                             + (trace.length == 0 ? "" : " in " + trace[0]));
             return ExitCode.BAD_INPUT.number();
-        } 
+        }
     }
 
     static CommandLine commandLine() {
@@ -69,7 +75,10 @@ public final class SecpermCommand {
                 .addSubcommand(new ExplainCommand())
                 .addSubcommand(new FixCommand())
                 .addSubcommand(new AdmitCommand())
-                .addSubcommand(new GrantCommand()).addSubcommand(new SnapshotCommand()).addSubcommand(new InstallCommand()).addSubcommand(new RulesCommand())
+                .addSubcommand(new GrantCommand())
+                .addSubcommand(new SnapshotCommand())
+                .addSubcommand(new InstallCommand())
+                .addSubcommand(new RulesCommand())
                 .addSubcommand(new CompletionCommand())
                 .addSubcommand(new VersionCommand())
                 .setExpandAtFiles(false)

@@ -25,10 +25,17 @@ final class TargetFlags {
             description = "Look in every namespace.")
     boolean allNamespaces;
 
-    boolean apply() { return words.equals(List.of("apply")); }
+    boolean apply() {
+        return words.equals(List.of("apply"));
+    }
 
-/** Null if files are judged instead. */
-@Nullable Targets parse(String command, InputFlags input) { if (apply()) { input.requireFiles(command + " apply"); return null; } else if (words.isEmpty() != input.any()) {
+    /** Null if files are judged instead. */
+    @Nullable
+    Targets parse(String command, InputFlags input) {
+        if (apply()) {
+            input.requireFiles(command + " apply");
+            return null;
+        } else if (words.isEmpty() != input.any()) {
             throw Failure.usage(
                     words.isEmpty()
                             ? "say what to " + command + ", as in `kubectl secperm " + command

@@ -1,18 +1,17 @@
 package dev.secperm.plugin.cli;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.secperm.plugin.host.Failure;
 import dev.secperm.finding.FindingType;
-import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-
 import dev.secperm.finding.Severity;
 import dev.secperm.plugin.host.ExitCode;
+import dev.secperm.plugin.host.Failure;
 import dev.secperm.plugin.host.Host;
 import dev.secperm.plugin.output.Page;
 import dev.secperm.report.Report;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Option;
 
 /** When a report fails the command, and whether it is coloured. */
@@ -46,17 +45,25 @@ final class VerdictFlags {
             description = "Exit 1 at this severity or above: error (default), warning, info or never.")
     FailOn failOn = FailOn.ERROR;
 
-    @Option(names = "--ignore", paramLabel = "ID", split = ",", description = "Only count the findings with this id. Repeatable.")
-List<String> ignore = new ArrayList<>();
+    @Option(
+            names = "--ignore",
+            paramLabel = "ID",
+            split = ",",
+            description = "Only count the findings with this id. Repeatable.")
+    List<String> ignore = new ArrayList<>();
 
-@Option(names = "--color", paramLabel = "WHEN", description = "auto, always or never.")
+    @Option(names = "--color", paramLabel = "WHEN", description = "auto, always or never.")
     Colour colour = Colour.AUTO;
 
     Set<FindingType> ignored() {
- return ignore.stream().map(id -> Optional.ofNullable(FindingType.withId(id)).orElseThrow(() -> Failure.usage("--ignore: no finding has the id " + id + "; `kubectl secperm rules` lists them"))).collect(Collectors.toSet());
-}
+        return ignore.stream()
+                .map(id -> Optional.ofNullable(FindingType.withId(id))
+                        .orElseThrow(() -> Failure.usage(
+                                "--ignore: no finding has the id " + id + "; `kubectl secperm rules` lists them")))
+                .collect(Collectors.toSet());
+    }
 
-/** Tells the report's errors, and gives its exit code. */
+    /** Tells the report's errors, and gives its exit code. */
     ExitCode exit(Report report, Host host) {
         host.out().flush();
         report.errors().forEach(error -> host.tell("error", error.toString()));

@@ -1,37 +1,36 @@
 package dev.secperm.plugin.cli;
 
-import java.util.function.Consumer;
-import dev.secperm.plugin.live.CrashLogs;
-import dev.secperm.manifest.Kind;
-import dev.secperm.evidence.Lists;
-import dev.secperm.manifest.ObjectRef;
-import dev.secperm.workload.Owners;
-import dev.secperm.plugin.host.Progress;
-import dev.secperm.snapshot.SavedSnapshot;
-import java.util.stream.Stream;
-import dev.secperm.report.Survey;
 import dev.secperm.crash.Testimony;
-
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.InputError;
+import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Manifests;
+import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.api.ApiClient;
 import dev.secperm.plugin.host.Host;
+import dev.secperm.plugin.host.Progress;
 import dev.secperm.plugin.input.InputFiles;
 import dev.secperm.plugin.kubeconfig.ConnectionFlags;
 import dev.secperm.plugin.kubeconfig.Connections;
+import dev.secperm.plugin.live.CrashLogs;
 import dev.secperm.plugin.live.LiveContext;
 import dev.secperm.plugin.live.Targets;
 import dev.secperm.report.Engine;
+import dev.secperm.report.Survey;
+import dev.secperm.snapshot.SavedSnapshot;
 import dev.secperm.snapshot.Snapshot;
+import dev.secperm.workload.Owners;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one command works with: its subjects, their context, the engine and, if it is live, the cluster. */
@@ -40,21 +39,32 @@ final class Workspace implements AutoCloseable {
     private final Snapshot snapshot = new Snapshot();
     private final Engine engine;
     private final Survey survey = new Survey();
-private final List<InputError> errors = new ArrayList<>();
+    private final List<InputError> errors = new ArrayList<>();
     private final @Nullable ApiClient api;
     private final @Nullable LiveContext live;
     private final Map<String, byte[]> files = new LinkedHashMap<>();
     private final String namespace;
-private final List<Resource> given;
+    private final List<Resource> given;
     private final List<Resource> subjects;
 
     Workspace(
-            InputFlags input, @Nullable Targets targets, ConnectionFlags connection, boolean needsCluster, Host host) { this(input, targets, connection, needsCluster, true, host); }
+            InputFlags input, @Nullable Targets targets, ConnectionFlags connection, boolean needsCluster, Host host) {
+        this(input, targets, connection, needsCluster, true, host);
+    }
 
-/** The subjects of an apply do not exist yet, so they stay out of the snapshot. */
-static Workspace ofApply(InputFlags input, ConnectionFlags connection, Host host) { return new Workspace(input, null, connection, false, false, host); }
+    /** The subjects of an apply do not exist yet, so they stay out of the snapshot. */
+    static Workspace ofApply(InputFlags input, ConnectionFlags connection, Host host) {
+        return new Workspace(input, null, connection, false, false, host);
+    }
 
-private Workspace(InputFlags input, @Nullable Targets targets, ConnectionFlags connection, boolean needsCluster, boolean subjectsExist, Host host) { this.host = host;
+    private Workspace(
+            InputFlags input,
+            @Nullable Targets targets,
+            ConnectionFlags connection,
+            boolean needsCluster,
+            boolean subjectsExist,
+            Host host) {
+        this.host = host;
         this.engine = new Engine(snapshot, input.assumptions());
         Optional.ofNullable(input.version()).ifPresent(snapshot::setVersion);
         this.api = needsCluster || input.live || targets != null
@@ -64,8 +74,9 @@ private Workspace(InputFlags input, @Nullable Targets targets, ConnectionFlags c
         this.namespace = api == null ? connection.namespaceOr("default") : api.namespace();
         this.given = read(input.given, List.of(), input.recursive, true);
         files.clear();
-        this.subjects =
-                targets == null ? read(input.files, input.kustomizations, input.recursive, subjectsExist) : fetch(targets);
+        this.subjects = targets == null
+                ? read(input.files, input.kustomizations, input.recursive, subjectsExist)
+                : fetch(targets);
         if (subjects.isEmpty() && errors.isEmpty() && (targets != null || input.any())) {
             errors.add(new InputError(
                     null,
@@ -85,11 +96,15 @@ private Workspace(InputFlags input, @Nullable Targets targets, ConnectionFlags c
         return subjects;
     }
 
-    String namespace() { return namespace; }
+    String namespace() {
+        return namespace;
+    }
 
-Survey survey() { return survey; }
+    Survey survey() {
+        return survey;
+    }
 
-List<Resource> given() {
+    List<Resource> given() {
         return given;
     }
 
@@ -123,24 +138,33 @@ List<Resource> given() {
     }
 
     private List<Resource> fetch(Targets targets) {
-  List<Resource> found = new ArrayList<>();
-  Consumer<Resource> keep = targets.survey() ? survey::add : found::add;
-try (Progress progress = new Progress(host)) {
-    targets.fetch(api(), object -> { progress.tick(targets.survey() ? "pods" : "objects"); keep.accept(object); }, errors::add);
-  }
-  List<Resource> fetched = Lists.join(found, survey.representatives());
-  fetched.stream().filter(object -> object.kind() != Kind.POD).forEach(snapshot::addBeneath);
-  // A pod's complaints also tell what its workload's template needs.
-  Map<ObjectRef, Testimony> heard = CrashLogs.of(api(), fetched);
-  List<Resource> failing = fetched.stream().filter(object -> heard.containsKey(object.ref())).toList();
-  if (!failing.isEmpty()) {
-    complete(() -> Owners.of(failing, snapshot));
-    failing.forEach(object -> Stream.of(Owners.of(object, snapshot), object).forEach(each -> engine.hear(each.ref(), Objects.requireNonNull(heard.get(object.ref())))));
-  }
-  return fetched;
-}
+        List<Resource> found = new ArrayList<>();
+        Consumer<Resource> keep = targets.survey() ? survey::add : found::add;
+        try (Progress progress = new Progress(host)) {
+            targets.fetch(
+                    api(),
+                    object -> {
+                        progress.tick(targets.survey() ? "pods" : "objects");
+                        keep.accept(object);
+                    },
+                    errors::add);
+        }
+        List<Resource> fetched = Lists.join(found, survey.representatives());
+        fetched.stream().filter(object -> object.kind() != Kind.POD).forEach(snapshot::addBeneath);
+        // A pod's complaints also tell what its workload's template needs.
+        Map<ObjectRef, Testimony> heard = CrashLogs.of(api(), fetched);
+        List<Resource> failing = fetched.stream()
+                .filter(object -> heard.containsKey(object.ref()))
+                .toList();
+        if (!failing.isEmpty()) {
+            complete(() -> Owners.of(failing, snapshot));
+            failing.forEach(object -> Stream.of(Owners.of(object, snapshot), object)
+                    .forEach(each -> engine.hear(each.ref(), Objects.requireNonNull(heard.get(object.ref())))));
+        }
+        return fetched;
+    }
 
-/** Of two objects with one name, the one that is read later counts. */
+    /** Of two objects with one name, the one that is read later counts. */
     private List<Resource> read(List<String> arguments, List<String> kustomizations, boolean recursive, boolean exist) {
         Manifests manifests = InputFiles.read(arguments, kustomizations, recursive, namespace, host);
         errors.addAll(manifests.errors());
@@ -149,7 +173,9 @@ try (Progress progress = new Progress(host)) {
         for (Resource resource : exist ? manifests.resources() : List.<Resource>of()) {
             try {
                 snapshot.add(resource);
-if (SavedSnapshot.heads(resource) && live == null) { SavedSnapshot.restore(resource, snapshot); }
+                if (SavedSnapshot.heads(resource) && live == null) {
+                    SavedSnapshot.restore(resource, snapshot);
+                }
             } catch (BadInputException e) {
                 errors.add(e.error());
             }

@@ -1,7 +1,5 @@
 package dev.secperm.plugin.delivery;
 
-import java.util.Locale;
-
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.ShellWords;
 import dev.secperm.manifest.Difference;
@@ -21,6 +19,7 @@ import dev.secperm.plugin.host.Host;
 import dev.secperm.plugin.host.SafeText;
 import dev.secperm.snapshot.Query;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
 
@@ -35,7 +34,8 @@ public record ClusterPatch(ApiClient api, Host host) {
         Kind kind = Objects.requireNonNull(object.kind());
         String target = kind.singular() + "/" + object.ref().name();
         if (kind == Kind.POD || kind == Kind.JOB) {
-            host.out().print("---\n" + YamlWriter.block(Replacement.of(object.withBody(after)))); host.out().flush();
+            host.out().print("---\n" + YamlWriter.block(Replacement.of(object.withBody(after))));
+            host.out().flush();
             host.tell(
                     "note",
                     object.ref().display()
@@ -43,7 +43,8 @@ public record ClusterPatch(ApiClient api, Host host) {
             return false;
         }
         patch(object, Difference.between(object.body(), after));
-        host.out().print(SafeText.of(target) + " patched\n"); host.out().flush();
+        host.out().print(SafeText.of(target) + " patched\n");
+        host.out().flush();
         host.tell(
                 "undo",
                 kubectl(
@@ -58,15 +59,20 @@ public record ClusterPatch(ApiClient api, Host host) {
     }
 
     public void create(Resource object) {
-  ApiPath path = ApiPath.of(Query.all(Objects.requireNonNull(object.kind()), object.ref().namespace()));
-  Reply reply = api.write("POST", path, ApiClient.OBJECTS, object.body());
-  if (!reply.ok()) { throw Failure.cluster("the server refused to create " + object.ref().display() + ": " + reply.message()); }
-  String target = object.ref().kind().toLowerCase(Locale.ROOT) + "/" + object.ref().name();
-  host.out().print(SafeText.of(target) + " created\n"); host.out().flush();
-  host.tell("undo", kubectl(object, "delete", target));
-}
+        ApiPath path = ApiPath.of(
+                Query.all(Objects.requireNonNull(object.kind()), object.ref().namespace()));
+        Reply reply = api.write("POST", path, ApiClient.OBJECTS, object.body());
+        if (!reply.ok()) {
+            throw Failure.cluster("the server refused to create " + object.ref().display() + ": " + reply.message());
+        }
+        String target = object.ref().kind().toLowerCase(Locale.ROOT) + "/"
+                + object.ref().name();
+        host.out().print(SafeText.of(target) + " created\n");
+        host.out().flush();
+        host.tell("undo", kubectl(object, "delete", target));
+    }
 
-/** A controller's status updates change the version too, so a conflict is tried again while the spec is as it was. */
+    /** A controller's status updates change the version too, so a conflict is tried again while the spec is as it was. */
     private void patch(Resource object, List<Difference> changes) {
         ApiPath path = ApiPath.of(Objects.requireNonNull(Query.of(object.ref())));
         Mapping current = object.body();

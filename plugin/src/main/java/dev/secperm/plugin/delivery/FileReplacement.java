@@ -1,12 +1,11 @@
 package dev.secperm.plugin.delivery;
 
 import dev.secperm.fix.source.SourceFile;
-import java.nio.file.FileAlreadyExistsException;
-
 import dev.secperm.plugin.host.Failure;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -55,19 +54,21 @@ public final class FileReplacement {
     }
 
     /** Writes a new file, and never over one that exists. */
-public static void create(SourceFile file) {
-  Path target = Path.of(file.name()).toAbsolutePath();
-  Path temporary = target.resolveSibling(".secperm" + ProcessHandle.current().pid() + ".tmp");
-  try {
-    Files.move(Files.write(temporary, file.bytes(), StandardOpenOption.CREATE_NEW), target);
-  } catch (IOException e) {
-    throw Failure.usage("cannot write " + file.name() + ": " + (e instanceof FileAlreadyExistsException ? "it exists already" : Failure.reason(e)));
-  } finally {
-    temporary.toFile().delete();
-  }
-}
+    public static void create(SourceFile file) {
+        Path target = Path.of(file.name()).toAbsolutePath();
+        Path temporary =
+                target.resolveSibling(".secperm" + ProcessHandle.current().pid() + ".tmp");
+        try {
+            Files.move(Files.write(temporary, file.bytes(), StandardOpenOption.CREATE_NEW), target);
+        } catch (IOException e) {
+            throw Failure.usage("cannot write " + file.name() + ": "
+                    + (e instanceof FileAlreadyExistsException ? "it exists already" : Failure.reason(e)));
+        } finally {
+            temporary.toFile().delete();
+        }
+    }
 
-private static void stage(Path temporary, byte[] bytes, Path target) throws IOException {
+    private static void stage(Path temporary, byte[] bytes, Path target) throws IOException {
         try (FileChannel channel = FileChannel.open(temporary, StandardOpenOption.WRITE)) {
             for (ByteBuffer rest = ByteBuffer.wrap(bytes); rest.hasRemaining(); ) {
                 channel.write(rest);

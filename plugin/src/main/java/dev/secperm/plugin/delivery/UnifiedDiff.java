@@ -25,11 +25,16 @@ public final class UnifiedDiff {
 
     public static List<String> of(SourceFile before, SourceFile after) {
         if (before.text().isEmpty()) {
-  // The library numbers an empty original from 1, which git refuses.
-  List<String> added = lines(after);
-  return Lists.join(List.of("--- /dev/null", "+++ " + header("b/", before.name()), "@@ -0,0 +1," + added.size() + " @@"), added.stream().map(line -> "+" + line).toList());
-}
-List<String> old = lines(before);
+            // The library numbers an empty original from 1, which git refuses.
+            List<String> added = lines(after);
+            return Lists.join(
+                    List.of(
+                            "--- /dev/null",
+                            "+++ " + header("b/", before.name()),
+                            "@@ -0,0 +1," + added.size() + " @@"),
+                    added.stream().map(line -> "+" + line).toList());
+        }
+        List<String> old = lines(before);
         Patch<String> patch = DiffUtils.diff(old, lines(after));
         BitSet secret = before.secretLines();
         int context = USUAL_CONTEXT;

@@ -7,8 +7,8 @@ public enum ExitCode {
     BAD_INPUT(2),
     NO_ANSWER(3),
     INTERRUPTED(130),
-/** As a shell reports a program that SIGPIPE ended. */
-CLOSED_PIPE(141);
+    /** As a shell reports a program that SIGPIPE ended. */
+    CLOSED_PIPE(141);
 
     private final int number;
 

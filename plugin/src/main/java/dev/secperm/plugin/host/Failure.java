@@ -27,9 +27,11 @@ public final class Failure extends RuntimeException {
         return new Failure(ExitCode.INTERRUPTED, "interrupted; nothing was changed");
     }
 
-    static Failure closedPipe() { return new Failure(ExitCode.CLOSED_PIPE, "the reader has gone"); }
+    static Failure closedPipe() {
+        return new Failure(ExitCode.CLOSED_PIPE, "the reader has gone");
+    }
 
-public ExitCode code() {
+    public ExitCode code() {
         return code;
     }
 

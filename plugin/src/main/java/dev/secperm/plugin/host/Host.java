@@ -1,10 +1,10 @@
 package dev.secperm.plugin.host;
-import java.io.OutputStream;
 
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
@@ -15,7 +15,8 @@ public record Host(InputStream in, PrintWriter out, PrintWriter err, Map<String,
     public static Host system() {
         return new Host(
                 System.in,
-                writer(new StandardOutput()), writer(new FileOutputStream(FileDescriptor.err)),
+                writer(new StandardOutput()),
+                writer(new FileOutputStream(FileDescriptor.err)),
                 System.getenv(),
                 new SystemTerminal());
     }
@@ -31,7 +32,6 @@ public record Host(InputStream in, PrintWriter out, PrintWriter err, Map<String,
     }
 
     private static PrintWriter writer(OutputStream stream) {
-        return new PrintWriter(new BufferedWriter(
-                new OutputStreamWriter(stream, StandardCharsets.UTF_8), 1 << 16));
+        return new PrintWriter(new BufferedWriter(new OutputStreamWriter(stream, StandardCharsets.UTF_8), 1 << 16));
     }
 }

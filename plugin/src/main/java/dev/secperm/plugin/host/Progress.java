@@ -7,7 +7,9 @@ public final class Progress implements AutoCloseable {
     private final Host host;
     private int count;
 
-    public Progress(Host host) { this.host = host; }
+    public Progress(Host host) {
+        this.host = host;
+    }
 
     public void tick(String what) {
         if (++count % STEP == 0 && host.terminal().showsErrors()) {

@@ -44,6 +44,8 @@ final class SystemTerminal implements Terminal {
         }
     }
 
-@Override
-public boolean showsErrors() { return isTerminal(SystemStream.Error, "/dev/stderr"); }
+    @Override
+    public boolean showsErrors() {
+        return isTerminal(SystemStream.Error, "/dev/stderr");
+    }
 }

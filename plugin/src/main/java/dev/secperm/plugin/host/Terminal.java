@@ -7,8 +7,8 @@ public interface Terminal {
 
     boolean hasInput();
 
-/** Whether standard error is a terminal. */
-boolean showsErrors();
+    /** Whether standard error is a terminal. */
+    boolean showsErrors();
 
     /** Waits for one key; -1 at the end of input. */
     int readKey();

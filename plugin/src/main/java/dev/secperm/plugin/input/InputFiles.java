@@ -1,8 +1,5 @@
 package dev.secperm.plugin.input;
 
-import java.util.HashMap;
-import java.util.Map;
-
 import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.Limits;
 import dev.secperm.manifest.Manifests;
@@ -14,8 +11,10 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -28,7 +27,7 @@ public final class InputFiles {
     private final boolean recursive;
     private final Manifests manifests;
     private final Map<Path, String> scaffolding = new HashMap<>();
-private final Set<Path> seen = new HashSet<>();
+    private final Set<Path> seen = new HashSet<>();
 
     private InputFiles(Host host, boolean recursive, String namespace) {
         this.host = host;
@@ -36,10 +35,11 @@ private final Set<Path> seen = new HashSet<>();
         this.manifests = new Manifests(namespace);
     }
 
-    public static Manifests read(List<String> arguments, List<String> kustomizations, boolean recursive, String namespace, Host host) {
+    public static Manifests read(
+            List<String> arguments, List<String> kustomizations, boolean recursive, String namespace, Host host) {
         InputFiles files = new InputFiles(host, recursive, namespace);
         arguments.forEach(files::add);
-kustomizations.forEach(files::addBuilt);
+        kustomizations.forEach(files::addBuilt);
         return files.manifests;
     }
 
@@ -62,11 +62,15 @@ kustomizations.forEach(files::addBuilt);
     }
 
     private void addBuilt(String folder) {
-  String name = "<kustomize " + folder + ">";
-  try { manifests.add(name, Kustomize.build(folder, host)); } catch (IOException e) { fail(name, Failure.reason(e)); }
-}
+        String name = "<kustomize " + folder + ">";
+        try {
+            manifests.add(name, Kustomize.build(folder, host));
+        } catch (IOException e) {
+            fail(name, Failure.reason(e));
+        }
+    }
 
-private void addFolder(Path folder) {
+    private void addFolder(Path folder) {
         List<Path> children;
         try (Stream<Path> listing = Files.list(folder)) {
             children = listing.sorted().toList();
@@ -75,8 +79,11 @@ private void addFolder(Path folder) {
             return;
         }
         scaffolding.putAll(Scaffolding.among(children));
-for (Path child : children) { String what = scaffolding.get(child.normalize());
-if (what != null && (recursive || !Files.isDirectory(child))) { host.tell("note", "skipped " + child + ", which is " + what); } else if (!Files.isDirectory(child)) {
+        for (Path child : children) {
+            String what = scaffolding.get(child.normalize());
+            if (what != null && (recursive || !Files.isDirectory(child))) {
+                host.tell("note", "skipped " + child + ", which is " + what);
+            } else if (!Files.isDirectory(child)) {
                 if (EXTENSIONS.stream().anyMatch(child.toString()::endsWith)) {
                     addFile(child, true);
                 }

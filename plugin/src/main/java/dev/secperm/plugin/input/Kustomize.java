@@ -1,13 +1,14 @@
 package dev.secperm.plugin.input;
 
-import java.util.concurrent.CompletableFuture;
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.secperm.plugin.host.Host;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** Builds a kustomization with the user's own kubectl. */
 final class Kustomize {
@@ -19,12 +20,17 @@ final class Kustomize {
         }
         Process kubectl;
         try {
-            kubectl = new ProcessBuilder("kubectl", "kustomize", Path.of(folder).toAbsolutePath().toString()).start();
+            kubectl = new ProcessBuilder(
+                            "kubectl",
+                            "kustomize",
+                            Path.of(folder).toAbsolutePath().toString())
+                    .start();
         } catch (IOException e) {
             throw new IOException("-k needs kubectl on the path", e);
         }
         kubectl.getOutputStream().close();
-        CompletableFuture<List<String>> said = CompletableFuture.supplyAsync(() -> kubectl.errorReader(UTF_8).lines().toList());
+        CompletableFuture<List<String>> said = CompletableFuture.supplyAsync(
+                () -> kubectl.errorReader(UTF_8).lines().toList());
         try (InputStream built = kubectl.getInputStream()) {
             byte[] bytes = InputFiles.bytes(built);
             int exit = kubectl.onExit().join().exitValue();

@@ -2,15 +2,15 @@ package dev.secperm.plugin.input;
 
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Documents;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import java.util.Map;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -26,7 +26,10 @@ final class Scaffolding {
         for (Path child : children) {
             String name = String.valueOf(child.getFileName());
             if (name.equals("Chart.yaml")) {
-                Stream.of(name, "templates", "charts", "ci").forEach(part -> found.put(child.resolveSibling(part).normalize(), "part of a chart; pipe `helm template` to -f -"));
+                Stream.of(name, "templates", "charts", "ci")
+                        .forEach(part -> found.put(
+                                child.resolveSibling(part).normalize(),
+                                "part of a chart; pipe `helm template` to -f -"));
             } else if (KUSTOMIZATION.matcher(name).matches() && !isFlux(read(child))) {
                 found.put(child.normalize(), "a kustomization; -k judges what it builds");
                 patches(child).forEach(patch -> found.put(patch, "a patch of the kustomization"));
@@ -36,13 +39,19 @@ final class Scaffolding {
     }
 
     /** Flux has a kind of the same name, which is an object like any other. */
-    private static boolean isFlux(Mapping file) { return Nodes.display(file.get("apiVersion")).contains("fluxcd.io"); }
+    private static boolean isFlux(Mapping file) {
+        return Nodes.display(file.get("apiVersion")).contains("fluxcd.io");
+    }
 
     private static List<Path> patches(Path file) {
         Mapping kustomization = read(file);
         try {
-            return Stream.concat(kustomization.texts("patchesStrategicMerge").stream(), kustomization.mappings("patches").stream().map(patch -> patch.text("path", "")))
-                .filter(name -> !name.isEmpty() && !name.contains("\n")).map(name -> file.resolveSibling(name).normalize()).toList();
+            return Stream.concat(
+                            kustomization.texts("patchesStrategicMerge").stream(),
+                            kustomization.mappings("patches").stream().map(patch -> patch.text("path", "")))
+                    .filter(name -> !name.isEmpty() && !name.contains("\n"))
+                    .map(name -> file.resolveSibling(name).normalize())
+                    .toList();
         } catch (BadInputException | java.nio.file.InvalidPathException e) {
             // Kustomize is the judge of its own file.
             return List.of();
@@ -51,7 +60,11 @@ final class Scaffolding {
 
     private static Mapping read(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
-            return Documents.read(file.toString(), InputFiles.bytes(in)).nodes().stream().filter(Mapping.class::isInstance).map(Mapping.class::cast).findFirst().orElse(Mapping.EMPTY);
+            return Documents.read(file.toString(), InputFiles.bytes(in)).nodes().stream()
+                    .filter(Mapping.class::isInstance)
+                    .map(Mapping.class::cast)
+                    .findFirst()
+                    .orElse(Mapping.EMPTY);
         } catch (IOException e) {
             return Mapping.EMPTY;
         }

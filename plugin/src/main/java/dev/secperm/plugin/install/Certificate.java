@@ -1,30 +1,29 @@
 package dev.secperm.plugin.install;
 
-import dev.secperm.plugin.api.ApiClient;
-import dev.secperm.plugin.api.ApiPath;
-import java.util.Base64;
-import java.math.BigInteger;
-import java.io.ByteArrayInputStream;
-import java.util.Collection;
-import java.time.Duration;
-import dev.secperm.plugin.host.Failure;
-import java.security.GeneralSecurityException;
-import java.io.IOException;
-import java.time.Instant;
-import dev.secperm.manifest.Kind;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.secperm.snapshot.Query;
-import dev.secperm.plugin.api.Reply;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.secperm.manifest.Kind;
+import dev.secperm.plugin.api.ApiClient;
+import dev.secperm.plugin.api.ApiPath;
+import dev.secperm.plugin.api.Reply;
+import dev.secperm.plugin.host.Failure;
+import dev.secperm.snapshot.Query;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.SecureRandom;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.Collection;
 import java.util.Date;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.GeneralName;
@@ -33,6 +32,7 @@ import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 import org.bouncycastle.cert.X509v3CertificateBuilder;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The webhook's self-signed certificate, all in PEM.
@@ -56,10 +56,24 @@ public record Certificate(String certificate, @Nullable String key, String trust
             BigInteger serial = new BigInteger(64, new SecureRandom());
             X500Name subject = new X500Name("CN=secperm-" + serial.toString(16));
             Instant now = Instant.now();
-            String made = pem("CERTIFICATE", new X509v3CertificateBuilder(subject, serial, Date.from(now.minus(Duration.ofHours(1))), Date.from(now.plus(LIFETIME)), subject, SubjectPublicKeyInfo.getInstance(keys.getPublic().getEncoded()))
-                .addExtension(Extension.subjectAlternativeName, false, new GeneralNames(new GeneralName(GeneralName.dNSName, serverName)))
-                .build(new JcaContentSignerBuilder("SHA256withECDSA").build(keys.getPrivate())).getEncoded());
-            return new Certificate(made, pem("PRIVATE KEY", keys.getPrivate().getEncoded()), made + Objects.toString(installed, ""));
+            String made = pem(
+                    "CERTIFICATE",
+                    new X509v3CertificateBuilder(
+                                    subject,
+                                    serial,
+                                    Date.from(now.minus(Duration.ofHours(1))),
+                                    Date.from(now.plus(LIFETIME)),
+                                    subject,
+                                    SubjectPublicKeyInfo.getInstance(
+                                            keys.getPublic().getEncoded()))
+                            .addExtension(
+                                    Extension.subjectAlternativeName,
+                                    false,
+                                    new GeneralNames(new GeneralName(GeneralName.dNSName, serverName)))
+                            .build(new JcaContentSignerBuilder("SHA256withECDSA").build(keys.getPrivate()))
+                            .getEncoded());
+            return new Certificate(
+                    made, pem("PRIVATE KEY", keys.getPrivate().getEncoded()), made + Objects.toString(installed, ""));
         } catch (GeneralSecurityException | IOException | OperatorCreationException e) {
             throw new IllegalStateException(e);
         }
@@ -67,7 +81,8 @@ public record Certificate(String certificate, @Nullable String key, String trust
 
     /** The certificate in the cluster's Secret; null if there is none. */
     public static @Nullable String installed(ApiClient api, String namespace) {
-        Reply reply = api.await(api.start(ApiPath.of(Query.one(Kind.SECRET, namespace, Installation.SECRET)), ApiClient.OBJECTS));
+        Reply reply = api.await(
+                api.start(ApiPath.of(Query.one(Kind.SECRET, namespace, Installation.SECRET)), ApiClient.OBJECTS));
         if (!reply.ok() && !reply.notFound()) {
             throw Failure.cluster(reply.message());
         }
@@ -77,18 +92,24 @@ public record Certificate(String certificate, @Nullable String key, String trust
 
     private static boolean serves(String pem, String serverName) {
         try {
-            X509Certificate parsed = (X509Certificate) CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(pem.getBytes(UTF_8)));
+            X509Certificate parsed = (X509Certificate) CertificateFactory.getInstance("X.509")
+                    .generateCertificate(new ByteArrayInputStream(pem.getBytes(UTF_8)));
             parsed.checkValidity(Date.from(Instant.now().plus(RENEWAL)));
-            return Stream.ofNullable(parsed.getSubjectAlternativeNames()).flatMap(Collection::stream).anyMatch(name -> name.contains(serverName));
+            return Stream.ofNullable(parsed.getSubjectAlternativeNames())
+                    .flatMap(Collection::stream)
+                    .anyMatch(name -> name.contains(serverName));
         } catch (GeneralSecurityException e) {
             return false;
         }
     }
 
     private static String pem(String label, byte[] der) {
-        return "-----BEGIN " + label + "-----\n" + Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(der) + "\n-----END " + label + "-----\n";
+        return "-----BEGIN " + label + "-----\n"
+                + Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(der) + "\n-----END " + label + "-----\n";
     }
 
     @Override
-    public String toString() { return "Certificate"; }
+    public String toString() {
+        return "Certificate";
+    }
 }

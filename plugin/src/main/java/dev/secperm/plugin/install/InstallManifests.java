@@ -1,25 +1,27 @@
 package dev.secperm.plugin.install;
 
-import java.util.ArrayList;
-import java.util.Base64;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.secperm.manifest.Documents;
-import java.util.HashMap;
 import dev.secperm.manifest.Kind;
-import java.util.List;
-import java.util.Map;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
-import java.net.URI;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
 
 /** Picks and fills the parts of {@code install.yaml}. The order is safe to apply: the webhooks come last. */
 public final class InstallManifests {
-    private static final List<String> SYSTEM_NAMESPACES = List.of("kube-system", "kube-node-lease", "knative-serving", "cert-manager");
+    private static final List<String> SYSTEM_NAMESPACES =
+            List.of("kube-system", "kube-node-lease", "knative-serving", "cert-manager");
 
     private final Mapping parts;
     private final Installation choices;
@@ -33,13 +35,19 @@ public final class InstallManifests {
     public List<Mapping> objects(@Nullable Certificate certificate) {
         boolean direct = choices.exposure() == Installation.Exposure.DIRECT;
         List<String> names = new ArrayList<>(List.of("base"));
-        names.addAll(certificate == null ? List.of("certManager") : certificate.key() == null ? List.of() : List.of("secret"));
+        names.addAll(
+                certificate == null
+                        ? List.of("certManager")
+                        : certificate.key() == null ? List.of() : List.of("secret"));
         names.add(choices.knative() ? "knative" : "deployment");
         names.addAll(choices.url() == null ? List.of("service") : List.of());
         names.addAll(direct ? List.of() : List.of("domain"));
         names.add("webhooks");
         Map<String, @Nullable Object> values = values(certificate, direct);
-        return names.stream().flatMap(name -> parts.mappings(name).stream()).map(object -> (Mapping) Objects.requireNonNull(fill(object, values))).toList();
+        return names.stream()
+                .flatMap(name -> parts.mappings(name).stream())
+                .map(object -> (Mapping) Objects.requireNonNull(fill(object, values)))
+                .toList();
     }
 
     private Map<String, @Nullable Object> values(@Nullable Certificate certificate, boolean direct) {
@@ -49,26 +57,78 @@ public final class InstallManifests {
         values.put("$serverName", choices.serverName());
         values.put("$serviceNamespace", choices.serviceNamespace());
         values.put("$failurePolicy", choices.failurePolicy());
-        values.put("$excluded", Stream.of(List.of(choices.namespace(), choices.gatewayNamespace()), SYSTEM_NAMESPACES, choices.excludedNamespaces()).flatMap(List::stream).distinct().toList());
-        values.put("$selector", !direct ? Map.of("app", "3scale-kourier-gateway") : Map.of(choices.knative() ? "serving.knative.dev/service" : "app.kubernetes.io/name", Installation.NAME));
+        values.put(
+                "$excluded",
+                Stream.of(
+                                List.of(choices.namespace(), choices.gatewayNamespace()),
+                                SYSTEM_NAMESPACES,
+                                choices.excludedNamespaces())
+                        .flatMap(List::stream)
+                        .distinct()
+                        .toList());
+        values.put(
+                "$selector",
+                !direct
+                        ? Map.of("app", "3scale-kourier-gateway")
+                        : Map.of(
+                                choices.knative() ? "serving.knative.dev/service" : "app.kubernetes.io/name",
+                                Installation.NAME));
         values.put("$certificate", certificate == null ? null : base64(certificate.certificate()));
         values.put("$key", certificate == null || certificate.key() == null ? null : base64(certificate.key()));
-        values.put("$injectCa", certificate == null ? Map.of("cert-manager.io/inject-ca-from", choices.namespace() + "/" + Installation.NAME) : null);
+        values.put(
+                "$injectCa",
+                certificate == null
+                        ? Map.of("cert-manager.io/inject-ca-from", choices.namespace() + "/" + Installation.NAME)
+                        : null);
         for (String route : List.of("mutate", "validate")) {
             URI url = choices.url();
-            values.put("$" + route, Nodes.mapping("url", url == null ? null : url.resolve("/" + route),
-                "service", url == null ? Nodes.mapping("namespace", choices.serviceNamespace(), "name", Installation.SERVICE, "path", "/" + route, "port", 443) : null,
-                "caBundle", certificate == null ? null : base64(certificate.trusted())));
+            values.put(
+                    "$" + route,
+                    Nodes.mapping(
+                            "url",
+                            url == null ? null : url.resolve("/" + route),
+                            "service",
+                            url == null
+                                    ? Nodes.mapping(
+                                            "namespace",
+                                            choices.serviceNamespace(),
+                                            "name",
+                                            Installation.SERVICE,
+                                            "path",
+                                            "/" + route,
+                                            "port",
+                                            443)
+                                    : null,
+                            "caBundle",
+                            certificate == null ? null : base64(certificate.trusted())));
         }
-        values.put("$otherKinds", choices.resources().isEmpty() ? null : fill(parts.mapping("otherKinds").with("rules", Nodes.of(choices.resources().stream().map(InstallManifests::rule).toList())), values));
+        values.put(
+                "$otherKinds",
+                choices.resources().isEmpty()
+                        ? null
+                        : fill(
+                                parts.mapping("otherKinds")
+                                        .with(
+                                                "rules",
+                                                Nodes.of(choices.resources().stream()
+                                                        .map(InstallManifests::rule)
+                                                        .toList())),
+                                values));
         return values;
     }
 
     private static Mapping rule(String resource) {
         String[] parts = resource.split("\\.", 2);
         Kind known = Kind.named(resource);
-        return Nodes.mapping("apiGroups", List.of(known != null ? known.group() : parts.length == 2 ? parts[1] : ""), "apiVersions", List.of("*"),
-            "resources", List.of(known == null ? parts[0] : known.plural()), "operations", List.of("CREATE", "UPDATE"));
+        return Nodes.mapping(
+                "apiGroups",
+                List.of(known != null ? known.group() : parts.length == 2 ? parts[1] : ""),
+                "apiVersions",
+                List.of("*"),
+                "resources",
+                List.of(known == null ? parts[0] : known.plural()),
+                "operations",
+                List.of("CREATE", "UPDATE"));
     }
 
     /** Values go into the tree, never into text. Null takes the field or item out. */
@@ -80,10 +140,17 @@ public final class InstallManifests {
             }
             return filled;
         } else if (node instanceof Node.Sequence list) {
-            return Nodes.of(list.items().stream().map(item -> fill(item, values)).filter(Objects::nonNull).toList());
+            return Nodes.of(list.items().stream()
+                    .map(item -> fill(item, values))
+                    .filter(Objects::nonNull)
+                    .toList());
         }
-        return node instanceof Node.Text text && values.containsKey(text.value()) ? Optional.ofNullable(values.get(text.value())).map(Nodes::of).orElse(null) : node;
+        return node instanceof Node.Text text && values.containsKey(text.value())
+                ? Optional.ofNullable(values.get(text.value())).map(Nodes::of).orElse(null)
+                : node;
     }
 
-    private static String base64(String text) { return Base64.getEncoder().encodeToString(text.getBytes(UTF_8)); }
+    private static String base64(String text) {
+        return Base64.getEncoder().encodeToString(text.getBytes(UTF_8));
+    }
 }

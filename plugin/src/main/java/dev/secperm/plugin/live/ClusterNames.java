@@ -10,7 +10,6 @@ import dev.secperm.plugin.kubeconfig.ConnectionFlags;
 import dev.secperm.plugin.kubeconfig.Connections;
 import dev.secperm.snapshot.Query;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -44,7 +43,9 @@ public record ClusterNames(ConnectionFlags flags, Host host) {
 
     public List<Resource> objects(Targets targets) {
         try (ApiClient api = connect()) {
-            List<Resource> found = new ArrayList<>(); targets.fetch(api, found::add, missing -> {}); return found;
+            List<Resource> found = new ArrayList<>();
+            targets.fetch(api, found::add, missing -> {});
+            return found;
         }
     }
 

@@ -1,23 +1,23 @@
 package dev.secperm.plugin.live;
 
-import dev.secperm.plugin.api.ApiClient;
-import dev.secperm.plugin.api.ApiPath;
-import java.util.stream.Collectors;
 import dev.secperm.crash.Complaint;
 import dev.secperm.crash.Complaints;
-import java.util.concurrent.CompletableFuture;
-import java.util.HashMap;
+import dev.secperm.crash.Testimony;
 import dev.secperm.manifest.Kind;
-import java.util.List;
-import java.util.Map;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
-import dev.secperm.snapshot.Query;
 import dev.secperm.manifest.Resource;
+import dev.secperm.plugin.api.ApiClient;
+import dev.secperm.plugin.api.ApiPath;
+import dev.secperm.snapshot.Query;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.secperm.crash.Testimony;
 
 /** Reads the end of each failing container's log, and keeps only the complaints in it. */
 public final class CrashLogs {
@@ -30,28 +30,56 @@ public final class CrashLogs {
     public static Map<ObjectRef, Testimony> of(ApiClient api, List<Resource> subjects) {
         Map<ObjectRef, Map<String, CompletableFuture<List<Complaint>>>> pending = new HashMap<>();
         for (Resource subject : subjects) {
-            List<Resource> pods = subject.kind() == Kind.POD ? List.of(subject) : subjects.size() <= MOST_WORKLOADS && unready(subject) ? WorkloadPods.readable(api, subject) : List.of();
-            pods.stream().filter(pod -> pending.size() < MOST_PODS && failing(pod).findAny().isPresent()).findFirst()
-                .ifPresent(pod -> pending.put(subject.ref(), failing(pod).collect(Collectors.toMap(status -> status.text("name", ""), status -> read(api, pod, status), (a, b) -> a))));
+            List<Resource> pods = subject.kind() == Kind.POD
+                    ? List.of(subject)
+                    : subjects.size() <= MOST_WORKLOADS && unready(subject)
+                            ? WorkloadPods.readable(api, subject)
+                            : List.of();
+            pods.stream()
+                    .filter(pod ->
+                            pending.size() < MOST_PODS && failing(pod).findAny().isPresent())
+                    .findFirst()
+                    .ifPresent(pod -> pending.put(
+                            subject.ref(),
+                            failing(pod)
+                                    .collect(Collectors.toMap(
+                                            status -> status.text("name", ""),
+                                            status -> read(api, pod, status),
+                                            (a, b) -> a))));
         }
         Map<ObjectRef, Testimony> heard = new HashMap<>();
-        pending.forEach((subject, logs) -> heard.put(subject, new Testimony(logs.entrySet().stream().collect(Collectors.toMap(Map.Entry::getKey, log -> log.getValue().join())))));
+        pending.forEach((subject, logs) -> heard.put(
+                subject,
+                new Testimony(logs.entrySet().stream()
+                        .collect(Collectors.toMap(
+                                Map.Entry::getKey, log -> log.getValue().join())))));
         return heard;
     }
 
     private static boolean unready(Resource workload) {
         Mapping status = workload.status();
-        return status.has("numberUnavailable") || status.has("failed") || (status.get("replicas") instanceof Node.Int wanted && wanted.value() > 0 && !Nodes.same(wanted, status.get("readyReplicas")));
+        return status.has("numberUnavailable")
+                || status.has("failed")
+                || (status.get("replicas") instanceof Node.Int wanted
+                        && wanted.value() > 0
+                        && !Nodes.same(wanted, status.get("readyReplicas")));
     }
 
     private static Stream<Mapping> failing(Resource pod) {
-        return Stream.of("initContainerStatuses", "containerStatuses").flatMap(list -> pod.status().mappings(list).stream()).filter(Complaints::failing);
+        return Stream.of("initContainerStatuses", "containerStatuses")
+                .flatMap(list -> pod.status().mappings(list).stream())
+                .filter(Complaints::failing);
     }
 
     /** A container that has ended and not yet been restarted still has its log as the current one. */
     private static CompletableFuture<List<Complaint>> read(ApiClient api, Resource pod, Mapping status) {
-        ApiPath log = ApiPath.of(Query.one(Kind.POD, pod.ref().namespace(), pod.ref().name())).child("log").with("container", status.text("name", ""))
-            .with("previous", String.valueOf(status.mapping("state").has("running"))).with("tailLines", "200").with("limitBytes", "1048576");
+        ApiPath log = ApiPath.of(
+                        Query.one(Kind.POD, pod.ref().namespace(), pod.ref().name()))
+                .child("log")
+                .with("container", status.text("name", ""))
+                .with("previous", String.valueOf(status.mapping("state").has("running")))
+                .with("tailLines", "200")
+                .with("limitBytes", "1048576");
         return api.text(log).thenApply(text -> Complaints.in(text, "its log"));
     }
 }

@@ -1,13 +1,12 @@
 package dev.secperm.plugin.live;
 
-import dev.secperm.snapshot.Lookup;
-import dev.secperm.plugin.api.Reply;
-
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.api.ApiClient;
 import dev.secperm.plugin.api.ApiPath;
+import dev.secperm.plugin.api.Reply;
+import dev.secperm.snapshot.Lookup;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,14 +51,20 @@ public final class Discovery {
     }
 
     /** What the cluster has under this object's name. */
-public Lookup find(Resource object) {
-  ApiPath collection = collection(object);
-  return collection == null || object.ref().name().isEmpty() ? new Lookup.Absent() : lookup(object, api.await(api.start(collection.child(object.ref().name()), ApiClient.OBJECTS)));
-}
+    public Lookup find(Resource object) {
+        ApiPath collection = collection(object);
+        return collection == null || object.ref().name().isEmpty()
+                ? new Lookup.Absent()
+                : lookup(
+                        object,
+                        api.await(api.start(collection.child(object.ref().name()), ApiClient.OBJECTS)));
+    }
 
-private static Lookup lookup(Resource object, Reply reply) { return reply.ok() ? new Lookup.Found(object.withBody(reply.body())) : reply.unfound(); }
+    private static Lookup lookup(Resource object, Reply reply) {
+        return reply.ok() ? new Lookup.Found(object.withBody(reply.body())) : reply.unfound();
+    }
 
-private Mapping document(String path) {
+    private Mapping document(String path) {
         return documents.computeIfAbsent(
                 path,
                 key -> api.await(api.start(new ApiPath(path), ApiClient.OBJECTS))

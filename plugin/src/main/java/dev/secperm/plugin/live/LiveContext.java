@@ -1,11 +1,7 @@
 package dev.secperm.plugin.live;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.LinkedHashMap;
-import dev.secperm.manifest.Mapping;
-
 import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.api.ApiClient;
@@ -15,11 +11,14 @@ import dev.secperm.snapshot.KubernetesVersion;
 import dev.secperm.snapshot.Lookup;
 import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Snapshot;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the engine, fetches side by side whatever it missed, and runs it again until it misses nothing. */
@@ -28,7 +27,7 @@ public final class LiveContext {
     private static final int REQUESTS_AT_ONCE = 16;
 
     private static final int WORTH_A_LIST = 40;
-private static final Set<String> ALWAYS_SERVED =
+    private static final Set<String> ALWAYS_SERVED =
             Set.of("", "apps", "batch", "storage.k8s.io", "rbac.authorization.k8s.io", "authentication.k8s.io");
 
     private final ApiClient api;
@@ -45,45 +44,74 @@ private static final Set<String> ALWAYS_SERVED =
     }
 
     public <T> T complete(Supplier<T> engine) {
- while (true) {
-  CompletableFuture<Reply> version = versionAsked ? null : api.start(ApiPath.VERSION, ApiClient.OBJECTS);
-  T result = engine.get();
-  List<Query> wanted = snapshot.takeWanted();
-  if (wanted.isEmpty() && version == null) { return result; }
-  List<Query> singles = new ArrayList<>();
-  wanted.stream().collect(Collectors.groupingBy(Query::kind, LinkedHashMap::new, Collectors.toList())).forEach((kind, queries) -> singles.addAll(fetchTogether(kind, queries) ? List.of() : queries));
-  for (int i = 0; i < singles.size(); i += REQUESTS_AT_ONCE) {
-    singles.subList(i, Math.min(singles.size(), i + REQUESTS_AT_ONCE)).stream().map(this::start).toList().forEach(Runnable::run);
-  }
-  if (version != null) {
-    Optional.ofNullable(KubernetesVersion.parse(api.await(version).body().text("gitVersion", ""))).ifPresent(snapshot::setVersion);
-    versionAsked = true;
-  }
- }
-}
+        while (true) {
+            CompletableFuture<Reply> version = versionAsked ? null : api.start(ApiPath.VERSION, ApiClient.OBJECTS);
+            T result = engine.get();
+            List<Query> wanted = snapshot.takeWanted();
+            if (wanted.isEmpty() && version == null) {
+                return result;
+            }
+            List<Query> singles = new ArrayList<>();
+            wanted.stream()
+                    .collect(Collectors.groupingBy(Query::kind, LinkedHashMap::new, Collectors.toList()))
+                    .forEach((kind, queries) -> singles.addAll(fetchTogether(kind, queries) ? List.of() : queries));
+            for (int i = 0; i < singles.size(); i += REQUESTS_AT_ONCE) {
+                singles.subList(i, Math.min(singles.size(), i + REQUESTS_AT_ONCE)).stream()
+                        .map(this::start)
+                        .toList()
+                        .forEach(Runnable::run);
+            }
+            if (version != null) {
+                Optional.ofNullable(KubernetesVersion.parse(
+                                api.await(version).body().text("gitVersion", "")))
+                        .ifPresent(snapshot::setVersion);
+                versionAsked = true;
+            }
+        }
+    }
 
-/** Answers many queries by one list, of which it keeps only what they ask for. False if they are few, or the list is refused. */
-private boolean fetchTogether(Kind kind, List<Query> queries) {
-  String apiVersion = queries.size() < WORTH_A_LIST ? null : servedVersion(kind);
-  if (apiVersion == null) { return false; }
-  Set<Query> asked = Set.copyOf(queries);
-  String first = queries.get(0).namespace();
-  ApiPath path = listPath(kind, apiVersion, ApiPath.canName(first) && queries.stream().allMatch(query -> query.namespace().equals(first)) ? first : "");
-  // Helm's release records are large, and no pod mounts them.
-  Reply reply = api.list(kind == Kind.SECRET ? path.with("fieldSelector", "type!=helm.sh/release.v1") : path, ApiClient.OBJECTS, body -> {
-    Resource object = listed(kind, body);
-    if (asked.contains(Query.one(kind, object.ref().namespace(), object.ref().name())) || asked.contains(Query.all(kind, object.ref().namespace()))) { snapshot.addBeneath(object); }
-  });
-  if (reply.ok()) { queries.forEach(query -> settle(query, reply)); }
-  return reply.ok();
-}
+    /** Answers many queries by one list, of which it keeps only what they ask for. False if they are few, or the list is refused. */
+    private boolean fetchTogether(Kind kind, List<Query> queries) {
+        String apiVersion = queries.size() < WORTH_A_LIST ? null : servedVersion(kind);
+        if (apiVersion == null) {
+            return false;
+        }
+        Set<Query> asked = Set.copyOf(queries);
+        String first = queries.get(0).namespace();
+        ApiPath path = listPath(
+                kind,
+                apiVersion,
+                ApiPath.canName(first)
+                                && queries.stream()
+                                        .allMatch(query -> query.namespace().equals(first))
+                        ? first
+                        : "");
+        // Helm's release records are large, and no pod mounts them.
+        Reply reply = api.list(
+                kind == Kind.SECRET ? path.with("fieldSelector", "type!=helm.sh/release.v1") : path,
+                ApiClient.OBJECTS,
+                body -> {
+                    Resource object = listed(kind, body);
+                    if (asked.contains(Query.one(
+                                    kind, object.ref().namespace(), object.ref().name()))
+                            || asked.contains(Query.all(kind, object.ref().namespace()))) {
+                        snapshot.addBeneath(object);
+                    }
+                });
+        if (reply.ok()) {
+            queries.forEach(query -> settle(query, reply));
+        }
+        return reply.ok();
+    }
 
-private static ApiPath listPath(Kind kind, String apiVersion, String namespace) {
-  ApiPath collection = ApiPath.collection(apiVersion, namespace, kind.plural());
-  return kind == Kind.EVENT ? collection.with("fieldSelector", "type=Warning") : collection;
-}
+    private static ApiPath listPath(Kind kind, String apiVersion, String namespace) {
+        ApiPath collection = ApiPath.collection(apiVersion, namespace, kind.plural());
+        return kind == Kind.EVENT ? collection.with("fieldSelector", "type=Warning") : collection;
+    }
 
-private static Resource listed(Kind kind, Mapping body) { return Resource.of(body, kind.apiVersion(), kind.title(), ""); }
+    private static Resource listed(Kind kind, Mapping body) {
+        return Resource.of(body, kind.apiVersion(), kind.title(), "");
+    }
 
     /** Sends the first request for a query, and returns what finishes it. */
     private Runnable start(Query query) {
@@ -95,15 +123,11 @@ private static Resource listed(Kind kind, Mapping body) { return Resource.of(bod
         }
         ApiPath collection = ApiPath.collection(apiVersion, query.namespace(), kind.plural());
         if (query.name().isEmpty()) {
-            ApiPath path = listPath(kind, apiVersion, query.namespace()); CompletableFuture<Reply> first = api.startList(path, ApiClient.OBJECTS);
+            ApiPath path = listPath(kind, apiVersion, query.namespace());
+            CompletableFuture<Reply> first = api.startList(path, ApiClient.OBJECTS);
             return () -> settle(
                     query,
-                    api.finishList(
-                            first,
-                            path,
-                            ApiClient.OBJECTS,
-                            body -> snapshot.addBeneath(
-                                    listed(kind, body))));
+                    api.finishList(first, path, ApiClient.OBJECTS, body -> snapshot.addBeneath(listed(kind, body))));
         }
         CompletableFuture<Reply> pending = kind == Kind.CALLER
                 ? api.ask(collection, Nodes.mapping("apiVersion", apiVersion, "kind", kind.title()))
@@ -136,5 +160,7 @@ private static Resource listed(Kind kind, Mapping body) { return Resource.of(bod
     }
 
     /** Whatever a successful answer did not add is absent. */
-    private void settle(Query query, Reply reply) { snapshot.settle(query, reply.unfound()); }
+    private void settle(Query query, Reply reply) {
+        snapshot.settle(query, reply.unfound());
+    }
 }

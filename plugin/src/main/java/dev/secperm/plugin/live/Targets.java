@@ -1,7 +1,5 @@
 package dev.secperm.plugin.live;
 
-import java.util.stream.Stream;
-
 import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
@@ -19,13 +17,22 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The objects that a command line names in kubectl's ways: {@code TYPE NAME...}, {@code TYPE/NAME...} or {@code TYPE[,TYPE]}. */
 public record Targets(List<Target> all, @Nullable String selector, boolean allNamespaces) {
-    public static final List<Kind> TYPES = Stream.concat(Arrays.stream(Kind.values()).filter(Kind::runsPods), Stream.of(Kind.SERVICE_ACCOUNT, Kind.ROLE, Kind.ROLE_BINDING, Kind.CLUSTER_ROLE, Kind.CLUSTER_ROLE_BINDING)).toList();
+    public static final List<Kind> TYPES = Stream.concat(
+                    Arrays.stream(Kind.values()).filter(Kind::runsPods),
+                    Stream.of(
+                            Kind.SERVICE_ACCOUNT,
+                            Kind.ROLE,
+                            Kind.ROLE_BINDING,
+                            Kind.CLUSTER_ROLE,
+                            Kind.CLUSTER_ROLE_BINDING))
+            .toList();
 
-/** An empty name stands for all of the kind. */
+    /** An empty name stands for all of the kind. */
     public record Target(Kind kind, String name) {}
 
     public static Targets parse(List<String> words, @Nullable String selector, boolean allNamespaces) {
@@ -62,15 +69,16 @@ public record Targets(List<Target> all, @Nullable String selector, boolean allNa
         if (word.matches(".*\\.(ya?ml|json)")) {
             throw Failure.usage("to explain a file, use -f " + word);
         }
-        String types = TYPES.stream().map(Kind::singular)
-                .collect(Collectors.joining(", "));
+        String types = TYPES.stream().map(Kind::singular).collect(Collectors.joining(", "));
         throw Failure.usage("\"" + type + "\" is not a type that secperm explains; use one of " + types);
     }
 
     /** Whether all pods of the cluster, or all with some labels, are asked for. */
-public boolean survey() { return allNamespaces && all.equals(List.of(new Target(Kind.POD, ""))); }
+    public boolean survey() {
+        return allNamespaces && all.equals(List.of(new Target(Kind.POD, "")));
+    }
 
-/** Fetches the targets. One that does not exist becomes an error, and the others are still handed over. */
+    /** Fetches the targets. One that does not exist becomes an error, and the others are still handed over. */
     public void fetch(ApiClient api, Consumer<Resource> found, Consumer<InputError> errors) {
         String namespace = allNamespaces ? "" : api.namespace();
         for (Target target : all) {
@@ -97,6 +105,5 @@ public boolean survey() { return allNamespaces && all.equals(List.of(new Target(
                 throw reply.code() == 400 ? Failure.usage(reply.message()) : Failure.cluster(reply.message());
             }
         }
-        
     }
 }

@@ -1,7 +1,5 @@
 package dev.secperm.plugin.live;
 
-import java.util.function.Consumer;
-
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
@@ -16,6 +14,7 @@ import dev.secperm.snapshot.Selector;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a pod to observe in place of a workload's template. */
@@ -51,11 +50,17 @@ public final class WorkloadPods {
     }
 
     /** None where the caller may not list them. */
-static List<Resource> readable(ApiClient api, Resource workload) { return list(api, workload, refusal -> {}); }
+    static List<Resource> readable(ApiClient api, Resource workload) {
+        return list(api, workload, refusal -> {});
+    }
 
-public static List<Resource> of(ApiClient api, Resource workload) { return list(api, workload, refusal -> { throw Failure.cluster(refusal.message()); }); }
+    public static List<Resource> of(ApiClient api, Resource workload) {
+        return list(api, workload, refusal -> {
+            throw Failure.cluster(refusal.message());
+        });
+    }
 
-private static List<Resource> list(ApiClient api, Resource workload, Consumer<Reply> refused) {
+    private static List<Resource> list(ApiClient api, Resource workload, Consumer<Reply> refused) {
         String selector = selector(workload);
         if (selector.isEmpty()) {
             return List.of();
@@ -66,7 +71,9 @@ private static List<Resource> list(ApiClient api, Resource workload, Consumer<Re
                 ApiPath.of(Query.all(Kind.POD, namespace)).with("labelSelector", selector),
                 ApiClient.OBJECTS,
                 body -> pods.add(Resource.of(body, "v1", Kind.POD.title(), namespace)));
-        if (!reply.ok()) { refused.accept(reply); }
+        if (!reply.ok()) {
+            refused.accept(reply);
+        }
         return pods;
     }
 

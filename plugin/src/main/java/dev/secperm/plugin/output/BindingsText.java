@@ -1,55 +1,101 @@
 package dev.secperm.plugin.output;
 
 import dev.secperm.rbac.Can;
-import java.util.stream.Collectors;
 import dev.secperm.rbac.Grant;
-import java.util.List;
 import dev.secperm.rbac.PolicyRule;
-import dev.secperm.report.Report;
 import dev.secperm.rbac.Standing;
+import dev.secperm.report.Report;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /** What accounts are bound to, and the answers to {@code --can}. */
 record BindingsText(Page page, boolean wide) {
     /** Offline, an account that the input binds to nothing is not worth a line. */
     void print(Report report) {
-        boolean live = report.workloads().stream().anyMatch(workload -> workload.workload().resource().stored());
-        report.bindings().accounts().stream().filter(account -> live || wide || report.workloads().isEmpty() || !account.withheld().isEmpty() || !account.grants().stream().allMatch(Standing::universal))
-            .filter(account -> report.bindings().answers().isEmpty()).forEach(this::account);
+        boolean live = report.workloads().stream()
+                .anyMatch(workload -> workload.workload().resource().stored());
+        report.bindings().accounts().stream()
+                .filter(account -> live
+                        || wide
+                        || report.workloads().isEmpty()
+                        || !account.withheld().isEmpty()
+                        || !account.grants().stream().allMatch(Standing::universal))
+                .filter(account -> report.bindings().answers().isEmpty())
+                .forEach(this::account);
         report.bindings().answers().forEach(this::answer);
     }
 
     private void account(Standing account) {
         page.gap().text(Page.Ink.STRONG, account.who().display()).end();
-        account.grants().stream().filter(grant -> wide || !Standing.universal(grant)).forEach(this::grant);
+        account.grants().stream()
+                .filter(grant -> wide || !Standing.universal(grant))
+                .forEach(this::grant);
         if (!account.withheld().isEmpty()) {
-            line(Page.Ink.NOTE, "unknown: you may not read " + account.withheld().stream().map(query -> query.kind().plural()).distinct().collect(Collectors.joining(" or ")));
+            line(
+                    Page.Ink.NOTE,
+                    "unknown: you may not read "
+                            + account.withheld().stream()
+                                    .map(query -> query.kind().plural())
+                                    .distinct()
+                                    .collect(Collectors.joining(" or ")));
         } else if (!wide) {
-            List<Grant> universal = account.grants().stream().filter(Standing::universal).toList();
-            line(Page.Ink.FAINT, TextReport.counted(universal.size(), "grant") + " that every account has" + uses(universal.stream().flatMap(grant -> Standing.policies(grant).stream()).toList()));
+            List<Grant> universal =
+                    account.grants().stream().filter(Standing::universal).toList();
+            line(
+                    Page.Ink.FAINT,
+                    TextReport.counted(universal.size(), "grant") + " that every account has"
+                            + uses(universal.stream()
+                                    .flatMap(grant -> Standing.policies(grant).stream())
+                                    .toList()));
         }
     }
 
     private void grant(Grant grant) {
         List<PolicyRule> rules = grant.rules();
-        line(Page.Ink.PLAIN, grant.describe() + (grant.subject().group() ? ", through group " + grant.subject().principal() : "") + (rules == null ? ", whose rules are not known" : uses(Standing.policies(grant))));
+        line(
+                Page.Ink.PLAIN,
+                grant.describe()
+                        + (grant.subject().group()
+                                ? ", through group " + grant.subject().principal()
+                                : "")
+                        + (rules == null ? ", whose rules are not known" : uses(Standing.policies(grant))));
         if (wide && rules != null) {
-            rules.forEach(rule -> page.padTo(6).flow(Page.Ink.FAINT, rule.describe(), 8).end());
+            rules.forEach(rule ->
+                    page.padTo(6).flow(Page.Ink.FAINT, rule.describe(), 8).end());
         }
     }
 
     private void answer(Can can) {
         Boolean allowed = can.allowed();
-        page.gap().text(allowed == null ? Page.Ink.NOTE : allowed ? Page.Ink.GOOD : Page.Ink.ERROR, allowed == null ? "unknown" : allowed ? "yes" : "no")
-            .flow(Page.Ink.STRONG, ": can " + can.standing().who().display() + " " + can.wanted() + (can.scope().isEmpty() ? "" : " in " + can.scope()) + "?", 2).end();
+        page.gap()
+                .text(
+                        allowed == null ? Page.Ink.NOTE : allowed ? Page.Ink.GOOD : Page.Ink.ERROR,
+                        allowed == null ? "unknown" : allowed ? "yes" : "no")
+                .flow(
+                        Page.Ink.STRONG,
+                        ": can " + can.standing().who().display() + " " + can.wanted()
+                                + (can.scope().isEmpty() ? "" : " in " + can.scope()) + "?",
+                        2)
+                .end();
         can.paths().forEach(this::grant);
         can.misses().forEach(miss -> line(Page.Ink.PLAIN, "nearest: " + miss));
         Boolean server = can.server();
         if (server != null) {
-            line(Page.Ink.FAINT, server == can.byRbac() ? "an access review agrees" : can.standing().withheld().isEmpty() ? "RBAC says otherwise, so another authorizer decides this" : "an access review says so");
+            line(
+                    Page.Ink.FAINT,
+                    server == can.byRbac()
+                            ? "an access review agrees"
+                            : can.standing().withheld().isEmpty()
+                                    ? "RBAC says otherwise, so another authorizer decides this"
+                                    : "an access review says so");
         }
     }
 
-    private static String uses(List<String> policies) { return policies.isEmpty() ? "" : "; may use " + String.join(", ", policies); }
+    private static String uses(List<String> policies) {
+        return policies.isEmpty() ? "" : "; may use " + String.join(", ", policies);
+    }
 
-    private void line(Page.Ink ink, String text) { page.padTo(2).flow(ink, text, 4).end(); }
+    private void line(Page.Ink ink, String text) {
+        page.padTo(2).flow(ink, text, 4).end();
+    }
 }

@@ -1,8 +1,7 @@
 package dev.secperm.plugin.output;
 
-import dev.secperm.fix.ApplyFix;
-
 import dev.secperm.finding.Finding;
+import dev.secperm.fix.ApplyFix;
 import dev.secperm.fix.Fix;
 import dev.secperm.fix.PolicyChange;
 import dev.secperm.manifest.Nodes;
@@ -21,11 +20,11 @@ public record FixText(Page page) {
     }
 
     public void way(ApplyFix fix) {
- line(fix.safe() ? Page.Ink.GOOD : Page.Ink.WARNING, fix.safe() ? "fix" : "unsafe fix", fix.title());
- fix.costs().forEach(cost -> line(Page.Ink.FAINT, "cost", cost));
-}
+        line(fix.safe() ? Page.Ink.GOOD : Page.Ink.WARNING, fix.safe() ? "fix" : "unsafe fix", fix.title());
+        fix.costs().forEach(cost -> line(Page.Ink.FAINT, "cost", cost));
+    }
 
-public void unfixed(Resource object, Finding finding) {
+    public void unfixed(Resource object, Finding finding) {
         heading(object, finding);
         line(Page.Ink.NOTE, "no fix", finding.advice().replace('\n', ' '));
     }

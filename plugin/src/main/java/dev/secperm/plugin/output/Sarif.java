@@ -1,23 +1,24 @@
 package dev.secperm.plugin.output;
 
-import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.secperm.evidence.Cause;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.List;
+import dev.secperm.finding.Severity;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
 import dev.secperm.manifest.Position;
 import dev.secperm.manifest.Provenance;
 import dev.secperm.report.Report;
-import dev.secperm.finding.Severity;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The report as SARIF 2.1.0, in the form that GitHub's code scanning takes. */
 public final class Sarif {
@@ -25,45 +26,128 @@ public final class Sarif {
 
     /** {@code page} gives the Markdown page of a finding. */
     public static Mapping of(Report report, String version, Function<FindingType, String> page) {
-        Mapping driver = Nodes.mapping("name", "secperm", "version", version, "rules", Arrays.stream(FindingType.values()).map(type -> rule(type, page.apply(type))).toList());
-        Mapping invocation = Nodes.mapping("executionSuccessful", report.errors().isEmpty(),
-            "toolExecutionNotifications", report.errors().stream().map(error -> Nodes.mapping("level", "error", "message", message(error.toString()))).toList());
-        return Nodes.mapping("$schema", "https://json.schemastore.org/sarif-2.1.0.json", "version", "2.1.0", "runs", List.of(Nodes.mapping(
-            "tool", Nodes.mapping("driver", driver), "invocations", List.of(invocation), "columnKind", "unicodeCodePoints", "results", report.findings().map(Sarif::result).toList())));
+        Mapping driver = Nodes.mapping(
+                "name",
+                "secperm",
+                "version",
+                version,
+                "rules",
+                Arrays.stream(FindingType.values())
+                        .map(type -> rule(type, page.apply(type)))
+                        .toList());
+        Mapping invocation = Nodes.mapping(
+                "executionSuccessful",
+                report.errors().isEmpty(),
+                "toolExecutionNotifications",
+                report.errors().stream()
+                        .map(error -> Nodes.mapping("level", "error", "message", message(error.toString())))
+                        .toList());
+        return Nodes.mapping(
+                "$schema",
+                "https://json.schemastore.org/sarif-2.1.0.json",
+                "version",
+                "2.1.0",
+                "runs",
+                List.of(Nodes.mapping(
+                        "tool",
+                        Nodes.mapping("driver", driver),
+                        "invocations",
+                        List.of(invocation),
+                        "columnKind",
+                        "unicodeCodePoints",
+                        "results",
+                        report.findings().map(Sarif::result).toList())));
     }
 
     private static Mapping rule(FindingType type, String page) {
         String opening = page.split("\n\n", -1)[1].replace('\n', ' ');
-        return Nodes.mapping("id", type.id(), "shortDescription", Nodes.mapping("text", type.summary()), "fullDescription", Nodes.mapping("text", opening),
-            "help", Nodes.mapping("text", page, "markdown", page), "defaultConfiguration", Nodes.mapping("level", level(type.severity())));
+        return Nodes.mapping(
+                "id",
+                type.id(),
+                "shortDescription",
+                Nodes.mapping("text", type.summary()),
+                "fullDescription",
+                Nodes.mapping("text", opening),
+                "help",
+                Nodes.mapping("text", page, "markdown", page),
+                "defaultConfiguration",
+                Nodes.mapping("level", level(type.severity())));
     }
 
     private static Mapping result(Report.Entry entry) {
         Finding finding = entry.finding();
-        Position at = Optional.ofNullable(Provenance.positionOf(finding.place().source())).orElse(Provenance.positionOf(entry.object().body().at()));
+        Position at = Optional.ofNullable(Provenance.positionOf(finding.place().source()))
+                .orElse(Provenance.positionOf(entry.object().body().at()));
         String template = at == null || at.template() == null ? "" : " (from " + at.template() + ")";
-        List<Cause> placed = finding.because().stream().filter(cause -> Provenance.positionOf(cause.source()) != null).toList();
+        List<Cause> placed = finding.because().stream()
+                .filter(cause -> Provenance.positionOf(cause.source()) != null)
+                .toList();
         String identity = entry.object().ref() + " " + finding.key();
-        return Nodes.mapping("ruleId", finding.type().id(), "ruleIndex", finding.type().ordinal(), "level", level(finding.severity()),
-            "message", message(entry.object().ref().display() + template + ": " + finding.line() + "\n" + finding.help()),
-            "locations", List.of(Nodes.mapping("physicalLocation", physical(at), "logicalLocations", List.of(Nodes.mapping("fullyQualifiedName", entry.object().ref(), "kind", "resource")))),
-            "relatedLocations", IntStream.range(0, placed.size()).mapToObj(i -> Nodes.mapping("id", i + 1, "physicalLocation", physical(Provenance.positionOf(placed.get(i).source())), "message", message(placed.get(i).text()))).toList(),
-            "partialFingerprints", Nodes.mapping("primaryLocationLineHash", UUID.nameUUIDFromBytes(identity.getBytes(UTF_8))));
+        return Nodes.mapping(
+                "ruleId",
+                finding.type().id(),
+                "ruleIndex",
+                List.of(FindingType.values()).indexOf(finding.type()),
+                "level",
+                level(finding.severity()),
+                "message",
+                message(entry.object().ref().display() + template + ": " + finding.line() + "\n" + finding.help()),
+                "locations",
+                List.of(Nodes.mapping(
+                        "physicalLocation",
+                        physical(at),
+                        "logicalLocations",
+                        List.of(Nodes.mapping(
+                                "fullyQualifiedName", entry.object().ref(), "kind", "resource")))),
+                "relatedLocations",
+                IntStream.range(0, placed.size())
+                        .mapToObj(i -> Nodes.mapping(
+                                "id",
+                                i + 1,
+                                "physicalLocation",
+                                physical(Provenance.positionOf(placed.get(i).source())),
+                                "message",
+                                message(placed.get(i).text())))
+                        .toList(),
+                "partialFingerprints",
+                Nodes.mapping("primaryLocationLineHash", UUID.nameUUIDFromBytes(identity.getBytes(UTF_8))));
     }
 
     private static @Nullable Mapping physical(@Nullable Position at) {
-        return at == null ? null : Nodes.mapping("artifactLocation", Nodes.mapping("uri", uri(at.file())),
-            "region", Nodes.mapping("startLine", at.line(), "startColumn", at.column(), "endLine", at.line(), "endColumn", at.column() + 1));
+        return at == null
+                ? null
+                : Nodes.mapping(
+                        "artifactLocation",
+                        Nodes.mapping("uri", uri(at.file())),
+                        "region",
+                        Nodes.mapping(
+                                "startLine",
+                                at.line(),
+                                "startColumn",
+                                at.column(),
+                                "endLine",
+                                at.line(),
+                                "endColumn",
+                                at.column() + 1));
     }
 
     /** Relative to the current folder, which in CI is the repository. */
     private static String uri(String name) {
         Path here = Path.of("").toAbsolutePath();
-        return here.toUri().relativize(here.resolve(name.replaceAll("^<(.*)>$", "$1")).normalize().toUri()).toASCIIString().replaceFirst("^([^/:]*):(?!/)", "$1%3A");
+        return here.toUri()
+                .relativize(here.resolve(name.replaceAll("^<(.*)>$", "$1"))
+                        .normalize()
+                        .toUri())
+                .toASCIIString()
+                .replaceFirst("^([^/:]*):(?!/)", "$1%3A");
     }
 
     /** Braces would be read as placeholders, and brackets as links. */
-    private static Mapping message(String text) { return Nodes.mapping("text", text.replaceAll("[{}]", "$0$0").replaceAll("[\\[\\]]", "\\\\$0")); }
+    private static Mapping message(String text) {
+        return Nodes.mapping("text", text.replaceAll("[{}]", "$0$0").replaceAll("[\\[\\]]", "\\\\$0"));
+    }
 
-    private static String level(Severity severity) { return severity == Severity.INFO ? "note" : severity.label(); }
+    private static String level(Severity severity) {
+        return severity == Severity.INFO ? "note" : severity.label();
+    }
 }

@@ -1,9 +1,5 @@
 package dev.secperm.plugin.output;
 
-import dev.secperm.manifest.Kind;
-import dev.secperm.report.Replicas;
-import dev.secperm.report.Tally;
-
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Truth;
@@ -13,8 +9,11 @@ import dev.secperm.files.access.Credentials;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.Severity;
+import dev.secperm.manifest.Kind;
 import dev.secperm.report.ObjectReport;
+import dev.secperm.report.Replicas;
 import dev.secperm.report.Report;
+import dev.secperm.report.Tally;
 import dev.secperm.report.WorkloadReport;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class TextReport {
     private static final int TALLY_COLUMN = 34;
 
-private final Page page;
+    private final Page page;
     private final boolean wide;
 
     public TextReport(Page page, boolean wide) {
@@ -37,23 +36,39 @@ private final Page page;
 
     public void print(Report report) {
         // Of a whole cluster, only what needs attention is spelled out.
-boolean brief = report.survey() && !wide;
-report.workloads().stream().filter(workload -> !brief || workload.findings().stream().anyMatch(finding -> finding.severity() != Severity.INFO)).forEach(this::workload); page.gap();
+        boolean brief = report.survey() && !wide;
+        report.workloads().stream()
+                .filter(workload ->
+                        !brief || workload.findings().stream().anyMatch(finding -> finding.severity() != Severity.INFO))
+                .forEach(this::workload);
+        page.gap();
         report.objects().forEach(this::object);
         List<Unknown> unknowns = report.unknowns();
-if (!brief) { new BindingsText(page, wide).print(report); page.gap(); unknowns.forEach(this::unknown); }
-new AdmissionText(page, wide).printNotEvaluated(report);
-if (report.survey()) { page.gap(); Tally.of(report).forEach(this::tally); }
+        if (!brief) {
+            new BindingsText(page, wide).print(report);
+            page.gap();
+            unknowns.forEach(this::unknown);
+        }
+        new AdmissionText(page, wide).printNotEvaluated(report);
+        if (report.survey()) {
+            page.gap();
+            Tally.of(report).forEach(this::tally);
+        }
         if (!report.workloads().isEmpty() || !report.objects().isEmpty()) {
             page.gap().text(Page.Ink.STRONG, summary(report, unknowns.size())).end();
         }
     }
 
     private void tally(Tally tally) {
- page.text(FindingText.ink(tally.severity()), tally.severity().label() + "[" + tally.type().id() + "]").tab(TALLY_COLUMN).text(counted(tally.objects(), "workload") + ", " + counted(tally.pods(), "pod")).end();
-}
+        page.text(
+                        FindingText.ink(tally.severity()),
+                        tally.severity().label() + "[" + tally.type().id() + "]")
+                .tab(TALLY_COLUMN)
+                .text(counted(tally.objects(), "workload") + ", " + counted(tally.pods(), "pod"))
+                .end();
+    }
 
-private void object(ObjectReport report) {
+    private void object(ObjectReport report) {
         page.text(Page.Ink.STRONG, report.resource().ref().display())
                 .flow(Page.Ink.PLAIN, ": " + report.summary(), 2)
                 .end();
@@ -62,7 +77,13 @@ private void object(ObjectReport report) {
 
     private void workload(WorkloadReport report) {
         Replicas replicas = report.replicas();
-String name = report.subject().ref().display() + (replicas == null || (report.subject().kind() == Kind.POD && replicas.pods().size() == 1) ? "" : " (" + counted(replicas.pods().size(), "pod") + ", such as " + report.workload().ref().name() + ")");
+        String name = report.subject().ref().display()
+                + (replicas == null
+                                || (report.subject().kind() == Kind.POD
+                                        && replicas.pods().size() == 1)
+                        ? ""
+                        : " (" + counted(replicas.pods().size(), "pod") + ", such as "
+                                + report.workload().ref().name() + ")");
         if (report.workload().windows()) {
             page.gap()
                     .text(Page.Ink.STRONG, name)
@@ -162,7 +183,8 @@ String name = report.subject().ref().display() + (replicas == null || (report.su
                                         report.workloads().isEmpty() ? "object" : "other object"))
                         .filter(part -> !part.startsWith("0"))
                         .collect(Collectors.joining(" and "))
-                + (unknowns == 0 ? "" : "; " + counted(unknowns, "unknown")) + (report.ignored().isEmpty() ? "" : "; " + report.ignored().size() + " ignored");
+                + (unknowns == 0 ? "" : "; " + counted(unknowns, "unknown"))
+                + (report.ignored().isEmpty() ? "" : "; " + report.ignored().size() + " ignored");
     }
 
     static String counted(long count, String noun) {

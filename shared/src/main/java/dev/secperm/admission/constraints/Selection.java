@@ -57,16 +57,22 @@ public final class Selection {
         this.rbac = rbac;
     }
 
-    public Kind kind() { return kind; }
+    public Kind kind() {
+        return kind;
+    }
 
-/** Those that would accept the pod if its account might use them, the narrowest first. */
-public List<Resource> admitting(Review review) {
-  NamespaceRanges own = kind == Kind.SCC ? NamespaceRanges.of(review.namespace()) : null;
-  return constraints(Objects.requireNonNullElse(own, NamespaceRanges.TYPICAL)).stream().filter(constraint -> trial(constraint, review, "").violations.isEmpty())
-      .map(Constraint::resource).sorted(Comparator.comparingInt(Width::of).thenComparing(policy -> policy.ref().name())).toList();
-}
+    /** Those that would accept the pod if its account might use them, the narrowest first. */
+    public List<Resource> admitting(Review review) {
+        NamespaceRanges own = kind == Kind.SCC ? NamespaceRanges.of(review.namespace()) : null;
+        return constraints(Objects.requireNonNullElse(own, NamespaceRanges.TYPICAL)).stream()
+                .filter(constraint -> trial(constraint, review, "").violations.isEmpty())
+                .map(Constraint::resource)
+                .sorted(Comparator.comparingInt(Width::of)
+                        .thenComparing(policy -> policy.ref().name()))
+                .toList();
+    }
 
-/** The annotation in which a pod records its policy. */
+    /** The annotation in which a pod records its policy. */
     public static String annotation(Kind kind) {
         return kind == Kind.SCC ? "openshift.io/scc" : "kubernetes.io/psp";
     }
@@ -212,12 +218,15 @@ public List<Resource> admitting(Review review) {
         }
     }
 
-    /** The violations shown are those of the usable policy that comes nearest to accepting the pod. */
+    /** The violations shown are those of the usable policy that asks the least that the pod cannot give. */
     private void refuse(Review review, List<Trial> trials, @Nullable String only, boolean mayChange) {
         String name = kind == Kind.SCC ? "SCC" : kind.title();
         Trial nearest = trials.stream()
                 .filter(trial -> trial.usable != null)
-                .min(Comparator.comparingInt(trial -> trial.violations.size()))
+                .min(Comparator.comparingLong((Trial trial) -> trial.violations.stream()
+                                .filter(violation -> violation.cures().isEmpty())
+                                .count())
+                        .thenComparingInt(trial -> trial.violations.size()))
                 .orElse(null);
         List<Violation> violations;
         if (nearest == null) {

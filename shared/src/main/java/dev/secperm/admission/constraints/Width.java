@@ -15,12 +15,21 @@ public final class Width {
     /** OpenShift's own points, which leave the host's processes out of account. */
     public static int of(Resource policy) {
         Mapping scc = policy.kind() == Kind.SCC ? policy.body() : asScc(policy.spec());
-        return Sccs.points(policy.withBody(scc)) + (scc.isTrue("allowHostPID") || scc.isTrue("allowHostIPC") ? HOST_ACCESS : 0);
+        return Sccs.points(policy.withBody(scc))
+                + (scc.isTrue("allowHostPID") || scc.isTrue("allowHostIPC") ? HOST_ACCESS : 0);
     }
 
     private static Mapping asScc(Mapping psp) {
-        return psp.with("allowPrivilegedContainer", psp.get("privileged")).with("allowHostNetwork", psp.get("hostNetwork")).with("allowHostPID", psp.get("hostPID")).with("allowHostIPC", psp.get("hostIPC"))
-            .with("allowHostPorts", Nodes.of(!psp.list("hostPorts").isEmpty()))
-            .with("runAsUser", Nodes.mapping("type", psp.mapping("runAsUser").get("rule"))).with("seLinuxContext", Nodes.mapping("type", psp.mapping("seLinux").get("rule")));
+        return psp.with("allowPrivilegedContainer", psp.get("privileged"))
+                .with("allowHostNetwork", psp.get("hostNetwork"))
+                .with("allowHostPID", psp.get("hostPID"))
+                .with("allowHostIPC", psp.get("hostIPC"))
+                .with("allowHostPorts", Nodes.of(!psp.list("hostPorts").isEmpty()))
+                .with(
+                        "runAsUser",
+                        Nodes.mapping("type", psp.mapping("runAsUser").get("rule")))
+                .with(
+                        "seLinuxContext",
+                        Nodes.mapping("type", psp.mapping("seLinux").get("rule")));
     }
 }

@@ -92,8 +92,10 @@ final class ShellScript {
 
     private void endCommand(String separator) {
         // The head of a for loop runs nothing.
-if (words.size() > 1 && words.get(1).equals("in") && outputs.isEmpty()) { words = new ArrayList<>(); }
-if (words.isEmpty() && outputs.isEmpty()) {
+        if (words.size() > 1 && words.get(1).equals("in") && outputs.isEmpty()) {
+            words = new ArrayList<>();
+        }
+        if (words.isEmpty() && outputs.isEmpty()) {
             guarded |= separator.equals("||");
             return;
         }

@@ -29,7 +29,14 @@ public record FileUse(String path, Need need, @Nullable Check check, Identity by
         /** Change its mode or owner. */
         ALTER;
 
-public Access access() { return switch (this) { case READ -> Access.READ; case WRITE, ALTER -> Access.WRITE; case EXECUTE -> Access.EXECUTE; }; } }
+        public Access access() {
+            return switch (this) {
+                case READ -> Access.READ;
+                case WRITE, ALTER -> Access.WRITE;
+                case EXECUTE -> Access.EXECUTE;
+            };
+        }
+    }
 
     /**
      * A program's rule for the file.

@@ -1,11 +1,10 @@
 package dev.secperm.files.uses;
 
-import dev.secperm.files.commands.Invocation;
-
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Truth;
+import dev.secperm.files.commands.Invocation;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.volumes.Backing;
@@ -24,9 +23,9 @@ import org.jspecify.annotations.Nullable;
 /** Applies the programs table to a container. */
 final class ProgramUses {
     /** A container that runs only these runs no program that a file could hint at. */
-private static final Set<String> FILE_TOOLS = Set.of("sh", "bash", "cp", "install", "chmod", "chown", "mkdir", "[");
+    private static final Set<String> FILE_TOOLS = Set.of("sh", "bash", "cp", "install", "chmod", "chown", "mkdir", "[");
 
-private final Scene scene;
+    private final Scene scene;
     private final List<FileUse> uses = new ArrayList<>();
     private final Set<String> claimed = new HashSet<>();
 
@@ -46,16 +45,18 @@ private final Scene scene;
             }
         }
         FileFinder files = new FileFinder(scene, new Settings(scene, scene.commands()));
-        if (!onlyCopies(scene)) { unseen.forEach(program -> finder.addUnseen(program, files)); }
+        if (!onlyCopies(scene)) {
+            unseen.forEach(program -> finder.addUnseen(program, files));
+        }
         return finder.uses;
     }
 
     private static boolean onlyCopies(Scene scene) {
- List<String> names = scene.commands().stream().map(Invocation::name).toList();
- return FILE_TOOLS.containsAll(names) && (names.contains("cp") || names.contains("install"));
-}
+        List<String> names = scene.commands().stream().map(Invocation::name).toList();
+        return FILE_TOOLS.containsAll(names) && (names.contains("cp") || names.contains("install"));
+    }
 
-private void addSeen(Sighting sighting) {
+    private void addSeen(Sighting sighting) {
         Program program = sighting.program();
         FileFinder files = new FileFinder(scene, new Settings(scene, sighting.commands()));
         for (FileFinder.Located config : files.find(program.config(), false)) {
@@ -151,10 +152,10 @@ private void addSeen(Sighting sighting) {
                 && scene.dropped() != null
                 && scene.covers(known.entrypoint().chowns(), file.path());
         // Nearly every image of a database sets its data directory's mode at start, so an unfamiliar one is trusted to.
-        boolean chmodded = rule.is(FileRule.Trait.DIRECTORY)
-                && rule.is(FileRule.Trait.WRITES)
-                && file.mount().backing().nature() != Backing.Nature.FIXED
-                && (known == null || scene.covers(known.entrypoint().chmods(), file.path()));
+        boolean chmodded = file.mount().backing().nature() != Backing.Nature.FIXED
+                && (known == null
+                        ? rule.is(FileRule.Trait.DIRECTORY) && rule.is(FileRule.Trait.WRITES)
+                        : scene.names(known.entrypoint().chmods(), file.path()));
         return new FileUse.Check(program, rule, chowned, chmodded);
     }
 

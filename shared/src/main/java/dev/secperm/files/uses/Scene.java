@@ -69,4 +69,8 @@ public record Scene(
                 .map(this::expand)
                 .anyMatch(directory -> directory != null && UnixPaths.within(directory, path));
     }
+
+    boolean names(List<String> tablePaths, String path) {
+        return tablePaths.stream().map(this::expand).anyMatch(path::equals);
+    }
 }

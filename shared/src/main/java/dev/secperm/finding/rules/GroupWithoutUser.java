@@ -7,6 +7,7 @@ import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Rule;
 import dev.secperm.manifest.Field;
 import dev.secperm.workload.PodSecurity;
+import dev.secperm.workload.Pods;
 import java.util.function.Consumer;
 
 /** The pod's sandbox gets the pod-level ids only, and containerd refuses a group without a user for it. */
@@ -22,7 +23,9 @@ final class GroupWithoutUser implements Rule {
         Field<Long> group = security.runAsGroup();
         boolean provedHarmless = pod.workload().stored()
                 && "Running".equals(pod.workload().resource().status().text("phase"));
-        if (group != null && security.runAsUser() == null && !provedHarmless) {
+        // A pod that an SCC admitted runs on OpenShift, and so on CRI-O.
+        boolean otherRuntime = Pods.annotations(pod.workload().pod()).has("openshift.io/scc");
+        if (group != null && security.runAsUser() == null && !provedHarmless && !otherRuntime) {
             report.accept(
                     Finding.of(type(), "containerd may refuse to start the pod: it sets runAsGroup but no runAsUser")
                             .at(group.at())

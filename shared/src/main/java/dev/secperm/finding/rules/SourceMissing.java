@@ -11,7 +11,11 @@ import dev.secperm.files.volumes.VolumeState;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Rule;
+import dev.secperm.knowledge.FileRule;
+import dev.secperm.knowledge.ImageName;
+import dev.secperm.knowledge.KnownImage;
 import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Mapping;
 import dev.secperm.snapshot.NearMiss;
 import java.util.HashSet;
 import java.util.List;
@@ -42,9 +46,35 @@ final class SourceMissing implements Rule {
                         && !file.path().contains("*")
                         && reported.add(file.path())) {
                     report.accept(ofUse(container, use, file));
+                } else if (needed && neverMade(pod, container, use) && reported.add(file.path())) {
+                    report.accept(Finding.of(
+                                    type(),
+                                    file.path() + " will not exist: no container puts it into "
+                                            + file.mount().backing().label())
+                            .about(container, file)
+                            .at(use.cause().source())
+                            .provided(List.of("the image does not make it"))
+                            .because(use.cause())
+                            .because(Cause.derived("an emptyDir starts empty, and no other container mounts this one"))
+                            .cure("have an init container copy it there, or mount the Secret that holds it."));
                 }
             }
         }
+    }
+
+    /** A command of the user's own may make the file first, and so may an image that is not known. */
+    private static boolean neverMade(PodFiles pod, ContainerFiles container, FileUse use) {
+        FileEntry file = container.fileOf(use);
+        Mapping node = container.container().node();
+        return use.check() != null
+                && !use.check().rule().is(FileRule.Trait.CREATES)
+                && !use.check().rule().is(FileRule.Trait.DIRECTORY)
+                && use.cause().source() != null
+                && file.presence() == FileEntry.Presence.POSSIBLE
+                && pod.emptyFor(container, file.mount())
+                && !node.has("command")
+                && node.texts("args").stream().noneMatch(word -> word.endsWith("sh"))
+                && KnownImage.find(ImageName.parse(container.container().image())) != null;
     }
 
     private Finding ofAbsence(VolumeState volume, Absence absence) {

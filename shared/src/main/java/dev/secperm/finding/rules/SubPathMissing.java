@@ -9,10 +9,15 @@ import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Rule;
 import dev.secperm.manifest.Field;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
-/** A subPath names nothing in a projected volume, so the kubelet mounts a new, empty directory. */
+/** A subPath names nothing in its volume, so the kubelet mounts a new, empty directory. */
 final class SubPathMissing implements Rule {
+    private static final Pattern FILE_NAME =
+            Pattern.compile(".*\\w\\.(conf|cnf|cfg|ini|properties|json|ya?ml|toml|xml|pem|key|crt|sh)");
+
     @Override
     public FindingType type() {
         return FindingType.SUBPATH_MISSING;
@@ -38,6 +43,21 @@ final class SubPathMissing implements Rule {
                                     .get(top.inode().because().size() - 1))
                             .cure("name one of the volume's files in subPath, or add " + mount.subPath()
                                     + " to the volume."));
+                } else if (subPath != null
+                        && FILE_NAME.matcher(subPath.value()).matches()
+                        && pod.emptyFor(container, mount)) {
+                    report.accept(Finding.of(
+                                    type(),
+                                    mount.path() + " will be an empty directory: nothing makes " + subPath.value()
+                                            + " in " + mount.backing().label())
+                            .about(container, container.mounts().top(mount))
+                            .at(subPath.at())
+                            .provided(List.of("it is meant to be a file"))
+                            .because(Cause.derived("no other container mounts the volume"))
+                            .because(Cause.written(
+                                    "the kubelet makes a directory for a subPath that is not there", subPath))
+                            .cure("have an init container write " + subPath.value()
+                                    + ", or mount it from a ConfigMap."));
                 }
             }
         }

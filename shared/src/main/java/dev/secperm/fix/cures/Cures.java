@@ -15,6 +15,7 @@ public final class Cures {
                         Modes::asMeant,
                         Modes::forFile,
                         SecurityContexts::entrypointsUser,
+                        SecurityContexts::makerAsReader,
                         FsGroups::add,
                         FsGroups::drop,
                         DataDirectory::moveDown,

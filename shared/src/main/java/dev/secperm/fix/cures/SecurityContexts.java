@@ -2,8 +2,10 @@ package dev.secperm.fix.cures;
 
 import dev.secperm.admission.request.Violation;
 import dev.secperm.files.ContainerFiles;
+import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.knowledge.ImageName;
 import dev.secperm.knowledge.KnownImage;
+import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
@@ -56,6 +58,25 @@ final class SecurityContexts {
         return switches ? imagesUser(patient) : List.of();
     }
 
+    /** A file that an init container makes belongs to that container's user. */
+    static List<Edit> makerAsReader(Patient patient) {
+        ContainerFiles reader = patient.files();
+        FileEntry file = patient.file();
+        Long uid = reader == null ? null : reader.identity().uid();
+        String maker = file == null ? null : file.mount().volume().writer();
+        if (uid == null || uid == 0 || maker == null) {
+            return List.of();
+        }
+        return Pods.containers(patient.pod()).stream()
+                .filter(slot -> slot.name().equals(maker))
+                .map(slot -> patient.edit(
+                        Edit.Method.USER,
+                        "set runAsUser to " + uid + " in init container " + maker + " too",
+                        slot.field("runAsUser").set(patient.pod(), Nodes.of(uid)),
+                        "init container " + maker + " must be able to do its work as uid " + uid))
+                .toList();
+    }
+
     /** Each violation's mildest cure, and then each one's last. None if the pod needs something that is not allowed. */
     static List<Edit> asPolicyAsks(Patient patient) {
         List<Violation> violations = patient.report().admission().remarks().refusals().stream()
@@ -65,7 +86,11 @@ final class SecurityContexts {
                 .anyMatch(violation -> violation.cures().isEmpty() || !written(violation.path(), patient.pod()))) {
             return List.of();
         }
-        return Stream.of(true, false)
+        // An SCC's ids differ from one namespace to the next, so they are never written into a manifest.
+        boolean byScc = patient.report().admission().remarks().refusals().stream()
+                .anyMatch(refusal ->
+                        refusal.policy() != null && refusal.policy().kind().equals(Kind.SCC.title()));
+        return (byScc ? Stream.of(true) : Stream.of(true, false))
                 .map(mildest -> violations.stream()
                         .map(violation -> violation
                                 .cures()
