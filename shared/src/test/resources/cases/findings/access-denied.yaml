@@ -65,3 +65,9 @@
 - case: a refusal that is not about a file
   metadata: *stored
   log: "git@example.com: Permission denied (publickey)."
+
+- case: a failure that names no file is not passed over
+  metadata: *stored
+  security: {runAsUser: 1, runAsGroup: 1}
+  status: {containerStatuses: [{name: app, state: {terminated: {exitCode: 1, message: "touch: app.pid: Permission denied"}}}]}
+  unknown: [Pod]

@@ -22,3 +22,18 @@
 
 - case: a custom resource may borrow a name
   objects: [{kind: Role, metadata: {name: r}, rules: [{apiGroups: [metrics.k8s.io], resources: [pods], verbs: [get]}]}]
+
+- case: a subresource, a pattern, a verb and a scope that do not exist
+  objects:
+  - kind: Role
+    metadata: {name: r}
+    rules:
+    - {apiGroups: [""], resources: [pods/logs], verbs: [get]}
+    - {apiGroups: [""], resources: [pods], resourceNames: [app-*], verbs: [get]}
+    - {apiGroups: [""], resources: [pods], verbs: [read]}
+    - {apiGroups: [""], resources: [nodes], verbs: [get]}
+    - &former {apiGroups: [extensions], resources: [ingresses], verbs: [get]}
+  expect: [warning dead-rule, warning dead-rule, warning dead-rule, warning dead-rule, warning dead-rule]
+
+- case: a former group beside today's
+  objects: [{kind: Role, metadata: {name: r}, rules: [*former, {<<: *former, apiGroups: [networking.k8s.io]}]}]

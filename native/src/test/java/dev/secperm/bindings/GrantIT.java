@@ -167,4 +167,27 @@ class GrantIT {
         return "{apiVersion: apps/v1, kind: Deployment, metadata: {name: %1$s}, spec: {selector: {matchLabels: {app: %1$s}}, template: {metadata: {labels: {app: %1$s}}, spec: {serviceAccountName: %2$s, containers: [{name: a, image: x}, {name: b, image: x, securityContext: {privileged: %3$s}}]}}}}"
                 .formatted(name, account, privileged);
     }
+
+    @Test
+    void aCloneKeepsTheRolesThatItHasInOtherNamespaces() {
+        String elsewhere = OBJECTS.get(1)
+                .replace("metadata: {name: app}", "metadata: {name: app, namespace: other}")
+                .replace("name: app}]", "name: app, namespace: default}]");
+
+        assertThat(Json.texts(
+                        Json.documents(grant(
+                                Stream.concat(OBJECTS.stream(), Stream.of(elsewhere))
+                                        .toList(),
+                                "--for",
+                                "psp")),
+                        ".items[] | select(.metadata.namespace == \"other\") | .roleRef.name, .subjects[].name"))
+                .containsExactly("edit", "app-privileged");
+    }
+
+    @Test
+    void theReleaseThatTheInputWasRenderedWithIsTemplated() {
+        assertThat(grant(List.of(deployment("api", "release-name-app", false)), "--for", "psp", "--helm"))
+                .contains(".Release.Name `-app`")
+                .doesNotContain("release-name");
+    }
 }

@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.secperm.harness.Cluster;
+import dev.secperm.harness.Json;
 import dev.secperm.harness.Result;
 import dev.secperm.harness.Settings;
 import dev.secperm.harness.Shell;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -83,6 +85,81 @@ class RefusedApplyIT {
             assertThat(file).content().startsWith("# the role\n").contains("\n---\n# the binding\n");
             shell.run("kubectl", "apply", "-f", "app.yaml", "--as", "dev", "-n", cluster.namespace())
                     .exits(0);
+        }
+    }
+
+    @Test
+    void whatSomethingElseWillRefuseIsNotCalledAllowed() {
+        try (Cluster cluster = new Cluster()) {
+            List<String> objects = List.of(
+                    "{apiVersion: v1, kind: ConfigMap, metadata: {name: c, namespace: $NS-absent}}",
+                    "{apiVersion: example.com/v1, kind: Mouse, metadata: {name: m}}",
+                    "{apiVersion: v1, kind: ConfigMap, metadata: {generateName: c-}}",
+                    BINDING.formatted("b", "", "x").replace("kind: Role,", "kind: role,"),
+                    BINDING.formatted("$NS", "", "x")
+                            .replace("kind: Role", "kind: ClusterRole")
+                            .replace("User", "ServiceAccount"));
+            Shell shell = cluster.shell().reading(cluster.fill("---\n" + String.join("\n---\n", objects)));
+
+            assertThat(shell.secperm("explain", "apply", "-f", "-", "--live", "-n", cluster.namespace(), "-o", "json")
+                            .texts(".applies[].verdict"))
+                    .hasSize(5)
+                    .containsOnly("unknown");
+            assertThat(shell.run("kubectl", "apply", "-f", "-", "--dry-run=server", "-n", cluster.namespace())
+                            .exits(1)
+                            .out())
+                    .isEmpty();
+        }
+    }
+
+    @Test
+    void aKustomizationGivesTheActorAndNamespaceAndACrdItsResource() {
+        Result result = Shell.inRoot()
+                .reading("""
+   ---
+   {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: k, namespace: flux}, spec: {serviceAccountName: ci, targetNamespace: shop}}
+   ---
+   {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: mice.example.com}, spec: {group: example.com, scope: Cluster, names: {kind: Mouse, plural: mice}}}
+   ---
+   {apiVersion: example.com/v1, kind: Mouse, metadata: {name: m}}
+   ---
+   {apiVersion: v1, kind: ConfigMap, metadata: {name: c}}
+   """)
+                .secperm("explain", "apply", "-f", "-", "-o", "json")
+                .exits(1);
+
+        assertThat(result.texts(".applies[1:][] | .object, .missing[0].resources[0]"))
+                .containsExactly("Mouse//m", "mice", "ConfigMap/shop/c", "configmaps");
+        assertThat(result.texts(".findings[].message"))
+                .allMatch(message -> message.startsWith("system:serviceaccount:flux:ci may not"));
+    }
+
+    @Test
+    void aLiveBindingIsPatchedOrElseReplaced() {
+        try (Cluster cluster = withActor(READS_PODS)) {
+            cluster.apply("{apiVersion: v1, kind: ServiceAccount, metadata: {name: team-web}}\n---\n"
+                    + BINDING.formatted("view", "", "web").replace("User", "ServiceAccount"));
+            String[] fix = {
+                Settings.product(), "fix", "rolebinding/view", "-n", cluster.namespace(), "--apply", "--unsafe"
+            };
+
+            Result replaced = cluster.shell().run(fix).exits(0);
+            cluster.shell()
+                    .reading(replaced.out())
+                    .run("kubectl", "replace", "--force", "-f", "-")
+                    .exits(0);
+
+            assertThat(replaced.err()).contains("must be deleted and made again");
+            assertThat(Json.texts(cluster.get("rolebinding/view"), ".roleRef.kind"))
+                    .containsExactly("ClusterRole");
+            cluster.kubectl(
+                    "patch",
+                    "rolebinding/view",
+                    "-p",
+                    "{\"subjects\": [{\"kind\": \"User\", \"name\": \"team-web\"}]}");
+            cluster.shell().run(fix).exits(0);
+            assertThat(Json.texts(cluster.get("rolebinding/view"), ".subjects[] | .kind, .name"))
+                    .containsExactly("ServiceAccount", "team-web");
         }
     }
 

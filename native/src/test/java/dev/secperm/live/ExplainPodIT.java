@@ -61,7 +61,8 @@ class ExplainPodIT {
         assertThat(cluster.explain("sa/viewer", "--can", "get pods/exec")
                         .exits(0)
                         .out())
-                .contains("no: can", "allows it on pods, not pods/exec", "an access review agrees");
+                .contains(
+                        "/viewer cannot get pods/exec", "allows it on pods, not pods/exec", "an access review agrees");
         assertThat(cluster.explain("rolebinding/viewer").exits(0).out())
                 .contains("gives ClusterRole view to ServiceAccount");
         assertThat(cluster.explain("pod/demo", "--as", "viewer").exits(0).out())

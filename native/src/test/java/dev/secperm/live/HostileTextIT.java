@@ -44,7 +44,7 @@ class HostileTextIT {
         String path = "/k 'a' \"b\" `exit 1` $HOME; {{ x }}\n\u001b[2J/key";
         ObjectNode pod = Json.yaml("""
             {apiVersion: v1, kind: Pod, metadata: {name: odd}, spec: {securityContext: {runAsUser: 999, fsGroup: 999}, volumes: [{name: s, secret: {secretName: s, defaultMode: 256, items: [{key: key, path: key}]}}],
-             containers: [{name: app, image: $IMAGE, imagePullPolicy: IfNotPresent, command: [sleep, "3600"], volumeMounts: [{name: s}], env: [{name: PGPASSFILE}]}]}}""");
+             containers: [{name: app, image: $IMAGE, imagePullPolicy: IfNotPresent, command: [sleep, "3600"], volumeMounts: [{name: s}], readinessProbe: {exec: {command: [psql]}}, env: [{name: PGPASSFILE}]}]}}""");
         pod.withObject("/spec/containers/0/volumeMounts/0").put("mountPath", path.replace("/key", ""));
         pod.withObject("/spec/containers/0/env/0").put("value", path);
         try (Cluster cluster = new Cluster()) {

@@ -92,7 +92,8 @@ class OrdinaryFilesIT {
                         .texts(ANSWER));
 
         shell.run(Settings.product(), "fix", "-f", "my app.yaml", "--write").exits(0);
-        assertThat(Files.readString(file, charset).replace(" # 0440", "")).isEqualTo(text.replace(" 440", " 288"));
+        assertThat(Files.readString(file, charset).replaceFirst(" +# 0440", ""))
+                .isEqualTo(text.replace(" 440", " 288"));
     }
 
     @ParameterizedTest

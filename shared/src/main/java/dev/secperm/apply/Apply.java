@@ -19,19 +19,25 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One apply, played through on a snapshot that holds what exists already.
  *
- * @param existing looks up the objects of kinds that a snapshot does not keep
+ *
  * @param namespace the one that Helm keeps its release in
  */
-public record Apply(
-        Snapshot snapshot, User actor, Applier applier, Function<Resource, Lookup> existing, String namespace) {
-    /** It is not {@code certain} if the object or the actor's rights could not be read. */
-    public record Outcome(Resource object, List<Obstacle> obstacles, boolean certain) {
+public record Apply(Snapshot snapshot, User actor, Applier applier, Catalog catalog, String namespace) {
+    private static final String HIDDEN_RIGHTS = "you may not read all of the actor's bindings and roles";
+
+    /** The doubt is why there is no verdict, and is empty if there is one. */
+    public record Outcome(Resource object, List<Obstacle> obstacles, String doubt) {
+        public boolean certain() {
+            return doubt.isEmpty();
+        }
+
         public String verdict() {
-            return !certain
+            return !certain()
                     ? "unknown"
                     : obstacles.isEmpty()
                             ? "allowed"
@@ -86,7 +92,7 @@ public record Apply(
                 : List.of(new Outcome(
                         Resource.of(Kind.SECRET, namespace, "sh.helm.release.v1", Mapping.EMPTY),
                         List.of(Write.verbMissing(actor, namespace, lacking, "Helm keeps its releases in Secrets")),
-                        rbac.withheld(namespace).isEmpty()));
+                        rbac.withheld(namespace).isEmpty() ? "" : HIDDEN_RIGHTS));
     }
 
     private Outcome outcome(Rbac atStart, Rbac rbac, Resource object, Map<ObjectRef, Resource> stored) {
@@ -94,25 +100,24 @@ public record Apply(
         Lookup old = stored.containsKey(object.ref())
                 ? new Lookup.Found(stored.get(object.ref()))
                 : kind == null
-                        ? existing.apply(object)
+                        ? catalog.existing(object)
                         : snapshot.find(Query.one(
                                 kind, object.ref().namespace(), object.ref().name()));
-        List<Obstacle> obstacles =
-                new Write(atStart, rbac, actor, applier, object, old.orNull(), snapshot.version()).obstacles();
-        boolean blind = !obstacles.isEmpty()
-                && (!rbac.withheld(object.ref().namespace()).isEmpty() || rbac.rolesWithheld());
-        boolean dependsOnOld = old instanceof Lookup.Withheld
+        Function<@Nullable Resource, List<Obstacle>> over = before -> new Write(
+                        atStart, rbac, actor, applier, object, catalog.plural(object), before, snapshot.version())
+                .obstacles();
+        List<Obstacle> obstacles = over.apply(old.orNull());
+        // Plain files are taken as all there is, but a saved snapshot speaks only for the kinds that it lists.
+        boolean mayExist = old instanceof Lookup.Withheld
+                || (old instanceof Lookup.NotGiven && snapshot.complete(Kind.CLUSTER_ROLE_BINDING, ""));
+        if (!obstacles.isEmpty() && (!rbac.withheld(object.ref().namespace()).isEmpty() || rbac.rolesWithheld())) {
+            return new Outcome(object, obstacles, HIDDEN_RIGHTS);
+        } else if (mayExist
                 && obstacles.isEmpty()
-                        != new Write(
-                                        atStart,
-                                        rbac,
-                                        actor,
-                                        applier,
-                                        object,
-                                        object.withBody(Mapping.EMPTY),
-                                        snapshot.version())
-                                .obstacles()
-                                .isEmpty();
-        return new Outcome(object, obstacles, !blind && !dependsOnOld);
+                        != over.apply(object.withBody(Mapping.EMPTY)).isEmpty()) {
+            return new Outcome(object, obstacles, "it depends on whether the object exists, which could not be read");
+        }
+        String other = obstacles.isEmpty() ? OtherRefusals.of(object, snapshot, catalog, stored) : null;
+        return new Outcome(object, obstacles, other == null ? "" : "RBAC allows it, but " + other);
     }
 }

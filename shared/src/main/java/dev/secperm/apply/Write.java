@@ -27,6 +27,7 @@ record Write(
         User actor,
         Applier applier,
         Resource object,
+        String plural,
         @Nullable Resource old,
         KubernetesVersion version) {
     private static final String RBAC = Kind.ROLE.group();
@@ -210,11 +211,7 @@ record Write(
     }
 
     private Permission onObject(String verb, String name) {
-        return new Permission(
-                verb,
-                Kind.groupOf(object.apiVersion()),
-                Kind.pluralOf(object.ref().kind()),
-                name);
+        return new Permission(verb, Kind.groupOf(object.apiVersion()), plural, name);
     }
 
     private String name() {

@@ -16,6 +16,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -34,6 +35,12 @@ public final class Complaints {
     private static final String PATH = "(?<![^\\s\"'`\u2018\u201c=(\\[])(/[\\p{L}\\p{N}_.][\\p{L}\\p{N}_.@+/-]{0,254})";
 
     private static final Pattern ANY_PATH = Pattern.compile(PATH);
+    /** Only an error's usual words may stand between it and the refusal, or a request's path would pass for a file. */
+    private static final Pattern PATH_BEFORE = Pattern.compile(
+            "(?<!(?:GET|PUT|POST|HEAD|PATCH|DELETE) )(?:(?<=[\"'\u2018])(/[\\p{L}\\p{N}_.@+/ -]{1,254})(?=\\\\?[\"'\u2019])|"
+                    + PATH + ")\\\\?[\"'`\u2019)]?[ :(\\[-]{1,4}"
+                    + "(?:(?:failed|for (?:writ|read|append)\\w*|OS|(?i:err(?:no|code|or))|13|30|1)[ :(\\]-]{1,4}){0,3}$");
+
     private static final Pattern PATH_AFTER =
             Pattern.compile("(?:: |, \\w+ (?=['\"])|(?: @ \\w+)? - )\\\\?[\"'`\u2018]?" + PATH);
     private static final List<Map.Entry<Pattern, Complaint.Type>> OPERATIONS = List.of(
@@ -112,7 +119,7 @@ public final class Complaints {
         return Optional.empty();
     }
 
-    /** The path follows the refusal directly, as in Python, Node and Java, or else is the last one before it. */
+    /** The path follows the refusal directly, as in Python, Node and Java, or else comes just before it. */
     private static Optional<Complaint> ofKernel(String line, String where) {
         Matcher denial = DENIAL.matcher(line);
         if (!denial.find()) {
@@ -122,10 +129,11 @@ public final class Complaints {
                 PATH_AFTER.matcher(line).region(denial.end(), line.length()).useTransparentBounds(true);
         Optional<String> path = after.lookingAt()
                 ? Optional.of(after.group(1))
-                : ANY_PATH.matcher(line.substring(0, denial.start()))
+                : PATH_BEFORE
+                        .matcher(line.substring(0, denial.start()))
                         .results()
-                        .reduce((earlier, later) -> later)
-                        .map(java.util.regex.MatchResult::group);
+                        .findFirst()
+                        .map(found -> Objects.requireNonNullElse(found.group(1), found.group(2)));
         String words = ANY_PATH.matcher(line).replaceAll("");
         Complaint.Type type = OPERATIONS.stream()
                 .filter(operation -> operation.getKey().matcher(words).find())

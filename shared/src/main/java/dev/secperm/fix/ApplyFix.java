@@ -65,7 +65,10 @@ public record ApplyFix(Way way, String title, List<String> costs, List<Resource>
                             + (apply.applier().tool() == Applier.Tool.FLUX
                                     ? ": a Kustomization of its own, which this one dependsOn"
                                     : ""),
-                    List.of(),
+                    apply.applier().tool() == Applier.Tool.SERVER_DRY_RUN
+                                    || apply.applier().tool() == Applier.Tool.KUBECTL
+                            ? List.of()
+                            : List.of("the roles must then be taken out of this input, so that they have one owner"),
                     roles));
         }
         Optional.ofNullable(grant(apply, input)).ifPresent(fixes::add);
@@ -169,7 +172,7 @@ public record ApplyFix(Way way, String title, List<String> costs, List<Resource>
     }
 
     private static boolean passes(List<Apply.Outcome> outcomes) {
-        return outcomes.stream().allMatch(outcome -> outcome.verdict().equals("allowed"));
+        return outcomes.stream().allMatch(outcome -> outcome.obstacles().isEmpty());
     }
 
     private static boolean isRole(Resource object) {

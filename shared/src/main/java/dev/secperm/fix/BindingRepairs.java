@@ -14,6 +14,7 @@ import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Resource;
+import dev.secperm.rbac.Flaw;
 import dev.secperm.rbac.Flaws;
 import dev.secperm.report.BindingReports;
 import dev.secperm.report.Bindings;
@@ -109,7 +110,7 @@ public final class BindingRepairs {
     private Report attempt(Report.Entry entry, Report before, Repair.Chooser chooser) {
         Finding finding = entry.finding();
         Engine current = world(objects, List.of());
-        Flaws.Flaw flaw = new Flaws(current.snapshot(), current.rbac())
+        Flaw flaw = new Flaws(current.snapshot(), current.rbac())
                 .in(entry.object()).stream()
                         .filter(found ->
                                 BindingFindings.of(found).key().equals(finding.key()) && found.repaired() != null)
@@ -147,7 +148,9 @@ public final class BindingRepairs {
                         flaw == null
                                 ? "it adds accounts and grants"
                                 : "the subjects gain rights that they do not have now"),
-                plan.notes());
+                flaw != null && flaw.type() == Flaw.Type.DANGLING_ROLE_REF
+                        ? List.of("a roleRef cannot change, so a binding that exists must be deleted and made again")
+                        : plan.notes());
         Fix fix = chooser.choose(List.of(new Fix(
                 finding, title, risks, objects.get(first), changed.get(first).body())));
         if (fix == null) {
@@ -157,7 +160,12 @@ public final class BindingRepairs {
         additions
                 .computeIfAbsent(first, index -> new ArrayList<>())
                 .addAll(added.stream()
-                        .map(object -> objects.get(first).metadata().has("namespace") ? object : inAnyNamespace(object))
+                        .map(object -> objects.get(first).metadata().has("namespace")
+                                        || !object.ref()
+                                                .namespace()
+                                                .equals(objects.get(first).ref().namespace())
+                                ? object
+                                : inAnyNamespace(object))
                         .toList());
         Collections.copy(objects, changed);
         return judge(objects, List.of());

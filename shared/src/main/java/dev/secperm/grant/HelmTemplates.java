@@ -13,8 +13,12 @@ import dev.secperm.rbac.Binding;
 import dev.secperm.workload.Pods;
 import java.util.Objects;
 
-/** A plan as a chart's template. Objects exist only when RBAC is on, and a level's only once its policy has a name. */
-public record HelmTemplates(Plan plan, String valuesKey) {
+/** A plan as a chart's template. Objects exist only when RBAC is on, and a level's only once its policy has a name.
+ *
+ * @param renderedAs the release whose name the input's own names start with
+ * @param namespace the one that the input was rendered for
+ */
+public record HelmTemplates(Plan plan, String valuesKey, String renderedAs, String namespace) {
     private static final String RELEASE = "@@release@@";
     private static final String NAMESPACE = "@@namespace@@";
     private static final String POLICY = "@@policy@@";
@@ -26,10 +30,10 @@ public record HelmTemplates(Plan plan, String valuesKey) {
                 .filter(change -> Objects.requireNonNull(change.getKey().kind()).runsPods())
                 .forEach(change -> text.append("#\n# With RBAC on, ")
                         .append(literal(change.getKey().ref().display().replaceAll("\\p{Cntrl}", " ")))
-                        .append(" needs serviceAccountName: RELEASE-")
-                        .append(literal(Pods.account(Pods.templatePath(Objects.requireNonNull(
+                        .append(" needs serviceAccountName: RELEASE")
+                        .append(literal(suffix(Pods.account(Pods.templatePath(Objects.requireNonNull(
                                                 change.getKey().kind()))
-                                        .mappingIn(change.getValue()))
+                                        .mappingIn(change.getValue())))
                                 .replaceAll("\\p{Cntrl}", " ")))
                         .append('\n'));
         text.append("{{- $rbac := .Values.rbac | default dict }}\n{{- $policies := get $rbac \"")
@@ -39,7 +43,7 @@ public record HelmTemplates(Plan plan, String valuesKey) {
             Need need = addition.uses();
             String policy = need == null ? "" : "$policies." + need.name();
             String yaml = literal(YamlWriter.block(templated(addition)))
-                    .replaceAll("'" + RELEASE + "([^'\\n]*)'", "{{ printf \"%s-%s\" .Release.Name `$1` | quote }}")
+                    .replaceAll("'" + RELEASE + "([^'\\n]*)'", "{{ printf \"%s%s\" .Release.Name `$1` | quote }}")
                     .replace("'" + NAMESPACE + "'", "{{ .Release.Namespace | quote }}")
                     .replace("'" + POLICY + "'", "{{ " + policy + " | quote }}");
             text.append(need == null ? "---\n" + yaml : "{{- if " + policy + " }}\n---\n" + yaml + "{{- end }}\n");
@@ -51,7 +55,7 @@ public record HelmTemplates(Plan plan, String valuesKey) {
         Resource object = addition.object();
         Mapping body = Pointer.of("metadata", "name")
                 .set(object.body(), carried(object.ref().name()));
-        body = object.ref().namespace().isEmpty()
+        body = !object.ref().namespace().equals(namespace)
                 ? body
                 : Pointer.of("metadata", "namespace").set(body, Nodes.of(NAMESPACE));
         if (object.kind() == Kind.ROLE) {
@@ -62,22 +66,27 @@ public record HelmTemplates(Plan plan, String valuesKey) {
         Binding binding = Binding.of(object);
         ObjectRef account = binding.subjects().get(0).ref();
         body = Pointer.of("subjects", "0", "namespace").set(body, Nodes.of(NAMESPACE));
-        body = made(account) ? Pointer.of("subjects", "0", "name").set(body, carried(account.name())) : body;
-        return made(binding.role())
+        body = ofRelease(account) ? Pointer.of("subjects", "0", "name").set(body, carried(account.name())) : body;
+        return ofRelease(binding.role())
                 ? Pointer.of("roleRef", "name").set(body, carried(binding.role().name()))
                 : body;
     }
 
-    private boolean made(ObjectRef ref) {
-        return plan.additions().stream()
-                .anyMatch(addition -> addition.object().ref().equals(ref));
+    private boolean ofRelease(ObjectRef ref) {
+        return (ref.name() + "-").startsWith(renderedAs + "-")
+                || plan.additions().stream()
+                        .anyMatch(addition -> addition.object().ref().equals(ref));
     }
 
-    private static Node carried(String name) {
+    private Node carried(String name) {
         if (!name.matches("[-a-zA-Z0-9.:_]+")) {
             throw new BadInputException(null, "\"" + name + "\" cannot be part of a templated name");
         }
-        return Nodes.of(RELEASE + name);
+        return Nodes.of(RELEASE + suffix(name));
+    }
+
+    private String suffix(String name) {
+        return (name + "-").startsWith(renderedAs + "-") ? name.substring(renderedAs.length()) : "-" + name;
     }
 
     /** Keeps Helm from acting on braces in a user's text. */

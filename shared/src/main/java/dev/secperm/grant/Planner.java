@@ -2,6 +2,7 @@ package dev.secperm.grant;
 
 import dev.secperm.admission.constraints.Sccs;
 import dev.secperm.admission.constraints.Width;
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
@@ -137,7 +138,14 @@ public final class Planner {
                 .filter(key -> CLOUD_IDENTITY.matcher(key).matches())
                 .forEach(key -> notes.add("the cloud identity in " + key + " trusts the name " + account.name()
                         + "; it must be told to trust " + name + " too"));
-        for (Grant grant : rbac.grants(User.account(account.namespace(), account.name()), account.namespace())) {
+        if (original == null && !account.name().equals("default")) {
+            notes.add(account.display() + " is not in the input, so " + name
+                    + " lacks any pull secrets and annotations that it has");
+        }
+        User user = User.account(account.namespace(), account.name());
+        rbac.lookEverywhere();
+        for (Grant grant :
+                Lists.join(rbac.grants(user, account.namespace()), rbac.grantsElsewhere(user, account.namespace()))) {
             if (!grant.subject().group()) {
                 carryOver(grant, name, need, input);
             }
@@ -161,7 +169,8 @@ public final class Planner {
             add(
                     Objects.requireNonNull(binding.kind()),
                     binding.ref().namespace(),
-                    binding.ref().name() + "-" + (binding.ref().namespace().isEmpty() ? namespace + "-" : "") + clone,
+                    binding.ref().name() + "-" + (binding.ref().namespace().equals(namespace) ? "" : namespace + "-")
+                            + clone,
                     null,
                     Nodes.mapping(
                             "roleRef", binding.body().get("roleRef"), "subjects", List.of(subject(namespace, clone))));

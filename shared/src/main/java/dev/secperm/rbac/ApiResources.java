@@ -35,7 +35,11 @@ public final class ApiResources {
 
     /** Whether no custom resource can live in this group. */
     public static boolean builtIn(String group) {
-        return GROUPS.containsKey(group) || group.equals("core") || group.equals("v1") || group.contains("/");
+        return GROUPS.containsKey(group)
+                || group.equals("core")
+                || group.equals("extensions")
+                || group.equals("v1")
+                || group.contains("/");
     }
 
     /** Reads {@code VERB RESOURCE[.GROUP][/SUBRESOURCE] [NAME]} or {@code VERB /URL}; null if it is neither. */

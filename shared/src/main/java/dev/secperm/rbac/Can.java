@@ -22,7 +22,7 @@ public record Can(
         @Nullable Boolean server) {
     private static final int MOST_MISSES = 5;
 
-    public static Can of(Rbac rbac, Standing standing, Permission wanted) {
+    public static Can of(Standing standing, Permission wanted) {
         Kind kind = Kind.named(wanted.resource().replaceFirst("/.*", ""));
         boolean clusterWide = kind != null
                 && !kind.namespaced()
@@ -39,9 +39,7 @@ public record Can(
         Stream<String> scoped = Objects.requireNonNull(counts.get(false)).stream()
                 .map(grant ->
                         grant.describe() + " has it, but only a ClusterRoleBinding grants a cluster-scoped resource");
-        Stream<String> elsewhere = rbac.namespaces().stream()
-                .filter(namespace -> !namespace.equals(standing.namespace()))
-                .flatMap(namespace -> rbac.grants(standing.user(), namespace).stream())
+        Stream<String> elsewhere = standing.elsewhere().stream()
                 .filter(grant -> grant.allows(wanted))
                 .map(grant -> grant.describe() + " allows it in namespace "
                         + grant.binding().ref().namespace() + " only");
@@ -55,7 +53,13 @@ public record Can(
                 standing,
                 wanted,
                 paths,
-                Stream.of(scoped, elsewhere, nearby)
+                Stream.of(
+                                wanted.verb().matches("[^A-Z]*")
+                                        ? Stream.<String>of()
+                                        : Stream.of("verbs are written in lower case"),
+                                scoped,
+                                elsewhere,
+                                nearby)
                         .flatMap(misses -> misses)
                         .distinct()
                         .limit(MOST_MISSES)

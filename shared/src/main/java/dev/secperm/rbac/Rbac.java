@@ -39,20 +39,32 @@ public final class Rbac {
 
     /** Every binding that reaches the user in a namespace, the cluster's first. An empty namespace gives those alone. */
     public List<Grant> grants(User user, String namespace) {
-        List<Grant> grants = new ArrayList<>();
-        for (String scope : namespace.isEmpty() ? List.of("") : List.of("", namespace)) {
-            Map<String, List<Binding>> index = byPrincipal.computeIfAbsent(scope, this::index);
-            Lists.join(List.of(user.name()), user.groups()).stream()
-                    .flatMap(principal -> index.getOrDefault(principal, List.of()).stream())
-                    .distinct()
-                    .forEach(binding -> binding.subjects().stream()
-                            .filter(subject -> subject.group()
-                                    ? user.groups().contains(subject.principal())
-                                    : subject.principal().equals(user.name()))
-                            .findFirst()
-                            .ifPresent(subject -> grants.add(new Grant(binding, subject, rules(binding.role())))));
-        }
-        return grants;
+        return (namespace.isEmpty() ? Stream.of("") : Stream.of("", namespace))
+                .flatMap(scope -> reaching(user, byPrincipal.computeIfAbsent(scope, key -> index(bindings(scope)))))
+                .flatMap(binding -> grant(binding, user).stream())
+                .toList();
+    }
+
+    /** The known RoleBindings of other namespaces that name this user, or its namespace's accounts. {@link #lookEverywhere} asks for more. */
+    public List<Grant> grantsElsewhere(User user, String namespace) {
+        Map<String, List<Binding>> index = byPrincipal.computeIfAbsent(
+                "*",
+                all -> index(snapshot.namespacesOf(Kind.ROLE_BINDING).stream()
+                        .flatMap(home -> snapshot.known(Kind.ROLE_BINDING, home).stream())
+                        .toList()));
+        User narrow = new User(
+                user.name(),
+                user.groups().stream()
+                        .filter(group -> !group.equals(User.AUTHENTICATED) && !group.equals(User.ACCOUNTS))
+                        .toList());
+        return reaching(narrow, index)
+                .filter(binding -> !binding.ref().namespace().equals(namespace))
+                .flatMap(binding -> grant(binding, narrow).stream())
+                .toList();
+    }
+
+    public void lookEverywhere() {
+        snapshot.list(Kind.ROLE_BINDING, "");
     }
 
     /** The first grant that allows it; null if none does. */
@@ -82,11 +94,6 @@ public final class Rbac {
     /** Whether the rules of a role that was asked about are forbidden to the caller. */
     public boolean rolesWithheld() {
         return rulesOfRole.keySet().stream().anyMatch(this::withheld);
-    }
-
-    /** The namespaces in which any RoleBinding is known. */
-    public List<String> namespaces() {
-        return snapshot.namespacesOf(Kind.ROLE_BINDING);
     }
 
     public @Nullable Resource role(ObjectRef ref) {
@@ -125,16 +132,35 @@ public final class Rbac {
         return rules;
     }
 
-    private Map<String, List<Binding>> index(String namespace) {
-        Map<String, List<Binding>> index = new HashMap<>();
-        for (Resource resource : namespace.isEmpty()
+    private static Stream<Binding> reaching(User user, Map<String, List<Binding>> index) {
+        Set<ObjectRef> seen = new HashSet<>();
+        return Lists.join(List.of(user.name()), user.groups()).stream()
+                .flatMap(principal -> index.getOrDefault(principal, List.of()).stream())
+                .filter(binding -> seen.add(binding.ref()));
+    }
+
+    private Optional<Grant> grant(Binding binding, User user) {
+        return binding.subjects().stream()
+                .filter(subject -> subject.group()
+                        ? user.groups().contains(subject.principal())
+                        : subject.principal().equals(user.name()))
+                .findFirst()
+                .map(subject -> new Grant(binding, subject, rules(binding.role())));
+    }
+
+    private Collection<Resource> bindings(String namespace) {
+        return namespace.isEmpty()
                 ? withDefaults(Kind.CLUSTER_ROLE_BINDING)
-                : withApplied(snapshot.list(Kind.ROLE_BINDING, namespace), Kind.ROLE_BINDING, namespace)) {
-            Binding binding = Binding.of(resource);
-            binding.subjects()
-                    .forEach(subject -> index.computeIfAbsent(subject.principal(), principal -> new ArrayList<>())
-                            .add(binding));
-        }
+                : withApplied(snapshot.list(Kind.ROLE_BINDING, namespace), Kind.ROLE_BINDING, namespace);
+    }
+
+    private static Map<String, List<Binding>> index(Collection<Resource> bindings) {
+        Map<String, List<Binding>> index = new HashMap<>();
+        bindings.stream()
+                .map(Binding::of)
+                .forEach(binding -> binding.subjects()
+                        .forEach(subject -> index.computeIfAbsent(subject.principal(), principal -> new ArrayList<>())
+                                .add(binding)));
         return index;
     }
 

@@ -11,9 +11,11 @@ import java.util.stream.Stream;
 /**
  * Everything that reaches one user in one namespace.
  *
+ * @param elsewhere what it is known to have in other namespaces
  * @param withheld the lists of bindings, and the roles, that could not be read
  */
-public record Standing(ObjectRef who, User user, String namespace, List<Grant> grants, List<Query> withheld) {
+public record Standing(
+        ObjectRef who, User user, String namespace, List<Grant> grants, List<Grant> elsewhere, List<Query> withheld) {
     public static Standing ofAccount(Rbac rbac, ObjectRef account) {
         return of(
                 rbac,
@@ -35,6 +37,7 @@ public record Standing(ObjectRef who, User user, String namespace, List<Grant> g
                 user,
                 namespace,
                 grants,
+                rbac.grantsElsewhere(user, namespace),
                 Stream.concat(rbac.withheld(namespace).stream(), roles)
                         .distinct()
                         .toList());

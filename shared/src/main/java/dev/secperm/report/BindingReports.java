@@ -28,6 +28,8 @@ import java.util.stream.Stream;
 /** Adds to a report what its accounts are bound to, and what is wrong with its roles and bindings. */
 public record BindingReports(Engine engine) {
 
+    private static final int MOST_RULES = 4;
+
     public SharedAccounts sharedAccounts() {
         return new SharedAccounts(engine.chain(), engine.replay(), engine.rbac());
     }
@@ -38,6 +40,9 @@ public record BindingReports(Engine engine) {
         List<ObjectReport> objects = new ArrayList<>(report.objects());
         List<InputError> errors = new ArrayList<>(report.errors());
         List<Standing> accounts = new ArrayList<>();
+        if (alone && subjects.stream().anyMatch(subject -> subject.kind() == Kind.SERVICE_ACCOUNT)) {
+            rbac.lookEverywhere();
+        }
         try {
             for (Resource subject : subjects) {
                 List<Finding> findings = new Flaws(engine.snapshot(), rbac)
@@ -75,14 +80,16 @@ public record BindingReports(Engine engine) {
                 .filter(outcome -> !outcome.certain())
                 .map(outcome -> new Unknown(
                         outcome.object().ref(),
-                        "its verdict, since the object or the actor's roles are forbidden to you",
-                        "this command, run by someone who may read RBAC"))
+                        "its verdict: " + outcome.doubt(),
+                        "kubectl apply --dry-run=server, as the actor"))
                 .toList();
         return new Report(
                         List.of(),
                         outcomes.stream()
                                 .map(outcome -> new ObjectReport(
-                                        outcome.object(), outcome.verdict(), ApplyFindings.of(apply, outcome, objects)))
+                                        outcome.object(),
+                                        outcome.verdict().replace("allowed", "allowed by RBAC"),
+                                        ApplyFindings.of(apply, outcome, objects)))
                                 .toList(),
                         unknowns,
                         List.of())
@@ -107,9 +114,7 @@ public record BindingReports(Engine engine) {
 
     private static String summary(Resource object, Rbac rbac) {
         if (!object.body().has("roleRef")) {
-            return Objects.requireNonNullElse(rbac.rules(object.ref()), List.<PolicyRule>of()).stream()
-                    .map(PolicyRule::describe)
-                    .collect(Collectors.joining("; ", "allows ", ""));
+            return allows(Objects.requireNonNullElse(rbac.rules(object.ref()), List.of()));
         }
         Binding binding = Binding.of(object);
         List<PolicyRule> rules = rbac.rules(binding.role());
@@ -119,10 +124,17 @@ public record BindingReports(Engine engine) {
                         : binding.subjects().stream()
                                 .map(subject -> subject.ref().display())
                                 .collect(Collectors.joining(", ")))
-                + (rules == null
-                        ? ""
+                + (rules == null ? "" : "; it " + allows(rules));
+    }
+
+    private static String allows(List<PolicyRule> rules) {
+        return "allows "
+                + (rules.isEmpty()
+                        ? "nothing"
                         : rules.stream()
+                                .limit(MOST_RULES)
                                 .map(PolicyRule::describe)
-                                .collect(Collectors.joining("; ", ", which allows ", "")));
+                                .collect(Collectors.joining("; ")))
+                + (rules.size() > MOST_RULES ? "; and " + (rules.size() - MOST_RULES) + " more" : "");
     }
 }

@@ -1,6 +1,7 @@
 package dev.secperm.report;
 
 import dev.secperm.apply.Apply;
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
@@ -49,7 +50,7 @@ public record Bindings(List<Standing> accounts, List<Can> answers, List<Apply.Ou
                                         "complete",
                                         account.withheld().isEmpty(),
                                         "grants",
-                                        account.grants().stream()
+                                        Lists.join(account.grants(), account.elsewhere()).stream()
                                                 .map(Bindings::json)
                                                 .toList()))
                                 .toList(),

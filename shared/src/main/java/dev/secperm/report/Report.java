@@ -129,11 +129,12 @@ public record Report(
     public List<Unknown> unknowns() {
         return Stream.concat(
                         workloads.stream()
-                                .flatMap(workload ->
+                                .flatMap(workload -> Lists.join(
                                         Lists.join(
                                                 workload.files().unknowns(),
-                                                workload.admission().unknowns())
-                                                .stream()),
+                                                workload.admission().unknowns()),
+                                        workload.unexplained())
+                                        .stream()),
                         unobserved.stream())
                 .distinct()
                 .toList();

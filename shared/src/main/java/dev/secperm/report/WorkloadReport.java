@@ -1,11 +1,13 @@
 package dev.secperm.report;
 
 import dev.secperm.admission.Admission;
+import dev.secperm.evidence.Unknown;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
+import dev.secperm.finding.crash.Confirmations;
 import dev.secperm.knowledge.Glob;
 import dev.secperm.manifest.Resource;
 import dev.secperm.workload.UnixPaths;
@@ -30,6 +32,10 @@ public record WorkloadReport(
 
     WorkloadReport standingFor(Replicas pods) {
         return new WorkloadReport(admission, files, findings, path, pods);
+    }
+
+    List<Unknown> unexplained() {
+        return workload().stored() && path == null ? Confirmations.unexplained(workload(), findings) : List.of();
     }
 
     public Workload workload() {

@@ -28,7 +28,8 @@ class ComplaintsTest {
         Permission denied @ rb_sysopen - /app/log/x.log                              | /app/log/x.log | DENIED
         chown: changing ownership of '/data': Operation not permitted                | /data | ALTER
         token=/hunter2 could not read /etc/key: permission denied, see /hunter2 now  | /etc/key | READ
-        open /data/write.lock: permission denied                                     | /data/write.lock | DENIED
+        Can't create/write to file '/my data/x' (OS errno 13 - Permission denied)    | /my data/x | WRITE
+            open /data/write.lock: permission denied                                     | /data/write.lock | DENIED
         """)
     void readsThePathAndTheKind(String line, String path, String kind) {
         assertThat(Complaints.in("starting\n" + line + "\nbye", "its log"))
@@ -45,7 +46,11 @@ class ComplaintsTest {
 
     @Test
     void noPartOfAUrlPassesForAPath() {
-        assertThat(Complaints.in("postgres://app:hunter2@db/shop: permission denied for table orders", "its log"))
-                .isEmpty();
+        assertThat(Complaints.in("""
+ postgres://app:hunter2@db/shop: permission denied for table orders
+ GET /reset/hunter2: permission denied
+ request /reset/hunter2 403 permission denied
+ {"path":"/reset/hunter2","error":"permission denied"}
+ """, "its log")).isEmpty();
     }
 }

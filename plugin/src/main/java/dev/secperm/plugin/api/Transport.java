@@ -7,6 +7,7 @@ import dev.secperm.plugin.kubeconfig.Login;
 import io.fabric8.kubernetes.client.RequestConfigBuilder;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.okhttp.OkHttpClientFactory;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.URI;
@@ -21,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** Builds the fabric8 HTTP client for a connection, with none of fabric8's own configuration. */
 final class Transport extends OkHttpClientFactory {
     private static final int CONNECT_SECONDS = 30;
-    /** fabric8 retries on 429, 5xx and I/O errors, after 0.1, 0.2 and 0.4 seconds or the server's Retry-After. */
+    private static final int LONGEST_WAIT_SECONDS = 10;
+    /** fabric8 retries on 429, 5xx and I/O errors, after 0.1, 0.2 and 0.4 seconds. */
     private static final int RETRIES = 3;
 
     private final Connection connection;
@@ -52,9 +54,9 @@ final class Transport extends OkHttpClientFactory {
         Headers headers = headers();
         builder.addInterceptor(chain -> {
             Request request = chain.request();
-            return chain.proceed(request.newBuilder()
+            return heedRetryAfter(chain.proceed(request.newBuilder()
                     .headers(request.headers().newBuilder().addAll(headers).build())
-                    .build());
+                    .build()));
         });
         String serverName = endpoint.serverName();
         if (endpoint.insecure()) {
@@ -66,6 +68,20 @@ final class Transport extends OkHttpClientFactory {
                     new NamedSockets(plain.sslSocketFactory(), serverName),
                     Objects.requireNonNull(plain.x509TrustManager()));
         }
+    }
+
+    /** fabric8 would ask again at once, whatever the header says. */
+    private static okhttp3.Response heedRetryAfter(okhttp3.Response response) throws IOException {
+        String seconds = Objects.toString(response.header("Retry-After"), "");
+        if (response.code() >= 429 && seconds.matches("[0-9]{1,9}")) {
+            try {
+                TimeUnit.SECONDS.sleep(Math.min(Long.parseLong(seconds), LONGEST_WAIT_SECONDS));
+            } catch (InterruptedException e) {
+                response.close();
+                throw new java.io.InterruptedIOException();
+            }
+        }
+        return response;
     }
 
     private Headers headers() {

@@ -3,16 +3,13 @@ package dev.secperm.plugin.cli;
 import dev.secperm.apply.Applier;
 import dev.secperm.apply.Apply;
 import dev.secperm.evidence.Lists;
-import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.plugin.live.Discovery;
+import dev.secperm.plugin.live.ServedKinds;
 import dev.secperm.rbac.User;
-import dev.secperm.snapshot.Lookup;
 import dev.secperm.snapshot.Snapshot;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -57,27 +54,21 @@ final class ApplyFlags {
         User actor = stated != null
                 ? stated
                 : flux.isEmpty() ? workspace.complete(() -> User.caller(snapshot)) : actorOf(flux.get(0));
+        String target = flux.isEmpty() ? null : flux.get(0).spec().text("targetNamespace");
+        ServedKinds catalog = new ServedKinds(
+                workspace.given(),
+                workspace.subjects(),
+                workspace.hasCluster() ? new Discovery(workspace.api()) : null);
         List<Resource> objects = workspace.subjects().stream()
                 .filter(object -> flux.isEmpty() || object != flux.get(0))
+                .map(object -> catalog.placed(object, target))
                 .toList();
-        Map<ObjectRef, Lookup> others = new HashMap<>();
-        workspace.given().forEach(object -> others.put(object.ref(), new Lookup.Found(object)));
-        Discovery discovery = workspace.hasCluster() ? new Discovery(workspace.api()) : null;
         String release = objects.stream()
                 .map(object -> object.ref().namespace())
                 .filter(name -> !name.isEmpty())
                 .findFirst()
                 .orElse(workspace.namespace());
-        return new Study(
-                new Apply(
-                        snapshot,
-                        actor,
-                        tool,
-                        object -> others.computeIfAbsent(
-                                object.ref(),
-                                ref -> discovery == null ? new Lookup.NotGiven() : discovery.find(object)),
-                        release),
-                objects);
+        return new Study(new Apply(snapshot, actor, tool, catalog, release), objects);
     }
 
     private static User actorOf(Resource kustomization) {

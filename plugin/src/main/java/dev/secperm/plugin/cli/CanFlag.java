@@ -41,8 +41,9 @@ final class CanFlag {
                 .toList();
         List<Can> answers = workspace.complete(() -> {
             Rbac rbac = workspace.engine().rbac();
+            rbac.lookEverywhere();
             return standings(report, workspace, input, rbac).stream()
-                    .flatMap(standing -> wanted.stream().map(permission -> Can.of(rbac, standing, permission)))
+                    .flatMap(standing -> wanted.stream().map(permission -> Can.of(standing, permission)))
                     .toList();
         });
         // The server knows nothing of roles that are only in a file.
@@ -63,7 +64,9 @@ final class CanFlag {
         User actor = input.assumptions().actor();
         if (actor == null
                 && (!report.bindings().accounts().isEmpty() || !report.errors().isEmpty())) {
-            return report.bindings().accounts();
+            return report.bindings().accounts().stream()
+                    .map(account -> Standing.ofAccount(rbac, account.who()))
+                    .toList();
         } else if (actor == null && !workspace.hasCluster()) {
             throw Failure.usage("say whom --can is about, with --actor USER, a workload or a service account");
         }

@@ -1,5 +1,6 @@
 package dev.secperm.plugin.cli;
 
+import dev.secperm.finding.FindingType;
 import dev.secperm.fix.ApplyFix;
 import dev.secperm.fix.FixJson;
 import dev.secperm.manifest.Mapping;
@@ -34,7 +35,10 @@ record FixApplyRun(FixCommand flags, Workspace workspace, Host host) {
                     "note",
                     before.findings().findAny().isEmpty()
                             ? "nothing to fix"
-                            : "no order cures this, and secperm offers no grant of *, escalate or cluster-admin");
+                            : before.findings()
+                                            .anyMatch(entry -> entry.finding().type() == FindingType.ROLE_REF_IMMUTABLE)
+                                    ? "a roleRef cannot change; give the binding a new name, or delete the old one"
+                                    : "no order cures this, and a grant would need *, escalate, or bind on any role or on cluster-admin, which secperm never offers");
         }
         host.err().flush();
         ApplyFix chosen = fixes.stream()

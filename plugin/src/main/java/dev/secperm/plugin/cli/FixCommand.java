@@ -123,7 +123,9 @@ final class FixCommand implements Action {
         } else {
             lines.forEach(line -> host.out().print(line + "\n"));
         }
-        if (!file.before().charset().equals(UTF_8)) {
+        if (file.before().name().startsWith("<kustomize ")) {
+            host.tell("note", "this diff is of what kustomize builds; -o patch prints a patch for the kustomization");
+        } else if (!file.before().charset().equals(UTF_8)) {
             host.tell(
                     "note",
                     "git cannot apply a diff to " + file.before().name() + ", which is "

@@ -1,5 +1,6 @@
 package dev.secperm.plugin.cli;
 
+import dev.secperm.admission.constraints.Sccs;
 import dev.secperm.admission.constraints.Selection;
 import dev.secperm.grant.HelmTemplates;
 import dev.secperm.grant.Need;
@@ -7,6 +8,7 @@ import dev.secperm.grant.Plan;
 import dev.secperm.grant.Planner;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.ObjectRef;
+import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.delivery.FileReplacement;
 import dev.secperm.plugin.delivery.Sources;
 import dev.secperm.plugin.host.ExitCode;
@@ -15,6 +17,7 @@ import dev.secperm.plugin.host.Host;
 import dev.secperm.plugin.kubeconfig.ConnectionFlags;
 import dev.secperm.plugin.output.ManifestText;
 import dev.secperm.report.Engine;
+import dev.secperm.snapshot.Snapshot;
 import dev.secperm.workload.Workload;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -98,6 +101,7 @@ final class GrantCommand implements Action {
             Set<ObjectRef> refused = new LinkedHashSet<>();
             Plan plan = workspace.complete(() -> plan(workspace, kind, refused));
             print(plan, workspace, host);
+            doubts(workspace, kind).forEach(note -> host.tell("note", note));
             plan.notes().forEach(note -> host.tell("note", note));
             refused.forEach(workload -> host.tell("error", "no " + kind.title() + " admits " + workload.display()));
             return refused.isEmpty() ? ExitCode.CLEAN : ExitCode.FINDINGS;
@@ -127,9 +131,41 @@ final class GrantCommand implements Action {
         return new Planner(engine.snapshot(), kind, names).plan(needs, workspace.subjects());
     }
 
+    private List<String> doubts(Workspace workspace, Kind kind) {
+        Snapshot snapshot = workspace.engine().snapshot();
+        if (kind == Kind.PSP && snapshot.versionKnown() && snapshot.version().atLeast(25)) {
+            return List.of(
+                    "Kubernetes " + snapshot.version() + " has no PodSecurityPolicy, so these grants do nothing there");
+        }
+        List<String> known = Stream.concat(
+                        workspace.complete(() -> snapshot.list(kind, "")).stream(),
+                        input.openshift ? Sccs.DEFAULTS.stream() : Stream.of())
+                .filter(policy -> policy.kind() == kind)
+                .map(policy -> policy.ref().name())
+                .toList();
+        return policies.values().stream()
+                .filter(name -> !known.isEmpty() && !known.contains(name))
+                .sorted()
+                .map(name -> "no " + kind.title() + " is named " + name)
+                .toList();
+    }
+
     private void print(Plan plan, Workspace workspace, Host host) {
         if (helm) {
-            host.out().print(new HelmTemplates(plan, String.valueOf(target)).text());
+            List<Resource> workloads = workspace.subjects().stream()
+                    .filter(object -> Workload.of(object) != null)
+                    .toList();
+            String release = workloads.stream()
+                    .map(object -> object.labels()
+                            .text("app.kubernetes.io/instance", object.labels().text("release", "")))
+                    .filter(name -> !name.isEmpty())
+                    .findFirst()
+                    .orElse("release-name");
+            String namespace = workloads.stream()
+                    .map(object -> object.ref().namespace())
+                    .findFirst()
+                    .orElse(workspace.namespace());
+            host.out().print(new HelmTemplates(plan, String.valueOf(target), release, namespace).text());
             return;
         } else if (write) {
             List<Sources.Edited> edited = new Sources(workspace.files()).edit(plan.changes(), false);

@@ -33,7 +33,7 @@ public record ClusterPatch(ApiClient api, Host host) {
     public boolean apply(Resource object, Mapping after) {
         Kind kind = Objects.requireNonNull(object.kind());
         String target = kind.singular() + "/" + object.ref().name();
-        if (kind == Kind.POD || kind == Kind.JOB) {
+        if (kind == Kind.POD || kind == Kind.JOB || !Nodes.same(object.body().get("roleRef"), after.get("roleRef"))) {
             host.out().print("---\n" + YamlWriter.block(Replacement.of(object.withBody(after))));
             host.out().flush();
             host.tell(

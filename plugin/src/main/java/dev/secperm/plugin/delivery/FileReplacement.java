@@ -53,12 +53,15 @@ public final class FileReplacement {
         }
     }
 
-    /** Writes a new file, and never over one that exists. */
+    /** Writes a new file, and never over another that exists. */
     public static void create(SourceFile file) {
         Path target = Path.of(file.name()).toAbsolutePath();
         Path temporary =
                 target.resolveSibling(".secperm" + ProcessHandle.current().pid() + ".tmp");
         try {
+            if (Files.isRegularFile(target) && Arrays.equals(Files.readAllBytes(target), file.bytes())) {
+                return;
+            }
             Files.move(Files.write(temporary, file.bytes(), StandardOpenOption.CREATE_NEW), target);
         } catch (IOException e) {
             throw Failure.usage("cannot write " + file.name() + ": "

@@ -40,13 +40,13 @@ final class Replacement {
         return new Mapping(fields, null);
     }
 
-    /** For a Pod or a Job. What ties it to its node or its old uid goes, and so does what admission will add again. */
+    /** For a Pod, a Job or a binding. What ties it to its node or its old uid goes, and so does what admission will add again. */
     static Mapping of(Resource object) {
         Mapping body = withoutServerFields(object);
         if (object.kind() == Kind.POD) {
             return Pointer.of("spec", "nodeName")
                     .set(Pointer.of("spec", "ephemeralContainers").set(body, null), null);
-        } else if (object.spec().isTrue("manualSelector")) {
+        } else if (object.kind() != Kind.JOB || object.spec().isTrue("manualSelector")) {
             return body;
         }
         for (Pointer labels :

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.secperm.fix.Repair;
 import dev.secperm.fix.source.SourceFile;
+import dev.secperm.fix.source.WholeDocuments;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Position;
 import dev.secperm.manifest.Resource;
@@ -65,8 +66,9 @@ public record Sources(Map<String, byte[]> files) {
                         Collectors.flatMapping(
                                 repair -> repair.additions().stream().map(Resource::body), Collectors.toList())));
         return edited.stream()
-                .map(file ->
-                        new Edited(file.before, file.after.plus(additions.getOrDefault(file.before.name(), List.of()))))
+                .map(file -> new Edited(
+                        file.before,
+                        new WholeDocuments(file.after).plus(additions.getOrDefault(file.before.name(), List.of()))))
                 .toList();
     }
 
@@ -78,7 +80,7 @@ public record Sources(Map<String, byte[]> files) {
         return byFile.entrySet().stream()
                 .map(entry -> {
                     SourceFile file = SourceFile.of(entry.getKey(), Objects.requireNonNull(files.get(entry.getKey())));
-                    return new Edited(file, file.inOrder(entry.getValue()));
+                    return new Edited(file, new WholeDocuments(file).inOrder(entry.getValue()));
                 })
                 .filter(Edited::changed)
                 .toList();
@@ -87,7 +89,7 @@ public record Sources(Map<String, byte[]> files) {
     /** A file that does not exist yet. */
     public static Edited created(String name, List<Mapping> objects) {
         SourceFile nothing = new SourceFile(name, "", UTF_8, false);
-        return new Edited(nothing, nothing.plus(objects));
+        return new Edited(nothing, new WholeDocuments(nothing).plus(objects));
     }
 
     /** One YAML stream of all the texts. YAML stays as it is written, comments included. */

@@ -5,6 +5,7 @@ import com.github.difflib.UnifiedDiffUtils;
 import com.github.difflib.patch.AbstractDelta;
 import com.github.difflib.patch.Patch;
 import dev.secperm.evidence.Lists;
+import dev.secperm.fix.source.SecretLines;
 import dev.secperm.fix.source.SourceFile;
 import dev.secperm.plugin.host.Failure;
 import java.io.File;
@@ -36,7 +37,7 @@ public final class UnifiedDiff {
         }
         List<String> old = lines(before);
         Patch<String> patch = DiffUtils.diff(old, lines(after));
-        BitSet secret = before.secretLines();
+        BitSet secret = SecretLines.in(before);
         int context = USUAL_CONTEXT;
         for (AbstractDelta<String> delta : patch.getDeltas()) {
             int first = delta.getSource().getPosition();

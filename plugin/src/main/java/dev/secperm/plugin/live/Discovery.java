@@ -2,6 +2,7 @@ package dev.secperm.plugin.live;
 
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.api.ApiClient;
 import dev.secperm.plugin.api.ApiPath;
@@ -36,22 +37,29 @@ public final class Discovery {
 
     /** The collection that holds an object; null if the cluster does not serve its kind. */
     public @Nullable ApiPath collection(Resource object) {
-        String namespace = object.ref().namespace();
         Kind kind = object.kind();
-        if (kind != null) {
-            return ApiPath.collection(object.apiVersion(), namespace, kind.plural());
-        }
+        Mapping served =
+                kind == null ? resource(object) : Nodes.mapping("name", kind.plural(), "namespaced", kind.namespaced());
+        return served == null
+                ? null
+                : ApiPath.collection(
+                        object.apiVersion(),
+                        served.isTrue("namespaced") ? object.ref().namespace() : "",
+                        served.text("name", ""));
+    }
+
+    /** The entry for an object's kind, with its {@code name} and whether it is {@code namespaced}; null if it is not served. */
+    @Nullable
+    Mapping resource(Resource object) {
         return document(ApiPath.groupVersion(object.apiVersion()).text()).mappings("resources").stream()
                 .filter(resource -> object.ref().kind().equals(resource.text("kind"))
                         && !resource.text("name", "").contains("/"))
                 .findFirst()
-                .map(resource -> ApiPath.collection(
-                        object.apiVersion(), resource.isTrue("namespaced") ? namespace : "", resource.text("name", "")))
                 .orElse(null);
     }
 
     /** What the cluster has under this object's name. */
-    public Lookup find(Resource object) {
+    Lookup find(Resource object) {
         ApiPath collection = collection(object);
         return collection == null || object.ref().name().isEmpty()
                 ? new Lookup.Absent()

@@ -1,5 +1,6 @@
 package dev.secperm.plugin.output;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.rbac.Can;
 import dev.secperm.rbac.Grant;
 import dev.secperm.rbac.PolicyRule;
@@ -19,6 +20,7 @@ record BindingsText(Page page, boolean wide) {
                         || wide
                         || report.workloads().isEmpty()
                         || !account.withheld().isEmpty()
+                        || !account.elsewhere().isEmpty()
                         || !account.grants().stream().allMatch(Standing::universal))
                 .filter(account -> report.bindings().answers().isEmpty())
                 .forEach(this::account);
@@ -27,7 +29,7 @@ record BindingsText(Page page, boolean wide) {
 
     private void account(Standing account) {
         page.gap().text(Page.Ink.STRONG, account.who().display()).end();
-        account.grants().stream()
+        Lists.join(account.grants(), account.elsewhere()).stream()
                 .filter(grant -> wide || !Standing.universal(grant))
                 .forEach(this::grant);
         if (!account.withheld().isEmpty()) {
@@ -58,7 +60,7 @@ record BindingsText(Page page, boolean wide) {
                         + (grant.subject().group()
                                 ? ", through group " + grant.subject().principal()
                                 : "")
-                        + (rules == null ? ", whose rules are not known" : uses(Standing.policies(grant))));
+                        + (rules == null ? "; that role is missing or unreadable" : uses(Standing.policies(grant))));
         if (wide && rules != null) {
             rules.forEach(rule ->
                     page.padTo(6).flow(Page.Ink.FAINT, rule.describe(), 8).end());
@@ -73,8 +75,9 @@ record BindingsText(Page page, boolean wide) {
                         allowed == null ? "unknown" : allowed ? "yes" : "no")
                 .flow(
                         Page.Ink.STRONG,
-                        ": can " + can.standing().who().display() + " " + can.wanted()
-                                + (can.scope().isEmpty() ? "" : " in " + can.scope()) + "?",
+                        ": " + can.standing().who().display()
+                                + (allowed == null ? " may or may not " : allowed ? " can " : " cannot ") + can.wanted()
+                                + (can.scope().isEmpty() ? "" : " in " + can.scope()),
                         2)
                 .end();
         can.paths().forEach(this::grant);

@@ -113,7 +113,11 @@ public final class Sarif {
                 Nodes.mapping("primaryLocationLineHash", UUID.nameUUIDFromBytes(identity.getBytes(UTF_8))));
     }
 
-    private static @Nullable Mapping physical(@Nullable Position at) {
+    /** What kustomize builds is in no file, so its kustomization stands in. */
+    private static @Nullable Mapping physical(@Nullable Position found) {
+        Position at = found != null && found.file().startsWith("<kustomize ")
+                ? new Position(found.file().replaceFirst("^<kustomize (.*)>$", "$1/kustomization.yaml"), 1, 1)
+                : found;
         return at == null
                 ? null
                 : Nodes.mapping(

@@ -49,7 +49,7 @@ public final class ApplyFindings {
         };
         Finding.Draft draft = Finding.of(FindingType.valueOf(obstacle.type().name()), headline)
                 .at(object.body().at())
-                .provided(outcome.certain() ? List.of() : List.of("what you may not read changes nothing"))
+                .provided(outcome.certain() ? List.of() : List.of("nothing that could not be read allows it"))
                 .because(Cause.derived("the server says: " + obstacle.seen()))
                 .because(Cause.derived(obstacle.cause()));
         Optional<Resource> own =

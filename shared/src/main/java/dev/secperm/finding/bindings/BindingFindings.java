@@ -5,7 +5,7 @@ import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.grant.SharedAccounts;
 import dev.secperm.manifest.ObjectRef;
-import dev.secperm.rbac.Flaws;
+import dev.secperm.rbac.Flaw;
 import dev.secperm.workload.Pods;
 import java.util.List;
 
@@ -13,7 +13,7 @@ import java.util.List;
 public final class BindingFindings {
     private BindingFindings() {}
 
-    public static Finding of(Flaws.Flaw flaw) {
+    public static Finding of(Flaw flaw) {
         return Finding.of(FindingType.valueOf(flaw.type().name()), "this grants nothing: " + flaw.what())
                 .at(flaw.at())
                 .provided(flaw.certain() ? List.of() : List.of("the cluster does not have it either"))
@@ -22,8 +22,8 @@ public final class BindingFindings {
                 .cure(
                         flaw.repaired() != null
                                 ? "`kubectl secperm fix` offers to " + flaw.repair() + "."
-                                : flaw.type() == Flaws.Type.DEAD_RULE
-                                        ? "name each subresource."
+                                : flaw.type() == Flaw.Type.DEAD_RULE
+                                        ? "write out what was meant, or remove it."
                                         : "create it, or remove what refers to it.");
     }
 

@@ -11,6 +11,7 @@ import dev.secperm.files.uses.FileUse;
 import dev.secperm.files.volumes.Backing;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
+import dev.secperm.workload.UnixPaths;
 import java.util.List;
 
 /** A refusal that was seen, and that the modes of the pod's volumes do not explain. */
@@ -41,7 +42,9 @@ final class AccessDenied {
     private static Finding inVolume(ContainerFiles container, Complaint complaint, FileEntry file) {
         Backing backing = file.mount().backing();
         Access access = Testimony.need(complaint, container, file).access();
-        FileEntry judged = file.presence() == FileEntry.Presence.PRESENT || access != Access.WRITE
+        FileEntry judged = file.presence() == FileEntry.Presence.PRESENT
+                        || access != Access.WRITE
+                        || !UnixPaths.parent(file.path()).equals(file.mount().path())
                 ? file
                 : container.mounts().top(file.mount());
         boolean stored = backing.nature() != Backing.Nature.PROJECTED

@@ -1,8 +1,11 @@
 package dev.secperm.finding.crash;
 
 import dev.secperm.crash.Complaint;
+import dev.secperm.crash.Complaints;
 import dev.secperm.crash.Testimony;
 import dev.secperm.evidence.Lists;
+import dev.secperm.evidence.ShellWords;
+import dev.secperm.evidence.Unknown;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
 import dev.secperm.files.mounts.Mount;
@@ -12,7 +15,9 @@ import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Severity;
 import dev.secperm.knowledge.FileRule;
 import dev.secperm.knowledge.Glob;
+import dev.secperm.manifest.Mapping;
 import dev.secperm.workload.UnixPaths;
+import dev.secperm.workload.Workload;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -96,5 +101,27 @@ public final class Confirmations {
                         .distinct()
                         .toList(),
                 finding.cure());
+    }
+
+    /** A container that keeps failing for no reason that was found must not look healthy. */
+    public static List<Unknown> unexplained(Workload pod, List<Finding> findings) {
+        return pod.containers().stream()
+                .filter(container -> {
+                    Mapping status = pod.statusOf(container);
+                    return Complaints.failing(status)
+                            && (status.mapping("state").has("terminated")
+                                    || status.mapping("lastState").has("terminated"))
+                            && findings.stream()
+                                    .noneMatch(finding -> finding.severity() != Severity.INFO
+                                            && container
+                                                    .name()
+                                                    .equals(finding.place().container()));
+                })
+                .map(container -> new Unknown(
+                        pod.ref(),
+                        "why " + container.display() + " fails; nothing that secperm could read names a file",
+                        ShellWords.line(List.of(
+                                "kubectl", "logs", pod.ref().name(), "-n", pod.namespace(), "-c", container.name()))))
+                .toList();
     }
 }

@@ -4,24 +4,17 @@ import dev.secperm.files.access.Mode;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Documents;
-import dev.secperm.manifest.JsonWriter;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Position;
 import dev.secperm.manifest.Provenance;
-import dev.secperm.manifest.YamlWriter;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
@@ -93,81 +86,6 @@ public record SourceFile(String name, String text, Charset charset, boolean byte
                 "this change cannot be made in place, perhaps since it removes an anchor; -o patch prints it");
     }
 
-    /** The file with new objects at its end. */
-    public SourceFile plus(List<Mapping> objects) {
-        String more = json()
-                ? objects.stream().map(object -> JsonWriter.text(object) + "\n").collect(Collectors.joining())
-                : (text.isEmpty() ? "" : "---\n") + YamlWriter.documents(objects);
-        return objects.isEmpty()
-                ? this
-                : new SourceFile(name, finished(text) + more.replace("\n", newline()), charset, byteOrderMark);
-    }
-
-    /** The file with all of its objects in this order. A document takes its comments along; the items of a list are rewritten. */
-    public SourceFile inOrder(List<Mapping> objects) {
-        List<Position> wanted = objects.stream()
-                .map(object -> Objects.requireNonNull(Provenance.positionOf(object.at())))
-                .toList();
-        List<Position> slots = wanted.stream()
-                .sorted(Comparator.comparingInt(Position::line).thenComparingInt(Position::column))
-                .toList();
-        if (json()
-                || documents().stream()
-                        .anyMatch(document -> document instanceof Mapping mapping && mapping.has("items"))) {
-            return with(IntStream.range(0, slots.size()).boxed().collect(Collectors.toMap(slots::get, objects::get)));
-        }
-        TreeMap<Integer, String> documents = new TreeMap<>();
-        int line = 1;
-        for (String document : text.split("(?m)^(?=---(\\s|$))", -1)) {
-            documents.put(line, document);
-            line += (int) document.lines().count();
-        }
-        Map<Integer, String> moved = new TreeMap<>(documents);
-        for (int i = 0; i < slots.size(); i++) {
-            int slot = Objects.requireNonNull(documents.floorKey(slots.get(i).line()));
-            String document = finished(Objects.requireNonNull(
-                                    documents.floorEntry(wanted.get(i).line()))
-                            .getValue())
-                    .replaceFirst("^---\\r?\\n", "");
-            boolean marked =
-                    Objects.requireNonNull(documents.get(slot)).startsWith("---") && !document.startsWith("---");
-            moved.put(slot, (marked ? "---" + newline() : "") + document);
-        }
-        return new SourceFile(name, String.join("", moved.values()), charset, byteOrderMark);
-    }
-
-    /** The lines, counted from 0, that hold a Secret's data or its annotations, where kubectl keeps a copy. */
-    public BitSet secretLines() {
-        List<Span> secret = new ArrayList<>();
-        spans().forEach(document -> findSecrets(document, false, secret));
-        BitSet lines = new BitSet();
-        int line = 0;
-        int offset = 0;
-        for (Span span : secret) {
-            for (; offset < span.end() - 1; offset++) {
-                lines.set(line, lines.get(line) || offset >= span.start());
-                line += text.charAt(offset) == '\n' ? 1 : 0;
-            }
-            lines.set(line);
-        }
-        return lines;
-    }
-
-    private static void findSecrets(Span span, boolean inSecretList, List<Span> found) {
-        int kind = span.shape() == Span.Shape.MAPPING ? span.indexOf("kind") : -1;
-        String title = kind < 0 ? "" : span.value(kind).key();
-        for (int i = 0; i < span.entries(); i++) {
-            String key = span.first(i).key();
-            if (span.shape() == Span.Shape.LIST || key.equals("items")) {
-                findSecrets(span.value(i), inSecretList || title.equals("SecretList"), found);
-            } else if (key.equals("stringData")
-                    || ((inSecretList || title.equals("Secret"))
-                            && List.of("data", "metadata").contains(key))) {
-                found.add(span.value(i));
-            }
-        }
-    }
-
     /** Parsers disagree on 0440, so a mode is written in decimal, and its octal goes into a comment. */
     private SourceFile withOctalComments(List<Node> original, List<Node> wanted) {
         List<Splice> comments = new ArrayList<>();
@@ -218,10 +136,14 @@ public record SourceFile(String name, String text, Charset charset, boolean byte
     }
 
     private SourceFile spliced(List<Splice> splices) {
-        return new SourceFile(name, Splice.apply(text, splices), charset, byteOrderMark);
+        return withText(Splice.apply(text, splices));
     }
 
-    private List<Span> spans() {
+    SourceFile withText(String other) {
+        return new SourceFile(name, other, charset, byteOrderMark);
+    }
+
+    List<Span> spans() {
         return json() ? Spans.ofJson(text) : Spans.ofYaml(text);
     }
 
@@ -229,11 +151,7 @@ public record SourceFile(String name, String text, Charset charset, boolean byte
         return new Layout(text, json(), newline());
     }
 
-    private String newline() {
+    String newline() {
         return text.contains("\r\n") ? "\r\n" : "\n";
-    }
-
-    private String finished(String lines) {
-        return lines.isEmpty() || lines.endsWith("\n") ? lines : lines + newline();
     }
 }

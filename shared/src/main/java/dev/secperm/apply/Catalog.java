@@ -1,0 +1,19 @@
+package dev.secperm.apply;
+
+import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Resource;
+import dev.secperm.snapshot.Lookup;
+
+/** What is known of the kinds that a snapshot does not keep. */
+public interface Catalog {
+    Lookup existing(Resource object);
+
+    default String plural(Resource object) {
+        return Kind.pluralOf(object.ref().kind());
+    }
+
+    /** False only if the kind is known to be missing. */
+    default boolean serves(Resource object) {
+        return true;
+    }
+}
