@@ -23,8 +23,8 @@ public final class Glob {
             from += next - star - 1;
             star = next;
         }
-        String tail = pattern.substring(star + 1);
-        return text.length() - from >= tail.length() && text.endsWith(tail);
+        int tail = pattern.length() - star - 1;
+        return text.length() - from >= tail && text.regionMatches(text.length() - tail, pattern, star + 1, tail);
     }
 
     public static boolean any(List<String> patterns, String text) {

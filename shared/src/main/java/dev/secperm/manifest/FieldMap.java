@@ -2,7 +2,9 @@ package dev.secperm.manifest;
 
 import java.util.AbstractMap;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -16,13 +18,40 @@ final class FieldMap extends AbstractMap<String, Node> {
     private final String[] names;
     private final Node[] values;
 
-    private FieldMap(Map<String, Node> fields) {
-        this.names = fields.keySet().toArray(new String[fields.size()]);
-        this.values = fields.values().toArray(new Node[fields.size()]);
+    private FieldMap(String[] names, Node[] values) {
+        this.names = names;
+        this.values = values;
     }
 
-    static Map<String, Node> compact(Map<String, Node> fields) {
-        return fields.size() > MOST_FIELDS ? fields : new FieldMap(fields);
+    /** Collects the fields of one mapping. Of two with one name the later counts. */
+    static final class Builder {
+        private String[] names = new String[4];
+        private Node[] values = new Node[4];
+        private int size;
+        private @Nullable Map<String, Node> large;
+
+        void put(String name, Node value) {
+            if (size == MOST_FIELDS) {
+                large = large == null ? new LinkedHashMap<>(new FieldMap(names, values)) : large;
+                large.put(name, value);
+                return;
+            }
+            int at = 0;
+            while (at < size && !names[at].equals(name)) {
+                at++;
+            }
+            if (at == names.length) {
+                names = Arrays.copyOf(names, MOST_FIELDS);
+                values = Arrays.copyOf(values, MOST_FIELDS);
+            }
+            names[at] = name;
+            values[at] = value;
+            size = Math.max(size, at + 1);
+        }
+
+        Map<String, Node> build() {
+            return large != null ? large : new FieldMap(Arrays.copyOf(names, size), Arrays.copyOf(values, size));
+        }
     }
 
     @Override

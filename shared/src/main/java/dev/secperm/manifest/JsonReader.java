@@ -10,9 +10,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -91,13 +89,13 @@ public final class JsonReader {
     }
 
     private Mapping mapping(int depth, @Nullable Position at) throws IOException {
-        Map<String, Node> fields = new LinkedHashMap<>(4);
+        FieldMap.Builder fields = new FieldMap.Builder();
         while (parser.nextToken() != JsonToken.END_OBJECT) {
             String name = parser.currentName();
             parser.nextToken();
             fields.put(name, node(depth + 1));
         }
-        return new Mapping(FieldMap.compact(fields), at);
+        return new Mapping(fields.build(), at);
     }
 
     private Node sequence(int depth, @Nullable Position at) throws IOException {

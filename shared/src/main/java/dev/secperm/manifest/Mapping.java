@@ -44,7 +44,10 @@ public record Mapping(Map<String, Node> fields, @Nullable Provenance at) impleme
         List<Mapping> mappings = new ArrayList<>();
         for (Node item : list(name)) {
             if (!(item instanceof Node.Null)) {
-                mappings.add(as(Mapping.class, item, "an item of " + name, "a mapping"));
+                mappings.add(
+                        item instanceof Mapping mapping
+                                ? mapping
+                                : as(Mapping.class, item, "an item of " + name, "a mapping"));
             }
         }
         return mappings;
@@ -83,7 +86,9 @@ public record Mapping(Map<String, Node> fields, @Nullable Provenance at) impleme
     }
 
     public List<String> texts(String name) {
-        return textFields(name).stream().map(Field::value).toList();
+        return !has(name)
+                ? List.of()
+                : textFields(name).stream().map(Field::value).toList();
     }
 
     public @Nullable Field<Long> number(String name) {

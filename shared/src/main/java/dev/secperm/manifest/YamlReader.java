@@ -3,7 +3,6 @@ package dev.secperm.manifest;
 import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -43,8 +42,8 @@ final class YamlReader {
     private final AtomicLong aliasedValues;
     private final Parser parser;
     private final Map<String, Anchored> anchors = new HashMap<>();
-    // A large input repeats a few hundred keys; sharing them halves the tree's memory.
-    private final Map<String, String> keys = new HashMap<>();
+    // A large input repeats a few hundred words; sharing them halves the tree's memory.
+    private final Map<String, String> words = new HashMap<>();
     private final NavigableMap<Integer, String> templates;
     private @Nullable String template;
     private long values;
@@ -132,9 +131,10 @@ final class YamlReader {
         return target.node();
     }
 
-    private static Node scalar(ScalarEvent event, Position at) {
+    private Node scalar(ScalarEvent event, Position at) {
         boolean typed = event.getTag().map(TYPED_TAGS::contains).orElse(event.isPlain());
-        return typed ? Scalars.resolve(event.getValue(), at) : new Node.Text(event.getValue(), at);
+        String text = words.computeIfAbsent(event.getValue(), Function.identity());
+        return typed ? Scalars.resolve(text, at) : new Node.Text(text, at);
     }
 
     private Node sequence(int depth, Position at) {
@@ -146,12 +146,12 @@ final class YamlReader {
     }
 
     private Node mapping(int depth, Position at) {
-        Map<String, Node> fields = new LinkedHashMap<>(4);
+        FieldMap.Builder fields = new FieldMap.Builder();
         for (Event next = parser.next(); next.getEventId() != Event.ID.MappingEnd; next = parser.next()) {
             boolean merges = next instanceof ScalarEvent key
                     && key.isPlain()
                     && key.getValue().equals("<<");
-            String key = keys.computeIfAbsent(key(node(next, depth + 1), at), Function.identity());
+            String key = key(node(next, depth + 1), at);
             Node value = node(parser.next(), depth + 1);
             if (merges) {
                 merge(value, fields);
@@ -159,17 +159,17 @@ final class YamlReader {
                 fields.put(key, value);
             }
         }
-        return new Mapping(FieldMap.compact(fields), at);
+        return new Mapping(fields.build(), at);
     }
 
     /** kubectl merges where the key stands, over the keys above it; of several mappings the first wins. */
-    private static void merge(Node value, Map<String, Node> fields) {
+    private static void merge(Node value, FieldMap.Builder fields) {
         List<Node> sources = value instanceof Node.Sequence list ? list.items() : List.of(value);
         for (int i = sources.size() - 1; i >= 0; i--) {
             if (!(sources.get(i) instanceof Mapping source)) {
                 throw new BadInputException(value.at(), "<< needs a mapping or a list of mappings");
             }
-            fields.putAll(source.fields());
+            source.fields().forEach(fields::put);
         }
     }
 

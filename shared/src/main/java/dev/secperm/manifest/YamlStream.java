@@ -38,9 +38,7 @@ final class YamlStream {
             int marker = whole ? -1 : text.indexOf("\n---\n", start + PART_SIZE);
             int end = marker < 0 ? text.length() : marker + 1;
             parts.add(new Part(start, end, lines));
-            for (int i = start; i < end && marker >= 0; i++) {
-                lines += text.charAt(i) == '\n' || (text.charAt(i) == '\r' && text.charAt(i + 1) != '\n') ? 1 : 0;
-            }
+            lines += marker < 0 ? 0 : (int) text.substring(start, end).lines().count();
             start = end;
         }
         return parts;

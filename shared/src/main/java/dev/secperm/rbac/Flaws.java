@@ -12,6 +12,7 @@ import dev.secperm.snapshot.Snapshot;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,10 @@ public record Flaws(Snapshot snapshot, Rbac rbac) {
         List<Flaw> flaws = new ArrayList<>();
         if (object.kind() == Kind.ROLE_BINDING || object.kind() == Kind.CLUSTER_ROLE_BINDING) {
             Binding binding = Binding.of(object);
-            IntStream.range(0, binding.subjects().size()).forEach(i -> subject(binding, i, flaws));
+            IntStream.range(0, binding.subjects().size())
+                    .mapToObj(i -> subject(binding, i))
+                    .filter(Objects::nonNull)
+                    .forEach(flaws::add);
             roleRef(binding, flaws);
         } else if (object.kind() == Kind.ROLE || object.kind() == Kind.CLUSTER_ROLE) {
             List<PolicyRule> rules =
@@ -36,47 +40,45 @@ public record Flaws(Snapshot snapshot, Rbac rbac) {
         return flaws;
     }
 
-    private void subject(Binding binding, int index, List<Flaw> flaws) {
+    private @Nullable Flaw subject(Binding binding, int index) {
         Binding.Subject subject = binding.subjects().get(index);
         Flaw misnamed = MisnamedSubjects.of(binding, index, snapshot);
         ObjectRef account = subject.group() ? null : User.accountNamed(subject.principal());
-        if (misnamed != null
-                || account == null
-                || account.name().equals("default")
-                || account.name().isEmpty()) {
-            Optional.ofNullable(misnamed).ifPresent(flaws::add);
-            return;
+        return misnamed != null || account == null || List.of("", "default").contains(account.name())
+                ? misnamed
+                : missing(binding, index, Query.one(Kind.SERVICE_ACCOUNT, account.namespace(), account.name()));
+    }
+
+    private @Nullable Flaw missing(Binding binding, int index, Query account) {
+        Mapping subject = binding.subjects().get(index).node();
+        Lookup lookup = snapshot.find(account);
+        boolean absent = lookup instanceof Lookup.Absent;
+        ObjectRef meant = absent || lookup instanceof Lookup.NotGiven ? meant(account) : null;
+        String what = "there is no " + account.ref().display();
+        if (meant == null
+                || binding.subjects().stream().anyMatch(other -> other.ref().equals(meant))) {
+            return absent
+                    ? new Flaw(
+                            Flaw.Type.BINDING_TO_NOBODY,
+                            what,
+                            "the cluster has no such account",
+                            subject.at(),
+                            true,
+                            "",
+                            null)
+                    : null;
         }
-        Query query = Query.one(Kind.SERVICE_ACCOUNT, account.namespace(), account.name());
-        Lookup lookup = snapshot.find(query);
-        ObjectRef near = lookup instanceof Lookup.Found || lookup instanceof Lookup.Withheld ? null : meant(query);
-        ObjectRef meant =
-                binding.subjects().stream().anyMatch(other -> other.ref().equals(near)) ? null : near;
-        if (meant != null || lookup instanceof Lookup.Absent) {
-            Mapping named = meant == null
-                    ? null
-                    : subject.ref().kind().equals("User")
-                            ? MisnamedSubjects.account(meant)
-                            : subject.node()
-                                    .with("name", Nodes.of(meant.name()))
-                                    .with(
-                                            "namespace",
-                                            meant.namespace().equals(query.namespace())
-                                                    ? subject.node().get("namespace")
-                                                    : Nodes.of(meant.namespace()));
-            flaws.add(new Flaw(
-                    Flaw.Type.BINDING_TO_NOBODY,
-                    "there is no " + query.ref().display(),
-                    meant == null ? "the cluster has no such account" : "but there is " + meant.display(),
-                    subject.node().at(),
-                    lookup instanceof Lookup.Absent,
-                    meant == null ? "" : "bind " + meant.display() + " instead",
-                    named == null
-                            ? null
-                            : Pointer.of("subjects")
-                                    .child(index)
-                                    .set(binding.resource().body(), named)));
-        }
+        boolean onlyRenamed =
+                meant.kind().equals(subject.text("kind")) && meant.namespace().equals(account.namespace());
+        Mapping named = onlyRenamed ? subject.with("name", Nodes.of(meant.name())) : MisnamedSubjects.account(meant);
+        return new Flaw(
+                Flaw.Type.BINDING_TO_NOBODY,
+                what,
+                "but there is " + meant.display(),
+                subject.at(),
+                absent,
+                "bind " + meant.display() + " instead",
+                Pointer.of("subjects").child(index).set(binding.resource().body(), named));
     }
 
     private void roleRef(Binding binding, List<Flaw> flaws) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What one program is told: by its command lines, the environment and its configuration files. */
 final class Settings {
-    private static final Pattern OPTIONS_VARIABLE = Pattern.compile(".*(FLAGS|OPTS|OPTIONS|ARGS)");
+    private static final String SEPARATORS = " \t=:\"'";
 
     /** A value, and the words that say where it was found. */
     record Mention(String value, String where, @Nullable Provenance at) {}
@@ -40,9 +40,10 @@ final class Settings {
             command.arguments().forEach(word -> texts.add(new Text(word, origin.label(), origin.at())));
         }
         for (Field<String> variable : scene.environment().all()) {
-            texts.add(new Text(variable.value(), variable.name(), variable.at()));
-            if (variable.value().contains("-")
-                    && OPTIONS_VARIABLE.matcher(variable.name()).matches()) {
+            if (maySet(variable.value())) {
+                texts.add(new Text(variable.value(), variable.name(), variable.at()));
+            }
+            if (holdsOptions(variable.name())) {
                 lines.add(new Line(
                         List.of(variable.value().strip().split("\\s+")),
                         scene.commands().get(0),
@@ -149,7 +150,7 @@ final class Settings {
 
     private static String valueAt(String line, int afterName) {
         int start = afterName;
-        while (start < line.length() && " \t=:\"'".indexOf(line.charAt(start)) >= 0) {
+        while (start < line.length() && SEPARATORS.indexOf(line.charAt(start)) >= 0) {
             start++;
         }
         int end = start;
@@ -161,5 +162,22 @@ final class Settings {
 
     private static boolean isNameCharacter(char c) {
         return Character.isLetterOrDigit(c) || c == '_';
+    }
+
+    private static boolean holdsOptions(String variable) {
+        return variable.endsWith("FLAGS")
+                || variable.endsWith("OPTS")
+                || variable.endsWith("OPTIONS")
+                || variable.endsWith("ARGS");
+    }
+
+    /** Most values are one word, and so hold no setting. */
+    private static boolean maySet(String value) {
+        for (int i = 0; i < SEPARATORS.length(); i++) {
+            if (value.indexOf(SEPARATORS.charAt(i)) >= 0) {
+                return true;
+            }
+        }
+        return false;
     }
 }

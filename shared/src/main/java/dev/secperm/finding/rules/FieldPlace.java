@@ -3,10 +3,7 @@ package dev.secperm.finding.rules;
 import dev.secperm.evidence.Lists;
 import dev.secperm.workload.Volume;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -49,18 +46,18 @@ public enum FieldPlace {
     }
 
     private final String label;
-    private final Map<String, String> properByLowerCase = new HashMap<>();
+    private final List<String> proper;
     private final Set<String> strays;
 
     FieldPlace(String label, List<String> proper, List<String> strays) {
         this.label = label;
         this.strays = Set.copyOf(strays);
-        proper.forEach(name -> properByLowerCase.put(name.toLowerCase(Locale.ROOT), name));
+        this.proper = proper;
     }
 
     /** The permission fields that belong here. */
     public Collection<String> proper() {
-        return properByLowerCase.values();
+        return proper;
     }
 
     String label() {
@@ -74,8 +71,12 @@ public enum FieldPlace {
     /** The right spelling of a field that differs from it in case alone; else null. */
     @Nullable
     String respelled(String field) {
-        String proper = properByLowerCase.get(field.toLowerCase(Locale.ROOT));
-        return field.equals(proper) ? null : proper;
+        for (String name : proper) {
+            if (name.length() == field.length() && name.equalsIgnoreCase(field)) {
+                return name.equals(field) ? null : name;
+            }
+        }
+        return null;
     }
 
     /** What to do with a field that this place drops. */

@@ -44,8 +44,8 @@ final class SubPathMissing implements Rule {
                             .cure("name one of the volume's files in subPath, or add " + mount.subPath()
                                     + " to the volume."));
                 } else if (subPath != null
-                        && FILE_NAME.matcher(subPath.value()).matches()
-                        && pod.emptyFor(container, mount)) {
+                        && pod.emptyFor(container, mount)
+                        && FILE_NAME.matcher(subPath.value()).matches()) {
                     report.accept(Finding.of(
                                     type(),
                                     mount.path() + " will be an empty directory: nothing makes " + subPath.value()
