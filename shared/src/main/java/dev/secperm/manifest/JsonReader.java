@@ -48,6 +48,33 @@ public final class JsonReader {
         return new JsonReader(null, parser).mapping(0, null);
     }
 
+    /** A server's list. Its metadata and each item are handed over as they are reached, and the rest is returned. */
+    public static Mapping list(byte[] json, Consumer<Mapping> metadata, Consumer<Mapping> items) {
+        try (JsonParser parser = FACTORY.createParser(json)) {
+            JsonReader reader = new JsonReader(null, parser);
+            FieldMap.Builder rest = new FieldMap.Builder();
+            for (String name = parser.nextToken() == JsonToken.START_OBJECT ? parser.nextFieldName() : null;
+                    name != null;
+                    name = parser.nextFieldName()) {
+                if (parser.nextToken() == JsonToken.START_ARRAY && name.equals("items")) {
+                    while (parser.nextToken() != JsonToken.END_ARRAY) {
+                        items.accept(object(parser));
+                    }
+                    rest.put(name, new Node.Null(null));
+                } else {
+                    Node value = reader.node(1);
+                    rest.put(name, value);
+                    if (name.equals("metadata") && value instanceof Mapping mapping) {
+                        metadata.accept(mapping);
+                    }
+                }
+            }
+            return new Mapping(rest.build(), null);
+        } catch (IOException e) {
+            throw new BadInputException(null, "not valid JSON");
+        }
+    }
+
     /** For text that anybody may have written, such as an annotation. */
     public static Mapping objectOrEmpty(String json) {
         try {

@@ -18,13 +18,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Takes a cluster's pods one by one, and keeps one of each set that must come out alike. */
 public final class Survey {
-    private static final Pattern TOKEN_VOLUME = Pattern.compile("\"kube-api-access-\\w{5}\"");
 
     private record Group(Resource first, List<String> names) {}
 
@@ -80,10 +78,16 @@ public final class Survey {
                 .map(name -> Objects.toString(pod.annotation(name), ""))
                 .toList();
         return List.of(
-                controller,
-                pod.labels().text("controller-revision-hash", ""),
-                marks,
-                states,
-                TOKEN_VOLUME.matcher(JsonWriter.text(spec)).replaceAll(""));
+                controller, pod.labels().text("controller-revision-hash", ""), marks, states, withoutTokenName(spec));
+    }
+
+    private static String withoutTokenName(Mapping spec) {
+        String text = JsonWriter.text(spec);
+        return spec.mappings("volumes").stream()
+                .map(volume -> volume.text("name", ""))
+                .filter(name -> name.startsWith("kube-api-access-"))
+                .findFirst()
+                .map(name -> text.replace(name, ""))
+                .orElse(text);
     }
 }

@@ -31,8 +31,6 @@ public final class ApiClient implements AutoCloseable {
     public static final String NAMES_ONLY =
             "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
     private static final String FIELD_MANAGER = "secperm";
-    private static final String PAGE_SIZE = "500";
-    private static final int EXPIRED = 410;
 
     /** A log comes from the node, which may be the very thing that is down. */
     private static final Duration LOG_PATIENCE = Duration.ofSeconds(5);
@@ -50,12 +48,16 @@ public final class ApiClient implements AutoCloseable {
     }
 
     public CompletableFuture<Reply> start(ApiPath path, String accept) {
+        return get(path, accept).thenApply(ApiClient::reply);
+    }
+
+    CompletableFuture<HttpResponse<byte[]>> get(ApiPath path, String accept) {
         return send(http.newHttpRequestBuilder().uri(uri(path)).header("Accept", accept));
     }
 
     /** A plain-text answer, such as a log; empty if there is none. */
     public CompletableFuture<String> text(ApiPath path) {
-        return http.sendAsync(http.newHttpRequestBuilder().uri(uri(path)).build(), byte[].class)
+        return get(path, "*/*")
                 .thenApply(response -> response.isSuccessful() ? new String(response.body(), UTF_8) : "")
                 .completeOnTimeout("", LOG_PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
                 .exceptionally(failure -> "");
@@ -81,14 +83,14 @@ public final class ApiClient implements AutoCloseable {
 
     private CompletableFuture<Reply> send(String method, ApiPath path, String contentType, Node body) {
         return send(http.newHttpRequestBuilder()
-                .uri(uri(path))
-                .header("Accept", OBJECTS)
-                .method(method, contentType, JsonWriter.text(body)));
+                        .uri(uri(path))
+                        .header("Accept", OBJECTS)
+                        .method(method, contentType, JsonWriter.text(body)))
+                .thenApply(ApiClient::reply);
     }
 
-    private CompletableFuture<Reply> send(HttpRequest.Builder request) {
-        CompletableFuture<Reply> reply =
-                http.sendAsync(request.build(), byte[].class).thenApply(ApiClient::reply);
+    private CompletableFuture<HttpResponse<byte[]>> send(HttpRequest.Builder request) {
+        CompletableFuture<HttpResponse<byte[]>> reply = http.sendAsync(request.build(), byte[].class);
         return connection.timeout().isZero()
                 ? reply
                 : reply.orTimeout(connection.timeout().toMillis(), TimeUnit.MILLISECONDS);
@@ -96,12 +98,18 @@ public final class ApiClient implements AutoCloseable {
 
     /** Waits for a reply. No reply at all, or refused credentials, end the command. */
     public Reply await(CompletableFuture<Reply> started) {
-        Reply reply;
+        return authenticated(join(started));
+    }
+
+    <T> T join(CompletableFuture<T> started) {
         try {
-            reply = started.join();
+            return started.join();
         } catch (CompletionException e) {
             throw Failure.cluster("cannot reach " + address() + ": " + reason(e));
         }
+    }
+
+    Reply authenticated(Reply reply) {
         if (reply.code() == 401) {
             throw Failure.cluster(address() + " refused the credentials; log in again, or check the kubeconfig's user");
         }
@@ -110,31 +118,11 @@ public final class ApiClient implements AutoCloseable {
 
     /** Hands over each item of a list, page by page, and returns the last reply. */
     public Reply list(ApiPath path, String accept, Consumer<Mapping> items) {
-        return finishList(startList(path, accept), path, accept, items);
+        return startList(path, accept).drain(items);
     }
 
-    public CompletableFuture<Reply> startList(ApiPath path, String accept) {
-        return start(path.with("limit", PAGE_SIZE), accept);
-    }
-
-    public Reply finishList(CompletableFuture<Reply> first, ApiPath path, String accept, Consumer<Mapping> items) {
-        ApiPath paged = path.with("limit", PAGE_SIZE);
-        Reply page = await(first);
-        String used = "";
-        while (true) {
-            // The refusal of an expired token brings a new one, which goes on from the same place in today's list.
-            String next = page.ok() || page.code() == EXPIRED
-                    ? page.body().mapping("metadata").text("continue", "")
-                    : "";
-            CompletableFuture<Reply> following =
-                    next.isEmpty() || next.equals(used) ? null : start(paged.with("continue", next), accept);
-            page.body().mappings("items").forEach(items);
-            if (following == null) {
-                return page;
-            }
-            used = next;
-            page = await(following);
-        }
+    public Listing startList(ApiPath path, String accept) {
+        return new Listing(this, path, accept);
     }
 
     CompletableFuture<WebSocket> upgrade(ApiPath path, String protocol, WebSocket.Listener listener) {

@@ -6,6 +6,7 @@ import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.api.ApiClient;
 import dev.secperm.plugin.api.ApiPath;
+import dev.secperm.plugin.api.Listing;
 import dev.secperm.plugin.api.Reply;
 import dev.secperm.snapshot.KubernetesVersion;
 import dev.secperm.snapshot.Lookup;
@@ -124,10 +125,8 @@ public final class LiveContext {
         ApiPath collection = ApiPath.collection(apiVersion, query.namespace(), kind.plural());
         if (query.name().isEmpty()) {
             ApiPath path = listPath(kind, apiVersion, query.namespace());
-            CompletableFuture<Reply> first = api.startList(path, ApiClient.OBJECTS);
-            return () -> settle(
-                    query,
-                    api.finishList(first, path, ApiClient.OBJECTS, body -> snapshot.addBeneath(listed(kind, body))));
+            Listing listing = api.startList(path, ApiClient.OBJECTS);
+            return () -> settle(query, listing.drain(body -> snapshot.addBeneath(listed(kind, body))));
         }
         CompletableFuture<Reply> pending = kind == Kind.CALLER
                 ? api.ask(collection, Nodes.mapping("apiVersion", apiVersion, "kind", kind.title()))
