@@ -101,6 +101,14 @@
   volume: {secret: {secretName: s, defaultMode: 0640}}
   expect: [error program-refuses]
 - {<<: *libpqPasswordFile, case: libpq password file accepted, volume: {secret: {secretName: s, defaultMode: 0600}}, expect: [], says: []}
+- <<: *libpqPasswordFile
+  case: a dollar that the mount path holds too is text
+  container: {command: [pg_dump], env: [{name: PGPASSFILE, value: /v$a%b/pass}]}
+  mount: {mountPath: /v$a%b}
+- <<: *libpqPasswordFile
+  case: a dollar below the mount may be a variable
+  container: {command: [pg_dump], env: [{name: PGPASSFILE, value: /v/$a}]}
+  expect: []
 - &mariaDBConfig
   case: MariaDB config
   security: {runAsUser: 0}

@@ -102,8 +102,11 @@ class WhoChangedItIT {
                 .contains("MutatingWebhookConfiguration//")
                 .doesNotContain("SecurityContextConstraints//");
 
-        Result asked = shell.secperm("explain", "-f", "-", "--dry-run=server", "-n", namespace, "-o", "json");
+        // The server names the token's volume at random, so two runs cannot be compared.
+        Result asked =
+                shell.run(Settings.product(), "explain", "-f", "-", "--dry-run=server", "-n", namespace, "-o", "json");
         assertThat(asked.texts(CHANGES)).containsExactly(suspected);
+        assertThat(asked.out()).contains("admission set fsGroup 4242, which the manifest did not ask for; suspected: ");
         assertThat(asked.texts(".workloads[0].admission.allowed, .findings[].id"))
                 .containsExactly("true", "mode-widened");
         assertThat(shell.run(

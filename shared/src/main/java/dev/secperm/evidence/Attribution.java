@@ -36,8 +36,9 @@ public record Attribution(
         return new Attribution(by, grade, how, remedy, position, suspects);
     }
 
+    /** A sole suspect is still only a suspect. */
     public String setter() {
-        return by == null ? "admission" : by.display();
+        return by == null || evidence == Evidence.SUSPECTED ? "admission" : by.display();
     }
 
     /** "SCC restricted-v2 set fsGroup 1000620000, from the namespace's id range". */

@@ -22,10 +22,7 @@ record FileFinder(Scene scene, Settings settings) {
         for (Settings.Mention mention : mentions) {
             String value = mention.value();
             String path = value.startsWith("~/") ? scene.expand(value) : value;
-            if (path == null
-                    || path.contains("$")
-                    || path.contains("%")
-                    || !(path.startsWith("/") || path.startsWith("*"))) {
+            if (path == null || !(path.startsWith("/") || path.startsWith("*")) || holdsPlaceholder(path)) {
                 continue;
             }
             if (locator.children().isEmpty()) {
@@ -50,6 +47,16 @@ record FileFinder(Scene scene, Settings settings) {
         found.removeIf(located ->
                 Glob.any(locator.except(), UnixPaths.name(located.file().path())));
         return found;
+    }
+
+    /** A shell or the program fills in {@code $x} and {@code %x}, but a mount path that holds them means them as text. */
+    private boolean holdsPlaceholder(String path) {
+        int last = Math.max(path.lastIndexOf('$'), path.lastIndexOf('%'));
+        if (last < 0) {
+            return false;
+        }
+        FileEntry file = scene.mounts().resolve(path);
+        return file == null || last >= file.mount().path().length();
     }
 
     private void addUsualPlaces(Locator locator, boolean mayNotExistYet, List<Located> found) {
