@@ -34,7 +34,8 @@
     <!-- The BOM pins Jackson, picocli, fabric8 and JUnit for every module. -->
     <quarkus.version>3.33.2</quarkus.version>
     <lint.strict>true</lint.strict>
-    <secperm.optimisation>-O2</secperm.optimisation>
+    <!-- Without profiles GraalVM inlines only the smallest methods. Wider limits save a sixth of the time on large input. -->
+    <secperm.optimisation>-O2,-H:+UnlockExperimentalVMOptions,-H:MaxNodesInTrivialMethod=60,-H:MaxInvokesInTrivialMethod=3,-H:MaxNodesInTrivialLeafMethod=120,-H:-UnlockExperimentalVMOptions</secperm.optimisation>
     <secperm.nativeFunction>true</secperm.nativeFunction>
     <jline.version>3.30.6</jline.version>
   </properties>

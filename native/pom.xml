@@ -168,9 +168,7 @@
               <metadataRepository>
                 <enabled>false</enabled>
               </metadataRepository>
-              <buildArgs>
-                <buildArg>-march=compatibility</buildArg>
-              </buildArgs>
+              <buildArgs>-march=compatibility,${secperm.optimisation}</buildArgs>
             </configuration>
           </plugin>
           <plugin>

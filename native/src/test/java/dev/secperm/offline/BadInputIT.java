@@ -35,6 +35,14 @@ class BadInputIT {
                 Arguments.of("a: " + "[".repeat(300) + "]".repeat(300), "nested more than 200 deep"),
                 Arguments.of(POD.replace("Pod", "pod"), "did you mean Pod in v1?"),
                 Arguments.of(POD.replace("Pod", "Deployment"), "did you mean Deployment in apps/v1?"),
+                Arguments.of(
+                        "{apiVersion: secperm.dev/v1alpha1, kind: mutation}",
+                        "did you mean Mutation in secperm.dev/v1alpha1?"),
+                Arguments.of(
+                        POD.replace("apiVersion: ", "apiVersion:\u00a0"),
+                        "bad.yaml:1:12: not valid YAML: this is a no-break space"),
+                Arguments.of(
+                        "```yaml\n" + POD + "```\n", "bad.yaml:1:1: not valid YAML: this is a Markdown code fence"),
                 Arguments.of("kind: Pod\n", "bad.yaml:1:1: not a Kubernetes object: it has no apiVersion"));
     }
 

@@ -5,13 +5,13 @@ import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Provenance;
 import org.jspecify.annotations.Nullable;
 
-/** One link in the chain that explains a fact. The quote is the field as it was written. */
+/** One link in the chain that explains a fact. The field is the one that it cites, if any. */
 public record Cause(
         String text,
         Evidence evidence,
         @Nullable ObjectRef object,
         @Nullable Provenance source,
-        @Nullable String quote) {
+        @Nullable Field<?> field) {
 
     public static Cause of(String text, Evidence evidence) {
         return new Cause(text, evidence, null, null, null);
@@ -28,7 +28,7 @@ public record Cause(
     public static Cause written(String text, Field<?> field) {
         return field.at() instanceof Attribution by
                 ? by.cause("set " + field.name() + " " + field.spelling())
-                : new Cause(text, Evidence.OBSERVED, null, field.at(), field.quote());
+                : new Cause(text, Evidence.OBSERVED, null, field.at(), field);
     }
 
     public static Cause written(String text, @Nullable Provenance source) {
@@ -36,10 +36,10 @@ public record Cause(
     }
 
     public Cause in(@Nullable ObjectRef holder) {
-        return source instanceof Attribution ? this : new Cause(text, evidence, holder, source, quote);
+        return source instanceof Attribution ? this : new Cause(text, evidence, holder, source, field);
     }
 
     public Cause graded(Evidence grade) {
-        return new Cause(text, grade, object, source, quote);
+        return new Cause(text, grade, object, source, field);
     }
 }

@@ -1,11 +1,14 @@
 package dev.secperm.evidence;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
-/** Longer copies of the immutable lists in which causes and conditions grow. */
+/** Copies of short immutable lists. A stream costs many times as much, which shows where each file of each pod passes. */
 public final class Lists {
+    private static final int WORTH_THREADS = 50;
+
     private Lists() {}
 
     public static <T> List<T> plus(List<T> list, T item) {
@@ -19,6 +22,41 @@ public final class Lists {
         List<T> both = new ArrayList<>(first.size() + second.size());
         both.addAll(first);
         both.addAll(second);
-        return Collections.unmodifiableList(both);
+        return List.copyOf(both);
+    }
+
+    public static <T, R> List<R> map(List<T> list, Function<? super T, ? extends R> change) {
+        if (list.size() <= 1) {
+            return list.isEmpty() ? List.of() : List.of(change.apply(list.get(0)));
+        }
+        List<R> changed = new ArrayList<>(list.size());
+        for (int i = 0; i < list.size(); i++) {
+            changed.add(change.apply(list.get(i)));
+        }
+        return List.copyOf(changed);
+    }
+
+    public static <T> boolean any(List<T> list, Predicate<? super T> test) {
+        for (int i = 0; i < list.size(); i++) {
+            if (test.test(list.get(i))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    public static <T> List<T> filter(List<T> list, Predicate<? super T> test) {
+        List<T> kept = new ArrayList<>();
+        for (int i = 0; i < list.size(); i++) {
+            if (test.test(list.get(i))) {
+                kept.add(list.get(i));
+            }
+        }
+        return List.copyOf(kept);
+    }
+
+    /** As {@link #map}, on all cores if there are enough items to pay for starting threads. */
+    public static <T, R> List<R> mapSideBySide(List<T> list, Function<? super T, R> change) {
+        return list.size() > WORTH_THREADS ? list.parallelStream().map(change).toList() : map(list, change);
     }
 }

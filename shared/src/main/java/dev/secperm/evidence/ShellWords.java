@@ -2,7 +2,6 @@ package dev.secperm.evidence;
 
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** Writes the commands that reports suggest, so that a name pasted into a shell stays one word of text. */
 public final class ShellWords {
@@ -15,6 +14,6 @@ public final class ShellWords {
     }
 
     public static String line(List<String> words) {
-        return words.stream().map(ShellWords::quote).collect(Collectors.joining(" "));
+        return String.join(" ", Lists.map(words, ShellWords::quote));
     }
 }

@@ -7,7 +7,10 @@ import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.MountTable;
 import dev.secperm.files.uses.FileUse;
 import dev.secperm.workload.Container;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /** One container's identity, its files, and what it needs of them. */
@@ -20,5 +23,13 @@ public record ContainerFiles(
     /** Every use lies in a mount. */
     public FileEntry fileOf(FileUse use) {
         return Objects.requireNonNull(mounts.resolve(use.path()));
+    }
+
+    /** The files by the path of their mount, each mount's own entry first. */
+    public Map<String, List<FileEntry>> filesByMount() {
+        Map<String, List<FileEntry>> byMount = new LinkedHashMap<>();
+        files.forEach(file -> byMount.computeIfAbsent(file.mount().path(), path -> new ArrayList<>())
+                .add(file));
+        return byMount;
     }
 }

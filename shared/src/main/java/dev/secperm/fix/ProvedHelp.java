@@ -1,5 +1,6 @@
 package dev.secperm.fix;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.fix.cures.Cures;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Puts each finding's proved fix into its help. The function gives the command that makes the fix for an object. */
 public record ProvedHelp(Search search, Function<Resource, String> command) {
@@ -18,27 +20,26 @@ public record ProvedHelp(Search search, Function<Resource, String> command) {
     private static final int MOST_WORKLOADS = 100;
 
     public Report addTo(Report report) {
-        List<WorkloadReport> helped = new ArrayList<>();
-        int proved = 0;
-        for (WorkloadReport workload : report.workloads()) {
-            if (workload.findings().stream().noneMatch(Repair::worthFixing)) {
-                helped.add(workload);
-            } else {
-                helped.add(
-                        proved++ < MOST_WORKLOADS
-                                ? help(workload)
-                                : workload.withFindings(workload.findings().stream()
-                                        .map(finding -> unproved(workload, finding))
-                                        .toList()));
-            }
+        List<WorkloadReport> helped = new ArrayList<>(report.workloads());
+        List<Integer> troubled = IntStream.range(0, helped.size())
+                .filter(i -> Lists.any(helped.get(i).findings(), Repair::worthFixing))
+                .boxed()
+                .toList();
+        int proofs = Math.min(troubled.size(), MOST_WORKLOADS);
+        List<WorkloadReport> proved = Lists.mapSideBySide(troubled.subList(0, proofs), i -> help(helped.get(i)));
+        for (int n = 0; n < troubled.size(); n++) {
+            helped.set(troubled.get(n), n < proofs ? proved.get(n) : unproved(helped.get(troubled.get(n))));
         }
         return report.withWorkloads(helped);
     }
 
-    private Finding unproved(WorkloadReport workload, Finding finding) {
-        return finding.cure().help().isEmpty()
-                ? finding.withHelp("`" + command.apply(workload.workload().resource()) + "` looks for a cure.")
-                : finding;
+    private WorkloadReport unproved(WorkloadReport workload) {
+        return workload.withFindings(Lists.map(
+                workload.findings(),
+                finding -> finding.cure().help().isEmpty()
+                        ? finding.withHelp(
+                                "`" + command.apply(workload.workload().resource()) + "` looks for a cure.")
+                        : finding));
     }
 
     private WorkloadReport help(WorkloadReport workload) {

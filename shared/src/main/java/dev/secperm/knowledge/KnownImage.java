@@ -1,11 +1,11 @@
 package dev.secperm.knowledge;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Mapping;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -23,28 +23,24 @@ public record KnownImage(
         String source) {
 
     public static final List<KnownImage> ALL = Table.load("images.yaml", KnownImage::of);
-    private static final Set<String> NAMES = ALL.stream()
-            .flatMap(image -> image.repositories.stream())
-            .map(repository -> repository.substring(repository.lastIndexOf('/') + 1))
-            .collect(Collectors.toUnmodifiableSet());
+    private static final Map<String, List<KnownImage>> BY_LAST_SEGMENT = ALL.stream()
+            .flatMap(image -> image.repositories.stream()
+                    .map(repository -> Map.entry(repository.substring(repository.lastIndexOf('/') + 1), image)))
+            .collect(Collectors.groupingBy(
+                    Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
 
     /** Started as root, it hands the {@code chowns} paths to {@code dropsTo} and becomes that user. */
     public record Entrypoint(@Nullable Long dropsTo, List<String> chowns, List<String> chmods) {}
 
     /** Mirrors put their own path in front of a repository, so a row matches by its end. */
     public static @Nullable KnownImage find(ImageName name) {
-        if (!NAMES.contains(name.lastSegment())) {
-            return null;
+        for (KnownImage image : BY_LAST_SEGMENT.getOrDefault(name.lastSegment(), List.of())) {
+            if (Lists.any(image.repositories, repository -> ("/" + name.repository()).endsWith("/" + repository))
+                    && (image.tag == null || image.tag.matcher(name.tag()).find())) {
+                return image;
+            }
         }
-        String path = "/" + name.repository();
-        return ALL.stream()
-                .filter(image -> image.repositories.stream()
-                        .anyMatch(repository -> path.endsWith(repository)
-                                && path.charAt(path.length() - repository.length() - 1) == '/'))
-                .filter(image ->
-                        image.tag == null || image.tag.matcher(name.tag()).find())
-                .findFirst()
-                .orElse(null);
+        return null;
     }
 
     private static KnownImage of(Mapping row) {

@@ -35,11 +35,13 @@ public record Difference(
     /** The step, with an added or removed tree taken apart into its scalars. */
     public Stream<Difference> leaves() {
         Node whole = value == null ? previous : previous == null ? value : null;
-        Stream<String> steps = Stream.of();
+        Stream<String> steps;
         if (whole instanceof Mapping mapping) {
             steps = mapping.fields().keySet().stream().filter(mapping::has);
         } else if (whole instanceof Node.Sequence list) {
             steps = IntStream.range(0, list.items().size()).mapToObj(Integer::toString);
+        } else {
+            return Stream.of(this);
         }
         List<Difference> parts = steps.map(step -> {
                     Node part = Pointer.of(step).in(Objects.requireNonNull(whole));
@@ -77,14 +79,7 @@ public record Difference(
 
     private static void compare(Pointer path, @Nullable Node before, @Nullable Node after, List<Difference> steps) {
         if (before instanceof Mapping old && after instanceof Mapping now) {
-            old.fields().keySet().stream()
-                    .filter(name -> old.has(name) && !now.has(name))
-                    .forEach(name -> steps.add(new Difference(path.child(name), old.get(name), null)));
-            for (String name : now.fields().keySet()) {
-                if (now.has(name) && old.get(name) != now.get(name)) {
-                    compare(path.child(name), old.get(name), now.get(name), steps);
-                }
-            }
+            compareFields(path, old, now, steps);
         } else if (before instanceof Node.Sequence old && after instanceof Node.Sequence now) {
             int[] origins = align(old.items(), now.items());
             Set<Integer> kept = Arrays.stream(origins).boxed().collect(Collectors.toSet());
@@ -103,6 +98,19 @@ public record Difference(
         } else if (!Nodes.same(before, after)) {
             steps.add(new Difference(path, before, after));
         }
+    }
+
+    private static void compareFields(Pointer path, Mapping old, Mapping now, List<Difference> steps) {
+        old.fields().forEach((name, value) -> {
+            if (!(value instanceof Node.Null) && !now.has(name)) {
+                steps.add(new Difference(path.child(name), value, null));
+            }
+        });
+        now.fields().forEach((name, value) -> {
+            if (!(value instanceof Node.Null) && old.get(name) != value) {
+                compare(path.child(name), old.get(name), value, steps);
+            }
+        });
     }
 
     private static Map<String, Integer> names(List<Node> items) {

@@ -1,12 +1,12 @@
 package dev.secperm.manifest;
 
 import java.util.AbstractMap;
-import java.util.ArrayList;
+import java.util.AbstractSet;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.NoSuchElementException;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +54,15 @@ final class FieldMap extends AbstractMap<String, Node> {
         }
     }
 
+    Map<String, Node> with(String name, Node value) {
+        Builder copy = new Builder();
+        copy.names = Arrays.copyOf(names, MOST_FIELDS);
+        copy.values = Arrays.copyOf(values, MOST_FIELDS);
+        copy.size = names.length;
+        copy.put(name, value);
+        return copy.build();
+    }
+
     @Override
     public int size() {
         return names.length;
@@ -84,7 +93,7 @@ final class FieldMap extends AbstractMap<String, Node> {
 
     @Override
     public Set<Entry<String, Node>> entrySet() {
-        return new java.util.AbstractSet<>() {
+        return new AbstractSet<>() {
             @Override
             public int size() {
                 return names.length;
@@ -92,9 +101,22 @@ final class FieldMap extends AbstractMap<String, Node> {
 
             @Override
             public Iterator<Entry<String, Node>> iterator() {
-                List<Entry<String, Node>> entries = new ArrayList<>(names.length);
-                FieldMap.this.forEach((name, value) -> entries.add(Map.entry(name, value)));
-                return entries.iterator();
+                return new Iterator<>() {
+                    private int next;
+
+                    @Override
+                    public boolean hasNext() {
+                        return next < names.length;
+                    }
+
+                    @Override
+                    public Entry<String, Node> next() {
+                        if (!hasNext()) {
+                            throw new NoSuchElementException();
+                        }
+                        return Map.entry(names[next], values[next++]);
+                    }
+                };
             }
         };
     }

@@ -104,13 +104,15 @@ public final class Manifests {
         }
     }
 
-    /** A mistyped workload would otherwise pass quietly, as a kind that secperm has no use for. A custom kind's group has a dot. */
+    /** A mistyped kind would otherwise pass quietly, as one that secperm has no use for. */
     private static Resource served(Resource object) {
-        Kind meant = object.kind() != null || Kind.groupOf(object.apiVersion()).contains(".")
+        Kind meant = object.kind() != null
                 ? null
                 : Kind.named(Normalizer.normalize(object.ref().kind(), Normalizer.Form.NFKC)
                         .replaceAll("[^A-Za-z]", ""));
-        if (meant != null && !meant.group().contains(".")) {
+        String group = Kind.groupOf(object.apiVersion());
+        // A group with a dot may be a custom one that borrows the name.
+        if (meant != null && (group.equals(meant.group()) || !(group + meant.group()).contains("."))) {
             throw new BadInputException(
                     object.body().at(),
                     "no cluster serves the kind \"" + object.ref().kind() + "\" in " + object.apiVersion()

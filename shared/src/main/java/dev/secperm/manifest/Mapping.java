@@ -41,8 +41,12 @@ public record Mapping(Map<String, Node> fields, @Nullable Provenance at) impleme
     }
 
     public List<Mapping> mappings(String name) {
-        List<Mapping> mappings = new ArrayList<>();
-        for (Node item : list(name)) {
+        List<Node> items = list(name);
+        if (items.isEmpty()) {
+            return List.of();
+        }
+        List<Mapping> mappings = new ArrayList<>(items.size());
+        for (Node item : items) {
             if (!(item instanceof Node.Null)) {
                 mappings.add(
                         item instanceof Mapping mapping
@@ -97,7 +101,9 @@ public record Mapping(Map<String, Node> fields, @Nullable Provenance at) impleme
     }
 
     public List<Field<Long>> numbers(String name) {
-        return list(name).stream().map(item -> asNumber(name, item)).toList();
+        return !has(name)
+                ? List.of()
+                : list(name).stream().map(item -> asNumber(name, item)).toList();
     }
 
     public @Nullable Field<Boolean> flag(String name) {
@@ -116,6 +122,9 @@ public record Mapping(Map<String, Node> fields, @Nullable Provenance at) impleme
 
     /** A copy with one field set or, for null, removed. */
     public Mapping with(String name, @Nullable Node value) {
+        if (value != null && fields instanceof FieldMap few) {
+            return new Mapping(few.with(name, value), at);
+        }
         Map<String, Node> copy = new LinkedHashMap<>(fields);
         copy.compute(name, (key, old) -> value);
         return new Mapping(copy, at);

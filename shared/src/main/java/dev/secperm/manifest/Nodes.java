@@ -35,13 +35,13 @@ public final class Nodes {
 
     /** A mapping from names and values in turn. A null value leaves its field out. */
     public static Mapping mapping(@Nullable Object... namesAndValues) {
-        Map<String, Node> fields = new LinkedHashMap<>();
+        FieldMap.Builder fields = new FieldMap.Builder();
         for (int i = 0; i < namesAndValues.length; i += 2) {
             if (namesAndValues[i + 1] != null) {
                 fields.put(String.valueOf(namesAndValues[i]), of(namesAndValues[i + 1]));
             }
         }
-        return new Mapping(fields, null);
+        return new Mapping(fields.build(), null);
     }
 
     /** Whether the API server would take them for one value: provenance, spelling, order of fields and nulls aside. */
@@ -49,14 +49,27 @@ public final class Nodes {
         if (a == b) {
             return true;
         } else if (a instanceof Mapping x && b instanceof Mapping y) {
-            return x.fields().keySet().stream().allMatch(name -> same(x.get(name), y.get(name)))
-                    && y.fields().keySet().stream().allMatch(name -> x.has(name) || !y.has(name));
+            return sameFields(x, y);
         } else if (a instanceof Node.Sequence x && b instanceof Node.Sequence y) {
             return x.items().size() == y.items().size()
                     && IntStream.range(0, x.items().size())
                             .allMatch(i -> same(x.items().get(i), y.items().get(i)));
         }
         return Objects.equals(scalar(a), scalar(b));
+    }
+
+    private static boolean sameFields(Mapping a, Mapping b) {
+        for (Map.Entry<String, Node> field : a.fields().entrySet()) {
+            if (!same(field.getValue(), b.fields().get(field.getKey()))) {
+                return false;
+            }
+        }
+        for (String name : b.fields().keySet()) {
+            if (!a.has(name) && b.has(name)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** How many values a tree holds, counted no further than just past the limit. */
@@ -97,11 +110,11 @@ public final class Nodes {
             return after;
         } else if (after instanceof Mapping mapping) {
             Mapping old = before instanceof Mapping existing ? existing : null;
-            Map<String, Node> fields = new LinkedHashMap<>();
+            FieldMap.Builder fields = new FieldMap.Builder();
             mapping.fields()
                     .forEach((name, value) -> fields.put(
                             name, stamp(old == null ? null : old.fields().get(name), value, at)));
-            return new Mapping(fields, old == null ? at : old.at());
+            return new Mapping(fields.build(), old == null ? at : old.at());
         } else if (after instanceof Node.Sequence list) {
             Node.Sequence old = before instanceof Node.Sequence existing ? existing : new Node.Sequence(List.of(), at);
             int[] origins = Difference.align(old.items(), list.items());

@@ -12,6 +12,7 @@ final class Scalars {
             Pattern.compile("([-+]?)(?:0[xX]([0-9a-fA-F]+)|0[bB]([01]+)|0[oO]?([0-7]+)|(0|[1-9][0-9]*))");
     private static final int[] RADIX_OF_GROUP = {16, 2, 8, 10};
     private static final int LONGEST_NUMBER = 400;
+    private static final int DIGITS_THAT_FIT_A_LONG = 18;
     private static final double LARGEST_EXACT_DOUBLE = 0x1p53;
 
     private Scalars() {}
@@ -36,6 +37,9 @@ final class Scalars {
     }
 
     private static Node number(String text, @Nullable Provenance at) {
+        if (isPlainDecimal(text)) {
+            return new Node.Int(Long.parseLong(text), text, at);
+        }
         String digits = text.replace("_", "");
         Matcher integer = INTEGER.matcher(digits);
         if (integer.matches()) {
@@ -49,5 +53,14 @@ final class Scalars {
         }
         double value = FLOAT.matcher(digits).matches() ? Double.parseDouble(digits) : Double.NaN;
         return Double.isFinite(value) ? real(value, text, at) : new Node.Text(text, at);
+    }
+
+    private static boolean isPlainDecimal(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) < (i == 0 && text.length() > 1 ? '1' : '0') || text.charAt(i) > '9') {
+                return false;
+            }
+        }
+        return text.length() <= DIGITS_THAT_FIT_A_LONG;
     }
 }

@@ -9,15 +9,27 @@ import org.jspecify.annotations.Nullable;
 /** Words a parser's complaint for the user, without the input text that parsers like to quote. */
 final class SyntaxErrors {
     private static final Pattern TEMPLATE_ACTION = Pattern.compile("(?m)^[^#\"'\\n]{0,200}?(\\{\\{)");
+    private static final Pattern NO_BREAK_SPACE = Pattern.compile("^(?:[ -]{0,200}|[^#\"':]{0,200}:)(\u00a0)");
+    private static final Pattern CODE_FENCE = Pattern.compile("^(```)");
     private static final Pattern QUOTED_INPUT = Pattern.compile(
             "(?s)(,? but (found|got)|:| \\(| ['\"](?![,:\\]}]')|(?<=escape character)|(?<=tag handle)).*");
 
     private SyntaxErrors() {}
 
     static BadInputException explain(Position at, String text, String format, String problem) {
-        Position template = templateActionNear(at, text);
+        Position template = near(at, text, TEMPLATE_ACTION);
         if (template != null) {
             return unrenderedTemplate(template);
+        }
+        Position space = near(at, text, NO_BREAK_SPACE);
+        if (space != null) {
+            return new BadInputException(
+                    space, "not valid " + format + ": this is a no-break space (U+00A0); type a plain one");
+        }
+        Position fence = near(at, text, CODE_FENCE);
+        if (fence != null) {
+            return new BadInputException(
+                    fence, "not valid " + format + ": this is a Markdown code fence; delete the line");
         }
         String cause;
         if (problem.contains("(TAB)")) {
@@ -46,15 +58,15 @@ final class SyntaxErrors {
                 String.format(Locale.ROOT, "not valid YAML: it holds the control character U+%04X", codePoint));
     }
 
-    /** An unquoted template action on the line of the error or one of the two above it. */
-    private static @Nullable Position templateActionNear(Position at, String text) {
+    /** Where the pattern's group stands on the line of the error or one of the two above it. */
+    private static @Nullable Position near(Position at, String text, Pattern pattern) {
         int first = Math.max(1, at.line() - 2);
         List<String> lines =
                 text.lines().skip(first - 1L).limit(at.line() - first + 1L).toList();
         for (int i = 0; i < lines.size(); i++) {
-            Matcher action = TEMPLATE_ACTION.matcher(lines.get(i));
-            if (action.lookingAt()) {
-                return new Position(at.file(), first + i, action.start(1) + 1);
+            Matcher found = pattern.matcher(lines.get(i));
+            if (found.lookingAt()) {
+                return new Position(at.file(), first + i, found.start(1) + 1);
             }
         }
         return null;

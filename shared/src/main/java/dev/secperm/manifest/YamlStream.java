@@ -38,9 +38,18 @@ final class YamlStream {
             int marker = whole ? -1 : text.indexOf("\n---\n", start + PART_SIZE);
             int end = marker < 0 ? text.length() : marker + 1;
             parts.add(new Part(start, end, lines));
-            lines += marker < 0 ? 0 : (int) text.substring(start, end).lines().count();
+            lines += marker < 0 ? 0 : lineBreaks(text, start, end);
             start = end;
         }
         return parts;
+    }
+
+    private static int lineBreaks(String text, int start, int end) {
+        int count = 0;
+        for (int i = start; i < end; i++) {
+            char c = text.charAt(i);
+            count += c == '\n' || (c == '\r' && !text.startsWith("\n", i + 1)) ? 1 : 0;
+        }
+        return count;
     }
 }

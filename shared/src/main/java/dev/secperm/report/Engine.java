@@ -35,7 +35,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Explains objects in the light of a snapshot. It reads nothing but its arguments. */
 public final class Engine {
-    private static final int WORTH_THREADS = 100;
 
     private final Snapshot snapshot;
     private final Assumptions assumptions;
@@ -97,9 +96,7 @@ public final class Engine {
 
     /** Objects that neither run pods nor are policies, roles or bindings pass quietly. */
     public Report explain(List<Resource> subjects, Sightings sightings) {
-        List<Report> parts = (subjects.size() > WORTH_THREADS ? subjects.parallelStream() : subjects.stream())
-                .map(subject -> explain(subject, sightings))
-                .toList();
+        List<Report> parts = Lists.mapSideBySide(subjects, subject -> explain(subject, sightings));
         List<ObjectReport> objects = PolicyReports.of(subjects, this::chain);
         Report report = new Report(
                 parts.stream().flatMap(part -> part.workloads().stream()).toList(),
@@ -129,7 +126,11 @@ public final class Engine {
     }
 
     public WorkloadReport explain(Workload workload, Sightings sightings) {
-        Admission admission = admit(workload, sightings.dryRuns().get(workload.ref()));
+        Admission admission;
+        // Chains keep caches, which engines made from this one share. The file model is pure and needs no lock.
+        synchronized (parsedPolicies) {
+            admission = admit(workload, sightings.dryRuns().get(workload.ref()));
+        }
         PodFiles files = FileModel.predict(
                 workload.withPod(admission.object()),
                 snapshot,
@@ -152,8 +153,7 @@ public final class Engine {
         return chain == null ? List.of() : List.copyOf(chain.policies().errors());
     }
 
-    /** The chain keeps caches, while the file model is pure and needs no lock. */
-    private synchronized Admission admit(Workload workload, @Nullable ServerAnswer dryRun) {
+    private Admission admit(Workload workload, @Nullable ServerAnswer dryRun) {
         Blame blame = new Blame(snapshot, replay());
         if (workload.stored()) {
             return blame.ofStored(workload.resource());

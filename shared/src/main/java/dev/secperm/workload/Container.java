@@ -1,5 +1,6 @@
 package dev.secperm.workload;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Mapping;
 import java.util.List;
@@ -31,8 +32,7 @@ public record Container(String name, Role role, String image, List<VolumeMount> 
     }
 
     static Container of(Mapping node, Role role) {
-        List<VolumeMount> mounts =
-                node.mappings("volumeMounts").stream().map(VolumeMount::of).toList();
+        List<VolumeMount> mounts = Lists.map(node.mappings("volumeMounts"), VolumeMount::of);
         return new Container(
                 node.requiredText("name", "a container").value(), role, node.text("image", ""), mounts, node);
     }

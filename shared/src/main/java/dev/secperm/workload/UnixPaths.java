@@ -14,12 +14,14 @@ public final class UnixPaths {
 
     /** The clean absolute form. The runtime takes a relative mount path as starting at the root. */
     public static String absolute(String path) {
-        boolean clean = path.startsWith("/") && !path.endsWith("/") && !path.contains("//") && !path.contains("/.");
-        return clean ? path : "/" + relative(path);
+        return path.startsWith("/") && isClean(path, 1) ? path : "/" + relative(path);
     }
 
     /** The clean form with no slash at either end; empty for the root. */
     public static String relative(String path) {
+        if (isClean(path, 0)) {
+            return path;
+        }
         Deque<String> parts = new ArrayDeque<>();
         for (String part : path.split("/", -1)) {
             if (part.equals("..")) {
@@ -64,10 +66,26 @@ public final class UnixPaths {
     /** Refuses what the API server refuses as a path inside a volume. */
     public static void checkRelative(Field<String> path) {
         String value = path.value();
-        if (value.startsWith("/") || ("/" + value + "/").contains("/../") || value.length() > LONGEST_PATH) {
+        if (value.startsWith("/")
+                || (value.contains("..") && ("/" + value + "/").contains("/../"))
+                || value.length() > LONGEST_PATH) {
             throw new BadInputException(
                     path.at(),
                     path.name() + " must be a relative path without .., of at most " + LONGEST_PATH + " characters");
         }
+    }
+
+    /** Whether no part from this index on is empty, {@code .} or {@code ..}. */
+    private static boolean isClean(String path, int from) {
+        int start = from;
+        while (start <= path.length()) {
+            int slash = path.indexOf('/', start);
+            int end = slash < 0 ? path.length() : slash;
+            if (end - start <= 2 && path.regionMatches(start, "..", 0, end - start)) {
+                return false;
+            }
+            start = end + 1;
+        }
+        return true;
     }
 }

@@ -11,7 +11,8 @@ public final class SafeText {
         StringBuilder safe = null;
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
-            boolean acts = Character.isISOControl(c) || (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+            boolean acts =
+                    c < ' ' || (c > '~' && (c <= 0x9f || (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069)));
             if (acts && safe == null) {
                 safe = new StringBuilder(text.substring(0, i));
             }

@@ -1,9 +1,11 @@
 package dev.secperm.plugin.output;
 
 import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Lists;
 import dev.secperm.files.access.Stat;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.Severity;
+import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Position;
 import dev.secperm.manifest.Provenance;
 import java.util.List;
@@ -45,20 +47,19 @@ record FindingText(Page page) {
     }
 
     void chain(List<Cause> causes) {
-        int notes = CAUSE_INDENT
-                + 3
-                + causes.stream()
-                        .filter(cause -> !note(cause).isEmpty())
-                        .mapToInt(cause -> cause.text().length())
-                        .filter(length -> length <= WIDEST_ALIGNED_CAUSE)
-                        .max()
-                        .orElse(0);
-        int number = 1;
-        for (Cause cause : causes) {
-            page.text((number < 10 ? "  " : " ") + number++ + ". ").flow(Page.Ink.PLAIN, cause.text(), CAUSE_INDENT);
-            String note = note(cause);
+        List<String> notes = Lists.map(causes, FindingText::note);
+        int widest = 0;
+        for (int i = 0; i < causes.size(); i++) {
+            int length = causes.get(i).text().length();
+            widest = notes.get(i).isEmpty() || length > WIDEST_ALIGNED_CAUSE ? widest : Math.max(widest, length);
+        }
+        int column = CAUSE_INDENT + 3 + widest;
+        for (int i = 0; i < causes.size(); i++) {
+            page.text((i < 9 ? "  " : " ") + (i + 1) + ". ")
+                    .flow(Page.Ink.PLAIN, causes.get(i).text(), CAUSE_INDENT);
+            String note = notes.get(i);
             if (!note.isEmpty()) {
-                (page.fitsFrom(notes, note) ? page.tab(notes) : page.end().padTo(CAUSE_INDENT + 2))
+                (page.fitsFrom(column, note) ? page.tab(column) : page.end().padTo(CAUSE_INDENT + 2))
                         .flow(Page.Ink.FAINT, note, CAUSE_INDENT + 2);
             }
             page.end();
@@ -75,8 +76,9 @@ record FindingText(Page page) {
         if (at != null) {
             note.add(at.file() + ":" + at.line() + (at.template() == null ? "" : " (" + at.template() + ")"));
         }
-        if (cause.quote() != null) {
-            note.add(cause.quote());
+        Field<?> field = cause.field();
+        if (field != null) {
+            note.add(field.quote());
         }
         return note.toString();
     }

@@ -2,6 +2,7 @@ package dev.secperm.plugin.output;
 
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Judgement;
+import dev.secperm.evidence.Lists;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.access.Access;
 import dev.secperm.files.access.Stat;
@@ -9,9 +10,8 @@ import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.Mount;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.Severity;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -23,20 +23,13 @@ record MountText(Page page, ContainerFiles container) {
 
     /** A mount that a finding has just explained is not listed again, unless all files are wanted. */
     void print(List<Finding> findings, boolean wide) {
-        Map<String, List<FileEntry>> byMount = new LinkedHashMap<>();
-        container
-                .files()
-                .forEach(file -> byMount.computeIfAbsent(file.mount().path(), path -> new ArrayList<>())
-                        .add(file));
+        Map<String, List<FileEntry>> byMount = container.filesByMount();
         int column = statColumn(
                 wide ? container.files().stream().map(FileEntry::path).toList() : byMount.keySet());
         byMount.values().forEach(files -> {
             Mount mount = files.get(0).mount();
-            List<Finding> trouble = findings.stream()
-                    .filter(finding -> troubles(finding, mount))
-                    .toList();
-            boolean explained =
-                    trouble.stream().anyMatch(finding -> finding.place().container() != null);
+            List<Finding> trouble = Lists.filter(findings, finding -> troubles(finding, mount));
+            boolean explained = Lists.any(trouble, finding -> finding.place().container() != null);
             boolean observed = files.get(0).predicted() != null;
             if (wide || observed) {
                 files.forEach(file -> line(
@@ -88,8 +81,10 @@ record MountText(Page page, ContainerFiles container) {
 
     private void line(List<FileEntry> files, String path, int column, boolean troubled) {
         FileEntry first = files.get(0);
-        Judgement read =
-                files.stream().map(file -> container.can(Access.READ, file)).reduce(Judgement.ALLOWED, Judgement::and);
+        Judgement read = Judgement.ALLOWED;
+        for (FileEntry file : files) {
+            read = read.and(container.can(Access.READ, file));
+        }
         Judgement write = first.mount().readOnly() ? null : container.can(Access.WRITE, first);
         boolean known = read.reported() != null && (write == null || write.reported() != null);
         if (troubled || Boolean.FALSE.equals(read.reported())) {
@@ -111,7 +106,7 @@ record MountText(Page page, ContainerFiles container) {
     }
 
     private static String stats(List<FileEntry> files) {
-        List<Stat> distinct = files.stream().map(FileEntry::stat).distinct().toList();
+        List<Stat> distinct = List.copyOf(new LinkedHashSet<>(Lists.map(files, FileEntry::stat)));
         if (distinct.size() == 1) {
             return describe(distinct.get(0));
         }
@@ -146,7 +141,7 @@ record MountText(Page page, ContainerFiles container) {
             return "";
         }
         boolean counted =
-                !first.mountPoint() && files.stream().allMatch(file -> file.presence() == FileEntry.Presence.PRESENT);
+                !first.mountPoint() && !Lists.any(files, file -> file.presence() != FileEntry.Presence.PRESENT);
         return first.mount().backing().label() + (counted ? ", " + TextReport.counted(files.size(), "file") : "");
     }
 

@@ -1,13 +1,18 @@
 package dev.secperm.plugin.output;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.plugin.host.SafeText;
 import java.io.PrintWriter;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jline.utils.AttributedString;
 import org.jline.utils.AttributedStyle;
 
 /** Writes lines of safe text, coloured and wrapped if they go to a terminal. */
 public final class Page {
     private static final int NARROWEST_TEXT = 20;
+    private static final int SECTIONS_AT_ONCE = 256;
 
     enum Ink {
         PLAIN(AttributedStyle.DEFAULT),
@@ -25,7 +30,8 @@ public final class Page {
         }
     }
 
-    private final PrintWriter out;
+    private final Consumer<String> out;
+    private final StringBuilder line = new StringBuilder();
     private final int width;
     private final boolean colour;
     private int column;
@@ -33,6 +39,10 @@ public final class Page {
 
     /** A width of 0 wraps nothing. */
     public Page(PrintWriter out, int width, boolean colour) {
+        this((Consumer<String>) out::write, width, colour);
+    }
+
+    private Page(Consumer<String> out, int width, boolean colour) {
         this.out = out;
         this.width = width;
         this.colour = colour;
@@ -44,7 +54,7 @@ public final class Page {
 
     Page text(Ink ink, String text) {
         String safe = SafeText.of(text);
-        out.write(colour && ink != Ink.PLAIN ? new AttributedString(safe, ink.style).toAnsi() : safe);
+        line.append(colour && ink != Ink.PLAIN ? new AttributedString(safe, ink.style).toAnsi() : safe);
         column += columns(safe);
         return this;
     }
@@ -84,7 +94,8 @@ public final class Page {
     }
 
     Page end() {
-        out.write('\n');
+        out.accept(line.append('\n').toString());
+        line.setLength(0);
         afterBlank = column == 0;
         column = 0;
         return this;
@@ -93,6 +104,22 @@ public final class Page {
     /** One empty line, unless there is one already. */
     Page gap() {
         return afterBlank ? this : end();
+    }
+
+    /** Prints a section for each item, between gaps. Many are laid out side by side. */
+    <T> void sections(List<T> items, BiConsumer<Page, T> print) {
+        for (int from = 0; from < items.size(); from += SECTIONS_AT_ONCE) {
+            List<T> some = items.subList(from, Math.min(items.size(), from + SECTIONS_AT_ONCE));
+            Lists.mapSideBySide(some, item -> section(item, print)).forEach(gap().out);
+        }
+    }
+
+    private <T> String section(T item, BiConsumer<Page, T> print) {
+        StringBuilder text = new StringBuilder();
+        Page section = new Page(text::append, width, colour);
+        print.accept(section, item);
+        section.gap();
+        return text.toString();
     }
 
     private int columns(String text) {

@@ -2,6 +2,7 @@ package dev.secperm.plugin.output;
 
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
+import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Truth;
 import dev.secperm.evidence.Unknown;
 import dev.secperm.files.ContainerFiles;
@@ -16,6 +17,7 @@ import dev.secperm.report.Report;
 import dev.secperm.report.Tally;
 import dev.secperm.report.WorkloadReport;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -37,11 +39,12 @@ public final class TextReport {
     public void print(Report report) {
         // Of a whole cluster, only what needs attention is spelled out.
         boolean brief = report.survey() && !wide;
-        report.workloads().stream()
-                .filter(workload ->
-                        !brief || workload.findings().stream().anyMatch(finding -> finding.severity() != Severity.INFO))
-                .forEach(this::workload);
-        page.gap();
+        page.sections(
+                Lists.filter(
+                        report.workloads(),
+                        workload -> !brief
+                                || Lists.any(workload.findings(), finding -> finding.severity() != Severity.INFO)),
+                (section, workload) -> new TextReport(section, wide).workload(workload));
         report.objects().forEach(this::object);
         List<Unknown> unknowns = report.unknowns();
         if (!brief) {
@@ -94,12 +97,10 @@ public final class TextReport {
                     .end();
             return;
         }
-        Set<String> shown = report.files().containers().stream()
-                .map(files -> files.container().name())
-                .collect(Collectors.toSet());
-        List<Finding> ofPod = report.findings().stream()
-                .filter(finding -> !shown.contains(finding.place().container()))
-                .toList();
+        Set<String> shown = new HashSet<>(Lists.map(
+                report.files().containers(), files -> files.container().name()));
+        List<Finding> ofPod = Lists.filter(
+                report.findings(), finding -> !shown.contains(finding.place().container()));
         if (!ofPod.isEmpty() || AdmissionText.hasNews(report.admission())) {
             page.gap().text(Page.Ink.STRONG, name).end();
             new AdmissionText(page, wide).print(report.admission());
@@ -116,10 +117,9 @@ public final class TextReport {
         if (wide) {
             new FindingText(page).chain(container.identity().because());
         }
-        List<Finding> findings = report.findings().stream()
-                .filter(finding ->
-                        container.container().name().equals(finding.place().container()))
-                .toList();
+        List<Finding> findings = Lists.filter(
+                report.findings(),
+                finding -> container.container().name().equals(finding.place().container()));
         findings.forEach(new FindingText(page)::print);
         if (report.pathInImage(container)) {
             String writable =

@@ -1,9 +1,9 @@
 package dev.secperm.admission.policy;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Resource;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -27,11 +27,12 @@ final class DefaultingPlan {
         this.pod = pod;
         this.breakage = breakage;
         for (IdField field : IdField.values()) {
-            policies.stream()
-                    .filter(policy ->
-                            policy.mutates() && policy.denies() && field.fill(pod.body(), policy.rules()) != pod.body())
-                    .findFirst()
-                    .ifPresent(policy -> defaults.put(field, policy));
+            for (IdentityPolicy policy : policies) {
+                if (policy.mutates() && policy.denies() && field.fill(pod.body(), policy.rules()) != pod.body()) {
+                    defaults.put(field, policy);
+                    break;
+                }
+            }
         }
         for (IdField field = culprit(IdentityPolicy.OnBreakage.SKIP);
                 field != null;
@@ -60,12 +61,11 @@ final class DefaultingPlan {
     /** The last default that breaks something and whose policy reacts so. */
     @Nullable
     IdField culprit(IdentityPolicy.OnBreakage reaction) {
-        return defaults.keySet().stream()
-                .sorted(Comparator.reverseOrder())
-                .filter(field -> policyOf(field).onBreakage() == reaction
-                        && !caused(field).isEmpty())
-                .findFirst()
-                .orElse(null);
+        List<IdField> culprits = Lists.filter(
+                List.copyOf(fields()),
+                field -> policyOf(field).onBreakage() == reaction
+                        && !caused(field).isEmpty());
+        return culprits.isEmpty() ? null : culprits.get(culprits.size() - 1);
     }
 
     /** What is broken with all the defaults, but neither without this one nor as the pod was sent. */

@@ -6,7 +6,6 @@ import dev.secperm.admission.request.Violation;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.workload.Pods;
-import java.util.List;
 import java.util.function.Function;
 
 /** The fields that an IdentityPolicy governs, in the order in which they are defaulted. */
@@ -36,11 +35,13 @@ enum IdField {
     /** Defaults go on the pod, where later ephemeral containers inherit them. The same pod if nothing is to be filled. */
     Mapping fill(Mapping pod, IdRules rules) {
         IdRule own = rule.apply(rules);
-        if (this == FS_GROUP || this == SUPPLEMENTAL_GROUPS) {
+        if (own.is(IdRule.Strategy.RUN_AS_ANY)) {
+            return pod;
+        } else if (this == FS_GROUP || this == SUPPLEMENTAL_GROUPS) {
             return own.fill(pod, Pods.CONTEXT.child(label));
         }
         Mapping filled = pod;
-        for (Pods.Slot container : own.is(IdRule.Strategy.RUN_AS_ANY) ? List.<Pods.Slot>of() : Pods.containers(pod)) {
+        for (Pods.Slot container : Pods.containers(pod)) {
             if (container.deciding(label, filled).in(filled) != null) {
                 continue;
             }

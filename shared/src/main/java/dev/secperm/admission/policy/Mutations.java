@@ -3,6 +3,7 @@ package dev.secperm.admission.policy;
 import dev.secperm.admission.request.Remarks;
 import dev.secperm.admission.request.Review;
 import dev.secperm.evidence.Attribution;
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.Kind;
@@ -31,10 +32,13 @@ public record Mutations(List<Mutation> rules) {
 
     /** If they do not settle, the object is left as it was, and the remarks say why. */
     public void admit(Review review) {
-        List<Mutation> active = rules.stream()
-                .filter(rule -> rule.operations().contains(review.request().operation())
-                        && rule.match().takesRequest(review))
-                .toList();
+        List<Mutation> active = Lists.filter(
+                rules,
+                rule -> rule.operations().contains(review.request().operation())
+                        && rule.match().takesRequest(review));
+        if (active.isEmpty()) {
+            return;
+        }
         int start = review.mark();
         int bound = Math.min(MOST_PASSES, active.size() * active.size() + 10);
         List<Pass> passes = new ArrayList<>();

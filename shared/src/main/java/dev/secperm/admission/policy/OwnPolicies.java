@@ -3,6 +3,7 @@ package dev.secperm.admission.policy;
 import dev.secperm.admission.request.Request;
 import dev.secperm.admission.request.Review;
 import dev.secperm.admission.request.Violation;
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.ObjectRef;
@@ -98,7 +99,7 @@ public record OwnPolicies(Mutations mutations, List<IdentityPolicy> identities, 
     }
 
     private List<IdentityPolicy> governing(Review review) {
-        return identities.stream().filter(policy -> policy.governs(review)).toList();
+        return Lists.filter(identities, policy -> policy.governs(review));
     }
 
     /** Those that are there already cannot be changed, so objecting to one would block every later one. */

@@ -27,9 +27,12 @@ public record Inode(List<Reading<Stat>> readings, List<Cause> because) {
     }
 
     public Inode change(UnaryOperator<Stat> step, Cause cause) {
-        List<Reading<Stat>> changed = new ArrayList<>(readings.size());
-        readings.forEach(reading -> changed.add(reading.with(step.apply(reading.value()))));
-        return new Inode(changed, Lists.plus(because, cause));
+        return change(step, List.of(cause));
+    }
+
+    public Inode change(UnaryOperator<Stat> step, List<Cause> causes) {
+        return new Inode(
+                Lists.map(readings, reading -> reading.with(step.apply(reading.value()))), Lists.join(because, causes));
     }
 
     /** The same file, now known only if these conditions hold. */

@@ -33,6 +33,10 @@ public final class Commands {
             "stdbuf",
             "numactl",
             "busybox");
+    private static final Set<String> SHELL_OPTIONS = Set.of("pipefail", "errexit", "nounset");
+    private static final List<String> COMMAND_VARIABLES = Program.ALL.stream()
+            .flatMap(program -> program.commandEnv().stream())
+            .toList();
     private static final Pattern WRAPPER_ARGUMENT = Pattern.compile("(?s)-.*|[0-9.]+[smh]?|[A-Za-z_][A-Za-z0-9_]*=.*");
     private static final int DEEPEST_SCRIPT = 5;
 
@@ -51,15 +55,12 @@ public final class Commands {
     public static List<Invocation> of(Container container, Environment environment, MountTable mounts) {
         Commands commands = new Commands(container, environment, mounts);
         commands.addMain(container.node());
-        for (String probe : List.of("startup", "liveness", "readiness")) {
-            commands.addExec(container.node().mapping(probe + "Probe"), "the " + probe + " probe");
-        }
-        for (String hook : List.of("postStart", "preStop")) {
-            commands.addExec(container.node().mapping("lifecycle").mapping(hook), "the " + hook + " hook");
-        }
-        for (Program program : Program.ALL) {
-            program.commandEnv().forEach(commands::addVariable);
-        }
+        commands.addExec(container.node().mapping("startupProbe"), "the startup probe");
+        commands.addExec(container.node().mapping("livenessProbe"), "the liveness probe");
+        commands.addExec(container.node().mapping("readinessProbe"), "the readiness probe");
+        commands.addExec(container.node().mapping("lifecycle").mapping("postStart"), "the postStart hook");
+        commands.addExec(container.node().mapping("lifecycle").mapping("preStop"), "the preStop hook");
+        COMMAND_VARIABLES.forEach(commands::addVariable);
         return commands.found;
     }
 
@@ -118,9 +119,7 @@ public final class Commands {
         if (depth == DEEPEST_SCRIPT) {
             return;
         }
-        List<String> operands = command.operands().stream()
-                .filter(word -> !List.of("pipefail", "errexit", "nounset").contains(word))
-                .toList();
+        List<String> operands = Lists.filter(command.operands(), word -> !SHELL_OPTIONS.contains(word));
         boolean sourced = command.name().equals(".") || command.name().equals("source");
         if ((isShell(command) || sourced) && !operands.isEmpty()) {
             if (command.hasOption("c") && !sourced) {

@@ -9,9 +9,9 @@ import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Snapshot;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.Workload;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +23,7 @@ public final class Environment {
 
     private final Map<String, Field<String>> values = new LinkedHashMap<>();
     private final Set<String> opaque = new HashSet<>();
+    private final List<Field<String>> all;
 
     public Environment(Workload workload, Container container, @Nullable KnownImage image, Snapshot snapshot) {
         for (Mapping from : container.node().mappings("envFrom")) {
@@ -52,10 +53,11 @@ public final class Environment {
                 }
             });
         }
+        all = List.copyOf(values.values());
     }
 
-    public Collection<Field<String>> all() {
-        return values.values();
+    public List<Field<String>> all() {
+        return all;
     }
 
     public boolean has(String name) {

@@ -1,5 +1,6 @@
 package dev.secperm.files.commands;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Provenance;
 import dev.secperm.workload.UnixPaths;
 import java.util.List;
@@ -42,7 +43,7 @@ public record Invocation(
     }
 
     public List<String> operands() {
-        return arguments().stream().filter(word -> !word.startsWith("-")).toList();
+        return Lists.filter(arguments(), word -> !word.startsWith("-"));
     }
 
     /** Whether a short option is given, alone or in a cluster such as {@code -Rf}. */

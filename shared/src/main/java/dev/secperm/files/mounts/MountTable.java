@@ -16,6 +16,7 @@ import dev.secperm.workload.Container;
 import dev.secperm.workload.UnixPaths;
 import dev.secperm.workload.VolumeMount;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -31,6 +32,8 @@ import org.jspecify.annotations.Nullable;
 /** The mounts of one container: finds what lies at a path, and what a process may do with it. */
 public final class MountTable {
     private final Map<String, Mount> byPath = new LinkedHashMap<>();
+    // Most directories above a path are ruled out as mount points by their length alone.
+    private final BitSet pathLengths = new BitSet();
     private final SortedMap<String, Stat> observed;
 
     /** The function expands {@code $(VAR)} from the container's environment. */
@@ -46,6 +49,7 @@ public final class MountTable {
                         spec.node().at(),
                         container.display() + " mounts " + spec.volume() + ", but the pod has no such volume");
             }
+            pathLengths.set(spec.path().length());
             if (byPath.put(spec.path(), SubPaths.mount(spec, volume, expand)) != null) {
                 throw new BadInputException(
                         spec.node().at(), container.display() + " has two mounts at " + spec.path());
@@ -60,17 +64,24 @@ public final class MountTable {
 
     /** The innermost mount that holds a clean absolute path; null if the path belongs to the image. */
     public @Nullable Mount mountOf(String path) {
-        for (String at = path; ; at = UnixPaths.parent(at)) {
-            Mount mount = byPath.get(at);
-            if (mount != null || at.length() <= 1) {
+        return mountOf(path, path.length());
+    }
+
+    private @Nullable Mount mountOf(String path, int length) {
+        for (int end = length; end > 0; end = path.lastIndexOf('/', end - 1)) {
+            Mount mount = pathLengths.get(end) ? byPath.get(path.substring(0, end)) : null;
+            if (mount != null) {
                 return mount;
             }
         }
+        return pathLengths.get(1) && path.startsWith("/") ? byPath.get("/") : null;
     }
 
     /** The mount in which this one's mount point lies. */
     public @Nullable Mount around(Mount mount) {
-        return mount.path().equals("/") ? null : mountOf(UnixPaths.parent(mount.path()));
+        return mount.path().equals("/")
+                ? null
+                : mountOf(mount.path(), mount.path().lastIndexOf('/'));
     }
 
     public FileEntry top(Mount mount) {
@@ -185,11 +196,13 @@ public final class MountTable {
 
     /** '0' is the character after '/', so this range holds exactly the paths below the directory. */
     private static <T> SortedMap<String, T> under(SortedMap<String, T> paths, String directory) {
-        return directory.isEmpty() || directory.equals("/") ? paths : paths.subMap(directory + "/", directory + "0");
+        return paths.isEmpty() || directory.isEmpty() || directory.equals("/")
+                ? paths
+                : paths.subMap(directory + "/", directory + "0");
     }
 
     private FileEntry entry(String path, Mount mount, FileEntry.Presence presence, VolumeState.Entry entry) {
-        Stat seen = observed.get(path);
+        Stat seen = observed.isEmpty() ? null : observed.get(path);
         if (seen == null) {
             return new FileEntry(path, mount, presence, entry.inode(), entry.projection(), null);
         }

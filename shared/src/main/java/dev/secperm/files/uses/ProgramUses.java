@@ -36,8 +36,9 @@ final class ProgramUses {
     static List<FileUse> of(Scene scene) {
         ProgramUses finder = new ProgramUses(scene);
         List<Program> unseen = new ArrayList<>();
+        String imageName = scene.image().lastSegment();
         for (Program program : Program.ALL) {
-            Sighting sighting = Sighting.of(program, scene);
+            Sighting sighting = Sighting.of(program, scene, imageName);
             if (sighting == null) {
                 unseen.add(program);
             } else {
@@ -52,7 +53,7 @@ final class ProgramUses {
     }
 
     private static boolean onlyCopies(Scene scene) {
-        List<String> names = scene.commands().stream().map(Invocation::name).toList();
+        List<String> names = Lists.map(scene.commands(), Invocation::name);
         return FILE_TOOLS.containsAll(names) && (names.contains("cp") || names.contains("install"));
     }
 

@@ -1,5 +1,6 @@
 package dev.secperm.files.uses;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Truth;
 import dev.secperm.files.commands.Environment;
 import dev.secperm.files.commands.Invocation;
@@ -31,19 +32,25 @@ public record Scene(
 
     /** Whether the image's own entrypoint runs. */
     boolean entrypointRuns() {
-        return commands.stream()
-                .anyMatch(command ->
-                        command.origin().viaEntrypoint() || command.name().endsWith("entrypoint.sh"));
+        return Lists.any(
+                commands,
+                command -> command.origin().viaEntrypoint() || command.name().endsWith("entrypoint.sh"));
     }
 
     /** The user that a well-known entrypoint switches to; null if it does not. */
     @Nullable
     Identity dropped() {
         Long uid = known == null ? null : known.entrypoint().dropsTo();
-        if (known == null || uid == null || identity.credentials().isRoot() != Truth.YES || !entrypointRuns()) {
-            return null;
-        }
-        return identity.droppedTo(uid, known.gidOfUid().getOrDefault(uid, uid));
+        return known == null || uid == null || !dropsRoot()
+                ? null
+                : identity.droppedTo(uid, known.gidOfUid().getOrDefault(uid, uid));
+    }
+
+    private boolean dropsRoot() {
+        return known != null
+                && known.entrypoint().dropsTo() != null
+                && identity.credentials().isRoot() == Truth.YES
+                && entrypointRuns();
     }
 
     /** Expands a table's {@code ~} and {@code $NAME}. An unknown home becomes a wildcard; an unknown variable gives null. */
@@ -52,7 +59,7 @@ public record Scene(
         if (path.startsWith("~/")) {
             String home = environment.value("HOME");
             if (home == null) {
-                home = identity.credentials().isRoot() == Truth.YES && dropped() == null ? "/root" : "*";
+                home = identity.credentials().isRoot() == Truth.YES && !dropsRoot() ? "/root" : "*";
             }
             return home.equals("*") ? home + path.substring(1) : UnixPaths.absolute(home + path.substring(1));
         }

@@ -1,5 +1,6 @@
 package dev.secperm.files.uses;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.files.commands.Invocation;
 import dev.secperm.knowledge.Glob;
 import dev.secperm.knowledge.Locator;
@@ -64,17 +65,18 @@ final class Settings {
     /** The paths that the program is told of by the flags, settings, variables and patterns of a locator. */
     List<Mention> paths(Locator locator) {
         List<Mention> found = new ArrayList<>();
-        lines.forEach(line -> addFromLine(line, locator, found));
+        if (!locator.flags().isEmpty() || locator.operands()) {
+            lines.forEach(line -> addFromLine(line, locator, found));
+        }
         for (String setting : locator.settings()) {
             values(setting).forEach(found::add);
         }
         if (!locator.env().isEmpty()) {
-            scene.environment().all().stream()
-                    .filter(variable -> Glob.any(locator.env(), variable.name()))
-                    .forEach(variable -> found.add(new Mention(
-                            variable.value(),
-                            variable.at() == null ? "the image's " + variable.name() : variable.name(),
-                            variable.at())));
+            for (Field<String> variable :
+                    Lists.filter(scene.environment().all(), any -> Glob.any(locator.env(), any.name()))) {
+                String where = variable.at() == null ? "the image's " + variable.name() : variable.name();
+                found.add(new Mention(variable.value(), where, variable.at()));
+            }
         }
         for (Pattern pattern : locator.patterns()) {
             for (Text line : configLines) {

@@ -1,5 +1,6 @@
 package dev.secperm.files.uses;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.files.commands.Commands;
 import dev.secperm.files.commands.Invocation;
 import dev.secperm.knowledge.Program;
@@ -22,7 +23,7 @@ record Sighting(Program program, List<Invocation> commands, List<String> doubts)
             .collect(Collectors.toUnmodifiableSet());
 
     /** Null if there is no sign of the program. */
-    static @Nullable Sighting of(Program program, Scene scene) {
+    static @Nullable Sighting of(Program program, Scene scene, String imageName) {
         List<Invocation> named = new ArrayList<>();
         for (Invocation command : scene.commands()) {
             if (program.commands().contains(command.name())) {
@@ -30,7 +31,7 @@ record Sighting(Program program, List<Invocation> commands, List<String> doubts)
             }
         }
         Invocation main = scene.commands().get(0);
-        boolean itsImage = program.images().contains(scene.image().lastSegment());
+        boolean itsImage = program.images().contains(imageName);
         if (itsImage && startsImagesProgram(main) && !named.contains(main)) {
             named.add(0, main);
         }
@@ -68,12 +69,13 @@ record Sighting(Program program, List<Invocation> commands, List<String> doubts)
 
     private static boolean marked(Program program, Scene scene) {
         for (String mark : program.marks()) {
-            boolean inCommand = scene.commands().stream()
-                    .anyMatch(command -> !Commands.isShell(command)
-                            && command.words().stream().anyMatch(word -> word.contains(mark)));
-            if (inCommand
-                    || scene.environment().all().stream()
-                            .anyMatch(variable -> variable.value().contains(mark))) {
+            if (Lists.any(
+                            scene.commands(),
+                            command -> Lists.any(command.words(), word -> word.contains(mark))
+                                    && !Commands.isShell(command))
+                    || Lists.any(
+                            scene.environment().all(),
+                            variable -> variable.value().contains(mark))) {
                 return true;
             }
         }

@@ -6,14 +6,18 @@ import dev.secperm.workload.Volume;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code defaultMode} and {@code mode} fields of a volume. */
 public final class DeclaredMode {
+    private static final Set<String> TYPES = Set.of("secret", "configMap", "downwardAPI", "projected");
+    private static final List<String> SOURCES = List.of("secret", "configMap", "downwardAPI", "serviceAccountToken");
+
     private DeclaredMode() {}
 
     public static boolean takenBy(Volume volume) {
-        return List.of("secret", "configMap", "downwardAPI", "projected").contains(volume.type());
+        return TYPES.contains(volume.type());
     }
 
     public static List<Field<Long>> allOf(Volume volume) {
@@ -30,7 +34,7 @@ public final class DeclaredMode {
     public static List<Mapping> projections(Volume volume) {
         List<Mapping> projections = new ArrayList<>();
         for (Mapping source : volume.source().mappings("sources")) {
-            for (String kind : List.of("secret", "configMap", "downwardAPI", "serviceAccountToken")) {
+            for (String kind : SOURCES) {
                 if (source.has(kind)) {
                     projections.add(source.mapping(kind));
                 }

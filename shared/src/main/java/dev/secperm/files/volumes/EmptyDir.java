@@ -12,6 +12,12 @@ import org.jspecify.annotations.Nullable;
 
 /** An emptyDir: open to all, on the node's disk or in memory. */
 final class EmptyDir {
+    private static final FsGroupPass.Walk WALK = FsGroupPass.WRITABLE.over("an emptyDir");
+    private static final Inode ON_DISK =
+            Inode.of(directory(0777), Cause.derived("an emptyDir starts as 0777, owned by root"));
+    private static final Inode IN_MEMORY =
+            Inode.of(directory(01777), Cause.derived("an emptyDir in memory starts as 1777, owned by root"));
+
     private EmptyDir() {}
 
     static VolumeState setUp(Volume volume, @Nullable Field<Long> fsGroup, KubernetesVersion version) {
@@ -26,14 +32,12 @@ final class EmptyDir {
         } else if (medium.startsWith("HugePages")) {
             root = Inode.of(directory(0755), Cause.assumed("a huge-page emptyDir starts as 0755, owned by root"))
                     .assuming(List.of("the node mounts hugetlbfs with its default mode"));
-        } else if (medium.equals("Memory")) {
-            root = Inode.of(directory(01777), Cause.derived("an emptyDir in memory starts as 1777, owned by root"));
         } else {
-            root = Inode.of(directory(0777), Cause.derived("an emptyDir starts as 0777, owned by root"));
+            root = medium.equals("Memory") ? IN_MEMORY : ON_DISK;
         }
         Backing backing =
                 Backing.of(Backing.Nature.SCRATCH, "emptyDir " + volume.name(), false, FsGroupHandling.ALWAYS);
-        return VolumeState.of(volume, backing, FsGroupPass.WRITABLE.apply(root, fsGroup, "an emptyDir"), null);
+        return VolumeState.of(volume, backing, WALK.apply(root, fsGroup), null);
     }
 
     private static Stat directory(int mode) {

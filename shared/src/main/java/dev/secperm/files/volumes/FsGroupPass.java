@@ -25,16 +25,24 @@ public enum FsGroupPass {
         return stat.withGid(fsGroup).withMode(stat.mode().set(mask(stat)));
     }
 
-    public Inode apply(Inode inode, @Nullable Field<Long> fsGroup, String volumeType) {
-        if (fsGroup == null) {
-            return inode;
+    /** The pass over one type of volume, such as "an emptyDir". */
+    public Walk over(String volumeType) {
+        String start = "with an fsGroup, the kubelet gives that group every ";
+        return new Walk(
+                this,
+                Cause.derived(start + "file of " + volumeType + " and adds " + Mode.octal(fileMask) + " to its mode"),
+                Cause.derived(start + "directory of " + volumeType + " and adds " + Mode.octal(directoryMask)
+                        + " to its mode"));
+    }
+
+    public record Walk(FsGroupPass pass, Cause ofFile, Cause ofDirectory) {
+        public Inode apply(Inode inode, @Nullable Field<Long> fsGroup) {
+            return fsGroup == null
+                    ? inode
+                    : inode.change(
+                            stat -> pass.apply(stat, fsGroup.value()),
+                            List.of(asked(fsGroup), inode.stat().directory() ? ofDirectory : ofFile));
         }
-        String what = inode.stat().directory() ? "directory" : "file";
-        return inode.because(List.of(asked(fsGroup)))
-                .change(
-                        stat -> apply(stat, fsGroup.value()),
-                        Cause.derived("with an fsGroup, the kubelet gives that group every " + what + " of "
-                                + volumeType + " and adds " + Mode.octal(mask(inode.stat())) + " to its mode"));
     }
 
     public static Cause asked(Field<Long> fsGroup) {

@@ -11,18 +11,39 @@ import dev.secperm.workload.Container;
 import dev.secperm.workload.Volume;
 import dev.secperm.workload.Workload;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The mode and owner that the kubelet gives to what it writes into a projected volume of any of the four types. */
 final class ProjectedFiles {
-    private static final int DEFAULT_MODE = 0644;
     private static final int TOKEN_MODE = 0600;
+    private static final Inode DEFAULT_FILE = Inode.of(
+            Stat.ofRoot(Stat.Type.FILE, 0644), Cause.derived("no mode is set, so the file is 0644, owned by root"));
+    private static final Inode DIRECTORY = Inode.of(
+            Stat.ofRoot(Stat.Type.DIRECTORY, 0755),
+            Cause.derived("the kubelet makes the directories of an item's path 0755, owned by root"));
+    private static final Map<String, Type> TYPES = Map.of(
+            "secret", Type.of("a secret volume", 01777),
+            "configMap", Type.of("a configMap volume", 0777),
+            "downwardAPI", Type.of("a downwardAPI volume", 01777),
+            "projected", Type.of("a projected volume", 01777));
+
+    /** What all volumes of one type share. */
+    private record Type(Inode root, FsGroupPass.Walk walk) {
+        static Type of(String name, int rootMode) {
+            Cause cause =
+                    Cause.derived("the root of " + name + " is always " + Mode.octal(rootMode) + ", owned by root");
+            return new Type(
+                    Inode.of(Stat.ofRoot(Stat.Type.DIRECTORY, rootMode), cause), FsGroupPass.READ_ONLY.over(name));
+        }
+    }
 
     private final Volume volume;
     private final Workload workload;
     private final KubernetesVersion version;
     private final @Nullable Field<Long> fsGroup;
-    private final String typeName;
+    private final Type type;
     // Most files of a volume are alike, and a ConfigMap may have thousands.
     private @Nullable Inode usualFile;
 
@@ -31,18 +52,15 @@ final class ProjectedFiles {
         this.workload = workload;
         this.version = version;
         this.fsGroup = workload.security().fsGroup();
-        this.typeName = "a " + volume.type() + " volume";
+        this.type = Objects.requireNonNull(TYPES.get(volume.type()));
     }
 
     Inode root() {
-        int mode = volume.type().equals("configMap") ? 0777 : 01777;
-        Cause cause = Cause.derived("the root of " + typeName + " is always " + Mode.octal(mode) + ", owned by root");
-        return pass(Inode.of(Stat.ofRoot(Stat.Type.DIRECTORY, mode), cause));
+        return pass(type.root());
     }
 
     VolumeState.Entry directory() {
-        Cause cause = Cause.derived("the kubelet makes the directories of an item's path 0755, owned by root");
-        return new VolumeState.Entry(pass(Inode.of(Stat.ofRoot(Stat.Type.DIRECTORY, 0755), cause)), null);
+        return new VolumeState.Entry(pass(DIRECTORY), null);
     }
 
     VolumeState.Entry file(Mapping item, @Nullable String key, @Nullable Field<String> content) {
@@ -72,9 +90,7 @@ final class ProjectedFiles {
 
     private Inode written(@Nullable Field<Long> declared) {
         if (declared == null) {
-            return Inode.of(
-                    Stat.ofRoot(Stat.Type.FILE, DEFAULT_MODE),
-                    Cause.derived("no mode is set, so the file is 0644, owned by root"));
+            return DEFAULT_FILE;
         }
         if (!DeclaredMode.valid(declared)) {
             return Inode.of(
@@ -123,6 +139,6 @@ final class ProjectedFiles {
     }
 
     private Inode pass(Inode inode) {
-        return FsGroupPass.READ_ONLY.apply(inode, fsGroup, typeName);
+        return type.walk().apply(inode, fsGroup);
     }
 }

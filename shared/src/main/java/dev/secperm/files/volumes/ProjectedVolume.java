@@ -26,6 +26,11 @@ final class ProjectedVolume {
     // Controllers publish these in every namespace, so asking for them would cost a request and tell nothing.
     private static final Set<String> ALWAYS_PUBLISHED = Set.of("kube-root-ca.crt", "openshift-service-ca.crt");
 
+    private static final List<String> TOKEN_SOURCES =
+            List.of("serviceAccountToken", "clusterTrustBundle", "podCertificate");
+    private static final List<String> TOKEN_PATHS =
+            List.of("path", "credentialBundlePath", "keyPath", "certificateChainPath");
+
     private final Volume volume;
     private final Workload workload;
     private final Snapshot snapshot;
@@ -67,9 +72,9 @@ final class ProjectedVolume {
             addObject(Kind.CONFIG_MAP, source.mapping("configMap"), "name");
         }
         addFields(source.mapping("downwardAPI"));
-        for (String kind : List.of("serviceAccountToken", "clusterTrustBundle", "podCertificate")) {
+        for (String kind : TOKEN_SOURCES) {
             Mapping token = source.mapping(kind);
-            for (String pathField : List.of("path", "credentialBundlePath", "keyPath", "certificateChainPath")) {
+            for (String pathField : token == Mapping.EMPTY ? List.<String>of() : TOKEN_PATHS) {
                 if (token.has(pathField)) {
                     add(path(token, pathField), files.token(token));
                 }
@@ -155,10 +160,11 @@ final class ProjectedVolume {
     private static String path(Mapping item, String name) {
         Field<String> path = item.requiredText(name, "an item");
         UnixPaths.checkRelative(path);
-        if (path.value().startsWith("..") || UnixPaths.relative(path.value()).isEmpty()) {
+        String relative = UnixPaths.relative(path.value());
+        if (path.value().startsWith("..") || relative.isEmpty()) {
             throw new BadInputException(path.at(), name + " must name a file, and must not start with ..");
         }
-        return UnixPaths.relative(path.value());
+        return relative;
     }
 
     private void add(String path, VolumeState.Entry file) {

@@ -23,6 +23,8 @@ public final class ServiceAccountToken {
               {"downwardAPI": {"items": [{"path": "namespace"}]}}]}
             """.getBytes(StandardCharsets.UTF_8));
 
+    private static final Volume ADDED = new Volume(VOLUME + "-auto", "projected", SOURCE, Mapping.EMPTY);
+
     private ServiceAccountToken() {}
 
     /** The pod with the token mounted wherever admission would mount it. */
@@ -30,23 +32,19 @@ public final class ServiceAccountToken {
         if (workload.stored() || !Pods.getsToken(workload.pod(), workload.namespace(), snapshot)) {
             return workload;
         }
-        Volume volume = workload.volumes().stream()
-                .filter(existing -> existing.name().startsWith(VOLUME + "-"))
-                .findFirst()
-                .orElse(new Volume(VOLUME + "-auto", "projected", SOURCE, Mapping.EMPTY));
+        List<Volume> existing =
+                Lists.filter(workload.volumes(), any -> any.name().startsWith(VOLUME + "-"));
+        Volume volume = existing.isEmpty() ? ADDED : existing.get(0);
         VolumeMount mount = new VolumeMount(volume.name(), PATH, null, true, Mapping.EMPTY);
-        List<Container> containers = workload.containers().stream()
-                .map(container -> mountInto(container, mount))
-                .toList();
+        List<Container> containers = Lists.map(workload.containers(), container -> mountInto(container, mount));
         List<Volume> volumes =
                 volume.node() == Mapping.EMPTY ? Lists.plus(workload.volumes(), volume) : workload.volumes();
         return new Workload(workload.resource(), workload.pod(), workload.security(), containers, volumes);
     }
 
     private static Container mountInto(Container container, VolumeMount token) {
-        boolean taken =
-                container.mounts().stream().anyMatch(mount -> mount.path().equals(PATH));
-        if (taken || container.role() == Container.Role.EPHEMERAL) {
+        if (container.role() == Container.Role.EPHEMERAL
+                || Lists.any(container.mounts(), mount -> mount.path().equals(PATH))) {
             return container;
         }
         return new Container(

@@ -110,7 +110,8 @@ final class StorageTrail {
         return switch (handling.effect()) {
             case APPLIED ->
                 FsGroupPass.WRITABLE
-                        .apply(inode.because(handling.because()), fsGroup, "a writable volume")
+                        .over("a writable volume")
+                        .apply(inode.because(handling.because()), fsGroup)
                         .assuming(handling.conditions());
             case IGNORED -> inode.because(Lists.join(List.of(FsGroupPass.asked(fsGroup)), handling.because()));
             case UNKNOWN ->

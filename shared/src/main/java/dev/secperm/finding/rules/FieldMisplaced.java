@@ -43,7 +43,7 @@ final class FieldMisplaced implements Rule {
             container.mounts().forEach(mount -> inspect(mount.node(), FieldPlace.MOUNT, container, report));
         }
         for (Volume volume : workload.volumes()) {
-            if (!volume.type().equals(Volume.CLAIM_TEMPLATE)) {
+            if (!volume.type().equals(Volume.CLAIM_TEMPLATE) && volume.node() != Mapping.EMPTY) {
                 inspectVolume(volume, pod.version(), report);
             }
         }

@@ -48,11 +48,13 @@ public enum FieldPlace {
     private final String label;
     private final List<String> proper;
     private final Set<String> strays;
+    private final Set<String> spelledRight;
 
     FieldPlace(String label, List<String> proper, List<String> strays) {
         this.label = label;
         this.strays = Set.copyOf(strays);
         this.proper = proper;
+        this.spelledRight = Set.copyOf(proper);
     }
 
     /** The permission fields that belong here. */
@@ -71,9 +73,12 @@ public enum FieldPlace {
     /** The right spelling of a field that differs from it in case alone; else null. */
     @Nullable
     String respelled(String field) {
-        for (String name : proper) {
-            if (name.length() == field.length() && name.equalsIgnoreCase(field)) {
-                return name.equals(field) ? null : name;
+        if (spelledRight.contains(field)) {
+            return null;
+        }
+        for (int i = 0; i < proper.size(); i++) {
+            if (proper.get(i).length() == field.length() && proper.get(i).equalsIgnoreCase(field)) {
+                return proper.get(i);
             }
         }
         return null;

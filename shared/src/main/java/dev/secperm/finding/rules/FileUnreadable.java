@@ -2,6 +2,7 @@ package dev.secperm.finding.rules;
 
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Judgement;
+import dev.secperm.evidence.Lists;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
 import dev.secperm.files.access.Access;
@@ -16,12 +17,9 @@ import dev.secperm.finding.help.FileHelp;
 import dev.secperm.finding.help.Requirement;
 import dev.secperm.knowledge.FileRule;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The process cannot read a file that it is known to read, a whole mount, or some of a mount's files. */
@@ -43,10 +41,7 @@ final class FileUnreadable implements Rule {
                     report.accept(finding);
                 }
             }
-            Map<String, List<FileEntry>> byMount = container.files().stream()
-                    .collect(Collectors.groupingBy(
-                            file -> file.mount().path(), LinkedHashMap::new, Collectors.toList()));
-            byMount.forEach((path, files) -> {
+            container.filesByMount().forEach((path, files) -> {
                 Finding finding = reported.contains(path) ? null : ofMount(pod, container, files);
                 if (finding != null) {
                     report.accept(finding);
@@ -77,9 +72,8 @@ final class FileUnreadable implements Rule {
                 entries.size() == 1 || container.can(Access.READ, top).denied()
                         ? List.of(top)
                         : entries.subList(1, entries.size());
-        List<FileEntry> denied = files.stream()
-                .filter(file -> container.can(Access.READ, file).denied())
-                .toList();
+        List<FileEntry> denied =
+                Lists.filter(files, file -> container.can(Access.READ, file).denied());
         if (denied.isEmpty() || readByRoot(container, denied.get(0))) {
             return null;
         }

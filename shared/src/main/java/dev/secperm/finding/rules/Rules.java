@@ -1,5 +1,6 @@
 package dev.secperm.finding.rules;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.files.PodFiles;
 import dev.secperm.finding.Cure;
 import dev.secperm.finding.Finding;
@@ -40,8 +41,11 @@ public final class Rules {
         }
         List<Finding> findings = new ArrayList<>();
         ALL.forEach(rule -> rule.check(pod, findings::add));
+        if (findings.size() < 2) {
+            return List.copyOf(findings);
+        }
         return findings.stream()
-                .filter(finding -> findings.stream().noneMatch(other -> explains(other, finding)))
+                .filter(finding -> !Lists.any(findings, other -> explains(other, finding)))
                 .distinct()
                 .sorted(Comparator.comparing(Finding::severity).reversed())
                 .toList();
