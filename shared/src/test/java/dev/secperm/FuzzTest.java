@@ -1,6 +1,8 @@
 package dev.secperm;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.secperm.admission.cel.Quantity;
 import dev.secperm.admission.request.Location;
@@ -34,7 +36,9 @@ import dev.secperm.report.Sightings;
 import dev.secperm.snapshot.KubernetesVersion;
 import dev.secperm.snapshot.Lookup;
 import dev.secperm.snapshot.Snapshot;
+import dev.secperm.workload.UnixPaths;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -154,6 +158,23 @@ class FuzzTest {
         }
     }
 
+    @Test
+    void aPathIsCleanedAsAUriIs() {
+        for (int round = 0; round < ROUNDS; round++) {
+            String path = Stream.generate(() -> Trees.pick(random, List.of("/", "/", ".", "..", "a")))
+                    .limit(random.nextInt(8))
+                    .collect(Collectors.joining());
+            String clean = URI.create("file:/./" + path)
+                    .normalize()
+                    .getPath()
+                    .replaceAll("^(/\\.\\.(?=/|$))+|/$", "")
+                    .replaceFirst("^/", "");
+
+            assertThat(UnixPaths.relative(path)).as(path).isEqualTo(clean);
+            assertThat(UnixPaths.absolute(path)).as(path).isEqualTo("/" + clean);
+        }
+    }
+
     /** Any value of an example is replaced by one of another shape. A fix must then still be writable into the text. */
     @Test
     void anObjectOfAnyShapeIsJudgedOrRefused() throws IOException {
@@ -251,7 +272,7 @@ class FuzzTest {
     }
 
     private static void assertSurvives(Object input, Runnable parse) {
-        Throwable thrown = org.assertj.core.api.Assertions.catchThrowable(parse::run);
+        Throwable thrown = catchThrowable(parse::run);
         if (thrown != null && !(thrown instanceof BadInputException)) {
             throw new AssertionError(
                     thrown + " at "

@@ -39,7 +39,7 @@ class ClusterBenchmark {
                         String.format(Locale.ROOT, "%,d live pods", pods),
                         "explain pod -A",
                         "kubectl get pods -A -o json",
-                        7));
+                        5));
             }
             table.noteGrowth(costs.get(0), costs.get(1));
 
@@ -55,7 +55,7 @@ class ClusterBenchmark {
                     "A live pod, among 5,000 bindings",
                     "explain pod demo" + namespace,
                     "kubectl get clusterrolebindings,rolebindings -o json" + namespace,
-                    7);
+                    10);
             table.print("cluster-benchmark.md");
             cluster.kubectl(
                     "delete",

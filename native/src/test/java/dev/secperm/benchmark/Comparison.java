@@ -1,13 +1,16 @@
 package dev.secperm.benchmark;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.secperm.harness.Json;
 import dev.secperm.harness.Settings;
 import dev.secperm.harness.Shell;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /** A table of the binary's time and memory beside kubectl's. */
@@ -19,6 +22,8 @@ final class Comparison {
         }
     }
 
+    static final int ROUNDS = 5;
+
     private final StringBuilder table =
             new StringBuilder("| Work | secperm | kubectl | Time ratio | Memory ratio |\n|---|---|---|---|---|\n");
     private final StringBuilder notes = new StringBuilder();
@@ -29,8 +34,10 @@ final class Comparison {
     }
 
     Cost add(String work, String arguments, String peer, int runs) throws IOException {
-        Cost ours = measure(Settings.required("binary") + " " + arguments + " --fail-on never", 0, runs);
-        Cost theirs = measure(peer, 0, runs);
+        List<Cost> costs =
+                measure(List.of(Settings.required("binary") + " " + arguments + " --fail-on never", peer), 0, runs);
+        Cost ours = costs.get(0);
+        Cost theirs = costs.get(1);
         table.append(String.format(
                 Locale.ROOT,
                 "| %s | %s | %s | %.2f | %.2f |%n",
@@ -52,7 +59,8 @@ final class Comparison {
 
     void noteRefusal(String what, Path file) throws IOException {
         notes.append("\nRefusing " + what + ": "
-                + measure(Settings.required("binary") + " -Xmx512m explain -f " + file, 2, 3) + ".\n");
+                + measure(List.of(Settings.required("binary") + " -Xmx512m explain -f " + file), 2, ROUNDS)
+                        .get(0) + ".\n");
     }
 
     void print(String name) throws IOException {
@@ -60,33 +68,43 @@ final class Comparison {
         System.out.print(table + notes.toString());
     }
 
+    /** The commands take turns, so that a slow spell of the machine falls on all of them. */
+    private List<Cost> measure(List<String> commands, int exit, int runs) throws IOException {
+        List<JsonNode> rounds = new ArrayList<>();
+        for (int round = 0; round < ROUNDS; round++) {
+            List<String> line = new ArrayList<>(List.of(
+                    "hyperfine",
+                    "--shell=none",
+                    "--output=pipe",
+                    "--ignore-failure",
+                    "--runs=" + runs / ROUNDS,
+                    "--export-json=times.json"));
+            line.addAll(commands);
+            shell.run(line).exits(0);
+            rounds.add(Json.parse(Files.readString(shell.folder().resolve("times.json"))));
+        }
+        return IntStream.range(0, commands.size())
+                .mapToObj(i -> new Cost(
+                        1000
+                                * median(rounds.stream()
+                                        .mapToDouble(round -> round.at("/results/" + i + "/median")
+                                                .asDouble())),
+                        median(IntStream.range(0, 3).mapToDouble(run -> peakMebibytes(commands.get(i), exit)))))
+                .toList();
+    }
+
     /** hyperfine's own figure for memory is the peak of all that it has run so far, so GNU time is asked instead. */
-    private Cost measure(String command, int exit, int runs) throws IOException {
-        double mebibytes = IntStream.range(0, 3)
-                .mapToDouble(run -> {
-                    List<String> said = shell.run("sh", "-c", "env time -qf %M " + command + " >/dev/null")
-                            .exits(exit)
-                            .err()
-                            .lines()
-                            .toList();
-                    return Double.parseDouble(said.get(said.size() - 1)) / 1024;
-                })
-                .sorted()
-                .toArray()[1];
-        shell.run(
-                        "hyperfine",
-                        "--shell=none",
-                        "--output=pipe",
-                        "--ignore-failure",
-                        "--runs=" + runs,
-                        "--export-json=times.json",
-                        command)
-                .exits(0);
-        return new Cost(
-                Json.parse(Files.readString(shell.folder().resolve("times.json")))
-                                .at("/results/0/median")
-                                .asDouble()
-                        * 1000,
-                mebibytes);
+    private double peakMebibytes(String command, int exit) {
+        List<String> said = shell.run("sh", "-c", "env time -qf %M " + command + " >/dev/null")
+                .exits(exit)
+                .err()
+                .lines()
+                .toList();
+        return Double.parseDouble(said.get(said.size() - 1)) / 1024;
+    }
+
+    static double median(DoubleStream values) {
+        double[] sorted = values.sorted().toArray();
+        return sorted[sorted.length / 2];
     }
 }

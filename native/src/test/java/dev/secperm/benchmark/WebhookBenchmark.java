@@ -11,10 +11,12 @@ import dev.secperm.harness.Shell;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -41,17 +43,27 @@ class WebhookBenchmark {
         function done(s, latency) io.stderr:write(string.format("%f %f %d", s.requests / s.duration * 1e6, latency:percentile(99) / 1000, s.errors.status + s.errors.read + s.errors.timeout)) end
         """;
 
-    private final StringBuilder table = new StringBuilder(
-            "| Server | Reviews a second | p99 | Peak memory | First answer |\n|---|---|---|---|---|\n");
+    private interface Starter {
+        FunctionProcess start() throws IOException;
+    }
+
+    private record Server(String name, String path, Starter starter, List<Round> rounds) {
+        Server(String name, String path, Starter starter) {
+            this(name, path, starter, new ArrayList<>());
+        }
+
+        double median(ToDoubleFunction<Round> figure) {
+            return Comparison.median(rounds.stream().mapToDouble(figure));
+        }
+    }
+
+    private record Round(double perSecond, double p99Millis, double mebibytes, double firstMillis) {}
 
     @TempDir
     Path folder;
 
     @Test
     void measure() throws IOException {
-        List<String> function = List.of(Settings.required("function"));
-        Path policies = Files.createDirectory(folder.resolve("policies"));
-        Map<String, String> env = Map.of("SECPERM_POLICY_DIR", policies.toString());
         Files.write(
                 folder.resolve("reviews.jsonl"),
                 IntStream.range(0, 4000)
@@ -67,68 +79,72 @@ class WebhookBenchmark {
                 "--log-level=error",
                 "--addr=" + address,
                 Files.writeString(folder.resolve("rule.rego"), REGO).toString());
-
-        load("OPA", "/", () -> new FunctionProcess(opa, "http://" + address, Map.of()));
-        Files.writeString(policies.resolve("groups.yaml"), IDENTITY);
-        load("secperm", "/mutate", () -> FunctionProcess.start(function, env));
-        Files.writeString(
-                policies.resolve("others.yaml"),
-                IntStream.range(0, 100)
-                        .mapToObj(UNMATCHED::formatted)
-                        .collect(Collectors.joining("\n---\n", "---\n", "\n")));
-        load(
-                "secperm, with 100 more policies that do not match",
-                "/mutate",
-                () -> FunctionProcess.start(function, env));
-
+        List<Server> servers = List.of(
+                new Server("OPA", "/", () -> new FunctionProcess(opa, "http://" + address, Map.of())),
+                new Server("secperm", "/mutate", function(0)),
+                new Server("secperm, with 100 more policies that do not match", "/mutate", function(100)));
+        // The servers take turns, so that a slow spell of the machine falls on all of them.
+        for (int round = 0; round < Comparison.ROUNDS; round++) {
+            for (Server server : servers) {
+                server.rounds().add(load(server));
+            }
+        }
+        String table = servers.stream()
+                .map(server -> String.format(
+                        Locale.ROOT,
+                        "| %s | %,.0f | %.1f ms | %.0f MiB | %.0f ms |%n",
+                        server.name(),
+                        server.median(Round::perSecond),
+                        server.median(Round::p99Millis),
+                        server.median(Round::mebibytes),
+                        server.median(Round::firstMillis)))
+                .collect(Collectors.joining(
+                        "",
+                        "| Server | Reviews a second | p99 | Peak memory | First answer |\n|---|---|---|---|---|\n",
+                        ""));
         Files.writeString(Path.of("target/webhook-benchmark.md"), table);
         System.out.print(table);
     }
 
-    private interface Starter {
-        FunctionProcess start() throws IOException;
+    private Starter function(int unmatched) throws IOException {
+        Path policies = Files.createDirectory(folder.resolve("policies-" + unmatched));
+        Files.writeString(
+                policies.resolve("all.yaml"),
+                Stream.concat(Stream.of(IDENTITY), IntStream.range(0, unmatched).mapToObj(UNMATCHED::formatted))
+                        .collect(Collectors.joining("\n---\n", "---\n", "\n")));
+        return () -> FunctionProcess.start(
+                List.of(Settings.required("function")), Map.of("SECPERM_POLICY_DIR", policies.toString()));
     }
 
-    private void load(String name, String path, Starter starter) throws IOException {
-        double[] starts = new double[7];
-        for (int i = 0; i < starts.length; i++) {
-            String review = FunctionProcess.review(pod(0)).toString();
-            long begin = System.nanoTime();
-            try (FunctionProcess server = starter.start()) {
-                awaitAnswer(server, path, review);
-                starts[i] = (System.nanoTime() - begin) / 1e6;
-            }
-        }
-        Arrays.sort(starts);
-        try (FunctionProcess server = starter.start()) {
-            assertThat(awaitAnswer(server, path, FunctionProcess.review(pod(0)).toString())
-                            .out())
-                    .contains("\"patch\"", name.equals("OPA") ? "uid" : "warnings");
+    private Round load(Server server) throws IOException {
+        String review = FunctionProcess.review(pod(0)).toString();
+        long begin = System.nanoTime();
+        try (FunctionProcess process = server.starter().start()) {
+            Result first = awaitAnswer(process, server.path(), review);
+            double firstMillis = (System.nanoTime() - begin) / 1e6;
+            assertThat(first.out()).contains("\"patch\"", server.name().equals("OPA") ? "uid" : "warnings");
             String[] figures = Shell.in(folder)
-                    .run("wrk", "-t1", "-c16", "-d15s", "-s", "load.lua", server.address() + path)
+                    .run("wrk", "-t1", "-c16", "-d10s", "-s", "load.lua", process.address() + server.path())
                     .exits(0)
                     .err()
                     .split(" ");
-            String peak = Files.readAllLines(Path.of("/proc/" + server.pid() + "/status")).stream()
+            String peak = Files.readAllLines(Path.of("/proc/" + process.pid() + "/status")).stream()
                     .filter(line -> line.startsWith("VmHWM"))
                     .findFirst()
                     .orElseThrow()
                     .replaceAll("\\D", "");
             assertThat(figures[2]).as("failed requests").isEqualTo("0");
-            table.append(String.format(
-                    Locale.ROOT,
-                    "| %s | %,.0f | %.1f ms | %d MiB | %.0f ms |%n",
-                    name,
+            return new Round(
                     Double.parseDouble(figures[0]),
                     Double.parseDouble(figures[1]),
-                    Long.parseLong(peak) / 1024,
-                    starts[starts.length / 2]));
+                    Double.parseDouble(peak) / 1024,
+                    firstMillis);
         }
     }
 
     private static Result awaitAnswer(FunctionProcess server, String path, String review) {
         return Stream.generate(() -> {
-                    java.util.concurrent.locks.LockSupport.parkNanos(2_000_000);
+                    LockSupport.parkNanos(2_000_000);
                     return server.post(path, review);
                 })
                 .limit(5000)

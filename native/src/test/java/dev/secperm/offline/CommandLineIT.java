@@ -10,6 +10,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,6 +31,30 @@ class CommandLineIT {
                 .out();
 
         assertThat(Settings.root().resolve("README.md")).content().contains("```\n" + printed + "```");
+    }
+
+    @Test
+    void manyWorkloadsAreReportedInOrderAndAsOneAloneIs() throws IOException {
+        String one = Files.readString(Settings.root().resolve(EXAMPLE));
+        String many = IntStream.range(0, 300)
+                .mapToObj(i -> one.replace("namespace: db", "namespace: n" + i))
+                .collect(Collectors.joining("---\n"));
+        UnaryOperator<String> explain = input -> shell.reading(input)
+                .secperm("explain", "-f", "-")
+                .exits(1)
+                .out()
+                .replaceAll(" +<stdin>:\\d+", "");
+        String section = explain.apply(one).replace("1 error in 1 workload\n", "");
+
+        assertThat(explain.apply(many))
+                .startsWith(IntStream.range(0, 100)
+                        .mapToObj(i -> section.replace(" db/", " n" + i + "/"))
+                        .collect(Collectors.joining()))
+                .containsSubsequence(IntStream.range(0, 300)
+                        .mapToObj(i -> "\n\nStatefulSet n" + i + "/")
+                        .skip(1)
+                        .toList())
+                .endsWith("\n\n300 errors in 300 workloads\n");
     }
 
     @Test

@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -28,7 +29,7 @@ class FaultsIT {
     private static final String POD = """
         {metadata: {name: %s, namespace: n, uid: u}, spec: {containers: [{name: c, image: x}]}, status: {containerStatuses: [{name: c, state: {terminated: {exitCode: 1}}}]}}""";
 
-    private final List<Long> secondPageAsked = new java.util.concurrent.CopyOnWriteArrayList<>();
+    private final List<Long> secondPageAsked = new CopyOnWriteArrayList<>();
 
     enum Fault {
         THROTTLED,

@@ -9,6 +9,7 @@ import dev.secperm.harness.Result;
 import dev.secperm.harness.Settings;
 import dev.secperm.harness.Shell;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -78,8 +79,7 @@ class OrdinaryFilesIT {
 
     @ParameterizedTest(name = "{0}")
     @MethodSource("forms")
-    void itIsReadLikeTheCleanOneAndFixedInItsOwnForm(String name, String text, java.nio.charset.Charset charset)
-            throws IOException {
+    void itIsReadLikeTheCleanOneAndFixedInItsOwnForm(String name, String text, Charset charset) throws IOException {
         Path file = Files.writeString(folder.resolve("my app.yaml"), text, charset);
         Shell shell = Shell.in(folder);
 

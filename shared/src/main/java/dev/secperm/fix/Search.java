@@ -15,6 +15,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -42,7 +44,7 @@ public record Search(Engine engine, @Nullable String copyImage) {
     /** The report must be of {@link #subjectOf} the workload. At most so many alternatives are returned. */
     public List<Fix> fixes(WorkloadReport before, Finding target, int most) {
         Resource subject = before.workload().resource();
-        java.util.Queue<Plan> plans = new java.util.PriorityQueue<>(Comparator.comparing(Plan::worst)
+        Queue<Plan> plans = new PriorityQueue<>(Comparator.comparing(Plan::worst)
                 .thenComparingInt((Plan plan) -> plan.edits.size())
                 .thenComparingInt(Plan::order));
         AtomicInteger order = new AtomicInteger();

@@ -58,7 +58,8 @@ public final class Manifests {
         Documents documents = Documents.read(file, bytes);
         int before = resources.size();
         for (Node node : documents.nodes()) {
-            if (node instanceof Node.Null) {
+            // A syntax error in a document's first key leaves a scalar behind, which is no second mistake.
+            if (node instanceof Node.Null || (documents.error() != null && node instanceof Node.Text)) {
                 continue;
             }
             if (found

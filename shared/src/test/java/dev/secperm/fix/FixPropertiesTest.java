@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -129,10 +130,7 @@ class FixPropertiesTest {
     }
 
     private static List<String> comments(String text) {
-        return COMMENT.matcher(text)
-                .results()
-                .map(java.util.regex.MatchResult::group)
-                .toList();
+        return COMMENT.matcher(text).results().map(MatchResult::group).toList();
     }
 
     private static Search search(String text, boolean openshift) {

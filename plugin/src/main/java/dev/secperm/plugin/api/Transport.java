@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.client.RequestConfigBuilder;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.okhttp.OkHttpClientFactory;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.URI;
@@ -78,7 +79,7 @@ final class Transport extends OkHttpClientFactory {
                 TimeUnit.SECONDS.sleep(Math.min(Long.parseLong(seconds), LONGEST_WAIT_SECONDS));
             } catch (InterruptedException e) {
                 response.close();
-                throw new java.io.InterruptedIOException();
+                throw new InterruptedIOException();
             }
         }
         return response;

@@ -2,6 +2,7 @@ package dev.secperm.plugin.host;
 
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.util.Locale;
 import java.util.Objects;
@@ -42,7 +43,7 @@ public final class Failure extends RuntimeException {
         } else if (e instanceof AccessDeniedException) {
             return "permission denied";
         }
-        String reason = e instanceof java.nio.file.FileSystemException failed ? failed.getReason() : e.getMessage();
+        String reason = e instanceof FileSystemException failed ? failed.getReason() : e.getMessage();
         return Objects.requireNonNullElse(reason, "input/output error").toLowerCase(Locale.ROOT);
     }
 }

@@ -7,6 +7,7 @@ import dev.secperm.manifest.Nodes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -52,7 +53,7 @@ final class Scaffolding {
                     .filter(name -> !name.isEmpty() && !name.contains("\n"))
                     .map(name -> file.resolveSibling(name).normalize())
                     .toList();
-        } catch (BadInputException | java.nio.file.InvalidPathException e) {
+        } catch (BadInputException | InvalidPathException e) {
             // Kustomize is the judge of its own file.
             return List.of();
         }

@@ -12,6 +12,7 @@ import dev.secperm.manifest.Resource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -79,8 +80,7 @@ final class Effects {
     }
 
     private static Node image(Mapping parameters, String image) {
-        java.util.regex.MatchResult parts =
-                IMAGE.matcher(image).results().findFirst().orElseThrow();
+        MatchResult parts = IMAGE.matcher(image).results().findFirst().orElseThrow();
         String domain = parameters.text("assignDomain", Objects.toString(parts.group(1), ""));
         return Nodes.of((domain.isEmpty() ? "" : domain + "/")
                 + parameters.text("assignPath", parts.group(2))
