@@ -189,8 +189,7 @@ class WebhookIT {
                             .out()
                             .contains(rotated));
 
-            cluster.apply("{apiVersion: v1, kind: ConfigMap, metadata: {name: newer-than-any-watch}}");
-            cluster.shell().run("sh", "-c", restart).exits(0);
+            restartSoThatWatchesExpire(restart);
             cluster.apply(POLICY.formatted("Warn", 1500));
             cluster.await(
                     "the policy that changed after the restart",
@@ -207,6 +206,25 @@ class WebhookIT {
                 .hasSizeGreaterThan(100)
                 .isSubsetOf("1000", "1500");
         return second;
+    }
+
+    private void restartSoThatWatchesExpire(String restart) {
+        String policies = "/apis/secperm.dev/v1alpha1/identitypolicies";
+        String version = Json.parse(cluster.kubectl("get", "--raw", policies))
+                .at("/metadata/resourceVersion")
+                .asText();
+        cluster.apply("{apiVersion: v1, kind: ConfigMap, metadata: {name: newer-than-any-watch}}");
+        cluster.shell().run("sh", "-c", restart).exits(0);
+        cluster.await(
+                "a watch from before the restart to have expired",
+                () -> cluster.shell()
+                        .run(
+                                "kubectl",
+                                "get",
+                                "--raw",
+                                policies + "?watch=true&timeoutSeconds=1&resourceVersion=" + version)
+                        .out()
+                        .contains("\"code\":410"));
     }
 
     private Result create(String manifest) {
