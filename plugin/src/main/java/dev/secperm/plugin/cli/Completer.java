@@ -73,7 +73,7 @@ final class Completer {
     }
 
     private Answer answer() {
-        CommandLine root = SecpermCommand.commandLine();
+        CommandLine root = SecpermCommand.commandLine(List.of());
         CommandLine command = before.isEmpty() ? null : root.getSubcommands().get(before.get(0));
         if (command == null) {
             return before.isEmpty()

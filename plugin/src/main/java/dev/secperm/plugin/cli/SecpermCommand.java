@@ -70,18 +70,26 @@ public final class SecpermCommand {
         }
     }
 
-    static CommandLine commandLine() {
-        return new CommandLine(new SecpermCommand())
-                .addSubcommand(new ExplainCommand())
-                .addSubcommand(new FixCommand())
-                .addSubcommand(new AdmitCommand())
-                .addSubcommand(new GrantCommand())
-                .addSubcommand(new SnapshotCommand())
-                .addSubcommand(new InstallCommand())
-                .addSubcommand(new RulesCommand())
-                .addSubcommand(new CompletionCommand())
-                .addSubcommand(new VersionCommand())
-                .setExpandAtFiles(false)
+    /** Reading every command's flags would take a third of a run, so a line that starts with a command gets that one alone. */
+    static CommandLine commandLine(List<String> words) {
+        List<Action> all = List.of(
+                new ExplainCommand(),
+                new FixCommand(),
+                new AdmitCommand(),
+                new GrantCommand(),
+                new SnapshotCommand(),
+                new InstallCommand(),
+                new RulesCommand(),
+                new CompletionCommand(),
+                new VersionCommand());
+        List<Action> named = Lists.filter(
+                all,
+                command -> words.indexOf(
+                                command.getClass().getAnnotation(Command.class).name())
+                        == 0);
+        CommandLine root = new CommandLine(new SecpermCommand());
+        (named.isEmpty() ? all : named).forEach(root::addSubcommand);
+        return root.setExpandAtFiles(false)
                 .setOverwrittenOptionsAllowed(true)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setUsageHelpLongOptionsMaxWidth(30)
@@ -97,7 +105,7 @@ public final class SecpermCommand {
         boolean helpWord = !words.isEmpty() && words.get(0).equals("help");
         String[] parsed =
                 helpWord ? Lists.plus(words.subList(1, words.size()), "--help").toArray(String[]::new) : arguments;
-        List<CommandLine> chain = commandLine()
+        List<CommandLine> chain = commandLine(words)
                 .parseArgs(words.equals(List.of("--version")) ? new String[] {"version"} : parsed)
                 .asCommandLineList();
         CommandLine last = chain.get(chain.size() - 1);
