@@ -38,9 +38,9 @@ class ManualIT {
                 });
     }
 
-    static Stream<Arguments> sessions() throws IOException {
+    static Stream<Arguments> transcripts() throws IOException {
         return pages().flatMap(page -> SESSION.matcher(page).results())
-                .map(session -> Arguments.of(session.group(1), session.group(2)));
+                .map(transcript -> Arguments.of(transcript.group(1), transcript.group(2)));
     }
 
     static Stream<String> commands() throws IOException {
@@ -51,7 +51,7 @@ class ManualIT {
 
     /** A line of three dots in the manual stands for lines that are left out. */
     @ParameterizedTest(name = "{0}")
-    @MethodSource("sessions")
+    @MethodSource("transcripts")
     void aCommandPrintsWhatTheManualShows(String line, String shown) {
         String printed =
                 Shell.inRoot().with("NO_COLOR", "1").inTerminal(110, line).out();
