@@ -58,6 +58,16 @@ class CommandLineIT {
     }
 
     @Test
+    void anEmptyContextIsPointedOut(@TempDir Path folder) throws IOException {
+        Path failedExport = Files.createFile(folder.resolve("snapshot.yaml"));
+
+        assertThat(shell.secperm("explain", "-f", EXAMPLE, "--given", failedExport.toString())
+                        .exits(1)
+                        .err())
+                .isEqualTo("note: --given holds no Kubernetes object\n");
+    }
+
+    @Test
     void theLauncherWorksThroughALinkFromAnotherFolder(@TempDir Path folder) throws IOException {
         Path link = Files.createSymbolicLink(folder.resolve("kubectl-secperm"), Settings.launcher());
 

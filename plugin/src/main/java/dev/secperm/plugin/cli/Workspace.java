@@ -72,8 +72,7 @@ final class Workspace implements AutoCloseable {
                 : null;
         this.live = api == null ? null : new LiveContext(api, snapshot);
         this.namespace = api == null ? connection.namespaceOr("default") : api.namespace();
-        this.given = read(input.given, List.of(), input.recursive, true);
-        files.clear();
+        this.given = readGiven(input);
         this.subjects = targets == null
                 ? read(input.files, input.kustomizations, input.recursive, subjectsExist)
                 : fetch(targets);
@@ -162,6 +161,15 @@ final class Workspace implements AutoCloseable {
                     .forEach(each -> engine.hear(each.ref(), Objects.requireNonNull(heard.get(object.ref())))));
         }
         return fetched;
+    }
+
+    private List<Resource> readGiven(InputFlags input) {
+        List<Resource> objects = read(input.given, List.of(), input.recursive, true);
+        if (objects.isEmpty() && errors.isEmpty() && !input.given.isEmpty()) {
+            host.tell("note", "--given holds no Kubernetes object");
+        }
+        files.clear();
+        return objects;
     }
 
     /** Of two objects with one name, the one that is read later counts. */
