@@ -18,7 +18,7 @@ enum RealProgram {
     MONGOD("Waiting for connections", "too open|Error reading file|Unable to acquire security key", """
         containers:
         - name: program
-          command: [$P/mongodb/bin/mongod, --replSet, main, --keyFile, /keys/key, --dbpath, /work, --nounixsocket]
+          command: [$P/mongodb/bin/mongod, --replSet, main, --keyFile, /keys/key, --dbpath, /scratch, --nounixsocket]
         """),
     SSH("logged in", "bad permissions|Load key .*Permission denied", """
         containers:
@@ -27,17 +27,17 @@ enum RealProgram {
                     -oUserKnownHostsFile=/dev/null, postgres@127.0.0.1, echo, logged, in]
         - name: server
           securityContext: {runAsUser: 999}
-          command: [sh, -c, 'echo "$PUBLIC" >/work/allowed; $P/openssh/bin/ssh-keygen -qt ed25519 -N "" -f /work/host;
-                    exec $P/openssh/bin/sshd -De -f /dev/null -p 2222 -h /work/host -oAuthorizedKeysFile=/work/allowed -oStrictModes=no']
+          command: [sh, -c, 'echo "$PUBLIC" >/scratch/allowed; $P/openssh/bin/ssh-keygen -qt ed25519 -N "" -f /scratch/host;
+                    exec $P/openssh/bin/sshd -De -f /dev/null -p 2222 -h /scratch/host -oAuthorizedKeysFile=/scratch/allowed -oStrictModes=no']
           env: [{name: PUBLIC, valueFrom: {secretKeyRef: {name: ssh, key: public}}}]
         """),
     POSTGRES("ready to accept connections", "private key file|could not load server certificate", """
         initContainers:
         - name: initdb
-          command: [$P/postgresql/bin/initdb, --no-sync, --locale=C, -D, /work/data]
+          command: [$P/postgresql/bin/initdb, --no-sync, --locale=C, -D, /scratch/data]
         containers:
         - name: program
-          command: [$P/postgresql/bin/postgres, -D, /work/data, -c, ssl=on, -c, ssl_key_file=/keys/key, -c, ssl_cert_file=/keys/public, -k, /work]
+          command: [$P/postgresql/bin/postgres, -D, /scratch/data, -c, ssl=on, -c, ssl_key_file=/keys/key, -c, ssl_cert_file=/keys/public, -k, /scratch]
         """);
 
     /** The folder that holds the programs, and an image with the C library that they need. */
@@ -103,7 +103,7 @@ enum RealProgram {
                     .put("image", installation.image())
                     .put("imagePullPolicy", "IfNotPresent")
                     .putArray("volumeMounts");
-            mounts.addObject().put("name", "work").put("mountPath", "/work");
+            mounts.addObject().put("name", "work").put("mountPath", "/scratch");
             mounts.addObject().put("name", "programs").put("mountPath", installation.folder());
             if (container.get("name").asText().equals("program")) {
                 mounts.addObject().put("name", "keys").put("mountPath", "/keys");

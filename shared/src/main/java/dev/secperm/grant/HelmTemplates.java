@@ -13,7 +13,8 @@ import dev.secperm.rbac.Binding;
 import dev.secperm.workload.Pods;
 import java.util.Objects;
 
-/** A plan as a chart's template. Objects exist only when RBAC is on, and a level's only once its policy has a name.
+/**
+ * A plan as a chart's template. Objects exist only when RBAC is on, and a level's only once its policy has a name.
  *
  * @param renderedAs the release whose name the input's own names start with
  * @param namespace the one that the input was rendered for

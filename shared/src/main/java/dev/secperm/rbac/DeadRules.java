@@ -8,7 +8,6 @@ import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.YamlWriter;
 import dev.secperm.snapshot.NearMiss;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +36,8 @@ final class DeadRules {
 
     static @Nullable Flaw of(Mapping role, Pointer path, PolicyRule rule, List<PolicyRule> all) {
         for (int i = 0; i < rule.resources().size(); i++) {
-            Flaw flaw = Optional.ofNullable(resource(role, path, rule, i)).orElse(group(role, path, rule, i, all));
+            Flaw flaw = resource(role, path, rule, i);
+            flaw = flaw == null ? group(role, path, rule, i, all) : flaw;
             if (flaw != null) {
                 return flaw;
             }

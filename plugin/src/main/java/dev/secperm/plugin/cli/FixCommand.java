@@ -7,6 +7,7 @@ import dev.secperm.plugin.delivery.UnifiedDiff;
 import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.plugin.host.Host;
+import dev.secperm.plugin.input.Kustomize;
 import dev.secperm.plugin.kubeconfig.ConnectionFlags;
 import dev.secperm.plugin.live.Targets;
 import dev.secperm.plugin.output.FixText;
@@ -123,7 +124,7 @@ final class FixCommand implements Action {
         } else {
             lines.forEach(line -> host.out().print(line + "\n"));
         }
-        if (file.before().name().startsWith("<kustomize ")) {
+        if (Kustomize.folderOf(file.before().name()) != null) {
             host.tell("note", "this diff is of what kustomize builds; -o patch prints a patch for the kustomization");
         } else if (!file.before().charset().equals(UTF_8)) {
             host.tell(

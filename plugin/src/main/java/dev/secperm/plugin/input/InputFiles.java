@@ -62,7 +62,7 @@ public final class InputFiles {
     }
 
     private void addBuilt(String folder) {
-        String name = "<kustomize " + folder + ">";
+        String name = Kustomize.outputName(folder);
         try {
             manifests.add(name, Kustomize.build(folder, host));
         } catch (IOException e) {

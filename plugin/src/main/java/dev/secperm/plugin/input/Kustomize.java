@@ -9,10 +9,23 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** Builds a kustomization with the user's own kubectl. */
-final class Kustomize {
+public final class Kustomize {
+    private static final String NAME_START = "<kustomize ";
+
     private Kustomize() {}
+
+    /** What positions give as the file of the objects that are built. */
+    static String outputName(String folder) {
+        return NAME_START + folder + ">";
+    }
+
+    /** Null if the name is that of a real file. */
+    public static @Nullable String folderOf(String name) {
+        return name.startsWith(NAME_START) ? name.substring(NAME_START.length(), name.length() - 1) : null;
+    }
 
     static byte[] build(String folder, Host host) throws IOException {
         if (!Files.isDirectory(Path.of(folder))) {

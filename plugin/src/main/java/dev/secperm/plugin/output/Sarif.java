@@ -10,6 +10,7 @@ import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Position;
 import dev.secperm.manifest.Provenance;
+import dev.secperm.plugin.input.Kustomize;
 import dev.secperm.report.Report;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -115,9 +116,8 @@ public final class Sarif {
 
     /** What kustomize builds is in no file, so its kustomization stands in. */
     private static @Nullable Mapping physical(@Nullable Position found) {
-        Position at = found != null && found.file().startsWith("<kustomize ")
-                ? new Position(found.file().replaceFirst("^<kustomize (.*)>$", "$1/kustomization.yaml"), 1, 1)
-                : found;
+        String built = found == null ? null : Kustomize.folderOf(found.file());
+        Position at = built == null ? found : new Position(built + "/kustomization.yaml", 1, 1);
         return at == null
                 ? null
                 : Nodes.mapping(
