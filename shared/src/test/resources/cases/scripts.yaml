@@ -52,7 +52,8 @@
   spec: {initContainers: [{<<: *root, command: [sh, -c, "find /d -maxdepth 1 | xargs chown $(id -u)"]}]}
   files: {/v: "???? ?:? ??"}
 - <<: *chown
-  case: a chown without the capability does nothing
+  case: a chown without the capability fails, and changes nothing
+  expect: [error directory-unwritable]
   spec: {initContainers: [{<<: *root, securityContext: {runAsUser: 0, capabilities: {drop: [ALL]}}}]}
   volume: {emptyDir: {}}
   files: {/v: "0777 0:0 rw"}
@@ -78,3 +79,13 @@
 - {<<: *seen, case: an unknown variable names no file, container: {command: [sh, -c, "mongod --keyFile /v/$K"]}, expect: []}
 - {<<: *seen, case: a mention is not a command, container: {command: [sh, -c, "echo 'mongod --keyFile /v/key'"]}, expect: []}
 - {<<: *seen, case: a broken script does no harm, container: {command: [sh, -c, "fi; } ${ $( ` \"a' <<"]}, expect: []}
+
+- {<<: *seen, case: a flag after ssh's destination is its own, container: {command: [ssh, -p, "22", host, -i, /v/key, date]}}
+- {<<: *seen, case: a flag of the remote command is not, container: {command: [ssh, -p, "22", host, ansible, -i, /v/key]}, expect: []}
+- <<: *seen
+  case: a comment after a setting
+  container: {command: [mongod, -f, /c/m.conf]}
+  moreVolumes: [{name: c, configMap: {name: c}}]
+  moreMounts: [{name: c, mountPath: /c}]
+  given: [{kind: ConfigMap, metadata: {name: c}, data: {m.conf: "clusterAuthMode: x509  # was keyFile: /v/key"}}]
+  expect: []

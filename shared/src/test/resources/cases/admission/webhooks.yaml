@@ -113,3 +113,28 @@
 - case: a Mutation never creates a keyed item
   given: [{kind: Mutation, metadata: {name: m}, spec: {location: "spec.containers[name: side].image", set: x}}]
   changes: {}
+
+- case: a constant of the wrong type
+  objects:
+  - {kind: Mutation, metadata: {name: a}, spec: {location: metadata.labels.managed, set: true}}
+  - {kind: Mutation, metadata: {name: b}, spec: {location: spec.securityContext, set: {fsGroup: "1"}}}
+  errors: ["managed must be a string, not a boolean; put it in quotes", "fsGroup must be a whole number, not a string; write it without quotes"]
+
+- case: a computed value of the wrong type
+  given: [{kind: Mutation, metadata: {name: m}, spec: {location: metadata.annotations, mergeExpression: "{'count': 1}"}}]
+  errors: ["Mutation m on Pod default/p: count must be a string, not a number; put it in quotes"]
+  changes: {}
+
+- case: constraints and policy groups are named, unless they cannot refuse the pod
+  given:
+  - &constraint {apiVersion: constraints.gatekeeper.sh/v1beta1, kind: K8sPSPFSGroup, metadata: {name: a}, spec: {match: {kinds: [{kinds: [Pod]}]}}}
+  - {<<: *constraint, metadata: {name: b}, spec: {enforcementAction: dryrun}}
+  - {<<: *constraint, metadata: {name: c}, spec: {match: {namespaces: [other]}}}
+  - &group
+    apiVersion: policies.kubewarden.io/v1
+    kind: ClusterAdmissionPolicyGroup
+    metadata: {name: d}
+    spec: {rules: [{apiGroups: [""], resources: [pods], operations: [CREATE]}]}
+  - {<<: *group, kind: AdmissionPolicyGroup, metadata: {name: e, namespace: other}}
+  allowed: null
+  notEvaluated: [K8sPSPFSGroup a, ClusterAdmissionPolicyGroup d]

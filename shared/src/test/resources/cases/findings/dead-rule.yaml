@@ -37,3 +37,6 @@
 
 - case: a former group beside today's
   objects: [{kind: Role, metadata: {name: r}, rules: [*former, {<<: *former, apiGroups: [networking.k8s.io]}]}]
+
+- case: a signer's domain is asked for with its star
+  objects: [{kind: ClusterRole, metadata: {name: r}, rules: [{apiGroups: [certificates.k8s.io], resources: [signers], resourceNames: [example.com/*], verbs: [sign]}]}]

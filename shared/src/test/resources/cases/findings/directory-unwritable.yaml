@@ -25,3 +25,37 @@
   expect: [error directory-unwritable]
   says: [cannot change /v/key]
 - {<<: *disk, case: a chmod whose failure is ignored, volume: {secret: {secretName: s}}, container: {command: [sh, -c, "chmod 600 /v/key || true"]}, expect: [], says: []}
+
+- &chmod
+  case: a shell without -e goes on after a failed chmod
+  security: {runAsUser: 1, runAsGroup: 1}
+  volume: {configMap: {name: c}}
+  container: {command: [sh, -c, "chmod +x /v/run.sh\nexec app"]}
+- {<<: *chmod, case: with -e it stops, container: {command: [sh, -ec, "chmod +x /v/run.sh; app"]}, expect: [error directory-unwritable]}
+- {<<: *chmod, case: likewise with set, container: {command: [sh, -c, "set -o errexit; chmod +x /v/run.sh; app"]}, expect: [error directory-unwritable]}
+- {<<: *chmod, case: the last command gives the exit code, container: {command: [sh, -c, "app; chmod +x /v/run.sh"]}, expect: [error directory-unwritable]}
+
+- &chown
+  case: only root gives a directory away
+  security: {runAsUser: 1, runAsGroup: 1, fsGroup: 1}
+  volume: {emptyDir: {}}
+  container: {command: [chown, -R, "1:1", /v]}
+  expect: [error directory-unwritable]
+  says: [uid 1 may not chown /v, remove the chown]
+- {<<: *chown, case: only an owner changes a mode, container: {command: [chmod, "700", /v]}, says: [may not chmod /v]}
+- {<<: *chown, case: root without the capability, security: {runAsUser: 0}, container: {command: [chown, "1", /v], securityContext: {capabilities: {drop: [ALL]}}}, says: [CHOWN]}
+- {<<: *chown, case: root with it, security: {runAsUser: 0}, expect: [], says: []}
+- {<<: *chown, case: a chown by an unknown user, security: {}, expect: [], says: []}
+- {<<: *chown, case: a chmod of what it made, container: {command: [sh, -ec, "mkdir /v/d; chmod 700 /v/d"]}, expect: [], says: []}
+- {<<: *chown, case: a copy is no cure for a chown, volume: {secret: {secretName: s}}, says: [write somewhere else]}
+
+- &data
+  case: an image's data directory is read-only
+  volume: {configMap: {name: c}}
+  mount: {mountPath: /var/lib/grafana}
+  container: {image: "grafana/grafana:11"}
+  expect: [error directory-unwritable]
+  says: [write somewhere else]
+- {<<: *data, case: a variable moves it, container: {image: "grafana/grafana:11", env: [{name: GF_PATHS_DATA, value: /d}]}, expect: [], says: []}
+- {<<: *data, case: a flag moves it, mount: {mountPath: /prometheus}, container: {image: "prom/prometheus:v3", args: [--storage.tsdb.path=/d]}, expect: [], says: []}
+- {<<: *data, case: an entrypoint cannot chown it, mount: {mountPath: /data/db}, container: {image: "mongo:8"}}

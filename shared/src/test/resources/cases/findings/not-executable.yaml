@@ -9,3 +9,14 @@
 - {<<: *script, case: for the owner only, security: {runAsUser: 1, fsGroup: 2}, volume: {configMap: {name: c, defaultMode: 0744}}, says: ["0550"]}
 - {<<: *script, case: run by a shell, container: {command: [sh, /v/run.sh]}, expect: []}
 - {<<: *script, case: with an x bit, volume: {configMap: {name: c, defaultMode: 0555}}, expect: []}
+
+- case: the cure leaves the files to the user that the entrypoint switches to
+  security: {runAsUser: 0}
+  volume: {configMap: {name: c}}
+  container: {image: "postgres:16", readinessProbe: {exec: {command: [/v/ready.sh]}}}
+  expect: [error not-executable]
+  says: ["set defaultMode: 0555"]
+
+- case: the items of an array are not run
+  volume: {configMap: {name: c}}
+  container: {command: [bash, -c, "FILES=(\n  /v/schema.sql\n)\napp"]}

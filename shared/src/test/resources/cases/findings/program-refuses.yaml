@@ -42,3 +42,36 @@
   mount: {mountPath: /var/lib/postgresql/data}
   expect: [warning program-refuses]
 - {<<: *postgres, case: unless its entrypoint starts as root and takes it, security: {}, expect: []}
+
+- case: a configuration file need not stay executable
+  volume: {configMap: {name: c, defaultMode: 0777, items: [{key: my.cnf, path: my.cnf}]}}
+  mount: {mountPath: /etc/mysql/conf.d}
+  container: {image: "mysql:8"}
+  expect: [error program-refuses]
+  says: ["set defaultMode: 0444"]
+
+- case: a key in the data directory is mounted by itself before it is copied
+  security: {runAsUser: 999, runAsGroup: 999, fsGroup: 999}
+  volume: {secret: {secretName: s, items: [{key: key, path: key}]}}
+  mount: {mountPath: /data/db}
+  container: {image: "mongo:8", args: [--keyFile, /data/db/key]}
+  expect: [error program-refuses, error directory-unwritable]
+  says: [mount the file by itself, private copy of /data/db/key]
+
+- case: no cure freezes a token
+  security: {runAsUser: 1, runAsGroup: 1}
+  volume: {projected: {sources: [{secret: {name: s, items: [{key: p, path: p}]}}, {serviceAccountToken: {path: token}}]}}
+  container: {command: [pg_dump], env: [{name: PGPASSFILE, value: /v/p}]}
+  expect: [error program-refuses]
+  says: [found no change]
+
+- &envFrom
+  case: an unread envFrom may set PGDATA
+  security: {runAsUser: 999, runAsGroup: 999, fsGroup: 999}
+  volume: {emptyDir: {}}
+  mount: {mountPath: /var/lib/postgresql/data}
+  container: {image: "postgres:16", envFrom: [{secretRef: {name: s}}]}
+  expect: [warning program-refuses]
+  says: [if Secret s does not set PGDATA]
+- {<<: *envFrom, case: its keys show that it does not, given: [{kind: Secret, metadata: {name: s}, data: {OTHER: ""}}], expect: [error program-refuses], says: []}
+- {<<: *envFrom, case: or that it does, given: [{kind: Secret, metadata: {name: s}, data: {PGDATA: ""}}], expect: [], says: []}

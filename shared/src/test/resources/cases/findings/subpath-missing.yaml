@@ -19,3 +19,20 @@
 - case: a directory of an emptyDir may have a dot
   volume: {emptyDir: {}}
   mount: {subPath: conf.d}
+
+- &forgotten
+  case: a script that is mounted without a subPath
+  security: {runAsUser: 0}
+  volume: {configMap: {name: c, defaultMode: 0755, items: [{key: run.sh, path: run.sh}]}}
+  mount: {mountPath: /app/run.sh}
+  container: {command: [/app/run.sh]}
+  expect: [error subpath-missing]
+  says: ["add subPath: run.sh"]
+- {<<: *forgotten, case: nothing is seen to use it, container: {}, expect: [warning subpath-missing]}
+- {<<: *forgotten, case: the directory is meant, container: {command: [/app/run.sh/run.sh]}, expect: [], says: []}
+- <<: *forgotten
+  case: a key file that is mounted without one
+  volume: {secret: {secretName: s, defaultMode: 0400, items: [{key: key, path: key}]}}
+  mount: {mountPath: /k/key}
+  container: {command: [mongod, --keyFile, /k/key]}
+  says: ["add subPath: key"]

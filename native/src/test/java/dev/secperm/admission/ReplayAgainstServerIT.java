@@ -83,8 +83,17 @@ class ReplayAgainstServerIT {
         try (Cluster cluster = new Cluster()) {
             for (JsonNode role : Json.query(ours, ".roles[] | select(has(\"rules\"))")) {
                 assertThat(role.get("rules"))
-                        .isEqualTo(cluster.get("clusterrole/"
-                                        + role.at("/metadata/name").asText())
+                        .isEqualTo(cluster.shell()
+                                .run(
+                                        "kubectl",
+                                        "get",
+                                        role.get("kind").asText(),
+                                        role.at("/metadata/name").asText(),
+                                        "-n",
+                                        "kube-system",
+                                        "-o",
+                                        "json")
+                                .json()
                                 .get("rules"));
             }
         }

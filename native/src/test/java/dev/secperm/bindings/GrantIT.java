@@ -190,4 +190,56 @@ class GrantIT {
                 .contains(".Release.Name `-app`")
                 .doesNotContain("release-name");
     }
+
+    @Test
+    void aCopiedClusterBindingIsNamedAfterTheReleaseAndItsNamespace() throws IOException {
+        Shell shell = Shell.in(folder);
+        assumeTrue(shell.run("sh", "-c", "helm version").exit() == 0, "needs Helm");
+        List<String> input = List.of(
+                deployment("api", "release-name-app", false),
+                deployment("agent", "release-name-app", true),
+                "{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: release-name-view}, roleRef: {kind: ClusterRole, name: view}, subjects: [{kind: ServiceAccount, name: release-name-app, namespace: default}]}");
+        Files.writeString(
+                Files.createDirectories(folder.resolve("chart/templates")).resolve("grants.yaml"),
+                grant(input, "--for", "psp", "--helm"));
+        Files.writeString(folder.resolve("chart/Chart.yaml"), "{apiVersion: v2, name: app, version: 1.0.0}");
+
+        String rendered = shell.run("helm", "template", "shop", "./chart", "-n", "east", "--set", "rbac.create=true")
+                .exits(0)
+                .out();
+
+        assertThat(Json.texts(
+                        Json.documents(rendered),
+                        ".items[] | select(.kind == \"ClusterRoleBinding\") | .metadata.name"))
+                .containsExactly("shop-view-east-app-privileged");
+    }
+
+    @Test
+    void theGrantedSccIsOneThatAdmitsThePod() {
+        String plain = deployment("api", "app", false);
+        String pinned = plain.replace("{labels:", "{annotations: {openshift.io/required-scc: nonroot-v2}, labels:");
+        String root = plain.replace("privileged: false", "runAsUser: 0");
+        String granted = ".items[].rules[]?.resourceNames[]";
+
+        assertThat(Json.texts(Json.documents(grant(List.of(pinned), "--for", "scc", "--openshift")), granted))
+                .containsExactly("nonroot-v2");
+        assertThat(Json.texts(
+                        Json.documents(
+                                grant(List.of(root), "--for", "scc", "--openshift", "--policy", "privileged=anyuid")),
+                        granted))
+                .containsExactly("anyuid");
+    }
+
+    @Test
+    void aFixNamesTheWorkloadThatHasTooMuch() {
+        String use =
+                "{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: use}, roleRef: {kind: ClusterRole, name: 'system:openshift:scc:privileged'}, subjects: [{kind: ServiceAccount, name: app}]}";
+
+        assertThat(Shell.inRoot()
+                        .reading(
+                                stream(List.of(deployment("agent", "app", true), deployment("api", "app", false), use)))
+                        .secperm("fix", "-f", "-", "--openshift")
+                        .err())
+                .contains("[account-overprivileged]: Deployment default/api:");
+    }
 }

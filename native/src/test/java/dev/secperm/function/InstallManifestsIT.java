@@ -81,6 +81,19 @@ class InstallManifestsIT {
         }
     }
 
+    @Test
+    void aNamespaceThatOthersUseIsNeitherLabelledNorDeleted() {
+        String namespaces = ".items[] | select(.kind == \"Namespace\") | .metadata.name";
+        assertThat(Json.texts(install("-n", "hooks"), namespaces)).containsExactly("hooks");
+        assertThat(Json.texts(install("-n", "kube-system"), namespaces)).isEmpty();
+        try (Cluster cluster = new Cluster()) {
+            String[] command = {"install", "--image", "x", "--cert-manager", "-n", cluster.namespace()};
+            assertThat(cluster.shell().secperm(command).exits(0).out()).doesNotContain("kind: Namespace\n");
+            cluster.kubectl("label", "namespace", cluster.namespace(), "app.kubernetes.io/name=secperm");
+            assertThat(cluster.shell().secperm(command).exits(0).out()).contains("kind: Namespace\n");
+        }
+    }
+
     private static JsonNode install(String... flags) {
         String printed = Shell.inRoot()
                 .run(Stream.concat(

@@ -1,11 +1,13 @@
 # The parts of an installation. InstallManifests picks among them, and replaces each value that starts with $.
 
-base:
+namespace:
 - apiVersion: v1
   kind: Namespace
   metadata:
     name: $namespace
-    labels: {pod-security.kubernetes.io/enforce: restricted}
+    labels: {app.kubernetes.io/name: secperm, pod-security.kubernetes.io/enforce: restricted}
+
+base:
 - apiVersion: apiextensions.k8s.io/v1
   kind: CustomResourceDefinition
   metadata: {name: identitypolicies.secperm.dev}

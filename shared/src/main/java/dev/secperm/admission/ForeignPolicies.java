@@ -1,5 +1,6 @@
 package dev.secperm.admission;
 
+import dev.secperm.admission.request.Match;
 import dev.secperm.admission.request.Remarks;
 import dev.secperm.admission.request.Review;
 import dev.secperm.admission.request.WebhookScope;
@@ -41,6 +42,11 @@ record ForeignPolicies(Policies policies) {
                     .forEach(policy -> add(
                             review, policy.ref(), "secperm does not replay this kind", kind == Kind.MUTATING_POLICY));
         }
+        for (Resource policy : review.snapshot().otherPolicies()) {
+            if (mayRefuse(policy, review)) {
+                add(review, policy.ref(), "secperm does not replay this kind", false);
+            }
+        }
         // In a cluster, Kyverno's webhooks stand for its policies, so these are not fetched.
         for (Kind kind : KYVERNO) {
             for (Resource policy :
@@ -58,6 +64,18 @@ record ForeignPolicies(Policies policies) {
                 }
             }
         }
+    }
+
+    private static boolean mayRefuse(Resource policy, Review review) {
+        Mapping spec = policy.spec();
+        if (policy.constraint()) {
+            Match match = Match.of(spec.mapping("match"));
+            return !List.of("dryrun", "warn").contains(spec.text("enforcementAction", "deny"))
+                    && match.takesRequest(review)
+                    && match.takesObject(review) != Truth.NO;
+        }
+        return List.of("", review.request().namespace()).contains(policy.ref().namespace())
+                && (takes(policy, review) || WebhookScope.of(spec).takes(review) != Truth.NO);
     }
 
     private static boolean takes(Resource policy, Review review) {

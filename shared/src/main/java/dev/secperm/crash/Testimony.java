@@ -61,8 +61,7 @@ public record Testimony(Map<String, List<Complaint>> byContainer) {
                         complaint.path(), need, complaint.check(), container.identity(), List.of(), complaint.cause()));
             }
         }
-        return new ContainerFiles(
-                container.container(), container.identity(), container.mounts(), container.files(), uses);
+        return container.with(container.files(), uses);
     }
 
     /** Where the message does not say what was tried, a file that can be read was presumably to be written. */

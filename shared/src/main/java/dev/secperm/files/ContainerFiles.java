@@ -2,6 +2,7 @@ package dev.secperm.files;
 
 import dev.secperm.evidence.Judgement;
 import dev.secperm.files.access.Access;
+import dev.secperm.files.commands.FailedChange;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.MountTable;
@@ -12,10 +13,25 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** One container's identity, its files, and what it needs of them. */
+/**
+ * One container's identity, its files, and what it needs of them.
+ *
+ * @param dropped the user that its image's entrypoint switches to, if any
+ */
 public record ContainerFiles(
-        Container container, Identity identity, MountTable mounts, List<FileEntry> files, List<FileUse> uses) {
+        Container container,
+        Identity identity,
+        MountTable mounts,
+        List<FileEntry> files,
+        List<FileUse> uses,
+        @Nullable Identity dropped,
+        List<FailedChange> failedChanges) {
+    public ContainerFiles with(List<FileEntry> otherFiles, List<FileUse> otherUses) {
+        return new ContainerFiles(container, identity, mounts, otherFiles, otherUses, dropped, failedChanges);
+    }
+
     public Judgement can(Access access, FileEntry file) {
         return mounts.judge(identity, access, file);
     }

@@ -113,8 +113,8 @@ public final class FileModel {
         MountTable atStart = new MountTable(container, volumes, environment::expand, null);
         MountTable mounts = atStart;
         List<Invocation> commands = Commands.of(container, environment, mounts);
-        Map<String, VolumeState> edited =
-                VolumeEdits.follow(container, identity, environment, commands, volumes, mounts);
+        VolumeEdits.Result edits = VolumeEdits.follow(container, identity, environment, commands, volumes, mounts);
+        Map<String, VolumeState> edited = edits.volumes();
         if (edited != volumes || observation != null) {
             mounts = new MountTable(container, edited, environment::expand, observation);
         }
@@ -122,13 +122,20 @@ public final class FileModel {
         for (Mount mount : mounts.mounts()) {
             listed.addAll(mounts.list(mount));
         }
-        List<FileUse> uses =
-                Uses.of(new Scene(container, image, known, identity, environment, commands, atStart, mounts, listed));
+        Scene scene = new Scene(container, image, known, identity, environment, commands, atStart, mounts, listed);
+        List<FileUse> uses = Uses.of(scene);
         if (container.role() == Container.Role.INIT) {
             volumes = afterInit(container, identity, commands, mounts, edited);
         }
         keepSubPaths(atStart);
-        return new ContainerFiles(container, identity, mounts, withNamedFiles(listed, uses, mounts), uses);
+        return new ContainerFiles(
+                container,
+                identity,
+                mounts,
+                withNamedFiles(listed, uses, mounts),
+                uses,
+                scene.dropped(),
+                edits.failed());
     }
 
     /** The directories that the kubelet made in an emptyDir for one container are there for the next. */

@@ -3,6 +3,7 @@ package dev.secperm.fix;
 import dev.secperm.apply.Applier;
 import dev.secperm.apply.Apply;
 import dev.secperm.apply.Obstacle;
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
@@ -83,9 +84,9 @@ public record ApplyFix(Way way, String title, List<String> costs, List<Resource>
     private static @Nullable ApplyFix grant(Apply apply, List<Resource> input) {
         Map<String, Set<Permission>> needed = new TreeMap<>();
         for (int round = 0; round < MOST_ROUNDS; round++) {
-            List<Resource> grant = manifests(apply, needed);
-            List<Apply.Outcome> outcomes = apply.run(input, grant);
+            List<Apply.Outcome> outcomes = apply.run(input, manifests(apply, needed));
             if (passes(outcomes)) {
+                dropNeedlessBinds(apply, input, needed);
                 List<String> costs = needed.entrySet().stream()
                         .flatMap(scope ->
                                 scope.getValue().stream().map(permission -> consequence(permission, scope.getKey())))
@@ -94,17 +95,37 @@ public record ApplyFix(Way way, String title, List<String> costs, List<Resource>
                         Way.GRANT,
                         "have an admin apply a grant to " + apply.actor().name(),
                         costs,
-                        grant);
+                        manifests(apply, needed));
             }
             outcomes.forEach(outcome -> outcome.obstacles()
                     .forEach(obstacle -> needed.computeIfAbsent(
                                     outcome.object().ref().namespace(), scope -> new LinkedHashSet<>())
                             .addAll(narrowest(outcome.object(), obstacle))));
-            if (needed.values().stream().flatMap(Set::stream).anyMatch(ApplyFix::tooWide)) {
+            if (needed.values().stream().flatMap(Set::stream).anyMatch(ApplyFix::tooWide)
+                    || Lists.any(outcomes, ApplyFix::bindsEverything)) {
                 return null;
             }
         }
         return null;
+    }
+
+    /** An actor that had to be given a role's rules, to create it, may then bind it anyway. */
+    private static void dropNeedlessBinds(Apply apply, List<Resource> input, Map<String, Set<Permission>> needed) {
+        for (Set<Permission> scope : needed.values()) {
+            for (Permission bind : Lists.filter(
+                    List.copyOf(scope), permission -> permission.verb().equals("bind"))) {
+                scope.remove(bind);
+                if (!passes(apply.run(input, manifests(apply, needed)))) {
+                    scope.add(bind);
+                }
+            }
+        }
+    }
+
+    /** Leave to bind such a role is cluster-admin under another name. */
+    private static boolean bindsEverything(Apply.Outcome outcome) {
+        return Lists.any(
+                outcome.obstacles(), obstacle -> obstacle.missing().contains(new Permission("*", "*", "*", "")));
     }
 
     private static List<Permission> narrowest(Resource object, Obstacle obstacle) {

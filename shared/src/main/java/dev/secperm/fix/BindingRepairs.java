@@ -83,9 +83,7 @@ public final class BindingRepairs {
         Report report = run.judge(run.objects, List.of());
         for (int round = 0; round < MOST_FIXES; round++) {
             Report.Entry next = report.findings()
-                    .filter(entry -> ABOUT_RBAC.contains(entry.finding().type())
-                            && run.tried.add(
-                                    entry.object().ref() + entry.finding().key()))
+                    .filter(entry -> ABOUT_RBAC.contains(entry.finding().type()) && run.tried.add(key(entry)))
                     .findFirst()
                     .orElse(null);
             if (next == null) {
@@ -152,7 +150,12 @@ public final class BindingRepairs {
                         ? List.of("a roleRef cannot change, so a binding that exists must be deleted and made again")
                         : plan.notes());
         Fix fix = chooser.choose(List.of(new Fix(
-                finding, title, risks, objects.get(first), changed.get(first).body())));
+                finding,
+                entry.object(),
+                title,
+                risks,
+                objects.get(first),
+                changed.get(first).body())));
         if (fix == null) {
             return before;
         }
@@ -230,15 +233,24 @@ public final class BindingRepairs {
     }
 
     private static boolean cures(Report.Entry entry, Report before, Report after) {
-        return serious(before).containsAll(serious(after))
-                && !serious(after)
-                        .contains(entry.object().ref() + entry.finding().key());
+        Set<String> known = serious(before).map(BindingRepairs::key).collect(Collectors.toSet());
+        return serious(after)
+                .allMatch(left -> !key(left).equals(key(entry))
+                        && (known.contains(key(left)) || hiddenBehind(entry.finding(), left.finding())));
     }
 
-    private static Set<String> serious(Report report) {
-        return report.findings()
-                .filter(entry -> entry.finding().severity() != Severity.INFO)
-                .map(entry -> entry.object().ref() + entry.finding().key())
-                .collect(Collectors.toSet());
+    /** Of several mistakes in one rule only the first is reported, so the next is no news. */
+    private static boolean hiddenBehind(Finding cured, Finding left) {
+        return cured.type() == FindingType.DEAD_RULE
+                && left.type() == FindingType.DEAD_RULE
+                && Objects.equals(cured.place().source(), left.place().source());
+    }
+
+    private static Stream<Report.Entry> serious(Report report) {
+        return report.findings().filter(entry -> entry.finding().severity() != Severity.INFO);
+    }
+
+    private static String key(Report.Entry entry) {
+        return entry.object().ref() + entry.finding().key();
     }
 }

@@ -9,10 +9,11 @@ import java.util.List;
 /**
  * A proved change that cures a finding.
  *
+ * @param about the object that has the finding
  * @param before the object that it changes
  * @param risks how it changes behaviour, and what it assumes
  */
-public record Fix(Finding finding, String title, List<String> risks, Resource before, Mapping after) {
+public record Fix(Finding finding, Resource about, String title, List<String> risks, Resource before, Mapping after) {
     public boolean safe() {
         return risks.isEmpty();
     }
@@ -24,6 +25,6 @@ public record Fix(Finding finding, String title, List<String> risks, Resource be
     }
 
     public Fix withRisk(String risk) {
-        return new Fix(finding, title, Lists.plus(risks, risk), before, after);
+        return new Fix(finding, about, title, Lists.plus(risks, risk), before, after);
     }
 }

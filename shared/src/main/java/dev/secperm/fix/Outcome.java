@@ -1,8 +1,10 @@
 package dev.secperm.fix;
 
 import dev.secperm.evidence.Judgement;
+import dev.secperm.evidence.Lists;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.access.Access;
+import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.uses.FileUse;
 import dev.secperm.finding.Finding;
@@ -103,19 +105,33 @@ final class Outcome {
             if (moved && (file.stat().directory() || file.path().endsWith("/*"))) {
                 continue;
             }
-            for (Access access : Access.values()) {
-                if (was.can(access, file).allowed()) {
-                    Judgement still = same == null ? Judgement.DENIED : now.can(access, same);
-                    all = all.and(
-                            still.allowed()
-                                            && was.can(access, file)
-                                                    .conditions()
-                                                    .containsAll(still.conditions())
-                                    ? Judgement.ALLOWED
-                                    : still);
-                }
+            for (Access access : worthKeeping(was, file)) {
+                all = all.and(kept(was.can(access, file), same == null ? Judgement.DENIED : now.can(access, same)));
+            }
+            // The user that an entrypoint switches to must still read what root could.
+            Identity user = was.dropped();
+            if (user != null && same != null) {
+                all = all.and(kept(
+                        was.mounts().judge(user, Access.READ, file),
+                        now.mounts()
+                                .judge(Objects.requireNonNullElse(now.dropped(), now.identity()), Access.READ, same)));
             }
         }
         return all;
+    }
+
+    /** A key or a configuration file is never run, whatever its mode allows. */
+    private static List<Access> worthKeeping(ContainerFiles container, FileEntry file) {
+        boolean data = !file.stat().directory()
+                && Lists.any(
+                        container.uses(),
+                        use -> use.check() != null && use.path().equals(file.path()));
+        return data ? List.of(Access.READ, Access.WRITE) : List.of(Access.values());
+    }
+
+    private static Judgement kept(Judgement before, Judgement after) {
+        return !before.allowed() || (after.allowed() && before.conditions().containsAll(after.conditions()))
+                ? Judgement.ALLOWED
+                : after;
     }
 }

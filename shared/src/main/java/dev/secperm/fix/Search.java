@@ -122,6 +122,7 @@ public record Search(Engine engine, @Nullable String copyImage) {
                 .toList();
         return new Fix(
                 target,
+                subject,
                 plan.edits.stream().map(Edit::title).collect(Collectors.joining("; then ")),
                 Lists.join(
                         plan.edits.stream()

@@ -44,7 +44,8 @@ public record HelmTemplates(Plan plan, String valuesKey, String renderedAs, Stri
             Need need = addition.uses();
             String policy = need == null ? "" : "$policies." + need.name();
             String yaml = literal(YamlWriter.block(templated(addition)))
-                    .replaceAll("'" + RELEASE + "([^'\\n]*)'", "{{ printf \"%s%s\" .Release.Name `$1` | quote }}")
+                    .replaceAll("'" + RELEASE + "([^'\\n]*)'", "{{ print .Release.Name `$1` | quote }}")
+                    .replace("-" + NAMESPACE + "-", "-` .Release.Namespace `-")
                     .replace("'" + NAMESPACE + "'", "{{ .Release.Namespace | quote }}")
                     .replace("'" + POLICY + "'", "{{ " + policy + " | quote }}");
             text.append(need == null ? "---\n" + yaml : "{{- if " + policy + " }}\n---\n" + yaml + "{{- end }}\n");
@@ -66,11 +67,23 @@ public record HelmTemplates(Plan plan, String valuesKey, String renderedAs, Stri
         }
         Binding binding = Binding.of(object);
         ObjectRef account = binding.subjects().get(0).ref();
+        body = Pointer.of("metadata", "name").set(body, bindingName(object.ref(), account));
         body = Pointer.of("subjects", "0", "namespace").set(body, Nodes.of(NAMESPACE));
         body = ofRelease(account) ? Pointer.of("subjects", "0", "name").set(body, carried(account.name())) : body;
         return ofRelease(binding.role())
                 ? Pointer.of("roleRef", "name").set(body, carried(binding.role().name()))
                 : body;
+    }
+
+    /** A copied binding ends in its account's name, and outside the account's namespace in that too. */
+    private Node bindingName(ObjectRef binding, ObjectRef account) {
+        boolean outside = !binding.namespace().equals(account.namespace());
+        String ending = (outside ? "-" + account.namespace() : "") + "-" + account.name();
+        if (!binding.name().endsWith(ending)) {
+            return carried(binding.name());
+        }
+        String stem = binding.name().substring(0, binding.name().length() - ending.length());
+        return Nodes.of(RELEASE + suffix(stem) + (outside ? "-" + NAMESPACE : "") + suffix(account.name()));
     }
 
     private boolean ofRelease(ObjectRef ref) {

@@ -4,12 +4,14 @@ import dev.secperm.admission.Replay;
 import dev.secperm.admission.constraints.Selection;
 import dev.secperm.admission.constraints.Width;
 import dev.secperm.admission.podsecurity.PodSecurityLevel;
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Resource;
 import dev.secperm.snapshot.KubernetesVersion;
 import dev.secperm.snapshot.Schema;
 import dev.secperm.workload.Pods;
 import dev.secperm.workload.Workload;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,5 +45,20 @@ public record Need(String name, int width) {
         List<Resource> admitting = policies.admitting(replay.unjudgedPod(workload));
         Resource least = admitting.isEmpty() ? null : admitting.get(raised(workload) ? admitting.size() - 1 : 0);
         return least == null ? null : new Need(least.ref().name(), Width.of(least));
+    }
+
+    /** The least level whose policy admits it, taking one that is not among the policies on trust. Null if there is none. */
+    public static @Nullable Need level(
+            Selection policies, Map<String, String> policyOfLevel, Workload workload, Replay replay) {
+        List<String> admitting = Lists.map(
+                policies.admitting(replay.unjudgedPod(workload)),
+                policy -> policy.ref().name());
+        return Stream.of(level(workload), PRIVILEGED)
+                .filter(level -> {
+                    String policy = policyOfLevel.getOrDefault(level.name, level.name);
+                    return !policies.has(policy) || admitting.contains(policy);
+                })
+                .findFirst()
+                .orElse(null);
     }
 }

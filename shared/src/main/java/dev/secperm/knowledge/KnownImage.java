@@ -20,6 +20,7 @@ public record KnownImage(
         Map<String, String> env,
         Entrypoint entrypoint,
         List<String> writes,
+        List<String> movedBy,
         String source) {
 
     public static final List<KnownImage> ALL = Table.load("images.yaml", KnownImage::of);
@@ -69,6 +70,7 @@ public record KnownImage(
                         entrypoint.texts("chowns"),
                         entrypoint.texts("chmods")),
                 row.texts("writes"),
+                row.texts("movedBy"),
                 row.requiredText("source", "an image").value());
     }
 }

@@ -9,15 +9,31 @@ import org.jspecify.annotations.Nullable;
 public record Resource(
         ObjectRef ref, String apiVersion, @Nullable Kind kind, Mapping body) {
     private static final Pattern OTHER_CLUSTER_KINDS = Pattern.compile(
-            "Cluster.+|CustomResourceDefinition|APIService|(Priority|Runtime|Ingress|Gateway|VolumeSnapshot)Class|.+AdmissionPolicyBinding|CertificateSigningRequest|FlowSchema|PriorityLevelConfiguration");
+            "Cluster.+|CustomResourceDefinition|APIService|(Priority|Runtime|Ingress|Gateway|VolumeSnapshot)Class|.+AdmissionPolicyBinding|CertificateSigningRequest|FlowSchema|PriorityLevelConfiguration|ValidatingPolicy");
+    private static final String CONSTRAINTS = "constraints.gatekeeper.sh/";
 
     public static Resource of(Mapping body, String apiVersion, String title, String defaultNamespace) {
         Kind kind = Kind.of(apiVersion, title);
         Mapping metadata = body.mapping("metadata");
-        boolean namespaced = kind == null ? !OTHER_CLUSTER_KINDS.matcher(title).matches() : kind.namespaced();
+        boolean namespaced = kind == null
+                ? !OTHER_CLUSTER_KINDS.matcher(title).matches() && !apiVersion.startsWith(CONSTRAINTS)
+                : kind.namespaced();
         String namespace = namespaced ? metadata.text("namespace", defaultNamespace) : "";
         String name = metadata.text("name", metadata.text("generateName", ""));
         return new Resource(new ObjectRef(title, namespace, name), apiVersion, kind, body);
+    }
+
+    /** A Gatekeeper constraint, whose kind is whatever its template says. */
+    public boolean constraint() {
+        return apiVersion.startsWith(CONSTRAINTS);
+    }
+
+    /** Whether it may refuse pods, although secperm has no {@link Kind} for it. */
+    public boolean otherPolicy() {
+        return constraint()
+                || (apiVersion.startsWith("policies.kubewarden.io/")
+                        && ref.kind().endsWith("PolicyGroup"))
+                || (apiVersion.startsWith("policies.kyverno.io/") && ref.kind().endsWith("ValidatingPolicy"));
     }
 
     public Mapping metadata() {

@@ -1,5 +1,6 @@
 package dev.secperm.rbac;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Kind;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +50,9 @@ public record Can(
                         .map(held -> miss(held, wanted))
                         .filter(Objects::nonNull)
                         .map(miss -> grant.describe() + " allows it " + miss));
+        Stream<String> unresolved = standing.grants().stream()
+                .filter(grant -> grant.rules() == null)
+                .map(grant -> grant.describe() + " might allow it, but that role is not known");
         return new Can(
                 standing,
                 wanted,
@@ -57,6 +61,7 @@ public record Can(
                                 wanted.verb().matches("[^A-Z]*")
                                         ? Stream.<String>of()
                                         : Stream.of("verbs are written in lower case"),
+                                unresolved,
                                 scoped,
                                 elsewhere,
                                 nearby)
@@ -72,7 +77,13 @@ public record Can(
         if (server != null) {
             return server;
         }
-        return (byRbac() || standing.withheld().isEmpty()) ? Boolean.valueOf(byRbac()) : null;
+        // Every cluster has many more system roles than secperm lists.
+        boolean gaps = !standing.withheld().isEmpty()
+                || Lists.any(
+                        standing.grants(),
+                        grant -> grant.rules() == null
+                                && grant.binding().role().name().startsWith("system:"));
+        return (byRbac() || !gaps) ? Boolean.valueOf(byRbac()) : null;
     }
 
     public boolean byRbac() {

@@ -63,7 +63,9 @@ final class DeadRules {
                         path.child("verbs").child(i).set(role, Nodes.of(meant)));
             }
         }
-        return rule.names().stream().anyMatch(name -> name.length() > 1 && name.contains("*"))
+        // The checks on certificate requests ask for DOMAIN/* by that very name.
+        return !rule.resources().contains("signers")
+                        && rule.names().stream().anyMatch(name -> name.length() > 1 && name.contains("*"))
                 ? dead(rule, "resourceNames has no wildcard", "each is compared as a whole name", "", null)
                 : rule.names().contains("*")
                         ? dead(

@@ -107,7 +107,6 @@ public record WorkloadReport(
         if (asked != null && files.stream().noneMatch(file -> file.path().equals(path))) {
             files.add(0, asked);
         }
-        return new ContainerFiles(
-                container.container(), container.identity(), container.mounts(), files, container.uses());
+        return container.with(files, container.uses());
     }
 }

@@ -1,6 +1,8 @@
 package dev.secperm.snapshot;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Nodes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -17,6 +19,15 @@ public record Selector(List<Term> terms) {
                 case "Exists" -> value != null;
                 default -> value == null;
             };
+        }
+
+        private boolean excludes(Term other) {
+            return key.equals(other.key)
+                    && switch (operator) {
+                        case "In" -> values.stream().noneMatch(value -> other.matches(Nodes.mapping(key, value)));
+                        case "DoesNotExist" -> !other.matches(Mapping.EMPTY);
+                        default -> false;
+                    };
         }
     }
 
@@ -38,6 +49,11 @@ public record Selector(List<Term> terms) {
 
     public boolean matches(Mapping labels) {
         return terms.isEmpty() || terms.stream().allMatch(term -> term.matches(labels));
+    }
+
+    /** True only if no labels can match both. */
+    public boolean excludes(Selector other) {
+        return Lists.any(terms, mine -> Lists.any(other.terms, its -> mine.excludes(its) || its.excludes(mine)));
     }
 
     /** As kubectl's {@code -l} takes it. */

@@ -5,6 +5,7 @@ import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -26,6 +27,7 @@ public final class Snapshot {
     private final Map<Query, Map<String, Resource>> byNamespace = new HashMap<>();
     private final Map<Query, Resource> inAnyNamespace = new HashMap<>();
     private final Map<Query, Resource> volumeOfClaim = new HashMap<>();
+    private final List<Resource> otherPolicies = new ArrayList<>();
     private final Set<Query> wanted;
     private long revision;
     private boolean holdsPolicies;
@@ -72,6 +74,10 @@ public final class Snapshot {
     public void add(Resource resource) {
         Kind kind = resource.kind();
         if (kind == null) {
+            if (resource.otherPolicy()) {
+                otherPolicies.add(resource);
+                holdsPolicies = true;
+            }
             return;
         }
         revision++;
@@ -133,6 +139,11 @@ public final class Snapshot {
         return byNamespace.getOrDefault(Query.all(kind, namespace), Map.of()).values();
     }
 
+    /** Those from files. In a cluster, their webhooks stand for them. */
+    public List<Resource> otherPolicies() {
+        return Collections.unmodifiableList(otherPolicies);
+    }
+
     /** The namespaces that hold a known object of this kind, sorted. */
     public List<String> namespacesOf(Kind kind) {
         return byNamespace.keySet().stream()
@@ -149,6 +160,7 @@ public final class Snapshot {
         byNamespace.forEach((query, named) -> copy.byNamespace.put(query, new LinkedHashMap<>(named)));
         copy.inAnyNamespace.putAll(inAnyNamespace);
         copy.volumeOfClaim.putAll(volumeOfClaim);
+        copy.otherPolicies.addAll(otherPolicies);
         copy.holdsPolicies = holdsPolicies;
         copy.backed = backed;
         copy.version = version;

@@ -7,6 +7,7 @@
   env: {HOME: /data/db}
   entrypoint: {dropsTo: 999, chowns: [/data/db, /data/configdb]}
   writes: [/data/db]
+  movedBy: [--dbpath, --config, -f]
   source: docker-library/mongo 8.0/Dockerfile, 8.0/docker-entrypoint.sh
 
 - &postgres
@@ -44,6 +45,7 @@
   accounts: ["999:999"]
   entrypoint: {dropsTo: 999, chowns: [/var/lib/mysql]}
   writes: [/var/lib/mysql]
+  movedBy: [--datadir]
   source: docker-library/mysql Dockerfile.oracle, docker-entrypoint.sh
 
 - repositories: [library/mariadb]
@@ -52,6 +54,7 @@
   accounts: ["999:999"]
   entrypoint: {dropsTo: 999, chowns: [/var/lib/mysql]}
   writes: [/var/lib/mysql]
+  movedBy: [--datadir]
   source: MariaDB/mariadb-docker 11.8/Dockerfile, Dockerfile-ubi.template, docker-entrypoint.sh
 
 - &redis
@@ -74,6 +77,7 @@
   env: {HOME: /var/lib/rabbitmq}
   entrypoint: {dropsTo: 100, chowns: [/var/lib/rabbitmq]}
   writes: [/var/lib/rabbitmq]
+  movedBy: [RABBITMQ_MNESIA_BASE]
   source: docker-library/rabbitmq Dockerfile-alpine.template, Dockerfile-ubuntu.template, docker-entrypoint.sh
 - {<<: *rabbitmq, tag: null, accounts: ["999:999"], entrypoint: {dropsTo: 999, chowns: [/var/lib/rabbitmq]}}
 
@@ -155,6 +159,7 @@
   userName: nobody
   accounts: ["65534:65534"]
   writes: [/prometheus]
+  movedBy: [--storage.tsdb.path, --storage.agent.path]
   source: prometheus/prometheus Dockerfile, Dockerfile.distroless
 
 - repositories: [prom/alertmanager, prometheus/alertmanager, prom/node-exporter, prometheus/node-exporter]
@@ -168,6 +173,7 @@
   user: "472"
   accounts: ["472:0"]
   writes: [/var/lib/grafana]
+  movedBy: [GF_PATHS_DATA]
   source: grafana/grafana Dockerfile
 
 - repositories: [grafana/loki]
@@ -180,6 +186,7 @@
   userName: jenkins
   accounts: ["1000:1000"]
   writes: [/var/jenkins_home]
+  movedBy: [JENKINS_HOME]
   source: jenkinsci/docker debian/Dockerfile
 
 # USER is 1000:0, but the kubelet passes on only the uid, so the group comes from /etc/passwd.
@@ -188,6 +195,7 @@
   user: "1000"
   accounts: ["1000:1000"]
   writes: [/usr/share/elasticsearch/data]
+  movedBy: [path.data]
   source: elastic/elasticsearch distribution/docker/src/docker/dockerfiles/default/Dockerfile; elastic/dockerfiles elasticsearch/Dockerfile
 
 - repositories: [keycloak/keycloak]

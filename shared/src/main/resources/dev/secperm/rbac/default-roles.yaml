@@ -1,5 +1,5 @@
 # The roles and bindings of a new Kubernetes 1.34 cluster that reach ordinary users and accounts.
-# DefaultRolesIT compares them with a real API server's.
+# ReplayAgainstServerIT compares them with a real API server's.
 
 - <<: &role {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole}
   metadata: {name: cluster-admin}
@@ -97,6 +97,11 @@
   rules:
   - {verbs: [create], apiGroups: [authentication.k8s.io], resources: [tokenreviews]}
   - {verbs: [create], apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews]}
+- <<: *role
+  kind: Role
+  metadata: {name: extension-apiserver-authentication-reader, namespace: kube-system}
+  rules:
+  - {verbs: [get, list, watch], apiGroups: [""], resources: [configmaps], resourceNames: [extension-apiserver-authentication]}
 - <<: &binding {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding}
   metadata: {name: cluster-admin}
   roleRef: {kind: ClusterRole, name: cluster-admin}

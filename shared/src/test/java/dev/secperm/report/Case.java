@@ -134,11 +134,10 @@ record Case(String table, Mapping row) {
 
     private static Resource resourceOf(Mapping body) {
         String title = body.text("kind", "");
-        return Resource.of(
-                body.with("apiVersion", Nodes.of(Kind.named(title).apiVersion())),
-                Kind.named(title).apiVersion(),
-                title,
-                "default");
+        String apiVersion = Kind.named(title) == null
+                ? body.text("apiVersion")
+                : Kind.named(title).apiVersion();
+        return Resource.of(body.with("apiVersion", Nodes.of(apiVersion)), apiVersion, title, "default");
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.secperm.plugin.cli;
 
+import dev.secperm.admission.Replay;
 import dev.secperm.admission.constraints.Sccs;
 import dev.secperm.admission.constraints.Selection;
 import dev.secperm.grant.HelmTemplates;
@@ -110,25 +111,31 @@ final class GrantCommand implements Action {
 
     private Plan plan(Workspace workspace, Kind kind, Set<ObjectRef> refused) {
         Engine engine = workspace.engine();
+        Map<String, String> names =
+                new HashMap<>(kind == Kind.SCC ? Map.of(Need.NONPRIVILEGED.name(), "restricted-v2") : Map.of());
+        names.putAll(policies);
         List<Map.Entry<Workload, Need>> needs = new ArrayList<>();
         refused.clear();
         for (Workload workload : workspace.subjects().stream()
                 .map(Workload::of)
                 .filter(Objects::nonNull)
                 .toList()) {
-            Selection given = helm || !policies.isEmpty()
-                    ? null
-                    : engine.chain().selections(engine.replay().unjudgedPod(workload)).stream()
-                            .filter(selection -> selection.kind() == kind)
-                            .findFirst()
-                            .orElse(null);
-            Optional.ofNullable(given == null ? Need.level(workload) : Need.among(given, workload, engine.replay()))
+            Optional.ofNullable(need(workload, engine, kind, names))
                     .ifPresentOrElse(need -> needs.add(Map.entry(workload, need)), () -> refused.add(workload.ref()));
         }
-        Map<String, String> names =
-                new HashMap<>(kind == Kind.SCC ? Map.of(Need.NONPRIVILEGED.name(), "restricted-v2") : Map.of());
-        names.putAll(policies);
         return new Planner(engine.snapshot(), kind, names).plan(needs, workspace.subjects());
+    }
+
+    private @Nullable Need need(Workload workload, Engine engine, Kind kind, Map<String, String> policyOfLevel) {
+        Replay replay = engine.replay();
+        for (Selection given : engine.chain().selections(replay.unjudgedPod(workload))) {
+            if (given.kind() == kind) {
+                return helm || !policies.isEmpty()
+                        ? Need.level(given, policyOfLevel, workload, replay)
+                        : Need.among(given, workload, replay);
+            }
+        }
+        return Need.level(workload);
     }
 
     private List<String> doubts(Workspace workspace, Kind kind) {

@@ -1,7 +1,10 @@
 package dev.secperm.plugin.cli;
 
 import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Mapping;
 import dev.secperm.plugin.api.ApiClient;
+import dev.secperm.plugin.api.ApiPath;
+import dev.secperm.plugin.api.Reply;
 import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.plugin.host.Host;
@@ -11,6 +14,7 @@ import dev.secperm.plugin.install.Installation;
 import dev.secperm.plugin.kubeconfig.ConnectionFlags;
 import dev.secperm.plugin.kubeconfig.Connections;
 import dev.secperm.plugin.output.ManifestText;
+import dev.secperm.snapshot.Query;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +34,7 @@ import picocli.CommandLine.Option;
         optionListHeading = "%nFlags:%n",
         footer = {
             "",
-            "Nothing is applied. The cluster is only read, to keep the certificate of an earlier installation.",
+            "Nothing is applied. The cluster is only read, to keep its certificate and a namespace that others use.",
             "",
             "Examples:",
             "  kubectl secperm install --image IMAGE | kubectl apply -f -",
@@ -38,6 +42,12 @@ import picocli.CommandLine.Option;
         })
 final class InstallCommand implements Action {
     private static final Pattern DNS_LABEL = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
+
+    /** What the cluster holds already. */
+    private record Earlier(
+            @Nullable Mapping namespace, @Nullable String certificate) {
+        static final Earlier NOTHING = new Earlier(null, null);
+    }
 
     enum Platform {
         KNATIVE,
@@ -116,9 +126,20 @@ final class InstallCommand implements Action {
     @Override
     public ExitCode run(Host host) {
         Installation choices = choices();
+        Earlier earlier =
+                certManager && choices.namespace().equals(Installation.HOME) ? Earlier.NOTHING : earlier(choices, host);
         Certificate certificate =
-                certManager ? null : Certificate.after(installed(choices, host), choices.serverName(), rotate);
-        ManifestText.yaml(new InstallManifests(Bundled.text("install.yaml"), choices).objects(certificate), host.out());
+                certManager ? null : Certificate.after(earlier.certificate(), choices.serverName(), rotate);
+        boolean ownNamespace = choices.ownsNamespace(earlier.namespace());
+        ManifestText.yaml(
+                new InstallManifests(Bundled.text("install.yaml"), choices).objects(certificate, ownNamespace),
+                host.out());
+        if (!ownNamespace) {
+            host.tell(
+                    "note",
+                    "namespace " + choices.namespace()
+                            + " is not secperm's own, so it is left as it is; the webhook will skip every pod in it");
+        }
         if (certificate != null) {
             host.tell(
                     "note",
@@ -135,7 +156,7 @@ final class InstallCommand implements Action {
     }
 
     private Installation choices() {
-        String namespace = connection.namespaceOr("secperm-system");
+        String namespace = connection.namespaceOr(Installation.HOME);
         if (image.isBlank()) {
             throw Failure.usage("name the function's image with --image");
         } else if (platform == Platform.DEPLOYMENT && exposure != Installation.Exposure.DIRECT) {
@@ -170,18 +191,24 @@ final class InstallCommand implements Action {
                 excluded);
     }
 
-    private @Nullable String installed(Installation choices, Host host) {
+    private Earlier earlier(Installation choices, Host host) {
         try (ApiClient api = new ApiClient(Connections.resolve(connection, host, false))) {
-            return Certificate.installed(api, choices.namespace());
+            Reply namespace = api.await(
+                    api.start(ApiPath.of(Query.one(Kind.NAMESPACE, "", choices.namespace())), ApiClient.OBJECTS));
+            return new Earlier(
+                    namespace.ok() ? namespace.body() : null,
+                    certManager ? null : Certificate.installed(api, choices.namespace()));
         } catch (Failure e) {
             if (e.code() != ExitCode.NO_ANSWER) {
                 throw e;
             }
             host.tell(
                     "warning",
-                    "no earlier certificate could be looked for (" + e.getMessage()
-                            + "). Over a running installation, a new one makes calls fail for about a minute");
-            return null;
+                    "no earlier installation could be looked for (" + e.getMessage() + ")"
+                            + (certManager
+                                    ? ""
+                                    : ". Over a running one, a new certificate makes calls fail for about a minute"));
+            return Earlier.NOTHING;
         }
     }
 }

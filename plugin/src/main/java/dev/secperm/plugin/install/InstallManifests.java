@@ -20,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Picks and fills the parts of {@code install.yaml}. The order is safe to apply: the webhooks come last. */
 public final class InstallManifests {
-    private static final List<String> SYSTEM_NAMESPACES =
-            List.of("kube-system", "kube-node-lease", "knative-serving", "cert-manager");
 
     private final Mapping parts;
     private final Installation choices;
@@ -32,9 +30,9 @@ public final class InstallManifests {
     }
 
     /** The certificate is null if cert-manager makes it. */
-    public List<Mapping> objects(@Nullable Certificate certificate) {
+    public List<Mapping> objects(@Nullable Certificate certificate, boolean withNamespace) {
         boolean direct = choices.exposure() == Installation.Exposure.DIRECT;
-        List<String> names = new ArrayList<>(List.of("base"));
+        List<String> names = new ArrayList<>(withNamespace ? List.of("namespace", "base") : List.of("base"));
         names.addAll(
                 certificate == null
                         ? List.of("certManager")
@@ -61,7 +59,7 @@ public final class InstallManifests {
                 "$excluded",
                 Stream.of(
                                 List.of(choices.namespace(), choices.gatewayNamespace()),
-                                SYSTEM_NAMESPACES,
+                                Installation.SYSTEM_NAMESPACES,
                                 choices.excludedNamespaces())
                         .flatMap(List::stream)
                         .distinct()

@@ -1,5 +1,6 @@
 package dev.secperm.plugin.install;
 
+import dev.secperm.manifest.Mapping;
 import java.net.URI;
 import java.util.List;
 import java.util.Locale;
@@ -22,6 +23,10 @@ public record Installation(
         String failurePolicy,
         List<String> resources,
         List<String> excludedNamespaces) {
+    public static final String HOME = "secperm-system";
+
+    static final List<String> SYSTEM_NAMESPACES =
+            List.of("kube-system", "kube-node-lease", "knative-serving", "cert-manager");
     static final String NAME = "secperm";
     static final String SERVICE = "secperm-webhook";
     static final String SECRET = "secperm-tls";
@@ -41,6 +46,18 @@ public record Installation(
     /** The name that the API server verifies. */
     public String serverName() {
         return url == null ? SERVICE + "." + serviceNamespace() + ".svc" : url.getHost();
+    }
+
+    /** Whether it may label the namespace, and an uninstall delete it. {@code existing} is null if none is known. */
+    public boolean ownsNamespace(@Nullable Mapping existing) {
+        boolean shared = SYSTEM_NAMESPACES.contains(namespace)
+                || List.of("default", "kube-public", gatewayNamespace).contains(namespace);
+        return namespace.equals(HOME)
+                || (!shared
+                        && (existing == null
+                                || NAME.equals(existing.mapping("metadata")
+                                        .mapping("labels")
+                                        .text("app.kubernetes.io/name"))));
     }
 
     String serviceNamespace() {

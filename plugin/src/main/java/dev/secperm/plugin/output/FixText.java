@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 /** Fixes for people: the finding, the change, its costs, and its diff. */
 public record FixText(Page page) {
     public void fix(Fix fix, String status) {
-        heading(fix.before(), fix.finding());
+        heading(fix.about(), fix.finding());
         line(fix.safe() ? Page.Ink.GOOD : Page.Ink.WARNING, (fix.safe() ? "fix" : "unsafe fix") + status, fix.title());
         fix.costs().forEach(cost -> line(Page.Ink.FAINT, "cost", cost));
     }

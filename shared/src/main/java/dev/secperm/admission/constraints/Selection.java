@@ -6,6 +6,7 @@ import dev.secperm.admission.request.Violation;
 import dev.secperm.evidence.Attribution;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
@@ -64,12 +65,23 @@ public final class Selection {
     /** Those that would accept the pod if its account might use them, the narrowest first. */
     public List<Resource> admitting(Review review) {
         NamespaceRanges own = kind == Kind.SCC ? NamespaceRanges.of(review.namespace()) : null;
+        String only = required(review.object());
         return constraints(Objects.requireNonNullElse(own, NamespaceRanges.TYPICAL)).stream()
+                .filter(constraint ->
+                        only == null || constraint.resource().ref().name().equals(only))
                 .filter(constraint -> trial(constraint, review, "").violations.isEmpty())
                 .map(Constraint::resource)
                 .sorted(Comparator.comparingInt(Width::of)
                         .thenComparing(policy -> policy.ref().name()))
                 .toList();
+    }
+
+    public boolean has(String name) {
+        return Lists.any(policies, policy -> policy.ref().name().equals(name));
+    }
+
+    private @Nullable String required(Mapping pod) {
+        return kind == Kind.SCC ? Pods.annotations(pod).text(REQUIRED_SCC) : null;
     }
 
     /** The annotation in which a pod records its policy. */
@@ -89,8 +101,7 @@ public final class Selection {
             return;
         }
         NamespaceRanges own = kind == Kind.SCC ? NamespaceRanges.of(review.namespace()) : null;
-        String only =
-                recorded == null && kind == Kind.SCC ? Pods.annotations(pod).text(REQUIRED_SCC) : recorded;
+        String only = recorded == null ? required(pod) : recorded;
         List<Trial> trials = constraints(Objects.requireNonNullElse(own, NamespaceRanges.TYPICAL)).stream()
                 .filter(constraint ->
                         only == null || constraint.resource().ref().name().equals(only))

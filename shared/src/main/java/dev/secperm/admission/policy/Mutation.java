@@ -52,6 +52,10 @@ public record Mutation(
                     path.at(),
                     "location must end in a field, and not in one that identifies the object or its list item");
         }
+        Node constant = spec.get("set");
+        if (constant != null) {
+            FieldTypes.check(location, constant, constant.at());
+        }
         Field<String> when = spec.textField("when");
         return new Mutation(
                 resource,
@@ -103,7 +107,12 @@ public record Mutation(
                     ? computed.value.evaluate(variables)
                     : ((Effect.Constant) effect).value;
         }
-        return value == null || Nodes.same(self, value) ? self : value;
+        if (value == null || Nodes.same(self, value)) {
+            return self;
+        } else if (!(effect instanceof Effect.Constant)) {
+            FieldTypes.check(location, value, resource.spec().at());
+        }
+        return value;
     }
 
     private @Nullable Node merged(

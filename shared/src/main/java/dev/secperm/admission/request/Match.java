@@ -118,10 +118,13 @@ public record Match(
                                                 .map(Kind::named)
                                                 .allMatch(kind -> kind != null && kind.namespaced())));
         return namespaced
-                && !namespaces.isEmpty()
-                && namespaces.stream()
-                        .allMatch(namespace -> !namespace.contains("*")
-                                && (Glob.any(other.excludedNamespaces, namespace)
-                                        || !(other.namespaces.isEmpty() || Glob.any(other.namespaces, namespace))));
+                && (namespaceLabels.excludes(other.namespaceLabels)
+                        || (!namespaces.isEmpty() && namespaces.stream().allMatch(other::leavesOut)));
+    }
+
+    /** A pattern that matches another as text matches all that the other does. */
+    private boolean leavesOut(String pattern) {
+        return Glob.any(excludedNamespaces, pattern)
+                || !(pattern.contains("*") || namespaces.isEmpty() || Glob.any(namespaces, pattern));
     }
 }

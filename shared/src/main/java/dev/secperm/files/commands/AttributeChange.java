@@ -16,10 +16,16 @@ import org.jspecify.annotations.Nullable;
 record AttributeChange(Invocation command, String argument, Identity process) {
     private static final Pattern ID = Pattern.compile("[0-9]{1,10}");
 
+    Judgement right(Inode inode) {
+        return Judgement.of(
+                process.readings(),
+                inode.readings(),
+                command.name().equals("chmod") ? AttributeChange::mayChmod : this::mayChown);
+    }
+
     Inode apply(Inode inode, Cause cause) {
         boolean chmod = command.name().equals("chmod");
-        Judgement right =
-                Judgement.of(process.readings(), inode.readings(), chmod ? AttributeChange::mayChmod : this::mayChown);
+        Judgement right = right(inode);
         if (right.denied() && right.evidence().certain()) {
             return inode.because(List.of(new Cause(
                     cause.text() + ", which it has no right to do", cause.evidence(), null, cause.source(), null)));

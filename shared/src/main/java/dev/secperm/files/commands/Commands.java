@@ -38,6 +38,8 @@ public final class Commands {
             .flatMap(program -> program.commandEnv().stream())
             .toList();
     private static final Pattern WRAPPER_ARGUMENT = Pattern.compile("(?s)-.*|[0-9.]+[smh]?|[A-Za-z_][A-Za-z0-9_]*=.*");
+    private static final Pattern SSH_OPTION_BEFORE_VALUE =
+            Pattern.compile("-[46AaCfGgKkMNnqsTtVvXxYy]*[BbcDEeFIiJLlmOoPpQRSWw]");
     private static final int DEEPEST_SCRIPT = 5;
 
     private final Environment environment;
@@ -78,12 +80,8 @@ public final class Commands {
         }
         Provenance at = line.isEmpty() ? container.at() : line.get(0).at();
         add(
-                new Invocation(
-                        words,
-                        List.of(),
-                        false,
-                        workingDirectory,
-                        new Invocation.Origin("the command", at, true, command.isEmpty())),
+                Invocation.of(
+                        words, workingDirectory, new Invocation.Origin("the command", at, true, command.isEmpty())),
                 0);
     }
 
@@ -92,10 +90,8 @@ public final class Commands {
         if (!command.isEmpty()) {
             List<String> words = command.stream().map(Field::value).toList();
             add(
-                    new Invocation(
+                    Invocation.of(
                             words,
-                            List.of(),
-                            false,
                             workingDirectory,
                             new Invocation.Origin(label, command.get(0).at(), false, false)),
                     0);
@@ -107,14 +103,13 @@ public final class Commands {
         if (line != null) {
             addScript(
                     line.value(),
-                    new Invocation(
-                            List.of(), List.of(), false, null, new Invocation.Origin(name, line.at(), false, false)),
+                    Invocation.of(List.of(), null, new Invocation.Origin(name, line.at(), false, false)),
                     0);
         }
     }
 
     private void add(Invocation wrapped, int depth) {
-        Invocation command = unwrap(wrapped);
+        Invocation command = withoutRemotePart(unwrap(wrapped));
         found.add(command);
         if (depth == DEEPEST_SCRIPT) {
             return;
@@ -136,6 +131,7 @@ public final class Commands {
                             command.arguments(),
                             List.of(),
                             command.conditional(),
+                            command.heeded(),
                             command.directory(),
                             new Invocation.Origin(origin.label(), origin.at(), origin.main(), true)),
                     depth + 1);
@@ -154,17 +150,13 @@ public final class Commands {
         }
         Invocation.Origin origin =
                 new Invocation.Origin(path, content.at(), caller.origin().main(), false);
-        addScript(
-                content.value(),
-                new Invocation(List.of(), List.of(), caller.conditional(), caller.directory(), origin),
-                depth);
+        addScript(content.value(), caller.from(origin), depth);
     }
 
     private void addScript(String script, Invocation shell, int depth) {
         Invocation.Origin outer = shell.origin();
         Invocation.Origin origin = new Invocation.Origin(outer.label(), outer.at(), outer.main(), false);
-        Invocation context = new Invocation(List.of(), List.of(), shell.conditional(), shell.directory(), origin);
-        ShellScript.parse(script, environment, context).forEach(command -> add(command, depth + 1));
+        ShellScript.parse(script, environment, shell.from(origin)).forEach(command -> add(command, depth + 1));
     }
 
     private static boolean isShellScript(String text) {
@@ -188,5 +180,22 @@ public final class Commands {
             start++;
         }
         return start == 0 ? command : command.withWords(words.subList(start, words.size()));
+    }
+
+    /** The command after ssh's destination runs elsewhere, so its flags and paths say nothing of this container. */
+    private static Invocation withoutRemotePart(Invocation command) {
+        List<String> words = command.words();
+        int operands = 0;
+        for (int i = 1; command.name().equals("ssh") && i < words.size(); i++) {
+            String word = words.get(i);
+            // A word that is not known may be any number of options.
+            boolean operand = !word.startsWith("-")
+                    && !word.equals(ShellLexer.UNKNOWN)
+                    && !SSH_OPTION_BEFORE_VALUE.matcher(words.get(i - 1)).matches();
+            if (operand && ++operands == 2) {
+                return command.withWords(words.subList(0, i));
+            }
+        }
+        return command;
     }
 }

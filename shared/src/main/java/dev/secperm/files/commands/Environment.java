@@ -1,14 +1,17 @@
 package dev.secperm.files.commands;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.knowledge.KnownImage;
 import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Resource;
+import dev.secperm.snapshot.Lookup;
 import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Snapshot;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.Workload;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,12 +26,15 @@ public final class Environment {
 
     private final Map<String, Field<String>> values = new LinkedHashMap<>();
     private final Set<String> opaque = new HashSet<>();
+    private final List<String> unread = new ArrayList<>();
     private final List<Field<String>> all;
 
     public Environment(Workload workload, Container container, @Nullable KnownImage image, Snapshot snapshot) {
         for (Mapping from : container.node().mappings("envFrom")) {
-            Mapping data = configMap(from.mapping("configMapRef"), workload, snapshot);
-            data.fields().keySet().forEach(key -> set(from.text("prefix", "") + key, data.textField(key)));
+            // A Secret gives only names, which matter only where they may displace the image's own.
+            if (from.has("configMapRef") || (image != null && !image.env().isEmpty())) {
+                addAll(from, workload, snapshot);
+            }
         }
         for (Mapping variable : container.node().mappings("env")) {
             String name = variable.requiredText("name", "a variable").value();
@@ -58,6 +64,13 @@ public final class Environment {
 
     public List<Field<String>> all() {
         return all;
+    }
+
+    /** What must be true for a variable to have the value that is known. */
+    public List<String> doubts(Field<String> variable) {
+        return variable.at() != null
+                ? List.of()
+                : Lists.map(unread, source -> source + " does not set " + variable.name());
     }
 
     public boolean has(String name) {
@@ -94,6 +107,20 @@ public final class Environment {
             }
         }
         return expanded.toString();
+    }
+
+    private void addAll(Mapping from, Workload workload, Snapshot snapshot) {
+        boolean secret = from.has("secretRef");
+        String name = from.mapping(secret ? "secretRef" : "configMapRef").text("name", "");
+        String prefix = from.text("prefix", "");
+        Query source = Query.one(secret ? Kind.SECRET : Kind.CONFIG_MAP, workload.namespace(), name);
+        Lookup lookup = name.isEmpty() ? new Lookup.Absent() : snapshot.find(source);
+        if (lookup instanceof Lookup.Found found) {
+            Mapping data = found.resource().body().mapping("data");
+            data.fields().keySet().forEach(key -> set(prefix + key, secret ? null : data.textField(key)));
+        } else if (prefix.isEmpty() && !(lookup instanceof Lookup.Absent)) {
+            unread.add(source.kind().title() + " " + name);
+        }
     }
 
     private void set(String name, @Nullable Field<String> value) {

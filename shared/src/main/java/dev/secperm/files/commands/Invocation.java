@@ -12,13 +12,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param words the executable and its arguments; the executable is empty if it is the image's entrypoint
  * @param outputs the files that its output is redirected to
- * @param conditional whether it may be skipped, or its failure be ignored
+ * @param conditional whether it may be skipped, or its failure be caught
+ * @param heeded whether its failure stops anything; without {@code -e} a shell goes on to the next line
  * @param directory the working directory, if known
  */
 public record Invocation(
         List<String> words,
         List<String> outputs,
         boolean conditional,
+        boolean heeded,
         @Nullable String directory,
         Origin origin) {
     /**
@@ -29,6 +31,11 @@ public record Invocation(
      * @param viaEntrypoint whether the image's entrypoint is given these words, and decides what to do with them
      */
     public record Origin(String label, @Nullable Provenance at, boolean main, boolean viaEntrypoint) {}
+
+    /** A command that the kubelet itself starts. */
+    static Invocation of(List<String> words, @Nullable String directory, Origin origin) {
+        return new Invocation(words, List.of(), false, true, directory, origin);
+    }
 
     public String executable() {
         return words.isEmpty() ? "" : words.get(0);
@@ -64,10 +71,18 @@ public record Invocation(
     }
 
     Invocation withWords(List<String> other) {
-        return new Invocation(other, outputs, conditional, directory, origin);
+        return new Invocation(other, outputs, conditional, heeded, directory, origin);
+    }
+
+    Invocation from(Origin other) {
+        return new Invocation(words, outputs, conditional, heeded, directory, other);
+    }
+
+    Invocation heededIf(boolean minded) {
+        return new Invocation(words, outputs, conditional, minded, directory, origin);
     }
 
     Invocation uncertain() {
-        return new Invocation(words, outputs, true, directory, origin);
+        return new Invocation(words, outputs, true, heeded, directory, origin);
     }
 }

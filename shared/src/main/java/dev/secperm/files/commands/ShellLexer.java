@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts a shell script into words and operators. It expands the variables that are known, and runs nothing. */
 final class ShellLexer {
-    private static final String UNKNOWN = "$?";
+    static final String UNKNOWN = "$?";
     private static final String OPERATOR_CHARACTERS = ";&|()<>\n";
     private static final List<String> LONG_OPERATORS =
             List.of("<<<", "<<-", "&>>", "<<", ">>", "&&", "||", ">&", "<&", "&>", ">|", "()");

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Lists the simple commands of a shell script, and marks those that a branch, loop or function may skip. */
 final class ShellScript {
     private static final Pattern ASSIGNMENT = Pattern.compile("(?s)([A-Za-z_][A-Za-z0-9_]*)=(.*)");
+    private static final Pattern STRICT_SHEBANG = Pattern.compile("#!.{1,80} -[a-z]{0,9}e");
     private static final Set<String> OPENERS = Set.of("if", "while", "until", "for", "case");
     private static final Set<String> CLOSERS = Set.of("fi", "done", "esac", "}");
     private static final Set<String> FILLERS = Set.of("then", "do", "else", "elif", "!", "time");
@@ -33,6 +34,7 @@ final class ShellScript {
     private @Nullable String directory;
     private boolean guarded;
     private boolean functionFollows;
+    private boolean exitsOnError;
 
     private ShellScript(Environment environment, Invocation shell) {
         this.environment = environment;
@@ -42,7 +44,14 @@ final class ShellScript {
 
     static List<Invocation> parse(String script, Environment environment, Invocation shell) {
         ShellScript parser = new ShellScript(environment, shell);
+        parser.exitsOnError = (Commands.isShell(shell) && setsExitOnError(shell))
+                || STRICT_SHEBANG.matcher(script).lookingAt();
         parser.read(new ShellLexer(script, parser::variable));
+        // The last command gives the script its exit code.
+        int last = parser.found.size() - 1;
+        if (last >= 0) {
+            parser.found.set(last, parser.found.get(last).heededIf(shell.heeded()));
+        }
         return parser.found;
     }
 
@@ -60,6 +69,10 @@ final class ShellScript {
                 if (target != null && !target.operator() && OUTPUTS.contains(text)) {
                     outputs.add(target.text());
                 }
+            } else if (text.equals("(")
+                    && !words.isEmpty()
+                    && words.get(words.size() - 1).endsWith("=")) {
+                skipArray(lexer);
             } else if (text.equals("()")) {
                 words = new ArrayList<>();
                 functionFollows = true;
@@ -68,6 +81,14 @@ final class ShellScript {
             }
         }
         endCommand(";");
+    }
+
+    private void skipArray(ShellLexer lexer) {
+        words.set(words.size() - 1, words.get(words.size() - 1) + ShellLexer.UNKNOWN);
+        ShellLexer.Token item;
+        do {
+            item = lexer.next();
+        } while (item != null && !(item.operator() && item.text().equals(")")));
     }
 
     private void word(String text) {
@@ -99,10 +120,21 @@ final class ShellScript {
             guarded |= separator.equals("||");
             return;
         }
-        Invocation command =
-                new Invocation(words, outputs, conditional() || separator.equals("||"), directory, shell.origin());
+        boolean heeded = shell.heeded() && (separator.equals("&&") || (exitsOnError && !separator.equals("|")));
+        Invocation command = new Invocation(
+                words, outputs, conditional() || separator.equals("||"), heeded, directory, shell.origin());
         words = new ArrayList<>();
         outputs = new ArrayList<>();
+        changeState(command);
+        found.add(command);
+        guarded = switch (separator) {
+            case "||" -> true;
+            case "&&", "|" -> guarded || TESTS.contains(command.executable());
+            default -> false;
+        };
+    }
+
+    private void changeState(Invocation command) {
         String name = command.executable();
         if (DECLARERS.contains(name)
                 || command.words().stream()
@@ -112,20 +144,21 @@ final class ShellScript {
             directory = conditional() || command.operands().isEmpty()
                     ? null
                     : command.path(command.operands().get(0));
+        } else if (name.equals("set")) {
+            exitsOnError = (exitsOnError || setsExitOnError(command))
+                    && !command.words().contains("+e");
         }
-        found.add(command);
-        guarded = switch (separator) {
-            case "||" -> true;
-            case "&&", "|" -> guarded || TESTS.contains(name);
-            default -> false;
-        };
+    }
+
+    private static boolean setsExitOnError(Invocation command) {
+        return command.hasOption("e") || command.words().contains("errexit");
     }
 
     private void assign(String word) {
         Matcher assignment = ASSIGNMENT.matcher(word);
         if (assignment.matches()) {
             boolean mayKeepOldValue = conditional() && !shell.conditional();
-            assigned.put(assignment.group(1), mayKeepOldValue ? "$?" : assignment.group(2));
+            assigned.put(assignment.group(1), mayKeepOldValue ? ShellLexer.UNKNOWN : assignment.group(2));
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.secperm.files.commands;
 
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
+import dev.secperm.evidence.Judgement;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Reading;
 import dev.secperm.evidence.Truth;
@@ -17,6 +18,7 @@ import dev.secperm.files.volumes.VolumeState;
 import dev.secperm.knowledge.Glob;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.UnixPaths;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +26,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Follows what a container's commands do to its writable volumes. Literal {@code cp}, {@code install}, {@code chmod}
@@ -38,6 +41,7 @@ public final class VolumeEdits {
     private final Identity process;
     private final Environment environment;
     private final Map<String, VolumeState> volumes;
+    private final List<FailedChange> failed = new ArrayList<>();
     private MountTable mounts;
     private boolean umaskChanged;
     private int edits;
@@ -55,8 +59,10 @@ public final class VolumeEdits {
         this.mounts = mounts;
     }
 
-    /** The volumes after the commands, or the same map if they change nothing. */
-    public static Map<String, VolumeState> follow(
+    /** The volumes are the very map that was given if the commands change nothing. */
+    public record Result(Map<String, VolumeState> volumes, List<FailedChange> failed) {}
+
+    public static Result follow(
             Container container,
             Identity process,
             Environment environment,
@@ -64,7 +70,7 @@ public final class VolumeEdits {
             Map<String, VolumeState> before,
             MountTable mounts) {
         if (mounts.mounts().stream().allMatch(Mount::readOnly)) {
-            return before;
+            return new Result(before, List.of());
         }
         VolumeEdits edits = new VolumeEdits(container, process, environment, before, mounts);
         for (Invocation command : commands) {
@@ -74,7 +80,7 @@ public final class VolumeEdits {
             }
             edits.follow(command.origin().main() ? command : command.uncertain());
         }
-        return edits.edits == 0 ? before : edits.volumes;
+        return new Result(edits.edits == 0 ? before : edits.volumes, List.copyOf(edits.failed));
     }
 
     private void follow(Invocation command) {
@@ -108,13 +114,24 @@ public final class VolumeEdits {
         }
         Cause cause =
                 ran(command, "runs " + command.name() + (argument.contains("$") ? "" : " " + argument) + " on " + path);
-        UnaryOperator<Inode> change = inode -> new AttributeChange(command, argument, process).apply(inode, cause);
+        AttributeChange attempt = new AttributeChange(command, argument, process);
+        UnaryOperator<Inode> change = inode -> attempt.apply(inode, cause);
         boolean pattern = path.contains("*");
         if (!pattern) {
+            noteFailure(attempt, mounts.resolve(path));
             edit(path, change);
         }
         if (pattern || command.hasOption("R") || command.arguments().contains("--recursive")) {
             editBelow(pattern ? path : UnixPaths.join(path, "*"), change);
+        }
+    }
+
+    private void noteFailure(AttributeChange attempt, @Nullable FileEntry file) {
+        if (file != null && file.presence() == FileEntry.Presence.PRESENT && changeable(file.mount())) {
+            Judgement right = attempt.right(file.inode());
+            if (right.denied()) {
+                failed.add(new FailedChange(attempt.command(), file, right));
+            }
         }
     }
 

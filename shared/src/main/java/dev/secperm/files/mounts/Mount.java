@@ -52,4 +52,10 @@ public record Mount(
         }
         return Cause.written("the mount is read-only", flag);
     }
+
+    /** Whether it mounts a whole projected volume at the name of one of its files, as when a subPath is forgotten. */
+    public boolean namedLikeItsFile() {
+        VolumeState.Entry namesake = whole() ? volume.entries().get(UnixPaths.name(path())) : null;
+        return namesake != null && namesake.projection() != null;
+    }
 }

@@ -7,6 +7,7 @@ import dev.secperm.files.commands.Commands;
 import dev.secperm.files.commands.Invocation;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.files.mounts.Mount;
 import dev.secperm.knowledge.KnownImage;
 import dev.secperm.manifest.Field;
 import dev.secperm.workload.UnixPaths;
@@ -69,7 +70,7 @@ final class CommandUses {
             default -> List.of();
         };
         written.forEach(word -> add(command, word, FileUse.Need.WRITE, "runs " + name + " on"));
-        if (List.of("chmod", "chown", "chgrp").contains(name)) {
+        if (command.heeded() && List.of("chmod", "chown", "chgrp").contains(name)) {
             operands.stream().skip(1).forEach(word -> add(command, word, FileUse.Need.ALTER, "runs " + name + " on"));
         }
         if (!NOT_READERS.contains(name) && !(Commands.isShell(command) && command.hasOption("c"))) {
@@ -136,12 +137,13 @@ final class CommandUses {
 
     private void addImageHabits() {
         KnownImage known = scene.known();
-        Invocation main = scene.commands().get(0);
-        if (known == null || !main.executable().isEmpty() || scene.dropped() != null) {
+        if (known == null || !scene.commands().get(0).executable().isEmpty()) {
             return;
         }
-        for (String path : known.writes()) {
-            if (scene.mounts().mountOf(path) != null) {
+        for (String path : scene.dataDirectories()) {
+            Mount mount = scene.mounts().mountOf(path);
+            // An entrypoint that starts as root hands the directory to its user, which only a read-only mount prevents.
+            if (mount != null && (mount.readOnly() || scene.dropped() == null)) {
                 Cause cause = Cause.derived("image " + scene.container().image() + " keeps its data in " + path);
                 uses.add(new FileUse(path, FileUse.Need.WRITE, null, scene.identity(), List.of(), cause));
             }

@@ -1,5 +1,6 @@
 package dev.secperm.files.uses;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.volumes.Projection;
 import dev.secperm.knowledge.Glob;
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the mounted files that a locator points to. */
 record FileFinder(Scene scene, Settings settings) {
+    private static final Settings.Mention UNTOLD = new Settings.Mention("", "", null);
+
     /** The {@code doubts} are what must be true for the file to be the one that is meant. */
     record Located(FileEntry file, String where, @Nullable Provenance at, List<String> doubts) {}
 
@@ -26,20 +29,11 @@ record FileFinder(Scene scene, Settings settings) {
                 continue;
             }
             if (locator.children().isEmpty()) {
-                addMatches(
-                        path.startsWith("/") ? UnixPaths.absolute(path) : path,
-                        mention.where(),
-                        mention.at(),
-                        true,
-                        found);
+                addMatches(path.startsWith("/") ? UnixPaths.absolute(path) : path, mention, true, found);
             }
             locator.children()
-                    .forEach(child -> addMatches(
-                            UnixPaths.join(UnixPaths.absolute(path), child),
-                            mention.where(),
-                            mention.at(),
-                            false,
-                            found));
+                    .forEach(child ->
+                            addMatches(UnixPaths.join(UnixPaths.absolute(path), child), mention, false, found));
         }
         if (mentions.isEmpty() || locator.operands()) {
             addUsualPlaces(locator, mayNotExistYet, found);
@@ -63,7 +57,7 @@ record FileFinder(Scene scene, Settings settings) {
         for (String usual : locator.paths()) {
             String pattern = scene.expand(usual);
             if (pattern != null) {
-                addMatches(pattern, "", null, mayNotExistYet, found);
+                addMatches(pattern, UNTOLD, mayNotExistYet, found);
             }
         }
         if (locator.names().isEmpty()) {
@@ -80,27 +74,28 @@ record FileFinder(Scene scene, Settings settings) {
         }
     }
 
-    private void addMatches(
-            String pattern, String where, @Nullable Provenance at, boolean evenIfUnlisted, List<Located> found) {
+    private void addMatches(String pattern, Settings.Mention mention, boolean evenIfUnlisted, List<Located> found) {
         if (!pattern.startsWith("*")) {
             FileEntry file = scene.mounts().resolve(pattern);
             boolean exact = !pattern.contains("*");
             if (file != null && exact && (evenIfUnlisted || file.presence() == FileEntry.Presence.PRESENT)) {
-                found.add(new Located(file, where, at, List.of()));
+                found.add(new Located(file, mention.where(), mention.at(), mention.doubts()));
             } else if (file != null
                     && file.presence() == FileEntry.Presence.POSSIBLE
                     && file.mount().backing().projected()) {
                 found.add(new Located(
                         file,
-                        where,
-                        at,
-                        List.of(file.mount().backing().label() + " holds " + UnixPaths.name(pattern))));
+                        mention.where(),
+                        mention.at(),
+                        Lists.plus(
+                                mention.doubts(),
+                                file.mount().backing().label() + " holds " + UnixPaths.name(pattern))));
             }
         }
         if (pattern.contains("*")) {
             for (FileEntry file : scene.files()) {
                 if (file.presence() == FileEntry.Presence.PRESENT && Glob.matches(pattern, file.path())) {
-                    found.add(new Located(file, where, at, List.of()));
+                    found.add(new Located(file, mention.where(), mention.at(), mention.doubts()));
                 }
             }
         }

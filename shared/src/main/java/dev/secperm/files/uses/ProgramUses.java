@@ -126,7 +126,8 @@ final class ProgramUses {
                         && use.check().rule() == rule);
         boolean wrongType = !rule.is(FileRule.Trait.DIRECTORY)
                 && file.stat().directory()
-                && !file.mount().conjured();
+                && !file.mount().conjured()
+                && !(file.mountPoint() && file.mount().namedLikeItsFile());
         if (ruleDoubts == null || duplicate || wrongType) {
             return;
         }

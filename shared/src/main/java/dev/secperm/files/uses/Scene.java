@@ -12,6 +12,7 @@ import dev.secperm.knowledge.KnownImage;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.UnixPaths;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,12 +39,27 @@ public record Scene(
     }
 
     /** The user that a well-known entrypoint switches to; null if it does not. */
-    @Nullable
-    Identity dropped() {
+    public @Nullable Identity dropped() {
         Long uid = known == null ? null : known.entrypoint().dropsTo();
         return known == null || uid == null || !dropsRoot()
                 ? null
                 : identity.droppedTo(uid, known.gidOfUid().getOrDefault(uid, uid));
+    }
+
+    /** Where a well-known image keeps its data. If a flag moves that, the programs table follows it. */
+    List<String> dataDirectories() {
+        if (known == null) {
+            return List.of();
+        }
+        for (String mover : known.movedBy()) {
+            if (environment.has(mover)) {
+                return Stream.ofNullable(expand("$" + mover)).toList();
+            } else if (Lists.any(
+                    commands.get(0).arguments(), word -> word.equals(mover) || word.startsWith(mover + "="))) {
+                return List.of();
+            }
+        }
+        return known.writes();
     }
 
     private boolean dropsRoot() {

@@ -15,10 +15,15 @@ import org.jspecify.annotations.Nullable;
 
 /** What one program is told: by its command lines, the environment and its configuration files. */
 final class Settings {
+    private static final Pattern TRAILING_COMMENT = Pattern.compile("\\s#.*");
     private static final String SEPARATORS = " \t=:\"'";
 
-    /** A value, and the words that say where it was found. */
-    record Mention(String value, String where, @Nullable Provenance at) {}
+    /** A value, the words that say where it was found, and what must be true for it to count. */
+    record Mention(String value, String where, @Nullable Provenance at, List<String> doubts) {
+        Mention(String value, String where, @Nullable Provenance at) {
+            this(value, where, at, List.of());
+        }
+    }
 
     private record Text(String text, String where, @Nullable Provenance at) {}
 
@@ -56,7 +61,7 @@ final class Settings {
 
     void addConfigFile(String path, Field<String> content) {
         content.value().lines().filter(line -> !line.strip().startsWith("#")).forEach(line -> {
-            Text text = new Text(line, path, content.at());
+            Text text = new Text(TRAILING_COMMENT.matcher(line).replaceFirst(""), path, content.at());
             texts.add(text);
             configLines.add(text);
         });
@@ -75,7 +80,11 @@ final class Settings {
             for (Field<String> variable :
                     Lists.filter(scene.environment().all(), any -> Glob.any(locator.env(), any.name()))) {
                 String where = variable.at() == null ? "the image's " + variable.name() : variable.name();
-                found.add(new Mention(variable.value(), where, variable.at()));
+                found.add(new Mention(
+                        variable.value(),
+                        where,
+                        variable.at(),
+                        scene.environment().doubts(variable)));
             }
         }
         for (Pattern pattern : locator.patterns()) {

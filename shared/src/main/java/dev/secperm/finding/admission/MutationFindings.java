@@ -95,6 +95,10 @@ public final class MutationFindings {
 
     private void conflict(Footprint earlier, Footprint later) {
         if (earlier.meets(later)
+                && !earlier.rule()
+                        .match()
+                        .labels()
+                        .excludes(later.rule().match().labels())
                 && earlier.clashes(later)
                 && !earlier.readsWritesOf(later)
                 && !later.readsWritesOf(earlier)

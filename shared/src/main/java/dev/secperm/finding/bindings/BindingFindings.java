@@ -14,7 +14,10 @@ public final class BindingFindings {
     private BindingFindings() {}
 
     public static Finding of(Flaw flaw) {
-        return Finding.of(FindingType.valueOf(flaw.type().name()), "this grants nothing: " + flaw.what())
+        return Finding.of(
+                        FindingType.valueOf(flaw.type().name()),
+                        (flaw.type() == Flaw.Type.DEAD_RULE ? "an entry of this rule" : "this") + " grants nothing: "
+                                + flaw.what())
                 .at(flaw.at())
                 .provided(flaw.certain() ? List.of() : List.of("the cluster does not have it either"))
                 .because(Cause.written(flaw.what(), flaw.at()))
@@ -23,7 +26,7 @@ public final class BindingFindings {
                         flaw.repaired() != null
                                 ? "`kubectl secperm fix` offers to " + flaw.repair() + "."
                                 : flaw.type() == Flaw.Type.DEAD_RULE
-                                        ? "write out what was meant, or remove it."
+                                        ? "write out what was meant, or remove that entry."
                                         : "create it, or remove what refers to it.");
     }
 

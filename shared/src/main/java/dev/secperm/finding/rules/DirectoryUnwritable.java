@@ -1,10 +1,13 @@
 package dev.secperm.finding.rules;
 
+import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Judgement;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
 import dev.secperm.files.access.Access;
+import dev.secperm.files.commands.FailedChange;
+import dev.secperm.files.commands.Invocation;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.Mount;
@@ -37,6 +40,11 @@ final class DirectoryUnwritable implements Rule {
                 if (finding != null
                         && reported.add(container.fileOf(use).mount().path())) {
                     report.accept(finding);
+                }
+            }
+            for (FailedChange change : container.failedChanges()) {
+                if (stops(change) && reported.add(change.file().mount().path())) {
+                    report.accept(ofChange(container, change));
                 }
             }
             for (Mount mount : container.mounts().mounts()) {
@@ -93,6 +101,36 @@ final class DirectoryUnwritable implements Rule {
                 .because(use.cause())
                 .because(Denial.chain(container, use.by(), Access.WRITE, target))
                 .cure(cure);
+    }
+
+    private static boolean stops(FailedChange change) {
+        return change.command().heeded()
+                && !change.command().conditional()
+                && change.right().evidence() != Evidence.SUSPECTED;
+    }
+
+    private Finding ofChange(ContainerFiles container, FailedChange change) {
+        Invocation command = change.command();
+        FileEntry file = change.file();
+        return Finding.of(type(), container.identity().display() + " may not " + command.name() + " " + file.path())
+                .about(container, file)
+                .at(command.origin().at())
+                .provided(change.right().conditions())
+                .because(Cause.written(
+                                command.origin().label() + " runs " + command.name() + " on " + file.path()
+                                        + ", and stops if that fails",
+                                command.origin().at())
+                        .graded(Evidence.DERIVED))
+                .because(file.inode().because())
+                .because(container.identity().uidCause())
+                .because(
+                        Cause.derived(
+                                command.name().equals("chmod")
+                                        ? "changing a mode takes the file's owner, or root with the capability FOWNER"
+                                        : "giving a file to another user or to a foreign group, or changing another's file, takes root with the capability CHOWN"))
+                .cure(
+                        "remove the " + command.name()
+                                + ", or limit it to files that the container makes itself.\nan fsGroup gives access without it, on storage that honours one.");
     }
 
     /** With no sign that it writes here, a process whose user is unknown is left in peace. */

@@ -81,8 +81,9 @@ public final class Rules {
                                 || other.type() == FindingType.SUBPATH_MISSING);
             case PROGRAM_REFUSES ->
                 sameFile
-                        && other.type() == FindingType.PROGRAM_REFUSES
-                        && other.severity().compareTo(finding.severity()) > 0;
+                        && (other.type() == FindingType.SUBPATH_MISSING
+                                || (other.type() == FindingType.PROGRAM_REFUSES
+                                        && other.severity().compareTo(finding.severity()) > 0));
             default -> false;
         };
     }

@@ -1,19 +1,23 @@
 package dev.secperm.finding.rules;
 
 import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Evidence;
+import dev.secperm.evidence.Lists;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.Mount;
+import dev.secperm.files.uses.FileUse;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Rule;
+import dev.secperm.knowledge.FileRule;
 import dev.secperm.manifest.Field;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
-/** A subPath names nothing in its volume, so the kubelet mounts a new, empty directory. */
+/** A directory appears where a file was meant: a subPath names nothing in its volume, or is forgotten. */
 final class SubPathMissing implements Rule {
     private static final Pattern FILE_NAME =
             Pattern.compile(".*\\w\\.(conf|cnf|cfg|ini|properties|json|ya?ml|toml|xml|pem|key|crt|sh)");
@@ -58,8 +62,35 @@ final class SubPathMissing implements Rule {
                                     "the kubelet makes a directory for a subPath that is not there", subPath))
                             .cure("have an init container write " + subPath.value()
                                     + ", or mount it from a ConfigMap."));
+                } else if (subPath == null && mount.backing().projected()) {
+                    checkForgotten(container, mount, report);
                 }
             }
+        }
+    }
+
+    private void checkForgotten(ContainerFiles container, Mount mount, Consumer<Finding> report) {
+        List<FileUse> asFile = Lists.filter(
+                container.uses(),
+                use -> use.path().equals(mount.path())
+                        && use.certain()
+                        && (use.need() == FileUse.Need.EXECUTE
+                                || (use.check() != null && !use.check().rule().is(FileRule.Trait.DIRECTORY))));
+        boolean seemsFile = mount.namedLikeItsFile()
+                && FILE_NAME.matcher(mount.path()).matches()
+                && !Lists.any(
+                        container.uses(), use -> use.certain() && use.path().startsWith(mount.path() + "/"));
+        if (!asFile.isEmpty() || seemsFile) {
+            report.accept(Finding.of(type(), mount.path() + " will be a directory: its mount has no subPath")
+                    .about(container, container.mounts().top(mount))
+                    .provided(asFile.isEmpty() ? List.of("it is meant to be a file") : List.of())
+                    .because(Lists.map(asFile, FileUse::cause))
+                    .because(Cause.written(
+                                    "without a subPath, the whole of "
+                                            + mount.backing().label() + " is mounted, as a directory",
+                                    mount.spec().node().at())
+                            .graded(Evidence.DERIVED))
+                    .cure("name one of the volume's files in subPath."));
         }
     }
 }

@@ -25,7 +25,7 @@ public final class Cures {
             case MODE_WIDENED -> List.of(PrivateCopy::propose);
             case MODE_DECIMAL, MODE_INVALID -> List.of(Modes::asMeant);
             case FIELD_MISPLACED -> List.of(StrayFields::move);
-            case SUBPATH_MISSING -> List.of(Typos::subPath);
+            case SUBPATH_MISSING -> List.of(Typos::subPath, Mounts::forgottenSubPath);
             case SOURCE_MISSING -> List.of(Typos::source);
             case MOUNT_CONFLICT -> List.of(Mounts::intoOneVolume);
             case REMOUNT_WIDENS -> List.of(FsGroups::onRootMismatch);

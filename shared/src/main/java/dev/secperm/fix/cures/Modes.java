@@ -1,5 +1,6 @@
 package dev.secperm.fix.cures;
 
+import dev.secperm.evidence.Truth;
 import dev.secperm.files.access.Mode;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.volumes.DeclaredMode;
@@ -63,7 +64,7 @@ final class Modes {
                 .orElse(null);
         boolean ownMode = item != null && item.mappingIn(pod).has("mode");
         List<Edit> edits = new ArrayList<>();
-        for (int mode : candidates(patient, volume)) {
+        for (int mode : candidates(patient, file)) {
             String forItem = "set mode: " + Mode.octal(mode) + " on " + name + " in volume " + volume.name();
             if (item != null
                     && (ownMode
@@ -96,11 +97,16 @@ final class Modes {
     }
 
     /** The tightest first. Under an fsGroup only those that it leaves as they are, and never a secret for everyone. */
-    private static List<Integer> candidates(Patient patient, VolumeState volume) {
+    private static List<Integer> candidates(Patient patient, FileEntry file) {
+        VolumeState volume = file.mount().volume();
         boolean script = patient.finding().type() == FindingType.NOT_EXECUTABLE;
         boolean secret = volume.volume().type().equals("secret")
                 || volume.volume().type().equals("projected");
-        return (script ? Stream.of(0500, 0550, 0555) : Stream.of(0400, 0440, 0600, 0444))
+        // Other files that share the mode may be scripts.
+        boolean runnable = script || file.stat().mode().hasAny(0111) == Truth.YES;
+        return Stream.concat(
+                        script ? Stream.of() : Stream.of(0400, 0440, 0600, 0444),
+                        runnable ? Stream.of(0500, 0550, 0555) : Stream.of())
                 .filter(mode -> patient.report().files().fsGroup() == null
                         || (mode & GROUP_AND_OWNER_READ) == GROUP_AND_OWNER_READ)
                 .filter(mode -> script || !secret || (mode & 07) == 0)

@@ -6,11 +6,13 @@ import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.Mount;
 import dev.secperm.files.volumes.Backing;
 import dev.secperm.files.volumes.Projection;
+import dev.secperm.files.volumes.VolumeState;
 import dev.secperm.finding.FindingType;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Pointer;
+import dev.secperm.workload.UnixPaths;
 import dev.secperm.workload.Volume;
 import java.util.List;
 import java.util.Objects;
@@ -30,6 +32,7 @@ final class Mounts {
                 || mount == null
                 || file.projection() == null
                 || !file.mount().whole()
+                || holdsToken(file.mount())
                 || patient.finding().type() != FindingType.PROGRAM_REFUSES) {
             return List.of();
         }
@@ -50,6 +53,27 @@ final class Mounts {
                 file.mount().volume().unnamed() == null
                         ? ""
                         : "any other key of " + label + " needs a mount of its own"));
+    }
+
+    static List<Edit> forgottenSubPath(Patient patient) {
+        FileEntry file = patient.file();
+        Pointer mount = file == null ? null : patient.mount(file.mount());
+        if (file == null || mount == null || !file.mount().namedLikeItsFile() || holdsToken(file.mount())) {
+            return List.of();
+        }
+        String name = UnixPaths.name(file.path());
+        return List.of(patient.edit(
+                Edit.Method.MOUNTS,
+                "add subPath: " + name + " to the mount",
+                mount.child("subPath").set(patient.pod(), Nodes.of(name)),
+                "changes to " + file.mount().backing().label() + " reach the container only when it restarts"));
+    }
+
+    /** A token that is mounted by itself is never renewed, and so expires. */
+    private static boolean holdsToken(Mount mount) {
+        return mount.volume().entries().values().stream()
+                .map(VolumeState.Entry::projection)
+                .anyMatch(projection -> projection != null && projection.token());
     }
 
     static List<Edit> writable(Patient patient) {

@@ -1,12 +1,15 @@
 package dev.secperm.fix.cures;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.Mount;
 import dev.secperm.files.uses.FileUse;
 import dev.secperm.finding.FindingType;
+import dev.secperm.knowledge.FileRule;
 import dev.secperm.knowledge.ImageName;
+import dev.secperm.knowledge.KnownImage;
 import dev.secperm.knowledge.ShellessImages;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
@@ -58,9 +61,21 @@ final class PrivateCopy {
                         .noneMatch(other -> other.mount() == file.mount()
                                 && other.projection() != null
                                 && other.projection().token());
-        return copyable
+        return copyable && !holdsData(files, file.mount())
                 ? List.of(new PrivateCopy(patient, container, files, file.mount()).edit(mount, file))
                 : List.of();
+    }
+
+    /** A program's data would outgrow the copy, and be lost with the pod. */
+    private static boolean holdsData(ContainerFiles files, Mount mount) {
+        KnownImage image = KnownImage.find(ImageName.parse(files.container().image()));
+        return Lists.any(
+                files.uses(),
+                use -> use.need() == FileUse.Need.WRITE
+                        && files.fileOf(use).mount() == mount
+                        && (use.check() != null
+                                ? use.check().rule().is(FileRule.Trait.DIRECTORY)
+                                : image != null && image.writes().contains(use.path())));
     }
 
     private Edit edit(Pointer mountPath, FileEntry file) {
