@@ -46,7 +46,19 @@
   mount: {mountPath: /home/u/.ssh}
   expect: [error program-refuses]
   says: ["the directory /home/u/.ssh above", "subPath: authorized_keys"]
-- {<<: *sshdAuthorizedKeys, case: sshd authorized keys accepted, mount: {mountPath: /home/u/.ssh/authorized_keys, subPath: authorized_keys}, expect: [], says: []}
+- &sshdUsersKeys
+  <<: *sshdAuthorizedKeys
+  case: sshd reads authorized keys as the user who logs in
+  mount: {mountPath: /home/u/.ssh/authorized_keys, subPath: authorized_keys}
+  expect: [warning program-refuses]
+  says: ["set defaultMode: 0444"]
+- {<<: *sshdUsersKeys, case: sshd authorized keys accepted, volume: {secret: {secretName: s, items: [{key: k0, path: authorized_keys}]}}, expect: [], says: []}
+- {<<: *sshdUsersKeys, case: root reads its own, mount: {mountPath: /root/.ssh/authorized_keys, subPath: authorized_keys}, expect: [], says: []}
+- <<: *sshdAuthorizedKeys
+  case: sshd authorized keys by user name
+  container: {command: [sshd, -o, AuthorizedKeysFile=/v/%u]}
+  mount: {}
+  says: [the directory /v above]
 - &sshdChroot
   case: sshd chroot
   security: {runAsUser: 0}

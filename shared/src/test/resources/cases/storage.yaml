@@ -57,10 +57,19 @@
 - <<: *claim
   case: a provisioner of open directories needs no fsGroup
   given: [*unbound, {kind: StorageClass, metadata: *default, provisioner: rancher.io/local-path}]
-  files: {/v: "0777 ?:? rw"}
+  files: {/v: "0777 0:0 rw"}
 - <<: *claim
   case: a driver that applies fsGroup in its own way
   given: [*unbound, {kind: StorageClass, metadata: *default, provisioner: file.csi.azure.com}]
+  files: {/v: "???? ?:? ??"}
+- <<: *claim
+  case: Azure Files, once an option shows that it is SMB
+  given: [*unbound, {kind: StorageClass, metadata: *default, provisioner: file.csi.azure.com, mountOptions: [dir_mode=0750]}]
+  files: {/v: "0750 0:2 r-", /v/*: "0777 0:2 rw"}
+  expect: [warning directory-unwritable]
+- <<: *claim
+  case: with noperm the server decides
+  given: [*unbound, {kind: StorageClass, metadata: *default, provisioner: smb.csi.k8s.io, mountOptions: [dir_mode=0700, gid=5, noperm]}]
   files: {/v: "???? ?:? ??"}
 - <<: *claim
   case: SMB turns fsGroup into mount options

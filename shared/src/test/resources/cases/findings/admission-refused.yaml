@@ -37,3 +37,11 @@
   - {kind: Event, metadata: {name: e}, reason: FailedCreate, involvedObject: {kind: ReplicaSet, name: web-5d8}, message: admission webhook "x" denied the request}
   expect: [error admission-refused]
   says: [FailedCreate event says]
+
+- case: stock PostgreSQL under restricted takes four edits
+  given: [{kind: Namespace, metadata: {name: default, labels: {pod-security.kubernetes.io/enforce: restricted}}}]
+  container: {image: "postgres:16"}
+  volume: {persistentVolumeClaim: {claimName: c}}
+  mount: {mountPath: /var/lib/postgresql/data}
+  expect: [error admission-refused]
+  says: [runAsNonRoot, runAsUser to 999, "fsGroup: 999", pgdata]

@@ -6,7 +6,7 @@
   expect: [error not-executable]
 - {<<: *script, case: in a probe, security: {runAsUser: 1}, container: {livenessProbe: {exec: {command: [sh, -c, /v/ok.sh]}}}, says: [the liveness probe, "0555"]}
 - {<<: *script, case: in a hook, container: {workingDir: /v, lifecycle: {preStop: {exec: {command: [./stop.sh]}}}}}
-- {<<: *script, case: for the owner only, security: {runAsUser: 1, fsGroup: 2}, volume: {configMap: {name: c, defaultMode: 0744}}, says: ["0550"]}
+- {<<: *script, case: for the owner only, security: {runAsUser: 1, fsGroup: 2}, volume: {configMap: {name: c, defaultMode: 0744}}, says: ["0555"]}
 - {<<: *script, case: run by a shell, container: {command: [sh, /v/run.sh]}, expect: []}
 - {<<: *script, case: with an x bit, volume: {configMap: {name: c, defaultMode: 0555}}, expect: []}
 
@@ -20,3 +20,10 @@
 - case: the items of an array are not run
   volume: {configMap: {name: c}}
   container: {command: [bash, -c, "FILES=(\n  /v/schema.sql\n)\napp"]}
+
+- case: the cure takes nothing from a server's workers
+  security: {runAsUser: 0}
+  volume: {configMap: {name: c}}
+  container: {image: "nginx:1.27", command: [/v/start.sh]}
+  expect: [error not-executable]
+  says: ["set defaultMode: 0555"]

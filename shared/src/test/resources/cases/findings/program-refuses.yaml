@@ -75,3 +75,20 @@
   says: [if Secret s does not set PGDATA]
 - {<<: *envFrom, case: its keys show that it does not, given: [{kind: Secret, metadata: {name: s}, data: {OTHER: ""}}], expect: [error program-refuses], says: []}
 - {<<: *envFrom, case: or that it does, given: [{kind: Secret, metadata: {name: s}, data: {PGDATA: ""}}], expect: [], says: []}
+
+- case: a Secret that everyone can read already may stay so
+  volume: {secret: {secretName: s, defaultMode: 0777, items: [{key: my.cnf, path: my.cnf}]}}
+  mount: {mountPath: /etc/mysql/conf.d}
+  container: {image: "mysql:8"}
+  expect: [error program-refuses]
+  says: ["set defaultMode: 0444 on volume v.\n"]
+
+- case: an entrypoint merely runs another program, as root
+  volume: {secret: {secretName: s, defaultMode: 0600}}
+  moreVolumes: [{name: d, emptyDir: {}}]
+  moreMounts: [{name: d, mountPath: /var/lib/postgresql/data, readOnly: true}]
+  container: {image: "postgres:16", args: [pg_dump], env: [{name: PGPASSFILE, value: /v/p}]}
+- case: that need not be a known one
+  volume: {emptyDir: {}}
+  mount: {mountPath: /var/lib/postgresql/data, readOnly: true}
+  container: {image: "postgres:16", args: [tar, cf, /tmp/x, /var/lib/postgresql/data]}

@@ -20,3 +20,15 @@
 - case: the container's own script may make it
   container: {image: "mongo:8", command: [sh, -c, "make-key; mongod --keyFile /v/key"]}
   volume: {emptyDir: {}}
+
+- &links
+  case: a recursive copy takes a Secret's links
+  volume: {secret: {secretName: s}}
+  moreVolumes: [{name: out, emptyDir: {}}]
+  moreMounts: [{name: out, mountPath: /out}]
+  container: {command: [sh, -c, "cp -r /v/* /out/"]}
+  expect: [warning source-missing]
+  says: [leads nowhere, add -L]
+- {<<: *links, case: with -L it takes the files, container: {command: [sh, -c, "cp -rL /v/* /out/"]}, expect: [], says: []}
+- {<<: *links, case: the whole directory holds what they lead to, container: {command: [cp, -a, /v/., /out]}, expect: [], says: []}
+- {<<: *links, case: as does its data directory, container: {command: [sh, -c, "cp -r /v/..data/* /out"]}, expect: [], says: []}

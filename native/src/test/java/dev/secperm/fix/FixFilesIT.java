@@ -233,4 +233,14 @@ class FixFilesIT {
     private static Path example(String name) {
         return Settings.root().resolve("examples").resolve(name);
     }
+
+    @Test
+    void theJsonReportsHelpNamesTheFix() {
+        Result report = Shell.inRoot().secperm("fix", "-f", "examples/mongodb-keyfile.yaml", "-o", "json");
+
+        assertThat(report.texts(".findings[].help"))
+                .singleElement()
+                .asString()
+                .contains(report.texts(".fixes[].summary"));
+    }
 }

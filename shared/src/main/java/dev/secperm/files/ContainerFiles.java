@@ -2,7 +2,7 @@ package dev.secperm.files;
 
 import dev.secperm.evidence.Judgement;
 import dev.secperm.files.access.Access;
-import dev.secperm.files.commands.FailedChange;
+import dev.secperm.files.commands.Mishap;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.MountTable;
@@ -27,9 +27,9 @@ public record ContainerFiles(
         List<FileEntry> files,
         List<FileUse> uses,
         @Nullable Identity dropped,
-        List<FailedChange> failedChanges) {
+        List<Mishap> mishaps) {
     public ContainerFiles with(List<FileEntry> otherFiles, List<FileUse> otherUses) {
-        return new ContainerFiles(container, identity, mounts, otherFiles, otherUses, dropped, failedChanges);
+        return new ContainerFiles(container, identity, mounts, otherFiles, otherUses, dropped, mishaps);
     }
 
     public Judgement can(Access access, FileEntry file) {

@@ -135,7 +135,7 @@ public final class FileModel {
                 withNamedFiles(listed, uses, mounts),
                 uses,
                 scene.dropped(),
-                edits.failed());
+                edits.mishaps());
     }
 
     /** The directories that the kubelet made in an emptyDir for one container are there for the next. */

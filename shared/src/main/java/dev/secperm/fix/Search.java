@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Looks for fixes of one finding, the least invasive first. An edit that trades one finding for another is followed up. */
 public record Search(Engine engine, @Nullable String copyImage) {
-    private static final int MOST_EDITS = 3;
+    private static final int MOST_EDITS = 4;
     private static final int MOST_TRIALS = 60;
 
     private record Plan(List<Edit> edits, int order, boolean deferred) {

@@ -4,12 +4,13 @@ import dev.secperm.manifest.Mapping;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** One case of a program's check: for a file of this owner and group, these bits must be clear. */
+/** One case of a program's check: for a file of this owner and group, some bits must be clear and others set. */
 public record Demand(
         Who owner,
         Who group,
         boolean sticky,
         int forbids,
+        int requires,
         @Nullable Integer exactly) {
     public enum Who {
         ANY,
@@ -23,6 +24,7 @@ public record Demand(
                 Table.constant(row, "group", Who.ANY),
                 row.isTrue("sticky"),
                 Objects.requireNonNullElse(Table.octal(row, "forbids"), 0),
+                Objects.requireNonNullElse(Table.octal(row, "requires"), 0),
                 Table.octal(row, "exactly"));
     }
 }

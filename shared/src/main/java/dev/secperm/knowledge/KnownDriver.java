@@ -12,6 +12,7 @@ public record KnownDriver(
         @Nullable String fsType,
         @Nullable Integer newRoot,
         @Nullable Integer fileMode,
+        @Nullable Integer smbMode,
         boolean remote,
         String source) {
 
@@ -45,6 +46,7 @@ public record KnownDriver(
                 row.text("fsType"),
                 Table.octal(row, "newRoot"),
                 Table.octal(row, "fileMode"),
+                Table.octal(row, "smbMode"),
                 row.isTrue("remote"),
                 row.requiredText("source", "a driver").value());
     }

@@ -31,7 +31,12 @@ public record KnownImage(
                     Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
 
     /** Started as root, it hands the {@code chowns} paths to {@code dropsTo} and becomes that user. */
-    public record Entrypoint(@Nullable Long dropsTo, List<String> chowns, List<String> chmods) {}
+    public record Entrypoint(List<String> runs, @Nullable Long dropsTo, List<String> chowns, List<String> chmods) {
+        /** Whether it merely runs this first argument, with none of its own work. */
+        public boolean passesOn(String executable) {
+            return !runs.isEmpty() && !executable.isEmpty() && !Glob.any(runs, executable);
+        }
+    }
 
     /** Mirrors put their own path in front of a repository, so a row matches by its end. */
     public static @Nullable KnownImage find(ImageName name) {
@@ -66,6 +71,7 @@ public record KnownImage(
                 Map.copyOf(accounts),
                 Map.copyOf(env),
                 new Entrypoint(
+                        entrypoint.texts("runs"),
                         dropsTo == null ? null : dropsTo.value(),
                         entrypoint.texts("chowns"),
                         entrypoint.texts("chmods")),

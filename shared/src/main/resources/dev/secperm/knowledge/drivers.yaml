@@ -53,6 +53,7 @@
 
 - names: [file.csi.azure.com, kubernetes.io/azure-file]
   kind: delegated
+  smbMode: "0777"
   source: kubernetes-sigs/azurefile-csi-driver pkg/azurefile/azurefile.go, azurefile_options.go
 
 - names: [gcsfuse.csi.storage.gke.io]

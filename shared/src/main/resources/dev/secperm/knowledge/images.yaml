@@ -5,7 +5,7 @@
   user: "0"
   accounts: ["999:999"]
   env: {HOME: /data/db}
-  entrypoint: {dropsTo: 999, chowns: [/data/db, /data/configdb]}
+  entrypoint: {runs: [mongo*], dropsTo: 999, chowns: [/data/db, /data/configdb]}
   writes: [/data/db]
   movedBy: [--dbpath, --config, -f]
   source: docker-library/mongo 8.0/Dockerfile, 8.0/docker-entrypoint.sh
@@ -16,7 +16,7 @@
   user: "0"
   accounts: ["70:70"]
   env: {PGDATA: /var/lib/postgresql/data}
-  entrypoint: {dropsTo: 70, chowns: [$PGDATA], chmods: [$PGDATA]}
+  entrypoint: {runs: [postgres], dropsTo: 70, chowns: [$PGDATA], chmods: [$PGDATA]}
   source: docker-library/postgres Dockerfile-alpine.template, Dockerfile-debian.template, docker-entrypoint.sh
 - <<: *postgres
   tag: '^19.*alpine'
@@ -30,7 +30,7 @@
   <<: *postgres
   tag: '^(9|1[0-7])(?!\d)'
   accounts: ["999:999"]
-  entrypoint: {dropsTo: 999, chowns: [$PGDATA], chmods: [$PGDATA]}
+  entrypoint: {runs: [postgres], dropsTo: 999, chowns: [$PGDATA], chmods: [$PGDATA]}
 - <<: *debianPostgres
   tag: '^19'
   env: {PGDATA: /var/lib/postgresql/19/docker}
@@ -43,7 +43,7 @@
 - repositories: [library/mysql]
   user: "0"
   accounts: ["999:999"]
-  entrypoint: {dropsTo: 999, chowns: [/var/lib/mysql]}
+  entrypoint: {runs: [mysqld], dropsTo: 999, chowns: [/var/lib/mysql]}
   writes: [/var/lib/mysql]
   movedBy: [--datadir]
   source: docker-library/mysql Dockerfile.oracle, docker-entrypoint.sh
@@ -52,7 +52,7 @@
   tag: '^(?!.*ubi)'
   user: "0"
   accounts: ["999:999"]
-  entrypoint: {dropsTo: 999, chowns: [/var/lib/mysql]}
+  entrypoint: {runs: [mariadbd, mysqld], dropsTo: 999, chowns: [/var/lib/mysql]}
   writes: [/var/lib/mysql]
   movedBy: [--datadir]
   source: MariaDB/mariadb-docker 11.8/Dockerfile, Dockerfile-ubi.template, docker-entrypoint.sh
@@ -62,12 +62,12 @@
   tag: '^[2-7](?!\d).*alpine'
   user: "0"
   accounts: ["999:1000"]
-  entrypoint: {dropsTo: 999, chowns: [/data]}
+  entrypoint: {runs: [redis-*, "*.conf"], dropsTo: 999, chowns: [/data]}
   source: redis/docker-library-redis Dockerfile.template, docker-entrypoint.sh, debian/docker-entrypoint.sh
 - {<<: *redis, tag: '^[2-7](?!\d)', accounts: ["999:999"]}
 # The Redis 8 entrypoint leaves /data alone if it holds anything but Redis's files, even lost+found.
-- {<<: *redis, tag: alpine, entrypoint: {dropsTo: 999}}
-- {<<: *redis, tag: null, accounts: ["999:999"], entrypoint: {dropsTo: 999}}
+- {<<: *redis, tag: alpine, entrypoint: {runs: [redis-*, "*.conf"], dropsTo: 999}}
+- {<<: *redis, tag: null, accounts: ["999:999"], entrypoint: {runs: [redis-*, "*.conf"], dropsTo: 999}}
 
 - &rabbitmq
   repositories: [library/rabbitmq]
@@ -75,11 +75,11 @@
   user: "0"
   accounts: ["100:101"]
   env: {HOME: /var/lib/rabbitmq}
-  entrypoint: {dropsTo: 100, chowns: [/var/lib/rabbitmq]}
+  entrypoint: {runs: [rabbitmq*], dropsTo: 100, chowns: [/var/lib/rabbitmq]}
   writes: [/var/lib/rabbitmq]
   movedBy: [RABBITMQ_MNESIA_BASE]
   source: docker-library/rabbitmq Dockerfile-alpine.template, Dockerfile-ubuntu.template, docker-entrypoint.sh
-- {<<: *rabbitmq, tag: null, accounts: ["999:999"], entrypoint: {dropsTo: 999, chowns: [/var/lib/rabbitmq]}}
+- {<<: *rabbitmq, tag: null, accounts: ["999:999"], entrypoint: {runs: [rabbitmq*], dropsTo: 999, chowns: [/var/lib/rabbitmq]}}
 
 - repositories: [library/eclipse-mosquitto]
   user: "0"

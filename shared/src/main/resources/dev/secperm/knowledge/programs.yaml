@@ -80,6 +80,13 @@
     parents: [{forbids: "0022"}]
     parentsEndAtHome: true
     outcome: will deny logins
+  # sshd opens the file as the user who logs in, with that user's groups from the image.
+  - id: sshd-users-keys
+    role: authorized keys file
+    paths: [/home/*/.ssh/authorized_keys]
+    doubt: the user who logs in is neither root nor in the file's group
+    accepts: [{owner: root, requires: "0004"}, {}]
+    outcome: will deny logins
   - id: sshd-chroot
     role: chroot directory
     settings: [ChrootDirectory]

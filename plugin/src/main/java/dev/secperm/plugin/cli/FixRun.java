@@ -8,6 +8,7 @@ import dev.secperm.fix.Fix;
 import dev.secperm.fix.FixJson;
 import dev.secperm.fix.MergePatch;
 import dev.secperm.fix.PolicyChange;
+import dev.secperm.fix.ProvedHelp;
 import dev.secperm.fix.Repair;
 import dev.secperm.fix.Search;
 import dev.secperm.manifest.Mapping;
@@ -93,7 +94,9 @@ final class FixRun {
                     .flatMap(repair -> repair.fixes().stream())
                     .map(fix -> FixJson.of(fix, made.contains(key(fix))))
                     .toList();
-            StructuredReport.json(out -> ReportJson.write(after, Nodes.mapping("fixes", fixes), out), host.out());
+            Report helped =
+                    workspace.complete(() -> new ProvedHelp(search, object -> "kubectl secperm fix").addTo(after));
+            StructuredReport.json(out -> ReportJson.write(helped, Nodes.mapping("fixes", fixes), out), host.out());
         }
         return flags.verdict.exit(after, host);
     }

@@ -49,7 +49,7 @@ public final class Acceptance {
     private static Truth met(Demand demand, Mode mode) {
         Integer exactly = demand.exactly();
         return exactly == null
-                ? mode.hasAny(demand.forbids()).not()
+                ? mode.hasAny(demand.forbids()).not().and(mode.hasAll(demand.requires()))
                 : mode.hasAll(exactly).and(mode.hasAny(0777 & ~exactly).not());
     }
 }

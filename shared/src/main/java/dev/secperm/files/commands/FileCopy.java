@@ -1,10 +1,14 @@
 package dev.secperm.files.commands;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.files.access.Mode;
 import dev.secperm.files.access.Stat;
+import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.files.mounts.MountTable;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +40,30 @@ record FileCopy(
             }
         }
         return new FileCopy(operands, plain, mode);
+    }
+
+    /** A name at the top of a projected volume that is copied as a link, without the {@code ..data} that it leads to. */
+    @Nullable
+    FileEntry danglingLink(Invocation command, MountTable mounts) {
+        boolean keepsLinks = installMode == null
+                && (command.hasOption("rRadP")
+                        || command.arguments().contains("--recursive")
+                        || command.arguments().contains("--archive"))
+                && !(command.hasOption("LH") || command.arguments().contains("--dereference"));
+        if (!keepsLinks
+                || operands.size() < 2
+                || command.hasOption("t")
+                || Lists.any(operands, operand -> operand.matches(".*/\\.[.*\\[].*"))) {
+            return null;
+        }
+        return operands.subList(0, operands.size() - 1).stream()
+                .filter(operand -> !operand.endsWith("/") && !operand.endsWith("/."))
+                .map(command::path)
+                .filter(Objects::nonNull)
+                .map(mounts::resolve)
+                .filter(file -> file != null && file.link())
+                .findFirst()
+                .orElse(null);
     }
 
     Mode mode(Mode original) {

@@ -23,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -41,7 +42,7 @@ public final class VolumeEdits {
     private final Identity process;
     private final Environment environment;
     private final Map<String, VolumeState> volumes;
-    private final List<FailedChange> failed = new ArrayList<>();
+    private final List<Mishap> mishaps = new ArrayList<>();
     private MountTable mounts;
     private boolean umaskChanged;
     private int edits;
@@ -60,7 +61,7 @@ public final class VolumeEdits {
     }
 
     /** The volumes are the very map that was given if the commands change nothing. */
-    public record Result(Map<String, VolumeState> volumes, List<FailedChange> failed) {}
+    public record Result(Map<String, VolumeState> volumes, List<Mishap> mishaps) {}
 
     public static Result follow(
             Container container,
@@ -80,7 +81,7 @@ public final class VolumeEdits {
             }
             edits.follow(command.origin().main() ? command : command.uncertain());
         }
-        return new Result(edits.edits == 0 ? before : edits.volumes, List.copyOf(edits.failed));
+        return new Result(edits.edits == 0 ? before : edits.volumes, List.copyOf(edits.mishaps));
     }
 
     private void follow(Invocation command) {
@@ -130,13 +131,15 @@ public final class VolumeEdits {
         if (file != null && file.presence() == FileEntry.Presence.PRESENT && changeable(file.mount())) {
             Judgement right = attempt.right(file.inode());
             if (right.denied()) {
-                failed.add(new FailedChange(attempt.command(), file, right));
+                mishaps.add(new Mishap.FailedChange(attempt.command(), file, right));
             }
         }
     }
 
     private void copy(Invocation command) {
         FileCopy copy = FileCopy.of(command);
+        Optional.ofNullable(copy.danglingLink(command, mounts))
+                .ifPresent(link -> mishaps.add(new Mishap.CopiedLink(command, link)));
         String target = copy.operands().size() < 2
                 ? null
                 : command.path(copy.operands().get(copy.operands().size() - 1));

@@ -86,7 +86,10 @@ final class CommandUses {
     private void add(Invocation command, String word, FileUse.Need need, String verb) {
         String path = command.path(word);
         FileEntry file = path == null ? null : scene.mounts().resolve(path);
-        if (path == null || file == null || (need == FileUse.Need.READ && !holdsInput(file))) {
+        if (path == null
+                || file == null
+                || (need == FileUse.Need.READ
+                        && (!holdsInput(file) || UnixPaths.name(path).contains("%")))) {
             return;
         }
         if (command.name().equals("mkdir") && file.mountPoint()) {

@@ -23,7 +23,8 @@ record FileFinder(Scene scene, Settings settings) {
         List<Located> found = new ArrayList<>();
         List<Settings.Mention> mentions = settings.paths(locator);
         for (Settings.Mention mention : mentions) {
-            String value = mention.value();
+            // To ssh and sshd, %u is the name of whoever logs in.
+            String value = mention.value().endsWith("/%u") ? mention.value().replace("/%u", "/*") : mention.value();
             String path = value.startsWith("~/") ? scene.expand(value) : value;
             if (path == null || !(path.startsWith("/") || path.startsWith("*")) || holdsPlaceholder(path)) {
                 continue;

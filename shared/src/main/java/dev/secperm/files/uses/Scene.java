@@ -31,11 +31,18 @@ public record Scene(
         MountTable mounts,
         List<FileEntry> files) {
 
-    /** Whether the image's own entrypoint runs. */
+    /** Whether the image's own entrypoint starts the image's program. */
     boolean entrypointRuns() {
         return Lists.any(
                 commands,
-                command -> command.origin().viaEntrypoint() || command.name().endsWith("entrypoint.sh"));
+                command -> command.name().endsWith("entrypoint.sh")
+                        ? command.arguments().isEmpty()
+                                || command.arguments().get(0).startsWith("-")
+                        : command.origin().viaEntrypoint() && !passesOn(command));
+    }
+
+    boolean passesOn(Invocation command) {
+        return known != null && known.entrypoint().passesOn(command.executable());
     }
 
     /** The user that a well-known entrypoint switches to; null if it does not. */

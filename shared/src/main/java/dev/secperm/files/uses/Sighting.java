@@ -32,7 +32,10 @@ record Sighting(Program program, List<Invocation> commands, List<String> doubts)
         }
         Invocation main = scene.commands().get(0);
         boolean itsImage = program.images().contains(imageName);
-        if (itsImage && startsImagesProgram(main) && !named.contains(main)) {
+        if (itsImage
+                && startsImagesProgram(main)
+                && (main.name().endsWith("entrypoint.sh") || !scene.passesOn(main))
+                && !named.contains(main)) {
             named.add(0, main);
         }
         if (!named.isEmpty()) {

@@ -38,8 +38,9 @@ final class CsiStorage {
     }
 
     Storage storage(@Nullable Field<Long> fsGroup) {
-        if (known != null && known.habit() == KnownDriver.Habit.SMB) {
-            return SmbShare.storage(volume, fsGroup);
+        if (known != null
+                && (known.habit() == KnownDriver.Habit.SMB || (known.smbMode() != null && SmbShare.evident(volume)))) {
+            return SmbShare.storage(volume, fsGroup, known.smbMode());
         }
         Cause driverDecides = Cause.derived("driver " + volume.driver() + " decides modes and owners");
         if (known != null && known.habit() == KnownDriver.Habit.DELEGATED) {

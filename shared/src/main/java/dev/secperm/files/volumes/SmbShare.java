@@ -2,13 +2,16 @@ package dev.secperm.files.volumes;
 
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
+import dev.secperm.evidence.Truth;
 import dev.secperm.files.access.Inode;
 import dev.secperm.files.access.Mode;
 import dev.secperm.files.access.Stat;
 import dev.secperm.manifest.Field;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A share mounted by the SMB driver, on which mount options fix what every file shows. */
@@ -17,11 +20,20 @@ final class SmbShare {
 
     private SmbShare() {}
 
-    static Storage storage(CsiVolume volume, @Nullable Field<Long> fsGroup) {
-        Map<String, String> options = new HashMap<>();
-        for (String option : String.join(",", volume.mountOptions()).split(",", -1)) {
-            String[] parts = option.strip().split("=", 2);
-            options.put(parts[0], parts.length == 2 ? parts[1] : "");
+    /** Whether it has a mount option that only SMB takes. */
+    static boolean evident(CsiVolume volume) {
+        return !Collections.disjoint(options(volume).keySet(), List.of("dir_mode", "file_mode", "mfsymlinks"));
+    }
+
+    /** A driver with a {@code usualMode} fills that in. One without opens the modes to the fsGroup. */
+    static Storage storage(CsiVolume volume, @Nullable Field<Long> fsGroup, @Nullable Integer usualMode) {
+        Map<String, String> options = options(volume);
+        if (options.containsKey("noperm")) {
+            Cause why = Cause.derived("with the mount option noperm, the SMB server alone decides on access");
+            return Storage.opaque(Backing.Nature.FIXED, why, FsGroupHandling.of(FsGroupHandling.Effect.DELEGATED, why));
+        } else if (usualMode != null) {
+            options.putIfAbsent("dir_mode", Mode.octal(usualMode));
+            options.putIfAbsent("file_mode", Mode.octal(usualMode));
         }
         Long uid = options.containsKey("uid") ? number(options.get("uid"), 10) : Long.valueOf(0);
         Long gid = options.containsKey("gid") ? number(options.get("gid"), 10) : Long.valueOf(0);
@@ -34,14 +46,26 @@ final class SmbShare {
         if (options.containsKey("gid")) {
             FsGroupHandling overruled = FsGroupHandling.ignored(
                     Cause.derived("the mount option gid= outranks fsGroup"),
-                    "ask the storage admin to drop the mount option gid=, or add that group to supplementalGroups");
+                    "ask the storage admin to drop the mount option gid="
+                            + (root.stat().mode().hasAll(GROUP_BITS) == Truth.YES
+                                    ? ", or add that group to supplementalGroups"
+                                    : " and to open dir_mode to the group"));
             return new Storage(Backing.Nature.FIXED, root, files, overruled, null);
         }
-        Cause delegated = Cause.derived(
-                "the SMB driver mounts the share with the fsGroup as gid=, and opens the modes to that group");
+        Cause delegated = Cause.derived("the SMB driver mounts the share with the fsGroup as gid="
+                + (usualMode == null ? ", and opens the modes to that group" : ""));
         if (fsGroup != null) {
-            root = shared(root, fsGroup, options.containsKey("dir_mode"), 0775, delegated);
-            files = shared(files, fsGroup, options.containsKey("file_mode"), 0774, delegated);
+            int opened = usualMode == null ? GROUP_BITS : 0;
+            root = shared(
+                    root,
+                    fsGroup,
+                    mode -> options.containsKey("dir_mode") ? mode.set(opened) : Mode.of(0775),
+                    delegated);
+            files = shared(
+                    files,
+                    fsGroup,
+                    mode -> options.containsKey("file_mode") ? mode.set(opened) : Mode.of(0774),
+                    delegated);
         }
         return new Storage(
                 Backing.Nature.FIXED,
@@ -51,12 +75,18 @@ final class SmbShare {
                 null);
     }
 
-    private static Inode shared(Inode inode, Field<Long> fsGroup, boolean modeGiven, int otherwise, Cause cause) {
+    private static Map<String, String> options(CsiVolume volume) {
+        Map<String, String> options = new HashMap<>();
+        for (String option : String.join(",", volume.mountOptions()).split(",", -1)) {
+            String[] parts = option.strip().split("=", 2);
+            options.put(parts[0], parts.length == 2 ? parts[1] : "");
+        }
+        return options;
+    }
+
+    private static Inode shared(Inode inode, Field<Long> fsGroup, UnaryOperator<Mode> mode, Cause cause) {
         return inode.because(List.of(FsGroupPass.asked(fsGroup)))
-                .change(
-                        stat -> stat.withGid(fsGroup.value())
-                                .withMode(modeGiven ? stat.mode().set(GROUP_BITS) : Mode.of(otherwise)),
-                        cause);
+                .change(stat -> stat.withGid(fsGroup.value()).withMode(mode.apply(stat.mode())), cause);
     }
 
     private static Mode mode(@Nullable String option) {

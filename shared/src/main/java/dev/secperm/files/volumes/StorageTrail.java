@@ -241,11 +241,13 @@ final class StorageTrail {
     private static Storage provisioned(Storage storage, String provisioner) {
         KnownDriver known = KnownDriver.find(provisioner);
         Integer mode = known == null || known.habit() == KnownDriver.Habit.CSI ? null : known.newRoot();
-        if (mode == null) {
+        if (known == null || mode == null) {
             return storage;
         }
         String habit = provisioner + " made the directory " + Mode.octal(mode);
-        Stat stat = new Stat(Stat.Type.DIRECTORY, Mode.of(mode), null, null);
+        // An NFS server may squash the provisioner's root.
+        Long owner = known.habit() == KnownDriver.Habit.HOSTPATH ? Long.valueOf(0) : null;
+        Stat stat = new Stat(Stat.Type.DIRECTORY, Mode.of(mode), owner, owner);
         return storage.withRoot(Inode.of(stat, Cause.assumed(habit)).assuming(List.of(habit)));
     }
 

@@ -6,8 +6,8 @@ import dev.secperm.evidence.Judgement;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
 import dev.secperm.files.access.Access;
-import dev.secperm.files.commands.FailedChange;
 import dev.secperm.files.commands.Invocation;
+import dev.secperm.files.commands.Mishap;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.Mount;
@@ -42,8 +42,10 @@ final class DirectoryUnwritable implements Rule {
                     report.accept(finding);
                 }
             }
-            for (FailedChange change : container.failedChanges()) {
-                if (stops(change) && reported.add(change.file().mount().path())) {
+            for (Mishap mishap : container.mishaps()) {
+                if (mishap instanceof Mishap.FailedChange change
+                        && stops(change)
+                        && reported.add(change.file().mount().path())) {
                     report.accept(ofChange(container, change));
                 }
             }
@@ -103,13 +105,13 @@ final class DirectoryUnwritable implements Rule {
                 .cure(cure);
     }
 
-    private static boolean stops(FailedChange change) {
+    private static boolean stops(Mishap.FailedChange change) {
         return change.command().heeded()
                 && !change.command().conditional()
                 && change.right().evidence() != Evidence.SUSPECTED;
     }
 
-    private Finding ofChange(ContainerFiles container, FailedChange change) {
+    private Finding ofChange(ContainerFiles container, Mishap.FailedChange change) {
         Invocation command = change.command();
         FileEntry file = change.file();
         return Finding.of(type(), container.identity().display() + " may not " + command.name() + " " + file.path())

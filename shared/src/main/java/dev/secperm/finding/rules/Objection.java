@@ -77,6 +77,9 @@ record Objection(Judgement judgement, List<Demand> demands, Credentials process,
         if (exactly != null) {
             return "exactly " + Mode.octal(exactly);
         }
+        if (deciding.requires() != 0) {
+            return "the bits " + Mode.octal(deciding.requires());
+        }
         return deciding.forbids() == 0077
                 ? "no group or other bits"
                 : "none of the bits " + Mode.octal(deciding.forbids());

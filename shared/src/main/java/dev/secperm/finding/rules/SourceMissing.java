@@ -4,6 +4,8 @@ import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
+import dev.secperm.files.commands.Invocation;
+import dev.secperm.files.commands.Mishap;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.uses.FileUse;
 import dev.secperm.files.volumes.Absence;
@@ -11,6 +13,7 @@ import dev.secperm.files.volumes.VolumeState;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Rule;
+import dev.secperm.finding.Severity;
 import dev.secperm.knowledge.FileRule;
 import dev.secperm.knowledge.ImageName;
 import dev.secperm.knowledge.KnownImage;
@@ -35,6 +38,11 @@ final class SourceMissing implements Rule {
             volume.backing().absences().forEach(absence -> report.accept(ofAbsence(volume, absence)));
         }
         for (ContainerFiles container : pod.containers()) {
+            for (Mishap mishap : container.mishaps()) {
+                if (mishap instanceof Mishap.CopiedLink copied) {
+                    report.accept(ofLink(container, copied));
+                }
+            }
             Set<String> reported = new HashSet<>();
             for (FileUse use : container.uses()) {
                 FileEntry file = container.fileOf(use);
@@ -60,6 +68,21 @@ final class SourceMissing implements Rule {
                 }
             }
         }
+    }
+
+    private Finding ofLink(ContainerFiles container, Mishap.CopiedLink copied) {
+        Invocation.Origin origin = copied.command().origin();
+        FileEntry link = copied.file();
+        return Finding.of(type(), "the copy of " + link.path() + " will be a link that leads nowhere")
+                .severity(Severity.WARNING)
+                .about(container, link)
+                .at(origin.at())
+                .provided(copied.command().conditional() ? List.of("the script gets that far") : List.of())
+                .because(Cause.derived("each name at the top of "
+                        + link.mount().backing().label() + " is a link into its directory ..data"))
+                .because(Cause.written(origin.label() + " runs cp with a flag that keeps links", origin.at())
+                        .graded(Evidence.DERIVED))
+                .cure("add -L to the cp, so that it copies what the links lead to.");
     }
 
     /** A command of the user's own may make the file first, and so may an image that is not known. */

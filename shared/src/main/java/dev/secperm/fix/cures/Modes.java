@@ -3,9 +3,11 @@ package dev.secperm.fix.cures;
 import dev.secperm.evidence.Truth;
 import dev.secperm.files.access.Mode;
 import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.files.uses.FileUse;
 import dev.secperm.files.volumes.DeclaredMode;
 import dev.secperm.files.volumes.VolumeState;
 import dev.secperm.finding.FindingType;
+import dev.secperm.knowledge.Demand;
 import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
@@ -96,12 +98,16 @@ final class Modes {
         return edits;
     }
 
-    /** The tightest first. Under an fsGroup only those that it leaves as they are, and never a secret for everyone. */
+    /**
+     * The tightest first. Under an fsGroup only those that it leaves as they are. A secret is not opened to everyone unasked, and
+     * a missing x takes no r away, since a program may have workers of another user.
+     */
     private static List<Integer> candidates(Patient patient, FileEntry file) {
         VolumeState volume = file.mount().volume();
         boolean script = patient.finding().type() == FindingType.NOT_EXECUTABLE;
         boolean secret = volume.volume().type().equals("secret")
                 || volume.volume().type().equals("projected");
+        int readers = file.stat().mode().bits() & 0444;
         // Other files that share the mode may be scripts.
         boolean runnable = script || file.stat().mode().hasAny(0111) == Truth.YES;
         return Stream.concat(
@@ -109,8 +115,20 @@ final class Modes {
                         runnable ? Stream.of(0500, 0550, 0555) : Stream.of())
                 .filter(mode -> patient.report().files().fsGroup() == null
                         || (mode & GROUP_AND_OWNER_READ) == GROUP_AND_OWNER_READ)
-                .filter(mode -> script || !secret || (mode & 07) == 0)
+                .filter(mode -> !script || (mode & readers) == readers)
+                .filter(mode -> script || !secret || (mode & 07 & ~(readers | required(patient, file))) == 0)
                 .toList();
+    }
+
+    /** The bits that a program insists on, as sshd does for public keys. */
+    private static int required(Patient patient, FileEntry file) {
+        return Objects.requireNonNull(patient.files()).uses().stream()
+                .filter(use -> use.path().equals(file.path()))
+                .map(FileUse::check)
+                .filter(Objects::nonNull)
+                .flatMap(check -> check.rule().accepts().stream())
+                .mapToInt(Demand::requires)
+                .reduce(0, (a, b) -> a | b);
     }
 
     static @Nullable Pointer source(Patient patient) {
