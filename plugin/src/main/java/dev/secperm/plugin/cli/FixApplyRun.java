@@ -31,14 +31,7 @@ record FixApplyRun(FixCommand flags, Workspace workspace, Host host) {
         before.findings().forEach(entry -> notes.heading(entry.object(), entry.finding()));
         fixes.forEach(notes::way);
         if (fixes.isEmpty()) {
-            host.tell(
-                    "note",
-                    before.findings().findAny().isEmpty()
-                            ? "nothing to fix"
-                            : before.findings()
-                                            .anyMatch(entry -> entry.finding().type() == FindingType.ROLE_REF_IMMUTABLE)
-                                    ? "a roleRef cannot change; give the binding a new name, or delete the old one"
-                                    : "no order cures this, and a grant would need *, escalate, or bind on any role or on cluster-admin, which secperm never offers");
+            host.tell("note", whyNoFix(before));
         }
         host.err().flush();
         ApplyFix chosen = fixes.stream()
@@ -67,6 +60,17 @@ record FixApplyRun(FixCommand flags, Workspace workspace, Host host) {
                 && (flags.delivers() || flags.printsObjects())
                 && before.errors().isEmpty();
         return cured ? ExitCode.CLEAN : flags.verdict.exit(before, host);
+    }
+
+    private static String whyNoFix(Report report) {
+        if (report.findings().findAny().isEmpty()) {
+            return "nothing to fix";
+        }
+        if (report.findings().anyMatch(entry -> entry.finding().type() == FindingType.ROLE_REF_IMMUTABLE)) {
+            return "a roleRef cannot change; give the binding a new name, or delete the old one";
+        }
+        return "no order cures this, and a grant would need *, escalate, or leave to bind a role that holds everything,"
+                + " which secperm never offers";
     }
 
     private boolean allowed(ApplyFix fix) {

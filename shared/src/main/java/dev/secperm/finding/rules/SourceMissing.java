@@ -43,29 +43,32 @@ final class SourceMissing implements Rule {
                     report.accept(ofLink(container, copied));
                 }
             }
-            Set<String> reported = new HashSet<>();
-            for (FileUse use : container.uses()) {
-                FileEntry file = container.fileOf(use);
-                boolean needed =
-                        use.certain() && (use.need() == FileUse.Need.READ || use.need() == FileUse.Need.EXECUTE);
-                if (needed
-                        && file.presence() == FileEntry.Presence.MISSING
-                        && !file.mount().conjured()
-                        && !file.path().contains("*")
-                        && reported.add(file.path())) {
-                    report.accept(ofUse(container, use, file));
-                } else if (needed && neverMade(pod, container, use) && reported.add(file.path())) {
-                    report.accept(Finding.of(
-                                    type(),
-                                    file.path() + " will not exist: no container puts it into "
-                                            + file.mount().backing().label())
-                            .about(container, file)
-                            .at(use.cause().source())
-                            .provided(List.of("the image does not make it"))
-                            .because(use.cause())
-                            .because(Cause.derived("an emptyDir starts empty, and no other container mounts this one"))
-                            .cure("have an init container copy it there, or mount the Secret that holds it."));
-                }
+            checkUses(pod, container, report);
+        }
+    }
+
+    private void checkUses(PodFiles pod, ContainerFiles container, Consumer<Finding> report) {
+        Set<String> reported = new HashSet<>();
+        for (FileUse use : container.uses()) {
+            FileEntry file = container.fileOf(use);
+            boolean needed = use.certain() && (use.need() == FileUse.Need.READ || use.need() == FileUse.Need.EXECUTE);
+            if (needed
+                    && file.presence() == FileEntry.Presence.MISSING
+                    && !file.mount().conjured()
+                    && !file.path().contains("*")
+                    && reported.add(file.path())) {
+                report.accept(ofUse(container, use, file));
+            } else if (needed && neverMade(pod, container, use) && reported.add(file.path())) {
+                report.accept(Finding.of(
+                                type(),
+                                file.path() + " will not exist: no container puts it into "
+                                        + file.mount().backing().label())
+                        .about(container, file)
+                        .at(use.cause().source())
+                        .provided(List.of("the image does not make it"))
+                        .because(use.cause())
+                        .because(Cause.derived("an emptyDir starts empty, and no other container mounts this one"))
+                        .cure("have an init container copy it there, or mount the Secret that holds it."));
             }
         }
     }
