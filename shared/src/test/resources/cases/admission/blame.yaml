@@ -27,12 +27,33 @@
   changes: {/spec/securityContext/fsGroup: 1000 mesh suspected}
 
 - case: our own annotation is an observation
-  metadata: {<<: *owned, annotations: {secperm.dev/changes: '{"/spec/securityContext/fsGroup":"IdentityPolicy/gone"}'}}
+  metadata: {<<: *owned, annotations: {secperm.dev/changes: '{"/spec/securityContext/fsGroup":"IdentityPolicy/gone#17005f"}'}}
   security: *added
   given: [*replicaSet]
   changes: {/spec/securityContext/fsGroup: 1000 gone observed}
 
-- case: so is the SCC's, with a replay of that SCC
+- case: but not once the value has been edited, as in a copy of the pod
+  metadata: {<<: *owned, annotations: {secperm.dev/changes: '{"/spec/securityContext/fsGroup":"IdentityPolicy/gone#17005f"}'}}
+  security: {runAsUser: 999, fsGroup: 2000}
+  given: [*replicaSet]
+  changes: {/spec/securityContext/fsGroup: "2000 ? suspected"}
+
+- case: what a Mutation wrote into a stored template is its change
+  object: &mutated
+    kind: ReplicaSet
+    metadata: {name: web, uid: "2", annotations: {secperm.dev/changes: '{"/spec/template/spec/securityContext/fsGroup":"Mutation/m#17005f"}'}}
+    spec: {template: {spec: {securityContext: *added, containers: [{name: app, image: x}]}}}
+  changes: {/spec/securityContext/fsGroup: 1000 m observed}
+
+- case: in its pods too
+  metadata: *owned
+  security: *added
+  volume: {secret: {secretName: s, defaultMode: 0400}}
+  given: [*mutated]
+  changes: {/spec/securityContext/fsGroup: 1000 m observed}
+  expect: [warning mode-widened]
+
+- case: the SCC's annotation is an observation, with a replay of that SCC
   metadata: {<<: *owned, annotations: {openshift.io/scc: restricted-v2}}
   security: {runAsUser: 999, fsGroup: 999}
   given: [*replicaSet, {kind: Namespace, metadata: {name: default, annotations: {openshift.io/sa.scc.uid-range: 999/10}}}]

@@ -57,3 +57,24 @@
 - case: a bad range
   objects: [{<<: *policy, spec: {fsGroup: {rule: MustRunAs, ranges: [{min: 9, max: 1}]}}}]
   errors: [a range needs 0 <= min <= max]
+
+- case: a default that makes a doubtful finding certain breaks the file, so Skip leaves out both
+  given: [{<<: *policy, spec: {<<: *fsGroup, runAsUser: *five, onBreakage: Skip}}]
+  volume: *private
+  container: &reader {command: [cat, /v/a]}
+  allowed: true
+  changes: {}
+  expect: [warning file-unreadable]
+
+- case: and Deny refuses, without contrasting a mode with itself
+  given: [{<<: *policy, spec: {runAsUser: *five, onBreakage: Deny}}]
+  volume: *private
+  container: *reader
+  expect: [error admission-refused, warning file-unreadable]
+  says: ["with its default runAsUser, /v/a is 0400: uid 5 cannot read"]
+
+- case: a Windows pod gets no id and needs none
+  given: [*policy, {<<: *policy, metadata: {name: b}, spec: {runAsUser: {rule: MustRunAsNonRoot}}}]
+  spec: {os: {name: windows}}
+  allowed: true
+  changes: {/spec/securityContext/fsGroup: null, /spec/securityContext/runAsNonRoot: true b derived}

@@ -120,6 +120,29 @@
   - {kind: Mutation, metadata: {name: b}, spec: {location: spec.securityContext, set: {fsGroup: "1"}}}
   errors: ["managed must be a string, not a boolean; put it in quotes", "fsGroup must be a whole number, not a string; write it without quotes"]
 
+- case: a label's key with dots and no quotes, and a number in a variable
+  objects:
+  - {kind: Mutation, metadata: {name: a}, spec: {location: metadata.labels.example.team, setExpression: "'a'"}}
+  - {kind: Mutation, metadata: {name: b}, spec: {location: "spec.containers[name: *].env", set: [{name: A, value: 5}]}}
+  errors: ['labels holds only strings; quote a key that has dots, as in labels."example.team"', "value must be a string, not a number; put it in quotes"]
+
+- case: the template of a Deployment's ReplicaSet is left alone
+  object: &workload {kind: Deployment, metadata: {name: web}, spec: {template: {spec: {containers: [{name: app, image: x}]}}}}
+  given: [&onReplicaSets {kind: Mutation, metadata: {name: m}, spec: {match: {kinds: [{kinds: [ReplicaSet]}]}, location: spec.template.spec.hostname, set: a}}]
+  changes: {}
+
+- case: that of a ReplicaSet by itself is not
+  object: {<<: *workload, kind: ReplicaSet}
+  given: [*onReplicaSets]
+  changes: {/spec/hostname: a m derived}
+
+- case: a Windows pod gets no Linux field
+  spec: {os: {name: windows}}
+  given:
+  - {kind: Mutation, metadata: {name: a}, spec: {location: spec.securityContext.seccompProfile.type, set: RuntimeDefault}}
+  - {kind: Mutation, metadata: {name: b}, spec: {location: spec.securityContext.runAsNonRoot, set: true}}
+  changes: {/spec/securityContext/seccompProfile/type: null, /spec/securityContext/runAsNonRoot: true b derived}
+
 - case: a computed value of the wrong type
   given: [{kind: Mutation, metadata: {name: m}, spec: {location: metadata.annotations, mergeExpression: "{'count': 1}"}}]
   errors: ["Mutation m on Pod default/p: count must be a string, not a number; put it in quotes"]

@@ -239,7 +239,7 @@ domain:
 webhooks:
 - apiVersion: admissionregistration.k8s.io/v1
   kind: MutatingWebhookConfiguration
-  metadata: &configuration {name: secperm, annotations: $injectCa}
+  metadata: &configuration {name: secperm, annotations: $annotations}
   webhooks:
   - &mutate
     name: mutate.secperm.dev

@@ -59,7 +59,9 @@ public record Finding(
                 .map(Cause::text)
                 .filter(text -> text.startsWith("you asked for ") && !headline.startsWith(text))
                 .findFirst()
-                .map(text -> ", not " + text.substring("you asked for ".length()))
+                .map(text -> text.substring("you asked for ".length()))
+                .filter(mode -> !mode.equals(stat.mode().toString()))
+                .map(mode -> ", not " + mode)
                 .orElse("");
         return place.path + (type == FindingType.MODE_WIDENED ? "" : " is " + stat.mode() + asked) + ": " + message();
     }
@@ -68,6 +70,11 @@ public record Finding(
     public String key() {
         return type.id() + " " + place.container + " " + (place.path == null ? place.volume : place.path)
                 + (place.path == null && place.volume == null ? " " + headline : "");
+    }
+
+    /** Orders findings of one key: by severity, and then the fewer conditions the graver. */
+    public int gravity() {
+        return (severity.ordinal() << Short.SIZE) - conditions.size();
     }
 
     public Finding withHelp(String help) {

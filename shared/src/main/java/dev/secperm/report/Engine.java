@@ -166,7 +166,8 @@ public final class Engine {
                         && (PodSecurityLevel.labelled(namespace) || NamespaceRanges.annotated(namespace)));
         Admission admission = policed ? replay().pod(workload) : Admission.untouched(workload.pod());
         FailedCreates.add(workload.resource(), snapshot, admission.remarks());
-        return dryRun == null ? admission : blame.ofDryRun(workload, admission, dryRun);
+        Admission result = dryRun == null ? admission : blame.ofDryRun(workload, admission, dryRun);
+        return workload.resource().stored() ? Blame.withTemplateChanges(result, workload.resource()) : result;
     }
 
     /** The policies are read when they are first needed, and again once the snapshot has grown. */

@@ -16,12 +16,12 @@ import java.util.Objects;
 /** Tells an IdentityPolicy what the file model makes of a pod. */
 public record FileBreakage(Snapshot snapshot, ImageUsers imageUsers) implements Breakage {
     @Override
-    public Map<String, String> in(Resource pod) {
-        Map<String, String> lines = new LinkedHashMap<>();
+    public Map<String, Harm> in(Resource pod) {
+        Map<String, Harm> harms = new LinkedHashMap<>();
         Rules.check(FileModel.predict(Objects.requireNonNull(Workload.of(pod)), snapshot, imageUsers, Map.of()))
                 .stream()
                 .filter(finding -> finding.severity() != Severity.INFO && finding.type() != FindingType.FSGROUP_IGNORED)
-                .forEach(finding -> lines.put(finding.key(), finding.line()));
-        return lines;
+                .forEach(finding -> harms.putIfAbsent(finding.key(), new Harm(finding.line(), finding.gravity())));
+        return harms;
     }
 }

@@ -43,13 +43,14 @@ record FileWarnings(OwnPolicies policies, Snapshot snapshot, Consumer<String> po
             // Widening needs an fsGroup, so the commonest case is settled without a second run of the model.
             boolean settled = ourChanges.isEmpty()
                     || findings.stream().allMatch(finding -> ourFsGroup && finding.type() == FindingType.MODE_WIDENED);
-            Set<String> without = settled
-                    ? Set.of()
+            Map<String, Integer> without = settled
+                    ? Map.of()
                     : findings(without(object, ourChanges)).stream()
-                            .map(Finding::key)
-                            .collect(Collectors.toSet());
+                            .collect(Collectors.toMap(Finding::key, Finding::gravity, Math::max));
             return findings.stream()
-                    .filter(finding -> causedByUs == (!ourChanges.isEmpty() && !without.contains(finding.key())))
+                    .filter(finding -> causedByUs
+                            == (!ourChanges.isEmpty()
+                                    && finding.gravity() > without.getOrDefault(finding.key(), Integer.MIN_VALUE)))
                     .filter(finding -> causedByUs || finding.severity() != Severity.INFO)
                     .map(finding -> Warnings.line(
                             finding.line() + " [" + finding.type().id() + "]", "; see " + command(object)))

@@ -1,5 +1,6 @@
 package dev.secperm.plugin.cli;
 
+import dev.secperm.workload.Pods;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.plugin.api.ApiClient;
@@ -34,7 +35,7 @@ import picocli.CommandLine.Option;
         optionListHeading = "%nFlags:%n",
         footer = {
             "",
-            "Nothing is applied. The cluster is only read, to keep its certificate and a namespace that others use.",
+            "Nothing is applied. The cluster is only read, to see what is installed already.",
             "",
             "Examples:",
             "  kubectl secperm install --image IMAGE | kubectl apply -f -",
@@ -45,8 +46,8 @@ final class InstallCommand implements Action {
 
     /** What the cluster holds already. */
     private record Earlier(
-            @Nullable Mapping namespace, @Nullable String certificate) {
-        static final Earlier NOTHING = new Earlier(null, null);
+            @Nullable Mapping namespace, @Nullable String certificate, @Nullable String flags) {
+        static final Earlier NOTHING = new Earlier(null, null, null);
     }
 
     enum Platform {
@@ -92,7 +93,7 @@ final class InstallCommand implements Action {
             names = "--gateway-namespace",
             paramLabel = "NAME",
             description = "Where Kourier runs. Default: kourier-system.")
-    String gatewayNamespace = "kourier-system";
+    String gatewayNamespace = Installation.USUAL_GATEWAY;
 
     @Option(names = "--cert-manager", description = "Have cert-manager make and renew the certificate.")
     boolean certManager;
@@ -127,13 +128,18 @@ final class InstallCommand implements Action {
     public ExitCode run(Host host) {
         Installation choices = choices();
         Earlier earlier =
-                certManager && choices.namespace().equals(Installation.HOME) ? Earlier.NOTHING : earlier(choices, host);
+                earlier(choices, host);
         Certificate certificate =
                 certManager ? null : Certificate.after(earlier.certificate(), choices.serverName(), rotate);
         boolean ownNamespace = choices.ownsNamespace(earlier.namespace());
         ManifestText.yaml(
                 new InstallManifests(Bundled.text("install.yaml"), choices).objects(certificate, ownNamespace),
                 host.out());
+        String flags = earlier.flags();
+        if (flags != null && !flags.equals(choices.flags())) {
+            host.tell("warning", "the installed webhook was printed with " + (flags.isEmpty() ? "no flag but --image" : flags)
+                    + "; repeat that to upgrade or uninstall it as it is");
+        }
         if (!ownNamespace) {
             host.tell(
                     "note",
@@ -195,9 +201,12 @@ final class InstallCommand implements Action {
         try (ApiClient api = new ApiClient(Connections.resolve(connection, host, false))) {
             Reply namespace = api.await(
                     api.start(ApiPath.of(Query.one(Kind.NAMESPACE, "", choices.namespace())), ApiClient.OBJECTS));
+            Reply webhooks = api.await(
+                    api.start(ApiPath.of(Query.one(Kind.MUTATING_WEBHOOKS, "", Installation.NAME)), ApiClient.OBJECTS));
             return new Earlier(
                     namespace.ok() ? namespace.body() : null,
-                    certManager ? null : Certificate.installed(api, choices.namespace()));
+                    certManager ? null : Certificate.installed(api, choices.namespace()),
+                    webhooks.ok() ? Pods.annotations(webhooks.body()).text(Installation.FLAGS_ANNOTATION) : null);
         } catch (Failure e) {
             if (e.code() != ExitCode.NO_ANSWER) {
                 throw e;

@@ -1,5 +1,8 @@
 package dev.secperm.plugin.install;
 
+import java.util.stream.Stream;
+import java.util.stream.Collectors;
+import java.util.TreeSet;
 import dev.secperm.manifest.Mapping;
 import java.net.URI;
 import java.util.List;
@@ -25,9 +28,11 @@ public record Installation(
         List<String> excludedNamespaces) {
     public static final String HOME = "secperm-system";
 
+    public static final String NAME = "secperm";
+    public static final String USUAL_GATEWAY = "kourier-system";
+    public static final String FLAGS_ANNOTATION = "secperm.dev/install-flags";
     static final List<String> SYSTEM_NAMESPACES =
             List.of("kube-system", "kube-node-lease", "knative-serving", "cert-manager");
-    static final String NAME = "secperm";
     static final String SERVICE = "secperm-webhook";
     static final String SECRET = "secperm-tls";
 
@@ -58,6 +63,26 @@ public record Installation(
                                 || NAME.equals(existing.mapping("metadata")
                                         .mapping("labels")
                                         .text("app.kubernetes.io/name"))));
+    }
+
+    /** The flags that give these choices, the image and the defaults aside. */
+    public String flags() {
+        return Stream.of(
+                        namespace.equals(HOME) ? "" : "-n " + namespace,
+                        knative ? "" : "--host deployment",
+                        exposure == Exposure.DIRECT ? "" : "--expose " + exposure,
+                        url == null ? "" : "--url " + url,
+                        gatewayNamespace.equals(USUAL_GATEWAY) ? "" : "--gateway-namespace " + gatewayNamespace,
+                        certManager ? "--cert-manager" : "",
+                        failurePolicy.equals("Ignore") ? "" : "--failure-policy " + failurePolicy,
+                        listFlag("--resource", resources),
+                        listFlag("--exclude-namespace", excludedNamespaces))
+                .filter(flag -> !flag.isEmpty())
+                .collect(Collectors.joining(" "));
+    }
+
+    private static String listFlag(String name, List<String> values) {
+        return values.isEmpty() ? "" : name + " " + String.join(",", new TreeSet<>(values));
     }
 
     String serviceNamespace() {

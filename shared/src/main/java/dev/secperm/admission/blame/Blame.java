@@ -36,6 +36,12 @@ public record Blame(Snapshot snapshot, Replay replay) {
 
     public Admission ofStored(Resource pod) {
         Lineage lineage = Lineage.of(pod, snapshot);
+        Admission admission = ofStored(pod, lineage);
+        Resource controller = lineage.controller();
+        return controller == null ? admission : withTemplateChanges(admission, controller);
+    }
+
+    private Admission ofStored(Resource pod, Lineage lineage) {
         Remarks remarks = Remarks.empty();
         remarks.context().addAll(lineage.notes());
         ObjectRef recorded = recorded(pod.body());
@@ -108,21 +114,49 @@ public record Blame(Snapshot snapshot, Replay replay) {
         List<Admission.Change> changes = new ArrayList<>();
         for (Difference difference : differences) {
             ObjectRef author = own.get(difference.path());
-            Attribution by = author == null
-                    ? byReplay(pod, difference, replayed)
-                    : new Attribution(
-                            author,
-                            Evidence.OBSERVED,
-                            "as the pod's annotation records",
-                            "narrow it, or exclude this namespace",
-                            null,
-                            List.of());
+            Attribution by =
+                    author == null ? byReplay(pod, difference, replayed) : recordedBy(author, "the pod's annotation");
             by = by == null ? suspects(pod, asker, replayed) : by;
             changes.add(new Admission.Change(difference, by));
             Node value = difference.value();
             marked = value == null ? marked : difference.path().set(marked, Nodes.stamp(null, value, by));
         }
         return new Admission(marked, changes, remarks, unknowns);
+    }
+
+    /** Adds what secperm's webhook once wrote into the template of a stored workload, where it now looks like the user's own. */
+    public static Admission withTemplateChanges(Admission admission, Resource workload) {
+        Pointer template = Pods.templatePath(Objects.requireNonNull(workload.kind()));
+        Mapping pod = admission.object();
+        List<Admission.Change> changes = new ArrayList<>(admission.changes());
+        for (Map.Entry<Pointer, ObjectRef> entry :
+                ChangeRecord.read(workload.body()).entrySet()) {
+            List<String> steps = entry.getKey().steps();
+            Pointer path =
+                    new Pointer(steps.stream().skip(template.steps().size()).toList());
+            Node value = entry.getKey().startsWith(template) && PermissionChanges.bears(path, pod, pod)
+                    ? path.in(pod)
+                    : null;
+            if (value != null
+                    && !(value.at() instanceof Attribution)
+                    && Nodes.same(value, entry.getKey().in(workload.body()))) {
+                Attribution by = recordedBy(
+                        entry.getValue(), "the annotation of " + workload.ref().display());
+                changes.add(new Admission.Change(new Difference(path, null, value), by));
+                pod = path.set(pod, Nodes.stamp(null, value, by));
+            }
+        }
+        return new Admission(pod, changes, admission.remarks(), admission.unknowns());
+    }
+
+    private static Attribution recordedBy(ObjectRef author, String annotation) {
+        return new Attribution(
+                author,
+                Evidence.OBSERVED,
+                "as " + annotation + " records",
+                "narrow it, or exclude this namespace",
+                null,
+                List.of());
     }
 
     /** Paths are compared by the names of list items, since a sidecar that the replay lacks shifts the indexes. */

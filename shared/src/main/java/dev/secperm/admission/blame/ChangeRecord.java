@@ -3,6 +3,7 @@ package dev.secperm.admission.blame;
 import dev.secperm.manifest.JsonReader;
 import dev.secperm.manifest.JsonWriter;
 import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Pointer;
@@ -11,7 +12,10 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The annotation in which secperm's webhook records its changes: a JSON object from pointer to {@code Kind/name}. */
+/**
+ * The annotation in which secperm's webhook records its changes: a JSON object from pointer to {@code Kind/name#HASH}. The
+ * annotation outlives edits and is copied with its object, so an entry counts only while its value has that hash.
+ */
 public final class ChangeRecord {
     public static final String ANNOTATION = "secperm.dev/changes";
     /** An object's annotations may hold 256 KiB in all. */
@@ -26,7 +30,8 @@ public final class ChangeRecord {
                 .limit(MOST_ENTRIES)
                 .forEach(change -> entries.putIfAbsent(
                         change.getKey().toString(),
-                        change.getValue().kind() + "/" + change.getValue().name()));
+                        change.getValue().kind() + "/" + change.getValue().name() + "#"
+                                + hash(change.getKey(), object)));
         return Pods.annotation(ANNOTATION).set(object, Nodes.of(JsonWriter.text(Nodes.of(entries))));
     }
 
@@ -37,11 +42,17 @@ public final class ChangeRecord {
         (text.isEmpty() ? Mapping.EMPTY : JsonReader.objectOrEmpty(text))
                 .fields()
                 .forEach((path, value) -> {
-                    String[] policy = Nodes.display(value).split("/", 2);
-                    if (path.startsWith("/") && policy.length == 2) {
-                        changes.put(Pointer.parse(path), new ObjectRef(policy[0], "", policy[1]));
+                    String[] parts = Nodes.display(value).split("[/#]", 3);
+                    Pointer place = Pointer.parse(path);
+                    if (path.startsWith("/") && parts.length == 3 && parts[2].equals(hash(place, object))) {
+                        changes.put(place, new ObjectRef(parts[0], "", parts[1]));
                     }
                 });
         return changes;
+    }
+
+    private static String hash(Pointer path, Mapping object) {
+        Node value = path.in(object);
+        return Integer.toHexString(value == null ? 0 : JsonWriter.text(value).hashCode());
     }
 }

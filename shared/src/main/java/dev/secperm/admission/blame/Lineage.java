@@ -24,15 +24,22 @@ import org.jspecify.annotations.Nullable;
  * @param template the pod as it was asked for
  * @param asker names that in a sentence: "the template of ReplicaSet web-1"
  * @param creator null if that is not known
+ * @param controller null if there is none, or it cannot be read
  */
-record Lineage(Mapping template, String asker, @Nullable User creator, List<Cause> notes, List<Unknown> unknowns) {
+record Lineage(
+        Mapping template,
+        String asker,
+        @Nullable User creator,
+        @Nullable Resource controller,
+        List<Cause> notes,
+        List<Unknown> unknowns) {
     private static final String REVISION = "deployment.kubernetes.io/revision";
     private static final String HASH = "controller-revision-hash";
 
     static Lineage of(Resource pod, Snapshot snapshot) {
         Query owner = pod.controller() == null ? null : Query.of(Objects.requireNonNull(pod.controller()));
         if (owner == null || !owner.kind().runsPods()) {
-            return new Lineage(Submission.of(pod), "its creator", null, List.of(), List.of());
+            return new Lineage(Submission.of(pod), "its creator", null, null, List.of(), List.of());
         }
         String hash = pod.labels().text(HASH, "");
         boolean revised = !hash.isEmpty() && (owner.kind() == Kind.STATEFUL_SET || owner.kind() == Kind.DAEMON_SET);
@@ -50,6 +57,7 @@ record Lineage(Mapping template, String asker, @Nullable User creator, List<Caus
                     Submission.of(pod),
                     "its controller",
                     creator,
+                    controller,
                     List.of(),
                     holder == null ? unknowns(pod, source, snapshot) : List.of());
         }
@@ -60,6 +68,7 @@ record Lineage(Mapping template, String asker, @Nullable User creator, List<Caus
                 template,
                 "the template of " + owner.ref().display(),
                 creator,
+                controller,
                 newer == null
                         ? List.of()
                         : List.of(Cause.of(

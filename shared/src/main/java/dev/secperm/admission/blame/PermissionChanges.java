@@ -20,7 +20,7 @@ final class PermissionChanges {
                 .toList();
     }
 
-    private static boolean bears(Pointer path, Mapping holder, Mapping pod) {
+    static boolean bears(Pointer path, Mapping holder, Mapping pod) {
         List<String> steps = path.steps();
         String section = steps.size() > 1 ? steps.get(1) : "";
         if (section.equals("volumes")) {

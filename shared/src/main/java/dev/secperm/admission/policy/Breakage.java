@@ -5,6 +5,9 @@ import java.util.Map;
 
 /** What the file model has against a pod. Admission comes first in the flow, so it is handed this from outside. */
 public interface Breakage {
-    /** A line for each warning or error, under a key that stays the same when only ids differ. */
-    Map<String, String> in(Resource pod);
+    /** A warning or error in one line. Of two with one key, the one with more gravity is the worse. */
+    record Harm(String line, int gravity) {}
+
+    /** Each warning or error, under a key that stays the same when only ids differ. */
+    Map<String, Harm> in(Resource pod);
 }

@@ -20,7 +20,7 @@ final class DefaultingPlan {
     private final Breakage breakage;
     private final Map<IdField, IdentityPolicy> defaults = new EnumMap<>(IdField.class);
     private final Map<IdField, String> skipped = new EnumMap<>(IdField.class);
-    private final Map<Set<IdField>, Map<String, String>> findings = new HashMap<>();
+    private final Map<Set<IdField>, Map<String, Breakage.Harm>> findings = new HashMap<>();
 
     /** Defaults are judged together, since an fsGroup may cure what a new uid breaks. */
     DefaultingPlan(Resource pod, List<IdentityPolicy> policies, Breakage breakage) {
@@ -68,18 +68,22 @@ final class DefaultingPlan {
         return culprits.isEmpty() ? null : culprits.get(culprits.size() - 1);
     }
 
-    /** What is broken with all the defaults, but neither without this one nor as the pod was sent. */
+    /** What is worse with all the defaults than both without this one and as the pod was sent. */
     List<String> caused(IdField field) {
         Set<IdField> others = new HashSet<>(fields());
         others.remove(field);
         return with(fields()).entrySet().stream()
-                .filter(finding -> !with(Set.of()).containsKey(finding.getKey())
-                        && !with(others).containsKey(finding.getKey()))
-                .map(Map.Entry::getValue)
+                .filter(harm -> worse(harm, Set.of()) && worse(harm, others))
+                .map(harm -> harm.getValue().line())
                 .toList();
     }
 
-    private Map<String, String> with(Set<IdField> fields) {
+    private boolean worse(Map.Entry<String, Breakage.Harm> harm, Set<IdField> thanWith) {
+        Breakage.Harm before = with(thanWith).get(harm.getKey());
+        return before == null || before.gravity() < harm.getValue().gravity();
+    }
+
+    private Map<String, Breakage.Harm> with(Set<IdField> fields) {
         return findings.computeIfAbsent(Set.copyOf(fields), key -> {
             Mapping body = pod.body();
             for (IdField field : new TreeSet<>(fields)) {

@@ -66,6 +66,13 @@ public record IdentityPolicy(
         return resource.ref();
     }
 
+    /** A Windows pod may have no id. Of the rules, only the promise not to be an administrator means something there. */
+    IdentityPolicy forWindows() {
+        IdRule user = rules.user().is(IdRule.Strategy.MUST_RUN_AS_NON_ROOT) ? rules.user() : IdRule.ANY;
+        return new IdentityPolicy(
+                resource, match, new IdRules(user, IdRule.ANY, IdRule.ANY, IdRule.ANY), mutates, denies, onBreakage);
+    }
+
     boolean governs(Review review) {
         return match.takesRequest(review) && review.applies(match.takesObject(review), ref(), mutates);
     }

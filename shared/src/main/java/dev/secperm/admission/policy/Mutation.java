@@ -52,6 +52,7 @@ public record Mutation(
                     path.at(),
                     "location must end in a field, and not in one that identifies the object or its list item");
         }
+        FieldTypes.checkPath(location, path.at());
         Node constant = spec.get("set");
         if (constant != null) {
             FieldTypes.check(location, constant, constant.at());

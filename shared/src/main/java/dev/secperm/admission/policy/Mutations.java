@@ -91,12 +91,19 @@ public record Mutations(List<Mutation> rules) {
     /** A rule that fails is skipped. Only the last pass's failures count, since another rule may yet add what it lacked. */
     private static boolean apply(Mutation rule, Review review, List<InputError> errors) {
         try {
-            return review.applies(rule.match().takesObject(review), rule.ref(), true)
-                    && review.change(
-                            rule.apply(review),
-                            Attribution.to(
-                                    rule.resource(),
-                                    "narrow its when, or add this namespace to its match.excludedNamespaces"));
+            if (!review.applies(rule.match().takesObject(review), rule.ref(), true)) {
+                return false;
+            }
+            Mapping changed = rule.apply(review);
+            String harm = OffLimits.reason(review.request().resource(), review.object(), changed);
+            if (harm != null) {
+                review.remarks().warnings().add(rule.ref().display() + " was skipped: " + harm);
+                return false;
+            }
+            return review.change(
+                    changed,
+                    Attribution.to(
+                            rule.resource(), "narrow its when, or add this namespace to its match.excludedNamespaces"));
         } catch (BadInputException e) {
             Resource object = review.request().resource();
             // CEL quotes values in its messages.

@@ -53,6 +53,8 @@ public record OwnPolicies(Mutations mutations, List<IdentityPolicy> identities, 
             List<Violation> violations = ephemeral
                     ? newEphemeral(review)
                             .flatMap(container -> policy.rules().check(review.object(), container).stream())
+                            .map(violation -> Violation.of(
+                                    violation.path(), violation.text() + " (kubectl debug --custom can set it)"))
                             .toList()
                     : policy.rules().check(review.object());
             if (!ephemeral && !violations.isEmpty() && policy.onBreakage() == IdentityPolicy.OnBreakage.SKIP) {
@@ -99,7 +101,8 @@ public record OwnPolicies(Mutations mutations, List<IdentityPolicy> identities, 
     }
 
     private List<IdentityPolicy> governing(Review review) {
-        return Lists.filter(identities, policy -> policy.governs(review));
+        List<IdentityPolicy> governing = Lists.filter(identities, policy -> policy.governs(review));
+        return Pods.windows(review.object()) ? Lists.map(governing, IdentityPolicy::forWindows) : governing;
     }
 
     /** Those that are there already cannot be changed, so objecting to one would block every later one. */

@@ -6,6 +6,7 @@ import dev.secperm.admission.request.Request;
 import dev.secperm.knowledge.Glob;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Nodes;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,19 @@ public final class Downstream {
     private static final Pattern KUBELETS_LABEL = Pattern.compile(
             "([^/]*\\.)?(kubelet|node)\\.kubernetes\\.io/.*|kubernetes\\.io/(hostname|os|arch)"
                     + "|beta\\.kubernetes\\.io/(os|arch|instance-type)|(topology|failure-domain\\.beta)\\.kubernetes\\.io/(zone|region)");
+
+    private static final List<Fixed> FIXED = List.of(
+            new Fixed(
+                    Kind.JOB,
+                    "template|selector|completions|completionMode|podFailurePolicy|successPolicy|backoffLimitPerIndex|managedBy"),
+            new Fixed(Kind.STATEFUL_SET, "selector|serviceName|podManagementPolicy|volumeClaimTemplates"),
+            new Fixed(Kind.DEPLOYMENT, "selector"),
+            new Fixed(Kind.REPLICA_SET, "selector"),
+            new Fixed(Kind.DAEMON_SET, "selector"),
+            new Fixed(Kind.CLAIM, "accessModes|selector|volumeMode|dataSource|dataSourceRef"));
+
+    /** The fields of a kind's spec that no update may change, as a regular expression. */
+    private record Fixed(Kind kind, String fields) {}
 
     public record Rejection(String what, String why, String cure) {}
 
@@ -34,10 +48,11 @@ public final class Downstream {
         for (Footprint.Write write : footprint.writes()) {
             String place = write.place().toString();
             String label = place.startsWith("metadata.labels.") ? place.substring("metadata.labels.".length()) : "";
-            if (updates && !createsOnly && rule.match().takes("", Kind.POD.title()) && immutableInPod(rule, place)) {
+            Kind frozen = updates && !createsOnly ? immutableIn(rule, place) : null;
+            if (frozen != null) {
                 return new Rejection(
-                        "an update of an older pod will fail: " + place + " cannot change",
-                        "the API server refuses any update that changes this field of a pod, even one that only removes a finalizer",
+                        "an update of an older " + frozen.title() + " will fail: " + place + " cannot change",
+                        "the API server refuses any update that changes this field, even one that only removes a finalizer",
                         "leave UPDATE out of match.operations.");
             } else if (meetsKubelet
                     && ((RESERVED_LABEL.matcher(label).matches()
@@ -50,6 +65,19 @@ public final class Downstream {
             }
         }
         return null;
+    }
+
+    /** A kind that the rule matches, and in which this place cannot change. */
+    private static @Nullable Kind immutableIn(Mutation rule, String place) {
+        if (rule.match().takes("", Kind.POD.title()) && immutableInPod(rule, place)) {
+            return Kind.POD;
+        }
+        return FIXED.stream()
+                .filter(fixed -> rule.match().takes(fixed.kind.group(), fixed.kind.title())
+                        && place.matches("spec\\.(" + fixed.fields + ")\\b.*"))
+                .map(Fixed::kind)
+                .findFirst()
+                .orElse(null);
     }
 
     /** A rule for every kind that writes into a template does not mean pods. */
