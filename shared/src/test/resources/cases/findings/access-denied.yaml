@@ -71,3 +71,58 @@
   security: {runAsUser: 1, runAsGroup: 1}
   status: {containerStatuses: [{name: app, state: {terminated: {exitCode: 1, message: "touch: app.pid: Permission denied"}}}]}
   unknown: [Pod]
+
+- case: the runtime's refusal to run a file is no refused write
+  metadata: *stored
+  security: {runAsUser: 1000}
+  volume: *key
+  log: 'failed to create containerd task: unable to start container process: exec: "/v/k": permission denied: unknown'
+  expect: [error not-executable]
+  says: [permission denied to run /v/k]
+
+- case: initdb's failed chmod confirms that PostgreSQL refuses the directory
+  metadata: *stored
+  security: {runAsUser: 999}
+  volume: {emptyDir: {}}
+  container: {command: [postgres, -D, /v]}
+  log: 'initdb: error: could not change permissions of directory "/v": Operation not permitted'
+  expect: [error program-refuses]
+  says: [no permission to change the mode or owner of /v]
+
+- case: a workload has the findings of its failing pod
+  object: &set
+    kind: StatefulSet
+    metadata: {name: db, uid: s}
+    spec: {template: {spec: &locked {containers: [{name: app, image: x, securityContext: {readOnlyRootFilesystem: true}}]}}}
+    status: {updateRevision: db-new}
+  given: &revisions
+  - {kind: ControllerRevision, metadata: {name: db-new}, data: {spec: {template: {spec: *locked}}}}
+  - {kind: ControllerRevision, metadata: {name: db-old}, data: {spec: {template: {spec: *locked}}}}
+  failing:
+    kind: Pod
+    metadata: &owned {name: db-0, uid: u, labels: {controller-revision-hash: db-new}, ownerReferences: [{kind: StatefulSet, name: db, controller: true}]}
+    spec: *locked
+  log: "touch: /tmp/x: Read-only file system"
+  expect: [warning access-denied]
+
+- case: but not those of a pod from an older template
+  object: *set
+  given: *revisions
+  failing: {kind: Pod, metadata: {<<: *owned, labels: {controller-revision-hash: db-old}}, spec: *locked}
+  log: "touch: /tmp/x: Read-only file system"
+
+- case: a local volume that another pod had mounted gets no fsGroup
+  metadata: *stored
+  security: {runAsUser: 1000, runAsGroup: 1000, fsGroup: 1000}
+  volume: {persistentVolumeClaim: {claimName: c}}
+  given:
+  - {kind: PersistentVolumeClaim, metadata: {name: c}, spec: {volumeName: disk}}
+  - {kind: PersistentVolume, metadata: {name: disk}, spec: {local: {path: /disk}}}
+  - kind: Event
+    metadata: {name: e}
+    involvedObject: {uid: u}
+    reason: AlreadyMountedVolume
+    message: The requested fsGroup is 1000, but the volume disk has GID 0. The volume may not be shareable.
+  log: "touch: /v/x: Permission denied"
+  expect: [error directory-unwritable, warning fsgroup-ignored]
+  says: [stop every pod that mounts this claim]

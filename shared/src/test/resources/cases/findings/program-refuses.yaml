@@ -92,3 +92,10 @@
   volume: {emptyDir: {}}
   mount: {mountPath: /var/lib/postgresql/data, readOnly: true}
   container: {image: "postgres:16", args: [tar, cf, /tmp/x, /var/lib/postgresql/data]}
+
+- case: the many modes that fail for a key with siblings do not crowd out the private copy
+  container: {command: [ssh, -i, /v/id]}
+  volume: {secret: {secretName: s}}
+  given: [{kind: Secret, metadata: {name: s}, data: {id: "", known_hosts: ""}}]
+  expect: [warning program-refuses]
+  says: [private copy]

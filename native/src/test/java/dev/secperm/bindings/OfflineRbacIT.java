@@ -67,6 +67,19 @@ class OfflineRbacIT {
                 .isEqualTo(granted);
     }
 
+    @ParameterizedTest
+    @CsvSource({"', resourceNames: [a]', true", "'', false"})
+    void aCreateThatIsGrantedOnlyByNameSaysSo(String names, boolean caveat) {
+        String role =
+                "{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: r}, rules: [{apiGroups: [''], resources: [configmaps], verbs: [create]%s}]}";
+        Result answer = Shell.inRoot()
+                .reading("---\n" + role.formatted(names) + "\n" + BINDING.formatted("RoleBinding", "Role", "r"))
+                .secperm("explain", "-f", "-", "--actor", "dev", "--can", "create configmaps a");
+
+        assertThat(answer.out()).contains("yes: ");
+        assertThat(answer.out().contains("a plain create is refused")).isEqualTo(caveat);
+    }
+
     @Test
     void severalMistakesInOneRuleAreAllRepaired() {
         assertThat(Shell.inRoot()

@@ -51,8 +51,12 @@ class WebhookIT {
             theExamplePoliciesWork();
             onBreakageDoesWhatItSays();
             badPoliciesAreRefused();
-            assertThat(cluster.shell().run(Settings.product(), "install", "--image", "x", "--cert-manager").exits(0).err())
-                    .contains("was printed with -n " + cluster.namespace() + "-system --host deployment --failure-policy Fail --resource nodes;");
+            assertThat(cluster.shell()
+                            .run(Settings.product(), "install", "--image", "x", "--cert-manager")
+                            .exits(0)
+                            .err())
+                    .contains("was printed with -n " + cluster.namespace()
+                            + "-system --host deployment --failure-policy Fail --resource nodes;");
             onlyAnExcludedKubeletCanUpdateItsNode();
             FunctionProcess second = survivesChangesUnderLoad(installed, first, restart, folder);
 
@@ -71,7 +75,9 @@ class WebhookIT {
         assertThat(dryRun("jobs", ".spec.ttlSecondsAfterFinished")).containsExactly("3600", "3600", "60", "null");
         assertThat(dryRun("pods", ".spec.securityContext | \"\\(.fsGroup) \\(.seccompProfile.type)\""))
                 .containsExactly("1000 RuntimeDefault", "1000 null", "null RuntimeDefault");
-        create(POD.replace("securityContext: {runAsUser: 0}", "os: {name: windows}").replace("256", "420")).exits(0);
+        create(POD.replace("securityContext: {runAsUser: 0}", "os: {name: windows}")
+                        .replace("256", "420"))
+                .exits(0);
     }
 
     private void onBreakageDoesWhatItSays() {
@@ -87,7 +93,7 @@ class WebhookIT {
         cluster.await("Warn", () -> create(POD).exit() == 0);
 
         assertThat(cluster.shell()
-                        .reading(cluster.fill(POD))
+                        .reading("---\n" + cluster.fill(POD))
                         .run("kubectl", "create", "-n", cluster.namespace(), "-f", "-")
                         .exits(0)
                         .err())

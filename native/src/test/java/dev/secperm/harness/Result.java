@@ -30,4 +30,12 @@ public record Result(int exit, String out, String err) {
                 .isEmpty();
         return this;
     }
+
+    /** What follows "LABEL: " on standard error, line by line. */
+    public List<String> told(String label) {
+        return err.lines()
+                .filter(line -> line.startsWith(label + ": "))
+                .map(line -> line.substring(label.length() + 2))
+                .toList();
+    }
 }

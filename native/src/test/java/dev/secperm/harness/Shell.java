@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -101,12 +102,17 @@ public record Shell(Path folder, Map<String, String> env, byte[] input) {
     }
 
     private Result onEachBuild(Function<String, List<String>> command) {
-        Result jvm = run(command.apply(Settings.launcher().toString()));
-        assertThat(jvm.err()).doesNotContain("\tat ", "a fault in secperm");
-        Settings.optional("binary")
-                .ifPresent(binary -> assertThat(run(command.apply(binary)))
-                        .as("the binary's answer")
-                        .isEqualTo(jvm));
-        return jvm;
+        // A pod may restart between the two runs. A real difference outlasts that.
+        boolean live = Settings.optional("kubeconfig").equals(Optional.of(env.get("KUBECONFIG")));
+        for (int triesLeft = live ? 3 : 0; ; triesLeft--) {
+            Result jvm = run(command.apply(Settings.launcher().toString()));
+            assertThat(jvm.err()).doesNotContain("\tat ", "a fault in secperm");
+            Result binary =
+                    Settings.optional("binary").map(command).map(this::run).orElse(jvm);
+            if (triesLeft == 0 || binary.equals(jvm)) {
+                assertThat(binary).as("the binary's answer").isEqualTo(jvm);
+                return jvm;
+            }
+        }
     }
 }

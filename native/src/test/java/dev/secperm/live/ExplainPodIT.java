@@ -175,6 +175,17 @@ class ExplainPodIT {
     }
 
     @Test
+    void noCopyIsOfferedOfAContainerThatWaitsForAFailingInitContainer() {
+        cluster.apply(
+                "{apiVersion: v1, kind: Pod, metadata: {name: waiting}, spec: {initContainers: [{name: first, image: $IMAGE, imagePullPolicy: IfNotPresent, command: ['false']}], containers: [{name: app, image: $IMAGE}], restartPolicy: Never}}");
+        cluster.await("pod/waiting", ".status.phase == \"Failed\"");
+
+        assertThat(cluster.explain("pod", "waiting", "--observe", "-o", "json")
+                        .texts(".unknowns[] | select(.what | contains(\"container app really\")) | .settledBy"))
+                .containsExactly("--observe, once that has finished");
+    }
+
+    @Test
     void completesNamesFromTheCluster() {
         Shell shell = cluster.shell();
         String namespace = cluster.namespace();

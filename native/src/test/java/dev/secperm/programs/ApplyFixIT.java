@@ -35,12 +35,12 @@ class ApplyFixIT {
             Result fix = cluster.shell()
                     .run(Settings.product(), "fix", "statefulset/db", "-n", cluster.namespace(), "--apply", "--unsafe")
                     .exits(0);
-            steps(fix, "next").forEach(step -> cluster.shell().run("sh", "-c", step));
+            fix.told("next").forEach(step -> cluster.shell().run("sh", "-c", step));
 
             cluster.await("pods", "[.items[].metadata.uid != \"" + old + "\"] == [true]");
             assertThat(program.awaitOutcome(cluster, "db-0")).matches(program::accepted);
             assertThat(cluster.explain("pod", "db-0", "-o", "json").findings()).doesNotContain("program-refuses");
-            cluster.shell().run("sh", "-c", steps(fix, "undo").get(0)).exits(0);
+            cluster.shell().run("sh", "-c", fix.told("undo").get(0)).exits(0);
             assertThat(cluster.explain("sts/db", "-o", "json").findings()).contains("program-refuses");
         }
     }
@@ -112,14 +112,6 @@ class ApplyFixIT {
                             .out())
                     .hasLineCount(82);
         }
-    }
-
-    private static List<String> steps(Result result, String label) {
-        return result.err()
-                .lines()
-                .filter(line -> line.startsWith(label + ": "))
-                .map(line -> line.substring(label.length() + 2))
-                .toList();
     }
 
     private static ObjectNode statefulSet(ObjectNode spec, String level) {

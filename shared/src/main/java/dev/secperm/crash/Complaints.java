@@ -45,6 +45,7 @@ public final class Complaints {
             Pattern.compile("(?:: |, \\w+ (?=['\"])|(?: @ \\w+)? - )\\\\?[\"'`\u2018]?" + PATH);
     private static final List<Map.Entry<Pattern, Complaint.Type>> OPERATIONS = List.of(
             operation("read-only file system", Complaint.Type.READ_ONLY),
+            operation("\\bexec: ", Complaint.Type.EXECUTE),
             operation("ch(own|mod|grp)|chang\\w+ (the )?(owner|permission)", Complaint.Type.ALTER),
             operation("writ|creat|mkdir|touch|\\block|sav(e|ing)|renam|unlink|remov", Complaint.Type.WRITE),
             operation("\\bexec", Complaint.Type.EXECUTE),

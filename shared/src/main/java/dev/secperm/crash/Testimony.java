@@ -6,6 +6,7 @@ import dev.secperm.files.PodFiles;
 import dev.secperm.files.access.Access;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.uses.FileUse;
+import dev.secperm.manifest.Resource;
 import dev.secperm.snapshot.Snapshot;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.Workload;
@@ -13,10 +14,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** The complaints of one workload's containers, by their names. */
-public record Testimony(Map<String, List<Complaint>> byContainer) {
-    public static final Testimony NONE = new Testimony(Map.of());
+/** The complaints of one workload's containers, by their names, and the pod that made them. */
+public record Testimony(@Nullable Resource pod, Map<String, List<Complaint>> byContainer) {
+    public static final Testimony NONE = new Testimony(null, Map.of());
 
     /** With what a stored pod's own status and events add. */
     public Testimony withReported(Workload pod, Snapshot snapshot) {
@@ -28,7 +30,7 @@ public record Testimony(Map<String, List<Complaint>> byContainer) {
             }
         }
         byContainer.forEach(all::putIfAbsent);
-        return all.isEmpty() ? NONE : new Testimony(all);
+        return all.isEmpty() ? NONE : new Testimony(pod.resource(), all);
     }
 
     public List<Complaint> of(Container container) {

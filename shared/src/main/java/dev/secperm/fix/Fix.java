@@ -2,6 +2,7 @@ package dev.secperm.fix;
 
 import dev.secperm.evidence.Lists;
 import dev.secperm.finding.Finding;
+import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Resource;
 import java.util.List;
@@ -19,7 +20,7 @@ public record Fix(Finding finding, Resource about, String title, List<String> ri
     }
 
     public List<String> costs() {
-        return before.kind() != null && before.kind().runsPods()
+        return before.kind() != null && before.kind().runsPods() && before.kind() != Kind.CRON_JOB
                 ? Lists.plus(risks, "pods that are running restart")
                 : risks;
     }

@@ -3,12 +3,11 @@ package dev.secperm.fix;
 import dev.secperm.evidence.Lists;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
-import dev.secperm.fix.cures.Cures;
-import dev.secperm.fix.cures.Patient;
 import dev.secperm.manifest.Resource;
 import dev.secperm.report.Report;
 import dev.secperm.report.WorkloadReport;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -49,14 +48,13 @@ public record ProvedHelp(Search search, Function<Resource, String> command) {
     }
 
     private Finding help(WorkloadReport workload, Finding finding) {
-        if (!Repair.worthFixing(finding)
-                || Cures.propose(new Patient(workload, finding, null)).isEmpty()) {
+        if (!Repair.worthFixing(finding) || search.edits(workload, finding).isEmpty()) {
             return finding;
         }
         WorkloadReport before = search.explain(Search.subjectOf(workload));
         Fix fix = before.findings().stream()
-                .filter(same ->
-                        same.key().equals(finding.key()) && same.headline().equals(finding.headline()))
+                .filter(same -> same.key().equals(finding.key()))
+                .sorted(Comparator.comparing(same -> !same.headline().equals(finding.headline())))
                 .limit(1)
                 .flatMap(same -> search.fixes(before, same, 1).stream())
                 .findFirst()

@@ -14,7 +14,9 @@ import dev.secperm.report.WorkloadReport;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -25,7 +27,8 @@ import org.jspecify.annotations.Nullable;
 /** Looks for fixes of one finding, the least invasive first. An edit that trades one finding for another is followed up. */
 public record Search(Engine engine, @Nullable String copyImage) {
     private static final int MOST_EDITS = 4;
-    private static final int MOST_TRIALS = 60;
+    /** For each degree of invasiveness, so that the many mixes of mild edits cannot crowd out a drastic one. */
+    private static final int MOST_TRIALS = 30;
 
     private record Plan(List<Edit> edits, int order, boolean deferred) {
         Edit last() {
@@ -48,15 +51,15 @@ public record Search(Engine engine, @Nullable String copyImage) {
                 .thenComparingInt((Plan plan) -> plan.edits.size())
                 .thenComparingInt(Plan::order));
         AtomicInteger order = new AtomicInteger();
-        Cures.propose(new Patient(before, target, copyImage))
-                .forEach(edit -> plans.add(new Plan(List.of(edit), order.getAndIncrement(), false)));
+        edits(before, target).forEach(edit -> plans.add(new Plan(List.of(edit), order.getAndIncrement(), false)));
         List<Plan> proved = new ArrayList<>();
         List<Fix> fixes = new ArrayList<>();
-        for (int trials = 0; trials < MOST_TRIALS && !plans.isEmpty() && fixes.size() < most; trials++) {
+        Map<Edit.Method, Integer> trials = new EnumMap<>(Edit.Method.class);
+        while (!plans.isEmpty() && fixes.size() < most) {
             Plan plan = plans.remove();
-            Trial trial = proved.stream().anyMatch(simpler -> plan.methods().containsAll(simpler.methods()))
-                    ? null
-                    : attempt(before, target, subject.withBody(plan.last().body()));
+            Trial trial = worthTrying(plan, proved, trials)
+                    ? attempt(before, target, subject.withBody(plan.last().body()))
+                    : null;
             if (trial != null && trial.cured() && !trial.conditions().isEmpty() && !plan.deferred) {
                 // A sibling that needs no assumption is better, so this one goes behind them.
                 plans.add(new Plan(plan.edits, order.getAndIncrement(), true));
@@ -72,6 +75,11 @@ public record Search(Engine engine, @Nullable String copyImage) {
         return fixes;
     }
 
+    /** The edits that are worth trying, none of them proved yet. */
+    List<Edit> edits(WorkloadReport report, Finding finding) {
+        return Cures.propose(new Patient(report, finding, engine.snapshot(), copyImage));
+    }
+
     public WorkloadReport explain(Resource subject) {
         return Trial.explain(engine, subject);
     }
@@ -83,6 +91,12 @@ public record Search(Engine engine, @Nullable String copyImage) {
                 ? resource.withBody(
                         Pointer.of("metadata", "uid").set(report.admission().object(), null))
                 : resource;
+    }
+
+    /** Counts the plan against its budget, unless it has been proved once already. */
+    private static boolean worthTrying(Plan plan, List<Plan> proved, Map<Edit.Method, Integer> trials) {
+        return proved.stream().noneMatch(simpler -> plan.methods().containsAll(simpler.methods()))
+                && (plan.deferred || trials.merge(plan.worst(), 1, Integer::sum) <= MOST_TRIALS);
     }
 
     private @Nullable Trial attempt(WorkloadReport before, Finding target, Resource changed) {
@@ -107,7 +121,7 @@ public record Search(Engine engine, @Nullable String copyImage) {
         return trial.obstacles().stream()
                 .limit(1)
                 .filter(obstacle -> enables || !obstacle.key().equals(target.key()))
-                .flatMap(obstacle -> Cures.propose(new Patient(trial.after(), obstacle, copyImage)).stream())
+                .flatMap(obstacle -> edits(trial.after(), obstacle).stream())
                 .filter(edit -> !plan.methods().contains(edit.method())
                         && !Lists.plus(plan.methods(), edit.method())
                                 .containsAll(List.of(Edit.Method.ADD_FS_GROUP, Edit.Method.DROP_FS_GROUP)))

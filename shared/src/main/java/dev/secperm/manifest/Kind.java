@@ -24,6 +24,7 @@ public enum Kind {
     SERVICE_ACCOUNT("ServiceAccount", "v1", Scope.NAMESPACE, "sa"),
     CLAIM("PersistentVolumeClaim", "v1", Scope.NAMESPACE, "pvc"),
     CONTROLLER_REVISION("ControllerRevision", "apps/v1", Scope.NAMESPACE, ""),
+    LIMIT_RANGE("LimitRange", "v1", Scope.NAMESPACE, "limits"),
     EVENT("Event", "v1", Scope.NAMESPACE, "ev"),
     NAMESPACE("Namespace", "v1", Scope.CLUSTER, "ns"),
     NODE("Node", "v1", Scope.CLUSTER, "no"),

@@ -86,6 +86,18 @@ public record Can(
         return (byRbac() || !gaps) ? Boolean.valueOf(byRbac()) : null;
     }
 
+    /** What a yes does not cover; null if it covers all. */
+    public @Nullable String caveat() {
+        Permission unnamed = new Permission(wanted.verb(), wanted.group(), wanted.resource(), "");
+        boolean onlyByName = wanted.verb().equals("create")
+                && !wanted.resource().contains("/")
+                && !paths.isEmpty()
+                && !Lists.any(paths, grant -> grant.allows(unnamed));
+        return onlyByName
+                ? "a plain create is refused, since it carries no name; only a server-side apply or a PUT does"
+                : null;
+    }
+
     public boolean byRbac() {
         return !paths.isEmpty() || standing.user().superuser();
     }

@@ -70,7 +70,9 @@ public record Bindings(List<Standing> accounts, List<Can> answers, List<Apply.Ou
                                         "paths",
                                         can.paths().stream().map(Bindings::json).toList(),
                                         "misses",
-                                        can.misses()))
+                                        can.misses(),
+                                        "caveat",
+                                        Nodes.of(can.caveat())))
                                 .toList());
     }
 

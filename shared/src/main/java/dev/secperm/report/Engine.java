@@ -10,6 +10,8 @@ import dev.secperm.admission.constraints.NamespaceRanges;
 import dev.secperm.admission.constraints.Sccs;
 import dev.secperm.admission.podsecurity.PodSecurityLevel;
 import dev.secperm.crash.Testimony;
+import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Lists;
 import dev.secperm.files.FileModel;
 import dev.secperm.files.PodFiles;
@@ -20,6 +22,7 @@ import dev.secperm.finding.rules.Rules;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
 import dev.secperm.rbac.Rbac;
@@ -30,6 +33,8 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +42,7 @@ import org.jspecify.annotations.Nullable;
 public final class Engine {
 
     private final Snapshot snapshot;
+    private final Snapshot unedited;
     private final Assumptions assumptions;
     private final Map<Resource, Object> parsedPolicies;
     private final Map<ObjectRef, Testimony> heard;
@@ -44,17 +50,19 @@ public final class Engine {
     private long chainRevision;
 
     public Engine(Snapshot snapshot, Assumptions assumptions) {
-        this(snapshot, assumptions, new IdentityHashMap<>(), new HashMap<>());
+        this(snapshot, snapshot, assumptions, new IdentityHashMap<>(), new HashMap<>());
     }
 
     private Engine(
             Snapshot snapshot,
+            Snapshot unedited,
             Assumptions assumptions,
             Map<Resource, Object> parsedPolicies,
             Map<ObjectRef, Testimony> heard) {
         this.heard = heard;
         this.parsedPolicies = parsedPolicies;
         this.snapshot = snapshot;
+        this.unedited = unedited;
         this.assumptions = assumptions;
     }
 
@@ -62,6 +70,7 @@ public final class Engine {
     public Engine supposing(String image, long uid) {
         return new Engine(
                 snapshot,
+                unedited,
                 new Assumptions(
                         assumptions.imageUsers().with(image, uid), assumptions.openshift(), assumptions.actor()),
                 parsedPolicies,
@@ -70,12 +79,19 @@ public final class Engine {
 
     /** The same engine, in a world that has these objects too. */
     public Engine with(List<Resource> objects) {
-        return new Engine(snapshot.with(objects), assumptions, parsedPolicies, heard);
+        return new Engine(snapshot.with(objects), unedited, assumptions, parsedPolicies, heard);
     }
 
     /** Takes note of what a workload's containers have complained of. It holds for each later try at a fix, too. */
     public void hear(ObjectRef workload, Testimony testimony) {
         heard.put(workload, testimony);
+        Optional.ofNullable(testimony.pod()).ifPresent(pod -> heard.put(pod.ref(), testimony));
+    }
+
+    /** The pod that was heard failing for this workload, if it was made from an older template; else null. */
+    public @Nullable Resource outdatedPod(Resource workload) {
+        Resource pod = failingPod(workload);
+        return pod != null && Blame.outOfDate(pod, snapshot) ? pod : null;
     }
 
     /** OpenShift's own roles count wherever there is a sign of it. */
@@ -111,7 +127,7 @@ public final class Engine {
     private Report explain(Resource subject, Sightings sightings) {
         try {
             List<WorkloadReport> reports = Stream.ofNullable(Workload.of(subject))
-                    .map(workload -> explain(workload, sightings))
+                    .map(workload -> withFailingPod(explain(workload, sightings)))
                     .toList();
             return new Report(
                     reports,
@@ -148,6 +164,36 @@ public final class Engine {
                 null);
     }
 
+    /** A template cannot show all that is wrong with its pods. Fixes are proved without this, since no edit reaches that pod. */
+    private WorkloadReport withFailingPod(WorkloadReport template) {
+        Resource pod = failingPod(template.workload().resource());
+        if (pod == null) {
+            return template;
+        } else if (Blame.outOfDate(pod, snapshot)) {
+            template.admission()
+                    .remarks()
+                    .context()
+                    .add(Cause.of(
+                                    pod.ref().display() + " fails, but was made from an older template",
+                                    Evidence.OBSERVED)
+                            .in(pod.ref()));
+            return template;
+        }
+        return template.withFindingsOf(explain(Objects.requireNonNull(Workload.of(pod)), Sightings.NONE));
+    }
+
+    private @Nullable Resource failingPod(Resource workload) {
+        Resource pod = heard.getOrDefault(workload.ref(), Testimony.NONE).pod();
+        return pod == null || workload.kind() == Kind.POD || beforeEdit(workload) != null ? null : pod;
+    }
+
+    /** The stored controller that this one is an edit of; null if it is none. */
+    private @Nullable Resource beforeEdit(Resource workload) {
+        Query query = workload.stored() && workload.kind() != Kind.POD ? Query.of(workload.ref()) : null;
+        Resource stored = query == null ? null : unedited.find(query).orNull();
+        return stored == null || Nodes.same(stored.spec(), workload.spec()) ? null : stored;
+    }
+
     /** The bad policies among those that the run so far has needed. */
     public List<InputError> policyErrors() {
         return chain == null ? List.of() : List.copyOf(chain.policies().errors());
@@ -165,7 +211,16 @@ public final class Engine {
                 || (namespace != null
                         && (PodSecurityLevel.labelled(namespace) || NamespaceRanges.annotated(namespace)));
         Admission admission = policed ? replay().pod(workload) : Admission.untouched(workload.pod());
-        FailedCreates.add(workload.resource(), snapshot, admission.remarks());
+        // A refusal that the replay foresaw is the replay's to judge again after an edit. Any other must be taken to
+        // stand.
+        Resource earlier = beforeEdit(workload.resource());
+        if (earlier == null
+                || replay().pod(Objects.requireNonNull(Workload.of(earlier)))
+                        .remarks()
+                        .refusals()
+                        .isEmpty()) {
+            FailedCreates.add(workload.resource(), snapshot, admission.remarks());
+        }
         Admission result = dryRun == null ? admission : blame.ofDryRun(workload, admission, dryRun);
         return workload.resource().stored() ? Blame.withTemplateChanges(result, workload.resource()) : result;
     }

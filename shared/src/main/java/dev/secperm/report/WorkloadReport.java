@@ -1,6 +1,7 @@
 package dev.secperm.report;
 
 import dev.secperm.admission.Admission;
+import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Unknown;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
@@ -13,9 +14,11 @@ import dev.secperm.manifest.Resource;
 import dev.secperm.workload.UnixPaths;
 import dev.secperm.workload.Workload;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One workload's files and findings. The path is the one that the answer was narrowed to, if any. */
@@ -51,6 +54,25 @@ public record WorkloadReport(
 
     public WorkloadReport withFindings(List<Finding> others) {
         return new WorkloadReport(admission, files, others, path, replicas);
+    }
+
+    /** With the findings of one of its pods. Of two about one thing the pod's counts, since it rests on more. */
+    WorkloadReport withFindingsOf(WorkloadReport pod) {
+        Set<String> keys = new HashSet<>(Lists.map(pod.findings, Finding::key));
+        List<Finding> all = Stream.concat(
+                        pod.findings.stream(), findings.stream().filter(finding -> !keys.contains(finding.key())))
+                .sorted(Comparator.comparing(Finding::severity).reversed())
+                .toList();
+        return new WorkloadReport(
+                new Admission(
+                        admission.object(),
+                        admission.changes(),
+                        admission.remarks(),
+                        Lists.join(admission.unknowns(), pod.unexplained())),
+                files,
+                all,
+                path,
+                replicas);
     }
 
     /** Whether the path that was asked about lies outside all of this container's mounts. */

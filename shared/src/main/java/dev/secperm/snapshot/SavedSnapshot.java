@@ -27,6 +27,7 @@ public final class SavedSnapshot {
                             Kind.SECRET,
                             Kind.CONFIG_MAP,
                             Kind.CLAIM,
+                            Kind.LIMIT_RANGE,
                             Kind.PERSISTENT_VOLUME,
                             Kind.STORAGE_CLASS,
                             Kind.CSI_DRIVER,

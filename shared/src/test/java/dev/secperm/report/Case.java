@@ -89,7 +89,11 @@ record Case(String table, Mapping row) {
         Engine engine = new Engine(
                 snapshot, new Assumptions(ImageUsers.parse(row.texts("imageUsers")), row.isTrue("openshift"), actor));
         if (row.has("log")) {
-            engine.hear(subject.ref(), new Testimony(Map.of("app", Complaints.in(row.text("log"), "its log"))));
+            engine.hear(
+                    subject.ref(),
+                    new Testimony(
+                            row.has("failing") ? resourceOf(row.mapping("failing")) : null,
+                            Map.of("app", Complaints.in(row.text("log"), "its log"))));
         }
         return new ProvedHelp(new Search(engine, row.text("copyImage")), object -> "fix")
                 .addTo(engine.explain(subjects, Sightings.NONE));

@@ -27,6 +27,7 @@ import dev.secperm.plugin.output.StructuredReport;
 import dev.secperm.report.Report;
 import dev.secperm.report.ReportJson;
 import dev.secperm.report.Sightings;
+import dev.secperm.report.WorkloadReport;
 import dev.secperm.workload.Owners;
 import dev.secperm.workload.Workload;
 import java.util.IdentityHashMap;
@@ -69,7 +70,7 @@ final class FixRun {
         List<Repair> proposed = workspace.complete(() -> repairs(subjects, before, Repair.Chooser.FIRST));
         List<Repair> chosen = chosen(subjects, before, proposed);
         if (!flags.interactive) {
-            tell(proposed, chosen);
+            tell(before, proposed, chosen);
         }
         Map<Resource, Mapping> done = flags.delivers() ? deliver(chosen) : print(chosen);
         Report after = done.isEmpty()
@@ -143,7 +144,7 @@ final class FixRun {
         return !flags.verdict.ignored().contains(finding.type()) && !Silence.covers(object, finding.type());
     }
 
-    private void tell(List<Repair> proposed, List<Repair> chosen) {
+    private void tell(Report before, List<Repair> proposed, List<Repair> chosen) {
         Set<String> made = keys(chosen);
         for (int i = 0; i < proposed.size(); i++) {
             Repair repair = proposed.get(i);
@@ -160,12 +161,36 @@ final class FixRun {
                 PolicyChange.behind(search, repair.original()).forEach(notes::policy);
             }
         }
-        if (proposed.stream()
-                .allMatch(repair ->
-                        repair.fixes().isEmpty() && repair.left().stream().noneMatch(Repair::worthFixing))) {
+        boolean said = proposed.isEmpty() && !before.errors().isEmpty();
+        for (WorkloadReport workload : inCluster ? before.workloads() : List.<WorkloadReport>of()) {
+            said |= tellOfFailingPod(workload);
+        }
+        if (!said
+                && proposed.stream()
+                        .allMatch(repair -> repair.fixes().isEmpty()
+                                && repair.left().stream().noneMatch(Repair::worthFixing))) {
             host.tell("note", "nothing to fix");
         }
         host.err().flush();
+    }
+
+    /** A pod may fail although its template shows nothing to mend. True if there was anything to say. */
+    private boolean tellOfFailingPod(WorkloadReport report) {
+        Resource workload = report.workload().resource();
+        List<String> ofTemplate = Lists.map(search.explain(workload).findings(), Finding::key);
+        List<Finding> troubles = Lists.filter(report.findings(), Repair::worthFixing);
+        Resource outdated = workspace.engine().outdatedPod(workload);
+        if (outdated != null && troubles.isEmpty()) {
+            host.tell(
+                    "note",
+                    "the template of " + workload.ref().display() + " needs no fix; "
+                            + outdated.ref().display() + " fails, but was made from an older one");
+            new ClusterPatch(workspace.api(), host).tellNextSteps(workload, workload.body());
+        }
+        troubles.stream()
+                .filter(finding -> !ofTemplate.contains(finding.key()))
+                .forEach(finding -> notes.unfixed(workload, finding));
+        return outdated != null || !troubles.isEmpty();
     }
 
     /** Returns the objects as they now stand, for those that changed. */

@@ -1,6 +1,5 @@
 package dev.secperm.plugin.cli;
 
-import dev.secperm.workload.Pods;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.plugin.api.ApiClient;
@@ -16,6 +15,7 @@ import dev.secperm.plugin.kubeconfig.ConnectionFlags;
 import dev.secperm.plugin.kubeconfig.Connections;
 import dev.secperm.plugin.output.ManifestText;
 import dev.secperm.snapshot.Query;
+import dev.secperm.workload.Pods;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,7 +46,9 @@ final class InstallCommand implements Action {
 
     /** What the cluster holds already. */
     private record Earlier(
-            @Nullable Mapping namespace, @Nullable String certificate, @Nullable String flags) {
+            @Nullable Mapping namespace,
+            @Nullable String certificate,
+            @Nullable String flags) {
         static final Earlier NOTHING = new Earlier(null, null, null);
     }
 
@@ -127,8 +129,7 @@ final class InstallCommand implements Action {
     @Override
     public ExitCode run(Host host) {
         Installation choices = choices();
-        Earlier earlier =
-                earlier(choices, host);
+        Earlier earlier = earlier(choices, host);
         Certificate certificate =
                 certManager ? null : Certificate.after(earlier.certificate(), choices.serverName(), rotate);
         boolean ownNamespace = choices.ownsNamespace(earlier.namespace());
@@ -137,8 +138,10 @@ final class InstallCommand implements Action {
                 host.out());
         String flags = earlier.flags();
         if (flags != null && !flags.equals(choices.flags())) {
-            host.tell("warning", "the installed webhook was printed with " + (flags.isEmpty() ? "no flag but --image" : flags)
-                    + "; repeat that to upgrade or uninstall it as it is");
+            host.tell(
+                    "warning",
+                    "the installed webhook was printed with " + (flags.isEmpty() ? "no flag but --image" : flags)
+                            + "; repeat that to upgrade or uninstall it as it is");
         }
         if (!ownNamespace) {
             host.tell(

@@ -54,8 +54,14 @@ public record ClusterPatch(ApiClient api, Host host) {
                         "--type=json",
                         "-p",
                         JsonWriter.text(Difference.patch(Difference.between(after, object.body())))));
-        Rollout.steps(api, object).forEach(step -> host.tell("next", kubectl(object, step.toArray(String[]::new))));
+        tellNextSteps(object, after);
         return true;
+    }
+
+    /** What it takes for the workload's pods to be as {@code after} has them. */
+    public void tellNextSteps(Resource workload, Mapping after) {
+        Rollout.steps(api, workload, after)
+                .forEach(step -> host.tell("next", kubectl(workload, step.toArray(String[]::new))));
     }
 
     public void create(Resource object) {

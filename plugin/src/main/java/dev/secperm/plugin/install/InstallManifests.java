@@ -73,9 +73,13 @@ public final class InstallManifests {
                                 Installation.NAME));
         values.put("$certificate", certificate == null ? null : base64(certificate.certificate()));
         values.put("$key", certificate == null || certificate.key() == null ? null : base64(certificate.key()));
-        values.put("$annotations", Nodes.mapping(
-                Installation.FLAGS_ANNOTATION, choices.flags(),
-                "cert-manager.io/inject-ca-from", certificate == null ? choices.namespace() + "/" + Installation.NAME : null));
+        values.put(
+                "$annotations",
+                Nodes.mapping(
+                        Installation.FLAGS_ANNOTATION,
+                        choices.flags(),
+                        "cert-manager.io/inject-ca-from",
+                        certificate == null ? choices.namespace() + "/" + Installation.NAME : null));
         for (String route : List.of("mutate", "validate")) {
             URI url = choices.url();
             values.put(

@@ -1,12 +1,12 @@
 package dev.secperm.plugin.install;
 
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
-import java.util.TreeSet;
 import dev.secperm.manifest.Mapping;
 import java.net.URI;
 import java.util.List;
 import java.util.Locale;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -12,6 +12,7 @@ import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.api.ApiClient;
 import dev.secperm.plugin.api.ApiPath;
 import dev.secperm.snapshot.Query;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,34 +27,44 @@ public final class CrashLogs {
 
     private CrashLogs() {}
 
-    /** By subject. A named workload that is short of ready pods is heard through one of them. */
+    /** By subject. A named workload that is short of ready pods is heard through the newest that fails. */
     public static Map<ObjectRef, Testimony> of(ApiClient api, List<Resource> subjects) {
         Map<ObjectRef, Map<String, CompletableFuture<List<Complaint>>>> pending = new HashMap<>();
+        Map<ObjectRef, Resource> speakers = new HashMap<>();
         for (Resource subject : subjects) {
             List<Resource> pods = subject.kind() == Kind.POD
                     ? List.of(subject)
                     : subjects.size() <= MOST_WORKLOADS && unready(subject)
                             ? WorkloadPods.readable(api, subject)
                             : List.of();
-            pods.stream()
-                    .filter(pod ->
-                            pending.size() < MOST_PODS && failing(pod).findAny().isPresent())
-                    .findFirst()
-                    .ifPresent(pod -> pending.put(
-                            subject.ref(),
-                            failing(pod)
-                                    .collect(Collectors.toMap(
-                                            status -> status.text("name", ""),
-                                            status -> read(api, pod, status),
-                                            (a, b) -> a))));
+            Resource pod = pods.stream()
+                    .filter(CrashLogs::fails)
+                    .max(Comparator.comparing(each -> each.metadata().text("creationTimestamp", "")))
+                    .orElse(null);
+            if (pod != null && pending.size() < MOST_PODS) {
+                speakers.put(subject.ref(), pod);
+                pending.put(
+                        subject.ref(),
+                        failing(pod)
+                                .collect(Collectors.toMap(
+                                        status -> status.text("name", ""),
+                                        status -> read(api, pod, status),
+                                        (a, b) -> a)));
+            }
         }
         Map<ObjectRef, Testimony> heard = new HashMap<>();
         pending.forEach((subject, logs) -> heard.put(
                 subject,
-                new Testimony(logs.entrySet().stream()
-                        .collect(Collectors.toMap(
-                                Map.Entry::getKey, log -> log.getValue().join())))));
+                new Testimony(
+                        speakers.get(subject),
+                        logs.entrySet().stream()
+                                .collect(Collectors.toMap(
+                                        Map.Entry::getKey, log -> log.getValue().join())))));
         return heard;
+    }
+
+    public static boolean fails(Resource pod) {
+        return failing(pod).findAny().isPresent();
     }
 
     private static boolean unready(Resource workload) {

@@ -48,14 +48,25 @@ public final class Observer {
     /** Looks at the files that the prediction lists. */
     public void observe(PodFiles pod) {
         Workload workload = pod.workload();
+        Container unfinished = null;
         for (ContainerFiles files : pod.containers()) {
             Container container = files.container();
             Mapping state = workload.statusOf(container).mapping("state");
+            boolean completed = container.role() == Container.Role.INIT
+                    && "Completed".equals(state.mapping("terminated").text("reason"));
             if (state.has("running")) {
                 observe(workload, files);
-            } else if (container.role() != Container.Role.INIT
-                    || !"Completed".equals(state.mapping("terminated").text("reason"))) {
+            } else if (unfinished != null) {
+                giveUp(
+                        workload,
+                        container,
+                        "it waits for " + unfinished.display(),
+                        "--observe, once that has finished");
+            } else if (!completed) {
                 giveUp(workload, container, "it is not running", debugCopy(workload, container, false));
+            }
+            if (unfinished == null && container.role() == Container.Role.INIT && !completed) {
+                unfinished = container;
             }
         }
     }

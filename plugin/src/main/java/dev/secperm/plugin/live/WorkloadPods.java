@@ -51,21 +51,24 @@ public final class WorkloadPods {
 
     /** None where the caller may not list them. */
     static List<Resource> readable(ApiClient api, Resource workload) {
-        return list(api, workload, refusal -> {});
+        return list(api, workload.ref().namespace(), selector(workload), refusal -> {});
+    }
+
+    /** None where the caller may not list them. */
+    public static List<Resource> ofJob(ApiClient api, String namespace, String job) {
+        return list(api, namespace, "job-name=" + job, refusal -> {});
     }
 
     public static List<Resource> of(ApiClient api, Resource workload) {
-        return list(api, workload, refusal -> {
+        return list(api, workload.ref().namespace(), selector(workload), refusal -> {
             throw Failure.cluster(refusal.message());
         });
     }
 
-    private static List<Resource> list(ApiClient api, Resource workload, Consumer<Reply> refused) {
-        String selector = selector(workload);
+    private static List<Resource> list(ApiClient api, String namespace, String selector, Consumer<Reply> refused) {
         if (selector.isEmpty()) {
             return List.of();
         }
-        String namespace = workload.ref().namespace();
         List<Resource> pods = new ArrayList<>();
         Reply reply = api.list(
                 ApiPath.of(Query.all(Kind.POD, namespace)).with("labelSelector", selector),
@@ -77,7 +80,7 @@ public final class WorkloadPods {
         return pods;
     }
 
-    private static String selector(Resource workload) {
+    public static String selector(Resource workload) {
         Mapping selector = workload.spec().mapping("selector");
         boolean plain = workload.kind() == Kind.REPLICATION_CONTROLLER || workload.kind() == Kind.DEPLOYMENT_CONFIG;
         return Selector.of(plain ? Nodes.mapping("matchLabels", selector) : selector)

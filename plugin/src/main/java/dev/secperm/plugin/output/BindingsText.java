@@ -7,6 +7,7 @@ import dev.secperm.rbac.PolicyRule;
 import dev.secperm.rbac.Standing;
 import dev.secperm.report.Report;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** What accounts are bound to, and the answers to {@code --can}. */
@@ -81,6 +82,7 @@ record BindingsText(Page page, boolean wide) {
                         2)
                 .end();
         can.paths().forEach(this::grant);
+        Optional.ofNullable(can.caveat()).ifPresent(caveat -> line(Page.Ink.NOTE, "but " + caveat));
         can.misses().forEach(miss -> line(Page.Ink.PLAIN, "nearest: " + miss));
         Boolean server = can.server();
         if (server != null) {

@@ -41,9 +41,20 @@ public record Blame(Snapshot snapshot, Replay replay) {
         return controller == null ? admission : withTemplateChanges(admission, controller);
     }
 
+    public static boolean outOfDate(Resource pod, Snapshot snapshot) {
+        return Lineage.of(pod, snapshot).newer() != null;
+    }
+
     private Admission ofStored(Resource pod, Lineage lineage) {
         Remarks remarks = Remarks.empty();
-        remarks.context().addAll(lineage.notes());
+        ObjectRef newer = lineage.newer();
+        if (newer != null) {
+            remarks.context()
+                    .add(Cause.of(
+                                    "this pod is out of date: " + newer.display() + " has a newer template",
+                                    Evidence.OBSERVED)
+                            .in(newer));
+        }
         ObjectRef recorded = recorded(pod.body());
         if (recorded != null) {
             remarks.choices().add(new Remarks.Choice(recorded, true, true, "the pod's annotation names it"));

@@ -2,8 +2,6 @@ package dev.secperm.admission.blame;
 
 import dev.secperm.admission.Controllers;
 import dev.secperm.admission.request.IdRules;
-import dev.secperm.evidence.Cause;
-import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Unknown;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
@@ -14,6 +12,7 @@ import dev.secperm.manifest.Resource;
 import dev.secperm.rbac.User;
 import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Snapshot;
+import dev.secperm.workload.Pods;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -25,13 +24,14 @@ import org.jspecify.annotations.Nullable;
  * @param asker names that in a sentence: "the template of ReplicaSet web-1"
  * @param creator null if that is not known
  * @param controller null if there is none, or it cannot be read
+ * @param newer the workload that has a newer template than the pod's; null if there is none
  */
 record Lineage(
         Mapping template,
         String asker,
         @Nullable User creator,
         @Nullable Resource controller,
-        List<Cause> notes,
+        @Nullable ObjectRef newer,
         List<Unknown> unknowns) {
     private static final String REVISION = "deployment.kubernetes.io/revision";
     private static final String HASH = "controller-revision-hash";
@@ -39,7 +39,7 @@ record Lineage(
     static Lineage of(Resource pod, Snapshot snapshot) {
         Query owner = pod.controller() == null ? null : Query.of(Objects.requireNonNull(pod.controller()));
         if (owner == null || !owner.kind().runsPods()) {
-            return new Lineage(Submission.of(pod), "its creator", null, null, List.of(), List.of());
+            return new Lineage(Submission.of(pod), "its creator", null, null, null, List.of());
         }
         String hash = pod.labels().text(HASH, "");
         boolean revised = !hash.isEmpty() && (owner.kind() == Kind.STATEFUL_SET || owner.kind() == Kind.DAEMON_SET);
@@ -58,24 +58,13 @@ record Lineage(
                     "its controller",
                     creator,
                     controller,
-                    List.of(),
+                    null,
                     holder == null ? unknowns(pod, source, snapshot) : List.of());
         }
         Mapping template =
                 (revised ? holder.body().mapping("data").mapping("spec") : holder.spec()).mapping("template");
         ObjectRef newer = controller == null ? null : newer(controller, hash, template, snapshot);
-        return new Lineage(
-                template,
-                "the template of " + owner.ref().display(),
-                creator,
-                controller,
-                newer == null
-                        ? List.of()
-                        : List.of(Cause.of(
-                                        "this pod is out of date: " + newer.display() + " has a newer template",
-                                        Evidence.OBSERVED)
-                                .in(newer)),
-                List.of());
+        return new Lineage(template, "the template of " + owner.ref().display(), creator, controller, newer, List.of());
     }
 
     /** A Job, and a Deployment's ReplicaSet, keep their template for good. In any other, an edit spares older pods. */
@@ -105,12 +94,20 @@ record Lineage(
                     : controller.ref();
         }
         ObjectRef above = controller.controller();
-        Resource deployment = above == null || !above.kind().equals(Kind.DEPLOYMENT.title())
+        Query query = above == null ? null : Query.of(above);
+        Resource top = query == null || !query.kind().runsPods()
                 ? null
-                : snapshot.find(Query.one(Kind.DEPLOYMENT, above.namespace(), above.name()))
-                        .orNull();
-        return deployment == null || Objects.equals(deployment.annotation(REVISION), controller.annotation(REVISION))
-                ? null
-                : above;
+                : snapshot.find(query).orNull();
+        return top != null && movedOn(top, controller, template) ? above : null;
+    }
+
+    private static boolean movedOn(Resource top, Resource controller, Mapping template) {
+        if (top.kind() == Kind.CRON_JOB) {
+            return edited(top)
+                    && !Nodes.same(
+                            template.get("spec"),
+                            Pods.templatePath(Kind.CRON_JOB).child("spec").in(top.body()));
+        }
+        return !Objects.equals(top.annotation(REVISION), controller.annotation(REVISION));
     }
 }

@@ -38,6 +38,10 @@ record Storage(
         return disk.withRoot(disk.root.perhaps(NEW_DISK, Stat.ofRoot(Stat.Type.DIRECTORY, 0755)));
     }
 
+    Storage withFsGroup(FsGroupHandling other) {
+        return new Storage(nature, root, files, other, unknown);
+    }
+
     Storage withRoot(Inode other) {
         return new Storage(nature, other, files, fsGroup, unknown);
     }

@@ -1,6 +1,7 @@
 package dev.secperm.files.volumes;
 
 import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Unknown;
 import dev.secperm.files.access.Inode;
@@ -27,6 +28,12 @@ import org.jspecify.annotations.Nullable;
 final class StorageTrail {
     private static final String GID_ANNOTATION = "pv.beta.kubernetes.io/gid";
     private static final String DEFAULT_CLASS_ANNOTATION = "storageclass.kubernetes.io/is-default-class";
+
+    private static final FsGroupHandling SKIPPED_AS_MOUNTED = FsGroupHandling.ignored(
+            Cause.of(
+                    "an event says that another pod had this local volume mounted, so the kubelet left it as it was",
+                    Evidence.OBSERVED),
+            "stop every pod that mounts this claim, and only then start this one");
 
     private final Volume volume;
     private final Workload workload;
@@ -187,7 +194,26 @@ final class StorageTrail {
                 .findFirst()
                 .orElseThrow(() -> new BadInputException(spec.at(), found.ref().display() + " has no volume source"));
         String provisioner = Objects.requireNonNullElse(found.annotation("pv.kubernetes.io/provisioned-by"), "");
-        return provisioned(BuiltInStorage.of(type, spec.mapping(type), readOnly), provisioner);
+        Storage storage = provisioned(BuiltInStorage.of(type, spec.mapping(type), readOnly), provisioner);
+        return type.equals("local") && alreadyMounted(found.ref().name())
+                ? storage.withFsGroup(SKIPPED_AS_MOUNTED)
+                : storage;
+    }
+
+    /** Only an event tells. It is looked for only where a container is not ready, since that costs a request. */
+    private boolean alreadyMounted(String persistentVolume) {
+        return workload.stored()
+                && workload.security().fsGroup() != null
+                && Lists.any(
+                        workload.containers(),
+                        container -> !workload.statusOf(container).isTrue("ready"))
+                && snapshot.list(Kind.EVENT, workload.namespace()).stream()
+                        .anyMatch(event -> "AlreadyMountedVolume"
+                                        .equals(event.body().text("reason"))
+                                && event.body().text("message", "").contains(" volume " + persistentVolume + " ")
+                                && Objects.equals(
+                                        event.body().mapping("involvedObject").text("uid"),
+                                        workload.resource().metadata().text("uid")));
     }
 
     private Storage storageClass(Mapping claimSpec) {

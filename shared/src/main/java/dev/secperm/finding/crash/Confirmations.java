@@ -80,6 +80,10 @@ public final class Confirmations {
         boolean covers = UnixPaths.within(path, complaint.path())
                 || UnixPaths.within(complaint.path(), path)
                 || Glob.matches(path, complaint.path());
+        // A program that sets its directory's mode fails on one that it does not own, before it gets to refuse it.
+        if (type == FindingType.PROGRAM_REFUSES) {
+            return complaint.type() == Complaint.Type.ALTER && path.equals(complaint.path());
+        }
         return inMount
                 && covers
                 && DENIALS.contains(type)

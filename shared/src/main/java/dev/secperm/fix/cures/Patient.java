@@ -9,6 +9,7 @@ import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.report.WorkloadReport;
+import dev.secperm.snapshot.Snapshot;
 import dev.secperm.workload.Pods;
 import dev.secperm.workload.UnixPaths;
 import java.util.ArrayList;
@@ -25,7 +26,10 @@ import org.jspecify.annotations.Nullable;
  * @param copyImage the image for a private copy; null for the container's own
  */
 public record Patient(
-        WorkloadReport report, Finding finding, @Nullable String copyImage) {
+        WorkloadReport report,
+        Finding finding,
+        Snapshot snapshot,
+        @Nullable String copyImage) {
     Mapping body() {
         return report.workload().resource().body();
     }

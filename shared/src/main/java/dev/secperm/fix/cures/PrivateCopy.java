@@ -115,7 +115,6 @@ final class PrivateCopy {
     }
 
     private Mapping initContainer(String volume, CopyScript script, FileEntry file) {
-        Mapping resources = Nodes.mapping("cpu", "100m", "memory", "64Mi");
         return Nodes.mapping(
                 "name",
                         freeName(
@@ -128,7 +127,7 @@ final class PrivateCopy {
                         patient.copyImage() == null ? container.node().get("imagePullPolicy") : null,
                 "command", List.of("sh", "-ec", script.text()),
                 "securityContext", securityContext(file),
-                "resources", Nodes.mapping("requests", resources, "limits", resources),
+                "resources", CopyResources.in(patient.report().workload().namespace(), patient.snapshot()),
                 "volumeMounts",
                         List.of(
                                 Nodes.mapping(

@@ -1,0 +1,39 @@
+package dev.secperm.fix.cures;
+
+import dev.secperm.admission.cel.Quantity;
+import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Nodes;
+import dev.secperm.snapshot.Snapshot;
+import java.util.List;
+
+/** What a private copy's init container asks for: little, but within the namespace's LimitRanges. */
+final class CopyResources {
+    private CopyResources() {}
+
+    static Mapping in(String namespace, Snapshot snapshot) {
+        List<Mapping> bounds = snapshot.list(Kind.LIMIT_RANGE, namespace).stream()
+                .flatMap(range -> range.spec().mappings("limits").stream())
+                .filter(limit -> "Container".equals(limit.text("type")))
+                .toList();
+        Mapping amounts =
+                Nodes.mapping("cpu", within(bounds, "cpu", "100m"), "memory", within(bounds, "memory", "64Mi"));
+        return Nodes.mapping("requests", amounts, "limits", amounts);
+    }
+
+    private static String within(List<Mapping> bounds, String resource, String usual) {
+        String amount = usual;
+        for (Mapping bound : bounds) {
+            String min = Nodes.display(bound.mapping("min").get(resource));
+            String max = Nodes.display(bound.mapping("max").get(resource));
+            amount = less(amount, min) ? min : less(max, amount) ? max : amount;
+        }
+        return amount;
+    }
+
+    private static boolean less(String a, String b) {
+        Quantity first = Quantity.parse(a);
+        Quantity second = Quantity.parse(b);
+        return first != null && second != null && first.amount().compareTo(second.amount()) < 0;
+    }
+}
