@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.secperm.harness.Cluster;
 import dev.secperm.harness.Json;
+import dev.secperm.harness.Lane;
 import dev.secperm.harness.Result;
 import dev.secperm.harness.Settings;
 import dev.secperm.harness.Shell;
@@ -19,8 +20,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** Seeded pods must get the same verdict and the same defaults from the replay as from a real API server. */
+@ResourceLock(Lane.CLUSTER)
 class ReplayAgainstServerIT {
     private static final int ROUNDS = 8;
     private static final int PODS = 50;
@@ -87,7 +90,7 @@ class ReplayAgainstServerIT {
                                 .run(
                                         "kubectl",
                                         "get",
-                                        role.get("kind").asText(),
+                                        role.path("kind").asText("ClusterRole"),
                                         role.at("/metadata/name").asText(),
                                         "-n",
                                         "kube-system",

@@ -3,6 +3,7 @@ package dev.secperm.admission;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.secperm.harness.Cluster;
+import dev.secperm.harness.Lane;
 import dev.secperm.harness.Result;
 import dev.secperm.harness.Settings;
 import dev.secperm.harness.Shell;
@@ -15,10 +16,12 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A webhook that secperm cannot replay changes real pods. */
+@ResourceLock(Lane.CLUSTER)
 class WhoChangedItIT {
     private static final String CHANGES =
             ".workloads[].admission.changes[] | [.path, .value, .evidence, .suspects[]] | map(tostring) | join(\" \")";

@@ -12,8 +12,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** Times the binary on a cluster that it fills with pods and bindings, and prints a table of docs/performance.md. It passes or fails nothing. */
+@Isolated
 class ClusterBenchmark {
     private static final int REPLICAS = 10;
     private static final String DEPLOYMENT = """

@@ -14,8 +14,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** Times the binary on files and on one pod, and prints a table of docs/performance.md. It passes or fails nothing. */
+@Isolated
 class SpeedBenchmark {
     @TempDir
     Path folder;

@@ -22,8 +22,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** Loads the native function and OPA with wrk, and prints the table of docs/performance.md. It passes or fails nothing. */
+@Isolated
 class WebhookBenchmark {
     private static final String IDENTITY =
             "{apiVersion: secperm.dev/v1alpha1, kind: IdentityPolicy, metadata: {name: groups}, spec: {fsGroup: {rule: MustRunAs, ranges: [{min: 1000, max: 2000}]}}}";

@@ -2,6 +2,7 @@ package dev.secperm.bindings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.secperm.harness.Lane;
 import dev.secperm.harness.Result;
 import dev.secperm.harness.Shell;
 import java.io.IOException;
@@ -10,10 +11,12 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Answers and fixes for roles and bindings that are only in files. */
+@ResourceLock(Lane.OFFLINE)
 class OfflineRbacIT {
     private static final String ROLE =
             "---\n{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: r}, rules: [{apiGroups: ['%s'], resources: ['%s'], verbs: ['%s']}]}\n";

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.secperm.harness.Cluster;
 import dev.secperm.harness.Json;
+import dev.secperm.harness.Lane;
 import dev.secperm.harness.Result;
 import dev.secperm.harness.Settings;
 import dev.secperm.harness.Shell;
@@ -13,8 +14,10 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** What {@code install} prints, held to Knative's CRDs and to the rules that Knative adds to them. */
+@ResourceLock(Lane.CLUSTER)
 class InstallManifestsIT {
     private static final String KNATIVE_POD =
             "select(.apiVersion == \"serving.knative.dev/v1\" and .kind == \"Service\") | .spec.template.spec";

@@ -17,10 +17,12 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A real API server calls the function over TLS, through what {@code install} prints. */
+@Isolated
 class WebhookIT {
     private static final String POLICY =
             "{apiVersion: secperm.dev/v1alpha1, kind: IdentityPolicy, metadata: {name: default-fsgroup}, spec: {onBreakage: %s, fsGroup: {rule: MustRunAs, ranges: [{min: %d, max: 2000}]}}}";

@@ -3,10 +3,13 @@ package dev.secperm.kubelet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.secperm.harness.Cluster;
+import dev.secperm.harness.Lane;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a real kubelet does to a volume that already holds a private file. */
+@ResourceLock(Lane.CLUSTER)
 class PersistentVolumeIT {
     private static final String POD = """
         apiVersion: v1

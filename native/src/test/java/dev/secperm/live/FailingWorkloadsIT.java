@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.secperm.harness.Cluster;
 import dev.secperm.harness.Json;
+import dev.secperm.harness.Lane;
 import dev.secperm.harness.Result;
 import dev.secperm.harness.Settings;
 import java.io.IOException;
@@ -15,9 +16,11 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** Workloads that fail on a real node, each in a way that its template alone does not show or its controller does not mend. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@ResourceLock(Lane.CLUSTER)
 class FailingWorkloadsIT {
     private static final String TEMPLATE = """
         {metadata: {labels: {app: %s}}, spec: {terminationGracePeriodSeconds: 1, restartPolicy: %s, securityContext: {%s}, volumes: [{name: v, %s}],

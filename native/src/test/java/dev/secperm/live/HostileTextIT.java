@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.secperm.harness.Cluster;
 import dev.secperm.harness.Json;
+import dev.secperm.harness.Lane;
 import dev.secperm.harness.Result;
 import dev.secperm.harness.Settings;
 import dev.secperm.harness.Shell;
@@ -15,8 +16,10 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** What users and their programs wrote stays text, and stays out of reports where it may be secret. */
+@ResourceLock(Lane.CLUSTER)
 class HostileTextIT {
     @Test
     void aCrashLoopsLogGivesItsPathAndNothingElse() {

@@ -5,13 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.secperm.harness.Cluster;
 import dev.secperm.harness.Json;
+import dev.secperm.harness.Lane;
 import dev.secperm.harness.Result;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
+@ResourceLock(Lane.CLUSTER)
 class WholeClusterIT {
     private static final String DEPLOYMENT = """
         {apiVersion: apps/v1, kind: Deployment, metadata: {name: %1$s}, spec: {replicas: 3, selector: {matchLabels: {app: %1$s}}, template: {metadata: {labels: {app: %1$s, of: $NS}},

@@ -3,14 +3,17 @@ package dev.secperm.offline;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.secperm.harness.AnnotatedCase;
+import dev.secperm.harness.Lane;
 import dev.secperm.harness.Result;
 import dev.secperm.harness.Shell;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs every example and field case as its header says, and checks what the header promises. */
+@ResourceLock(Lane.OFFLINE)
 class AnnotatedCasesIT {
     @ParameterizedTest
     @MethodSource("dev.secperm.harness.AnnotatedCase#all")

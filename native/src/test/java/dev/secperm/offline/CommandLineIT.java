@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.secperm.harness.Json;
+import dev.secperm.harness.Lane;
 import dev.secperm.harness.Settings;
 import dev.secperm.harness.Shell;
 import java.io.IOException;
@@ -15,10 +16,12 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@ResourceLock(Lane.OFFLINE)
 class CommandLineIT {
     private static final String EXAMPLE = "examples/mongodb-keyfile.yaml";
 

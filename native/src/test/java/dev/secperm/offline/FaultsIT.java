@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.secperm.harness.Json;
+import dev.secperm.harness.Lane;
 import dev.secperm.harness.Result;
 import dev.secperm.harness.Settings;
 import dev.secperm.harness.Shell;
@@ -21,10 +22,12 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Faults that a real API server cannot be made to show at a set moment, and those of the output. */
+@ResourceLock(Lane.OFFLINE)
 class FaultsIT {
     private static final String POD = """
         {metadata: {name: %s, namespace: n, uid: u}, spec: {containers: [{name: c, image: x}]}, status: {containerStatuses: [{name: c, state: {terminated: {exitCode: 1}}}]}}""";

@@ -2,6 +2,7 @@ package dev.secperm.offline;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.secperm.harness.Lane;
 import dev.secperm.harness.Settings;
 import dev.secperm.harness.Shell;
 import java.io.IOException;
@@ -12,11 +13,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The manual's commands and their output. */
+@ResourceLock(Lane.OFFLINE)
 class ManualIT {
     private static final Pattern SESSION =
             Pattern.compile("^\\$ kubectl (secperm .*)\n((?:(?!\\$ |```).*\n)*)", Pattern.MULTILINE);

@@ -3,6 +3,7 @@ package dev.secperm.offline;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.secperm.harness.Json;
+import dev.secperm.harness.Lane;
 import dev.secperm.harness.Result;
 import dev.secperm.harness.Settings;
 import dev.secperm.harness.Shell;
@@ -12,7 +13,9 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
+@ResourceLock(Lane.OFFLINE)
 class SarifIT {
     @Test
     void itMeetsGitHubsRulesAndTheSchema(@TempDir Path folder) throws IOException {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.secperm.harness.Cluster;
 import dev.secperm.harness.Json;
+import dev.secperm.harness.Lane;
 import dev.secperm.harness.Result;
 import dev.secperm.harness.Settings;
 import dev.secperm.kubelet.PodGenerator;
@@ -15,10 +16,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A real program fails on its key, and runs after {@code fix --apply} and the steps that it prints. */
+@ResourceLock(Lane.CLUSTER)
 class ApplyFixIT {
     @ParameterizedTest
     @CsvSource({"MONGOD, restricted, 999, 0400", "POSTGRES, restricted, 999, 0644", "SSH, baseline, 0, 0400"})
