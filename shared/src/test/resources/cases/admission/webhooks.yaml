@@ -126,6 +126,32 @@
   - {kind: Mutation, metadata: {name: b}, spec: {location: "spec.containers[name: *].env", set: [{name: A, value: 5}]}}
   errors: ['labels holds only strings; quote a key that has dots, as in labels."example.team"', "value must be a string, not a number; put it in quotes"]
 
+- case: other values that no API server could decode
+  objects:
+  - {kind: Mutation, metadata: {name: a}, spec: {location: spec.nodeSelector.spot, set: true}}
+  - {kind: Mutation, metadata: {name: b}, spec: {location: spec.securityContext.supplementalGroups, set: ["1"]}}
+  - {kind: Mutation, metadata: {name: c}, spec: {location: spec.securityContext.fsGroup.x, set: 1}}
+  - {kind: Mutation, metadata: {name: d}, spec: {location: metadata.labels, set: hello}}
+  errors:
+  - spot must be a string, not a boolean; put it in quotes
+  - supplementalGroups must be a whole number, not a string; write it without quotes
+  - fsGroup must be a whole number, not a mapping
+  - labels must be a mapping, not a string
+
+- case: a custom kind may use the same names freely
+  objects: [{kind: Mutation, metadata: {name: a}, spec: {match: {kinds: [{kinds: [HelmRelease]}]}, location: spec.values.securityContext.runAsUser, set: auto}}]
+
+- case: a constraint whose match cannot be read stays in doubt, and an image policy is in no namespace
+  metadata: {namespace: team}
+  given:
+  - {apiVersion: constraints.gatekeeper.sh/v1beta1, kind: Labels, metadata: {name: a}, spec: {match: {kinds: [{apiVersions: [v1]}]}}}
+  - apiVersion: policies.kyverno.io/v1alpha1
+    kind: ImageValidatingPolicy
+    metadata: {name: b}
+    spec: {matchConstraints: {resourceRules: [{apiGroups: [""], operations: [CREATE], resources: [pods]}]}}
+  allowed: null
+  notEvaluated: [Labels a, ImageValidatingPolicy b]
+
 - case: the template of a Deployment's ReplicaSet is left alone
   object: &workload {kind: Deployment, metadata: {name: web}, spec: {template: {spec: {containers: [{name: app, image: x}]}}}}
   given: [&onReplicaSets {kind: Mutation, metadata: {name: m}, spec: {match: {kinds: [{kinds: [ReplicaSet]}]}, location: spec.template.spec.hostname, set: a}}]

@@ -47,6 +47,18 @@
 - {<<: *chown, case: root with it, security: {runAsUser: 0}, expect: [], says: []}
 - {<<: *chown, case: a chown by an unknown user, security: {}, expect: [], says: []}
 - {<<: *chown, case: a chmod of what it made, container: {command: [sh, -ec, "mkdir /v/d; chmod 700 /v/d"]}, expect: [], says: []}
+- {<<: *chown, case: "an || later in the chain catches it", container: {command: [sh, -c, "chown 1 /v && chmod 700 /v || true; app"]}, expect: [], says: []}
+- {<<: *chown, case: "a chain that is not the last stops nothing", container: {command: [sh, -c, "set -e; chown 1 /v && echo done; app"]}, expect: [], says: []}
+- {<<: *chown, case: "a subshell whose failure is caught", container: {command: [sh, -c, "set -e; (chown 1 /v; echo) || true; app"]}, expect: [], says: []}
+- {<<: *chown, case: "a group whose failure is caught", container: {command: [sh, -c, "set -e; { chown 1 /v; echo; } || true; app"]}, expect: [], says: []}
+- {<<: *chown, case: "errexit is turned off again", container: {command: [sh, -c, "set -e; set +o errexit; chown 1 /v; app"]}, expect: [], says: []}
+- {<<: *chown, case: "or turned off among other options", container: {command: [sh, -c, "set -ex; set +ex; chown 1 /v; app"]}, expect: [], says: []}
+- {<<: *chown, case: "in the background", container: {command: [sh, -c, "set -e; chown 1 /v & app"]}, expect: [], says: []}
+- {<<: *chown, case: "a subshell's errexit ends with it", container: {command: [sh, -c, "(set -e; true); chown 1 /v; app"]}, expect: [], says: []}
+- {<<: *chown, case: the last chain goes on over a line break, container: {command: [sh, -c, "echo; chown 1 /v &&\n echo &&\n app\n"]}}
+- {<<: *chown, case: a guard that exits with a failure leaves no doubt, container: {command: [sh, -ec, "test -d /v || exit 1; chown 1 /v; app"]}}
+- {<<: *chown, case: the script may have ended well before it, container: {command: [sh, -ec, "[ $(id -u) = 0 ] || exit 0; chown 1 /v"]}, expect: [], says: []}
+- {<<: *chown, case: or have become another program, container: {command: [sh, -ec, "if x; then exec app; fi; chown 1 /v"]}, expect: [], says: []}
 - {<<: *chown, case: a copy is no cure for a chown, volume: {secret: {secretName: s}}, says: [write somewhere else]}
 
 - &data
@@ -59,3 +71,10 @@
 - {<<: *data, case: a variable moves it, container: {image: "grafana/grafana:11", env: [{name: GF_PATHS_DATA, value: /d}]}, expect: [], says: []}
 - {<<: *data, case: a flag moves it, mount: {mountPath: /prometheus}, container: {image: "prom/prometheus:v3", args: [--storage.tsdb.path=/d]}, expect: [], says: []}
 - {<<: *data, case: an entrypoint cannot chown it, mount: {mountPath: /data/db}, container: {image: "mongo:8"}}
+- {<<: *data, case: a moved data directory is not copied either, mount: {mountPath: /d}, container: {image: "grafana/grafana:11", env: [{name: GF_PATHS_DATA, value: /d}]}}
+- <<: *data
+  case: a Secret's variable moves it
+  container: {image: "grafana/grafana:11", envFrom: [{secretRef: {name: s}}]}
+  given: [{kind: Secret, metadata: {name: s}, data: {GF_PATHS_DATA: ""}}]
+  expect: []
+  says: []

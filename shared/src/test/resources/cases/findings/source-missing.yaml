@@ -32,3 +32,10 @@
 - {<<: *links, case: with -L it takes the files, container: {command: [sh, -c, "cp -rL /v/* /out/"]}, expect: [], says: []}
 - {<<: *links, case: the whole directory holds what they lead to, container: {command: [cp, -a, /v/., /out]}, expect: [], says: []}
 - {<<: *links, case: as does its data directory, container: {command: [sh, -c, "cp -r /v/..data/* /out"]}, expect: [], says: []}
+
+- case: links lead somewhere if the dot names are copied too
+  volume: {configMap: {name: c}}
+  given: [{kind: ConfigMap, metadata: {name: c}, data: {a: x}}]
+  moreVolumes: [{name: d, emptyDir: {}}]
+  moreMounts: [{name: d, mountPath: /d}]
+  container: {command: [sh, -c, "cp -r /v/* /v/.??* /d/"]}

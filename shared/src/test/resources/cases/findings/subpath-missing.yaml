@@ -36,3 +36,9 @@
   mount: {mountPath: /k/key}
   container: {command: [mongod, --keyFile, /k/key]}
   says: ["add subPath: key"]
+
+- case: a script that may read a file below the mount knows that it is a directory
+  volume: {configMap: {name: c}}
+  given: [{kind: ConfigMap, metadata: {name: c}, data: {a.conf: x}}]
+  mount: {mountPath: /etc/a.conf}
+  container: {command: [sh, -c, "if x; then app --config /etc/a.conf/a.conf; fi"]}

@@ -87,8 +87,8 @@ class InstallManifestsIT {
     @Test
     void aNamespaceThatOthersUseIsNeitherLabelledNorDeleted() {
         String namespaces = ".items[] | select(.kind == \"Namespace\") | .metadata.name";
-        assertThat(Json.texts(install("-n", "hooks"), namespaces)).containsExactly("hooks");
-        assertThat(Json.texts(install("-n", "kube-system"), namespaces)).isEmpty();
+        assertThat(Json.texts(install(), namespaces)).containsExactly("secperm-system");
+        assertThat(Json.texts(install("-n", "could-not-be-read"), namespaces)).isEmpty();
         try (Cluster cluster = new Cluster()) {
             String[] command = {"install", "--image", "x", "--cert-manager", "-n", cluster.namespace()};
             assertThat(cluster.shell().secperm(command).exits(0).out()).doesNotContain("kind: Namespace\n");

@@ -6,6 +6,7 @@ import dev.secperm.admission.request.Review;
 import dev.secperm.admission.request.WebhookScope;
 import dev.secperm.evidence.Truth;
 import dev.secperm.knowledge.Glob;
+import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.ObjectRef;
@@ -69,13 +70,21 @@ record ForeignPolicies(Policies policies) {
     private static boolean mayRefuse(Resource policy, Review review) {
         Mapping spec = policy.spec();
         if (policy.constraint()) {
-            Match match = Match.of(spec.mapping("match"));
             return !List.of("dryrun", "warn").contains(spec.text("enforcementAction", "deny"))
-                    && match.takesRequest(review)
-                    && match.takesObject(review) != Truth.NO;
+                    && mayMatch(spec.mapping("match"), review);
         }
         return List.of("", review.request().namespace()).contains(policy.ref().namespace())
                 && (takes(policy, review) || WebhookScope.of(spec).takes(review) != Truth.NO);
+    }
+
+    /** A constraint is not being judged, so a match that cannot be read only leaves it in doubt. */
+    private static boolean mayMatch(Mapping fields, Review review) {
+        try {
+            Match match = Match.of(fields);
+            return match.takesRequest(review) && match.takesObject(review) != Truth.NO;
+        } catch (BadInputException e) {
+            return true;
+        }
     }
 
     private static boolean takes(Resource policy, Review review) {

@@ -27,9 +27,11 @@ public record ContainerFiles(
         List<FileEntry> files,
         List<FileUse> uses,
         @Nullable Identity dropped,
+        List<String> dataDirectories,
         List<Mishap> mishaps) {
     public ContainerFiles with(List<FileEntry> otherFiles, List<FileUse> otherUses) {
-        return new ContainerFiles(container, identity, mounts, otherFiles, otherUses, dropped, mishaps);
+        return new ContainerFiles(
+                container, identity, mounts, otherFiles, otherUses, dropped, dataDirectories, mishaps);
     }
 
     public Judgement can(Access access, FileEntry file) {

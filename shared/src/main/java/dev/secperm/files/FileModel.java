@@ -135,6 +135,7 @@ public final class FileModel {
                 withNamedFiles(listed, uses, mounts),
                 uses,
                 scene.dropped(),
+                scene.dataDirectories(),
                 edits.mishaps());
     }
 

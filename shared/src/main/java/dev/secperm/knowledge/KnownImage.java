@@ -79,4 +79,8 @@ public record KnownImage(
                 row.texts("movedBy"),
                 row.requiredText("source", "an image").value());
     }
+
+    public boolean heedsVariables() {
+        return !env.isEmpty() || Lists.any(movedBy, mover -> !mover.startsWith("-"));
+    }
 }

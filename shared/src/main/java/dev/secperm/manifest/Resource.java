@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public record Resource(
         ObjectRef ref, String apiVersion, @Nullable Kind kind, Mapping body) {
     private static final Pattern OTHER_CLUSTER_KINDS = Pattern.compile(
-            "Cluster.+|CustomResourceDefinition|APIService|(Priority|Runtime|Ingress|Gateway|VolumeSnapshot)Class|.+AdmissionPolicyBinding|CertificateSigningRequest|FlowSchema|PriorityLevelConfiguration|ValidatingPolicy");
+            "Cluster.+|CustomResourceDefinition|APIService|(Priority|Runtime|Ingress|Gateway|VolumeSnapshot)Class|.+AdmissionPolicyBinding|CertificateSigningRequest|FlowSchema|PriorityLevelConfiguration|(Image)?ValidatingPolicy");
     private static final String CONSTRAINTS = "constraints.gatekeeper.sh/";
 
     public static Resource of(Mapping body, String apiVersion, String title, String defaultNamespace) {

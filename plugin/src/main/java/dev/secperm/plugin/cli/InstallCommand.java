@@ -44,12 +44,12 @@ import picocli.CommandLine.Option;
 final class InstallCommand implements Action {
     private static final Pattern DNS_LABEL = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
 
-    /** What the cluster holds already. */
+    /** What the cluster holds already. The namespace is null only if it is known to be absent. */
     private record Earlier(
             @Nullable Mapping namespace,
             @Nullable String certificate,
             @Nullable String flags) {
-        static final Earlier NOTHING = new Earlier(null, null, null);
+        static final Earlier NOTHING = new Earlier(Mapping.EMPTY, null, null);
     }
 
     enum Platform {
@@ -147,7 +147,7 @@ final class InstallCommand implements Action {
             host.tell(
                     "note",
                     "namespace " + choices.namespace()
-                            + " is not secperm's own, so it is left as it is; the webhook will skip every pod in it");
+                            + " is not known to be secperm's own, so it is left out and must exist; the webhook will skip every pod in it");
         }
         if (certificate != null) {
             host.tell(
@@ -207,7 +207,7 @@ final class InstallCommand implements Action {
             Reply webhooks = api.await(
                     api.start(ApiPath.of(Query.one(Kind.MUTATING_WEBHOOKS, "", Installation.NAME)), ApiClient.OBJECTS));
             return new Earlier(
-                    namespace.ok() ? namespace.body() : null,
+                    namespace.ok() ? namespace.body() : namespace.notFound() ? null : Mapping.EMPTY,
                     certManager ? null : Certificate.installed(api, choices.namespace()),
                     webhooks.ok() ? Pods.annotations(webhooks.body()).text(Installation.FLAGS_ANNOTATION) : null);
         } catch (Failure e) {

@@ -1,12 +1,15 @@
 package dev.secperm.admission.policy;
 
 import dev.secperm.admission.request.Location;
+import dev.secperm.admission.request.Match;
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.BadInputException;
+import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Provenance;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -18,26 +21,44 @@ final class FieldTypes {
     private static final Set<String> FLAGS =
             Set.of("runAsNonRoot", "privileged", "readOnlyRootFilesystem", "allowPrivilegeEscalation");
 
-    private FieldTypes() {}
+    private final List<String> location;
 
-    /** Raises {@link BadInputException} if the location leads into a label or the like, which is only a string. */
-    static void checkPath(Location location, @Nullable Provenance at) {
-        List<String> names = names(location);
-        for (int depth = 1; depth < names.size() - 1; depth++) {
-            if (holdsStrings(names.subList(0, depth))) {
+    /** A custom kind may use the same names for other things, so there only its own metadata is checked. */
+    FieldTypes(Location location, Match match) {
+        boolean known = location.startsWith("metadata")
+                || Arrays.stream(Kind.values())
+                        .anyMatch(kind -> kind.runsPods() && match.takes(kind.group(), kind.title()));
+        this.location = known
+                ? Lists.map(location.steps(), step -> step instanceof Location.Step.Key key ? key.name() : ITEM)
+                : List.of();
+    }
+
+    /** Raises {@link BadInputException} if the location leads into a label, a number or the like. */
+    void checkPath(@Nullable Provenance at) {
+        for (int depth = 1; depth < location.size(); depth++) {
+            List<String> above = location.subList(0, depth);
+            if (holdsStrings(above) && depth < location.size() - 1) {
+                String map = location.get(depth - 1);
                 throw new BadInputException(
                         at,
-                        names.get(depth - 1) + " holds only strings; quote a key that has dots, as in "
-                                + names.get(depth - 1) + ".\"" + String.join(".", names.subList(depth, names.size()))
-                                + "\"");
+                        map + " holds only strings; quote a key that has dots, as in " + map + ".\""
+                                + String.join(".", location.subList(depth, location.size())) + "\"");
+            } else if (!location.get(depth).equals(ITEM)) {
+                check(above, Mapping.EMPTY, at);
             }
         }
     }
 
     /** Raises {@link BadInputException}, at the given place, unless the value suits the location. */
-    static void check(Location location, Node value, @Nullable Provenance at) {
+    void check(Node value, @Nullable Provenance at) {
+        if (!location.isEmpty()) {
+            check(location, value, at);
+        }
+    }
+
+    private static void check(List<String> names, Node value, @Nullable Provenance at) {
         try {
-            check(names(location), value);
+            check(names, value);
         } catch (BadInputException e) {
             throw new BadInputException(at, e.error().message());
         }
@@ -53,22 +74,20 @@ final class FieldTypes {
             holder.number(name);
         } else if (endsWith(above, "securityContext") && FLAGS.contains(name)) {
             holder.flag(name);
-        } else if (value instanceof Mapping mapping) {
-            mapping.fields().forEach((field, inner) -> check(Lists.plus(names, field), inner));
+        } else if (endsWith(names, "securityContext", "supplementalGroups")) {
+            holder.numbers(name);
+        } else if (value instanceof Mapping || holdsStrings(names)) {
+            holder.mapping(name).fields().forEach((field, inner) -> check(Lists.plus(names, field), inner));
         } else if (value instanceof Node.Sequence list) {
             list.items().forEach(item -> check(Lists.plus(names, ITEM), item));
         }
-    }
-
-    private static List<String> names(Location location) {
-        return Lists.map(location.steps(), step -> step instanceof Location.Step.Key key ? key.name() : ITEM);
     }
 
     private static boolean holdsStrings(List<String> names) {
         return endsWith(names, "metadata", "labels")
                 || endsWith(names, "metadata", "annotations")
                 || endsWith(names, "matchLabels")
-                || endsWith(names, "template", "spec", "nodeSelector");
+                || endsWith(names, "spec", "nodeSelector");
     }
 
     private static boolean endsWith(List<String> names, String... last) {

@@ -52,15 +52,17 @@ public record Mutation(
                     path.at(),
                     "location must end in a field, and not in one that identifies the object or its list item");
         }
-        FieldTypes.checkPath(location, path.at());
+        Match match = PolicyFields.match(spec, "operations");
+        FieldTypes types = new FieldTypes(location, match);
+        types.checkPath(path.at());
         Node constant = spec.get("set");
         if (constant != null) {
-            FieldTypes.check(location, constant, constant.at());
+            types.check(constant, constant.at());
         }
         Field<String> when = spec.textField("when");
         return new Mutation(
                 resource,
-                PolicyFields.match(spec, "operations"),
+                match,
                 operations(spec.mapping("match")),
                 location,
                 when == null ? null : new Expression(when, Expression.Result.BOOLEAN),
@@ -111,7 +113,7 @@ public record Mutation(
         if (value == null || Nodes.same(self, value)) {
             return self;
         } else if (!(effect instanceof Effect.Constant)) {
-            FieldTypes.check(location, value, resource.spec().at());
+            new FieldTypes(location, match).check(value, resource.spec().at());
         }
         return value;
     }

@@ -31,8 +31,8 @@ public final class Environment {
 
     public Environment(Workload workload, Container container, @Nullable KnownImage image, Snapshot snapshot) {
         for (Mapping from : container.node().mappings("envFrom")) {
-            // A Secret gives only names, which matter only where they may displace the image's own.
-            if (from.has("configMapRef") || (image != null && !image.env().isEmpty())) {
+            // A Secret gives only names, which matter only where the image is known to heed some.
+            if (from.has("configMapRef") || (image != null && image.heedsVariables())) {
                 addAll(from, workload, snapshot);
             }
         }

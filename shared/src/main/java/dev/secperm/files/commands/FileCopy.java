@@ -53,7 +53,7 @@ record FileCopy(
         if (!keepsLinks
                 || operands.size() < 2
                 || command.hasOption("t")
-                || Lists.any(operands, operand -> operand.matches(".*/\\.[.*\\[].*"))) {
+                || Lists.any(operands, operand -> operand.matches(".*/\\.[.*?\\[].*"))) {
             return null;
         }
         return operands.subList(0, operands.size() - 1).stream()

@@ -54,7 +54,7 @@ public record Scene(
     }
 
     /** Where a well-known image keeps its data. If a flag moves that, the programs table follows it. */
-    List<String> dataDirectories() {
+    public List<String> dataDirectories() {
         if (known == null) {
             return List.of();
         }

@@ -79,7 +79,9 @@ final class SubPathMissing implements Rule {
         boolean seemsFile = mount.namedLikeItsFile()
                 && FILE_NAME.matcher(mount.path()).matches()
                 && !Lists.any(
-                        container.uses(), use -> use.certain() && use.path().startsWith(mount.path() + "/"));
+                        container.uses(),
+                        use -> (use.certain() || use.check() == null)
+                                && use.path().startsWith(mount.path() + "/"));
         if (!asFile.isEmpty() || seemsFile) {
             report.accept(Finding.of(type(), mount.path() + " will be a directory: its mount has no subPath")
                     .about(container, container.mounts().top(mount))

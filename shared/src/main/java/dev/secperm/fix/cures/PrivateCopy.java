@@ -9,7 +9,6 @@ import dev.secperm.files.uses.FileUse;
 import dev.secperm.finding.FindingType;
 import dev.secperm.knowledge.FileRule;
 import dev.secperm.knowledge.ImageName;
-import dev.secperm.knowledge.KnownImage;
 import dev.secperm.knowledge.ShellessImages;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
@@ -68,14 +67,13 @@ final class PrivateCopy {
 
     /** A program's data would outgrow the copy, and be lost with the pod. */
     private static boolean holdsData(ContainerFiles files, Mount mount) {
-        KnownImage image = KnownImage.find(ImageName.parse(files.container().image()));
         return Lists.any(
                 files.uses(),
                 use -> use.need() == FileUse.Need.WRITE
                         && files.fileOf(use).mount() == mount
                         && (use.check() != null
                                 ? use.check().rule().is(FileRule.Trait.DIRECTORY)
-                                : image != null && image.writes().contains(use.path())));
+                                : files.dataDirectories().contains(use.path())));
     }
 
     private Edit edit(Pointer mountPath, FileEntry file) {
