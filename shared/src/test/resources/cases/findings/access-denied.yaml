@@ -126,3 +126,15 @@
   log: "touch: /v/x: Permission denied"
   expect: [error directory-unwritable, warning fsgroup-ignored]
   says: [stop every pod that mounts this claim]
+
+- case: a refused chmod is no sign that the file is read
+  metadata: *stored
+  security: {runAsUser: 0}
+  volume: {emptyDir: {}}
+  moreVolumes: [{name: s, secret: {secretName: s, defaultMode: 256, items: [{key: k, path: k}]}}]
+  moreMounts: [{name: s, mountPath: /s}]
+  container:
+    command: [sh, -c, "cp /s/k /v/k && chown 1:1 /v/k && chmod 600 /v/k"]
+    securityContext: {capabilities: {drop: [ALL], add: [CHOWN]}}
+  log: "chmod: /v/k: Operation not permitted"
+  expect: [error directory-unwritable]

@@ -78,3 +78,13 @@
   given: [{kind: Secret, metadata: {name: s}, data: {GF_PATHS_DATA: ""}}]
   expect: []
   says: []
+
+- case: a subPath that the kubelet makes on a claim belongs to root, whoever was given the volume's root
+  volume: {persistentVolumeClaim: {claimName: c}}
+  mount: {subPath: data}
+  security: {runAsUser: 1000, runAsGroup: 1000}
+  spec:
+    initContainers:
+    - {name: init, image: x, command: [sh, -c, "chown -R 1000:1000 /v && chmod -R 755 /v"], securityContext: {runAsUser: 0}, volumeMounts: [{name: v, mountPath: /v}]}
+  expect: [warning directory-unwritable]
+  says: [if data is not on the volume yet]

@@ -24,3 +24,22 @@
   container: {image: "redis:7-alpine", args: [--tls-key-file, /v/key]}
   expect: [warning file-unreadable, info mode-widened]
   says: ["set runAsUser to 999"]
+
+- case: the help for a directory names a directory's mode
+  volume: {emptyDir: {}}
+  mount: {readOnly: true}
+  security: {runAsUser: 1000, runAsGroup: 1000}
+  spec:
+    initContainers:
+    - {name: init, image: x, command: [chmod, "700", /v], securityContext: {runAsUser: 0}, volumeMounts: [{name: v, mountPath: /v}]}
+  expect: [error file-unreadable]
+  says: [with mode 0700 or 0750]
+
+- case: a container need not read what it has given to another
+  security: {runAsUser: 0}
+  volume: {emptyDir: {}}
+  moreVolumes: [{name: s, secret: {secretName: s, items: [{key: k, path: k}]}}]
+  moreMounts: [{name: s, mountPath: /s}]
+  container:
+    command: [sh, -c, "cp /s/k /v/k && chmod 600 /v/k && chown 1:1 /v/k"]
+    securityContext: {capabilities: {drop: [ALL], add: [CHOWN]}}

@@ -91,6 +91,54 @@ class FailingWorkloadsIT {
     }
 
     @Test
+    void aPrivateCopyFitsTheQuota() {
+        try (Cluster bounded = new Cluster()) {
+            bounded.kubectl("create", "secret", "generic", "s", "--from-literal=key=x");
+            bounded.kubectl("create", "quota", "q", "--hard=limits.cpu=40m,limits.memory=32Mi");
+            bounded.await("quota/q", ".status.hard != null");
+            bounded.apply(workload("Deployment", "writer", USER, PRIVATE.replace("256", "420"), "touch /v/new")
+                    .replace("command:", "resources: {limits: {cpu: 20m, memory: 16Mi}}, command:"));
+
+            fix(bounded, "deploy/writer").exits(0);
+
+            bounded.await("pods", "any(.items[].status.initContainerStatuses[]?; .state.terminated.exitCode == 0)");
+        }
+    }
+
+    @Test
+    void nothingIsPatchedIfAPolicyThatIsNotReplayedWouldRefuseTheNewPods() {
+        try (Cluster guarded = new Cluster()) {
+            guarded.kubectl("create", "secret", "generic", "s", "--from-literal=key=x");
+            guarded.apply(workload("Deployment", "reader", USER, PRIVATE, "cat /v/key"));
+            guarded.apply("""
+                {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicy, metadata: {name: $NS}, spec: {
+                 matchConstraints: {namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: $NS}}, resourceRules: [{apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [CREATE]}]},
+                 validations: [{expression: "!has(object.spec.securityContext.fsGroup)", message: no groups here}]}}
+                ---
+                {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding, metadata: {name: $NS}, spec: {policyName: $NS, validationActions: [Deny]}}
+                """);
+            guarded.await(
+                    "the policy",
+                    () -> guarded.shell()
+                                    .run(
+                                            "kubectl",
+                                            "run",
+                                            "p",
+                                            "-n",
+                                            guarded.namespace(),
+                                            "--image=x",
+                                            "--dry-run=server",
+                                            "--overrides={\"spec\": {\"securityContext\": {\"fsGroup\": 1}}}")
+                                    .exit()
+                            != 0);
+
+            assertThat(fix(guarded, "deploy/reader").exits(1).err()).contains("was not patched", "no groups here");
+            assertThat(guarded.get("deploy/reader").at("/metadata/generation").asInt())
+                    .isEqualTo(1);
+        }
+    }
+
+    @Test
     void aRefusedWorkloadIsFixedAlthoughItsControllerHasComplained() {
         try (Cluster restricted = new Cluster()) {
             restricted.kubectl(
@@ -148,6 +196,7 @@ class FailingWorkloadsIT {
                                 cluster.get("job/first").at("/metadata/uid").asText()));
         awaitFailure("nightly");
 
+        assertThat(cluster.explain("cronjob/nightly").out()).contains("its log shows");
         assertThat(fix("cronjob/nightly").exits(0).err())
                 .contains("delete job first")
                 .doesNotContain("restart");

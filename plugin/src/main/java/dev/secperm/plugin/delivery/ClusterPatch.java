@@ -17,6 +17,7 @@ import dev.secperm.plugin.api.Reply;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.plugin.host.Host;
 import dev.secperm.plugin.host.SafeText;
+import dev.secperm.plugin.live.DryRuns;
 import dev.secperm.snapshot.Query;
 import java.util.List;
 import java.util.Locale;
@@ -29,7 +30,7 @@ public record ClusterPatch(ApiClient api, Host host) {
     private static final int CONFLICT = 409;
     private static final int TRIES = 3;
 
-    /** False if the object cannot be changed, and its replacement was printed instead. */
+    /** False if it was left as it is: its pods would be refused, or it is immutable and its replacement was printed. */
     public boolean apply(Resource object, Mapping after) {
         Kind kind = Objects.requireNonNull(object.kind());
         String target = kind.singular() + "/" + object.ref().name();
@@ -40,6 +41,14 @@ public record ClusterPatch(ApiClient api, Host host) {
                     "note",
                     object.ref().display()
                             + " cannot be changed in place. Nothing was deleted; save the replacement above, and run `kubectl replace --force -f FILE`");
+            return false;
+        }
+        String refusal = kind.runsPods() ? new DryRuns(api).newRefusal(object, object.withBody(after)) : null;
+        if (refusal != null) {
+            host.tell(
+                    "note",
+                    object.ref().display() + " was not patched, since the server would refuse its new pods: "
+                            + refusal);
             return false;
         }
         patch(object, Difference.between(object.body(), after));

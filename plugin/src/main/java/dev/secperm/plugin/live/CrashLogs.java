@@ -69,7 +69,8 @@ public final class CrashLogs {
 
     private static boolean unready(Resource workload) {
         Mapping status = workload.status();
-        return status.has("numberUnavailable")
+        return workload.kind() == Kind.CRON_JOB
+                || status.has("numberUnavailable")
                 || status.has("failed")
                 || (status.get("replicas") instanceof Node.Int wanted
                         && wanted.value() > 0

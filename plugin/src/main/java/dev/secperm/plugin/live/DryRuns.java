@@ -13,6 +13,7 @@ import dev.secperm.plugin.api.ApiPath;
 import dev.secperm.plugin.api.Reply;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.snapshot.Query;
+import org.jspecify.annotations.Nullable;
 
 /** Asks the API server what it would admit. Nothing is stored. */
 public record DryRuns(ApiClient api, Discovery discovery) {
@@ -22,6 +23,16 @@ public record DryRuns(ApiClient api, Discovery discovery) {
 
     /** A workload's pod is built from its template, and sent as the caller. */
     public ServerAnswer pod(Resource workload) {
+        return answer(sendPod(workload));
+    }
+
+    /** The server's objection to the changed workload's pod, if it has none to the present one; else null. */
+    public @Nullable String newRefusal(Resource present, Resource changed) {
+        Reply reply = sendPod(changed);
+        return reply.ok() || !sendPod(present).ok() ? null : reply.message();
+    }
+
+    private Reply sendPod(Resource workload) {
         Resource pod = workload;
         for (Request child = Controllers.childOf(pod); child != null; child = Controllers.childOf(pod)) {
             pod = child.resource();
@@ -47,7 +58,7 @@ public record DryRuns(ApiClient api, Discovery discovery) {
                                                     "generateName",
                                                     Nodes.of(pod.ref().name() + "-"))));
         }
-        return answer(reply);
+        return reply;
     }
 
     /** A server-side apply, which creates or updates as the cluster stands. */

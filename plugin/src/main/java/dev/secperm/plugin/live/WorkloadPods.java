@@ -49,9 +49,22 @@ public final class WorkloadPods {
                 .orElse(null);
     }
 
-    /** None where the caller may not list them. */
+    /** None where the caller may not list them. A CronJob's are those of its newest Job. */
     static List<Resource> readable(ApiClient api, Resource workload) {
-        return list(api, workload.ref().namespace(), selector(workload), refusal -> {});
+        String namespace = workload.ref().namespace();
+        if (workload.kind() != Kind.CRON_JOB) {
+            return list(api, namespace, selector(workload), refusal -> {});
+        }
+        List<Resource> jobs = new ArrayList<>();
+        api.list(
+                ApiPath.of(Query.all(Kind.JOB, namespace)),
+                ApiClient.OBJECTS,
+                body -> jobs.add(Resource.of(body, Kind.JOB.apiVersion(), Kind.JOB.title(), namespace)));
+        return jobs.stream()
+                .filter(job -> workload.ref().equals(job.controller()))
+                .max(Comparator.comparing(job -> job.metadata().text("creationTimestamp", "")))
+                .map(job -> readable(api, job))
+                .orElse(List.of());
     }
 
     /** None where the caller may not list them. */

@@ -74,8 +74,19 @@ final class SubPaths {
             // It may be there already, and then only what the fsGroup pass did to it is known.
             Cause cause = Cause.written("the subPath is taken to be a directory like the volume's root", field)
                     .graded(Evidence.ASSUMED);
-            top = volume.root()
-                    .change(stat -> new Stat(Stat.Type.DIRECTORY, stat.mode(), stat.uid(), stat.gid()), cause);
+            Long owner = volume.root().stat().uid();
+            // One that the kubelet has to make belongs to root, whoever has the volume's root.
+            top = owner == null || owner == 0
+                    ? volume.root()
+                            .change(stat -> new Stat(Stat.Type.DIRECTORY, stat.mode(), stat.uid(), stat.gid()), cause)
+                    : top.obscure(
+                                    stat -> new Stat(
+                                            Stat.Type.DIRECTORY,
+                                            stat.mode(),
+                                            null,
+                                            inheritedGroup(volume.root().stat(), null)),
+                                    Cause.derived("if it is there already, it keeps its owner"))
+                            .perhaps(field.value() + " is not on the volume yet", top.stat());
         } else if (volume.writer() != null) {
             top = top.assuming(
                     List.of("init container " + volume.writer() + " does not make " + field.value() + " first"));

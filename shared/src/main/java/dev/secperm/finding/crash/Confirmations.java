@@ -87,7 +87,9 @@ public final class Confirmations {
         return inMount
                 && covers
                 && DENIALS.contains(type)
-                && (type != FindingType.DIRECTORY_UNWRITABLE || complaint.type() != Complaint.Type.READ);
+                && (type == FindingType.DIRECTORY_UNWRITABLE
+                        ? complaint.type() != Complaint.Type.READ
+                        : complaint.type() != Complaint.Type.ALTER && complaint.type() != Complaint.Type.READ_ONLY);
     }
 
     private static Finding confirmed(Finding finding, Complaint complaint) {

@@ -39,10 +39,7 @@ public record FileHelp(PodFiles pod, ContainerFiles container, FileEntry file, R
 
     private Cure unprojected() {
         return switch (file.mount().backing().nature()) {
-            case SCRATCH ->
-                Cure.of("have the container that makes the file run as "
-                        + container.identity().display() + ", and chmod the file to "
-                        + (requirement.access() == Access.EXECUTE ? "0500" : "0600") + " there.");
+            case SCRATCH -> Cure.of(forScratch());
             case FIXED ->
                 Cure.of(
                         "chmod has no effect on this share. Ask the storage admin for the mount options uid, file_mode and dir_mode that the program needs, or use a disk.");
@@ -51,5 +48,17 @@ public record FileHelp(PodFiles pod, ContainerFiles container, FileEntry file, R
                         ? StorageHelp.access(pod, container, file)
                         : Cure.of("change the file's mode and owner where it is stored.");
         };
+    }
+
+    private String forScratch() {
+        String user = container.identity().display();
+        if (file.stat().directory()) {
+            return "have an init container make the directory, and give it to " + user + " with mode 0700 or 0750.";
+        }
+        String mode = requirement.access() == Access.EXECUTE ? "0500" : "0600";
+        return container.identity().credentials().isRoot() == Truth.YES
+                ? "leave the file to root where it is made, and chmod it to " + mode + " there."
+                : "have the container that makes the file run as " + user + ", and chmod the file to " + mode
+                        + " there.";
     }
 }

@@ -16,6 +16,7 @@ import dev.secperm.finding.Severity;
 import dev.secperm.finding.help.FileHelp;
 import dev.secperm.finding.help.Requirement;
 import dev.secperm.knowledge.FileRule;
+import dev.secperm.workload.UnixPaths;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -74,7 +75,7 @@ final class FileUnreadable implements Rule {
                         : entries.subList(1, entries.size());
         List<FileEntry> denied =
                 Lists.filter(files, file -> container.can(Access.READ, file).denied());
-        if (denied.isEmpty() || readByRoot(container, denied.get(0))) {
+        if (denied.isEmpty() || readByRoot(container, denied.get(0)) || handsOver(container, denied.get(0))) {
             return null;
         }
         FileEntry first = denied.get(0);
@@ -101,6 +102,14 @@ final class FileUnreadable implements Rule {
                 .severity(whole ? Severity.ERROR : Severity.INFO)
                 .cure(new FileHelp(pod, container, first, Requirement.of(Access.READ, check))
                         .cure(container.identity()));
+    }
+
+    /** A container that prepares a file for another need not be able to read what it has given away. */
+    private static boolean handsOver(ContainerFiles container, FileEntry file) {
+        return !file.mount().readOnly()
+                && Lists.any(
+                        container.uses(),
+                        use -> use.need() == FileUse.Need.ALTER && UnixPaths.within(use.path(), file.path()));
     }
 
     private static boolean readByRoot(ContainerFiles container, FileEntry file) {

@@ -7,18 +7,30 @@ import dev.secperm.manifest.Nodes;
 import dev.secperm.snapshot.Snapshot;
 import java.util.List;
 
-/** What a private copy's init container asks for: little, but within the namespace's LimitRanges. */
+/** What a private copy's init container asks for: little, and within the namespace's LimitRanges. It is never more than the
+ * program's container has, so the pod takes no more of a quota than before. */
 final class CopyResources {
     private CopyResources() {}
 
-    static Mapping in(String namespace, Snapshot snapshot) {
+    static Mapping beside(Mapping container, String namespace, Snapshot snapshot) {
         List<Mapping> bounds = snapshot.list(Kind.LIMIT_RANGE, namespace).stream()
                 .flatMap(range -> range.spec().mappings("limits").stream())
                 .filter(limit -> "Container".equals(limit.text("type")))
                 .toList();
-        Mapping amounts =
-                Nodes.mapping("cpu", within(bounds, "cpu", "100m"), "memory", within(bounds, "memory", "64Mi"));
-        return Nodes.mapping("requests", amounts, "limits", amounts);
+        Mapping own = container.mapping("resources");
+        Mapping limits = atMost(
+                Nodes.mapping("cpu", within(bounds, "cpu", "100m"), "memory", within(bounds, "memory", "64Mi")),
+                own.mapping("limits"));
+        return Nodes.mapping("requests", atMost(limits, own.mapping("requests")), "limits", limits);
+    }
+
+    private static Mapping atMost(Mapping amounts, Mapping ceiling) {
+        Mapping capped = amounts;
+        for (String resource : amounts.fields().keySet()) {
+            String most = Nodes.display(ceiling.get(resource));
+            capped = less(most, amounts.text(resource, "")) ? capped.with(resource, Nodes.of(most)) : capped;
+        }
+        return capped;
     }
 
     private static String within(List<Mapping> bounds, String resource, String usual) {

@@ -125,7 +125,9 @@ final class PrivateCopy {
                         patient.copyImage() == null ? container.node().get("imagePullPolicy") : null,
                 "command", List.of("sh", "-ec", script.text()),
                 "securityContext", securityContext(file),
-                "resources", CopyResources.in(patient.report().workload().namespace(), patient.snapshot()),
+                "resources",
+                        CopyResources.beside(
+                                container.node(), patient.report().workload().namespace(), patient.snapshot()),
                 "volumeMounts",
                         List.of(
                                 Nodes.mapping(
