@@ -74,7 +74,8 @@ public record Finding(
 
     /** Orders findings of one key: by severity, and then the fewer conditions the graver. */
     public int gravity() {
-        return (severity.ordinal() << Short.SIZE) - conditions.size();
+        int rank = severity == Severity.ERROR ? 2 : severity == Severity.WARNING ? 1 : 0;
+        return (rank << Short.SIZE) - conditions.size();
     }
 
     public Finding withHelp(String help) {
