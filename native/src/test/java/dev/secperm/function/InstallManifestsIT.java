@@ -88,9 +88,15 @@ class InstallManifestsIT {
     void aNamespaceThatOthersUseIsNeitherLabelledNorDeleted() {
         String namespaces = ".items[] | select(.kind == \"Namespace\") | .metadata.name";
         assertThat(Json.texts(install(), namespaces)).containsExactly("secperm-system");
+        assertThat(Json.texts(install("-n", "kube-system"), namespaces)).isEmpty();
         assertThat(Json.texts(install("-n", "could-not-be-read"), namespaces)).isEmpty();
         try (Cluster cluster = new Cluster()) {
             String[] command = {"install", "--image", "x", "--cert-manager", "-n", cluster.namespace()};
+            assertThat(cluster.shell()
+                            .secperm("install", "--image", "x", "--cert-manager", "-n", "hooks")
+                            .exits(0)
+                            .out())
+                    .contains("kind: Namespace\n");
             assertThat(cluster.shell().secperm(command).exits(0).out()).doesNotContain("kind: Namespace\n");
             cluster.kubectl("label", "namespace", cluster.namespace(), "app.kubernetes.io/name=secperm");
             assertThat(cluster.shell().secperm(command).exits(0).out()).contains("kind: Namespace\n");

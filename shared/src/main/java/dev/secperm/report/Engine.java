@@ -211,18 +211,21 @@ public final class Engine {
                 || (namespace != null
                         && (PodSecurityLevel.labelled(namespace) || NamespaceRanges.annotated(namespace)));
         Admission admission = policed ? replay().pod(workload) : Admission.untouched(workload.pod());
-        // A refusal that the replay foresaw is the replay's to judge again after an edit. Any other must be taken to
-        // stand.
-        Resource earlier = beforeEdit(workload.resource());
-        if (earlier == null
-                || replay().pod(Objects.requireNonNull(Workload.of(earlier)))
-                        .remarks()
-                        .refusals()
-                        .isEmpty()) {
+        if (FailedCreates.bearOn(workload.resource()) && !foreseenBeforeEdit(workload.resource())) {
             FailedCreates.add(workload.resource(), snapshot, admission.remarks());
         }
         Admission result = dryRun == null ? admission : blame.ofDryRun(workload, admission, dryRun);
         return workload.resource().stored() ? Blame.withTemplateChanges(result, workload.resource()) : result;
+    }
+
+    /** A refusal that the replay foresaw is the replay's to judge again after an edit. Any other must be taken to stand. */
+    private boolean foreseenBeforeEdit(Resource workload) {
+        Resource earlier = beforeEdit(workload);
+        return earlier != null
+                && !replay().pod(Objects.requireNonNull(Workload.of(earlier)))
+                        .remarks()
+                        .refusals()
+                        .isEmpty();
     }
 
     /** The policies are read when they are first needed, and again once the snapshot has grown. */

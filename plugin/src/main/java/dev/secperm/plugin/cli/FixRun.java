@@ -177,20 +177,23 @@ final class FixRun {
     /** A pod may fail although its template shows nothing to mend. True if there was anything to say. */
     private boolean tellOfFailingPod(WorkloadReport report) {
         Resource workload = report.workload().resource();
-        List<String> ofTemplate = Lists.map(search.explain(workload).findings(), Finding::key);
         List<Finding> troubles = Lists.filter(report.findings(), Repair::worthFixing);
+        if (!troubles.isEmpty()) {
+            List<String> ofTemplate = Lists.map(search.explain(workload).findings(), Finding::key);
+            troubles.stream()
+                    .filter(finding -> !ofTemplate.contains(finding.key()))
+                    .forEach(finding -> notes.unfixed(workload, finding));
+            return true;
+        }
         Resource outdated = workspace.engine().outdatedPod(workload);
-        if (outdated != null && troubles.isEmpty()) {
+        if (outdated != null) {
             host.tell(
                     "note",
                     "the template of " + workload.ref().display() + " needs no fix; "
                             + outdated.ref().display() + " fails, but was made from an older one");
             new ClusterPatch(workspace.api(), host).tellNextSteps(workload, workload.body());
         }
-        troubles.stream()
-                .filter(finding -> !ofTemplate.contains(finding.key()))
-                .forEach(finding -> notes.unfixed(workload, finding));
-        return outdated != null || !troubles.isEmpty();
+        return outdated != null;
     }
 
     /** Returns the objects as they now stand, for those that changed. */

@@ -20,10 +20,12 @@ public final class FailedCreates {
     private FailedCreates() {}
 
     /** Events outlive their cause by an hour, so they count only while the workload is short of pods. */
+    public static boolean bearOn(Resource workload) {
+        return workload.stored() && shortOfPods(workload);
+    }
+
+    /** For a workload that they {@link #bearOn}. */
     public static void add(Resource workload, Snapshot snapshot, Remarks remarks) {
-        if (!workload.stored() || !shortOfPods(workload)) {
-            return;
-        }
         Stream<String> events = snapshot.list(Kind.EVENT, workload.ref().namespace()).stream()
                 .filter(event -> event.body().text("reason", "").equals("FailedCreate")
                         && concerns(event.body().mapping("involvedObject"), workload))
