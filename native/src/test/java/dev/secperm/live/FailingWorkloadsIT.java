@@ -11,7 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
@@ -30,6 +30,7 @@ class FailingWorkloadsIT {
     private static final String FAILED =
             "any(.items[].status.containerStatuses[]?; .restartCount > 0 or .state.waiting.reason == \"CreateContainerConfigError\")";
 
+    @AutoClose
     private Cluster cluster;
 
     @BeforeAll
@@ -40,11 +41,6 @@ class FailingWorkloadsIT {
         cluster.apply(workload("Deployment", "stray", USER, "emptyDir: {}", "touch /etc/x"));
         cluster.apply(workload("StatefulSet", "stuck", USER, PRIVATE, "cat /v/key")
                 .replace("selector:", "updateStrategy: {type: OnDelete}, selector:"));
-    }
-
-    @AfterAll
-    void close() {
-        cluster.close();
     }
 
     @Test
