@@ -18,14 +18,21 @@ class Metrics {
     private final List<LongAdder> within =
             BUCKETS.stream().map(bound -> new LongAdder()).toList();
     private final LongAdder nanos = new LongAdder();
+    private volatile long latestNanos = Long.MAX_VALUE;
 
     void answered(String route, String outcome, long took) {
         reviews.computeIfAbsent("route=\"" + route + "\",outcome=\"" + outcome + "\"", labels -> new LongAdder())
                 .increment();
         nanos.add(took);
+        latestNanos = took;
         for (int i = 0; i < BUCKETS.size(); i++) {
             within.get(i).add(took / 1e9 <= BUCKETS.get(i) ? 1 : 0);
         }
+    }
+
+    /** What the latest answer took. */
+    long latestNanos() {
+        return latestNanos;
     }
 
     void failed(int status) {

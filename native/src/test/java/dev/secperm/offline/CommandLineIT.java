@@ -50,7 +50,7 @@ class CommandLineIT {
         String section = explain.apply(one).replace("1 error in 1 workload\n", "");
 
         assertThat(explain.apply(many))
-                .startsWith(IntStream.range(0, 100)
+                .startsWith(IntStream.range(0, 50)
                         .mapToObj(i -> section.replace(" db/", " n" + i + "/"))
                         .collect(Collectors.joining()))
                 .containsSubsequence(IntStream.range(0, 300)

@@ -16,6 +16,12 @@ public record Judgement(Truth truth, Evidence evidence, List<String> conditions)
      * possibility can show a danger, but cannot show that all is well.
      */
     public static <A, B> Judgement of(List<Reading<A>> as, List<Reading<B>> bs, BiFunction<A, B, Truth> question) {
+        // Most ids and modes are certain, and most of those allow what is asked.
+        Reading<A> firstA = as.get(0);
+        Reading<B> firstB = bs.get(0);
+        if (firstA.plain() && firstB.plain() && question.apply(firstA.value(), firstB.value()) == Truth.YES) {
+            return ALLOWED;
+        }
         for (Evidence grade : GRADES) {
             for (Reading<A> a : as) {
                 for (Reading<B> b : bs) {

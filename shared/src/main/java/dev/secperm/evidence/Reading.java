@@ -20,6 +20,10 @@ public record Reading<T>(T value, Evidence evidence, List<String> conditions) {
         return readings.get(last);
     }
 
+    boolean plain() {
+        return evidence == Evidence.DERIVED && conditions.isEmpty();
+    }
+
     public Reading<T> with(T other) {
         return new Reading<>(other, evidence, conditions);
     }

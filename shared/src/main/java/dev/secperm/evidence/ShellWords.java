@@ -1,16 +1,23 @@
 package dev.secperm.evidence;
 
 import java.util.List;
-import java.util.regex.Pattern;
 
 /** Writes the commands that reports suggest, so that a name pasted into a shell stays one word of text. */
 public final class ShellWords {
-    private static final Pattern PLAIN = Pattern.compile("[A-Za-z0-9_@%+=:,./-]+");
+    private static final String PLAIN_MARKS = "_@%+=:,./-";
 
     private ShellWords() {}
 
     public static String quote(String word) {
-        return PLAIN.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'";
+        boolean plain = !word.isEmpty();
+        for (int i = 0; plain && i < word.length(); i++) {
+            char c = word.charAt(i);
+            plain = (c >= 'a' && c <= 'z')
+                    || (c >= 'A' && c <= 'Z')
+                    || (c >= '0' && c <= '9')
+                    || PLAIN_MARKS.indexOf(c) >= 0;
+        }
+        return plain ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 
     public static String line(List<String> words) {

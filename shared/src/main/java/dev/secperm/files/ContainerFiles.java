@@ -46,8 +46,10 @@ public record ContainerFiles(
     /** The files by the path of their mount, each mount's own entry first. */
     public Map<String, List<FileEntry>> filesByMount() {
         Map<String, List<FileEntry>> byMount = new LinkedHashMap<>();
-        files.forEach(file -> byMount.computeIfAbsent(file.mount().path(), path -> new ArrayList<>())
-                .add(file));
+        for (FileEntry file : files) {
+            byMount.computeIfAbsent(file.mount().path(), path -> new ArrayList<>())
+                    .add(file);
+        }
         return byMount;
     }
 }

@@ -27,9 +27,10 @@ import dev.secperm.manifest.Field;
 import dev.secperm.snapshot.Snapshot;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.Volume;
+import dev.secperm.workload.VolumeMount;
 import dev.secperm.workload.Workload;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -65,18 +66,17 @@ public final class FileModel {
     }
 
     private PodFiles predict(Map<String, Observation> observations) {
-        Set<String> mounted = new HashSet<>();
-        workload.containers().forEach(container -> container.mounts().forEach(mount -> mounted.add(mount.volume())));
-        Set<String> seen = new HashSet<>();
+        Map<String, Boolean> observed = new HashMap<>();
         for (Container container : workload.containers()) {
-            if (observations.containsKey(container.name())) {
-                container.mounts().forEach(mount -> seen.add(mount.volume()));
+            for (VolumeMount mount : container.mounts()) {
+                observed.merge(mount.volume(), observations.containsKey(container.name()), Boolean::logicalOr);
             }
         }
         // The kubelet sets up only the volumes that some container mounts.
         for (Volume volume : workload.volumes()) {
-            if (mounted.contains(volume.name())) {
-                add(Volumes.setUp(volume, workload, snapshot), seen.contains(volume.name()));
+            Boolean seen = observed.get(volume.name());
+            if (seen != null) {
+                add(Volumes.setUp(volume, workload, snapshot), seen);
             }
         }
         List<VolumeState> asSetUp = List.copyOf(volumes.values());
@@ -101,7 +101,8 @@ public final class FileModel {
     private ContainerFiles start(Container container, @Nullable Observation observation) {
         ImageName image = ImageName.parse(container.image());
         KnownImage known = KnownImage.find(image);
-        Identity identity = new Identities(workload, container, imageUsers).resolve(volumeGroups, observation);
+        Identity identity =
+                new Identities(workload, container, image, known, imageUsers).resolve(volumeGroups, observation);
         if (identity.uid() == null || identity.gid() == null) {
             String flag = "--image-user " + ShellWords.quote(container.image() + "=UID:GID");
             unknowns.add(new Unknown(

@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 /** Puts each finding's proved fix into its help. The function gives the command that makes the fix for an object. */
 public record ProvedHelp(Search search, Function<Resource, String> command) {
     /** A proof costs several runs of the pipeline, and nobody reads this many explanations. */
-    private static final int MOST_WORKLOADS = 100;
+    private static final int MOST_WORKLOADS = 50;
 
     public Report addTo(Report report) {
         List<WorkloadReport> helped = new ArrayList<>(report.workloads());

@@ -41,7 +41,7 @@ public record FileRule(
     /** When the rule applies. {@code alone} grades it where only the file is seen, and is null if that is not enough. */
     public record Scope(
             @Nullable Evidence alone,
-            List<String> telltale,
+            Locator telltale,
             List<String> when,
             List<String> unless,
             @Nullable String since,
@@ -59,9 +59,10 @@ public record FileRule(
     }
 
     static FileRule of(Mapping row) {
+        Locator locator = Locator.of(row);
         Scope scope = new Scope(
                 row.has("alone") ? Table.constant(row, "alone", Evidence.SUSPECTED) : null,
-                row.texts("telltale"),
+                locator.telltale(row.texts("telltale")),
                 row.texts("when"),
                 row.texts("unless"),
                 row.text("since"),
@@ -71,7 +72,7 @@ public record FileRule(
         return new FileRule(
                 row.requiredText("id", "a file rule").value(),
                 row.requiredText("role", "a file rule").value(),
-                Locator.of(row),
+                locator,
                 scope,
                 row.mappings("accepts").stream().map(Demand::of).toList(),
                 row.mappings("parents").stream().map(Demand::of).toList(),

@@ -7,6 +7,11 @@ public final class Glob {
     private Glob() {}
 
     public static boolean matches(String pattern, String text) {
+        // Every file of every pod is tried on each pattern, and nearly all differ in their last letter.
+        char last = pattern.isEmpty() ? '*' : pattern.charAt(pattern.length() - 1);
+        if (last != '*' && (text.isEmpty() || text.charAt(text.length() - 1) != last)) {
+            return false;
+        }
         int star = pattern.indexOf('*');
         if (star < 0) {
             return pattern.equals(text);

@@ -30,7 +30,7 @@ public record Locator(
     }
 
     /** The part that points to a program even where the program itself is not seen. */
-    public Locator telltale(List<String> telltaleFlags) {
+    Locator telltale(List<String> telltaleFlags) {
         return new Locator(telltaleFlags, List.of(), env, List.of(), false, paths, names, children, except);
     }
 }

@@ -46,7 +46,8 @@ public record Mapping(Map<String, Node> fields, @Nullable Provenance at) impleme
             return List.of();
         }
         List<Mapping> mappings = new ArrayList<>(items.size());
-        for (Node item : items) {
+        for (int i = 0; i < items.size(); i++) {
+            Node item = items.get(i);
             if (!(item instanceof Node.Null)) {
                 mappings.add(
                         item instanceof Mapping mapping

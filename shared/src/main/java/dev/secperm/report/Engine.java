@@ -126,16 +126,16 @@ public final class Engine {
 
     private Report explain(Resource subject, Sightings sightings) {
         try {
-            List<WorkloadReport> reports = Stream.ofNullable(Workload.of(subject))
-                    .map(workload -> withFailingPod(explain(workload, sightings)))
-                    .toList();
+            Workload workload = Workload.of(subject);
+            if (workload == null) {
+                return new Report(List.of(), List.of(), List.of(), List.of());
+            }
+            WorkloadReport report = withFailingPod(explain(workload, sightings));
             return new Report(
-                    reports,
+                    List.of(report),
                     List.of(),
                     List.of(),
-                    reports.stream()
-                            .flatMap(report -> report.admission().remarks().errors().stream())
-                            .toList());
+                    List.copyOf(report.admission().remarks().errors()));
         } catch (BadInputException e) {
             return new Report(List.of(), List.of(), List.of(), List.of(e.error().about(subject.ref())));
         }

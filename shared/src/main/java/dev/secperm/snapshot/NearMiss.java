@@ -13,6 +13,9 @@ public final class NearMiss {
 
     /** The only candidate that differs in case and punctuation alone, or by one slip of the finger; else null. */
     public static @Nullable String among(Collection<String> candidates, String typed) {
+        if (candidates.isEmpty()) {
+            return null;
+        }
         String folded = fold(typed);
         List<String> near = candidates.stream()
                 .filter(name -> !name.equals(typed) && (fold(name).equals(folded) || oneSlipApart(name, typed)))

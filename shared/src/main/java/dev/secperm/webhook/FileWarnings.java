@@ -7,6 +7,7 @@ import dev.secperm.admission.request.IdRules;
 import dev.secperm.admission.request.Remarks;
 import dev.secperm.admission.request.Request;
 import dev.secperm.admission.request.Review;
+import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.ShellWords;
 import dev.secperm.files.FileModel;
 import dev.secperm.files.identity.ImageUsers;
@@ -31,7 +32,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** What the engine finds in a pod or template, split by whether the changes that the object records are the cause. */
 record FileWarnings(OwnPolicies policies, Snapshot snapshot, Consumer<String> policyWarnings) {
@@ -42,19 +42,20 @@ record FileWarnings(OwnPolicies policies, Snapshot snapshot, Consumer<String> po
                     Pods.templatePath(Objects.requireNonNull(object.kind())).resolve(IdRules.FS_GROUP));
             // Widening needs an fsGroup, so the commonest case is settled without a second run of the model.
             boolean settled = ourChanges.isEmpty()
-                    || findings.stream().allMatch(finding -> ourFsGroup && finding.type() == FindingType.MODE_WIDENED);
+                    || !Lists.any(findings, finding -> !ourFsGroup || finding.type() != FindingType.MODE_WIDENED);
             Map<String, Integer> without = settled
                     ? Map.of()
                     : findings(without(object, ourChanges)).stream()
                             .collect(Collectors.toMap(Finding::key, Finding::gravity, Math::max));
-            return findings.stream()
-                    .filter(finding -> causedByUs
-                            == (!ourChanges.isEmpty()
-                                    && finding.gravity() > without.getOrDefault(finding.key(), Integer.MIN_VALUE)))
-                    .filter(finding -> causedByUs || finding.severity() != Severity.INFO)
-                    .map(finding -> Warnings.line(
-                            finding.line() + " [" + finding.type().id() + "]", "; see " + command(object)))
-                    .toList();
+            List<Finding> wanted = Lists.filter(findings, finding -> {
+                boolean ours = !ourChanges.isEmpty()
+                        && (settled || finding.gravity() > without.getOrDefault(finding.key(), Integer.MIN_VALUE));
+                return causedByUs ? ours : !ours && finding.severity() != Severity.INFO;
+            });
+            return Lists.map(
+                    wanted,
+                    finding -> Warnings.line(
+                            finding.line() + " [" + finding.type().id() + "]", "; see " + command(object)));
         } catch (BadInputException e) {
             // The API server's own validation is about to refuse this pod, in better words.
             return List.of();
@@ -77,12 +78,10 @@ record FileWarnings(OwnPolicies policies, Snapshot snapshot, Consumer<String> po
         List<Finding> files = Rules.check(FileModel.predict(
                 Objects.requireNonNull(Workload.of(object)).withPod(pod), snapshot, ImageUsers.NONE, Map.of()));
         remarks.warnings().forEach(warning -> policyWarnings.accept("in its pods, " + warning));
-        return Stream.concat(
-                        AdmissionFindings.of(object, new Admission(pod, List.of(), remarks, List.of())).stream(),
-                        files.stream())
-                .filter(finding -> finding.severity() != Severity.INFO || finding.type() == FindingType.MODE_WIDENED)
-                .filter(finding -> !Silence.covers(object, finding.type()))
-                .toList();
+        return Lists.filter(
+                Lists.join(AdmissionFindings.of(object, new Admission(pod, List.of(), remarks, List.of())), files),
+                finding -> (finding.severity() != Severity.INFO || finding.type() == FindingType.MODE_WIDENED)
+                        && !Silence.covers(object, finding.type()));
     }
 
     private static Resource without(Resource object, Set<Pointer> paths) {

@@ -2,6 +2,8 @@ package dev.secperm.workload;
 
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Node;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
@@ -44,9 +46,12 @@ public record Volume(String name, String type, Mapping source, Mapping node) {
 
     public static Volume of(Mapping node) {
         String name = node.requiredText("name", "a volume").value();
-        List<String> types = node.fields().keySet().stream()
-                .filter(field -> TYPES.contains(field) && node.has(field))
-                .toList();
+        List<String> types = new ArrayList<>();
+        node.fields().forEach((field, value) -> {
+            if (TYPES.contains(field) && !(value instanceof Node.Null)) {
+                types.add(field);
+            }
+        });
         if (types.size() > 1) {
             throw new BadInputException(
                     node.at(), "volume " + name + " has more than one type: " + String.join(", ", types));

@@ -11,7 +11,6 @@ import dev.secperm.files.mounts.Mount;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.Severity;
 import java.util.Collection;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -106,10 +105,11 @@ record MountText(Page page, ContainerFiles container) {
     }
 
     private static String stats(List<FileEntry> files) {
-        List<Stat> distinct = List.copyOf(new LinkedHashSet<>(Lists.map(files, FileEntry::stat)));
-        if (distinct.size() == 1) {
-            return describe(distinct.get(0));
+        Stat first = files.get(0).stat();
+        if (!Lists.any(files, file -> !file.stat().equals(first))) {
+            return describe(first);
         }
+        List<Stat> distinct = files.stream().map(FileEntry::stat).distinct().toList();
         return distinct.size() == 2
                 ? distinct.get(0) + " and " + distinct.get(1)
                 : distinct.size() + " different modes";

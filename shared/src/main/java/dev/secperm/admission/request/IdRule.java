@@ -1,5 +1,6 @@
 package dev.secperm.admission.request;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Mapping;
@@ -9,7 +10,6 @@ import dev.secperm.snapshot.Schema;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a policy demands of a user or group id. */
@@ -106,9 +106,10 @@ public record IdRule(Strategy strategy, List<Range> ranges) {
 
     private static List<Long> ids(Mapping pod, Pointer path) {
         Mapping holder = path.parent().mappingIn(pod);
-        Stream<Field<Long>> fields = path.last().equals("supplementalGroups")
-                ? holder.numbers(path.last()).stream()
-                : Stream.ofNullable(holder.number(path.last()));
-        return fields.map(Field::value).toList();
+        if (path.last().equals("supplementalGroups")) {
+            return Lists.map(holder.numbers(path.last()), Field::value);
+        }
+        Field<Long> id = holder.number(path.last());
+        return id == null ? List.of() : List.of(id.value());
     }
 }

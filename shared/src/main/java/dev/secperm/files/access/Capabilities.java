@@ -1,6 +1,8 @@
 package dev.secperm.files.access;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Truth;
+import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Mapping;
 import java.util.List;
 import java.util.Locale;
@@ -18,8 +20,8 @@ public record Capabilities(Truth dacOverride, Truth dacReadSearch, Truth fowner,
         if (capabilities.fields().isEmpty()) {
             return DEFAULT;
         }
-        List<String> add = upperCase(capabilities.texts("add"));
-        List<String> drop = upperCase(capabilities.texts("drop"));
+        List<String> add = upperCase(capabilities.textFields("add"));
+        List<String> drop = upperCase(capabilities.textFields("drop"));
         return new Capabilities(
                 held("DAC_OVERRIDE", true, add, drop),
                 held("DAC_READ_SEARCH", false, add, drop),
@@ -38,14 +40,14 @@ public record Capabilities(Truth dacOverride, Truth dacReadSearch, Truth fowner,
 
     /** CRI-O takes {@code CAP_CHOWN} for {@code CHOWN} and containerd does not; where that matters, it is unknown. */
     private static Truth held(String name, boolean byDefault, List<String> add, List<String> drop) {
+        String prefixed = "CAP_" + name;
         boolean base = !drop.contains("ALL") && (byDefault || add.contains("ALL"));
         boolean containerd = (base || add.contains(name)) && !drop.contains(name);
-        boolean crio =
-                (containerd || add.contains("CAP_" + name)) && !drop.contains(name) && !drop.contains("CAP_" + name);
+        boolean crio = (containerd || add.contains(prefixed)) && !drop.contains(name) && !drop.contains(prefixed);
         return containerd == crio ? Truth.of(crio) : Truth.UNKNOWN;
     }
 
-    private static List<String> upperCase(List<String> names) {
-        return names.stream().map(name -> name.toUpperCase(Locale.ROOT)).toList();
+    private static List<String> upperCase(List<Field<String>> names) {
+        return Lists.map(names, name -> name.value().toUpperCase(Locale.ROOT));
     }
 }

@@ -70,7 +70,7 @@ public final class VolumeEdits {
             List<Invocation> commands,
             Map<String, VolumeState> before,
             MountTable mounts) {
-        if (mounts.mounts().stream().allMatch(Mount::readOnly)) {
+        if (!Lists.any(mounts.mounts(), mount -> !mount.readOnly())) {
             return new Result(before, List.of());
         }
         VolumeEdits edits = new VolumeEdits(container, process, environment, before, mounts);
@@ -100,7 +100,7 @@ public final class VolumeEdits {
             case "echo", "printf", "log", "info", "warn" -> {}
             default -> {
                 // As in `find -exec chown` and `xargs chmod`.
-                if (command.words().stream().anyMatch(OWNERSHIP_TOOLS::contains)) {
+                if (Lists.any(command.words(), OWNERSHIP_TOOLS::contains)) {
                     obscureAll(command, "changes modes or owners");
                 }
             }

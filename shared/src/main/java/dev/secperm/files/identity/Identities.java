@@ -41,12 +41,16 @@ public final class Identities {
     private final ImageUsers.@Nullable Stated stated;
     private final @Nullable KnownImage known;
 
-    public Identities(Workload workload, Container container, ImageUsers imageUsers) {
-        ImageName image = ImageName.parse(container.image());
+    public Identities(
+            Workload workload,
+            Container container,
+            ImageName image,
+            @Nullable KnownImage known,
+            ImageUsers imageUsers) {
         this.workload = workload;
         this.container = container;
         this.stated = imageUsers.of(image);
-        this.known = KnownImage.find(image);
+        this.known = known;
     }
 
     /** The {@code volumeGroups} are those that persistent volumes add through their gid annotation. */

@@ -16,10 +16,8 @@ import dev.secperm.workload.Container;
 import dev.secperm.workload.UnixPaths;
 import dev.secperm.workload.VolumeMount;
 import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.Collection;
 import java.util.Collections;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -31,9 +29,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The mounts of one container: finds what lies at a path, and what a process may do with it. */
 public final class MountTable {
-    private final Map<String, Mount> byPath = new LinkedHashMap<>();
-    // Most directories above a path are ruled out as mount points by their length alone.
-    private final BitSet pathLengths = new BitSet();
+    private final Map<String, Mount> byPath = new HashMap<>();
+    private final List<Mount> mounts = new ArrayList<>();
+    /** A bit for each mount point's length. Most directories above a path are ruled out by that alone. */
+    private long pathLengths;
+
     private final SortedMap<String, Stat> observed;
 
     /** The function expands {@code $(VAR)} from the container's environment. */
@@ -49,8 +49,10 @@ public final class MountTable {
                         spec.node().at(),
                         container.display() + " mounts " + spec.volume() + ", but the pod has no such volume");
             }
-            pathLengths.set(spec.path().length());
-            if (byPath.put(spec.path(), SubPaths.mount(spec, volume, expand)) != null) {
+            Mount mount = SubPaths.mount(spec, volume, expand);
+            mounts.add(mount);
+            pathLengths |= 1L << spec.path().length();
+            if (byPath.put(spec.path(), mount) != null) {
                 throw new BadInputException(
                         spec.node().at(), container.display() + " has two mounts at " + spec.path());
             }
@@ -58,8 +60,8 @@ public final class MountTable {
         this.observed = observation == null ? Collections.emptySortedMap() : observation.files();
     }
 
-    public Collection<Mount> mounts() {
-        return byPath.values();
+    public List<Mount> mounts() {
+        return mounts;
     }
 
     /** The innermost mount that holds a clean absolute path; null if the path belongs to the image. */
@@ -69,12 +71,12 @@ public final class MountTable {
 
     private @Nullable Mount mountOf(String path, int length) {
         for (int end = length; end > 0; end = path.lastIndexOf('/', end - 1)) {
-            Mount mount = pathLengths.get(end) ? byPath.get(path.substring(0, end)) : null;
+            Mount mount = (pathLengths & (1L << end)) != 0 ? byPath.get(path.substring(0, end)) : null;
             if (mount != null) {
                 return mount;
             }
         }
-        return pathLengths.get(1) && path.startsWith("/") ? byPath.get("/") : null;
+        return (pathLengths & 2) != 0 && path.startsWith("/") ? byPath.get("/") : null;
     }
 
     /** The mount in which this one's mount point lies. */
@@ -145,7 +147,9 @@ public final class MountTable {
                 }
             });
         }
-        paths.addAll(under(observed, mount.path()).keySet());
+        if (!observed.isEmpty()) {
+            paths.addAll(under(observed, mount.path()).keySet());
+        }
         for (String path : paths) {
             FileEntry file = resolve(path);
             if (file != null
@@ -191,7 +195,7 @@ public final class MountTable {
     }
 
     private boolean leadsToMount(String path) {
-        return byPath.keySet().stream().anyMatch(mountPath -> UnixPaths.within(path, mountPath));
+        return Lists.any(mounts, mount -> UnixPaths.within(path, mount.path()));
     }
 
     /** '0' is the character after '/', so this range holds exactly the paths below the directory. */

@@ -39,8 +39,10 @@ record FileFinder(Scene scene, Settings settings) {
         if (mentions.isEmpty() || locator.operands()) {
             addUsualPlaces(locator, mayNotExistYet, found);
         }
-        found.removeIf(located ->
-                Glob.any(locator.except(), UnixPaths.name(located.file().path())));
+        if (!found.isEmpty()) {
+            found.removeIf(located ->
+                    Glob.any(locator.except(), UnixPaths.name(located.file().path())));
+        }
         return found;
     }
 
@@ -76,9 +78,10 @@ record FileFinder(Scene scene, Settings settings) {
     }
 
     private void addMatches(String pattern, Settings.Mention mention, boolean evenIfUnlisted, List<Located> found) {
-        if (!pattern.startsWith("*")) {
+        int star = pattern.indexOf('*');
+        boolean exact = star < 0;
+        if (star != 0) {
             FileEntry file = scene.mounts().resolve(pattern);
-            boolean exact = !pattern.contains("*");
             if (file != null && exact && (evenIfUnlisted || file.presence() == FileEntry.Presence.PRESENT)) {
                 found.add(new Located(file, mention.where(), mention.at(), mention.doubts()));
             } else if (file != null
@@ -93,9 +96,9 @@ record FileFinder(Scene scene, Settings settings) {
                                 file.mount().backing().label() + " holds " + UnixPaths.name(pattern))));
             }
         }
-        if (pattern.contains("*")) {
+        if (!exact) {
             for (FileEntry file : scene.files()) {
-                if (file.presence() == FileEntry.Presence.PRESENT && Glob.matches(pattern, file.path())) {
+                if (Glob.matches(pattern, file.path()) && file.presence() == FileEntry.Presence.PRESENT) {
                     found.add(new Located(file, mention.where(), mention.at(), mention.doubts()));
                 }
             }

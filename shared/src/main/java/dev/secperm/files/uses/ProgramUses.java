@@ -35,19 +35,15 @@ final class ProgramUses {
 
     static List<FileUse> of(Scene scene) {
         ProgramUses finder = new ProgramUses(scene);
-        List<Program> unseen = new ArrayList<>();
-        String imageName = scene.image().lastSegment();
-        for (Program program : Program.ALL) {
-            Sighting sighting = Sighting.of(program, scene, imageName);
-            if (sighting == null) {
-                unseen.add(program);
-            } else {
-                finder.addSeen(sighting);
-            }
-        }
+        List<Sighting> seen = Sighting.all(scene);
+        seen.forEach(finder::addSeen);
         FileFinder files = new FileFinder(scene, new Settings(scene, scene.commands()));
         if (!onlyCopies(scene)) {
-            unseen.forEach(program -> finder.addUnseen(program, files));
+            for (Program program : Program.ALL) {
+                if (!Lists.any(seen, sighting -> sighting.program() == program)) {
+                    finder.addUnseen(program, files);
+                }
+            }
         }
         return finder.uses;
     }
@@ -85,8 +81,7 @@ final class ProgramUses {
             if (alone == null) {
                 continue;
             }
-            for (FileFinder.Located located :
-                    files.find(rule.locator().telltale(rule.scope().telltale()), false)) {
+            for (FileFinder.Located located : files.find(rule.scope().telltale(), false)) {
                 // A Secret at ~/.ssh speaks for ssh, but one at ~ speaks for none of the programs that keep a dotfile
                 // there.
                 boolean mereGuess = located.where().isEmpty()

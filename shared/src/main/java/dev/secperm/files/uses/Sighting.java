@@ -22,8 +22,25 @@ record Sighting(Program program, List<Invocation> commands, List<String> doubts)
             .flatMap(program -> program.commands().stream())
             .collect(Collectors.toUnmodifiableSet());
 
-    /** Null if there is no sign of the program. */
-    static @Nullable Sighting of(Program program, Scene scene, String imageName) {
+    private static final Set<String> KNOWN_IMAGES =
+            Program.ALL.stream().flatMap(program -> program.images().stream()).collect(Collectors.toUnmodifiableSet());
+
+    /** The programs of which there is a sign, in the table's order. */
+    static List<Sighting> all(Scene scene) {
+        String imageName = scene.image().lastSegment();
+        boolean familiar = KNOWN_IMAGES.contains(imageName)
+                || Lists.any(scene.commands(), command -> KNOWN_COMMANDS.contains(command.name()));
+        List<Sighting> seen = new ArrayList<>();
+        for (Program program : Program.ALL) {
+            Sighting sighting = familiar || !program.marks().isEmpty() ? of(program, scene, imageName) : null;
+            if (sighting != null) {
+                seen.add(sighting);
+            }
+        }
+        return seen;
+    }
+
+    private static @Nullable Sighting of(Program program, Scene scene, String imageName) {
         List<Invocation> named = new ArrayList<>();
         for (Invocation command : scene.commands()) {
             if (program.commands().contains(command.name())) {

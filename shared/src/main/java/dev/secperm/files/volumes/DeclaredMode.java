@@ -22,7 +22,8 @@ public final class DeclaredMode {
 
     public static List<Field<Long>> allOf(Volume volume) {
         List<Field<Long>> modes = new ArrayList<>();
-        if (takenBy(volume)) {
+        // The token that admission adds has no node, and no mode.
+        if (takenBy(volume) && volume.node() != Mapping.EMPTY) {
             Optional.ofNullable(volume.source().number("defaultMode")).ifPresent(modes::add);
             items(volume)
                     .forEach(item -> Optional.ofNullable(item.number("mode")).ifPresent(modes::add));

@@ -6,6 +6,7 @@ import dev.secperm.admission.request.Violation;
 import dev.secperm.evidence.Attribution;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
+import dev.secperm.evidence.Lists;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.manifest.Mapping;
@@ -15,7 +16,6 @@ import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Position;
 import dev.secperm.manifest.Resource;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What admission has against one object. */
@@ -25,16 +25,16 @@ public final class AdmissionFindings {
     private AdmissionFindings() {}
 
     public static List<Finding> of(Resource subject, Admission admission) {
-        return Stream.concat(
-                        admission.remarks().refusals().stream().map(refusal -> refused(subject, admission, refusal)),
-                        admission.remarks().unsettled().stream()
-                                .map(unsettled -> Finding.of(FindingType.MUTATION_CYCLE, unsettled.message())
-                                        .at(subject.body().at())
-                                        .because(
-                                                Cause.derived(
-                                                        "on this object there is always a rule that would change it again, so the webhook changes nothing"))
-                                        .cure(MutationFindings.CYCLE_HELP)))
-                .toList();
+        return Lists.join(
+                Lists.map(admission.remarks().refusals(), refusal -> refused(subject, admission, refusal)),
+                Lists.map(
+                        List.copyOf(admission.remarks().unsettled()),
+                        unsettled -> Finding.of(FindingType.MUTATION_CYCLE, unsettled.message())
+                                .at(subject.body().at())
+                                .because(
+                                        Cause.derived(
+                                                "on this object there is always a rule that would change it again, so the webhook changes nothing"))
+                                .cure(MutationFindings.CYCLE_HELP)));
     }
 
     private static Finding refused(Resource subject, Admission admission, Refusal refusal) {

@@ -70,6 +70,9 @@ final class FieldMisplaced implements Rule {
 
     private void inspect(Mapping node, FieldPlace place, @Nullable Container container, Consumer<Finding> report) {
         node.fields().forEach((field, value) -> {
+            if (!place.mayConcern(field)) {
+                return;
+            }
             String respelled = place.respelled(field);
             if (value instanceof Node.Null || (respelled == null && !place.drops(field))) {
                 return;

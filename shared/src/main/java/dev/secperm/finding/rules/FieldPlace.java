@@ -48,13 +48,28 @@ public enum FieldPlace {
     private final String label;
     private final List<String> proper;
     private final Set<String> strays;
-    private final Set<String> spelledRight;
+    /** A bit for each name that bears on this place, by which most fields are passed over at a glance. */
+    private final long outlines;
 
     FieldPlace(String label, List<String> proper, List<String> strays) {
         this.label = label;
         this.strays = Set.copyOf(strays);
         this.proper = proper;
-        this.spelledRight = Set.copyOf(proper);
+        this.outlines = Lists.join(proper, strays).stream()
+                .mapToLong(FieldPlace::outline)
+                .reduce(0, (a, b) -> a | b);
+    }
+
+    /** The same for names that differ in the case of ASCII letters alone. */
+    private static long outline(String field) {
+        return field.isEmpty()
+                ? 0
+                : 1L << (field.length() * 7 + (field.charAt(0) | ' ') * 3 + (field.charAt(field.length() - 1) | ' '));
+    }
+
+    /** False if the field is neither dropped nor misspelled here. */
+    boolean mayConcern(String field) {
+        return (outlines & outline(field)) != 0 && !proper.contains(field);
     }
 
     /** The permission fields that belong here. */
@@ -70,12 +85,10 @@ public enum FieldPlace {
         return strays.contains(field);
     }
 
-    /** The right spelling of a field that differs from it in case alone; else null. */
+    /** The proper field that this one is, case aside; else null. */
     @Nullable
     String respelled(String field) {
-        if (spelledRight.contains(field)) {
-            return null;
-        }
+
         for (int i = 0; i < proper.size(); i++) {
             if (proper.get(i).length() == field.length() && proper.get(i).equalsIgnoreCase(field)) {
                 return proper.get(i);
