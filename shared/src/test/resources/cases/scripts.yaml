@@ -89,3 +89,19 @@
   moreMounts: [{name: c, mountPath: /c}]
   given: [{kind: ConfigMap, metadata: {name: c}, data: {m.conf: "clusterAuthMode: x509  # was keyFile: /v/key"}}]
   expect: []
+
+- &passfile
+  case: a variable of the container names a file
+  security: {runAsUser: 1000, fsGroup: 1000}
+  volume: {secret: {secretName: s, items: [{key: p, path: p}]}}
+  container: &psql {command: [sh, -c, psql], env: [{name: PGPASSFILE, value: /v/p}]}
+  expect: [error program-refuses]
+- {<<: *passfile, case: an export displaces it, container: {<<: *psql, command: [sh, -c, "cp /v/p /tmp/p && export PGPASSFILE=/tmp/p && psql"]}, expect: []}
+- {<<: *passfile, case: so does an assignment before the command, container: {<<: *psql, command: [sh, -c, "PGPASSFILE=/tmp/p psql"]}, expect: []}
+- {<<: *passfile, case: and one on its own, container: {<<: *psql, command: [sh, -c, "PGPASSFILE=/tmp/p; psql"]}, expect: []}
+- {<<: *passfile, case: one that may be skipped leaves it unknown, container: {<<: *psql, command: [sh, -c, "if x; then export PGPASSFILE=/tmp/p; fi; psql"]}, expect: []}
+- {<<: *passfile, case: a probe's assignment is its own, container: {<<: *psql, livenessProbe: {exec: {command: [sh, -c, "PGPASSFILE=/tmp/p true"]}}}}
+- {<<: *passfile, case: an export names a file, container: {command: [sh, -c, "export PGPASSFILE=/v/p; psql"]}}
+- {<<: *passfile, case: so does env, container: {command: [env, PGPASSFILE=/v/p, psql]}}
+- {<<: *passfile, case: a variable that is not exported does not, container: {command: [sh, -c, "PGPASSFILE=/v/p; psql"]}, expect: []}
+- {<<: *passfile, case: nor one for another command, container: {command: [sh, -c, "PGPASSFILE=/v/p true; psql"]}, expect: []}

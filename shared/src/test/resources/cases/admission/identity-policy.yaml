@@ -78,3 +78,11 @@
   spec: {os: {name: windows}}
   allowed: true
   changes: {/spec/securityContext/fsGroup: null, /spec/securityContext/runAsNonRoot: true b derived}
+
+- case: a pod that Deny refuses can set the field itself, and cure what that breaks
+  given: [{<<: *policy, spec: {fsGroup: {rule: MustRunAs, ranges: [{min: 1000, max: 2000}]}, onBreakage: Deny}}]
+  security: {runAsUser: 0}
+  volume: {secret: {secretName: s, defaultMode: 0400, items: [{key: k, path: k}]}}
+  container: {command: [ssh, -i, /v/k, h]}
+  expect: [error admission-refused]
+  says: ["set fsGroup: 1000", private copy]

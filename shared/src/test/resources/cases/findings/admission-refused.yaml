@@ -45,3 +45,16 @@
   mount: {mountPath: /var/lib/postgresql/data}
   expect: [error admission-refused]
   says: [runAsNonRoot, runAsUser to 999, "fsGroup: 999", pgdata]
+
+- case: runAsNonRoot works only for some images
+  given: &restricted [{kind: Namespace, metadata: {name: default, labels: {pod-security.kubernetes.io/enforce: restricted}}}]
+  container: {image: acme/app}
+  expect: [error admission-refused]
+  says: [it assumes that the user of acme/app is a number other than 0]
+
+- case: what stands in the way of the fields that a level asks for
+  given: *restricted
+  container: {image: acme/app}
+  imageUsers: [acme/app=0]
+  expect: [error admission-refused]
+  says: ["one could set runAsNonRoot", but then the kubelet will not start]

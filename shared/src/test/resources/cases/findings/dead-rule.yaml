@@ -40,3 +40,18 @@
 
 - case: a signer's domain is asked for with its star
   objects: [{kind: ClusterRole, metadata: {name: r}, rules: [{apiGroups: [certificates.k8s.io], resources: [signers], resourceNames: [example.com/*], verbs: [sign]}]}]
+
+- case: a wrong group beside a right one with other verbs, and groups that no resource can have
+  objects:
+  - kind: Role
+    metadata: {name: r}
+    rules:
+    - &wrong {apiGroups: [v1], resources: [secrets], verbs: [get, list]}
+    - {apiGroups: [""], resources: [secrets], verbs: [create]}
+    - {apiGroups: [app], resources: [deployments], verbs: [get]}
+    - {apiGroups: [networking], resources: [ingresses], verbs: [get]}
+    - {apiGroups: ["*"], resources: [jobs], verbs: [get]}
+  expect: [warning dead-rule, warning dead-rule, warning dead-rule]
+
+- case: a wrong group beside a right one with its verbs
+  objects: [{kind: Role, metadata: {name: r}, rules: [*wrong, {<<: *wrong, apiGroups: [""]}]}]

@@ -43,3 +43,9 @@
   container:
     command: [sh, -c, "cp /s/k /v/k && chmod 600 /v/k && chown 1:1 /v/k"]
     securityContext: {capabilities: {drop: [ALL], add: [CHOWN]}}
+
+- case: a note promises no search for a cure
+  security: {runAsUser: 1000, runAsGroup: 1000}
+  volume: {secret: {secretName: s, items: [{key: a, path: a}, {key: b, path: b, mode: 0400}]}}
+  expect: [info file-unreadable]
+  says: [unless the container needs that file]

@@ -63,7 +63,7 @@
   volume: {projected: {sources: [{secret: {name: s, items: [{key: p, path: p}]}}, {serviceAccountToken: {path: token}}]}}
   container: {command: [pg_dump], env: [{name: PGPASSFILE, value: /v/p}]}
   expect: [error program-refuses]
-  says: [found no change]
+  says: [also holds a token]
 
 - &envFrom
   case: an unread envFrom may set PGDATA
@@ -99,3 +99,27 @@
   given: [{kind: Secret, metadata: {name: s}, data: {id: "", known_hosts: ""}}]
   expect: [warning program-refuses]
   says: [private copy]
+
+- case: an fsGroup is no cure if it spoils keys whose names are not known, which can be neither mounted singly nor copied
+  security: {runAsUser: 1000, runAsGroup: 1000}
+  volume: {secret: {secretName: s, defaultMode: 0400}}
+  moreVolumes: [{name: k, secret: {secretName: k, defaultMode: 0400}}]
+  spec: {initContainers: [{name: i, image: x, command: [git, pull], securityContext: {runAsUser: 0}, volumeMounts: [{name: k, mountPath: /root/.ssh}]}]}
+  expect: [error file-unreadable]
+  says: [found no change, "one could set fsGroup: 1000", but then ssh]
+
+- case: a copy makes an optional Secret a needed one
+  security: {runAsUser: 1000, fsGroup: 1000}
+  container: {command: [psql], env: [{name: PGPASSFILE, value: /v/p}]}
+  volume: {secret: {secretName: s, optional: true}}
+  expect: [error program-refuses]
+  says: [no longer starts without /v/p]
+
+- case: a copy by the right user lacks only its chmod
+  security: {runAsUser: 999, runAsGroup: 999, fsGroup: 999}
+  container: {command: [mongod, --keyFile, /v/k]}
+  volume: {emptyDir: {}}
+  moreVolumes: [{name: s, secret: {secretName: s, items: [{key: k, path: k}]}}]
+  spec: {initContainers: [{name: i, image: x, command: [cp, /s/k, /v/k], volumeMounts: [{name: v, mountPath: /v}, {name: s, mountPath: /s}]}]}
+  expect: [error program-refuses]
+  says: [chmod the file to 0600 where it is made]

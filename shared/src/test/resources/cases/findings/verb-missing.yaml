@@ -13,3 +13,17 @@
   actor: [dev]
   given: *admin
   objects: [*dropped, *map]
+
+- case: Argo CD deletes the binding that let it create the next
+  applier: argocd
+  actor: [ci]
+  given: [&own {kind: RoleBinding, metadata: {name: own}, roleRef: {kind: ClusterRole, name: admin}, subjects: [{kind: User, name: ci}]}]
+  objects: &demoted [{<<: *own, roleRef: {kind: ClusterRole, name: view}}]
+  expect: [error verb-missing, error escalation-refused]
+  says: [stays deleted]
+
+- case: unless another binding lets it too
+  applier: argocd
+  actor: [ci]
+  given: [*own, {<<: *own, metadata: {name: other}}]
+  objects: *demoted

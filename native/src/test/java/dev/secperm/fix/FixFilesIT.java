@@ -13,6 +13,7 @@ import dev.secperm.harness.Shell;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -153,6 +154,65 @@ class FixFilesIT {
         assertThat((JsonNode)
                         Json.yaml(shell.run("kubectl", "kustomize").exits(0).out()))
                 .isEqualTo(expected);
+    }
+
+    @Test
+    void aKustomizationThatRenamesTakesThePatchAsTheNoteSays() throws IOException {
+        assumeTrue(Settings.optional("kubeconfig").isPresent(), "needs kubectl");
+        Shell shell = Shell.in(folder);
+        Files.copy(example("mongodb-keyfile.yaml"), folder.resolve("app.yaml"));
+        Path kustomization = Files.writeString(
+                folder.resolve("kustomization.yaml"), "resources: [app.yaml]\nnamespace: prod\nnamePrefix: p-\n");
+
+        Result patch =
+                shell.secperm("fix", "-k", ".", "--unsafe", "-o", "patch").exits(0);
+
+        assertThat(patch.err()).contains("target: {kind: KIND, name: NAME}");
+        Files.writeString(folder.resolve("patch.yaml"), patch.out());
+        Files.writeString(
+                kustomization,
+                "patches: [{path: patch.yaml, target: {kind: StatefulSet, name: mongo}}]\n",
+                StandardOpenOption.APPEND);
+        assertThat(shell.secperm("explain", "-k", ".").exits(0).out())
+                .contains("StatefulSet prod/p-mongo,", "no findings");
+    }
+
+    @Test
+    void aCopyThatIsToBeWrittenStaysReadableToOtherUsers() {
+        Result fixed = Shell.in(folder).reading("""
+            {apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {volumes: [{name: v, configMap: {name: site}}],
+              containers: [{name: c, image: "nginx:1.27", command: [sed, -i, s/a/b/, /v/config.js], volumeMounts: [{name: v, mountPath: /v}]}]}}
+            """).secperm("fix", "-f", "-", "--unsafe", "-o", "yaml");
+
+        assertThat(fixed.exits(0).out()).contains("chmod 0644 /secperm/to/config.js");
+    }
+
+    @Test
+    void rulesWithOneMistakeAreEachMended() {
+        Result fixed = Shell.in(folder).reading("""
+            {apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: r}, rules: [
+              {apiGroups: [""], resources: [pods], resourceNames: [app-*], verbs: [get]},
+              {apiGroups: [""], resources: [secrets], resourceNames: ["*"], verbs: [get]},
+              {apiGroups: [""], resources: [services], resourceNames: ["*"], verbs: [get]}]}
+            """).secperm("fix", "-f", "-", "--unsafe", "-o", "yaml");
+
+        assertThat(Json.query(Json.yaml(fixed.exits(0).out()), ".rules[].resourceNames[]?"))
+                .extracting(JsonNode::asText)
+                .containsExactly("app-*");
+    }
+
+    @Test
+    void aPolicyThatRefusesItsOwnDefaultGetsAChangeToo() {
+        Result told = Shell.in(folder).reading("""
+            ---
+            {apiVersion: secperm.dev/v1alpha1, kind: IdentityPolicy, metadata: {name: g}, spec: {fsGroup: {rule: MustRunAs, ranges: [{min: 5, max: 5}]}, onBreakage: Deny}}
+            ---
+            {apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {volumes: [{name: v, secret: {secretName: s, defaultMode: 256}}],
+              containers: [{name: c, image: x, volumeMounts: [{name: v, mountPath: /v}]}]}}
+            """).secperm("fix", "-f", "-");
+
+        assertThat(told.exits(1).err())
+                .contains("fix: set fsGroup: 5", "IdentityPolicy g instead: set spec.onBreakage: Skip");
     }
 
     @Test

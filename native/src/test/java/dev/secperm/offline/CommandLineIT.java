@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.secperm.harness.Json;
 import dev.secperm.harness.Lane;
+import dev.secperm.harness.Result;
 import dev.secperm.harness.Settings;
 import dev.secperm.harness.Shell;
 import java.io.IOException;
@@ -58,6 +59,19 @@ class CommandLineIT {
                         .skip(1)
                         .toList())
                 .endsWith("\n\n300 errors in 300 workloads\n");
+    }
+
+    @Test
+    void aFieldThatIsSetNeverReadsAsRemoved() {
+        Result told = shell.reading("""
+            ---
+            {apiVersion: policies.kubewarden.io/v1, kind: ClusterAdmissionPolicy, metadata: {name: g}, spec: {module: "allowed-fsgroups-psp:v1", mutating: true,
+              rules: [{apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [CREATE]}], settings: {rule: MustRunAs, ranges: [{min: 5, max: 5}]}}}
+            ---
+            {apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {securityContext: {runAsUser: 1}, containers: [{name: c, image: x}]}}
+            """).secperm("explain", "-f", "-");
+
+        assertThat(told.out()).contains("removed runAsUser, set fsGroup 5");
     }
 
     @Test

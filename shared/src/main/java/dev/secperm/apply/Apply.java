@@ -11,6 +11,7 @@ import dev.secperm.rbac.User;
 import dev.secperm.snapshot.Lookup;
 import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Snapshot;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -104,7 +105,15 @@ public record Apply(Snapshot snapshot, User actor, Applier applier, Catalog cata
                         : snapshot.find(Query.one(
                                 kind, object.ref().namespace(), object.ref().name()));
         Function<@Nullable Resource, List<Obstacle>> over = before -> new Write(
-                        atStart, rbac, actor, applier, object, catalog.plural(object), before, snapshot.version())
+                        atStart,
+                        rbac,
+                        () -> without(object, stored),
+                        actor,
+                        applier,
+                        object,
+                        catalog.plural(object),
+                        before,
+                        snapshot.version())
                 .obstacles();
         List<Obstacle> obstacles = over.apply(old.orNull());
         // Plain files are taken as all there is, but a saved snapshot speaks only for the kinds that it lists.
@@ -119,5 +128,14 @@ public record Apply(Snapshot snapshot, User actor, Applier applier, Catalog cata
         }
         String other = obstacles.isEmpty() ? OtherRefusals.of(object, snapshot, catalog, stored) : null;
         return new Outcome(object, obstacles, other == null ? "" : "RBAC allows it, but " + other);
+    }
+
+    /** A role with no rules, like a binding with no subjects, grants as little as one that is gone. */
+    private Rbac without(Resource object, Map<ObjectRef, Resource> stored) {
+        Map<ObjectRef, Resource> left = new HashMap<>(stored);
+        left.put(
+                object.ref(),
+                object.withBody(object.body().with("subjects", null).with("rules", null)));
+        return new Rbac(snapshot, List.of(), left);
     }
 }

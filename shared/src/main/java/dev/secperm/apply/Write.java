@@ -1,5 +1,6 @@
 package dev.secperm.apply;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.ObjectRef;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 record Write(
         Rbac atStart,
         Rbac rbac,
+        Supplier<Rbac> withoutOld,
         User actor,
         Applier applier,
         Resource object,
@@ -61,7 +64,7 @@ record Write(
                             lacking,
                             applier + " needs "
                                     + lacking.stream().map(Permission::verb).collect(Collectors.joining(" and "))
-                                    + " to " + (old == null ? "create" : "update") + " it"));
+                                    + " to " + (old == null ? "create" : "update") + " it" + lockOut(lacking)));
         }
         return obstacles;
     }
@@ -154,13 +157,28 @@ record Write(
                         Obstacle.Type.ESCALATION_REFUSED,
                         subject(onObject("", name())) + " is forbidden: user \"" + actor.name()
                                 + "\" is attempting to grant RBAC permissions not currently held",
-                        cause,
+                        cause + lockOut(missing),
                         missing);
+    }
+
+    /** Whether the stored object is deleted first, and what it granted with it. */
+    private boolean replaced() {
+        return old != null && (applier.hook(object) || (applier.tool() == Applier.Tool.ARGOCD && rebinds()));
+    }
+
+    private Rbac atWrite() {
+        return replaced() ? withoutOld.get() : rbac;
+    }
+
+    private String lockOut(List<Permission> lacking) {
+        return replaced() && Lists.any(lacking, wanted -> rbac.granting(actor, namespace(), wanted) != null)
+                ? "; the old one is deleted first, and the actor's rights with it, so it stays deleted"
+                : "";
     }
 
     /** Unlike an authorizer, this comparison counts the URL rules of a RoleBinding too. */
     private List<Permission> notHeld(List<Permission> wanted) {
-        List<PolicyRule> held = rbac.grants(actor, object.ref().namespace()).stream()
+        List<PolicyRule> held = atWrite().grants(actor, object.ref().namespace()).stream()
                 .map(Grant::rules)
                 .filter(Objects::nonNull)
                 .flatMap(List::stream)
@@ -172,7 +190,9 @@ record Write(
 
     /** Helm looks every object up before it writes the first. */
     private boolean may(Permission wanted) {
-        Rbac then = applier.tool() == Applier.Tool.HELM && wanted.verb().equals("get") ? atStart : rbac;
+        Rbac then = applier.tool() == Applier.Tool.HELM && wanted.verb().equals("get")
+                ? atStart
+                : List.of("get", "delete", "patch").contains(wanted.verb()) ? rbac : atWrite();
         return actor.superuser()
                 || then.granting(
                                 actor,

@@ -30,7 +30,7 @@ public record Testimony(@Nullable Resource pod, Map<String, List<Complaint>> byC
             }
         }
         byContainer.forEach(all::putIfAbsent);
-        return all.isEmpty() ? NONE : new Testimony(pod.resource(), all);
+        return all.isEmpty() ? NONE : new Testimony(this.pod, all);
     }
 
     public List<Complaint> of(Container container) {

@@ -113,7 +113,8 @@ public final class FileModel {
         Environment environment = new Environment(workload, container, known, snapshot);
         MountTable atStart = new MountTable(container, volumes, environment::expand, null);
         MountTable mounts = atStart;
-        List<Invocation> commands = Commands.of(container, environment, mounts);
+        Commands.Found found = Commands.of(container, environment, mounts);
+        List<Invocation> commands = found.commands();
         VolumeEdits.Result edits = VolumeEdits.follow(container, identity, environment, commands, volumes, mounts);
         Map<String, VolumeState> edited = edits.volumes();
         if (edited != volumes || observation != null) {
@@ -123,7 +124,8 @@ public final class FileModel {
         for (Mount mount : mounts.mounts()) {
             listed.addAll(mounts.list(mount));
         }
-        Scene scene = new Scene(container, image, known, identity, environment, commands, atStart, mounts, listed);
+        Scene scene =
+                new Scene(container, image, known, identity, found.environment(), commands, atStart, mounts, listed);
         List<FileUse> uses = Uses.of(scene);
         if (container.role() == Container.Role.INIT) {
             volumes = afterInit(container, identity, commands, mounts, edited);

@@ -171,6 +171,7 @@ public final class BindingRepairs {
                                 : inAnyNamespace(object))
                         .toList());
         Collections.copy(objects, changed);
+        tried.remove(key(entry));
         return judge(objects, List.of());
     }
 
@@ -235,8 +236,13 @@ public final class BindingRepairs {
     private static boolean cures(Report.Entry entry, Report before, Report after) {
         Set<String> known = serious(before).map(BindingRepairs::key).collect(Collectors.toSet());
         return serious(after)
-                .allMatch(left -> !key(left).equals(key(entry))
-                        && (known.contains(key(left)) || hiddenBehind(entry.finding(), left.finding())));
+                        .allMatch(left -> known.contains(key(left)) || hiddenBehind(entry.finding(), left.finding()))
+                && count(entry, after) < count(entry, before);
+    }
+
+    /** Two rules of one role may have the same mistake. */
+    private static long count(Report.Entry like, Report report) {
+        return serious(report).filter(entry -> key(entry).equals(key(like))).count();
     }
 
     /** Of several mistakes in one rule only the first is reported, so the next is no news. */

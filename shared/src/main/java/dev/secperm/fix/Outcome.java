@@ -102,7 +102,11 @@ final class Outcome {
                             .volume()
                             .name()
                             .equals(file.mount().volume().name());
-            if (moved && (file.stat().directory() || file.path().endsWith("/*"))) {
+            if (same == null
+                    && file.mountPoint()
+                    && !Lists.any(now.mounts().mounts(), mount -> UnixPaths.within(file.path(), mount.path()))) {
+                return Judgement.DENIED;
+            } else if (moved && (file.stat().directory() || file.path().endsWith("/*"))) {
                 continue;
             }
             for (Access access : worthKeeping(was, file)) {

@@ -6,6 +6,7 @@ import dev.secperm.evidence.Lists;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.manifest.Difference;
+import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Pointer;
@@ -28,7 +29,7 @@ public record PolicyChange(Finding finding, Resource policy, Mapping after) {
                 .filter(Repair::worthFixing)
                 .toList()) {
             for (Resource policy : finding.because().stream()
-                    .filter(cause -> cause.source() instanceof Attribution)
+                    .filter(cause -> cause.source() instanceof Attribution || refusesBreakage(cause))
                     .map(Cause::object)
                     .filter(Objects::nonNull)
                     .distinct()
@@ -38,6 +39,11 @@ public record PolicyChange(Finding finding, Resource policy, Mapping after) {
                     .filter(Objects::nonNull)
                     .toList()) {
                 candidates(policy, workload.ref().namespace())
+                        // Nobody is advised to exempt a namespace from a policy that refuses it.
+                        .limit(
+                                finding.type() == FindingType.ADMISSION_REFUSED && policy.kind() == Kind.IDENTITY_POLICY
+                                        ? 1
+                                        : Long.MAX_VALUE)
                         .filter(after -> !Nodes.same(after, policy.body()))
                         .filter(after -> {
                             snapshot.add(policy.withBody(after));
@@ -52,6 +58,10 @@ public record PolicyChange(Finding finding, Resource policy, Mapping after) {
             }
         }
         return changes;
+    }
+
+    private static boolean refusesBreakage(Cause cause) {
+        return cause.object() != null && cause.object().kind().equals(Kind.IDENTITY_POLICY.title());
     }
 
     public List<Difference> differences() {

@@ -52,16 +52,16 @@ public record ProvedHelp(Search search, Function<Resource, String> command) {
             return finding;
         }
         WorkloadReport before = search.explain(Search.subjectOf(workload));
-        Fix fix = before.findings().stream()
-                .filter(same -> same.key().equals(finding.key()))
-                .sorted(Comparator.comparing(same -> !same.headline().equals(finding.headline())))
-                .limit(1)
-                .flatMap(same -> search.fixes(before, same, 1).stream())
-                .findFirst()
+        Finding same = before.findings().stream()
+                .filter(other -> other.key().equals(finding.key()))
+                .min(Comparator.comparing(other -> !other.headline().equals(finding.headline())))
                 .orElse(null);
-        if (fix == null) {
-            return finding;
+        List<Fix> fixes = same == null ? List.of() : search.fixes(before, same, 1);
+        if (fixes.isEmpty()) {
+            Finding explained = same == null ? null : search.withObstacle(before, same);
+            return explained == null || explained == same ? finding : finding.withHelp(explained.advice());
         }
+        Fix fix = fixes.get(0);
         String advice = finding.type() == FindingType.MODE_WIDENED
                 ? "nothing, unless the program insists on a file that only its owner can read. If it does, "
                 : finding.type() == FindingType.PROGRAM_REFUSES && fix.title().contains("private copy")

@@ -1,5 +1,6 @@
 package dev.secperm.fix;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Severity;
@@ -49,8 +50,16 @@ public record Repair(Resource original, Mapping body, List<Fix> fixes, List<Find
                         ? workload.body()
                         : subject.body().with("metadata", workload.body().get("metadata")),
                 fixes,
-                report.findings(),
+                left(search, report, declined),
                 List.of());
+    }
+
+    private static List<Finding> left(Search search, WorkloadReport report, Set<String> declined) {
+        return Lists.map(
+                report.findings(),
+                finding -> worthFixing(finding) && !declined.contains(finding.key())
+                        ? search.withObstacle(report, finding)
+                        : finding);
     }
 
     public boolean changes() {

@@ -30,7 +30,8 @@ public record Search(Engine engine, @Nullable String copyImage) {
     /** For each degree of invasiveness, so that the many mixes of mild edits cannot crowd out a drastic one. */
     private static final int MOST_TRIALS = 30;
 
-    private record Plan(List<Edit> edits, int order, boolean deferred) {
+    /** The detours are the findings that its earlier edits brought up, and that its later ones must cure. */
+    private record Plan(List<Edit> edits, List<Trial.Goal> detours, int order, boolean deferred) {
         Edit last() {
             return edits.get(edits.size() - 1);
         }
@@ -51,28 +52,55 @@ public record Search(Engine engine, @Nullable String copyImage) {
                 .thenComparingInt((Plan plan) -> plan.edits.size())
                 .thenComparingInt(Plan::order));
         AtomicInteger order = new AtomicInteger();
-        edits(before, target).forEach(edit -> plans.add(new Plan(List.of(edit), order.getAndIncrement(), false)));
+        edits(before, target)
+                .forEach(edit -> plans.add(new Plan(List.of(edit), List.of(), order.getAndIncrement(), false)));
         List<Plan> proved = new ArrayList<>();
         List<Fix> fixes = new ArrayList<>();
         Map<Edit.Method, Integer> trials = new EnumMap<>(Edit.Method.class);
         while (!plans.isEmpty() && fixes.size() < most) {
             Plan plan = plans.remove();
             Trial trial = worthTrying(plan, proved, trials)
-                    ? attempt(before, target, subject.withBody(plan.last().body()))
+                    ? attempt(
+                            new Trial.Goal(before, target),
+                            plan.detours,
+                            subject.withBody(plan.last().body()))
                     : null;
             if (trial != null && trial.cured() && !trial.conditions().isEmpty() && !plan.deferred) {
                 // A sibling that needs no assumption is better, so this one goes behind them.
-                plans.add(new Plan(plan.edits, order.getAndIncrement(), true));
+                plans.add(new Plan(plan.edits, plan.detours, order.getAndIncrement(), true));
             } else if (trial != null && trial.cured()) {
                 proved.add(plan);
                 fixes.add(fix(target, subject, plan, trial));
             } else if (trial != null && plan.edits.size() < MOST_EDITS) {
                 followUps(plan, trial, target)
-                        .forEach(edit ->
-                                plans.add(new Plan(Lists.plus(plan.edits, edit), order.getAndIncrement(), false)));
+                        .forEach(edit -> plans.add(new Plan(
+                                Lists.plus(plan.edits, edit),
+                                Lists.plus(
+                                        plan.detours,
+                                        new Trial.Goal(
+                                                trial.after(), trial.obstacles().get(0))),
+                                order.getAndIncrement(),
+                                false)));
             }
         }
         return fixes;
+    }
+
+    /** A finding that has no fix, with what stands in the way of the first edit that would remove it. */
+    Finding withObstacle(WorkloadReport before, Finding target) {
+        for (Edit edit : edits(before, target)) {
+            Trial trial = attempt(
+                    new Trial.Goal(before, target),
+                    List.of(),
+                    before.workload().resource().withBody(edit.body()));
+            if (trial != null
+                    && !trial.obstacles().isEmpty()
+                    && !Lists.any(trial.obstacles(), obstacle -> obstacle.type() == target.type())) {
+                return target.withHelp(target.advice() + "\none could " + edit.title() + ", but then "
+                        + trial.obstacles().get(0).message() + ".");
+            }
+        }
+        return target;
     }
 
     /** The edits that are worth trying, none of them proved yet. */
@@ -99,9 +127,9 @@ public record Search(Engine engine, @Nullable String copyImage) {
                 && (plan.deferred || trials.merge(plan.worst(), 1, Integer::sum) <= MOST_TRIALS);
     }
 
-    private @Nullable Trial attempt(WorkloadReport before, Finding target, Resource changed) {
+    private @Nullable Trial attempt(Trial.Goal goal, List<Trial.Goal> detours, Resource changed) {
         try {
-            return Trial.of(engine, before, target, changed);
+            return Trial.of(engine, goal, detours, changed);
         } catch (BadInputException e) {
             // The edit made a pod that the API server would not take.
             return null;

@@ -27,17 +27,27 @@ record Trial(WorkloadReport after, List<Finding> obstacles, boolean cured, List<
     /** No image is known to use this id, so it stands for any user but root. */
     private static final long SOME_USER = 54_321;
 
-    static Trial of(Engine engine, WorkloadReport before, Finding target, Resource changed) {
+    /** A finding to be cured, and the report that has it. */
+    record Goal(WorkloadReport before, Finding target) {}
+
+    static Trial of(Engine engine, Goal goal, List<Goal> detours, Resource changed) {
         WorkloadReport after = explain(engine, changed);
-        List<Finding> obstacles = obstacles(before, target, after);
-        Judgement works = obstacles.isEmpty() ? Outcome.of(before, target, after) : Judgement.DENIED;
-        ContainerFiles container = after.container(target.place().container());
-        if (works.truth() == Truth.UNKNOWN
-                && container != null
-                && container.identity().uid() == null) {
-            works = forAnyUser(engine, before, target, changed, container);
+        List<Finding> obstacles = obstacles(goal.before, goal.target, after);
+        Judgement works = obstacles.isEmpty() ? reaches(engine, goal, changed, after) : Judgement.DENIED;
+        for (Goal detour : works.allowed() ? detours : List.<Goal>of()) {
+            works = works.and(reaches(engine, detour, changed, after));
         }
         return new Trial(after, obstacles, works.allowed(), works.conditions());
+    }
+
+    private static Judgement reaches(Engine engine, Goal goal, Resource changed, WorkloadReport after) {
+        Judgement works = Outcome.of(goal.before, goal.target, after);
+        ContainerFiles container = after.container(goal.target.place().container());
+        return works.truth() == Truth.UNKNOWN
+                        && container != null
+                        && container.identity().uid() == null
+                ? forAnyUser(engine, goal.before, goal.target, changed, container)
+                : works;
     }
 
     static WorkloadReport explain(Engine engine, Resource workload) {

@@ -33,13 +33,9 @@ public final class ApiResources {
         return GROUP_OF.get(resource);
     }
 
-    /** Whether no custom resource can live in this group. */
+    /** Whether no custom resource can live in this group. Theirs have a dot. */
     public static boolean builtIn(String group) {
-        return GROUPS.containsKey(group)
-                || group.equals("core")
-                || group.equals("extensions")
-                || group.equals("v1")
-                || group.contains("/");
+        return GROUPS.containsKey(group) || group.contains("/") || !(group.contains(".") || group.equals("*"));
     }
 
     /** Reads {@code VERB RESOURCE[.GROUP][/SUBRESOURCE] [NAME]} or {@code VERB /URL}; null if it is neither. */

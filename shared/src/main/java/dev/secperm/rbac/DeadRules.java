@@ -112,7 +112,7 @@ final class DeadRules {
                 : null;
     }
 
-    /** A rule for a former group does no harm beside one for today's. PodSecurityPolicy admission still heeds its former group. */
+    /** PodSecurityPolicy admission still heeds its former group. */
     private static @Nullable Flaw group(Mapping role, Pointer path, PolicyRule rule, int index, List<PolicyRule> all) {
         String resource = rule.resources().get(index);
         String group = resource.equals(Kind.PSP.plural()) && rule.groups().contains("extensions")
@@ -121,9 +121,8 @@ final class DeadRules {
         if (group == null
                 || rule.groups().isEmpty()
                 || !rule.groups().stream().allMatch(ApiResources::builtIn)
-                || all.stream()
-                        .anyMatch(other -> other.groups().contains(group)
-                                && other.resources().contains(resource))) {
+                || rule.groups().contains(group)
+                || grantedBeside(rule, group, resource, all)) {
             return null;
         }
         return dead(
@@ -138,6 +137,18 @@ final class DeadRules {
                                         rule.resources().size() == 1
                                                 ? List.of(group)
                                                 : Lists.plus(rule.groups(), group))));
+    }
+
+    /** A rule for a former group does no harm beside one for today's, nor does any whose verbs another rule grants. */
+    private static boolean grantedBeside(PolicyRule rule, String group, String resource, List<PolicyRule> all) {
+        List<String> verbs = all.stream()
+                .filter(other ->
+                        other.groups().contains(group) && other.resources().contains(resource))
+                .flatMap(other -> other.verbs().stream())
+                .toList();
+        return rule.groups().contains("extensions")
+                ? !verbs.isEmpty()
+                : verbs.contains("*") || verbs.containsAll(rule.verbs());
     }
 
     /** With patch or update, an object can be created by name through a server-side apply or a PUT. */

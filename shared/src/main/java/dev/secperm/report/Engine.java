@@ -169,7 +169,7 @@ public final class Engine {
         Resource pod = failingPod(template.workload().resource());
         if (pod == null) {
             return template;
-        } else if (Blame.outOfDate(pod, snapshot)) {
+        } else if (pod == outdatedPod(template.workload().resource())) {
             template.admission()
                     .remarks()
                     .context()

@@ -218,19 +218,28 @@ final class FixRun {
     private Map<Resource, Mapping> print(List<Repair> repairs) {
         switch (flags.format) {
             case YAML -> host.out().print(Sources.stream(sources.repair(repairs, true)));
-            case PATCH ->
-                ManifestText.yaml(
-                        repairs.stream()
-                                .filter(Repair::changes)
-                                .flatMap(repair -> Stream.concat(
-                                        repair.additions().stream().map(Resource::body),
-                                        Stream.of(MergePatch.of(repair.original(), repair.body()))))
-                                .toList(),
-                        host.out());
+            case PATCH -> printPatches(repairs);
             case DIFF -> sources.repair(repairs, false).forEach(file -> flags.printDiff(file, host));
             case JSON -> {}
         }
         return flags.printsObjects() ? bodies(repairs) : Map.of();
+    }
+
+    private void printPatches(List<Repair> repairs) {
+        ManifestText.yaml(
+                repairs.stream()
+                        .filter(Repair::changes)
+                        .flatMap(repair -> Stream.concat(
+                                repair.additions().stream().map(Resource::body),
+                                Stream.of(MergePatch.of(repair.original(), repair.body()))))
+                        .toList(),
+                host.out());
+
+        if (!flags.input.kustomizations.isEmpty() && Lists.any(repairs, Repair::changes)) {
+            host.tell(
+                    "note",
+                    "a patch names its object as it is built. If the kustomization sets a namespace, prefix or suffix, list the patch with `target: {kind: KIND, name: NAME}` and the name that the object has before");
+        }
     }
 
     private Map<Resource, Mapping> bodies(List<Repair> repairs) {

@@ -29,17 +29,15 @@ final class Rollout {
     /** The kubelet gives a local volume no fsGroup while another pod has it mounted, as the old one has in a rolling update. */
     private static List<List<String>> remounting(ApiClient api, Resource workload, Mapping after) {
         Pointer template = Pods.templatePath(Kind.DEPLOYMENT);
-        Node fsGroup = IdRules.FS_GROUP.in(template.mappingIn(after));
+        Mapping pod = template.mappingIn(after);
+        Node fsGroup = IdRules.FS_GROUP.in(pod);
         String replicas = Nodes.display(workload.spec().get("replicas"));
         boolean overlaps = workload.kind() == Kind.DEPLOYMENT
                 && !"Recreate".equals(workload.spec().mapping("strategy").text("type"))
                 && !replicas.equals("0")
                 && fsGroup != null
                 && !Nodes.same(fsGroup, IdRules.FS_GROUP.in(template.mappingIn(workload.body())));
-        if (!overlaps
-                || !Lists.any(
-                        template.mappingIn(after).mapping("spec").mappings("volumes"),
-                        volume -> local(api, workload, volume))) {
+        if (!overlaps || !Lists.any(pod.mapping("spec").mappings("volumes"), volume -> local(api, workload, volume))) {
             return List.of();
         }
         String target = "deployment/" + workload.ref().name();

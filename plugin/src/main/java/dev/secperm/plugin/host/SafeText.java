@@ -16,7 +16,8 @@ public final class SafeText {
             return text;
         }
         StringBuilder safe = new StringBuilder();
-        for (char c : text.toCharArray()) {
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
             safe.append(acts(c) ? "\\u" + HexFormat.of().toHexDigits(c) : String.valueOf(c));
         }
         return safe.toString();

@@ -25,12 +25,22 @@ public final class CrashLogs {
     private static final int MOST_PODS = 200;
     private static final int MOST_WORKLOADS = 5;
 
+    /** A pod whose logs are on their way, by container. */
+    private record Hearing(Resource pod, Map<String, CompletableFuture<List<Complaint>>> logs) {
+        Testimony await() {
+            return new Testimony(
+                    pod,
+                    logs.entrySet().stream()
+                            .collect(Collectors.toMap(
+                                    Map.Entry::getKey, log -> log.getValue().join())));
+        }
+    }
+
     private CrashLogs() {}
 
     /** By subject. A named workload that is short of ready pods is heard through the newest that fails. */
     public static Map<ObjectRef, Testimony> of(ApiClient api, List<Resource> subjects) {
-        Map<ObjectRef, Map<String, CompletableFuture<List<Complaint>>>> pending = new HashMap<>();
-        Map<ObjectRef, Resource> speakers = new HashMap<>();
+        Map<ObjectRef, Hearing> pending = new HashMap<>();
         for (Resource subject : subjects) {
             List<Resource> pods = subject.kind() == Kind.POD
                     ? List.of(subject)
@@ -42,25 +52,20 @@ public final class CrashLogs {
                     .max(Comparator.comparing(each -> each.metadata().text("creationTimestamp", "")))
                     .orElse(null);
             if (pod != null && pending.size() < MOST_PODS) {
-                speakers.put(subject.ref(), pod);
                 pending.put(
                         subject.ref(),
-                        failing(pod)
-                                .collect(Collectors.toMap(
-                                        status -> status.text("name", ""),
-                                        status -> read(api, pod, status),
-                                        (a, b) -> a)));
+                        new Hearing(
+                                pod,
+                                failing(pod)
+                                        .collect(Collectors.toMap(
+                                                status -> status.text("name", ""),
+                                                status -> read(api, pod, status),
+                                                (a, b) -> a))));
             }
         }
-        Map<ObjectRef, Testimony> heard = new HashMap<>();
-        pending.forEach((subject, logs) -> heard.put(
-                subject,
-                new Testimony(
-                        speakers.get(subject),
-                        logs.entrySet().stream()
-                                .collect(Collectors.toMap(
-                                        Map.Entry::getKey, log -> log.getValue().join())))));
-        return heard;
+        return pending.entrySet().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, entry -> entry.getValue().await()));
     }
 
     public static boolean fails(Resource pod) {

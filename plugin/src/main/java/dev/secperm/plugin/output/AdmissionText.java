@@ -72,16 +72,19 @@ record AdmissionText(Page page, boolean wide) {
                 : differences.stream()
                         .filter(change -> FILE_FIELDS.contains(field(change)))
                         .toList();
-        List<String> parts = new ArrayList<>(
-                shown.stream().map(AdmissionText::describe).distinct().toList());
+        List<String> said =
+                shown.stream().map(AdmissionText::describe).distinct().toList();
+        List<String> parts = new ArrayList<>();
+        for (int i = 0; i < said.size(); i++) {
+            parts.add(
+                    i > 0 && said.get(i - 1).startsWith("set ") ? said.get(i).replaceFirst("^set ", "") : said.get(i));
+        }
         int others = differences.size() - shown.size();
         if (others > 0) {
             parts.add((parts.isEmpty() ? "changed " : "and ")
                     + TextReport.counted(others, parts.isEmpty() ? "field" : "other field"));
         }
-        line(
-                Page.Ink.PLAIN,
-                by.cause(String.join(", ", parts).replaceAll("(?<=, )set ", "")).text());
+        line(Page.Ink.PLAIN, by.cause(String.join(", ", parts)).text());
     }
 
     private static String describe(Difference change) {

@@ -15,7 +15,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The fields that mutations most often give a wrong type. An API server fails the whole request on such a patch. */
-final class FieldTypes {
+public final class FieldTypes {
     private static final String ITEM = "[]";
     private static final Set<String> NUMBERS = Set.of("fsGroup", "runAsUser", "runAsGroup");
     private static final Set<String> FLAGS =

@@ -30,6 +30,7 @@ public record Mutation(
         Match match,
         Set<Request.Operation> operations,
         Location location,
+        FieldTypes types,
         @Nullable Expression when,
         Effect effect) {
     public sealed interface Effect {
@@ -65,6 +66,7 @@ public record Mutation(
                 match,
                 operations(spec.mapping("match")),
                 location,
+                types,
                 when == null ? null : new Expression(when, Expression.Result.BOOLEAN),
                 effect(spec));
     }
@@ -113,7 +115,7 @@ public record Mutation(
         if (value == null || Nodes.same(self, value)) {
             return self;
         } else if (!(effect instanceof Effect.Constant)) {
-            new FieldTypes(location, match).check(value, resource.spec().at());
+            types.check(value, resource.spec().at());
         }
         return value;
     }

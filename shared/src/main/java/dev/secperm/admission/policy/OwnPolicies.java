@@ -7,6 +7,7 @@ import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.ObjectRef;
+import dev.secperm.manifest.Pointer;
 import dev.secperm.workload.Pods;
 import java.util.Comparator;
 import java.util.List;
@@ -79,13 +80,15 @@ public record OwnPolicies(Mutations mutations, List<IdentityPolicy> identities, 
         IdField denied = plan.culprit(IdentityPolicy.OnBreakage.DENY);
         if (denied != null) {
             ObjectRef policy = plan.policyOf(denied).ref();
+            Pointer field = Pods.CONTEXT.child(denied.label());
             review.refuse(
                     policy,
                     policy.display() + " refuses",
                     plan.caused(denied).stream()
-                            .map(broken -> Violation.of(
-                                    Pods.CONTEXT.child(denied.label()),
-                                    "with its default " + denied.label() + ", " + broken))
+                            .map(broken -> Violation.of(field, "with its default " + denied.label() + ", " + broken)
+                                    .curedBy(field.in(denied.fill(
+                                            review.object(),
+                                            plan.policyOf(denied).rules()))))
                             .toList());
             return false;
         }

@@ -47,14 +47,19 @@ public final class Commands {
     private final @Nullable String workingDirectory;
     private final List<Invocation> found = new ArrayList<>();
     private final Set<String> scriptsRead = new HashSet<>();
+    private final Assignments assignments;
+
+    /** The environment is the one that the programs get, after what a script has assigned. */
+    public record Found(List<Invocation> commands, Environment environment) {}
 
     private Commands(Container container, Environment environment, MountTable mounts) {
         this.environment = environment;
         this.mounts = mounts;
+        this.assignments = new Assignments(environment);
         this.workingDirectory = container.node().text("workingDir");
     }
 
-    public static List<Invocation> of(Container container, Environment environment, MountTable mounts) {
+    public static Found of(Container container, Environment environment, MountTable mounts) {
         Commands commands = new Commands(container, environment, mounts);
         commands.addMain(container.node());
         commands.addExec(container.node().mapping("startupProbe"), "the startup probe");
@@ -63,7 +68,7 @@ public final class Commands {
         commands.addExec(container.node().mapping("lifecycle").mapping("postStart"), "the postStart hook");
         commands.addExec(container.node().mapping("lifecycle").mapping("preStop"), "the preStop hook");
         COMMAND_VARIABLES.forEach(commands::addVariable);
-        return commands.found;
+        return new Found(commands.found, commands.assignments.result());
     }
 
     public static boolean isShell(Invocation command) {
@@ -109,7 +114,12 @@ public final class Commands {
     }
 
     private void add(Invocation wrapped, int depth) {
-        Invocation command = withoutRemotePart(unwrap(wrapped));
+        Invocation unwrapped = unwrap(wrapped);
+        assignments.add(
+                wrapped.words()
+                        .subList(0, wrapped.words().size() - unwrapped.words().size()),
+                unwrapped);
+        Invocation command = withoutRemotePart(unwrapped);
         found.add(command);
         if (depth == DEEPEST_SCRIPT) {
             return;

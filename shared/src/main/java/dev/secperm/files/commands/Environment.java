@@ -62,6 +62,14 @@ public final class Environment {
         all = List.copyOf(values.values());
     }
 
+    Environment(Environment before, Map<String, @Nullable Field<String>> assigned) {
+        values.putAll(before.values);
+        opaque.addAll(before.opaque);
+        unread.addAll(before.unread);
+        assigned.forEach(this::set);
+        all = List.copyOf(values.values());
+    }
+
     public List<Field<String>> all() {
         return all;
     }

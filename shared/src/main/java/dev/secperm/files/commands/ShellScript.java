@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists the simple commands of a shell script, and marks those that a branch, loop or function may skip. */
 final class ShellScript {
-    private static final Pattern ASSIGNMENT = Pattern.compile("(?s)([A-Za-z_][A-Za-z0-9_]*)=(.*)");
+
     private static final Pattern STRICT_SHEBANG = Pattern.compile("#!.{1,80} -[a-z]{0,9}e");
     private static final Pattern CLEARS_EXIT_ON_ERROR = Pattern.compile(" \\+([a-z]{0,9}e|[a-z]{0,9}o errexit)");
     /** Bounds the work for each {@code ||}, so that a script of nothing else still costs linear time. */
@@ -198,7 +198,7 @@ final class ShellScript {
         String name = command.executable();
         if (DECLARERS.contains(name)
                 || command.words().stream()
-                        .allMatch(word -> ASSIGNMENT.matcher(word).matches())) {
+                        .allMatch(word -> Assignments.FORM.matcher(word).matches())) {
             command.words().forEach(this::assign);
         } else if (name.equals("cd")) {
             directory = conditional() || command.operands().isEmpty()
@@ -221,7 +221,7 @@ final class ShellScript {
     }
 
     private void assign(String word) {
-        Matcher assignment = ASSIGNMENT.matcher(word);
+        Matcher assignment = Assignments.FORM.matcher(word);
         if (assignment.matches()) {
             boolean mayKeepOldValue = conditional() && !shell.conditional();
             assigned.put(assignment.group(1), mayKeepOldValue ? ShellLexer.UNKNOWN : assignment.group(2));

@@ -40,6 +40,13 @@ public record Mount(
         return subPath == null || below == null ? null : UnixPaths.join(subPath, below);
     }
 
+    /** A token that is copied, or mounted by itself, is never renewed, and so expires. */
+    public boolean holdsToken() {
+        return volume.entries().values().stream()
+                .map(VolumeState.Entry::projection)
+                .anyMatch(projection -> projection != null && projection.token());
+    }
+
     /** Why the mount is read-only, given that it is. */
     public Cause whyReadOnly() {
         Field<Boolean> flag = spec.node().flag("readOnly");

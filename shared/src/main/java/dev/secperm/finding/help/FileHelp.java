@@ -34,7 +34,11 @@ public record FileHelp(PodFiles pod, ContainerFiles container, FileEntry file, R
             }
         }
         boolean groupWouldDo = fsGroup == null && Access.READ.allows(by.credentials(), file.stat()) != Truth.YES;
-        return new Cure(groupWouldDo ? Cure.Change.SET_FS_GROUP : Cure.Change.OTHER, "");
+        return new Cure(
+                groupWouldDo ? Cure.Change.SET_FS_GROUP : Cure.Change.OTHER,
+                file.mount().holdsToken() && !projection.token()
+                        ? "move the file to a volume of its own: this one also holds a token, which would expire in a copy."
+                        : "");
     }
 
     private Cure unprojected() {
@@ -56,6 +60,10 @@ public record FileHelp(PodFiles pod, ContainerFiles container, FileEntry file, R
             return "have an init container make the directory, and give it to " + user + " with mode 0700 or 0750.";
         }
         String mode = requirement.access() == Access.EXECUTE ? "0500" : "0600";
+        if (file.stat().uid() != null
+                && file.stat().uid().equals(container.identity().uid())) {
+            return "chmod the file to " + mode + " where it is made.";
+        }
         return container.identity().credentials().isRoot() == Truth.YES
                 ? "leave the file to root where it is made, and chmod it to " + mode + " there."
                 : "have the container that makes the file run as " + user + ", and chmod the file to " + mode

@@ -9,6 +9,7 @@ import dev.secperm.files.access.Access;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.uses.FileUse;
+import dev.secperm.finding.Cure;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Rule;
@@ -93,6 +94,7 @@ final class FileUnreadable implements Rule {
                 .map(FileUse::check)
                 .findFirst()
                 .orElse(null);
+        Cure cure = new FileHelp(pod, container, first, Requirement.of(Access.READ, check)).cure(container.identity());
         return draft(
                         container,
                         container.identity(),
@@ -100,8 +102,12 @@ final class FileUnreadable implements Rule {
                         container.identity().display() + " cannot read " + what,
                         judgement)
                 .severity(whole ? Severity.ERROR : Severity.INFO)
-                .cure(new FileHelp(pod, container, first, Requirement.of(Access.READ, check))
-                        .cure(container.identity()));
+                .cure(
+                        whole || !cure.help().isEmpty()
+                                ? cure
+                                : new Cure(
+                                        cure.change(),
+                                        "nothing, unless the container needs that file. If it does, an fsGroup or another mode lets it read."));
     }
 
     /** A container that prepares a file for another need not be able to read what it has given away. */

@@ -87,10 +87,14 @@ record CopyScript(ContainerFiles files, Mount mount, Finding finding) {
 
     /** Whether the volume may hold other files than those that are known. */
     private boolean unsure() {
+        return mount.volume().unnamed() != null || optional();
+    }
+
+    /** Whether the pod starts without a source of the volume. The copy does not, if it names a file. */
+    boolean optional() {
         Volume volume = mount.volume().volume();
-        return mount.volume().unnamed() != null
-                || Lists.plus(DeclaredMode.projections(volume), volume.source()).stream()
-                        .anyMatch(source -> source.isTrue("optional"));
+        return Lists.plus(DeclaredMode.projections(volume), volume.source()).stream()
+                .anyMatch(source -> source.isTrue("optional"));
     }
 
     /** A glob also takes keys that are added later, but fails on a directory or if nothing matches. */
@@ -123,13 +127,17 @@ record CopyScript(ContainerFiles files, Mount mount, Finding finding) {
             List<FileUse> uses = files.uses().stream()
                     .filter(use -> use.path().equals(file.path()))
                     .toList();
+            boolean checked = Lists.any(uses, use -> use.check() != null);
+            // A program may have workers of another user, who must go on reading what they could.
+            int readers = checked ? 0 : file.stat().mode().bits() & 0044;
             if (uses.stream().anyMatch(use -> use.need() == FileUse.Need.EXECUTE)) {
-                modes.put(name(file), 0700);
+                modes.put(name(file), 0700 | readers | readers >> 2);
             } else if (finding.type() == FindingType.MODE_WIDENED && declared != null) {
                 modes.put(name(file), declared.value().intValue());
             } else if (file.path().equals(finding.place().path())
-                    || uses.stream().anyMatch(use -> use.check() != null || use.need() != FileUse.Need.READ)) {
-                modes.put(name(file), 0600);
+                    || checked
+                    || Lists.any(uses, use -> use.need() != FileUse.Need.READ)) {
+                modes.put(name(file), 0600 | readers);
             }
         });
         return modes;

@@ -6,7 +6,6 @@ import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.Mount;
 import dev.secperm.files.volumes.Backing;
 import dev.secperm.files.volumes.Projection;
-import dev.secperm.files.volumes.VolumeState;
 import dev.secperm.finding.FindingType;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
@@ -32,7 +31,8 @@ final class Mounts {
                 || mount == null
                 || file.projection() == null
                 || !file.mount().whole()
-                || holdsToken(file.mount())
+                || file.mount().holdsToken()
+                || file.path().contains("*")
                 || patient.finding().type() != FindingType.PROGRAM_REFUSES) {
             return List.of();
         }
@@ -58,7 +58,10 @@ final class Mounts {
     static List<Edit> forgottenSubPath(Patient patient) {
         FileEntry file = patient.file();
         Pointer mount = file == null ? null : patient.mount(file.mount());
-        if (file == null || mount == null || !file.mount().namedLikeItsFile() || holdsToken(file.mount())) {
+        if (file == null
+                || mount == null
+                || !file.mount().namedLikeItsFile()
+                || file.mount().holdsToken()) {
             return List.of();
         }
         String name = UnixPaths.name(file.path());
@@ -67,13 +70,6 @@ final class Mounts {
                 "add subPath: " + name + " to the mount",
                 mount.child("subPath").set(patient.pod(), Nodes.of(name)),
                 "changes to " + file.mount().backing().label() + " reach the container only when it restarts"));
-    }
-
-    /** A token that is mounted by itself is never renewed, and so expires. */
-    private static boolean holdsToken(Mount mount) {
-        return mount.volume().entries().values().stream()
-                .map(VolumeState.Entry::projection)
-                .anyMatch(projection -> projection != null && projection.token());
     }
 
     static List<Edit> writable(Patient patient) {

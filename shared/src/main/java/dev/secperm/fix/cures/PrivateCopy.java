@@ -107,6 +107,7 @@ final class PrivateCopy {
                         + ", which an init container makes in an emptyDir",
                 pod,
                 mount.backing().label() + " no longer rotates: a change reaches the program only in a new pod",
+                script.optional() ? "the volume is optional, but the pod no longer starts without " + file.path() : "",
                 ShellessImages.contain(ImageName.parse(image()))
                         ? image() + " is known to have no shell; name an image that has one with --copy-image"
                         : "");

@@ -1,6 +1,7 @@
 package dev.secperm.fix.cures;
 
 import dev.secperm.admission.request.Violation;
+import dev.secperm.evidence.Lists;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.knowledge.ImageName;
@@ -117,7 +118,22 @@ final class SecurityContexts {
                 Edit.Method.POLICY_FIELDS,
                 title,
                 pod,
-                "the containers must be able to run with the identity and the fewer rights that the policy demands");
+                "the containers must be able to run with the identity and the fewer rights that the policy demands",
+                unprovedUser(patient, settings));
+    }
+
+    private static String unprovedUser(Patient patient, List<Violation.Setting> settings) {
+        List<String> set = Lists.map(
+                Lists.filter(settings, setting -> setting.value() != null),
+                setting -> setting.path().last());
+        String images = patient.report().files().containers().stream()
+                .filter(files -> files.identity().uid() == null)
+                .map(files -> files.container().image())
+                .distinct()
+                .collect(Collectors.joining(" and "));
+        return images.isEmpty() || !set.contains("runAsNonRoot") || set.contains("runAsUser")
+                ? ""
+                : "it assumes that the user of " + images + " is a number other than 0; else set runAsUser too";
     }
 
     private static boolean asksForRoot(Violation.Setting setting) {
