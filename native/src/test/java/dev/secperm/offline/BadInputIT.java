@@ -46,6 +46,7 @@ class BadInputIT {
                         "bad.yaml:1:12: not valid YAML: this is a no-break space"),
                 Arguments.of(
                         "```yaml\n" + POD + "```\n", "bad.yaml:1:1: not valid YAML: this is a Markdown code fence"),
+                Arguments.of(POD.replace("name: p", "Name: p"), "bad.yaml:1:1: this Pod has no metadata.name"),
                 Arguments.of("kind: Pod\n", "bad.yaml:1:1: not a Kubernetes object: it has no apiVersion"));
     }
 
@@ -62,6 +63,24 @@ class BadInputIT {
         assertThat(result.err()).contains(message).hasLineCount(1);
         assertThat(result.texts(".workloads[].object")).containsExactly("Pod/default/p");
         assertThat(result.json().get("errors")).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"explain", "fix", "admit", "grant --for scc"})
+    void everyCommandRefusesAMistypedField(String command) {
+        Result result = Shell.in(folder)
+                .reading("""
+                    apiVersion: v1
+                    kind: Pod
+                    metadata: {name: p}
+                    spec:
+                      containers: [{name: c, image: x, volumeMounts: [{name: s, mountPath: /s}]}]
+                      volumes: [{name: s, secret: {secretName: s, defaultMode: "256"}}]
+                    """)
+                .secperm((command + " -f -").split(" "))
+                .exits(2);
+
+        assertThat(result.err()).contains(":6:60: defaultMode must be a whole number");
     }
 
     @ParameterizedTest

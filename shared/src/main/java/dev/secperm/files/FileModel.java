@@ -65,6 +65,12 @@ public final class FileModel {
                 .predict(observations);
     }
 
+    /** For commands that make no prediction, so that they refuse the same mistyped fields as those that do. */
+    public static Workload requireReadable(Workload workload) {
+        predict(workload, new Snapshot(), ImageUsers.NONE, Map.of());
+        return workload;
+    }
+
     private PodFiles predict(Map<String, Observation> observations) {
         Map<String, Boolean> observed = new HashMap<>();
         for (Container container : workload.containers()) {

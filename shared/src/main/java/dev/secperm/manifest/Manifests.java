@@ -98,11 +98,22 @@ public final class Manifests {
                 String itemKind = kind.substring(0, kind.length() - "List".length());
                 body.list("items").forEach(item -> addObject(item, itemKind.isEmpty() ? "" : apiVersion, itemKind));
             } else {
-                resources.add(served(Resource.of(body, apiVersion, kind, defaultNamespace)));
+                resources.add(named(served(Resource.of(body, apiVersion, kind, defaultNamespace))));
             }
         } catch (BadInputException e) {
             errors.add(e.error());
         }
+    }
+
+    /** kubectl refuses an object without a name, and no patch could address it. */
+    private static Resource named(Resource object) {
+        if (object.kind() != null
+                && object.kind() != Kind.CALLER
+                && object.ref().name().isEmpty()) {
+            throw new BadInputException(
+                    object.body().at(), "this " + object.ref().kind() + " has no metadata.name");
+        }
+        return object;
     }
 
     /** A mistyped kind would otherwise pass quietly, as one that secperm has no use for. */

@@ -36,12 +36,25 @@ class ManifestsTest {
 
     @Test
     void aBadDocumentSpoilsNoOther() {
-        Manifests manifests = read("kind: Pod\n---\njust text\n---\napiVersion: v1\nkind: Pod\n");
+        Manifests manifests = read("kind: Pod\n---\njust text\n---\n{apiVersion: v1, kind: Pod, metadata: {name: p}}");
         assertThat(manifests.errors())
                 .extracting(InputError::toString)
                 .containsExactly(
                         "f:1:1: not a Kubernetes object: it has no apiVersion",
                         "f:3:1: not a Kubernetes object, but a string");
+        assertThat(manifests.resources()).hasSize(1);
+    }
+
+    @Test
+    void anObjectNeedsANameOrAPrefixForOne() {
+        Manifests manifests = read("""
+                {apiVersion: v1, kind: Pod}
+                ---
+                {apiVersion: batch/v1, kind: Job, metadata: {generateName: backup-}}
+                """);
+        assertThat(manifests.errors())
+                .extracting(InputError::toString)
+                .containsExactly("f:1:1: this Pod has no metadata.name");
         assertThat(manifests.resources()).hasSize(1);
     }
 

@@ -5,6 +5,7 @@ import dev.secperm.admission.Replay;
 import dev.secperm.admission.request.Remarks;
 import dev.secperm.admission.request.Request;
 import dev.secperm.evidence.Evidence;
+import dev.secperm.files.FileModel;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.Severity;
 import dev.secperm.finding.admission.AdmissionFindings;
@@ -26,6 +27,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -128,11 +130,13 @@ final class AdmitCommand implements Action {
                     subject,
                     operation,
                     operation == Request.Operation.UPDATE ? old.getOrDefault(subject.ref(), subject.body()) : null);
-            Workload workload =
-                    subject.kind() == Kind.POD || !object.remarks().refusals().isEmpty()
-                            ? null
-                            : Workload.of(subject.withBody(object.object()));
-            return new Outcome(subject, object, workload == null ? null : replay.podOfStored(workload));
+            Admission pod = Optional.ofNullable(Workload.of(subject.withBody(object.object())))
+                    .map(FileModel::requireReadable)
+                    .filter(workload -> subject.kind() != Kind.POD
+                            && object.remarks().refusals().isEmpty())
+                    .map(replay::podOfStored)
+                    .orElse(null);
+            return new Outcome(subject, object, pod);
         } catch (BadInputException e) {
             Admission failed = Admission.untouched(subject.body());
             failed.remarks().errors().add(e.error().about(subject.ref()));

@@ -3,6 +3,7 @@ package dev.secperm.plugin.cli;
 import dev.secperm.admission.Replay;
 import dev.secperm.admission.constraints.Sccs;
 import dev.secperm.admission.constraints.Selection;
+import dev.secperm.files.FileModel;
 import dev.secperm.grant.HelmTemplates;
 import dev.secperm.grant.Need;
 import dev.secperm.grant.Plan;
@@ -119,6 +120,7 @@ final class GrantCommand implements Action {
         for (Workload workload : workspace.subjects().stream()
                 .map(Workload::of)
                 .filter(Objects::nonNull)
+                .map(FileModel::requireReadable)
                 .toList()) {
             Optional.ofNullable(need(workload, engine, kind, names))
                     .ifPresentOrElse(need -> needs.add(Map.entry(workload, need)), () -> refused.add(workload.ref()));
