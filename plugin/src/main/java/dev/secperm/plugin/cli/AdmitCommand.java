@@ -27,7 +27,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -130,13 +129,14 @@ final class AdmitCommand implements Action {
                     subject,
                     operation,
                     operation == Request.Operation.UPDATE ? old.getOrDefault(subject.ref(), subject.body()) : null);
-            Admission pod = Optional.ofNullable(Workload.of(subject.withBody(object.object())))
-                    .map(FileModel::requireReadable)
-                    .filter(workload -> subject.kind() != Kind.POD
-                            && object.remarks().refusals().isEmpty())
-                    .map(replay::podOfStored)
-                    .orElse(null);
-            return new Outcome(subject, object, pod);
+            Workload workload = Workload.of(subject.withBody(object.object()));
+            if (workload == null) {
+                return new Outcome(subject, object, null);
+            }
+            FileModel.requireReadable(workload);
+            boolean createsPods =
+                    subject.kind() != Kind.POD && object.remarks().refusals().isEmpty();
+            return new Outcome(subject, object, createsPods ? replay.podOfStored(workload) : null);
         } catch (BadInputException e) {
             Admission failed = Admission.untouched(subject.body());
             failed.remarks().errors().add(e.error().about(subject.ref()));

@@ -100,8 +100,13 @@ final class GrantCommand implements Action {
                 workspace.errors().forEach(error -> host.tell("error", error.toString()));
                 return ExitCode.BAD_INPUT;
             }
+            List<Workload> workloads = workspace.subjects().stream()
+                    .map(Workload::of)
+                    .filter(Objects::nonNull)
+                    .map(FileModel::requireReadable)
+                    .toList();
             Set<ObjectRef> refused = new LinkedHashSet<>();
-            Plan plan = workspace.complete(() -> plan(workspace, kind, refused));
+            Plan plan = workspace.complete(() -> plan(workloads, workspace, kind, refused));
             print(plan, workspace, host);
             doubts(workspace, kind).forEach(note -> host.tell("note", note));
             plan.notes().forEach(note -> host.tell("note", note));
@@ -110,18 +115,14 @@ final class GrantCommand implements Action {
         }
     }
 
-    private Plan plan(Workspace workspace, Kind kind, Set<ObjectRef> refused) {
+    private Plan plan(List<Workload> workloads, Workspace workspace, Kind kind, Set<ObjectRef> refused) {
         Engine engine = workspace.engine();
         Map<String, String> names =
                 new HashMap<>(kind == Kind.SCC ? Map.of(Need.NONPRIVILEGED.name(), "restricted-v2") : Map.of());
         names.putAll(policies);
         List<Map.Entry<Workload, Need>> needs = new ArrayList<>();
         refused.clear();
-        for (Workload workload : workspace.subjects().stream()
-                .map(Workload::of)
-                .filter(Objects::nonNull)
-                .map(FileModel::requireReadable)
-                .toList()) {
+        for (Workload workload : workloads) {
             Optional.ofNullable(need(workload, engine, kind, names))
                     .ifPresentOrElse(need -> needs.add(Map.entry(workload, need)), () -> refused.add(workload.ref()));
         }
