@@ -10,7 +10,6 @@ import dev.secperm.grant.Plan;
 import dev.secperm.grant.Planner;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.ObjectRef;
-import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.delivery.FileReplacement;
 import dev.secperm.plugin.delivery.Sources;
 import dev.secperm.plugin.host.ExitCode;
@@ -107,7 +106,7 @@ final class GrantCommand implements Action {
                     .toList();
             Set<ObjectRef> refused = new LinkedHashSet<>();
             Plan plan = workspace.complete(() -> plan(workloads, workspace, kind, refused));
-            print(plan, workspace, host);
+            print(plan, workloads, workspace, host);
             doubts(workspace, kind).forEach(note -> host.tell("note", note));
             plan.notes().forEach(note -> host.tell("note", note));
             refused.forEach(workload -> host.tell("error", "no " + kind.title() + " admits " + workload.display()));
@@ -160,19 +159,17 @@ final class GrantCommand implements Action {
                 .toList();
     }
 
-    private void print(Plan plan, Workspace workspace, Host host) {
+    private void print(Plan plan, List<Workload> workloads, Workspace workspace, Host host) {
         if (helm) {
-            List<Resource> workloads = workspace.subjects().stream()
-                    .filter(object -> Workload.of(object) != null)
-                    .toList();
             String release = workloads.stream()
+                    .map(Workload::resource)
                     .map(object -> object.labels()
                             .text("app.kubernetes.io/instance", object.labels().text("release", "")))
                     .filter(name -> !name.isEmpty())
                     .findFirst()
                     .orElse("release-name");
             String namespace = workloads.stream()
-                    .map(object -> object.ref().namespace())
+                    .map(workload -> workload.ref().namespace())
                     .findFirst()
                     .orElse(workspace.namespace());
             host.out().print(new HelmTemplates(plan, String.valueOf(target), release, namespace).text());
