@@ -218,6 +218,29 @@ class GrantIT {
     }
 
     @Test
+    void anAccountNameIsDoubtedWhereTheServerRefusesIt() {
+        try (Cluster cluster = new Cluster()) {
+            List<String> names = List.of("app.v2", "My_App", "app-", "a..b", "a".repeat(253), "a".repeat(254));
+            List<String> notes = Shell.inRoot()
+                    .reading(stream(names.stream()
+                            .map(name -> deployment("d" + names.indexOf(name), name, false))
+                            .toList()))
+                    .secperm("grant", "-f", "-", "--for", "psp")
+                    .told("note");
+
+            for (String name : names) {
+                boolean refused = cluster.shell()
+                                .run("kubectl", "create", "sa", name, "-n", cluster.namespace(), "--dry-run=server")
+                                .exit()
+                        != 0;
+                assertThat(notes.stream().anyMatch(note -> note.contains("an account named " + name + ";")))
+                        .as(name)
+                        .isEqualTo(refused);
+            }
+        }
+    }
+
+    @Test
     void theGrantedSccIsOneThatAdmitsThePod() {
         String plain = deployment("api", "app", false);
         String pinned = plain.replace("{labels:", "{annotations: {openshift.io/required-scc: nonroot-v2}, labels:");

@@ -36,6 +36,8 @@ import org.jspecify.annotations.Nullable;
 public final class Planner {
     private static final String CLONED_FROM = "secperm.dev/cloned-from";
     private static final String MADE_BY = "secperm.dev/made-by";
+    private static final Pattern ACCOUNT_NAME =
+            Pattern.compile("(?=.{1,253}\\z)[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*");
     private static final Pattern CLOUD_IDENTITY = Pattern.compile(
             "eks\\.amazonaws\\.com/role-arn|iam\\.gke\\.io/gcp-service-account|azure\\.workload\\.identity/client-id");
 
@@ -83,6 +85,10 @@ public final class Planner {
             boolean keeps = need.equals(needs.get(0))
                     && !(account.name().equals("default") && need.width() >= Width.HOST_ACCESS);
             String name = keeps ? account.name() : cloneOf(account, need, input);
+            if (!ACCOUNT_NAME.matcher(name).matches()) {
+                notes.add("no cluster accepts an account named " + name
+                        + "; use at most 253 lower-case letters, digits, '-' and '.'");
+            }
             grantUse(account.namespace(), name, need);
             members.stream()
                     .filter(member -> member.getValue().equals(need)
