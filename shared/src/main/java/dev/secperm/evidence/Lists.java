@@ -57,6 +57,11 @@ public final class Lists {
 
     /** As {@link #map}, on all cores if there are enough items to pay for starting threads. */
     public static <T, R> List<R> mapSideBySide(List<T> list, Function<? super T, R> change) {
-        return list.size() > WORTH_THREADS ? list.parallelStream().map(change).toList() : map(list, change);
+        return mapSideBySide(list, WORTH_THREADS, change);
+    }
+
+    /** For work so costly that threads pay from fewer items on. */
+    public static <T, R> List<R> mapSideBySide(List<T> list, int worthThreads, Function<? super T, R> change) {
+        return list.size() >= worthThreads ? list.parallelStream().map(change).toList() : map(list, change);
     }
 }

@@ -18,6 +18,8 @@ public record ProvedHelp(Search search, Function<Resource, String> command) {
     /** A proof costs several runs of the pipeline, and nobody reads this many explanations. */
     private static final int MOST_WORKLOADS = 50;
 
+    private static final int WORTH_THREADS = 5;
+
     public Report addTo(Report report) {
         List<WorkloadReport> helped = new ArrayList<>(report.workloads());
         List<Integer> troubled = IntStream.range(0, helped.size())
@@ -25,7 +27,8 @@ public record ProvedHelp(Search search, Function<Resource, String> command) {
                 .boxed()
                 .toList();
         int proofs = Math.min(troubled.size(), MOST_WORKLOADS);
-        List<WorkloadReport> proved = Lists.mapSideBySide(troubled.subList(0, proofs), i -> help(helped.get(i)));
+        List<WorkloadReport> proved =
+                Lists.mapSideBySide(troubled.subList(0, proofs), WORTH_THREADS, i -> help(helped.get(i)));
         for (int n = 0; n < troubled.size(); n++) {
             helped.set(troubled.get(n), n < proofs ? proved.get(n) : unproved(helped.get(troubled.get(n))));
         }
