@@ -46,6 +46,8 @@
 - {<<: *chown, case: root without the capability, security: {runAsUser: 0}, container: {command: [chown, "1", /v], securityContext: {capabilities: {drop: [ALL]}}}, says: [CHOWN]}
 - {<<: *chown, case: root with it, security: {runAsUser: 0}, expect: [], says: []}
 - {<<: *chown, case: a chown by an unknown user, security: {}, expect: [], says: []}
+- {<<: *chown, case: a chown of what may be a new disk, security: {runAsUser: 1, runAsGroup: 1}, volume: {awsElasticBlockStore: {volumeID: d}}, expect: [warning directory-unwritable], says: [uid 1 may not chown /v, as on a new disk]}
+- {<<: *chown, case: a chown of such a disk by an unknown user, security: {}, volume: {awsElasticBlockStore: {volumeID: d}}, expect: [], says: []}
 - {<<: *chown, case: a chmod of what it made, container: {command: [sh, -ec, "mkdir /v/d; chmod 700 /v/d"]}, expect: [], says: []}
 - {<<: *chown, case: "an || later in the chain catches it", container: {command: [sh, -c, "chown 1 /v && chmod 700 /v || true; app"]}, expect: [], says: []}
 - {<<: *chown, case: "a chain that is not the last stops nothing", container: {command: [sh, -c, "set -e; chown 1 /v && echo done; app"]}, expect: [], says: []}

@@ -49,3 +49,40 @@
   volume: {secret: {secretName: s, items: [{key: a, path: a}, {key: b, path: b, mode: 0400}]}}
   expect: [info file-unreadable]
   says: [unless the container needs that file]
+
+- &initScripts
+  case: a database's own user runs its first scripts
+  volume: {configMap: {name: c, defaultMode: 0700, items: [{key: a, path: a.sh}]}}
+  mount: {mountPath: /docker-entrypoint-initdb.d}
+  container: {image: "postgres:16"}
+  expect: [warning file-unreadable]
+  says: [uid 999 cannot read /docker-entrypoint-initdb.d/a.sh, "set defaultMode: 0555"]
+- {<<: *initScripts, case: MySQL's does too, container: {image: "mysql:8.4", args: [mysqld]}}
+- {<<: *initScripts, case: it can read them by default, volume: {configMap: {name: c}}, expect: [], says: []}
+- {<<: *initScripts, case: nobody reads them under another command, container: {image: "postgres:16", command: [sleep, "1"]}, expect: [], says: []}
+
+- &passwordFile
+  case: MongoDB's entrypoint reads its password after it has left root
+  volume: {secret: {secretName: s, defaultMode: 0400, items: [{key: p, path: p}]}}
+  container: {image: "mongo:8", env: [{name: MONGO_INITDB_ROOT_PASSWORD_FILE, value: /v/p}]}
+  expect: [warning file-unreadable]
+  says: [uid 999 cannot read /v/p]
+- {<<: *passwordFile, case: PostgreSQL's reads it before, container: {image: "postgres:16", env: [{name: POSTGRES_PASSWORD_FILE, value: /v/p}]}, expect: [], says: []}
+
+- &rootsCopy
+  case: a copy that root made is closed to the user that an entrypoint becomes
+  volume: {emptyDir: {}}
+  moreVolumes: [{name: s, secret: {secretName: s}}]
+  container: {image: "mongo:7", args: [--keyFile, /v/key]}
+  spec:
+    initContainers:
+    - {name: init, image: busybox, command: [sh, -c, "cp /s/key /v/key; chmod 400 /v/key"], volumeMounts: [{name: v, mountPath: /v}, {name: s, mountPath: /s}]}
+  expect: [warning file-unreadable]
+  says: [set runAsUser to 999 in init container init]
+
+- case: an image's usual root does not read where root is forbidden
+  security: {runAsNonRoot: true}
+  volume: {secret: {secretName: s, defaultMode: 0400, items: [{key: k, path: k}]}}
+  container: {image: busybox, command: [cat, /v/k]}
+  expect: [error file-unreadable, warning root-conflict]
+  says: [a user other than root cannot read /v/k]

@@ -27,3 +27,12 @@
   container: {image: "nginx:1.27", command: [/v/start.sh]}
   expect: [error not-executable]
   says: ["set defaultMode: 0555"]
+
+- &configuration
+  case: a configuration file as the first argument is for the image's program
+  volume: {configMap: {name: c}}
+  container: {image: "redis:7", args: [/v/redis.conf]}
+- {<<: *configuration, case: so it is in an unfamiliar image, container: {args: [/v/app.yaml]}}
+- {<<: *configuration, case: and after the entrypoint's name, container: {image: "redis:7", command: [docker-entrypoint.sh, /v/redis.conf]}}
+- {<<: *configuration, case: a script there may be run, container: {args: [/v/start.sh]}, expect: [warning not-executable]}
+- {<<: *configuration, case: the program's own user must read it, volume: {configMap: {name: c, defaultMode: 0400}}, expect: [warning file-unreadable], says: [uid 999 cannot read /v/redis.conf]}

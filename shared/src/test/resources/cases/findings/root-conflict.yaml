@@ -9,3 +9,14 @@
   security: {runAsNonRoot: true}
   status: {containerStatuses: [{name: app, state: {waiting: {message: container has runAsNonRoot and image will run as root}}}]}
   expect: [error root-conflict]
+
+- &switch
+  case: an entrypoint cannot leave root without the capabilities
+  container: {image: "postgres:16", securityContext: {capabilities: {drop: [ALL]}}}
+  expect: [warning root-conflict]
+  says: [root may not become uid 999, set runAsUser to 999]
+- {<<: *switch, case: one of the two is not enough, container: {image: "postgres:16", securityContext: {capabilities: {drop: [SETGID]}}}}
+- {<<: *switch, case: both are added back, container: {image: "postgres:16", securityContext: {capabilities: {drop: [ALL], add: [SETUID, SETGID]}}}, expect: [], says: []}
+- {<<: *switch, case: it starts as its own user, security: {runAsUser: 999}, expect: [], says: []}
+- {<<: *switch, case: Redis stays root instead, container: {image: "redis:8", securityContext: {capabilities: {drop: [ALL]}}}, expect: [], says: []}
+- {<<: *switch, case: runAsNonRoot stops it first, security: {runAsNonRoot: true}, says: [the kubelet will not start]}

@@ -13,7 +13,7 @@ public enum FindingType {
     SUBPATH_MISSING(Severity.ERROR, "a subPath names no key, so a directory appears"),
     MOUNT_CONFLICT(Severity.ERROR, "a single file is mounted inside a secret or configMap mount"),
     SOURCE_MISSING(Severity.ERROR, "a Secret, ConfigMap, claim or key is not there"),
-    ROOT_CONFLICT(Severity.ERROR, "runAsNonRoot will stop the container"),
+    ROOT_CONFLICT(Severity.ERROR, "runAsNonRoot, or a failed switch from root, will stop the container"),
     GROUP_WITHOUT_USER(Severity.WARNING, "the pod sets runAsGroup but no runAsUser"),
     MODE_INVALID(Severity.ERROR, "the API server rejects a mode"),
     FIELD_MISPLACED(Severity.ERROR, "a field sits where it is dropped"),

@@ -4,13 +4,16 @@ import dev.secperm.evidence.Judgement;
 import dev.secperm.evidence.Lists;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.access.Access;
+import dev.secperm.files.access.Stat;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.uses.FileUse;
+import dev.secperm.files.volumes.Backing;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.knowledge.FileRule;
 import dev.secperm.report.WorkloadReport;
+import dev.secperm.workload.Container;
 import dev.secperm.workload.UnixPaths;
 import java.util.EnumSet;
 import java.util.List;
@@ -124,8 +127,13 @@ final class Outcome {
         return all;
     }
 
-    /** A key or a configuration file is never run, whatever its mode allows. */
+    /** A key or a configuration file is never run, whatever its mode allows. An init container is done with what it leaves behind. */
     private static List<Access> worthKeeping(ContainerFiles container, FileEntry file) {
+        if (container.container().role() == Container.Role.INIT
+                && file.mount().backing().nature() == Backing.Nature.SCRATCH
+                && file.stat().type() == Stat.Type.FILE) {
+            return List.of(Access.READ);
+        }
         boolean data = !file.stat().directory()
                 && Lists.any(
                         container.uses(),

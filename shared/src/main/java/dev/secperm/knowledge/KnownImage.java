@@ -30,8 +30,18 @@ public record KnownImage(
             .collect(Collectors.groupingBy(
                     Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
 
-    /** Started as root, it hands the {@code chowns} paths to {@code dropsTo} and becomes that user. */
-    public record Entrypoint(List<String> runs, @Nullable Long dropsTo, List<String> chowns, List<String> chmods) {
+    /**
+     * Started as root, it hands the {@code chowns} paths to {@code dropsTo}, becomes that user, and then {@code reads} files.
+     *
+     * @param mayStayRoot whether it goes on as root where it lacks the capabilities to switch
+     */
+    public record Entrypoint(
+            List<String> runs,
+            @Nullable Long dropsTo,
+            boolean mayStayRoot,
+            List<String> chowns,
+            List<String> chmods,
+            List<String> reads) {
         /** Whether it merely runs this first argument, with none of its own work. */
         public boolean passesOn(String executable) {
             return !runs.isEmpty() && !executable.isEmpty() && !Glob.any(runs, executable);
@@ -73,8 +83,10 @@ public record KnownImage(
                 new Entrypoint(
                         entrypoint.texts("runs"),
                         dropsTo == null ? null : dropsTo.value(),
+                        entrypoint.isTrue("mayStayRoot"),
                         entrypoint.texts("chowns"),
-                        entrypoint.texts("chmods")),
+                        entrypoint.texts("chmods"),
+                        entrypoint.texts("reads")),
                 row.texts("writes"),
                 row.texts("movedBy"),
                 row.requiredText("source", "an image").value());

@@ -5,7 +5,11 @@
   user: "0"
   accounts: ["999:999"]
   env: {HOME: /data/db}
-  entrypoint: {runs: [mongo*], dropsTo: 999, chowns: [/data/db, /data/configdb]}
+  entrypoint:
+    runs: [mongo*]
+    dropsTo: 999
+    chowns: [/data/db, /data/configdb]
+    reads: [/docker-entrypoint-initdb.d/*, $MONGO_INITDB_ROOT_USERNAME_FILE, $MONGO_INITDB_ROOT_PASSWORD_FILE]
   writes: [/data/db]
   movedBy: [--dbpath, --config, -f]
   source: docker-library/mongo 8.0/Dockerfile, 8.0/docker-entrypoint.sh
@@ -16,7 +20,7 @@
   user: "0"
   accounts: ["70:70"]
   env: {PGDATA: /var/lib/postgresql/data}
-  entrypoint: {runs: [postgres], dropsTo: 70, chowns: [$PGDATA], chmods: [$PGDATA]}
+  entrypoint: {runs: [postgres], dropsTo: 70, chowns: [$PGDATA], chmods: [$PGDATA], reads: [/docker-entrypoint-initdb.d/*]}
   source: docker-library/postgres Dockerfile-alpine.template, Dockerfile-debian.template, docker-entrypoint.sh
 - <<: *postgres
   tag: '^19.*alpine'
@@ -30,7 +34,7 @@
   <<: *postgres
   tag: '^(9|1[0-7])(?!\d)'
   accounts: ["999:999"]
-  entrypoint: {runs: [postgres], dropsTo: 999, chowns: [$PGDATA], chmods: [$PGDATA]}
+  entrypoint: {runs: [postgres], dropsTo: 999, chowns: [$PGDATA], chmods: [$PGDATA], reads: [/docker-entrypoint-initdb.d/*]}
 - <<: *debianPostgres
   tag: '^19'
   env: {PGDATA: /var/lib/postgresql/19/docker}
@@ -43,7 +47,7 @@
 - repositories: [library/mysql]
   user: "0"
   accounts: ["999:999"]
-  entrypoint: {runs: [mysqld], dropsTo: 999, chowns: [/var/lib/mysql]}
+  entrypoint: {runs: [mysqld], dropsTo: 999, chowns: [/var/lib/mysql], reads: [/docker-entrypoint-initdb.d/*]}
   writes: [/var/lib/mysql]
   movedBy: [--datadir]
   source: docker-library/mysql Dockerfile.oracle, docker-entrypoint.sh
@@ -52,7 +56,7 @@
   tag: '^(?!.*ubi)'
   user: "0"
   accounts: ["999:999"]
-  entrypoint: {runs: [mariadbd, mysqld], dropsTo: 999, chowns: [/var/lib/mysql]}
+  entrypoint: {runs: [mariadbd, mysqld], dropsTo: 999, chowns: [/var/lib/mysql], reads: [/docker-entrypoint-initdb.d/*]}
   writes: [/var/lib/mysql]
   movedBy: [--datadir]
   source: MariaDB/mariadb-docker 11.8/Dockerfile, Dockerfile-ubi.template, docker-entrypoint.sh
@@ -62,12 +66,12 @@
   tag: '^[2-7](?!\d).*alpine'
   user: "0"
   accounts: ["999:1000"]
-  entrypoint: {runs: [redis-*, "*.conf"], dropsTo: 999, chowns: [/data]}
+  entrypoint: {runs: [redis-*], dropsTo: 999, mayStayRoot: true, chowns: [/data]}
   source: redis/docker-library-redis Dockerfile.template, docker-entrypoint.sh, debian/docker-entrypoint.sh
 - {<<: *redis, tag: '^[2-7](?!\d)', accounts: ["999:999"]}
 # The Redis 8 entrypoint leaves /data alone if it holds anything but Redis's files, even lost+found.
-- {<<: *redis, tag: alpine, entrypoint: {runs: [redis-*, "*.conf"], dropsTo: 999}}
-- {<<: *redis, tag: null, accounts: ["999:999"], entrypoint: {runs: [redis-*, "*.conf"], dropsTo: 999}}
+- {<<: *redis, tag: alpine, entrypoint: {runs: [redis-*], dropsTo: 999, mayStayRoot: true}}
+- {<<: *redis, tag: null, accounts: ["999:999"], entrypoint: {runs: [redis-*], dropsTo: 999, mayStayRoot: true}}
 
 - &rabbitmq
   repositories: [library/rabbitmq]

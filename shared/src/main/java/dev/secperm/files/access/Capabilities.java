@@ -29,6 +29,15 @@ public record Capabilities(Truth dacOverride, Truth dacReadSearch, Truth fowner,
                 held("CHOWN", true, add, drop));
     }
 
+    /** Whether root may become another user, which takes SETUID and SETGID. */
+    public static Truth maySwitchUser(Mapping securityContext) {
+        Mapping capabilities = securityContext.mapping("capabilities");
+        List<String> add = upperCase(capabilities.textFields("add"));
+        List<String> drop = upperCase(capabilities.textFields("drop"));
+        return Truth.of(securityContext.isTrue("privileged"))
+                .or(held("SETUID", true, add, drop).and(held("SETGID", true, add, drop)));
+    }
+
     /** The names of those that are certainly held. */
     public List<String> names() {
         List<String> names = List.of("CHOWN", "DAC_OVERRIDE", "DAC_READ_SEARCH", "FOWNER");

@@ -16,6 +16,11 @@ import org.jspecify.annotations.Nullable;
 record AttributeChange(Invocation command, String argument, Identity process) {
     private static final Pattern ID = Pattern.compile("[0-9]{1,10}");
 
+    /** A guess about a new disk is worth a warning. One about an image's user is not. */
+    AttributeChange withoutGuesses() {
+        return new AttributeChange(command, argument, process.withoutGuesses());
+    }
+
     Judgement right(Inode inode) {
         return Judgement.of(
                 process.readings(),

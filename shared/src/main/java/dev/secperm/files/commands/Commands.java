@@ -80,7 +80,7 @@ public final class Commands {
         List<Field<String>> line = Lists.join(command, container.textFields("args"));
         List<String> words = new ArrayList<>();
         line.forEach(word -> words.add(environment.expand(word.value())));
-        if (command.isEmpty() && (words.isEmpty() || words.get(0).startsWith("-"))) {
+        if (command.isEmpty() && !Invocation.namesProgram(words)) {
             words.add(0, "");
         }
         Provenance at = line.isEmpty() ? container.at() : line.get(0).at();
@@ -132,9 +132,7 @@ public final class Commands {
             } else {
                 addFile(operands.get(0), command, depth);
             }
-        } else if (command.name().endsWith("entrypoint.sh")
-                && !operands.isEmpty()
-                && !command.arguments().get(0).startsWith("-")) {
+        } else if (command.name().endsWith("entrypoint.sh") && Invocation.namesProgram(command.arguments())) {
             Invocation.Origin origin = command.origin();
             add(
                     new Invocation(

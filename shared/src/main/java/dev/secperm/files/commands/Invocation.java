@@ -32,6 +32,14 @@ public record Invocation(
      */
     public record Origin(String label, @Nullable Provenance at, boolean main, boolean viaEntrypoint) {}
 
+    private static final List<String> CONFIGURATION =
+            List.of(".conf", ".cnf", ".cfg", ".ini", ".json", ".yaml", ".yml", ".toml", ".properties", ".xml");
+
+    /** Whether an entrypoint would run the first of these words. An option or a configuration file is for its own program. */
+    public static boolean namesProgram(List<String> words) {
+        return !words.isEmpty() && !words.get(0).startsWith("-") && !Lists.any(CONFIGURATION, words.get(0)::endsWith);
+    }
+
     /** A command that the kubelet itself starts. */
     static Invocation of(List<String> words, @Nullable String directory, Origin origin) {
         return new Invocation(words, List.of(), false, true, directory, origin);

@@ -129,7 +129,7 @@ public final class VolumeEdits {
 
     private void noteFailure(AttributeChange attempt, @Nullable FileEntry file) {
         if (file != null && file.presence() == FileEntry.Presence.PRESENT && changeable(file.mount())) {
-            Judgement right = attempt.right(file.inode());
+            Judgement right = attempt.withoutGuesses().right(file.inode());
             if (right.denied()) {
                 mishaps.add(new Mishap.FailedChange(attempt.command(), file, right));
             }

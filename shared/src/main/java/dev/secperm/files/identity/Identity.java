@@ -4,6 +4,7 @@ import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Reading;
+import dev.secperm.evidence.Truth;
 import dev.secperm.files.access.Credentials;
 import java.util.List;
 import java.util.SortedSet;
@@ -43,8 +44,11 @@ public record Identity(List<Reading<Credentials>> readings, Cause uidCause, Caus
         return Lists.join(List.of(uidCause, gidCause), groupCauses);
     }
 
-    /** For sentences: "uid 999", or "the image's user". */
+    /** For sentences: "uid 999", or "the image's user". Where root is forbidden, an image's usual root never runs. */
     public String display() {
+        if (!uidCertain() && credentials().notRoot() && credentials().isRoot() == Truth.YES) {
+            return "a user other than root";
+        }
         return uid() == null ? "the image's user" : "uid " + uid();
     }
 

@@ -8,6 +8,7 @@ import dev.secperm.files.commands.Invocation;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.Mount;
+import dev.secperm.knowledge.Glob;
 import dev.secperm.knowledge.KnownImage;
 import dev.secperm.manifest.Field;
 import dev.secperm.workload.UnixPaths;
@@ -51,6 +52,7 @@ final class CommandUses {
         CommandUses finder = new CommandUses(scene);
         scene.commands().forEach(finder::addCommand);
         scene.environment().all().forEach(finder::addVariable);
+        finder.addEntrypointReads();
         finder.addImageHabits();
         return finder.uses;
     }
@@ -135,6 +137,25 @@ final class CommandUses {
             Cause cause = Cause.written(variable.name() + " names " + file.path(), variable.at())
                     .graded(Evidence.DERIVED);
             uses.add(new FileUse(file.path(), FileUse.Need.READ, null, scene.identity(), List.of(), cause));
+        }
+    }
+
+    /** Root could read these, but the entrypoint opens them only after it has become another user. */
+    private void addEntrypointReads() {
+        KnownImage known = scene.known();
+        Identity dropped = scene.dropped();
+        if (known == null || dropped == null) {
+            return;
+        }
+        for (String written : known.entrypoint().reads()) {
+            String pattern = scene.expand(written);
+            for (FileEntry file : scene.files()) {
+                if (pattern != null && Glob.matches(pattern, file.path()) && holdsInput(file)) {
+                    Cause cause = Cause.derived("the entrypoint of "
+                            + scene.container().image() + " reads " + written + " to set up a new database");
+                    uses.add(new FileUse(file.path(), FileUse.Need.READ, null, dropped, List.of(), cause));
+                }
+            }
         }
     }
 

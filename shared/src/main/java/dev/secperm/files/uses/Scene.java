@@ -2,6 +2,7 @@ package dev.secperm.files.uses;
 
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Truth;
+import dev.secperm.files.access.Capabilities;
 import dev.secperm.files.commands.Environment;
 import dev.secperm.files.commands.Invocation;
 import dev.secperm.files.identity.Identity;
@@ -36,8 +37,7 @@ public record Scene(
         return Lists.any(
                 commands,
                 command -> command.name().endsWith("entrypoint.sh")
-                        ? command.arguments().isEmpty()
-                                || command.arguments().get(0).startsWith("-")
+                        ? !Invocation.namesProgram(command.arguments())
                         : command.origin().viaEntrypoint() && !passesOn(command));
     }
 
@@ -73,7 +73,9 @@ public record Scene(
         return known != null
                 && known.entrypoint().dropsTo() != null
                 && identity.credentials().isRoot() == Truth.YES
-                && entrypointRuns();
+                && entrypointRuns()
+                && !(known.entrypoint().mayStayRoot()
+                        && Capabilities.maySwitchUser(container.securityContext()) == Truth.NO);
     }
 
     /** Expands a table's {@code ~} and {@code $NAME}. An unknown home becomes a wildcard; an unknown variable gives null. */

@@ -78,7 +78,7 @@ record Sighting(Program program, List<Invocation> commands, List<String> doubts)
     /** Entrypoints run their program when they are given nothing, options or a subcommand. */
     private static boolean startsImagesProgram(Invocation main) {
         if (main.name().endsWith("entrypoint.sh")) {
-            return main.arguments().isEmpty() || main.arguments().get(0).startsWith("-");
+            return !Invocation.namesProgram(main.arguments());
         }
         boolean otherProgram = Commands.isShell(main)
                 || KNOWN_COMMANDS.contains(main.name())

@@ -19,7 +19,7 @@ public record FileHelp(PodFiles pod, ContainerFiles container, FileEntry file, R
     public Cure cure(Identity by) {
         Projection projection = file.projection();
         if (projection == null) {
-            return unprojected();
+            return unprojected(by);
         }
         Field<Long> declared = projection.declared();
         Field<Long> fsGroup = pod.fsGroup();
@@ -41,9 +41,9 @@ public record FileHelp(PodFiles pod, ContainerFiles container, FileEntry file, R
                         : "");
     }
 
-    private Cure unprojected() {
+    private Cure unprojected(Identity by) {
         return switch (file.mount().backing().nature()) {
-            case SCRATCH -> Cure.of(forScratch());
+            case SCRATCH -> Cure.of(forScratch(by));
             case FIXED ->
                 Cure.of(
                         "chmod has no effect on this share. Ask the storage admin for the mount options uid, file_mode and dir_mode that the program needs, or use a disk.");
@@ -54,17 +54,16 @@ public record FileHelp(PodFiles pod, ContainerFiles container, FileEntry file, R
         };
     }
 
-    private String forScratch() {
-        String user = container.identity().display();
+    private String forScratch(Identity by) {
+        String user = by.display();
         if (file.stat().directory()) {
             return "have an init container make the directory, and give it to " + user + " with mode 0700 or 0750.";
         }
         String mode = requirement.access() == Access.EXECUTE ? "0500" : "0600";
-        if (file.stat().uid() != null
-                && file.stat().uid().equals(container.identity().uid())) {
+        if (file.stat().uid() != null && file.stat().uid().equals(by.uid())) {
             return "chmod the file to " + mode + " where it is made.";
         }
-        return container.identity().credentials().isRoot() == Truth.YES
+        return by.credentials().isRoot() == Truth.YES
                 ? "leave the file to root where it is made, and chmod it to " + mode + " there."
                 : "have the container that makes the file run as " + user + ", and chmod the file to " + mode
                         + " there.";

@@ -106,9 +106,7 @@ final class DirectoryUnwritable implements Rule {
     }
 
     private static boolean stops(Mishap.FailedChange change) {
-        return change.command().heeded()
-                && !change.command().conditional()
-                && change.right().evidence() != Evidence.SUSPECTED;
+        return change.command().heeded() && !change.command().conditional();
     }
 
     private Finding ofChange(ContainerFiles container, Mishap.FailedChange change) {

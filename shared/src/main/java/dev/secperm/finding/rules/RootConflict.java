@@ -2,9 +2,11 @@ package dev.secperm.finding.rules;
 
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
+import dev.secperm.evidence.Reading;
 import dev.secperm.evidence.Truth;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
+import dev.secperm.files.access.Capabilities;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
@@ -12,13 +14,15 @@ import dev.secperm.finding.Rule;
 import dev.secperm.knowledge.ImageName;
 import dev.secperm.knowledge.KnownImage;
 import dev.secperm.manifest.Field;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Provenance;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.Workload;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Under {@code runAsNonRoot} the kubelet refuses root, and any image user that is given by name. */
+/** Under {@code runAsNonRoot} the kubelet refuses root, and any image user that is given by name. An entrypoint may fail to leave root, too. */
 final class RootConflict implements Rule {
     @Override
     public FindingType type() {
@@ -36,7 +40,25 @@ final class RootConflict implements Rule {
                         .at(forbidsRoot.at())
                         .because(Cause.written("runAsNonRoot forbids root, but chooses no other user", forbidsRoot))
                         .cure("set runAsUser to a uid other than 0 that the image can run as."));
+            } else {
+                checkSwitch(files, report);
             }
+        }
+    }
+
+    private void checkSwitch(ContainerFiles files, Consumer<Finding> report) {
+        Identity wanted = files.dropped();
+        Mapping context = files.container().securityContext();
+        if (wanted != null && Capabilities.maySwitchUser(context) == Truth.NO) {
+            Provenance at = context.mapping("capabilities").at();
+            report.accept(Finding.of(type(), "the container will exit: root may not become " + wanted.display())
+                    .in(files.container())
+                    .at(at)
+                    .provided(Reading.reported(wanted.readings()).conditions())
+                    .because(files.identity().uidCause())
+                    .because(Cause.written("SETUID or SETGID is dropped, and a switch of user takes both", at))
+                    .cure("start the container as " + wanted.display()
+                            + " with runAsUser, so that it need not switch."));
         }
     }
 

@@ -3,7 +3,9 @@ package dev.secperm.fix.cures;
 import dev.secperm.admission.request.Violation;
 import dev.secperm.evidence.Lists;
 import dev.secperm.files.ContainerFiles;
+import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.files.uses.FileUse;
 import dev.secperm.knowledge.ImageName;
 import dev.secperm.knowledge.KnownImage;
 import dev.secperm.manifest.Kind;
@@ -52,18 +54,14 @@ final class SecurityContexts {
     /** An entrypoint that switches from root to another user leaves the pod's groups behind. Started as that user, it keeps them. */
     static List<Edit> entrypointsUser(Patient patient) {
         ContainerFiles files = patient.files();
-        boolean switches = files != null
-                && files.uses().stream()
-                        .anyMatch(use -> use.by() != files.identity()
-                                && use.path().equals(patient.finding().place().path()));
-        return switches ? imagesUser(patient) : List.of();
+        return files != null && opener(files, patient) != files.identity() ? imagesUser(patient) : List.of();
     }
 
     /** A file that an init container makes belongs to that container's user. */
     static List<Edit> makerAsReader(Patient patient) {
         ContainerFiles reader = patient.files();
         FileEntry file = patient.file();
-        Long uid = reader == null ? null : reader.identity().uid();
+        Long uid = reader == null ? null : opener(reader, patient).uid();
         String maker = file == null ? null : file.mount().volume().writer();
         if (uid == null || uid == 0 || maker == null) {
             return List.of();
@@ -101,6 +99,16 @@ final class SecurityContexts {
                 .filter(settings -> settings.stream().noneMatch(SecurityContexts::asksForRoot))
                 .map(settings -> edit(patient, settings))
                 .toList();
+    }
+
+    /** Who opens the finding's file: the container's user, or the one that its entrypoint switches to. */
+    private static Identity opener(ContainerFiles files, Patient patient) {
+        return files.uses().stream()
+                .filter(use -> use.path().equals(patient.finding().place().path()))
+                .map(FileUse::by)
+                .filter(user -> user != files.identity())
+                .findFirst()
+                .orElse(files.identity());
     }
 
     private static Edit edit(Patient patient, List<Violation.Setting> settings) {
