@@ -85,4 +85,11 @@
   volume: {secret: {secretName: s, defaultMode: 0400, items: [{key: k, path: k}]}}
   container: {image: busybox, command: [cat, /v/k]}
   expect: [error file-unreadable, warning root-conflict]
-  says: [a user other than root cannot read /v/k]
+  says: [a user other than root cannot read /v/k, set fsGroup]
+
+- case: an fsGroup is surer than a mode that counts on group 0
+  security: {runAsUser: 65533}
+  volume: {secret: {secretName: s, defaultMode: 0400, items: [{key: k, path: k}]}}
+  container: {command: [cat, /v/k]}
+  expect: [error file-unreadable]
+  says: ["set fsGroup: 65533"]

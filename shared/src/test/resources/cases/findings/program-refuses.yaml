@@ -123,3 +123,12 @@
   spec: {initContainers: [{name: i, image: x, command: [cp, /s/k, /v/k], volumeMounts: [{name: v, mountPath: /v}, {name: s, mountPath: /s}]}]}
   expect: [error program-refuses]
   says: [chmod the file to 0600 where it is made]
+
+- case: a mounted entrypoint may run its arguments
+  volume: {secret: {secretName: s, items: [{key: k, path: k}]}}
+  moreVolumes: [{name: e, configMap: {name: c, defaultMode: 0555}}]
+  moreMounts: [{name: e, mountPath: /e}]
+  security: {runAsUser: 0}
+  container: {command: [/e/entrypoint.sh, mongod, --keyFile, /v/k]}
+  expect: [warning program-refuses]
+  says: [the script gets as far as running mongod]

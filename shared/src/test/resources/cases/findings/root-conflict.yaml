@@ -20,3 +20,8 @@
 - {<<: *switch, case: it starts as its own user, security: {runAsUser: 999}, expect: [], says: []}
 - {<<: *switch, case: Redis stays root instead, container: {image: "redis:8", securityContext: {capabilities: {drop: [ALL]}}}, expect: [], says: []}
 - {<<: *switch, case: runAsNonRoot stops it first, security: {runAsNonRoot: true}, says: [the kubelet will not start]}
+- {<<: *switch, case: an old Redis does not, container: {image: "redis:7.0.5", securityContext: {capabilities: {drop: [ALL]}}}}
+- {<<: *switch, case: a client in a server's image switches to nobody, container: {image: "eclipse-mosquitto:2", args: [mosquitto_pub], securityContext: {capabilities: {drop: [ALL]}}}, expect: [], says: []}
+- case: a mounted entrypoint.sh is not the image's
+  volume: {configMap: {name: c, defaultMode: 0555}}
+  container: {image: "mariadb:11.4", command: [/v/entrypoint.sh], securityContext: {capabilities: {drop: [ALL]}}}

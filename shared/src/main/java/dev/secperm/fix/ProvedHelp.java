@@ -1,6 +1,8 @@
 package dev.secperm.fix;
 
 import dev.secperm.evidence.Lists;
+import dev.secperm.evidence.Truth;
+import dev.secperm.files.ContainerFiles;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.manifest.Resource;
@@ -67,11 +69,20 @@ public record ProvedHelp(Search search, Function<Resource, String> command) {
         Fix fix = fixes.get(0);
         String advice = finding.type() == FindingType.MODE_WIDENED
                 ? "nothing, unless the program insists on a file that only its owner can read. If it does, "
-                : finding.type() == FindingType.PROGRAM_REFUSES && fix.title().contains("private copy")
+                : fix.title().contains("private copy") && beyondModes(before, finding)
                         ? "no defaultMode can cure this.\n"
                         : "";
         return finding.withHelp(advice + fix.title() + ".\n"
                 + fix.risks().stream().map(risk -> "cost: " + risk + ".\n").collect(Collectors.joining()) + "`"
                 + command.apply(workload.workload().resource()) + "` shows the change.");
+    }
+
+    /** Where the image may run as root and no fsGroup widens the file, a mode might still do. */
+    private static boolean beyondModes(WorkloadReport workload, Finding finding) {
+        ContainerFiles container = workload.container(finding.place().container());
+        return finding.type() == FindingType.PROGRAM_REFUSES
+                && (workload.files().fsGroup() != null
+                        || (container != null
+                                && container.identity().credentials().isRoot() != Truth.UNKNOWN));
     }
 }

@@ -43,12 +43,17 @@ public record Search(Engine engine, @Nullable String copyImage) {
         Edit.Method worst() {
             return Collections.max(methods());
         }
+
+        /** A mode that works only for a guessed user or group yields to an fsGroup, which works for any. */
+        Edit.Method rank() {
+            return deferred && worst() == Edit.Method.MODE ? Edit.Method.ADD_FS_GROUP : worst();
+        }
     }
 
     /** The report must be of {@link #subjectOf} the workload. At most so many alternatives are returned. */
     public List<Fix> fixes(WorkloadReport before, Finding target, int most) {
         Resource subject = before.workload().resource();
-        Queue<Plan> plans = new PriorityQueue<>(Comparator.comparing(Plan::worst)
+        Queue<Plan> plans = new PriorityQueue<>(Comparator.comparing(Plan::rank)
                 .thenComparingInt((Plan plan) -> plan.edits.size())
                 .thenComparingInt(Plan::order));
         AtomicInteger order = new AtomicInteger();

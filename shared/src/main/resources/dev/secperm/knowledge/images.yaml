@@ -63,12 +63,18 @@
 
 - &redis
   repositories: [library/redis]
-  tag: '^[2-7](?!\d).*alpine'
+  tag: '^([2-5]|[67]\.0)(?!\d).*alpine'
   user: "0"
   accounts: ["999:1000"]
-  entrypoint: {runs: [redis-*], dropsTo: 999, mayStayRoot: true, chowns: [/data]}
+  entrypoint: {runs: [redis-*], dropsTo: 999, chowns: [/data]}
   source: redis/docker-library-redis Dockerfile.template, docker-entrypoint.sh, debian/docker-entrypoint.sh
-- {<<: *redis, tag: '^[2-7](?!\d)', accounts: ["999:999"]}
+- {<<: *redis, tag: '^([2-5]|[67]\.0)(?!\d)', accounts: ["999:999"]}
+# In the series that are still built, the entrypoint checks its capabilities first.
+- &laterRedis
+  <<: *redis
+  tag: '^[67](?!\d).*alpine'
+  entrypoint: {runs: [redis-*], dropsTo: 999, mayStayRoot: true, chowns: [/data]}
+- {<<: *laterRedis, tag: '^[67](?!\d)', accounts: ["999:999"]}
 # The Redis 8 entrypoint leaves /data alone if it holds anything but Redis's files, even lost+found.
 - {<<: *redis, tag: alpine, entrypoint: {runs: [redis-*], dropsTo: 999, mayStayRoot: true}}
 - {<<: *redis, tag: null, accounts: ["999:999"], entrypoint: {runs: [redis-*], dropsTo: 999, mayStayRoot: true}}
@@ -88,7 +94,7 @@
 - repositories: [library/eclipse-mosquitto]
   user: "0"
   accounts: ["1883:1883"]
-  entrypoint: {dropsTo: 1883, chowns: [/mosquitto/data]}
+  entrypoint: {runs: [mosquitto, "*/mosquitto"], dropsTo: 1883, chowns: [/mosquitto/data]}
   source: eclipse-mosquitto/mosquitto docker/2.1-alpine/Dockerfile, docker-entrypoint.sh, README.md
 
 - repositories: [library/nginx]

@@ -132,7 +132,7 @@ public final class Commands {
             } else {
                 addFile(operands.get(0), command, depth);
             }
-        } else if (command.name().endsWith("entrypoint.sh") && Invocation.namesProgram(command.arguments())) {
+        } else if (command.callsEntrypoint(mounts) && Invocation.namesProgram(command.arguments())) {
             Invocation.Origin origin = command.origin();
             add(
                     new Invocation(
@@ -145,6 +145,10 @@ public final class Commands {
                     depth + 1);
         } else if (command.executable().contains("/")) {
             addFile(command.executable(), command, depth);
+            // A script of this name mostly ends by running its arguments.
+            if (command.namedEntrypoint() && Invocation.namesProgram(command.arguments())) {
+                add(command.withWords(command.arguments()).uncertain(), depth + 1);
+            }
         }
     }
 

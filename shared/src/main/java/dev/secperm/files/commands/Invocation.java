@@ -1,6 +1,7 @@
 package dev.secperm.files.commands;
 
 import dev.secperm.evidence.Lists;
+import dev.secperm.files.mounts.MountTable;
 import dev.secperm.manifest.Provenance;
 import dev.secperm.workload.UnixPaths;
 import java.util.List;
@@ -59,6 +60,16 @@ public record Invocation(
 
     public List<String> operands() {
         return Lists.filter(arguments(), word -> !word.startsWith("-"));
+    }
+
+    /** Whether it names the image's own entrypoint. A mounted script of that name is the user's. */
+    public boolean callsEntrypoint(MountTable mounts) {
+        String path = namedEntrypoint() ? path(executable()) : null;
+        return namedEntrypoint() && (path == null || mounts.mountOf(path) == null);
+    }
+
+    boolean namedEntrypoint() {
+        return executable().endsWith("entrypoint.sh");
     }
 
     /** Whether a short option is given, alone or in a cluster such as {@code -Rf}. */

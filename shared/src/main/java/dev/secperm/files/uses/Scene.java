@@ -36,7 +36,7 @@ public record Scene(
     boolean entrypointRuns() {
         return Lists.any(
                 commands,
-                command -> command.name().endsWith("entrypoint.sh")
+                command -> command.callsEntrypoint(mounts)
                         ? !Invocation.namesProgram(command.arguments())
                         : command.origin().viaEntrypoint() && !passesOn(command));
     }

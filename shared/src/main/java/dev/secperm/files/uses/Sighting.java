@@ -50,8 +50,8 @@ record Sighting(Program program, List<Invocation> commands, List<String> doubts)
         Invocation main = scene.commands().get(0);
         boolean itsImage = program.images().contains(imageName);
         if (itsImage
-                && startsImagesProgram(main)
-                && (main.name().endsWith("entrypoint.sh") || !scene.passesOn(main))
+                && startsImagesProgram(main, scene)
+                && (main.callsEntrypoint(scene.mounts()) || !scene.passesOn(main))
                 && !named.contains(main)) {
             named.add(0, main);
         }
@@ -76,8 +76,8 @@ record Sighting(Program program, List<Invocation> commands, List<String> doubts)
     }
 
     /** Entrypoints run their program when they are given nothing, options or a subcommand. */
-    private static boolean startsImagesProgram(Invocation main) {
-        if (main.name().endsWith("entrypoint.sh")) {
+    private static boolean startsImagesProgram(Invocation main, Scene scene) {
+        if (main.callsEntrypoint(scene.mounts())) {
             return !Invocation.namesProgram(main.arguments());
         }
         boolean otherProgram = Commands.isShell(main)
