@@ -191,6 +191,19 @@ class RefusedApplyIT {
     @ParameterizedTest
     @MethodSource("charts")
     void helmMeetsWhatIsPredicted(String verdict, String held, String objects) throws IOException {
+        String real = predictAndInstall(verdict, held, objects);
+        // Helm can use a right that it has just bound before the authorizer's cache has it. Each try starts afresh.
+        for (int triesLeft = 3;
+                triesLeft > 0 && verdict.equals("allowed") && real.equals("verb-missing");
+                triesLeft--) {
+            real = predictAndInstall(verdict, held, objects);
+        }
+
+        assertThat(real).isEqualTo(verdict);
+    }
+
+    /** Checks the prediction, and returns what Helm then meets. */
+    private String predictAndInstall(String verdict, String held, String objects) throws IOException {
         try (Cluster cluster = withActor(held)) {
             Shell shell = cluster.shell().at(folder).with("HELM_CACHE_HOME", folder.resolve("cache"));
             assumeTrue(shell.run("sh", "-c", "helm version --short").out().startsWith("v4"), "needs Helm 4");
@@ -216,9 +229,8 @@ class RefusedApplyIT {
 
             assertThat(predicted.findings().stream().findFirst().orElse("allowed"))
                     .isEqualTo(verdict);
-            assertThat(GeneratedRbacIT.verdict(shell.run(
-                            "helm", "install", "app", "./chart", "--kube-as-user", "dev", "-n", cluster.namespace())))
-                    .isEqualTo(verdict);
+            return GeneratedRbacIT.verdict(
+                    shell.run("helm", "install", "app", "./chart", "--kube-as-user", "dev", "-n", cluster.namespace()));
         }
     }
 
