@@ -25,3 +25,7 @@
 - case: a mounted entrypoint.sh is not the image's
   volume: {configMap: {name: c, defaultMode: 0555}}
   container: {image: "mariadb:11.4", command: [/v/entrypoint.sh], securityContext: {capabilities: {drop: [ALL]}}}
+- <<: *switch
+  case: a bare name is found on PATH, not in a mounted working directory
+  volume: {emptyDir: {}}
+  container: {image: "postgres:16", workingDir: /v, command: [docker-entrypoint.sh, postgres], securityContext: {capabilities: {drop: [ALL]}}}

@@ -62,9 +62,9 @@ public record Invocation(
         return Lists.filter(arguments(), word -> !word.startsWith("-"));
     }
 
-    /** Whether it names the image's own entrypoint. A mounted script of that name is the user's. */
+    /** Whether it names the image's own entrypoint. A mounted script of that name is the user's; a bare name comes from PATH. */
     public boolean callsEntrypoint(MountTable mounts) {
-        String path = namedEntrypoint() ? path(executable()) : null;
+        String path = namedEntrypoint() && executable().contains("/") ? path(executable()) : null;
         return namedEntrypoint() && (path == null || mounts.mountOf(path) == null);
     }
 
