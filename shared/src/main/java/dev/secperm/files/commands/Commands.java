@@ -132,23 +132,13 @@ public final class Commands {
             } else {
                 addFile(operands.get(0), command, depth);
             }
-        } else if (command.callsEntrypoint(mounts) && Invocation.namesProgram(command.arguments())) {
-            Invocation.Origin origin = command.origin();
-            add(
-                    new Invocation(
-                            command.arguments(),
-                            List.of(),
-                            command.conditional(),
-                            command.heeded(),
-                            command.directory(),
-                            new Invocation.Origin(origin.label(), origin.at(), origin.main(), true)),
-                    depth + 1);
         } else if (command.executable().contains("/")) {
             addFile(command.executable(), command, depth);
-            // A script of this name mostly ends by running its arguments.
-            if (command.namedEntrypoint() && Invocation.namesProgram(command.arguments())) {
-                add(command.withWords(command.arguments()).uncertain(), depth + 1);
-            }
+        }
+        if (command.namedEntrypoint() && Invocation.namesProgram(command.arguments())) {
+            Invocation program = command.withWords(command.arguments());
+            // The image's entrypoint is given these words. A user's script of that name mostly ends by running them.
+            add(command.callsEntrypoint(mounts) ? program.viaEntrypoint() : program.uncertain(), depth + 1);
         }
     }
 

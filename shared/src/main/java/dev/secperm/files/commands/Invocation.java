@@ -101,6 +101,16 @@ public record Invocation(
         return new Invocation(words, outputs, conditional, minded, directory, origin);
     }
 
+    Invocation viaEntrypoint() {
+        return new Invocation(
+                words,
+                List.of(),
+                conditional,
+                heeded,
+                directory,
+                new Origin(origin.label, origin.at, origin.main, true));
+    }
+
     Invocation uncertain() {
         return new Invocation(words, outputs, true, heeded, directory, origin);
     }
