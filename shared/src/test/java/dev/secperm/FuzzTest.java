@@ -8,11 +8,15 @@ import dev.secperm.admission.cel.Quantity;
 import dev.secperm.admission.request.Location;
 import dev.secperm.apply.Applier;
 import dev.secperm.apply.Apply;
-import dev.secperm.crash.Complaints;
+import dev.secperm.crash.FileErrors;
+import dev.secperm.engine.Assumptions;
+import dev.secperm.engine.BindingReports;
+import dev.secperm.engine.Engine;
+import dev.secperm.engine.Observations;
 import dev.secperm.evidence.Lists;
 import dev.secperm.fix.BindingRepairs;
+import dev.secperm.fix.FixSearch;
 import dev.secperm.fix.Repair;
-import dev.secperm.fix.Search;
 import dev.secperm.fix.source.SourceFile;
 import dev.secperm.knowledge.ImageName;
 import dev.secperm.manifest.BadInputException;
@@ -28,11 +32,7 @@ import dev.secperm.manifest.Trees;
 import dev.secperm.manifest.YamlWriter;
 import dev.secperm.rbac.ApiResources;
 import dev.secperm.rbac.User;
-import dev.secperm.report.Assumptions;
-import dev.secperm.report.BindingReports;
-import dev.secperm.report.Engine;
 import dev.secperm.report.Report;
-import dev.secperm.report.Sightings;
 import dev.secperm.snapshot.KubernetesVersion;
 import dev.secperm.snapshot.Lookup;
 import dev.secperm.snapshot.Snapshot;
@@ -119,7 +119,7 @@ class FuzzTest {
                 parser("get deployments.apps/scale web", ApiResources::parse),
                 parser("flux@1.6", Applier::parse),
                 parser("v1.34.3+k3s", KubernetesVersion::parse),
-                parser("open \"/a/b\": permission denied: '/c'", text -> Complaints.in(text, "its log")),
+                parser("open \"/a/b\": permission denied: '/c'", text -> FileErrors.in(text, "its log")),
                 parser(
                         "1000/10000,5-9",
                         text -> explain(
@@ -232,9 +232,9 @@ class FuzzTest {
         List<Resource> objects =
                 new Manifests("default").add(file.name(), file.bytes()).resources();
         Engine engine = engine(objects);
-        Report report = engine.explain(objects, Sightings.NONE);
+        Report report = engine.explain(objects, Observations.NONE);
         List<Repair> repairs = report.workloads().stream()
-                .map(workload -> Repair.of(new Search(engine, null), workload.subject(), Repair.Chooser.FIRST))
+                .map(workload -> Repair.of(new FixSearch(engine, null), workload.subject(), Repair.Chooser.FIRST))
                 .toList();
         file.with(BindingRepairs.addTo(repairs, engine, objects, Repair.Chooser.FIRST).stream()
                 .collect(Collectors.toMap(
@@ -262,7 +262,7 @@ class FuzzTest {
     }
 
     private static void explain(Mapping pod, Resource... given) {
-        engine(List.of(given)).explain(List.of(Resource.of(pod, "v1", "Pod", "default")), Sightings.NONE);
+        engine(List.of(given)).explain(List.of(Resource.of(pod, "v1", "Pod", "default")), Observations.NONE);
     }
 
     private static Engine engine(List<Resource> objects) {

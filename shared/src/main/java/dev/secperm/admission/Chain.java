@@ -1,14 +1,14 @@
 package dev.secperm.admission;
 
-import dev.secperm.admission.constraints.NamespaceRanges;
-import dev.secperm.admission.constraints.Sccs;
-import dev.secperm.admission.constraints.Selection;
 import dev.secperm.admission.gatekeeper.Gatekeeper;
 import dev.secperm.admission.kubewarden.KubewardenPolicy;
 import dev.secperm.admission.podsecurity.PodSecurityLevel;
 import dev.secperm.admission.policy.Breakage;
 import dev.secperm.admission.policy.OwnPolicies;
 import dev.secperm.admission.request.Review;
+import dev.secperm.admission.scc.NamespaceRanges;
+import dev.secperm.admission.scc.PolicySelection;
+import dev.secperm.admission.scc.Sccs;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Truth;
@@ -43,7 +43,7 @@ public final class Chain {
     private final Policies policies;
     private final OwnPolicies own;
     private final Gatekeeper gatekeeper;
-    private final Map<Boolean, List<Selection>> selections = new HashMap<>();
+    private final Map<Boolean, List<PolicySelection>> selections = new HashMap<>();
 
     /** {@code parsed} keeps policies from one chain to the next, by the identity of their resources. */
     public Chain(Snapshot snapshot, boolean openshift, Breakage breakage, Map<Resource, Object> parsed) {
@@ -62,7 +62,7 @@ public final class Chain {
     void run(Review review, @Nullable ObjectRef recorded) {
         List<KubewardenPolicy> kubewarden = policies.kubewarden(review.request().namespace());
         List<Hook> hooks = hooks(kubewarden);
-        List<Selection> builtIn = review.request().createsPod() ? selections(review) : List.of();
+        List<PolicySelection> builtIn = review.request().createsPod() ? selections(review) : List.of();
         String name = recorded == null ? null : recorded.name();
         new ForeignPolicies(policies)
                 .note(
@@ -158,7 +158,7 @@ public final class Chain {
     }
 
     /** The PSPs and the SCCs that govern this pod, where there are any. */
-    public List<Selection> selections(Review review) {
+    public List<PolicySelection> selections(Review review) {
         List<Resource> defaults = defaultsFor(review.namespace());
         boolean pspServed = !snapshot.versionKnown() || !snapshot.version().atLeast(PSP_REMOVED_IN);
         if (!pspServed && !snapshot.known(Kind.PSP, "").isEmpty()) {
@@ -167,7 +167,7 @@ public final class Chain {
                     .add(Cause.derived("Kubernetes " + snapshot.version()
                             + " has no PodSecurityPolicy, so those in the input do nothing"));
         }
-        List<Selection> found = selections.computeIfAbsent(defaults.isEmpty(), key -> {
+        List<PolicySelection> found = selections.computeIfAbsent(defaults.isEmpty(), key -> {
             Map<ObjectRef, Resource> sccs = new HashMap<>();
             Lists.join(defaults, policies.all(Kind.SCC)).stream()
                     .filter(object -> object.kind() == Kind.SCC)
@@ -175,8 +175,8 @@ public final class Chain {
             List<Resource> psps = pspServed ? policies.all(Kind.PSP) : List.of();
             Rbac rbac = new Rbac(snapshot, sccs.isEmpty() ? List.of() : Sccs.DEFAULTS, Map.of());
             return Stream.of(
-                            psps.isEmpty() ? null : new Selection(Kind.PSP, psps, rbac),
-                            sccs.isEmpty() ? null : new Selection(Kind.SCC, sccs.values(), rbac))
+                            psps.isEmpty() ? null : new PolicySelection(Kind.PSP, psps, rbac),
+                            sccs.isEmpty() ? null : new PolicySelection(Kind.SCC, sccs.values(), rbac))
                     .filter(Objects::nonNull)
                     .toList();
         });

@@ -2,7 +2,7 @@ package dev.secperm.files;
 
 import dev.secperm.evidence.Judgement;
 import dev.secperm.files.access.Access;
-import dev.secperm.files.commands.Mishap;
+import dev.secperm.files.commands.FailedCommand;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.MountTable;
@@ -28,10 +28,10 @@ public record ContainerFiles(
         List<FileUse> uses,
         @Nullable Identity dropped,
         List<String> dataDirectories,
-        List<Mishap> mishaps) {
+        List<FailedCommand> failedCommands) {
     public ContainerFiles with(List<FileEntry> otherFiles, List<FileUse> otherUses) {
         return new ContainerFiles(
-                container, identity, mounts, otherFiles, otherUses, dropped, dataDirectories, mishaps);
+                container, identity, mounts, otherFiles, otherUses, dropped, dataDirectories, failedCommands);
     }
 
     public Judgement can(Access access, FileEntry file) {

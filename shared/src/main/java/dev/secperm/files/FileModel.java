@@ -14,8 +14,8 @@ import dev.secperm.files.identity.ImageUsers;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.Mount;
 import dev.secperm.files.mounts.MountTable;
+import dev.secperm.files.uses.ContainerContext;
 import dev.secperm.files.uses.FileUse;
-import dev.secperm.files.uses.Scene;
 import dev.secperm.files.uses.Uses;
 import dev.secperm.files.volumes.Backing;
 import dev.secperm.files.volumes.ServiceAccountToken;
@@ -130,9 +130,9 @@ public final class FileModel {
         for (Mount mount : mounts.mounts()) {
             listed.addAll(mounts.list(mount));
         }
-        Scene scene =
-                new Scene(container, image, known, identity, found.environment(), commands, atStart, mounts, listed);
-        List<FileUse> uses = Uses.of(scene);
+        ContainerContext context = new ContainerContext(
+                container, image, known, identity, found.environment(), commands, atStart, mounts, listed);
+        List<FileUse> uses = Uses.of(context);
         if (container.role() == Container.Role.INIT) {
             volumes = afterInit(container, identity, commands, mounts, edited);
         }
@@ -143,9 +143,9 @@ public final class FileModel {
                 mounts,
                 withNamedFiles(listed, uses, mounts),
                 uses,
-                scene.dropped(),
-                scene.dataDirectories(),
-                edits.mishaps());
+                context.dropped(),
+                context.dataDirectories(),
+                edits.failedCommands());
     }
 
     /** The directories that the kubelet made in an emptyDir for one container are there for the next. */

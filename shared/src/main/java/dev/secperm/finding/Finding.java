@@ -30,7 +30,7 @@ public record Finding(
         List<String> conditions,
         String demand,
         List<Cause> because,
-        Cure cure) {
+        Advice cure) {
 
     /** What a finding is about, as narrowly as it can say. */
     public record Place(
@@ -79,7 +79,8 @@ public record Finding(
     }
 
     public Finding withHelp(String help) {
-        return new Finding(type, severity, place, headline, conditions, demand, because, new Cure(cure.change(), help));
+        return new Finding(
+                type, severity, place, headline, conditions, demand, because, new Advice(cure.change(), help));
     }
 
     public String advice() {
@@ -175,10 +176,10 @@ public record Finding(
         }
 
         public Finding cure(String help) {
-            return cure(Cure.of(help));
+            return cure(Advice.of(help));
         }
 
-        public Finding cure(Cure cure) {
+        public Finding cure(Advice cure) {
             Severity capped = severity == Severity.ERROR && !conditions.isEmpty() ? Severity.WARNING : severity;
             return new Finding(
                     type, capped, place, headline, List.copyOf(conditions), demand, List.copyOf(because), cure);

@@ -1,6 +1,9 @@
 package dev.secperm.fix;
 
-import dev.secperm.admission.constraints.Selection;
+import dev.secperm.admission.scc.PolicySelection;
+import dev.secperm.engine.BindingReports;
+import dev.secperm.engine.Engine;
+import dev.secperm.engine.Observations;
 import dev.secperm.evidence.Lists;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
@@ -16,11 +19,8 @@ import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Resource;
 import dev.secperm.rbac.Flaw;
 import dev.secperm.rbac.Flaws;
-import dev.secperm.report.BindingReports;
 import dev.secperm.report.Bindings;
-import dev.secperm.report.Engine;
 import dev.secperm.report.Report;
-import dev.secperm.report.Sightings;
 import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Snapshot;
 import dev.secperm.workload.Workload;
@@ -214,14 +214,14 @@ public final class BindingRepairs {
                 .filter(Objects::nonNull)
                 .filter(other -> Bindings.accountOf(other).equals(Bindings.accountOf(one)))
                 .toList();
-        Selection policies =
+        PolicySelection policies =
                 current.chain().selections(current.replay().unjudgedPod(one)).get(0);
         return new Planner(current.snapshot(), policies.kind(), Map.of())
                 .plan(accounts.needs(policies, members), objects);
     }
 
     private Report judge(List<Resource> subjects, List<Resource> added) {
-        return world(subjects, added).explain(subjects, Sightings.NONE);
+        return world(subjects, added).explain(subjects, Observations.NONE);
     }
 
     private Engine world(List<Resource> subjects, List<Resource> added) {

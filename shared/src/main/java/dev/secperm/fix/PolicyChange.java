@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 /** A change to the policy behind a finding, for its owner to make, proved to remove that finding. */
 public record PolicyChange(Finding finding, Resource policy, Mapping after) {
     /** The snapshot holds the changed policy only while it is tried. */
-    public static List<PolicyChange> behind(Search search, Resource workload) {
+    public static List<PolicyChange> behind(FixSearch search, Resource workload) {
         Snapshot snapshot = search.engine().snapshot();
         List<PolicyChange> changes = new ArrayList<>();
         for (Finding finding : search.explain(workload).findings().stream()

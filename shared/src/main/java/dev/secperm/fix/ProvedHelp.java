@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Puts each finding's proved fix into its help. The function gives the command that makes the fix for an object. */
-public record ProvedHelp(Search search, Function<Resource, String> command) {
+public record ProvedHelp(FixSearch search, Function<Resource, String> command) {
     /** A proof costs several runs of the pipeline, and nobody reads this many explanations. */
     private static final int MOST_WORKLOADS = 50;
 
@@ -56,7 +56,7 @@ public record ProvedHelp(Search search, Function<Resource, String> command) {
         if (!Repair.worthFixing(finding) || search.edits(workload, finding).isEmpty()) {
             return finding;
         }
-        WorkloadReport before = search.explain(Search.subjectOf(workload));
+        WorkloadReport before = search.explain(FixSearch.subjectOf(workload));
         Finding same = before.findings().stream()
                 .filter(other -> other.key().equals(finding.key()))
                 .min(Comparator.comparing(other -> !other.headline().equals(finding.headline())))

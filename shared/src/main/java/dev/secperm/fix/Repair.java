@@ -28,12 +28,12 @@ public record Repair(Resource original, Mapping body, List<Fix> fixes, List<Find
         Fix choose(List<Fix> alternatives);
     }
 
-    public static Repair of(Search search, Resource workload, Chooser chooser) {
+    public static Repair of(FixSearch search, Resource workload, Chooser chooser) {
         WorkloadReport report = search.explain(workload);
         if (report.findings().stream().noneMatch(Repair::worthFixing)) {
             return new Repair(workload, workload.body(), List.of(), report.findings(), List.of());
         }
-        Resource subject = Search.subjectOf(report);
+        Resource subject = FixSearch.subjectOf(report);
         report = subject == workload ? report : search.explain(subject);
         List<Fix> fixes = new ArrayList<>();
         Set<String> declined = new HashSet<>();
@@ -54,7 +54,7 @@ public record Repair(Resource original, Mapping body, List<Fix> fixes, List<Find
                 List.of());
     }
 
-    private static List<Finding> left(Search search, WorkloadReport report, Set<String> declined) {
+    private static List<Finding> left(FixSearch search, WorkloadReport report, Set<String> declined) {
         return Lists.map(
                 report.findings(),
                 finding -> worthFixing(finding) && !declined.contains(finding.key())
@@ -71,7 +71,7 @@ public record Repair(Resource original, Mapping body, List<Fix> fixes, List<Find
         return finding.severity() != Severity.INFO || finding.type() == FindingType.CHANGE_POLICY_IGNORED;
     }
 
-    private static @Nullable Fix next(Search search, WorkloadReport report, Chooser chooser, Set<String> declined) {
+    private static @Nullable Fix next(FixSearch search, WorkloadReport report, Chooser chooser, Set<String> declined) {
         for (Finding finding : report.findings()) {
             List<Fix> alternatives = worthFixing(finding) && !declined.contains(finding.key())
                     ? search.fixes(report, finding, chooser == Chooser.FIRST ? 1 : ALTERNATIVES)

@@ -1,5 +1,7 @@
 package dev.secperm.fix;
 
+import dev.secperm.engine.Engine;
+import dev.secperm.engine.Observations;
 import dev.secperm.evidence.Judgement;
 import dev.secperm.evidence.Truth;
 import dev.secperm.files.ContainerFiles;
@@ -7,8 +9,6 @@ import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Severity;
 import dev.secperm.manifest.Resource;
-import dev.secperm.report.Engine;
-import dev.secperm.report.Sightings;
 import dev.secperm.report.WorkloadReport;
 import dev.secperm.workload.Workload;
 import java.util.ArrayList;
@@ -51,7 +51,7 @@ record Trial(WorkloadReport after, List<Finding> obstacles, boolean cured, List<
     }
 
     static WorkloadReport explain(Engine engine, Resource workload) {
-        return engine.explain(Objects.requireNonNull(Workload.of(workload)), Sightings.NONE);
+        return engine.explain(Objects.requireNonNull(Workload.of(workload)), Observations.NONE);
     }
 
     /** Two containers of one image have one user, even if nobody knows which. */

@@ -41,7 +41,7 @@ public record HelmTemplates(Plan plan, String valuesKey, String renderedAs, Stri
                 .append(valuesKey)
                 .append("\" | default dict }}\n{{- if $rbac.create }}\n");
         for (Plan.Addition addition : plan.additions()) {
-            Need need = addition.uses();
+            RequiredPolicy need = addition.uses();
             String policy = need == null ? "" : "$policies." + need.name();
             String yaml = literal(YamlWriter.block(templated(addition)))
                     .replaceAll("'" + RELEASE + "([^'\\n]*)'", "{{ print .Release.Name `$1` | quote }}")

@@ -13,5 +13,5 @@ import org.jspecify.annotations.Nullable;
  */
 public record Plan(List<Addition> additions, List<Map.Entry<Resource, Mapping>> changes, List<String> notes) {
     /** A new object. {@code uses} is the need whose policy it grants, and null for an account or a copied binding. */
-    public record Addition(Resource object, @Nullable Need uses) {}
+    public record Addition(Resource object, @Nullable RequiredPolicy uses) {}
 }

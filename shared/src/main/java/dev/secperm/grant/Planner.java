@@ -1,7 +1,7 @@
 package dev.secperm.grant;
 
-import dev.secperm.admission.constraints.Sccs;
-import dev.secperm.admission.constraints.Width;
+import dev.secperm.admission.scc.Permissiveness;
+import dev.secperm.admission.scc.Sccs;
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
@@ -9,11 +9,11 @@ import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Resource;
+import dev.secperm.rbac.EffectiveRights;
 import dev.secperm.rbac.Grant;
 import dev.secperm.rbac.Permission;
 import dev.secperm.rbac.Rbac;
 import dev.secperm.rbac.RuleSets;
-import dev.secperm.rbac.Standing;
 import dev.secperm.rbac.User;
 import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Snapshot;
@@ -58,8 +58,8 @@ public final class Planner {
     }
 
     /** Only objects among the {@code input} are changed. */
-    public Plan plan(List<Map.Entry<Workload, Need>> needs, List<Resource> input) {
-        Map<ObjectRef, List<Map.Entry<Workload, Need>>> byAccount = needs.stream()
+    public Plan plan(List<Map.Entry<Workload, RequiredPolicy>> needs, List<Resource> input) {
+        Map<ObjectRef, List<Map.Entry<Workload, RequiredPolicy>>> byAccount = needs.stream()
                 .collect(Collectors.groupingBy(
                         entry -> origin(entry.getKey(), entry.getValue()),
                         () -> new TreeMap<>(Comparator.comparing(ObjectRef::toString)),
@@ -75,15 +75,15 @@ public final class Planner {
                 List.copyOf(notes));
     }
 
-    private void split(ObjectRef account, List<Map.Entry<Workload, Need>> members, List<Resource> input) {
-        List<Need> needs = members.stream()
+    private void split(ObjectRef account, List<Map.Entry<Workload, RequiredPolicy>> members, List<Resource> input) {
+        List<RequiredPolicy> needs = members.stream()
                 .map(Map.Entry::getValue)
                 .distinct()
-                .sorted(Comparator.comparingInt(Need::width).thenComparing(Need::name))
+                .sorted(Comparator.comparingInt(RequiredPolicy::width).thenComparing(RequiredPolicy::name))
                 .toList();
-        for (Need need : needs) {
+        for (RequiredPolicy need : needs) {
             boolean keeps = need.equals(needs.get(0))
-                    && !(account.name().equals("default") && need.width() >= Width.HOST_ACCESS);
+                    && !(account.name().equals("default") && need.width() >= Permissiveness.HOST_ACCESS);
             String name = keeps ? account.name() : cloneOf(account, need, input);
             if (!ACCOUNT_NAME.matcher(name).matches()) {
                 notes.add("no cluster accepts an account named " + name
@@ -110,7 +110,7 @@ public final class Planner {
     }
 
     /** A workload on a clone counts with its original, so that a second run gives the same plan. */
-    private ObjectRef origin(Workload workload, Need need) {
+    private ObjectRef origin(Workload workload, RequiredPolicy need) {
         String name = Pods.account(workload.pod());
         Resource account = find(Kind.SERVICE_ACCOUNT, workload.namespace(), name);
         String origin = account == null
@@ -122,7 +122,7 @@ public final class Planner {
         return new ObjectRef(Kind.SERVICE_ACCOUNT.title(), workload.namespace(), known ? origin : name);
     }
 
-    private String cloneOf(ObjectRef account, Need need, List<Resource> input) {
+    private String cloneOf(ObjectRef account, RequiredPolicy need, List<Resource> input) {
         Resource original = find(Kind.SERVICE_ACCOUNT, account.namespace(), account.name());
         Mapping body = original == null ? Mapping.EMPTY : original.body();
         Mapping annotations = Pods.annotations(body)
@@ -160,7 +160,7 @@ public final class Planner {
     }
 
     /** The clone is bound to the same roles. A binding that only grants its policy moves to it, or the original would keep that. */
-    private void carryOver(Grant grant, String clone, Need need, List<Resource> input) {
+    private void carryOver(Grant grant, String clone, RequiredPolicy need, List<Resource> input) {
         Resource binding = grant.binding().resource();
         String namespace = Objects.requireNonNullElse(
                         User.accountNamed(grant.subject().principal()),
@@ -168,7 +168,7 @@ public final class Planner {
                 .namespace();
         boolean grantsPolicy = Stream.of(kind.group(), "extensions")
                 .anyMatch(group -> grant.allows(new Permission("use", group, kind.plural(), policy(need))));
-        boolean onlyPolicies = !Standing.policies(grant).isEmpty()
+        boolean onlyPolicies = !EffectiveRights.policies(grant).isEmpty()
                 && Objects.requireNonNull(grant.rules()).stream()
                         .allMatch(rule -> rule.verbs().equals(List.of("use")));
         if (!onlyPolicies) {
@@ -201,7 +201,7 @@ public final class Planner {
         }
     }
 
-    private void grantUse(String namespace, String account, Need need) {
+    private void grantUse(String namespace, String account, RequiredPolicy need) {
         String role = add(
                 Kind.ROLE,
                 namespace,
@@ -223,7 +223,7 @@ public final class Planner {
     }
 
     /** Returns the name that it got. One that somebody else's object has is never taken over. */
-    private String add(Kind type, String namespace, String wanted, @Nullable Need uses, Mapping fields) {
+    private String add(Kind type, String namespace, String wanted, @Nullable RequiredPolicy uses, Mapping fields) {
         String name = Stream.iterate(1, n -> n + 1)
                 .map(n -> n == 1 ? wanted : wanted + "-" + n)
                 .filter(candidate -> {
@@ -238,7 +238,7 @@ public final class Planner {
         return name;
     }
 
-    private String policy(Need need) {
+    private String policy(RequiredPolicy need) {
         return policyOfLevel.getOrDefault(need.name(), need.name());
     }
 

@@ -2,7 +2,7 @@ package dev.secperm.grant;
 
 import dev.secperm.admission.Chain;
 import dev.secperm.admission.Replay;
-import dev.secperm.admission.constraints.Selection;
+import dev.secperm.admission.scc.PolicySelection;
 import dev.secperm.manifest.Kind;
 import dev.secperm.rbac.Grant;
 import dev.secperm.rbac.Permission;
@@ -20,7 +20,8 @@ import java.util.stream.Stream;
 
 /** Finds the workloads that can use a wider SCC or PSP than they need, because another on their account needs it. */
 public record SharedAccounts(Chain chain, Replay replay, Rbac rbac) {
-    public record Excess(Workload workload, Need own, Workload other, Need wider, Kind kind, Grant grant) {}
+    public record Excess(
+            Workload workload, RequiredPolicy own, Workload other, RequiredPolicy wider, Kind kind, Grant grant) {}
 
     public List<Excess> among(List<Workload> workloads) {
         List<Excess> found = new ArrayList<>();
@@ -30,10 +31,10 @@ public record SharedAccounts(Chain chain, Replay replay, Rbac rbac) {
                         LinkedHashMap::new,
                         Collectors.toList()))
                 .forEach((account, members) -> {
-                    for (Selection policies : members.size() < 2
-                            ? List.<Selection>of()
+                    for (PolicySelection policies : members.size() < 2
+                            ? List.<PolicySelection>of()
                             : chain.selections(replay.unjudgedPod(members.get(0)))) {
-                        List<Map.Entry<Workload, Need>> needs = needs(policies, members);
+                        List<Map.Entry<Workload, RequiredPolicy>> needs = needs(policies, members);
                         needs.stream()
                                 .max(Comparator.comparingInt(
                                         entry -> entry.getValue().width()))
@@ -43,9 +44,9 @@ public record SharedAccounts(Chain chain, Replay replay, Rbac rbac) {
         return found;
     }
 
-    public List<Map.Entry<Workload, Need>> needs(Selection policies, List<Workload> workloads) {
+    public List<Map.Entry<Workload, RequiredPolicy>> needs(PolicySelection policies, List<Workload> workloads) {
         return workloads.stream()
-                .flatMap(workload -> Stream.ofNullable(Need.among(policies, workload, replay))
+                .flatMap(workload -> Stream.ofNullable(RequiredPolicy.among(policies, workload, replay))
                         .map(need -> Map.entry(workload, need)))
                 .toList();
     }
@@ -53,10 +54,10 @@ public record SharedAccounts(Chain chain, Replay replay, Rbac rbac) {
     private void add(
             Kind kind,
             User account,
-            Map.Entry<Workload, Need> widest,
-            List<Map.Entry<Workload, Need>> needs,
+            Map.Entry<Workload, RequiredPolicy> widest,
+            List<Map.Entry<Workload, RequiredPolicy>> needs,
             List<Excess> found) {
-        Need wider = widest.getValue();
+        RequiredPolicy wider = widest.getValue();
         rbac.grants(account, widest.getKey().namespace()).stream()
                 .filter(grant -> !grant.subject().group()
                         && Stream.of(kind.group(), "extensions")

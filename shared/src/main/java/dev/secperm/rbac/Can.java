@@ -16,45 +16,45 @@ import org.jspecify.annotations.Nullable;
  * @param server what an access review said; null if none was made
  */
 public record Can(
-        Standing standing,
+        EffectiveRights rights,
         Permission wanted,
         List<Grant> paths,
         List<String> misses,
         @Nullable Boolean server) {
     private static final int MOST_MISSES = 5;
 
-    public static Can of(Standing standing, Permission wanted) {
+    public static Can of(EffectiveRights rights, Permission wanted) {
         Kind kind = Kind.named(wanted.resource().replaceFirst("/.*", ""));
         boolean clusterWide = kind != null
                 && !kind.namespaced()
                 && kind.group().equals(wanted.group())
-                && !(kind == Kind.NAMESPACE && wanted.name().equals(standing.namespace()));
-        Map<Boolean, List<Grant>> counts = standing.grants().stream()
+                && !(kind == Kind.NAMESPACE && wanted.name().equals(rights.namespace()));
+        Map<Boolean, List<Grant>> counts = rights.grants().stream()
                 .filter(grant -> grant.allows(wanted))
                 .collect(Collectors.partitioningBy(grant ->
                         !clusterWide || grant.binding().ref().namespace().isEmpty()));
         List<Grant> paths = Objects.requireNonNull(counts.get(true));
         if (!paths.isEmpty()) {
-            return new Can(standing, wanted, paths, List.of(), null);
+            return new Can(rights, wanted, paths, List.of(), null);
         }
         Stream<String> scoped = Objects.requireNonNull(counts.get(false)).stream()
                 .map(grant ->
                         grant.describe() + " has it, but only a ClusterRoleBinding grants a cluster-scoped resource");
-        Stream<String> elsewhere = standing.elsewhere().stream()
+        Stream<String> elsewhere = rights.elsewhere().stream()
                 .filter(grant -> grant.allows(wanted))
                 .map(grant -> grant.describe() + " allows it in namespace "
                         + grant.binding().ref().namespace() + " only");
-        Stream<String> nearby = standing.grants().stream()
+        Stream<String> nearby = rights.grants().stream()
                 .filter(grant -> grant.rules() != null)
                 .flatMap(grant -> RuleSets.atoms(Objects.requireNonNull(grant.rules())).stream()
                         .map(held -> miss(held, wanted))
                         .filter(Objects::nonNull)
                         .map(miss -> grant.describe() + " allows it " + miss));
-        Stream<String> unresolved = standing.grants().stream()
+        Stream<String> unresolved = rights.grants().stream()
                 .filter(grant -> grant.rules() == null)
                 .map(grant -> grant.describe() + " might allow it, but that role is not known");
         return new Can(
-                standing,
+                rights,
                 wanted,
                 paths,
                 Stream.of(
@@ -78,9 +78,9 @@ public record Can(
             return server;
         }
         // Every cluster has many more system roles than secperm lists.
-        boolean gaps = !standing.withheld().isEmpty()
+        boolean gaps = !rights.withheld().isEmpty()
                 || Lists.any(
-                        standing.grants(),
+                        rights.grants(),
                         grant -> grant.rules() == null
                                 && grant.binding().role().name().startsWith("system:"));
         return (byRbac() || !gaps) ? Boolean.valueOf(byRbac()) : null;
@@ -99,7 +99,7 @@ public record Can(
     }
 
     public boolean byRbac() {
-        return !paths.isEmpty() || standing.user().superuser();
+        return !paths.isEmpty() || rights.user().superuser();
     }
 
     /** The namespace that an access review must name. */
@@ -107,13 +107,11 @@ public record Can(
         Kind kind = Kind.named(wanted.resource().replaceFirst("/.*", ""));
         return wanted.url()
                 ? ""
-                : kind == null || kind.namespaced()
-                        ? standing.namespace()
-                        : kind == Kind.NAMESPACE ? wanted.name() : "";
+                : kind == null || kind.namespaced() ? rights.namespace() : kind == Kind.NAMESPACE ? wanted.name() : "";
     }
 
     public Can withServer(@Nullable Boolean answer) {
-        return new Can(standing, wanted, paths, misses, answer);
+        return new Can(rights, wanted, paths, misses, answer);
     }
 
     /** Null unless the two differ in exactly one of group, subresource and name. */

@@ -7,16 +7,16 @@ import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.rbac.Can;
+import dev.secperm.rbac.EffectiveRights;
 import dev.secperm.rbac.Grant;
 import dev.secperm.rbac.PolicyRule;
 import dev.secperm.rbac.RuleSets;
-import dev.secperm.rbac.Standing;
 import dev.secperm.workload.Pods;
 import dev.secperm.workload.Workload;
 import java.util.List;
 
 /** The part of a report that is about RBAC: accounts, answers to {@code --can}, and the verdicts on an apply. */
-public record Bindings(List<Standing> accounts, List<Can> answers, List<Apply.Outcome> applies) {
+public record Bindings(List<EffectiveRights> accounts, List<Can> answers, List<Apply.Outcome> applies) {
     public static final Bindings NONE = new Bindings(List.of(), List.of(), List.of());
 
     public static ObjectRef accountOf(Workload workload) {
@@ -58,9 +58,9 @@ public record Bindings(List<Standing> accounts, List<Can> answers, List<Apply.Ou
                         answers.stream()
                                 .map(can -> Nodes.mapping(
                                         "object",
-                                        can.standing().who(),
+                                        can.rights().who(),
                                         "namespace",
-                                        can.standing().namespace(),
+                                        can.rights().namespace(),
                                         "permission",
                                         can.wanted(),
                                         "allowed",
@@ -85,9 +85,9 @@ public record Bindings(List<Standing> accounts, List<Can> answers, List<Apply.Ou
                 "role",
                 grant.binding().role(),
                 "everyAccount",
-                Standing.universal(grant),
+                EffectiveRights.universal(grant),
                 "policies",
-                Standing.policies(grant),
+                EffectiveRights.policies(grant),
                 "rules",
                 Nodes.of(
                         grant.rules() == null

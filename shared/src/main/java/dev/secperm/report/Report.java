@@ -4,8 +4,8 @@ import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Unknown;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
+import dev.secperm.finding.IgnoreAnnotation;
 import dev.secperm.finding.Severity;
-import dev.secperm.finding.Silence;
 import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.Resource;
 import java.util.LinkedHashSet;
@@ -60,7 +60,7 @@ public record Report(
     /** Sets aside the findings of these types, and those that an object's own annotation silences. */
     public Report ignoring(Set<FindingType> types) {
         BiPredicate<Resource, Finding> silenced =
-                (object, finding) -> types.contains(finding.type()) || Silence.covers(object, finding.type());
+                (object, finding) -> types.contains(finding.type()) || IgnoreAnnotation.covers(object, finding.type());
         Stream<Entry> ofWorkloads = workloads.stream()
                 .flatMap(report -> report.findings().stream()
                         .filter(finding -> silenced.test(report.workload().resource(), finding))

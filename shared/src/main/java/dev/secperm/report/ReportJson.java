@@ -71,7 +71,7 @@ public final class ReportJson {
                     text("reason", entry.getValue().reason());
                     flag("mutates", entry.getValue().mutates());
                 });
-        objects("summary", Tally.of(report), tally -> {
+        objects("summary", FindingCount.of(report), tally -> {
             text("id", tally.type().id());
             text("severity", tally.severity().label());
             out.writeNumberField("objects", tally.objects());

@@ -57,7 +57,7 @@ public record WorkloadReport(
     }
 
     /** With the findings of one of its pods. Of two about one thing the pod's counts, since it rests on more. */
-    WorkloadReport withFindingsOf(WorkloadReport pod) {
+    public WorkloadReport withFindingsOf(WorkloadReport pod) {
         Set<String> keys = new HashSet<>(Lists.map(pod.findings, Finding::key));
         List<Finding> all = Stream.concat(
                         pod.findings.stream(), findings.stream().filter(finding -> !keys.contains(finding.key())))

@@ -1,4 +1,4 @@
-/** Runs the whole pipeline, and holds its result. */
+/** The result of a run as data, and its published JSON form. */
 @NullMarked
 package dev.secperm.report;
 

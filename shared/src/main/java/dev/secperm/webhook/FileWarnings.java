@@ -13,8 +13,8 @@ import dev.secperm.files.FileModel;
 import dev.secperm.files.identity.ImageUsers;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
+import dev.secperm.finding.IgnoreAnnotation;
 import dev.secperm.finding.Severity;
-import dev.secperm.finding.Silence;
 import dev.secperm.finding.admission.AdmissionFindings;
 import dev.secperm.finding.rules.Rules;
 import dev.secperm.manifest.BadInputException;
@@ -81,7 +81,7 @@ record FileWarnings(OwnPolicies policies, Snapshot snapshot, Consumer<String> po
         return Lists.filter(
                 Lists.join(AdmissionFindings.of(object, new Admission(pod, List.of(), remarks, List.of())), files),
                 finding -> (finding.severity() != Severity.INFO || finding.type() == FindingType.MODE_WIDENED)
-                        && !Silence.covers(object, finding.type()));
+                        && !IgnoreAnnotation.covers(object, finding.type()));
     }
 
     private static Resource without(Resource object, Set<Pointer> paths) {

@@ -10,6 +10,9 @@ import dev.secperm.admission.request.Remarks;
 import dev.secperm.admission.request.Request;
 import dev.secperm.admission.request.Review;
 import dev.secperm.admission.settling.Proof;
+import dev.secperm.engine.Assumptions;
+import dev.secperm.engine.Engine;
+import dev.secperm.engine.Observations;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.JsonWriter;
 import dev.secperm.manifest.Kind;
@@ -19,11 +22,8 @@ import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Resource;
 import dev.secperm.manifest.Trees;
 import dev.secperm.rbac.User;
-import dev.secperm.report.Assumptions;
-import dev.secperm.report.Engine;
 import dev.secperm.report.ObjectReport;
 import dev.secperm.report.Report;
-import dev.secperm.report.Sightings;
 import dev.secperm.snapshot.Snapshot;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -99,7 +99,7 @@ class SettlingPropertiesTest {
             Snapshot snapshot = new Snapshot();
             Trees.objects(text).forEach(snapshot::add);
 
-            Report report = new Engine(snapshot, Assumptions.NONE).explain(Trees.objects(text), Sightings.NONE);
+            Report report = new Engine(snapshot, Assumptions.NONE).explain(Trees.objects(text), Observations.NONE);
 
             assertThat(report.objects())
                     .hasSize(6)

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.secperm.admission.constraints.Sccs;
 import dev.secperm.admission.gatekeeper.Gatekeeper;
 import dev.secperm.admission.gatekeeper.Mutator;
 import dev.secperm.admission.kubewarden.KubewardenPolicy;
@@ -13,6 +12,7 @@ import dev.secperm.admission.request.IdRules;
 import dev.secperm.admission.request.Remarks;
 import dev.secperm.admission.request.Request;
 import dev.secperm.admission.request.Review;
+import dev.secperm.admission.scc.Sccs;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Kind;

@@ -32,21 +32,21 @@ class ComplaintsTest {
             open /data/write.lock: permission denied                                     | /data/write.lock | DENIED
         """)
     void readsThePathAndTheKind(String line, String path, String kind) {
-        assertThat(Complaints.in("starting\n" + line + "\nbye", "its log"))
+        assertThat(FileErrors.in("starting\n" + line + "\nbye", "its log"))
                 .singleElement()
-                .satisfies(complaint -> {
-                    assertThat(complaint.path()).isEqualTo(path);
+                .satisfies(fileError -> {
+                    assertThat(fileError.path()).isEqualTo(path);
                     assertThat(
-                                    complaint.check() == null
-                                            ? complaint.type().name()
-                                            : complaint.check().rule().id())
+                                    fileError.check() == null
+                                            ? fileError.type().name()
+                                            : fileError.check().rule().id())
                             .isEqualTo(kind);
                 });
     }
 
     @Test
     void noPartOfAUrlPassesForAPath() {
-        assertThat(Complaints.in("""
+        assertThat(FileErrors.in("""
  postgres://app:hunter2@db/shop: permission denied for table orders
  GET /reset/hunter2: permission denied
  request /reset/hunter2 403 permission denied

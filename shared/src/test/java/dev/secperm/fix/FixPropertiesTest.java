@@ -3,6 +3,8 @@ package dev.secperm.fix;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.secperm.engine.Assumptions;
+import dev.secperm.engine.Engine;
 import dev.secperm.files.identity.ImageUsers;
 import dev.secperm.finding.Severity;
 import dev.secperm.fix.source.SourceFile;
@@ -13,8 +15,6 @@ import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Trees;
-import dev.secperm.report.Assumptions;
-import dev.secperm.report.Engine;
 import dev.secperm.snapshot.Snapshot;
 import java.nio.charset.Charset;
 import java.util.List;
@@ -133,10 +133,10 @@ class FixPropertiesTest {
         return COMMENT.matcher(text).results().map(MatchResult::group).toList();
     }
 
-    private static Search search(String text, boolean openshift) {
+    private static FixSearch search(String text, boolean openshift) {
         Snapshot snapshot = new Snapshot();
         Trees.objects(text).forEach(snapshot::add);
-        return new Search(new Engine(snapshot, new Assumptions(ImageUsers.NONE, openshift, null)), null);
+        return new FixSearch(new Engine(snapshot, new Assumptions(ImageUsers.NONE, openshift, null)), null);
     }
 
     private static Repair repair(String text, boolean openshift) {

@@ -4,12 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.secperm.apply.Applier;
 import dev.secperm.apply.Apply;
-import dev.secperm.crash.Complaints;
-import dev.secperm.crash.Testimony;
+import dev.secperm.crash.CrashEvidence;
+import dev.secperm.crash.FileErrors;
+import dev.secperm.engine.Assumptions;
+import dev.secperm.engine.BindingReports;
+import dev.secperm.engine.Engine;
+import dev.secperm.engine.Observations;
 import dev.secperm.evidence.Lists;
 import dev.secperm.files.identity.ImageUsers;
+import dev.secperm.fix.FixSearch;
 import dev.secperm.fix.ProvedHelp;
-import dev.secperm.fix.Search;
 import dev.secperm.manifest.Documents;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
@@ -91,12 +95,12 @@ record Case(String table, Mapping row) {
         if (row.has("log")) {
             engine.hear(
                     subject.ref(),
-                    new Testimony(
+                    new CrashEvidence(
                             row.has("failing") ? resourceOf(row.mapping("failing")) : null,
-                            Map.of("app", Complaints.in(row.text("log"), "its log"))));
+                            Map.of("app", FileErrors.in(row.text("log"), "its log"))));
         }
-        return new ProvedHelp(new Search(engine, row.text("copyImage")), object -> "fix")
-                .addTo(engine.explain(subjects, Sightings.NONE));
+        return new ProvedHelp(new FixSearch(engine, row.text("copyImage")), object -> "fix")
+                .addTo(engine.explain(subjects, Observations.NONE));
     }
 
     private void settle(Snapshot snapshot, String column, Lookup answer) {

@@ -2,6 +2,9 @@ package dev.secperm.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.secperm.engine.Assumptions;
+import dev.secperm.engine.Engine;
+import dev.secperm.engine.Observations;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.access.Access;
 import dev.secperm.files.identity.ImageUsers;
@@ -34,7 +37,7 @@ class RecordedKubeletTest {
         Report report = new Engine(
                         snapshot,
                         new Assumptions(ImageUsers.parse(List.of("lab.local/busybox:latest=0:0")), false, null))
-                .explain(resources, Sightings.NONE);
+                .explain(resources, Observations.NONE);
         assertThat(report.workloads()).hasSize(100);
         for (WorkloadReport workload : report.workloads()) {
             workload.files()

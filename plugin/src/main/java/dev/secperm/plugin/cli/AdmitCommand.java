@@ -60,7 +60,7 @@ final class AdmitCommand implements Action {
 
         @Override
         public String toString() {
-            return Words.of(this);
+            return EnumNames.of(this);
         }
     }
 

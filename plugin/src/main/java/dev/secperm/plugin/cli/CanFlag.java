@@ -7,9 +7,9 @@ import dev.secperm.plugin.host.Failure;
 import dev.secperm.plugin.live.AccessReviews;
 import dev.secperm.rbac.ApiResources;
 import dev.secperm.rbac.Can;
+import dev.secperm.rbac.EffectiveRights;
 import dev.secperm.rbac.Permission;
 import dev.secperm.rbac.Rbac;
-import dev.secperm.rbac.Standing;
 import dev.secperm.rbac.User;
 import dev.secperm.report.Bindings;
 import dev.secperm.report.Report;
@@ -42,8 +42,8 @@ final class CanFlag {
         List<Can> answers = workspace.complete(() -> {
             Rbac rbac = workspace.engine().rbac();
             rbac.lookEverywhere();
-            return standings(report, workspace, input, rbac).stream()
-                    .flatMap(standing -> wanted.stream().map(permission -> Can.of(standing, permission)))
+            return rightsAsked(report, workspace, input, rbac).stream()
+                    .flatMap(rights -> wanted.stream().map(permission -> Can.of(rights, permission)))
                     .toList();
         });
         // The server knows nothing of roles that are only in a file.
@@ -60,18 +60,18 @@ final class CanFlag {
                                 : answers));
     }
 
-    private static List<Standing> standings(Report report, Workspace workspace, InputFlags input, Rbac rbac) {
+    private static List<EffectiveRights> rightsAsked(Report report, Workspace workspace, InputFlags input, Rbac rbac) {
         User actor = input.assumptions().actor();
         if (actor == null
                 && (!report.bindings().accounts().isEmpty() || !report.errors().isEmpty())) {
             return report.bindings().accounts().stream()
-                    .map(account -> Standing.ofAccount(rbac, account.who()))
+                    .map(account -> EffectiveRights.ofAccount(rbac, account.who()))
                     .toList();
         } else if (actor == null && !workspace.hasCluster()) {
             throw Failure.usage("say whom --can is about, with --actor USER, a workload or a service account");
         }
         User user = actor == null ? User.caller(workspace.engine().snapshot()) : actor;
-        return List.of(Standing.of(
+        return List.of(EffectiveRights.of(
                 rbac,
                 Objects.requireNonNullElse(User.accountNamed(user.name()), new ObjectRef("User", "", user.name())),
                 user,

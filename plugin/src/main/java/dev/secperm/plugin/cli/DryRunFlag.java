@@ -11,7 +11,7 @@ final class DryRunFlag {
 
         @Override
         public String toString() {
-            return Words.of(this);
+            return EnumNames.of(this);
         }
     }
 

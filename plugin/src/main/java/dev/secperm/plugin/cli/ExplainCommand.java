@@ -1,9 +1,12 @@
 package dev.secperm.plugin.cli;
 
 import dev.secperm.admission.blame.ServerAnswer;
+import dev.secperm.engine.BindingReports;
+import dev.secperm.engine.Engine;
+import dev.secperm.engine.Observations;
 import dev.secperm.evidence.ShellWords;
+import dev.secperm.fix.FixSearch;
 import dev.secperm.fix.ProvedHelp;
-import dev.secperm.fix.Search;
 import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Position;
@@ -16,10 +19,7 @@ import dev.secperm.plugin.live.DryRuns;
 import dev.secperm.plugin.live.Observer;
 import dev.secperm.plugin.live.Targets;
 import dev.secperm.plugin.live.WorkloadPods;
-import dev.secperm.report.BindingReports;
-import dev.secperm.report.Engine;
 import dev.secperm.report.Report;
-import dev.secperm.report.Sightings;
 import dev.secperm.report.WorkloadReport;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.UnixPaths;
@@ -137,7 +137,7 @@ final class ExplainCommand implements Action {
                         () -> workspace.survey().fold(report, workspace.engine().snapshot()))
                 : report;
         return workspace.complete(
-                () -> new ProvedHelp(new Search(workspace.engine(), null), this::fixCommand).addTo(folded));
+                () -> new ProvedHelp(new FixSearch(workspace.engine(), null), this::fixCommand).addTo(folded));
     }
 
     private ExitCode explainApply(Host host) {
@@ -184,9 +184,9 @@ final class ExplainCommand implements Action {
                 : workspace.subjects();
         if (workspace.hasCluster() && subjects.size() > WARM_UP * 10) {
             // A few objects bring in what all of them share, and so spare the rest several runs.
-            workspace.complete(() -> engine.explain(subjects.subList(0, WARM_UP), Sightings.NONE));
+            workspace.complete(() -> engine.explain(subjects.subList(0, WARM_UP), Observations.NONE));
         }
-        Report predicted = workspace.complete(() -> engine.explain(subjects, Sightings.NONE));
+        Report predicted = workspace.complete(() -> engine.explain(subjects, Observations.NONE));
         if (!observe && !dryRun.server()) {
             return predicted;
         }
@@ -202,7 +202,7 @@ final class ExplainCommand implements Action {
             }
         }
         return workspace
-                .complete(() -> engine.explain(subjects, new Sightings(observer.observations(), answers)))
+                .complete(() -> engine.explain(subjects, new Observations(observer.observations(), answers)))
                 .withUnobserved(observer.unobserved());
     }
 

@@ -1,5 +1,6 @@
 package dev.secperm.plugin.cli;
 
+import dev.secperm.engine.BindingReports;
 import dev.secperm.finding.FindingType;
 import dev.secperm.fix.ApplyFix;
 import dev.secperm.fix.FixJson;
@@ -14,7 +15,6 @@ import dev.secperm.plugin.output.FixText;
 import dev.secperm.plugin.output.ManifestText;
 import dev.secperm.plugin.output.Page;
 import dev.secperm.plugin.output.StructuredReport;
-import dev.secperm.report.BindingReports;
 import dev.secperm.report.Report;
 import dev.secperm.report.ReportJson;
 import java.util.List;
@@ -75,7 +75,7 @@ record FixApplyRun(FixCommand flags, Workspace workspace, Host host) {
 
     private boolean allowed(ApplyFix fix) {
         if (flags.interactive) {
-            return Interview.confirm(host, fix.title());
+            return FixPrompt.confirm(host, fix.title());
         }
         boolean allowed = fix.safe() || flags.unsafe || !(flags.delivers() || flags.printsObjects());
         if (!allowed) {

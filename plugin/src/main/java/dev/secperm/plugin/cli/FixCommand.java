@@ -51,7 +51,7 @@ final class FixCommand implements Action {
 
         @Override
         public String toString() {
-            return Words.of(this);
+            return EnumNames.of(this);
         }
     }
 

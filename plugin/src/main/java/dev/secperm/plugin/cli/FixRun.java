@@ -1,22 +1,23 @@
 package dev.secperm.plugin.cli;
 
+import dev.secperm.engine.Observations;
 import dev.secperm.evidence.Lists;
 import dev.secperm.finding.Finding;
-import dev.secperm.finding.Silence;
+import dev.secperm.finding.IgnoreAnnotation;
 import dev.secperm.fix.BindingRepairs;
 import dev.secperm.fix.Fix;
 import dev.secperm.fix.FixJson;
+import dev.secperm.fix.FixSearch;
 import dev.secperm.fix.MergePatch;
 import dev.secperm.fix.PolicyChange;
 import dev.secperm.fix.ProvedHelp;
 import dev.secperm.fix.Repair;
-import dev.secperm.fix.Search;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.delivery.ClusterPatch;
 import dev.secperm.plugin.delivery.FileReplacement;
-import dev.secperm.plugin.delivery.Manager;
+import dev.secperm.plugin.delivery.Reconciler;
 import dev.secperm.plugin.delivery.Sources;
 import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Host;
@@ -26,7 +27,6 @@ import dev.secperm.plugin.output.Page;
 import dev.secperm.plugin.output.StructuredReport;
 import dev.secperm.report.Report;
 import dev.secperm.report.ReportJson;
-import dev.secperm.report.Sightings;
 import dev.secperm.report.WorkloadReport;
 import dev.secperm.workload.Owners;
 import dev.secperm.workload.Workload;
@@ -43,7 +43,7 @@ final class FixRun {
     private final Workspace workspace;
     private final boolean inCluster;
     private final Host host;
-    private final Search search;
+    private final FixSearch search;
     private final Sources sources;
     private final FixText notes;
 
@@ -52,7 +52,7 @@ final class FixRun {
         this.workspace = workspace;
         this.inCluster = inCluster;
         this.host = host;
-        this.search = new Search(workspace.engine(), flags.copyImage);
+        this.search = new FixSearch(workspace.engine(), flags.copyImage);
         this.sources = new Sources(workspace.files());
         this.notes = new FixText(flags.interactive ? flags.verdict.page(host) : new Page(host.err(), 0, false));
     }
@@ -107,14 +107,14 @@ final class FixRun {
                 .complete(() -> (changed.isEmpty()
                                 ? workspace.engine()
                                 : workspace.engine().with(changed))
-                        .explain(subjects, Sightings.NONE))
+                        .explain(subjects, Observations.NONE))
                 .withEarlierErrors(workspace.errors())
                 .ignoring(flags.verdict.ignored());
     }
 
     private List<Repair> chosen(List<Resource> subjects, Report before, List<Repair> proposed) {
         if (flags.interactive) {
-            return repairs(subjects, before, new Interview(host, notes, sources));
+            return repairs(subjects, before, new FixPrompt(host, notes, sources));
         }
         boolean everything = flags.unsafe || !(flags.delivers() || flags.printsObjects());
         return everything ? proposed : workspace.complete(() -> repairs(subjects, before, Repair.Chooser.FIRST_SAFE));
@@ -123,7 +123,7 @@ final class FixRun {
     private List<Repair> repairs(List<Resource> subjects, Report report, Repair.Chooser chooser) {
         Repair.Chooser informed = alternatives -> {
             Fix first = alternatives.get(0);
-            String reverted = inCluster ? Manager.warning(first.before()) : null;
+            String reverted = inCluster ? Reconciler.warning(first.before()) : null;
             return wanted(first.before(), first.finding())
                     ? chooser.choose(alternatives.stream()
                             .map(fix -> reverted == null ? fix : fix.withRisk(reverted))
@@ -141,7 +141,7 @@ final class FixRun {
     }
 
     private boolean wanted(Resource object, Finding finding) {
-        return !flags.verdict.ignored().contains(finding.type()) && !Silence.covers(object, finding.type());
+        return !flags.verdict.ignored().contains(finding.type()) && !IgnoreAnnotation.covers(object, finding.type());
     }
 
     private void tell(Report before, List<Repair> proposed, List<Repair> chosen) {

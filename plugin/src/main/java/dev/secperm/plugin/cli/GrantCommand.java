@@ -1,13 +1,14 @@
 package dev.secperm.plugin.cli;
 
 import dev.secperm.admission.Replay;
-import dev.secperm.admission.constraints.Sccs;
-import dev.secperm.admission.constraints.Selection;
+import dev.secperm.admission.scc.PolicySelection;
+import dev.secperm.admission.scc.Sccs;
+import dev.secperm.engine.Engine;
 import dev.secperm.files.FileModel;
 import dev.secperm.grant.HelmTemplates;
-import dev.secperm.grant.Need;
 import dev.secperm.grant.Plan;
 import dev.secperm.grant.Planner;
+import dev.secperm.grant.RequiredPolicy;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.plugin.delivery.FileReplacement;
@@ -17,7 +18,6 @@ import dev.secperm.plugin.host.Failure;
 import dev.secperm.plugin.host.Host;
 import dev.secperm.plugin.kubeconfig.ConnectionFlags;
 import dev.secperm.plugin.output.ManifestText;
-import dev.secperm.report.Engine;
 import dev.secperm.snapshot.Snapshot;
 import dev.secperm.workload.Workload;
 import java.util.ArrayList;
@@ -55,7 +55,7 @@ final class GrantCommand implements Action {
 
         @Override
         public String toString() {
-            return Words.of(this);
+            return EnumNames.of(this);
         }
     }
 
@@ -85,7 +85,8 @@ final class GrantCommand implements Action {
     public ExitCode run(Host host) {
         input.requireFiles("grant");
         if (target == null
-                || !Set.of(Need.NONPRIVILEGED.name(), Need.PRIVILEGED.name()).containsAll(policies.keySet())) {
+                || !Set.of(RequiredPolicy.NONPRIVILEGED.name(), RequiredPolicy.PRIVILEGED.name())
+                        .containsAll(policies.keySet())) {
             throw Failure.usage(
                     target == null
                             ? "say --for psp or --for scc"
@@ -116,10 +117,10 @@ final class GrantCommand implements Action {
 
     private Plan plan(List<Workload> workloads, Workspace workspace, Kind kind, Set<ObjectRef> refused) {
         Engine engine = workspace.engine();
-        Map<String, String> names =
-                new HashMap<>(kind == Kind.SCC ? Map.of(Need.NONPRIVILEGED.name(), "restricted-v2") : Map.of());
+        Map<String, String> names = new HashMap<>(
+                kind == Kind.SCC ? Map.of(RequiredPolicy.NONPRIVILEGED.name(), "restricted-v2") : Map.of());
         names.putAll(policies);
-        List<Map.Entry<Workload, Need>> needs = new ArrayList<>();
+        List<Map.Entry<Workload, RequiredPolicy>> needs = new ArrayList<>();
         refused.clear();
         for (Workload workload : workloads) {
             Optional.ofNullable(need(workload, engine, kind, names))
@@ -128,16 +129,17 @@ final class GrantCommand implements Action {
         return new Planner(engine.snapshot(), kind, names).plan(needs, workspace.subjects());
     }
 
-    private @Nullable Need need(Workload workload, Engine engine, Kind kind, Map<String, String> policyOfLevel) {
+    private @Nullable RequiredPolicy need(
+            Workload workload, Engine engine, Kind kind, Map<String, String> policyOfLevel) {
         Replay replay = engine.replay();
-        for (Selection given : engine.chain().selections(replay.unjudgedPod(workload))) {
+        for (PolicySelection given : engine.chain().selections(replay.unjudgedPod(workload))) {
             if (given.kind() == kind) {
                 return helm || !policies.isEmpty()
-                        ? Need.level(given, policyOfLevel, workload, replay)
-                        : Need.among(given, workload, replay);
+                        ? RequiredPolicy.level(given, policyOfLevel, workload, replay)
+                        : RequiredPolicy.among(given, workload, replay);
             }
         }
-        return Need.level(workload);
+        return RequiredPolicy.level(workload);
     }
 
     private List<String> doubts(Workspace workspace, Kind kind) {

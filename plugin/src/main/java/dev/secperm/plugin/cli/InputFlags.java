@@ -1,11 +1,11 @@
 package dev.secperm.plugin.cli;
 
+import dev.secperm.engine.Assumptions;
 import dev.secperm.evidence.Lists;
 import dev.secperm.files.identity.ImageUsers;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.rbac.User;
-import dev.secperm.report.Assumptions;
 import dev.secperm.snapshot.KubernetesVersion;
 import java.util.ArrayList;
 import java.util.Collections;

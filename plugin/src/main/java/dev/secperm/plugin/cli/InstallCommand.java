@@ -58,7 +58,7 @@ final class InstallCommand implements Action {
 
         @Override
         public String toString() {
-            return Words.of(this);
+            return EnumNames.of(this);
         }
     }
 

@@ -23,7 +23,7 @@ final class OutputFlags {
 
         @Override
         public String toString() {
-            return Words.of(this);
+            return EnumNames.of(this);
         }
     }
 

@@ -23,7 +23,7 @@ final class VerdictFlags {
 
         @Override
         public String toString() {
-            return Words.of(this);
+            return EnumNames.of(this);
         }
     }
 
@@ -35,7 +35,7 @@ final class VerdictFlags {
 
         @Override
         public String toString() {
-            return Words.of(this);
+            return EnumNames.of(this);
         }
     }
 

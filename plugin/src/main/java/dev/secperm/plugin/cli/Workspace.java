@@ -1,6 +1,7 @@
 package dev.secperm.plugin.cli;
 
-import dev.secperm.crash.Testimony;
+import dev.secperm.crash.CrashEvidence;
+import dev.secperm.engine.Engine;
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.InputError;
@@ -17,8 +18,7 @@ import dev.secperm.plugin.kubeconfig.Connections;
 import dev.secperm.plugin.live.CrashLogs;
 import dev.secperm.plugin.live.LiveContext;
 import dev.secperm.plugin.live.Targets;
-import dev.secperm.report.Engine;
-import dev.secperm.report.Survey;
+import dev.secperm.report.ReplicaGroups;
 import dev.secperm.snapshot.SavedSnapshot;
 import dev.secperm.snapshot.Snapshot;
 import dev.secperm.workload.Owners;
@@ -38,7 +38,7 @@ final class Workspace implements AutoCloseable {
     private final Host host;
     private final Snapshot snapshot = new Snapshot();
     private final Engine engine;
-    private final Survey survey = new Survey();
+    private final ReplicaGroups survey = new ReplicaGroups();
     private final List<InputError> errors = new ArrayList<>();
     private final @Nullable ApiClient api;
     private final @Nullable LiveContext live;
@@ -99,7 +99,7 @@ final class Workspace implements AutoCloseable {
         return namespace;
     }
 
-    Survey survey() {
+    ReplicaGroups survey() {
         return survey;
     }
 
@@ -151,7 +151,7 @@ final class Workspace implements AutoCloseable {
         List<Resource> fetched = Lists.join(found, survey.representatives());
         fetched.stream().filter(object -> object.kind() != Kind.POD).forEach(snapshot::addBeneath);
         // A pod's complaints also tell what its workload's template needs.
-        Map<ObjectRef, Testimony> heard = CrashLogs.of(api(), fetched);
+        Map<ObjectRef, CrashEvidence> heard = CrashLogs.of(api(), fetched);
         List<Resource> failing = fetched.stream()
                 .filter(object -> heard.containsKey(object.ref()))
                 .toList();

@@ -19,9 +19,9 @@ public final class AccessReviews {
         String[] resource = wanted.resource().split("/", 2);
         Mapping spec = Nodes.mapping(
                 "user",
-                can.standing().user().name(),
+                can.rights().user().name(),
                 "groups",
-                can.standing().user().groups(),
+                can.rights().user().groups(),
                 "nonResourceAttributes",
                 wanted.url() ? Nodes.mapping("verb", wanted.verb(), "path", wanted.resource()) : null,
                 "resourceAttributes",

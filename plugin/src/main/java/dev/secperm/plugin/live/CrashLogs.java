@@ -1,8 +1,8 @@
 package dev.secperm.plugin.live;
 
-import dev.secperm.crash.Complaint;
-import dev.secperm.crash.Complaints;
-import dev.secperm.crash.Testimony;
+import dev.secperm.crash.CrashEvidence;
+import dev.secperm.crash.FileError;
+import dev.secperm.crash.FileErrors;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
@@ -26,9 +26,9 @@ public final class CrashLogs {
     private static final int MOST_WORKLOADS = 5;
 
     /** A pod whose logs are on their way, by container. */
-    private record Hearing(Resource pod, Map<String, CompletableFuture<List<Complaint>>> logs) {
-        Testimony await() {
-            return new Testimony(
+    private record Hearing(Resource pod, Map<String, CompletableFuture<List<FileError>>> logs) {
+        CrashEvidence await() {
+            return new CrashEvidence(
                     pod,
                     logs.entrySet().stream()
                             .collect(Collectors.toMap(
@@ -39,7 +39,7 @@ public final class CrashLogs {
     private CrashLogs() {}
 
     /** By subject. A named workload that is short of ready pods is heard through the newest that fails. */
-    public static Map<ObjectRef, Testimony> of(ApiClient api, List<Resource> subjects) {
+    public static Map<ObjectRef, CrashEvidence> of(ApiClient api, List<Resource> subjects) {
         Map<ObjectRef, Hearing> pending = new HashMap<>();
         for (Resource subject : subjects) {
             List<Resource> pods = subject.kind() == Kind.POD
@@ -85,11 +85,11 @@ public final class CrashLogs {
     private static Stream<Mapping> failing(Resource pod) {
         return Stream.of("initContainerStatuses", "containerStatuses")
                 .flatMap(list -> pod.status().mappings(list).stream())
-                .filter(Complaints::failing);
+                .filter(FileErrors::failing);
     }
 
     /** A container that has ended and not yet been restarted still has its log as the current one. */
-    private static CompletableFuture<List<Complaint>> read(ApiClient api, Resource pod, Mapping status) {
+    private static CompletableFuture<List<FileError>> read(ApiClient api, Resource pod, Mapping status) {
         ApiPath log = ApiPath.of(
                         Query.one(Kind.POD, pod.ref().namespace(), pod.ref().name()))
                 .child("log")
@@ -97,6 +97,6 @@ public final class CrashLogs {
                 .with("previous", String.valueOf(status.mapping("state").has("running")))
                 .with("tailLines", "200")
                 .with("limitBytes", "1048576");
-        return api.text(log).thenApply(text -> Complaints.in(text, "its log"));
+        return api.text(log).thenApply(text -> FileErrors.in(text, "its log"));
     }
 }

@@ -2,9 +2,9 @@ package dev.secperm.plugin.output;
 
 import dev.secperm.evidence.Lists;
 import dev.secperm.rbac.Can;
+import dev.secperm.rbac.EffectiveRights;
 import dev.secperm.rbac.Grant;
 import dev.secperm.rbac.PolicyRule;
-import dev.secperm.rbac.Standing;
 import dev.secperm.report.Report;
 import java.util.List;
 import java.util.Optional;
@@ -22,16 +22,16 @@ record BindingsText(Page page, boolean wide) {
                         || report.workloads().isEmpty()
                         || !account.withheld().isEmpty()
                         || !account.elsewhere().isEmpty()
-                        || !account.grants().stream().allMatch(Standing::universal))
+                        || !account.grants().stream().allMatch(EffectiveRights::universal))
                 .filter(account -> report.bindings().answers().isEmpty())
                 .forEach(this::account);
         report.bindings().answers().forEach(this::answer);
     }
 
-    private void account(Standing account) {
+    private void account(EffectiveRights account) {
         page.gap().text(Page.Ink.STRONG, account.who().display()).end();
         Lists.join(account.grants(), account.elsewhere()).stream()
-                .filter(grant -> wide || !Standing.universal(grant))
+                .filter(grant -> wide || !EffectiveRights.universal(grant))
                 .forEach(this::grant);
         if (!account.withheld().isEmpty()) {
             line(
@@ -43,12 +43,12 @@ record BindingsText(Page page, boolean wide) {
                                     .collect(Collectors.joining(" or ")));
         } else if (!wide) {
             List<Grant> universal =
-                    account.grants().stream().filter(Standing::universal).toList();
+                    account.grants().stream().filter(EffectiveRights::universal).toList();
             line(
                     Page.Ink.FAINT,
                     TextReport.counted(universal.size(), "grant") + " that every account has"
                             + uses(universal.stream()
-                                    .flatMap(grant -> Standing.policies(grant).stream())
+                                    .flatMap(grant -> EffectiveRights.policies(grant).stream())
                                     .toList()));
         }
     }
@@ -61,7 +61,9 @@ record BindingsText(Page page, boolean wide) {
                         + (grant.subject().group()
                                 ? ", through group " + grant.subject().principal()
                                 : "")
-                        + (rules == null ? "; that role is missing or unreadable" : uses(Standing.policies(grant))));
+                        + (rules == null
+                                ? "; that role is missing or unreadable"
+                                : uses(EffectiveRights.policies(grant))));
         if (wide && rules != null) {
             rules.forEach(rule ->
                     page.padTo(6).flow(Page.Ink.FAINT, rule.describe(), 8).end());
@@ -76,7 +78,7 @@ record BindingsText(Page page, boolean wide) {
                         allowed == null ? "unknown" : allowed ? "yes" : "no")
                 .flow(
                         Page.Ink.STRONG,
-                        ": " + can.standing().who().display()
+                        ": " + can.rights().who().display()
                                 + (allowed == null ? " may or may not " : allowed ? " can " : " cannot ") + can.wanted()
                                 + (can.scope().isEmpty() ? "" : " in " + can.scope()),
                         2)
@@ -90,7 +92,7 @@ record BindingsText(Page page, boolean wide) {
                     Page.Ink.FAINT,
                     server == can.byRbac()
                             ? "an access review agrees"
-                            : can.standing().withheld().isEmpty()
+                            : can.rights().withheld().isEmpty()
                                     ? "RBAC says otherwise, so another authorizer decides this"
                                     : "an access review says so");
         }

@@ -11,10 +11,10 @@ import dev.secperm.files.identity.Identity;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.Severity;
 import dev.secperm.manifest.Kind;
+import dev.secperm.report.FindingCount;
 import dev.secperm.report.ObjectReport;
 import dev.secperm.report.Replicas;
 import dev.secperm.report.Report;
-import dev.secperm.report.Tally;
 import dev.secperm.report.WorkloadReport;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -55,14 +55,14 @@ public final class TextReport {
         new AdmissionText(page, wide).printNotEvaluated(report);
         if (report.survey()) {
             page.gap();
-            Tally.of(report).forEach(this::tally);
+            FindingCount.of(report).forEach(this::tally);
         }
         if (!report.workloads().isEmpty() || !report.objects().isEmpty()) {
             page.gap().text(Page.Ink.STRONG, summary(report, unknowns.size())).end();
         }
     }
 
-    private void tally(Tally tally) {
+    private void tally(FindingCount tally) {
         page.text(
                         FindingText.ink(tally.severity()),
                         tally.severity().label() + "[" + tally.type().id() + "]")

@@ -2,9 +2,9 @@ package dev.secperm.admission.blame;
 
 import dev.secperm.admission.Admission;
 import dev.secperm.admission.Replay;
-import dev.secperm.admission.constraints.Selection;
 import dev.secperm.admission.request.Remarks;
 import dev.secperm.admission.request.Request;
+import dev.secperm.admission.scc.PolicySelection;
 import dev.secperm.evidence.Attribution;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
@@ -222,9 +222,9 @@ public record Blame(Snapshot snapshot, Replay replay) {
 
     private static @Nullable ObjectRef recorded(Mapping pod) {
         return Stream.of(Kind.SCC, Kind.PSP)
-                .filter(kind -> Pods.annotations(pod).has(Selection.annotation(kind)))
-                .map(kind ->
-                        new ObjectRef(kind.title(), "", Pods.annotations(pod).text(Selection.annotation(kind), "")))
+                .filter(kind -> Pods.annotations(pod).has(PolicySelection.annotation(kind)))
+                .map(kind -> new ObjectRef(
+                        kind.title(), "", Pods.annotations(pod).text(PolicySelection.annotation(kind), "")))
                 .findFirst()
                 .orElse(null);
     }

@@ -5,6 +5,7 @@ import dev.secperm.admission.request.IdRules;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
+import dev.secperm.webhook.Answer;
 import dev.secperm.workload.Pods;
 
 /** allowed-fsgroups-psp 1.0. When it defaults fsGroup, it throws the rest of the pod's security context away. */

@@ -8,6 +8,7 @@ import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Pointer;
+import dev.secperm.webhook.Answer;
 import dev.secperm.workload.Pods;
 import java.util.function.Function;
 

@@ -95,7 +95,7 @@ public record Mutations(List<Mutation> rules) {
                 return false;
             }
             Mapping changed = rule.apply(review);
-            String harm = OffLimits.reason(review.request().resource(), review.object(), changed);
+            String harm = RolloutGuards.reason(review.request().resource(), review.object(), changed);
             if (harm != null) {
                 review.remarks().warnings().add(rule.ref().display() + " was skipped: " + harm);
                 return false;

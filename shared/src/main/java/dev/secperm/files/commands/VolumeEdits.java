@@ -42,7 +42,7 @@ public final class VolumeEdits {
     private final Identity process;
     private final Environment environment;
     private final Map<String, VolumeState> volumes;
-    private final List<Mishap> mishaps = new ArrayList<>();
+    private final List<FailedCommand> failedCommands = new ArrayList<>();
     private MountTable mounts;
     private boolean umaskChanged;
     private int edits;
@@ -61,7 +61,7 @@ public final class VolumeEdits {
     }
 
     /** The volumes are the very map that was given if the commands change nothing. */
-    public record Result(Map<String, VolumeState> volumes, List<Mishap> mishaps) {}
+    public record Result(Map<String, VolumeState> volumes, List<FailedCommand> failedCommands) {}
 
     public static Result follow(
             Container container,
@@ -81,7 +81,7 @@ public final class VolumeEdits {
             }
             edits.follow(command.origin().main() ? command : command.uncertain());
         }
-        return new Result(edits.edits == 0 ? before : edits.volumes, List.copyOf(edits.mishaps));
+        return new Result(edits.edits == 0 ? before : edits.volumes, List.copyOf(edits.failedCommands));
     }
 
     private void follow(Invocation command) {
@@ -131,7 +131,7 @@ public final class VolumeEdits {
         if (file != null && file.presence() == FileEntry.Presence.PRESENT && changeable(file.mount())) {
             Judgement right = attempt.withoutGuesses().right(file.inode());
             if (right.denied()) {
-                mishaps.add(new Mishap.FailedChange(attempt.command(), file, right));
+                failedCommands.add(new FailedCommand.FailedChange(attempt.command(), file, right));
             }
         }
     }
@@ -139,7 +139,7 @@ public final class VolumeEdits {
     private void copy(Invocation command) {
         FileCopy copy = FileCopy.of(command);
         Optional.ofNullable(copy.danglingLink(command, mounts))
-                .ifPresent(link -> mishaps.add(new Mishap.CopiedLink(command, link)));
+                .ifPresent(link -> failedCommands.add(new FailedCommand.CopiedLink(command, link)));
         String target = copy.operands().size() < 2
                 ? null
                 : command.path(copy.operands().get(copy.operands().size() - 1));

@@ -17,7 +17,11 @@ import org.jspecify.annotations.Nullable;
  * @param conjured whether the subPath was not there, so that the kubelet made a directory for it
  */
 public record Mount(
-        VolumeMount spec, VolumeState volume, @Nullable String subPath, VolumeState.Entry top, boolean conjured) {
+        VolumeMount spec,
+        VolumeState volume,
+        @Nullable String subPath,
+        VolumeState.Entry top,
+        boolean createdByKubelet) {
     public String path() {
         return spec.path();
     }

@@ -41,17 +41,17 @@ final class CommandUses {
             "find",
             "tee");
 
-    private final Scene scene;
+    private final ContainerContext context;
     private final List<FileUse> uses = new ArrayList<>();
 
-    private CommandUses(Scene scene) {
-        this.scene = scene;
+    private CommandUses(ContainerContext context) {
+        this.context = context;
     }
 
-    static List<FileUse> of(Scene scene) {
-        CommandUses finder = new CommandUses(scene);
-        scene.commands().forEach(finder::addCommand);
-        scene.environment().all().forEach(finder::addVariable);
+    static List<FileUse> of(ContainerContext context) {
+        CommandUses finder = new CommandUses(context);
+        context.commands().forEach(finder::addCommand);
+        context.environment().all().forEach(finder::addVariable);
         finder.addEntrypointReads();
         finder.addImageHabits();
         return finder.uses;
@@ -87,7 +87,7 @@ final class CommandUses {
 
     private void add(Invocation command, String word, FileUse.Need need, String verb) {
         String path = command.path(word);
-        FileEntry file = path == null ? null : scene.mounts().resolve(path);
+        FileEntry file = path == null ? null : context.mounts().resolve(path);
         if (path == null
                 || file == null
                 || (need == FileUse.Need.READ
@@ -100,13 +100,13 @@ final class CommandUses {
         // The mode that a script leaves on a file does not tell whether it could write that file. The directory does.
         if (need != FileUse.Need.WRITE || !ownWork(file)) {
             uses.add(use(command, path, need, verb + " " + path));
-        } else if (!ownWork(scene.mounts().top(file.mount()))) {
+        } else if (!ownWork(context.mounts().top(file.mount()))) {
             uses.add(use(command, file.mount().path(), need, verb + " " + path));
         }
     }
 
     private boolean ownWork(FileEntry file) {
-        FileEntry before = scene.atStart().resolve(file.path());
+        FileEntry before = context.atStart().resolve(file.path());
         return file.presence() == FileEntry.Presence.PRESENT
                 && file.predicted() == null
                 && before != null
@@ -121,38 +121,38 @@ final class CommandUses {
             doubts = List.of("the image's entrypoint runs its first argument");
         }
         Identity dropped = origin.viaEntrypoint() && need == FileUse.Need.READ && !Commands.isShell(command)
-                ? scene.dropped()
+                ? context.dropped()
                 : null;
         Cause cause = Cause.written(origin.label() + " " + deed, origin.at())
                 .graded(doubts.isEmpty() ? Evidence.DERIVED : Evidence.SUSPECTED);
-        return new FileUse(path, need, null, dropped == null ? scene.identity() : dropped, doubts, cause);
+        return new FileUse(path, need, null, dropped == null ? context.identity() : dropped, doubts, cause);
     }
 
     private void addVariable(Field<String> variable) {
         String value = variable.value();
         FileEntry file = value.startsWith("/") && !value.contains("$")
-                ? scene.mounts().resolve(UnixPaths.absolute(value))
+                ? context.mounts().resolve(UnixPaths.absolute(value))
                 : null;
         if (file != null && holdsInput(file) && file.presence() != FileEntry.Presence.MISSING) {
             Cause cause = Cause.written(variable.name() + " names " + file.path(), variable.at())
                     .graded(Evidence.DERIVED);
-            uses.add(new FileUse(file.path(), FileUse.Need.READ, null, scene.identity(), List.of(), cause));
+            uses.add(new FileUse(file.path(), FileUse.Need.READ, null, context.identity(), List.of(), cause));
         }
     }
 
     /** Root could read these, but the entrypoint opens them only after it has become another user. */
     private void addEntrypointReads() {
-        KnownImage known = scene.known();
-        Identity dropped = scene.dropped();
+        KnownImage known = context.known();
+        Identity dropped = context.dropped();
         if (known == null || dropped == null) {
             return;
         }
         for (String written : known.entrypoint().reads()) {
-            String pattern = scene.expand(written);
-            for (FileEntry file : scene.files()) {
+            String pattern = context.expand(written);
+            for (FileEntry file : context.files()) {
                 if (pattern != null && Glob.matches(pattern, file.path()) && holdsInput(file)) {
                     Cause cause = Cause.derived("the entrypoint of "
-                            + scene.container().image() + " reads " + written + " to set up a new database");
+                            + context.container().image() + " reads " + written + " to set up a new database");
                     uses.add(new FileUse(file.path(), FileUse.Need.READ, null, dropped, List.of(), cause));
                 }
             }
@@ -160,16 +160,16 @@ final class CommandUses {
     }
 
     private void addImageHabits() {
-        KnownImage known = scene.known();
-        if (known == null || !scene.commands().get(0).executable().isEmpty()) {
+        KnownImage known = context.known();
+        if (known == null || !context.commands().get(0).executable().isEmpty()) {
             return;
         }
-        for (String path : scene.dataDirectories()) {
-            Mount mount = scene.mounts().mountOf(path);
+        for (String path : context.dataDirectories()) {
+            Mount mount = context.mounts().mountOf(path);
             // An entrypoint that starts as root hands the directory to its user, which only a read-only mount prevents.
-            if (mount != null && (mount.readOnly() || scene.dropped() == null)) {
-                Cause cause = Cause.derived("image " + scene.container().image() + " keeps its data in " + path);
-                uses.add(new FileUse(path, FileUse.Need.WRITE, null, scene.identity(), List.of(), cause));
+            if (mount != null && (mount.readOnly() || context.dropped() == null)) {
+                Cause cause = Cause.derived("image " + context.container().image() + " keeps its data in " + path);
+                uses.add(new FileUse(path, FileUse.Need.WRITE, null, context.identity(), List.of(), cause));
             }
         }
     }

@@ -12,7 +12,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the mounted files that a locator points to. */
-record FileFinder(Scene scene, Settings settings) {
+record FileFinder(ContainerContext context, Settings settings) {
     private static final Settings.Mention UNTOLD = new Settings.Mention("", "", null);
 
     /** The {@code doubts} are what must be true for the file to be the one that is meant. */
@@ -25,7 +25,7 @@ record FileFinder(Scene scene, Settings settings) {
         for (Settings.Mention mention : mentions) {
             // To ssh and sshd, %u is the name of whoever logs in.
             String value = mention.value().endsWith("/%u") ? mention.value().replace("/%u", "/*") : mention.value();
-            String path = value.startsWith("~/") ? scene.expand(value) : value;
+            String path = value.startsWith("~/") ? context.expand(value) : value;
             if (path == null || !(path.startsWith("/") || path.startsWith("*")) || holdsPlaceholder(path)) {
                 continue;
             }
@@ -52,13 +52,13 @@ record FileFinder(Scene scene, Settings settings) {
         if (last < 0) {
             return false;
         }
-        FileEntry file = scene.mounts().resolve(path);
+        FileEntry file = context.mounts().resolve(path);
         return file == null || last >= file.mount().path().length();
     }
 
     private void addUsualPlaces(Locator locator, boolean mayNotExistYet, List<Located> found) {
         for (String usual : locator.paths()) {
-            String pattern = scene.expand(usual);
+            String pattern = context.expand(usual);
             if (pattern != null) {
                 addMatches(pattern, UNTOLD, mayNotExistYet, found);
             }
@@ -66,7 +66,7 @@ record FileFinder(Scene scene, Settings settings) {
         if (locator.names().isEmpty()) {
             return;
         }
-        for (FileEntry file : scene.files()) {
+        for (FileEntry file : context.files()) {
             Projection projection = file.projection();
             String key =
                     projection == null || projection.key() == null ? UnixPaths.name(file.path()) : projection.key();
@@ -81,7 +81,7 @@ record FileFinder(Scene scene, Settings settings) {
         int star = pattern.indexOf('*');
         boolean exact = star < 0;
         if (star != 0) {
-            FileEntry file = scene.mounts().resolve(pattern);
+            FileEntry file = context.mounts().resolve(pattern);
             if (file != null && exact && (evenIfUnlisted || file.presence() == FileEntry.Presence.PRESENT)) {
                 found.add(new Located(file, mention.where(), mention.at(), mention.doubts()));
             } else if (file != null
@@ -97,7 +97,7 @@ record FileFinder(Scene scene, Settings settings) {
             }
         }
         if (!exact) {
-            for (FileEntry file : scene.files()) {
+            for (FileEntry file : context.files()) {
                 if (Glob.matches(pattern, file.path()) && file.presence() == FileEntry.Presence.PRESENT) {
                     found.add(new Located(file, mention.where(), mention.at(), mention.doubts()));
                 }

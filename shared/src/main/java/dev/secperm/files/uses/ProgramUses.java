@@ -25,22 +25,22 @@ final class ProgramUses {
     /** A container that runs only these runs no program that a file could hint at. */
     private static final Set<String> FILE_TOOLS = Set.of("sh", "bash", "cp", "install", "chmod", "chown", "mkdir", "[");
 
-    private final Scene scene;
+    private final ContainerContext context;
     private final List<FileUse> uses = new ArrayList<>();
     private final Set<String> claimed = new HashSet<>();
 
-    private ProgramUses(Scene scene) {
-        this.scene = scene;
+    private ProgramUses(ContainerContext context) {
+        this.context = context;
     }
 
-    static List<FileUse> of(Scene scene) {
-        ProgramUses finder = new ProgramUses(scene);
-        List<Sighting> seen = Sighting.all(scene);
+    static List<FileUse> of(ContainerContext context) {
+        ProgramUses finder = new ProgramUses(context);
+        List<DetectedProgram> seen = DetectedProgram.all(context);
         seen.forEach(finder::addSeen);
-        FileFinder files = new FileFinder(scene, new Settings(scene, scene.commands()));
-        if (!onlyCopies(scene)) {
+        FileFinder files = new FileFinder(context, new Settings(context, context.commands()));
+        if (!onlyCopies(context)) {
             for (Program program : Program.ALL) {
-                if (!Lists.any(seen, sighting -> sighting.program() == program)) {
+                if (!Lists.any(seen, detected -> detected.program() == program)) {
                     finder.addUnseen(program, files);
                 }
             }
@@ -48,14 +48,14 @@ final class ProgramUses {
         return finder.uses;
     }
 
-    private static boolean onlyCopies(Scene scene) {
-        List<String> names = Lists.map(scene.commands(), Invocation::name);
+    private static boolean onlyCopies(ContainerContext context) {
+        List<String> names = Lists.map(context.commands(), Invocation::name);
         return FILE_TOOLS.containsAll(names) && (names.contains("cp") || names.contains("install"));
     }
 
-    private void addSeen(Sighting sighting) {
-        Program program = sighting.program();
-        FileFinder files = new FileFinder(scene, new Settings(scene, sighting.commands()));
+    private void addSeen(DetectedProgram detected) {
+        Program program = detected.program();
+        FileFinder files = new FileFinder(context, new Settings(context, detected.commands()));
         for (FileFinder.Located config : files.find(program.config(), false)) {
             Projection projection = config.file().projection();
             Field<String> content = projection == null ? null : projection.content();
@@ -63,12 +63,12 @@ final class ProgramUses {
                 files.settings().addConfigFile(config.file().path(), content);
             }
         }
-        boolean viaEntrypoint = sighting.commands().stream()
+        boolean viaEntrypoint = detected.commands().stream()
                 .allMatch(command ->
                         command.origin().viaEntrypoint() || !command.origin().main());
         for (FileRule rule : program.files()) {
             for (FileFinder.Located located : files.find(rule.locator(), rule.is(FileRule.Trait.CREATES))) {
-                add(program, rule, located, files.settings(), sighting.doubts(), viaEntrypoint);
+                add(program, rule, located, files.settings(), detected.doubts(), viaEntrypoint);
                 claimed.add(located.file().path());
             }
         }
@@ -121,12 +121,12 @@ final class ProgramUses {
                         && use.check().rule() == rule);
         boolean wrongType = !rule.is(FileRule.Trait.DIRECTORY)
                 && file.stat().directory()
-                && !file.mount().conjured()
+                && !file.mount().createdByKubelet()
                 && !(file.mountPoint() && file.mount().namedLikeItsFile());
         if (ruleDoubts == null || duplicate || wrongType) {
             return;
         }
-        Identity dropped = viaEntrypoint ? scene.dropped() : null;
+        Identity dropped = viaEntrypoint ? context.dropped() : null;
         List<String> doubts = Lists.join(Lists.join(programDoubts, located.doubts()), ruleDoubts);
         String text = located.where().isEmpty()
                 ? program.name() + " looks for its " + rule.role() + " at " + file.path()
@@ -135,7 +135,7 @@ final class ProgramUses {
                 file.path(),
                 rule.is(FileRule.Trait.WRITES) ? FileUse.Need.WRITE : FileUse.Need.READ,
                 check(program, rule, file, viaEntrypoint),
-                dropped == null ? scene.identity() : dropped,
+                dropped == null ? context.identity() : dropped,
                 doubts,
                 Cause.written(text, located.at()).graded(doubts.isEmpty() ? Evidence.DERIVED : Evidence.SUSPECTED)));
     }
@@ -144,15 +144,15 @@ final class ProgramUses {
         if (!viaEntrypoint || file.mount().readOnly()) {
             return new FileUse.Check(program, rule, false, false);
         }
-        KnownImage known = scene.known();
+        KnownImage known = context.known();
         boolean chowned = known != null
-                && scene.dropped() != null
-                && scene.covers(known.entrypoint().chowns(), file.path());
+                && context.dropped() != null
+                && context.covers(known.entrypoint().chowns(), file.path());
         // Nearly every image of a database sets its data directory's mode at start, so an unfamiliar one is trusted to.
         boolean chmodded = file.mount().backing().nature() != Backing.Nature.FIXED
                 && (known == null
                         ? rule.is(FileRule.Trait.DIRECTORY) && rule.is(FileRule.Trait.WRITES)
-                        : scene.names(known.entrypoint().chmods(), file.path()));
+                        : context.names(known.entrypoint().chmods(), file.path()));
         return new FileUse.Check(program, rule, chowned, chmodded);
     }
 
@@ -164,8 +164,8 @@ final class ProgramUses {
         List<String> doubts = new ArrayList<>();
         String since = scope.since();
         if (since != null) {
-            Truth recent = program.images().contains(scene.image().lastSegment())
-                    ? scene.image().atLeast(since)
+            Truth recent = program.images().contains(context.image().lastSegment())
+                    ? context.image().atLeast(since)
                     : Truth.UNKNOWN;
             if (recent == Truth.NO) {
                 return null;

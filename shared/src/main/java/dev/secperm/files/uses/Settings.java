@@ -33,26 +33,26 @@ final class Settings {
             String where,
             @Nullable Provenance at) {}
 
-    private final Scene scene;
+    private final ContainerContext context;
     private final List<Line> lines = new ArrayList<>();
     private final List<Text> texts = new ArrayList<>();
     private final List<Text> configLines = new ArrayList<>();
 
-    Settings(Scene scene, List<Invocation> commands) {
-        this.scene = scene;
+    Settings(ContainerContext context, List<Invocation> commands) {
+        this.context = context;
         for (Invocation command : commands) {
             Invocation.Origin origin = command.origin();
             lines.add(new Line(command.arguments(), command, origin.label(), origin.at()));
             command.arguments().forEach(word -> texts.add(new Text(word, origin.label(), origin.at())));
         }
-        for (Field<String> variable : scene.environment().all()) {
+        for (Field<String> variable : context.environment().all()) {
             if (maySet(variable.value())) {
                 texts.add(new Text(variable.value(), variable.name(), variable.at()));
             }
             if (holdsOptions(variable.name())) {
                 lines.add(new Line(
                         List.of(variable.value().strip().split("\\s+")),
-                        scene.commands().get(0),
+                        context.commands().get(0),
                         variable.name(),
                         variable.at()));
             }
@@ -78,13 +78,13 @@ final class Settings {
         }
         if (!locator.env().isEmpty()) {
             for (Field<String> variable :
-                    Lists.filter(scene.environment().all(), any -> Glob.any(locator.env(), any.name()))) {
+                    Lists.filter(context.environment().all(), any -> Glob.any(locator.env(), any.name()))) {
                 String where = variable.at() == null ? "the image's " + variable.name() : variable.name();
                 found.add(new Mention(
                         variable.value(),
                         where,
                         variable.at(),
-                        scene.environment().doubts(variable)));
+                        context.environment().doubts(variable)));
             }
         }
         for (Pattern pattern : locator.patterns()) {
@@ -111,10 +111,10 @@ final class Settings {
         }
         String[] parts = condition.split("=", 2);
         if (parts.length == 1) {
-            return scene.environment().has(condition)
+            return context.environment().has(condition)
                     || configLines.stream().anyMatch(line -> line.text().strip().startsWith(condition + " "));
         }
-        return parts[1].equalsIgnoreCase(scene.environment().value(parts[0]))
+        return parts[1].equalsIgnoreCase(context.environment().value(parts[0]))
                 || values(parts[0]).stream().anyMatch(mention -> mention.value().equalsIgnoreCase(parts[1]));
     }
 

@@ -11,14 +11,14 @@ import java.util.Set;
 public final class Uses {
     private Uses() {}
 
-    public static List<FileUse> of(Scene scene) {
-        boolean onlyToken = !Lists.any(scene.container().mounts(), mount -> mount.node() != Mapping.EMPTY);
+    public static List<FileUse> of(ContainerContext context) {
+        boolean onlyToken = !Lists.any(context.container().mounts(), mount -> mount.node() != Mapping.EMPTY);
         if (onlyToken) {
-            return CommandUses.of(scene);
+            return CommandUses.of(context);
         }
-        List<FileUse> uses = new ArrayList<>(ProgramUses.of(scene));
+        List<FileUse> uses = new ArrayList<>(ProgramUses.of(context));
         Set<String> explained = new HashSet<>(Lists.map(uses, FileUse::path));
-        for (FileUse use : CommandUses.of(scene)) {
+        for (FileUse use : CommandUses.of(context)) {
             if (use.need() != FileUse.Need.READ || !explained.contains(use.path())) {
                 uses.add(use);
             }

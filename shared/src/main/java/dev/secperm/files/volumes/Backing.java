@@ -17,7 +17,7 @@ public record Backing(
         boolean readOnly,
         FsGroupHandling fsGroup,
         @Nullable Field<Long> addedGroup,
-        List<Absence> absences,
+        List<MissingSource> missingSources,
         List<Unknown> unknowns) {
 
     public enum Nature {

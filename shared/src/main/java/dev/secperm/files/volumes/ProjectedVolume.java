@@ -36,7 +36,7 @@ final class ProjectedVolume {
     private final Snapshot snapshot;
     private final ProjectedFiles files;
     private final SortedMap<String, VolumeState.Entry> entries = new TreeMap<>();
-    private final List<Absence> absences = new ArrayList<>();
+    private final List<MissingSource> missingSources = new ArrayList<>();
     private final List<Unknown> unknowns = new ArrayList<>();
     private VolumeState.@Nullable Entry unnamed;
 
@@ -59,8 +59,8 @@ final class ProjectedVolume {
         if (volume.name().startsWith(ServiceAccountToken.VOLUME)) {
             label = "service account token";
         }
-        Backing backing =
-                new Backing(Backing.Nature.PROJECTED, label, true, FsGroupHandling.ALWAYS, null, absences, unknowns);
+        Backing backing = new Backing(
+                Backing.Nature.PROJECTED, label, true, FsGroupHandling.ALWAYS, null, missingSources, unknowns);
         return new VolumeState(volume, backing, files.root(), entries, unnamed, null);
     }
 
@@ -99,9 +99,9 @@ final class ProjectedVolume {
             addKeys(object, items, optional);
             return name.value();
         }
-        Absence absence = published || optional ? null : Absence.ofObject(snapshot, query, name);
+        MissingSource absence = published || optional ? null : MissingSource.ofObject(snapshot, query, name);
         if (absence != null) {
-            absences.add(absence);
+            missingSources.add(absence);
         }
         if (optional && lookup instanceof Lookup.Absent) {
             return name.value();
@@ -135,7 +135,8 @@ final class ProjectedVolume {
                 add(path(item, "path"), files.file(item, key.value(), content(object, key.value())));
             }
             if (!present && !optional) {
-                absences.add(new Absence(object.ref(), key.value(), key, true, NearMiss.among(keys, key.value())));
+                missingSources.add(
+                        new MissingSource(object.ref(), key.value(), key, true, NearMiss.among(keys, key.value())));
             }
         }
     }

@@ -39,7 +39,7 @@ final class StorageTrail {
     private final Workload workload;
     private final Snapshot snapshot;
     private final List<Cause> steps = new ArrayList<>();
-    private final List<Absence> absences = new ArrayList<>();
+    private final List<MissingSource> missingSources = new ArrayList<>();
     private final List<Unknown> unknowns = new ArrayList<>();
     private boolean readOnly;
     private @Nullable Field<Long> addedGroup;
@@ -106,7 +106,10 @@ final class StorageTrail {
                 ? Backing.Nature.PROVIDED
                 : storage.nature();
         return VolumeState.of(
-                volume, new Backing(nature, label, readOnly, handling, addedGroup, absences, unknowns), root, files);
+                volume,
+                new Backing(nature, label, readOnly, handling, addedGroup, missingSources, unknowns),
+                root,
+                files);
     }
 
     private Inode afterPass(Inode inode, FsGroupHandling handling) {
@@ -135,9 +138,9 @@ final class StorageTrail {
         if (claim != null) {
             return claim(claim.body(), name.value());
         }
-        Absence absence = Absence.ofObject(snapshot, query, name);
+        MissingSource absence = MissingSource.ofObject(snapshot, query, name);
         if (absence != null) {
-            absences.add(absence);
+            missingSources.add(absence);
         }
         return lost(query, "its storage");
     }

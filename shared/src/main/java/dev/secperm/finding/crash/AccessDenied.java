@@ -1,7 +1,7 @@
 package dev.secperm.finding.crash;
 
-import dev.secperm.crash.Complaint;
-import dev.secperm.crash.Testimony;
+import dev.secperm.crash.CrashEvidence;
+import dev.secperm.crash.FileError;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.files.ContainerFiles;
@@ -18,18 +18,18 @@ import java.util.List;
 final class AccessDenied {
     private AccessDenied() {}
 
-    static Finding of(ContainerFiles container, Complaint complaint) {
-        FileEntry file = container.mounts().resolve(complaint.path());
-        return file == null ? inImage(container, complaint) : inVolume(container, complaint, file);
+    static Finding of(ContainerFiles container, FileError fileError) {
+        FileEntry file = container.mounts().resolve(fileError.path());
+        return file == null ? inImage(container, fileError) : inVolume(container, fileError, file);
     }
 
-    private static Finding inImage(ContainerFiles container, Complaint complaint) {
-        Finding.Draft draft = draft(container, complaint, "which belongs to the image")
+    private static Finding inImage(ContainerFiles container, FileError fileError) {
+        Finding.Draft draft = draft(container, fileError, "which belongs to the image")
                 .in(container.container())
-                .atPath(complaint.path())
+                .atPath(fileError.path())
                 .at(container.container().node().at())
                 .because(Cause.derived("no volume is mounted there, so the image decides its mode and owner"));
-        boolean locked = container.container().readOnlyRootFilesystem() && complaint.type() == Complaint.Type.READ_ONLY;
+        boolean locked = container.container().readOnlyRootFilesystem() && fileError.type() == FileError.Type.READ_ONLY;
         return (locked
                         ? draft.because(Cause.derived("the container sets readOnlyRootFilesystem"))
                         : draft.because(container.identity().uidCause()))
@@ -39,9 +39,9 @@ final class AccessDenied {
                                 : " Otherwise run as the user that the image was built for, or change the image."));
     }
 
-    private static Finding inVolume(ContainerFiles container, Complaint complaint, FileEntry file) {
+    private static Finding inVolume(ContainerFiles container, FileError fileError, FileEntry file) {
         Backing backing = file.mount().backing();
-        Access access = Testimony.need(complaint, container, file).access();
+        Access access = CrashEvidence.need(fileError, container, file).access();
         FileEntry judged = file.presence() == FileEntry.Presence.PRESENT
                         || access != Access.WRITE
                         || !UnixPaths.parent(file.path()).equals(file.mount().path())
@@ -51,21 +51,21 @@ final class AccessDenied {
                 && backing.nature() != Backing.Nature.SCRATCH
                 && backing.nature() != Backing.Nature.HOST;
         String suspect = stored ? "the storage server or SELinux" : "SELinux or AppArmor";
-        if (complaint.type() == Complaint.Type.ALTER
-                || complaint.check() != null
+        if (fileError.type() == FileError.Type.ALTER
+                || fileError.check() != null
                 || !container.can(access, judged).allowed()) {
-            return draft(container, complaint, "in " + backing.label())
+            return draft(container, fileError, "in " + backing.label())
                     .about(container, file)
                     .because(file.inode().because())
                     .because(container.identity().uidCause())
                     .cure(
-                            complaint.type() == Complaint.Type.ALTER
+                            fileError.type() == FileError.Type.ALTER
                                     ? "only root may change an owner, and only the owner a mode"
                                             + (stored ? "; a storage server may refuse even root." : ".")
                                     : "--observe shows its real mode and owner. If they allow the access, " + suspect
                                             + " refuses it.");
         }
-        return draft(container, complaint, "though the modes allow it; " + suspect + " is the likely cause")
+        return draft(container, fileError, "though the modes allow it; " + suspect + " is the likely cause")
                 .about(container, file)
                 .provided(judged == file ? List.of() : List.of("another user has not left such a file there"))
                 .because(judged.inode().because())
@@ -77,14 +77,14 @@ final class AccessDenied {
                         + "look for a denial in the node's audit log.");
     }
 
-    private static Finding.Draft draft(ContainerFiles container, Complaint complaint, String verdict) {
-        FileUse.Check check = complaint.check();
+    private static Finding.Draft draft(ContainerFiles container, FileError fileError, String verdict) {
+        FileUse.Check check = fileError.check();
         return Finding.of(
                         FindingType.ACCESS_DENIED,
                         (check == null
                                         ? container.identity().display() + " was denied "
                                         : check.program().name() + " refused ")
-                                + complaint.path() + ", " + verdict)
-                .because(complaint.cause());
+                                + fileError.path() + ", " + verdict)
+                .because(fileError.cause());
     }
 }

@@ -1,8 +1,8 @@
 package dev.secperm.finding.crash;
 
-import dev.secperm.crash.Complaint;
-import dev.secperm.crash.Complaints;
-import dev.secperm.crash.Testimony;
+import dev.secperm.crash.CrashEvidence;
+import dev.secperm.crash.FileError;
+import dev.secperm.crash.FileErrors;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.ShellWords;
 import dev.secperm.evidence.Unknown;
@@ -32,18 +32,18 @@ public final class Confirmations {
 
     private Confirmations() {}
 
-    public static List<Finding> addTo(List<Finding> predicted, PodFiles pod, Testimony testimony) {
+    public static List<Finding> addTo(List<Finding> predicted, PodFiles pod, CrashEvidence evidence) {
         List<Finding> findings = new ArrayList<>(predicted);
         for (ContainerFiles container : pod.containers()) {
-            for (Complaint complaint : testimony.of(container.container())) {
+            for (FileError fileError : evidence.of(container.container())) {
                 int index = IntStream.range(0, findings.size())
-                        .filter(i -> predicts(findings.get(i), container, complaint))
+                        .filter(i -> predicts(findings.get(i), container, fileError))
                         .findFirst()
                         .orElse(-1);
                 if (index >= 0) {
-                    findings.set(index, confirmed(findings.get(index), complaint));
-                } else if (!complaint.path().isEmpty()) {
-                    findings.add(AccessDenied.of(container, complaint));
+                    findings.set(index, confirmed(findings.get(index), fileError));
+                } else if (!fileError.path().isEmpty()) {
+                    findings.add(AccessDenied.of(container, fileError));
                 }
             }
         }
@@ -52,48 +52,48 @@ public final class Confirmations {
                 .toList();
     }
 
-    private static boolean predicts(Finding finding, ContainerFiles container, Complaint complaint) {
+    private static boolean predicts(Finding finding, ContainerFiles container, FileError fileError) {
         String path = finding.place().path();
         if (path == null || !container.container().name().equals(finding.place().container())) {
             return false;
         }
-        return complaint.check() == null
-                ? predictsDenial(finding.type(), path, container, complaint)
-                : finding.type() == FindingType.PROGRAM_REFUSES && isItsFile(path, container, complaint);
+        return fileError.check() == null
+                ? predictsDenial(finding.type(), path, container, fileError)
+                : finding.type() == FindingType.PROGRAM_REFUSES && isItsFile(path, container, fileError);
     }
 
-    private static boolean isItsFile(String path, ContainerFiles container, Complaint complaint) {
-        return path.equals(complaint.path())
-                || (complaint.path().isEmpty()
+    private static boolean isItsFile(String path, ContainerFiles container, FileError fileError) {
+        return path.equals(fileError.path())
+                || (fileError.path().isEmpty()
                         && container.uses().stream()
                                 .anyMatch(use -> use.path().equals(path)
                                         && use.check() != null
                                         && use.check().rule()
-                                                == Objects.requireNonNull(complaint.check())
+                                                == Objects.requireNonNull(fileError.check())
                                                         .rule()));
     }
 
     private static boolean predictsDenial(
-            FindingType type, String path, ContainerFiles container, Complaint complaint) {
-        Mount mount = container.mounts().mountOf(complaint.path());
+            FindingType type, String path, ContainerFiles container, FileError fileError) {
+        Mount mount = container.mounts().mountOf(fileError.path());
         boolean inMount = mount != null && mount == container.mounts().mountOf(path);
-        boolean covers = UnixPaths.within(path, complaint.path())
-                || UnixPaths.within(complaint.path(), path)
-                || Glob.matches(path, complaint.path());
+        boolean covers = UnixPaths.within(path, fileError.path())
+                || UnixPaths.within(fileError.path(), path)
+                || Glob.matches(path, fileError.path());
         // A program that sets its directory's mode fails on one that it does not own, before it gets to refuse it.
         if (type == FindingType.PROGRAM_REFUSES) {
-            return complaint.type() == Complaint.Type.ALTER && path.equals(complaint.path());
+            return fileError.type() == FileError.Type.ALTER && path.equals(fileError.path());
         }
         return inMount
                 && covers
                 && DENIALS.contains(type)
                 && (type == FindingType.DIRECTORY_UNWRITABLE
-                        ? complaint.type() != Complaint.Type.READ
-                        : complaint.type() != Complaint.Type.ALTER && complaint.type() != Complaint.Type.READ_ONLY);
+                        ? fileError.type() != FileError.Type.READ
+                        : fileError.type() != FileError.Type.ALTER && fileError.type() != FileError.Type.READ_ONLY);
     }
 
-    private static Finding confirmed(Finding finding, Complaint complaint) {
-        FileUse.Check check = complaint.check();
+    private static Finding confirmed(Finding finding, FileError fileError) {
+        FileUse.Check check = fileError.check();
         Severity severity =
                 check != null && check.rule().is(FileRule.Trait.WARNS_ONLY) ? Severity.WARNING : Severity.ERROR;
         return new Finding(
@@ -103,7 +103,7 @@ public final class Confirmations {
                 finding.headline(),
                 List.of(),
                 finding.demand(),
-                Lists.plus(finding.because(), complaint.cause()).stream()
+                Lists.plus(finding.because(), fileError.cause()).stream()
                         .distinct()
                         .toList(),
                 finding.cure());
@@ -114,7 +114,7 @@ public final class Confirmations {
         return pod.containers().stream()
                 .filter(container -> {
                     Mapping status = pod.statusOf(container);
-                    return Complaints.failing(status)
+                    return FileErrors.failing(status)
                             && (status.mapping("state").has("terminated")
                                     || status.mapping("lastState").has("terminated"))
                             && findings.stream()

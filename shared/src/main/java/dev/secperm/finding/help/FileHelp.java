@@ -11,12 +11,12 @@ import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.volumes.DeclaredMode;
 import dev.secperm.files.volumes.FsGroupPass;
 import dev.secperm.files.volumes.Projection;
-import dev.secperm.finding.Cure;
+import dev.secperm.finding.Advice;
 import dev.secperm.manifest.Field;
 
 /** Advice for a file that the process or its program cannot use, for where no fix is proved. */
 public record FileHelp(PodFiles pod, ContainerFiles container, FileEntry file, Requirement requirement) {
-    public Cure cure(Identity by) {
+    public Advice cure(Identity by) {
         Projection projection = file.projection();
         if (projection == null) {
             return unprojected(by);
@@ -30,27 +30,27 @@ public record FileHelp(PodFiles pod, ContainerFiles container, FileEntry file, R
                             by.credentials(),
                             fsGroup == null ? written : FsGroupPass.READ_ONLY.apply(written, fsGroup.value()))
                     == Truth.YES) {
-                return new Cure(Cure.Change.WRITE_OCTAL, "");
+                return new Advice(Advice.Change.WRITE_OCTAL, "");
             }
         }
         boolean groupWouldDo = fsGroup == null && Access.READ.allows(by.credentials(), file.stat()) != Truth.YES;
-        return new Cure(
-                groupWouldDo ? Cure.Change.SET_FS_GROUP : Cure.Change.OTHER,
+        return new Advice(
+                groupWouldDo ? Advice.Change.SET_FS_GROUP : Advice.Change.OTHER,
                 file.mount().holdsToken() && !projection.token()
                         ? "move the file to a volume of its own: this one also holds a token, which would expire in a copy."
                         : "");
     }
 
-    private Cure unprojected(Identity by) {
+    private Advice unprojected(Identity by) {
         return switch (file.mount().backing().nature()) {
-            case SCRATCH -> Cure.of(forScratch(by));
+            case SCRATCH -> Advice.of(forScratch(by));
             case FIXED ->
-                Cure.of(
+                Advice.of(
                         "chmod has no effect on this share. Ask the storage admin for the mount options uid, file_mode and dir_mode that the program needs, or use a disk.");
             default ->
                 requirement.demands().isEmpty() && requirement.access() != Access.EXECUTE
                         ? StorageHelp.access(pod, container, file)
-                        : Cure.of("change the file's mode and owner where it is stored.");
+                        : Advice.of("change the file's mode and owner where it is stored.");
         };
     }
 

@@ -6,13 +6,13 @@ import dev.secperm.evidence.Judgement;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
 import dev.secperm.files.access.Access;
+import dev.secperm.files.commands.FailedCommand;
 import dev.secperm.files.commands.Invocation;
-import dev.secperm.files.commands.Mishap;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.Mount;
 import dev.secperm.files.uses.FileUse;
-import dev.secperm.finding.Cure;
+import dev.secperm.finding.Advice;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Rule;
@@ -42,8 +42,8 @@ final class DirectoryUnwritable implements Rule {
                     report.accept(finding);
                 }
             }
-            for (Mishap mishap : container.mishaps()) {
-                if (mishap instanceof Mishap.FailedChange change
+            for (FailedCommand failed : container.failedCommands()) {
+                if (failed instanceof FailedCommand.FailedChange change
                         && stops(change)
                         && reported.add(change.file().mount().path())) {
                     report.accept(ofChange(container, change));
@@ -94,7 +94,7 @@ final class DirectoryUnwritable implements Rule {
                 && judgement.evidence() != Evidence.SUSPECTED
                 && (file.mount().volume().unnamed() != null
                         || file.mount().volume().writer() != null);
-        Cure cure = StorageHelp.access(pod, container, target);
+        Advice cure = StorageHelp.access(pod, container, target);
 
         return Finding.of(type(), headline)
                 .about(container, target)
@@ -105,11 +105,11 @@ final class DirectoryUnwritable implements Rule {
                 .cure(cure);
     }
 
-    private static boolean stops(Mishap.FailedChange change) {
+    private static boolean stops(FailedCommand.FailedChange change) {
         return change.command().heeded() && !change.command().conditional();
     }
 
-    private Finding ofChange(ContainerFiles container, Mishap.FailedChange change) {
+    private Finding ofChange(ContainerFiles container, FailedCommand.FailedChange change) {
         Invocation command = change.command();
         FileEntry file = change.file();
         return Finding.of(type(), container.identity().display() + " may not " + command.name() + " " + file.path())
@@ -141,13 +141,13 @@ final class DirectoryUnwritable implements Rule {
         if (!judgement.denied()) {
             return null;
         }
-        Cure cure = StorageHelp.access(pod, container, top);
+        Advice cure = StorageHelp.access(pod, container, top);
         return Finding.of(type(), process.display() + " cannot write " + top.path())
                 .severity(Severity.WARNING)
                 .about(container, top)
                 .provided(judgement.conditions())
                 .because(Denial.chain(container, process, Access.WRITE, top))
-                .cure(new Cure(
+                .cure(new Advice(
                         cure.change(), (cure.help() + "\nif it only reads there, mark the mount readOnly.").strip()));
     }
 }

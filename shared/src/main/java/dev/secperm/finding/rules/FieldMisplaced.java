@@ -3,7 +3,7 @@ package dev.secperm.finding.rules;
 import dev.secperm.evidence.Cause;
 import dev.secperm.files.PodFiles;
 import dev.secperm.files.volumes.DeclaredMode;
-import dev.secperm.finding.Cure;
+import dev.secperm.finding.Advice;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Rule;
@@ -84,9 +84,9 @@ final class FieldMisplaced implements Rule {
                     .at(value.at())
                     .because(Cause.written("there is no field " + field + " " + place.label(), value.at()))
                     .because(DROPPED);
-            Cure.Change change = field.equalsIgnoreCase("fsGroup") ? Cure.Change.SET_FS_GROUP : Cure.Change.OTHER;
+            Advice.Change change = field.equalsIgnoreCase("fsGroup") ? Advice.Change.SET_FS_GROUP : Advice.Change.OTHER;
             report.accept((container == null ? draft : draft.in(container))
-                    .cure(new Cure(change, respelled == null ? place.remedy(field) : "write " + respelled + ".")));
+                    .cure(new Advice(change, respelled == null ? place.remedy(field) : "write " + respelled + ".")));
         });
     }
 

@@ -9,7 +9,7 @@ import dev.secperm.files.access.Access;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.uses.FileUse;
-import dev.secperm.finding.Cure;
+import dev.secperm.finding.Advice;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Rule;
@@ -94,7 +94,8 @@ final class FileUnreadable implements Rule {
                 .map(FileUse::check)
                 .findFirst()
                 .orElse(null);
-        Cure cure = new FileHelp(pod, container, first, Requirement.of(Access.READ, check)).cure(container.identity());
+        Advice cure =
+                new FileHelp(pod, container, first, Requirement.of(Access.READ, check)).cure(container.identity());
         return draft(
                         container,
                         container.identity(),
@@ -105,7 +106,7 @@ final class FileUnreadable implements Rule {
                 .cure(
                         whole || !cure.help().isEmpty()
                                 ? cure
-                                : new Cure(
+                                : new Advice(
                                         cure.change(),
                                         "nothing, unless the container needs that file. If it does, an fsGroup or another mode lets it read."));
     }

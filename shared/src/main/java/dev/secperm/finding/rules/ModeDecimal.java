@@ -4,7 +4,7 @@ import dev.secperm.evidence.Cause;
 import dev.secperm.files.PodFiles;
 import dev.secperm.files.access.Mode;
 import dev.secperm.files.volumes.DeclaredMode;
-import dev.secperm.finding.Cure;
+import dev.secperm.finding.Advice;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Rule;
@@ -34,7 +34,7 @@ final class ModeDecimal implements Rule {
                             .because(Cause.written("a number without a leading 0 is decimal", mode))
                             .because(Cause.derived(mode.value() + " is " + actual + " in octal: "
                                     + Mode.of(mode.value().intValue()).symbolic()))
-                            .cure(new Cure(Cure.Change.WRITE_OCTAL, "")));
+                            .cure(new Advice(Advice.Change.WRITE_OCTAL, "")));
                 }
             }
         }

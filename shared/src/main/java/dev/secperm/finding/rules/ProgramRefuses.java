@@ -8,7 +8,7 @@ import dev.secperm.files.access.Inode;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.uses.FileUse;
 import dev.secperm.files.volumes.Backing;
-import dev.secperm.finding.Cure;
+import dev.secperm.finding.Advice;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Rule;
@@ -47,7 +47,7 @@ final class ProgramRefuses implements Rule {
         boolean predictable = file.presence() == FileEntry.Presence.PRESENT
                 || file.projection() != null
                 || backing.nature() == Backing.Nature.FIXED;
-        if (!predictable || file.mount().conjured()) {
+        if (!predictable || file.mount().createdByKubelet()) {
             return null;
         }
 
@@ -58,7 +58,7 @@ final class ProgramRefuses implements Rule {
                             "each name in a " + file.mount().volume().volume().type()
                                     + " volume is a link, so that the kubelet can swap the files"))
                     .because(use.cause())
-                    .cure(Cure.BY_FIX);
+                    .cure(Advice.BY_FIX);
         }
         Finding forParent = judgeParents(container, use, check, file);
         return forParent == null ? judgeFile(container, use, check, file, help) : forParent;
@@ -114,8 +114,8 @@ final class ProgramRefuses implements Rule {
                         .because(use.cause())
                         .cure(
                                 ownVolume
-                                        ? Cure.BY_FIX
-                                        : Cure.of(
+                                        ? Advice.BY_FIX
+                                        : Advice.of(
                                                 "keep " + file.path() + " outside the mount at " + parent.path()
                                                         + ", or have an init container take the group and other write bits off that directory."));
             }
@@ -123,8 +123,8 @@ final class ProgramRefuses implements Rule {
         return null;
     }
 
-    private static Cure directoryCure(FileRule rule) {
-        return Cure.of(
+    private static Advice directoryCure(FileRule rule) {
+        return Advice.of(
                 rule.wantsOwnership()
                         ? "the program must make this directory itself, so that it owns it."
                         : "use a directory of the image for this, and mount the volume below it.");

@@ -9,7 +9,7 @@ import dev.secperm.files.access.Stat;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.uses.FileUse;
 import dev.secperm.files.volumes.Backing;
-import dev.secperm.finding.Cure;
+import dev.secperm.finding.Advice;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Rule;
@@ -70,6 +70,6 @@ final class RemountWidens implements Rule {
                         file.mount().volume().unnamed() == null
                                 ? List.of()
                                 : file.mount().volume().unnamed().inode().because())
-                .cure(Cure.BY_FIX);
+                .cure(Advice.BY_FIX);
     }
 }

@@ -2,7 +2,7 @@ package dev.secperm.finding.rules;
 
 import dev.secperm.evidence.Lists;
 import dev.secperm.files.PodFiles;
-import dev.secperm.finding.Cure;
+import dev.secperm.finding.Advice;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Rule;
@@ -59,17 +59,17 @@ public final class Rules {
                 && Objects.equals(here.container(), there.container())
                 && Objects.equals(here.path(), there.path());
         boolean fsGroupMisplaced =
-                other.type() == FindingType.FIELD_MISPLACED && other.cure().change() == Cure.Change.SET_FS_GROUP;
+                other.type() == FindingType.FIELD_MISPLACED && other.cure().change() == Advice.Change.SET_FS_GROUP;
         if (fsGroupMisplaced
                 && finding.type() != FindingType.FIELD_MISPLACED
-                && finding.cure().change() == Cure.Change.SET_FS_GROUP) {
+                && finding.cure().change() == Advice.Change.SET_FS_GROUP) {
             return true;
         }
         return switch (finding.type()) {
             case MODE_DECIMAL ->
                 sameVolume
                         && other.type() != FindingType.MODE_DECIMAL
-                        && other.cure().change() == Cure.Change.WRITE_OCTAL
+                        && other.cure().change() == Advice.Change.WRITE_OCTAL
                         && other.severity() != Severity.INFO
                         && Objects.equals(here.source(), there.source());
             case MODE_WIDENED ->

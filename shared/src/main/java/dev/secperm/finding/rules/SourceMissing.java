@@ -4,11 +4,11 @@ import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
+import dev.secperm.files.commands.FailedCommand;
 import dev.secperm.files.commands.Invocation;
-import dev.secperm.files.commands.Mishap;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.uses.FileUse;
-import dev.secperm.files.volumes.Absence;
+import dev.secperm.files.volumes.MissingSource;
 import dev.secperm.files.volumes.VolumeState;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
@@ -35,11 +35,11 @@ final class SourceMissing implements Rule {
     @Override
     public void check(PodFiles pod, Consumer<Finding> report) {
         for (VolumeState volume : pod.volumes()) {
-            volume.backing().absences().forEach(absence -> report.accept(ofAbsence(volume, absence)));
+            volume.backing().missingSources().forEach(absence -> report.accept(ofAbsence(volume, absence)));
         }
         for (ContainerFiles container : pod.containers()) {
-            for (Mishap mishap : container.mishaps()) {
-                if (mishap instanceof Mishap.CopiedLink copied) {
+            for (FailedCommand failed : container.failedCommands()) {
+                if (failed instanceof FailedCommand.CopiedLink copied) {
                     report.accept(ofLink(container, copied));
                 }
             }
@@ -54,7 +54,7 @@ final class SourceMissing implements Rule {
             boolean needed = use.certain() && (use.need() == FileUse.Need.READ || use.need() == FileUse.Need.EXECUTE);
             if (needed
                     && file.presence() == FileEntry.Presence.MISSING
-                    && !file.mount().conjured()
+                    && !file.mount().createdByKubelet()
                     && !file.path().contains("*")
                     && reported.add(file.path())) {
                 report.accept(ofUse(container, use, file));
@@ -73,7 +73,7 @@ final class SourceMissing implements Rule {
         }
     }
 
-    private Finding ofLink(ContainerFiles container, Mishap.CopiedLink copied) {
+    private Finding ofLink(ContainerFiles container, FailedCommand.CopiedLink copied) {
         Invocation.Origin origin = copied.command().origin();
         FileEntry link = copied.file();
         return Finding.of(type(), "the copy of " + link.path() + " will be a link that leads nowhere")
@@ -103,7 +103,7 @@ final class SourceMissing implements Rule {
                 && KnownImage.find(ImageName.parse(container.container().image())) != null;
     }
 
-    private Finding ofAbsence(VolumeState volume, Absence absence) {
+    private Finding ofAbsence(VolumeState volume, MissingSource absence) {
         String object = absence.object().display();
         String key = absence.key();
         String meant = absence.meant() == null ? "" : "did you mean " + absence.meant() + "? If not, ";

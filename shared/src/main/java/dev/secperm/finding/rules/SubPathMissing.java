@@ -32,7 +32,7 @@ final class SubPathMissing implements Rule {
         for (ContainerFiles container : pod.containers()) {
             for (Mount mount : container.mounts().mounts()) {
                 Field<String> subPath = mount.spec().subPath();
-                if (mount.conjured() && subPath != null) {
+                if (mount.createdByKubelet() && subPath != null) {
                     FileEntry top = container.mounts().top(mount);
                     report.accept(Finding.of(
                                     type(),

@@ -8,8 +8,8 @@ import java.util.function.Function;
 public final class Cures {
     private Cures() {}
 
-    public static List<Edit> propose(Patient patient) {
-        List<Function<Patient, List<Edit>>> cures = switch (patient.finding().type()) {
+    public static List<Edit> propose(FixContext context) {
+        List<Function<FixContext, List<Edit>>> cures = switch (context.finding().type()) {
             case PROGRAM_REFUSES, FILE_UNREADABLE, NOT_EXECUTABLE ->
                 List.of(
                         Modes::asMeant,
@@ -36,8 +36,8 @@ public final class Cures {
             default -> List.of();
         };
         return cures.stream()
-                .flatMap(cure -> cure.apply(patient).stream())
-                .filter(edit -> !Nodes.same(edit.body(), patient.body()))
+                .flatMap(cure -> cure.apply(context).stream())
+                .filter(edit -> !Nodes.same(edit.body(), context.body()))
                 .toList();
     }
 }

@@ -20,10 +20,10 @@ import java.util.stream.Stream;
 final class DataDirectory {
     private DataDirectory() {}
 
-    static List<Edit> moveDown(Patient patient) {
-        Pods.Slot container = patient.container();
-        ContainerFiles files = patient.files();
-        FileEntry file = patient.file();
+    static List<Edit> moveDown(FixContext context) {
+        Pods.Slot container = context.container();
+        ContainerFiles files = context.files();
+        FileEntry file = context.file();
         if (container == null || files == null || file == null || !file.mountPoint()) {
             return List.of();
         }
@@ -34,15 +34,15 @@ final class DataDirectory {
                 .map(FileUse.Check::rule)
                 .filter(rule -> rule.is(FileRule.Trait.DIRECTORY) && rule.is(FileRule.Trait.WRITES))
                 .limit(1)
-                .map(rule -> edit(patient, container, rule.locator(), file.path()))
+                .map(rule -> edit(context, container, rule.locator(), file.path()))
                 .toList();
     }
 
-    private static Edit edit(Patient patient, Pods.Slot container, Locator locator, String root) {
+    private static Edit edit(FixContext context, Pods.Slot container, Locator locator, String root) {
         String below = UnixPaths.join(root, locator.env().contains("PGDATA") ? "pgdata" : "data");
-        Mapping pod = patient.pod();
+        Mapping pod = context.pod();
         for (Pointer word : Stream.of("command", "args")
-                .flatMap(list -> patient.items(container.path().child(list)))
+                .flatMap(list -> context.items(container.path().child(list)))
                 .toList()) {
             String text = Nodes.display(word.in(pod));
             String changed = text.replaceAll(
@@ -51,16 +51,16 @@ final class DataDirectory {
         }
         Pointer env = container.path().child("env");
         for (String name : locator.env()) {
-            Pointer variable = patient.item(env, node -> name.equals(node.text("name")));
+            Pointer variable = context.item(env, node -> name.equals(node.text("name")));
             if (variable != null) {
                 pod = variable.set(
                         pod, variable.mappingIn(pod).with("valueFrom", null).with("value", Nodes.of(below)));
-            } else if (pod == patient.pod()) {
-                pod = Patient.splice(
+            } else if (pod == context.pod()) {
+                pod = FixContext.splice(
                         pod, env, Integer.MAX_VALUE, 0, List.of(Nodes.mapping("name", name, "value", below)));
             }
         }
-        return patient.edit(
+        return context.edit(
                 Edit.Method.SUBDIRECTORY,
                 "point the program at the subdirectory " + below + ", which it makes and so owns",
                 pod,

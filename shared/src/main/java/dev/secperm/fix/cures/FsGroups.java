@@ -23,54 +23,54 @@ final class FsGroups {
 
     private FsGroups() {}
 
-    static List<Edit> add(Patient patient) {
-        ContainerFiles files = patient.files();
-        if (files == null || patient.report().files().fsGroup() != null) {
+    static List<Edit> add(FixContext context) {
+        ContainerFiles files = context.files();
+        if (files == null || context.report().files().fsGroup() != null) {
             return List.of();
         }
         long group = Stream.of(files.identity().gid(), files.identity().uid())
                 .filter(id -> id != null && id > 0)
                 .findFirst()
                 .orElse(ANY_GROUP);
-        return List.of(patient.edit(
+        return List.of(context.edit(
                 Edit.Method.ADD_FS_GROUP,
                 "set fsGroup: " + group + " in the pod's securityContext",
-                IdRules.FS_GROUP.set(patient.pod(), Nodes.of(group)),
-                chown(patient)));
+                IdRules.FS_GROUP.set(context.pod(), Nodes.of(group)),
+                chown(context)));
     }
 
-    static List<Edit> drop(Patient patient) {
-        Node fsGroup = IdRules.FS_GROUP.in(patient.pod());
+    static List<Edit> drop(FixContext context) {
+        Node fsGroup = IdRules.FS_GROUP.in(context.pod());
         if (fsGroup == null || fsGroup.at() instanceof Attribution) {
             return List.of();
         }
-        return List.of(patient.edit(
+        return List.of(context.edit(
                 Edit.Method.DROP_FS_GROUP,
                 "remove fsGroup",
-                CHANGE_POLICY.set(IdRules.FS_GROUP.set(patient.pod(), null), null),
+                CHANGE_POLICY.set(IdRules.FS_GROUP.set(context.pod(), null), null),
                 "the pod's processes are no longer in group " + Nodes.display(fsGroup)));
     }
 
-    static List<Edit> onRootMismatch(Patient patient) {
-        FileEntry file = patient.file();
+    static List<Edit> onRootMismatch(FixContext context) {
+        FileEntry file = context.file();
         return file == null
                 ? List.of()
-                : List.of(patient.edit(
+                : List.of(context.edit(
                         Edit.Method.CHANGE_POLICY,
                         "set fsGroupChangePolicy: OnRootMismatch in the pod's securityContext",
-                        CHANGE_POLICY.set(patient.pod(), Nodes.of("OnRootMismatch")),
+                        CHANGE_POLICY.set(context.pod(), Nodes.of("OnRootMismatch")),
                         "if it has been opened already, run once: "
                                 + ShellWords.line(List.of("chmod", "go=", file.path()))));
     }
 
-    static List<Edit> withoutChangePolicy(Patient patient) {
-        return List.of(patient.edit(
-                Edit.Method.CORRECTION, "remove fsGroupChangePolicy", CHANGE_POLICY.set(patient.pod(), null)));
+    static List<Edit> withoutChangePolicy(FixContext context) {
+        return List.of(context.edit(
+                Edit.Method.CORRECTION, "remove fsGroupChangePolicy", CHANGE_POLICY.set(context.pod(), null)));
     }
 
     /** What a new fsGroup costs; empty if no lasting volume heeds it. */
-    static String chown(Patient patient) {
-        String volumes = patient.report().files().volumes().stream()
+    static String chown(FixContext context) {
+        String volumes = context.report().files().volumes().stream()
                 .map(VolumeState::backing)
                 .filter(backing -> backing.nature() == Backing.Nature.PERSISTENT
                         && backing.fsGroup().effect() != FsGroupHandling.Effect.IGNORED)

@@ -29,15 +29,15 @@ final class Modes {
     private Modes() {}
 
     /** Writes each mode of the volume that lacks its leading zero as it was meant. */
-    static List<Edit> asMeant(Patient patient) {
-        Pointer source = source(patient);
-        Mapping pod = patient.pod();
+    static List<Edit> asMeant(FixContext context) {
+        Pointer source = source(context);
+        Mapping pod = context.pod();
         Set<String> written = new LinkedHashSet<>();
         for (Pointer path : source == null
                 ? List.<Pointer>of()
                 : Stream.concat(
                                 Stream.of(source.child("defaultMode")),
-                                items(patient, source).map(item -> item.child("mode")))
+                                items(context, source).map(item -> item.child("mode")))
                         .toList()) {
             Field<Long> mode = path.parent().mappingIn(pod).number(path.last());
             Integer meant = mode == null ? null : DeclaredMode.meantAsOctal(mode);
@@ -46,37 +46,37 @@ final class Modes {
                 written.add(path.last() + ": " + Mode.octal(meant) + " (in JSON, " + meant + ")");
             }
         }
-        return List.of(patient.edit(Edit.Method.CORRECTION, "write " + String.join(" and ", written), pod));
+        return List.of(context.edit(Edit.Method.CORRECTION, "write " + String.join(" and ", written), pod));
     }
 
     /** For the one item where the volume lists it beside others, else for the whole volume. */
-    static List<Edit> forFile(Patient patient) {
-        Pointer source = source(patient);
-        FileEntry file = patient.file();
+    static List<Edit> forFile(FixContext context) {
+        Pointer source = source(context);
+        FileEntry file = context.file();
         if (source == null || file == null) {
             return List.of();
         }
-        Mapping pod = patient.pod();
+        Mapping pod = context.pod();
         VolumeState volume = file.mount().volume();
         String name = Objects.toString(file.mount().inVolume(file.path()));
-        Pointer item = items(patient, source)
+        Pointer item = items(context, source)
                 .filter(path ->
                         UnixPaths.relative(path.mappingIn(pod).text("path", "")).equals(name))
                 .findFirst()
                 .orElse(null);
         boolean ownMode = item != null && item.mappingIn(pod).has("mode");
         List<Edit> edits = new ArrayList<>();
-        for (int mode : candidates(patient, file)) {
+        for (int mode : candidates(context, file)) {
             String forItem = "set mode: " + Mode.octal(mode) + " on " + name + " in volume " + volume.name();
             if (item != null
                     && (ownMode
                             || (volume.entries().size() > 1
-                                    && patient.finding().type() == FindingType.PROGRAM_REFUSES))) {
-                edits.add(patient.edit(
+                                    && context.finding().type() == FindingType.PROGRAM_REFUSES))) {
+                edits.add(context.edit(
                         Edit.Method.MODE, forItem, item.child("mode").set(pod, Nodes.of(mode))));
             }
             if (!ownMode) {
-                edits.add(patient.edit(
+                edits.add(context.edit(
                         Edit.Method.MODE,
                         "set defaultMode: " + Mode.octal(mode) + " on volume " + volume.name(),
                         source.child("defaultMode").set(pod, Nodes.of(mode))));
@@ -88,7 +88,7 @@ final class Modes {
                 List<Mapping> listed = volume.entries().keySet().stream()
                         .map(key -> Nodes.mapping("key", key, "path", key, "mode", key.equals(name) ? mode : null))
                         .toList();
-                edits.add(patient.edit(
+                edits.add(context.edit(
                         Edit.Method.LISTED_ITEMS,
                         forItem + ", listing its keys as items",
                         source.child("items").set(pod, Nodes.of(listed)),
@@ -102,9 +102,9 @@ final class Modes {
      * The tightest first. Under an fsGroup only those that it leaves as they are. A secret is not opened to everyone unasked, and
      * a missing x takes no r away, since a program may have workers of another user.
      */
-    private static List<Integer> candidates(Patient patient, FileEntry file) {
+    private static List<Integer> candidates(FixContext context, FileEntry file) {
         VolumeState volume = file.mount().volume();
-        boolean script = patient.finding().type() == FindingType.NOT_EXECUTABLE;
+        boolean script = context.finding().type() == FindingType.NOT_EXECUTABLE;
         boolean secret = volume.volume().type().equals("secret")
                 || volume.volume().type().equals("projected");
         int readers = file.stat().mode().bits() & 0444;
@@ -113,16 +113,16 @@ final class Modes {
         return Stream.concat(
                         script ? Stream.of() : Stream.of(0400, 0440, 0600, 0444),
                         runnable ? Stream.of(0500, 0550, 0555) : Stream.of())
-                .filter(mode -> patient.report().files().fsGroup() == null
+                .filter(mode -> context.report().files().fsGroup() == null
                         || (mode & GROUP_AND_OWNER_READ) == GROUP_AND_OWNER_READ)
                 .filter(mode -> !script || (mode & readers) == readers)
-                .filter(mode -> script || !secret || (mode & 07 & ~(readers | required(patient, file))) == 0)
+                .filter(mode -> script || !secret || (mode & 07 & ~(readers | required(context, file))) == 0)
                 .toList();
     }
 
     /** The bits that a program insists on, as sshd does for public keys. */
-    private static int required(Patient patient, FileEntry file) {
-        return Objects.requireNonNull(patient.files()).uses().stream()
+    private static int required(FixContext context, FileEntry file) {
+        return Objects.requireNonNull(context.files()).uses().stream()
                 .filter(use -> use.path().equals(file.path()))
                 .map(FileUse::check)
                 .filter(Objects::nonNull)
@@ -131,22 +131,22 @@ final class Modes {
                 .reduce(0, (a, b) -> a | b);
     }
 
-    static @Nullable Pointer source(Patient patient) {
-        Pointer path = patient.volume();
-        Volume volume = path == null ? null : Volume.of(path.mappingIn(patient.pod()));
+    static @Nullable Pointer source(FixContext context) {
+        Pointer path = context.volume();
+        Volume volume = path == null ? null : Volume.of(path.mappingIn(context.pod()));
         return path != null && volume != null && DeclaredMode.takenBy(volume) ? path.child(volume.type()) : null;
     }
 
     /** The volume's source and, in a projected volume, each of its sources. */
-    static Stream<Pointer> projections(Patient patient, Pointer source) {
+    static Stream<Pointer> projections(FixContext context, Pointer source) {
         return Stream.concat(
                 Stream.of(source),
-                patient.items(source.child("sources"))
+                context.items(source.child("sources"))
                         .flatMap(entry ->
                                 Stream.of("secret", "configMap", "downwardAPI").map(entry::child)));
     }
 
-    static Stream<Pointer> items(Patient patient, Pointer source) {
-        return projections(patient, source).flatMap(projection -> patient.items(projection.child("items")));
+    static Stream<Pointer> items(FixContext context, Pointer source) {
+        return projections(context, source).flatMap(projection -> context.items(projection.child("items")));
     }
 }

@@ -22,10 +22,10 @@ final class Mounts {
     private Mounts() {}
 
     /** A file that is mounted by itself is no link, and lies in the image's directory instead of the volume's root. */
-    static List<Edit> fileByFile(Patient patient) {
-        FileEntry file = patient.file();
-        ContainerFiles files = patient.files();
-        Pointer mount = file == null ? null : patient.mount(file.mount());
+    static List<Edit> fileByFile(FixContext context) {
+        FileEntry file = context.file();
+        ContainerFiles files = context.files();
+        Pointer mount = file == null ? null : context.mount(file.mount());
         if (file == null
                 || files == null
                 || mount == null
@@ -33,31 +33,31 @@ final class Mounts {
                 || !file.mount().whole()
                 || file.mount().holdsToken()
                 || file.path().contains("*")
-                || patient.finding().type() != FindingType.PROGRAM_REFUSES) {
+                || context.finding().type() != FindingType.PROGRAM_REFUSES) {
             return List.of();
         }
         List<Mapping> mounts = files.files().stream()
                 .filter(other -> other.mount() == file.mount()
                         && other.projection() != null
                         && !other.path().endsWith("*"))
-                .map(other -> mount.mappingIn(patient.pod())
+                .map(other -> mount.mappingIn(context.pod())
                         .with("mountPath", Nodes.of(other.path()))
                         .with("subPath", Nodes.of(file.mount().inVolume(other.path()))))
                 .toList();
         String label = file.mount().backing().label();
-        return List.of(patient.edit(
+        return List.of(context.edit(
                 Edit.Method.MOUNTS,
                 "mount the file by itself, with subPath: " + file.mount().inVolume(file.path()),
-                Patient.splice(patient.pod(), mount.parent(), Integer.parseInt(mount.last()), 1, mounts),
+                FixContext.splice(context.pod(), mount.parent(), Integer.parseInt(mount.last()), 1, mounts),
                 "changes to " + label + " reach the container only when it restarts",
                 file.mount().volume().unnamed() == null
                         ? ""
                         : "any other key of " + label + " needs a mount of its own"));
     }
 
-    static List<Edit> forgottenSubPath(Patient patient) {
-        FileEntry file = patient.file();
-        Pointer mount = file == null ? null : patient.mount(file.mount());
+    static List<Edit> forgottenSubPath(FixContext context) {
+        FileEntry file = context.file();
+        Pointer mount = file == null ? null : context.mount(file.mount());
         if (file == null
                 || mount == null
                 || !file.mount().namedLikeItsFile()
@@ -65,39 +65,39 @@ final class Mounts {
             return List.of();
         }
         String name = UnixPaths.name(file.path());
-        return List.of(patient.edit(
+        return List.of(context.edit(
                 Edit.Method.MOUNTS,
                 "add subPath: " + name + " to the mount",
-                mount.child("subPath").set(patient.pod(), Nodes.of(name)),
+                mount.child("subPath").set(context.pod(), Nodes.of(name)),
                 "changes to " + file.mount().backing().label() + " reach the container only when it restarts"));
     }
 
-    static List<Edit> writable(Patient patient) {
-        FileEntry file = patient.file();
-        Pointer mount = file == null ? null : patient.mount(file.mount());
+    static List<Edit> writable(FixContext context) {
+        FileEntry file = context.file();
+        Pointer mount = file == null ? null : context.mount(file.mount());
         if (file == null
                 || mount == null
                 || file.mount().backing().readOnly()
                 || file.mount().backing().nature() == Backing.Nature.HOST) {
             return List.of();
         }
-        return List.of(patient.edit(
+        return List.of(context.edit(
                 Edit.Method.WRITABLE,
                 "remove readOnly: true from the mount",
-                mount.child("readOnly").set(patient.pod(), null),
+                mount.child("readOnly").set(context.pod(), null),
                 "the container can change everything in " + file.mount().path()));
     }
 
     /** Replaces a mount and the file mounted inside it by one projected volume. */
-    static List<Edit> intoOneVolume(Patient patient) {
-        FileEntry file = patient.file();
-        ContainerFiles files = patient.files();
+    static List<Edit> intoOneVolume(FixContext context) {
+        FileEntry file = context.file();
+        ContainerFiles files = context.files();
         Mount outer = file == null || files == null ? null : files.mounts().around(file.mount());
         if (file == null || outer == null) {
             return List.of();
         }
-        Pointer innerMount = patient.mount(file.mount());
-        Pointer outerVolume = patient.volume(outer.volume().name());
+        Pointer innerMount = context.mount(file.mount());
+        Pointer outerVolume = context.volume(outer.volume().name());
         Projection projection = file.projection();
         Volume inner = file.mount().volume().volume();
         Volume around = outer.volume().volume();
@@ -120,13 +120,13 @@ final class Mounts {
                         : List.of(asProjection(around, around.source().get("items"))),
                 asProjection(inner, Nodes.of(List.of(item))));
         Mapping pod = outerVolume.set(
-                patient.pod(),
+                context.pod(),
                 Nodes.mapping(
                         "name",
                         around.name(),
                         "projected",
                         Nodes.mapping("defaultMode", around.source().get("defaultMode"), "sources", sources)));
-        return List.of(patient.edit(
+        return List.of(context.edit(
                 Edit.Method.MOUNTS,
                 "put both into one projected volume at " + outer.path(),
                 innerMount.set(pod, null),

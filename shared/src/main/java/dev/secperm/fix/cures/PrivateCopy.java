@@ -29,23 +29,23 @@ final class PrivateCopy {
     private static final List<String> IDENTITY =
             List.of("runAsUser", "runAsGroup", "runAsNonRoot", "seLinuxOptions", "seccompProfile");
 
-    private final Patient patient;
+    private final FixContext context;
     private final Pods.Slot container;
     private final ContainerFiles files;
     private final Mount mount;
 
-    private PrivateCopy(Patient patient, Pods.Slot container, ContainerFiles files, Mount mount) {
-        this.patient = patient;
+    private PrivateCopy(FixContext context, Pods.Slot container, ContainerFiles files, Mount mount) {
+        this.context = context;
         this.container = container;
         this.files = files;
         this.mount = mount;
     }
 
-    static List<Edit> propose(Patient patient) {
-        Pods.Slot container = patient.container();
-        ContainerFiles files = patient.files();
-        FileEntry file = patient.file();
-        Pointer mount = file == null ? null : patient.mount(file.mount());
+    static List<Edit> propose(FixContext context) {
+        Pods.Slot container = context.container();
+        ContainerFiles files = context.files();
+        FileEntry file = context.file();
+        Pointer mount = file == null ? null : context.mount(file.mount());
         if (container == null
                 || container.ephemeral()
                 || files == null
@@ -61,7 +61,7 @@ final class PrivateCopy {
                                 && other.projection() != null
                                 && other.projection().token());
         return copyable && !holdsData(files, file.mount())
-                ? List.of(new PrivateCopy(patient, container, files, file.mount()).edit(mount, file))
+                ? List.of(new PrivateCopy(context, container, files, file.mount()).edit(mount, file))
                 : List.of();
     }
 
@@ -79,29 +79,29 @@ final class PrivateCopy {
     private Edit edit(Pointer mountPath, FileEntry file) {
         String volume = freeName(
                 mount.volume().name() + "-private",
-                patient.report().workload().volumes().stream().map(Volume::name).toList());
-        CopyScript script = new CopyScript(files, mount, patient.finding());
-        boolean written = patient.finding().type() == FindingType.DIRECTORY_UNWRITABLE;
+                context.report().workload().volumes().stream().map(Volume::name).toList());
+        CopyScript script = new CopyScript(files, mount, context.finding());
+        boolean written = context.finding().type() == FindingType.DIRECTORY_UNWRITABLE;
         Mapping replaced = mountPath
-                .mappingIn(patient.pod())
+                .mappingIn(context.pod())
                 .with("name", Nodes.of(volume))
                 .with("subPathExpr", null)
                 .with("subPath", script.subPath().isEmpty() ? null : Nodes.of(script.subPath()))
                 .with("readOnly", written ? null : Nodes.of(true));
-        Mapping pod = Patient.splice(
-                mountPath.set(patient.pod(), replaced),
+        Mapping pod = FixContext.splice(
+                mountPath.set(context.pod(), replaced),
                 Pointer.of("spec", "volumes"),
                 Integer.MAX_VALUE,
                 0,
                 List.of(Nodes.mapping(
                         "name", volume, "emptyDir", Nodes.mapping("medium", "Memory", "sizeLimit", "16Mi"))));
-        pod = Patient.splice(
+        pod = FixContext.splice(
                 withInitContainersFirst(pod),
                 Pointer.of("spec", "initContainers"),
                 0,
                 0,
                 List.of(initContainer(volume, script, file)));
-        return patient.edit(
+        return context.edit(
                 Edit.Method.PRIVATE_COPY,
                 "give container " + container.name() + " a private copy of " + (written ? mount.path() : file.path())
                         + ", which an init container makes in an emptyDir",
@@ -118,17 +118,17 @@ final class PrivateCopy {
                 "name",
                         freeName(
                                 "copy-" + mount.volume().name(),
-                                patient.report().workload().containers().stream()
+                                context.report().workload().containers().stream()
                                         .map(Container::name)
                                         .toList()),
                 "image", image(),
                 "imagePullPolicy",
-                        patient.copyImage() == null ? container.node().get("imagePullPolicy") : null,
+                        context.copyImage() == null ? container.node().get("imagePullPolicy") : null,
                 "command", List.of("sh", "-ec", script.text()),
                 "securityContext", securityContext(file),
                 "resources",
                         CopyResources.beside(
-                                container.node(), patient.report().workload().namespace(), patient.snapshot()),
+                                container.node(), context.report().workload().namespace(), context.snapshot()),
                 "volumeMounts",
                         List.of(
                                 Nodes.mapping(
@@ -138,9 +138,9 @@ final class PrivateCopy {
 
     /** It names no uid unless it must, so that an SCC gives both containers the same one. */
     private Mapping securityContext(FileEntry file) {
-        Mapping context = Mapping.EMPTY;
+        Mapping fields = Mapping.EMPTY;
         for (String field : IDENTITY) {
-            context = context.with(field, container.context().get(field));
+            fields = fields.with(field, container.context().get(field));
         }
         Identity reader = files.uses().stream()
                 .filter(use -> use.path().equals(file.path()))
@@ -150,17 +150,17 @@ final class PrivateCopy {
         Long uid = reader.uid();
         if (uid != null
                 && uid != 0
-                && (reader != files.identity() || (patient.copyImage() != null && !reader.uidCertain()))) {
-            context = context.with("runAsUser", Nodes.of(uid))
+                && (reader != files.identity() || (context.copyImage() != null && !reader.uidCertain()))) {
+            fields = fields.with("runAsUser", Nodes.of(uid))
                     .with("runAsGroup", reader.gid() == null ? null : Nodes.of(reader.gid()));
         }
-        return context.with("allowPrivilegeEscalation", Nodes.of(false))
+        return fields.with("allowPrivilegeEscalation", Nodes.of(false))
                 .with("readOnlyRootFilesystem", Nodes.of(true))
                 .with("capabilities", Nodes.mapping("drop", List.of("ALL")));
     }
 
     private String image() {
-        return Objects.requireNonNullElse(patient.copyImage(), container.node().text("image", ""));
+        return Objects.requireNonNullElse(context.copyImage(), container.node().text("image", ""));
     }
 
     /** Readers expect the list above {@code containers}. */

@@ -23,19 +23,19 @@ import java.util.stream.Stream;
 final class SecurityContexts {
     private SecurityContexts() {}
 
-    static List<Edit> groupPerContainer(Patient patient) {
+    static List<Edit> groupPerContainer(FixContext context) {
         Pointer group = Pods.CONTEXT.child("runAsGroup");
-        Mapping pod = group.set(patient.pod(), null);
+        Mapping pod = group.set(context.pod(), null);
         for (Pods.Slot container : Pods.containers(pod)) {
             pod = container.context().has("runAsGroup")
                     ? pod
-                    : container.field("runAsGroup").set(pod, group.in(patient.pod()));
+                    : container.field("runAsGroup").set(pod, group.in(context.pod()));
         }
-        return List.of(patient.edit(Edit.Method.CORRECTION, "move runAsGroup to each container", pod));
+        return List.of(context.edit(Edit.Method.CORRECTION, "move runAsGroup to each container", pod));
     }
 
-    static List<Edit> imagesUser(Patient patient) {
-        Pods.Slot container = patient.container();
+    static List<Edit> imagesUser(FixContext context) {
+        Pods.Slot container = context.container();
         KnownImage known = container == null
                 ? null
                 : KnownImage.find(ImageName.parse(container.node().text("image", "")));
@@ -43,50 +43,50 @@ final class SecurityContexts {
         if (container == null || uid == null) {
             return List.of();
         }
-        return List.of(patient.edit(
+        return List.of(context.edit(
                 Edit.Method.USER,
                 "set runAsUser to " + uid + ", the uid that this image is made for",
-                container.field("runAsUser").set(patient.pod(), Nodes.of(uid)),
+                container.field("runAsUser").set(context.pod(), Nodes.of(uid)),
                 "container " + container.name() + " runs as uid " + uid
                         + ", and the data that it has must allow that"));
     }
 
     /** An entrypoint that switches from root to another user leaves the pod's groups behind. Started as that user, it keeps them. */
-    static List<Edit> entrypointsUser(Patient patient) {
-        ContainerFiles files = patient.files();
-        return files != null && opener(files, patient) != files.identity() ? imagesUser(patient) : List.of();
+    static List<Edit> entrypointsUser(FixContext context) {
+        ContainerFiles files = context.files();
+        return files != null && opener(files, context) != files.identity() ? imagesUser(context) : List.of();
     }
 
     /** A file that an init container makes belongs to that container's user. */
-    static List<Edit> makerAsReader(Patient patient) {
-        ContainerFiles reader = patient.files();
-        FileEntry file = patient.file();
-        Long uid = reader == null ? null : opener(reader, patient).uid();
+    static List<Edit> makerAsReader(FixContext context) {
+        ContainerFiles reader = context.files();
+        FileEntry file = context.file();
+        Long uid = reader == null ? null : opener(reader, context).uid();
         String maker = file == null ? null : file.mount().volume().writer();
         if (uid == null || uid == 0 || maker == null) {
             return List.of();
         }
-        return Pods.containers(patient.pod()).stream()
+        return Pods.containers(context.pod()).stream()
                 .filter(slot -> slot.name().equals(maker))
-                .map(slot -> patient.edit(
+                .map(slot -> context.edit(
                         Edit.Method.USER,
                         "set runAsUser to " + uid + " in init container " + maker + " too",
-                        slot.field("runAsUser").set(patient.pod(), Nodes.of(uid)),
+                        slot.field("runAsUser").set(context.pod(), Nodes.of(uid)),
                         "init container " + maker + " must be able to do its work as uid " + uid))
                 .toList();
     }
 
     /** Each violation's mildest cure, and then each one's last. None if the pod needs something that is not allowed. */
-    static List<Edit> asPolicyAsks(Patient patient) {
-        List<Violation> violations = patient.report().admission().remarks().refusals().stream()
+    static List<Edit> asPolicyAsks(FixContext context) {
+        List<Violation> violations = context.report().admission().remarks().refusals().stream()
                 .flatMap(refusal -> refusal.violations().stream())
                 .toList();
         if (violations.stream()
-                .anyMatch(violation -> violation.cures().isEmpty() || !written(violation.path(), patient.pod()))) {
+                .anyMatch(violation -> violation.cures().isEmpty() || !written(violation.path(), context.pod()))) {
             return List.of();
         }
         // An SCC's ids differ from one namespace to the next, so they are never written into a manifest.
-        boolean byScc = patient.report().admission().remarks().refusals().stream()
+        boolean byScc = context.report().admission().remarks().refusals().stream()
                 .anyMatch(refusal ->
                         refusal.policy() != null && refusal.policy().kind().equals(Kind.SCC.title()));
         return (byScc ? Stream.of(true) : Stream.of(true, false))
@@ -97,22 +97,22 @@ final class SecurityContexts {
                         .toList())
                 .distinct()
                 .filter(settings -> settings.stream().noneMatch(SecurityContexts::asksForRoot))
-                .map(settings -> edit(patient, settings))
+                .map(settings -> edit(context, settings))
                 .toList();
     }
 
     /** Who opens the finding's file: the container's user, or the one that its entrypoint switches to. */
-    private static Identity opener(ContainerFiles files, Patient patient) {
+    private static Identity opener(ContainerFiles files, FixContext context) {
         return files.uses().stream()
-                .filter(use -> use.path().equals(patient.finding().place().path()))
+                .filter(use -> use.path().equals(context.finding().place().path()))
                 .map(FileUse::by)
                 .filter(user -> user != files.identity())
                 .findFirst()
                 .orElse(files.identity());
     }
 
-    private static Edit edit(Patient patient, List<Violation.Setting> settings) {
-        Mapping pod = patient.pod();
+    private static Edit edit(FixContext context, List<Violation.Setting> settings) {
+        Mapping pod = context.pod();
         for (Violation.Setting setting : settings) {
             pod = setting.path().set(pod, setting.value());
         }
@@ -122,19 +122,19 @@ final class SecurityContexts {
                         : "set " + setting.path().last() + ": " + YamlWriter.flow(setting.value()))
                 .distinct()
                 .collect(Collectors.joining(", "));
-        return patient.edit(
+        return context.edit(
                 Edit.Method.POLICY_FIELDS,
                 title,
                 pod,
                 "the containers must be able to run with the identity and the fewer rights that the policy demands",
-                unprovedUser(patient, settings));
+                unprovedUser(context, settings));
     }
 
-    private static String unprovedUser(Patient patient, List<Violation.Setting> settings) {
+    private static String unprovedUser(FixContext context, List<Violation.Setting> settings) {
         List<String> set = Lists.map(
                 Lists.filter(settings, setting -> setting.value() != null),
                 setting -> setting.path().last());
-        String images = patient.report().files().containers().stream()
+        String images = context.report().files().containers().stream()
                 .filter(files -> files.identity().uid() == null)
                 .map(files -> files.container().image())
                 .distinct()

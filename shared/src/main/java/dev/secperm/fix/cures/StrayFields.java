@@ -25,21 +25,21 @@ final class StrayFields {
 
     private StrayFields() {}
 
-    static List<Edit> move(Patient patient) {
+    static List<Edit> move(FixContext context) {
         Pointer from =
-                locate(patient.body(), Pointer.ROOT, patient.finding().place().source());
-        Node value = from == null ? null : from.in(patient.body());
+                locate(context.body(), Pointer.ROOT, context.finding().place().source());
+        Node value = from == null ? null : from.in(context.body());
         if (from == null || value == null) {
             return List.of();
         }
         String name =
                 NAMES.stream().filter(from.last()::equalsIgnoreCase).findFirst().orElse(from.last());
-        List<String> risks = name.equals("fsGroup") && !FsGroups.chown(patient).isEmpty()
-                ? List.of(FsGroups.chown(patient))
+        List<String> risks = name.equals("fsGroup") && !FsGroups.chown(context).isEmpty()
+                ? List.of(FsGroups.chown(context))
                 : List.of();
         List<Edit> edits = new ArrayList<>();
-        for (List<Pointer> homes : homes(patient, from, name)) {
-            Mapping body = from.set(patient.body(), null);
+        for (List<Pointer> homes : homes(context, from, name)) {
+            Mapping body = from.set(context.body(), null);
             boolean free = !homes.isEmpty() && !name.equals("privileged");
             for (Pointer home : homes) {
                 free &= home.in(body) == null || Nodes.same(home.in(body), value);
@@ -50,14 +50,14 @@ final class StrayFields {
                             && value instanceof Mapping capabilities
                             && capabilities.has("add"))
                     && !"runAsUser 0".equals(name + " " + Nodes.display(value))) {
-                edits.add(new Edit(Edit.Method.CORRECTION, title(patient, from, homes), risks, body));
+                edits.add(new Edit(Edit.Method.CORRECTION, title(context, from, homes), risks, body));
             }
         }
         return edits;
     }
 
-    private static List<List<Pointer>> homes(Patient patient, Pointer from, String name) {
-        Pointer template = patient.template();
+    private static List<List<Pointer>> homes(FixContext context, Pointer from, String name) {
+        Pointer template = context.template();
         Pointer holder = from.parent();
         if (!name.equals(from.last())) {
             return List.of(
@@ -69,58 +69,58 @@ final class StrayFields {
             return List.of(List.of(template.child("spec").child(name)));
         } else if (FieldPlace.CONTAINER_CONTEXT.proper().contains(name)
                 && !holder.last().equals("securityContext")) {
-            return List.of(List.of(holder.child("securityContext").child(name)), eachContainer(patient, name));
+            return List.of(List.of(holder.child("securityContext").child(name)), eachContainer(context, name));
         } else if (FieldPlace.POD_CONTEXT.proper().contains(name)) {
             return List.of(List.of(template.resolve(Pods.CONTEXT).child(name)));
         } else if (FieldPlace.CONTAINER_CONTEXT.proper().contains(name)) {
-            return List.of(eachContainer(patient, name));
+            return List.of(eachContainer(context, name));
         }
-        return inVolume(patient, from, name);
+        return inVolume(context, from, name);
     }
 
-    private static List<List<Pointer>> inVolume(Patient patient, Pointer from, String name) {
-        Pointer template = patient.template();
+    private static List<List<Pointer>> inVolume(FixContext context, Pointer from, String name) {
+        Pointer template = context.template();
         int depth = template.steps().size() + 3;
         boolean onMount = from.steps().contains("volumeMounts");
         String volumeName = (onMount || from.steps().size() <= depth
                         ? from.parent()
                         : new Pointer(from.steps().subList(0, depth)))
-                .mappingIn(patient.body())
+                .mappingIn(context.body())
                 .text("name", "");
-        Pointer volume = patient.volume(volumeName);
+        Pointer volume = context.volume(volumeName);
         if (volume == null) {
             return List.of();
         } else if (name.equals("subPath") || name.equals("readOnly")) {
-            return List.of(Pods.containers(patient.pod()).stream()
-                    .flatMap(container -> patient.items(container.path().child("volumeMounts")))
+            return List.of(Pods.containers(context.pod()).stream()
+                    .flatMap(container -> context.items(container.path().child("volumeMounts")))
                     .filter(mount ->
-                            volumeName.equals(mount.mappingIn(patient.pod()).text("name")))
+                            volumeName.equals(mount.mappingIn(context.pod()).text("name")))
                     .map(mount -> template.resolve(mount).child(name))
                     .toList());
         } else if (name.equals("defaultMode") && from.parent().parent().last().equals("items")) {
             return List.of(List.of(from.parent().child("mode")));
         }
         return List.of(List.of(template.resolve(volume)
-                .child(Volume.of(volume.mappingIn(patient.pod())).type())
+                .child(Volume.of(volume.mappingIn(context.pod())).type())
                 .child(name.equals("mode") ? "defaultMode" : name)));
     }
 
-    private static List<Pointer> eachContainer(Patient patient, String name) {
-        return Pods.containers(patient.pod()).stream()
+    private static List<Pointer> eachContainer(FixContext context, String name) {
+        return Pods.containers(context.pod()).stream()
                 .filter(container -> !container.context().has(name))
-                .map(container -> patient.template().resolve(container.field(name)))
+                .map(container -> context.template().resolve(container.field(name)))
                 .toList();
     }
 
-    private static String title(Patient patient, Pointer from, List<Pointer> homes) {
+    private static String title(FixContext context, Pointer from, List<Pointer> homes) {
         Pointer home = homes.get(0);
         if (home.parent().equals(from.parent())) {
             return "write " + home.last() + " instead of " + from.last();
-        } else if (home.parent().equals(patient.template().resolve(Pods.CONTEXT))) {
+        } else if (home.parent().equals(context.template().resolve(Pods.CONTEXT))) {
             return "move " + from.last() + " to the pod's securityContext";
         }
         return "move " + from.last() + " to "
-                + homes.stream().map(path -> path.display(patient.body())).collect(Collectors.joining(" and "));
+                + homes.stream().map(path -> path.display(context.body())).collect(Collectors.joining(" and "));
     }
 
     /** Only a file can hold a stray field, since an API server drops it, so there is always a position to go by. */

@@ -14,10 +14,10 @@ import java.util.stream.Stream;
 final class Typos {
     private Typos() {}
 
-    static List<Edit> subPath(Patient patient) {
-        FileEntry file = patient.file();
-        Pointer mount = file == null ? null : patient.mount(file.mount());
-        if (file == null || mount == null || !mount.mappingIn(patient.pod()).has("subPath")) {
+    static List<Edit> subPath(FixContext context) {
+        FileEntry file = context.file();
+        Pointer mount = file == null ? null : context.mount(file.mount());
+        if (file == null || mount == null || !mount.mappingIn(context.pod()).has("subPath")) {
             return List.of();
         }
         String typed = String.valueOf(file.mount().subPath());
@@ -31,35 +31,35 @@ final class Typos {
                 .orElse(NearMiss.among(entries.keySet(), typed));
         return meant == null
                 ? List.of()
-                : List.of(patient.edit(
+                : List.of(context.edit(
                         Edit.Method.CORRECTION,
                         "write subPath: " + meant,
-                        mount.child("subPath").set(patient.pod(), Nodes.of(meant))));
+                        mount.child("subPath").set(context.pod(), Nodes.of(meant))));
     }
 
-    static List<Edit> source(Patient patient) {
-        Pointer volume = patient.volume();
+    static List<Edit> source(FixContext context) {
+        Pointer volume = context.volume();
         if (volume == null) {
             return List.of();
         }
-        Pointer source = volume.child(Volume.of(volume.mappingIn(patient.pod())).type());
-        List<Pointer> names = Modes.projections(patient, source)
+        Pointer source = volume.child(Volume.of(volume.mappingIn(context.pod())).type());
+        List<Pointer> names = Modes.projections(context, source)
                 .flatMap(projection ->
                         Stream.of("secretName", "name", "claimName").map(projection::child))
                 .toList();
         List<Pointer> keys =
-                Modes.items(patient, source).map(item -> item.child("key")).toList();
-        return patient.report().files().volumes().stream()
-                .filter(state -> state.name().equals(patient.finding().place().volume()))
-                .flatMap(state -> state.backing().absences().stream())
+                Modes.items(context, source).map(item -> item.child("key")).toList();
+        return context.report().files().volumes().stream()
+                .filter(state -> state.name().equals(context.finding().place().volume()))
+                .flatMap(state -> state.backing().missingSources().stream())
                 .filter(absence -> absence.meant() != null && !absence.meant().contains(" "))
                 .flatMap(absence -> (absence.key() == null ? names : keys)
                         .stream()
-                                .filter(path -> absence.written().value().equals(Nodes.scalar(path.in(patient.pod()))))
-                                .map(path -> patient.edit(
+                                .filter(path -> absence.written().value().equals(Nodes.scalar(path.in(context.pod()))))
+                                .map(path -> context.edit(
                                         Edit.Method.CORRECTION,
                                         "write " + path.last() + ": " + absence.meant(),
-                                        path.set(patient.pod(), Nodes.of(absence.meant())))))
+                                        path.set(context.pod(), Nodes.of(absence.meant())))))
                 .toList();
     }
 }

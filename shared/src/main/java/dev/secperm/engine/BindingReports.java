@@ -1,0 +1,144 @@
+package dev.secperm.engine;
+
+import dev.secperm.apply.Apply;
+import dev.secperm.evidence.Lists;
+import dev.secperm.evidence.Unknown;
+import dev.secperm.finding.Finding;
+import dev.secperm.finding.bindings.ApplyFindings;
+import dev.secperm.finding.bindings.BindingFindings;
+import dev.secperm.grant.SharedAccounts;
+import dev.secperm.manifest.BadInputException;
+import dev.secperm.manifest.InputError;
+import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.ObjectRef;
+import dev.secperm.manifest.Resource;
+import dev.secperm.rbac.Binding;
+import dev.secperm.rbac.EffectiveRights;
+import dev.secperm.rbac.Flaws;
+import dev.secperm.rbac.PolicyRule;
+import dev.secperm.rbac.Rbac;
+import dev.secperm.report.Bindings;
+import dev.secperm.report.ObjectReport;
+import dev.secperm.report.Report;
+import dev.secperm.report.WorkloadReport;
+import dev.secperm.workload.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Adds to a report what its accounts are bound to, and what is wrong with its roles and bindings. */
+public record BindingReports(Engine engine) {
+
+    private static final int MOST_RULES = 4;
+
+    public SharedAccounts sharedAccounts() {
+        return new SharedAccounts(engine.chain(), engine.replay(), engine.rbac());
+    }
+
+    Report addTo(Report report, List<Resource> subjects) {
+        Rbac rbac = engine.rbac();
+        boolean alone = report.workloads().isEmpty();
+        List<ObjectReport> objects = new ArrayList<>(report.objects());
+        List<InputError> errors = new ArrayList<>(report.errors());
+        List<EffectiveRights> accounts = new ArrayList<>();
+        if (alone && subjects.stream().anyMatch(subject -> subject.kind() == Kind.SERVICE_ACCOUNT)) {
+            rbac.lookEverywhere();
+        }
+        try {
+            for (Resource subject : subjects) {
+                List<Finding> findings = new Flaws(engine.snapshot(), rbac)
+                        .in(subject).stream().map(BindingFindings::of).toList();
+                if (!findings.isEmpty()
+                        || (alone && Kind.groupOf(subject.apiVersion()).equals(Kind.ROLE.group()))) {
+                    objects.add(new ObjectReport(subject, summary(subject, rbac), findings));
+                }
+            }
+            Stream.concat(
+                            report.workloads().stream().map(workload -> Bindings.accountOf(workload.workload())),
+                            subjects.stream()
+                                    .filter(subject -> alone && subject.kind() == Kind.SERVICE_ACCOUNT)
+                                    .map(Resource::ref))
+                    .distinct()
+                    .forEach(account -> accounts.add(EffectiveRights.ofAccount(rbac, account)));
+        } catch (BadInputException e) {
+            errors.add(e.error());
+        }
+        boolean anyPolicyGranted = accounts.stream()
+                .flatMap(account -> account.grants().stream())
+                .anyMatch(grant -> !grant.subject().group()
+                        && !EffectiveRights.policies(grant).isEmpty());
+        return new Report(
+                        anyPolicyGranted ? withExcess(report.workloads()) : report.workloads(),
+                        objects,
+                        report.unobserved(),
+                        errors.stream().distinct().toList())
+                .withBindings(new Bindings(accounts, List.of(), List.of()));
+    }
+
+    public static Report ofApply(Apply apply, List<Resource> objects) {
+        List<Apply.Outcome> outcomes = apply.run(objects, List.of());
+        List<Unknown> unknowns = outcomes.stream()
+                .filter(outcome -> !outcome.certain())
+                .map(outcome -> new Unknown(
+                        outcome.object().ref(),
+                        "its verdict: " + outcome.doubt(),
+                        "kubectl apply --dry-run=server, as the actor"))
+                .toList();
+        return new Report(
+                        List.of(),
+                        outcomes.stream()
+                                .map(outcome -> new ObjectReport(
+                                        outcome.object(),
+                                        outcome.verdict().replace("allowed", "allowed by RBAC"),
+                                        ApplyFindings.of(apply, outcome, objects)))
+                                .toList(),
+                        unknowns,
+                        List.of())
+                .withBindings(new Bindings(List.of(), List.of(), outcomes));
+    }
+
+    private List<WorkloadReport> withExcess(List<WorkloadReport> workloads) {
+        Map<ObjectRef, List<Finding>> excess = sharedAccounts()
+                .among(workloads.stream()
+                        .map(report -> Objects.requireNonNull(
+                                Workload.of(report.workload().resource())))
+                        .filter(workload -> !workload.stored())
+                        .toList())
+                .stream()
+                .collect(Collectors.groupingBy(
+                        entry -> entry.workload().ref(), Collectors.mapping(BindingFindings::of, Collectors.toList())));
+        return workloads.stream()
+                .map(report -> report.withFindings(Lists.join(
+                        report.findings(), excess.getOrDefault(report.workload().ref(), List.of()))))
+                .toList();
+    }
+
+    private static String summary(Resource object, Rbac rbac) {
+        if (!object.body().has("roleRef")) {
+            return allows(Objects.requireNonNullElse(rbac.rules(object.ref()), List.of()));
+        }
+        Binding binding = Binding.of(object);
+        List<PolicyRule> rules = rbac.rules(binding.role());
+        return "gives " + binding.role().display() + " to "
+                + (binding.subjects().isEmpty()
+                        ? "nobody"
+                        : binding.subjects().stream()
+                                .map(subject -> subject.ref().display())
+                                .collect(Collectors.joining(", ")))
+                + (rules == null ? "" : "; it " + allows(rules));
+    }
+
+    private static String allows(List<PolicyRule> rules) {
+        return "allows "
+                + (rules.isEmpty()
+                        ? "nothing"
+                        : rules.stream()
+                                .limit(MOST_RULES)
+                                .map(PolicyRule::describe)
+                                .collect(Collectors.joining("; ")))
+                + (rules.size() > MOST_RULES ? "; and " + (rules.size() - MOST_RULES) + " more" : "");
+    }
+}

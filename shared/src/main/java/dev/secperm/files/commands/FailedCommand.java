@@ -1,0 +1,13 @@
+package dev.secperm.files.commands;
+
+import dev.secperm.evidence.Judgement;
+import dev.secperm.files.mounts.FileEntry;
+
+/** A command that cannot do what it is there for. Its file is as the command finds it. */
+public sealed interface FailedCommand {
+    /** A {@code chmod}, {@code chown} or {@code chgrp} that the process has no right to. */
+    record FailedChange(Invocation command, FileEntry file, Judgement right) implements FailedCommand {}
+
+    /** A {@code cp} that takes the kubelet's link, and leaves behind what the link leads to. */
+    record CopiedLink(Invocation command, FileEntry file) implements FailedCommand {}
+}

@@ -1,0 +1,108 @@
+package dev.secperm.files.uses;
+
+import dev.secperm.evidence.Lists;
+import dev.secperm.evidence.Truth;
+import dev.secperm.files.access.Capabilities;
+import dev.secperm.files.commands.Environment;
+import dev.secperm.files.commands.Invocation;
+import dev.secperm.files.identity.Identity;
+import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.files.mounts.MountTable;
+import dev.secperm.knowledge.ImageName;
+import dev.secperm.knowledge.KnownImage;
+import dev.secperm.workload.Container;
+import dev.secperm.workload.UnixPaths;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything about one container that tells what its programs will open.
+ *
+ * @param atStart the mounts before its own commands have changed them
+ */
+public record ContainerContext(
+        Container container,
+        ImageName image,
+        @Nullable KnownImage known,
+        Identity identity,
+        Environment environment,
+        List<Invocation> commands,
+        MountTable atStart,
+        MountTable mounts,
+        List<FileEntry> files) {
+
+    /** Whether the image's own entrypoint starts the image's program. */
+    boolean entrypointRuns() {
+        return Lists.any(
+                commands,
+                command -> command.callsEntrypoint(mounts)
+                        ? !Invocation.namesProgram(command.arguments())
+                        : command.origin().viaEntrypoint() && !passesOn(command));
+    }
+
+    boolean passesOn(Invocation command) {
+        return known != null && known.entrypoint().passesOn(command.executable());
+    }
+
+    /** The user that a well-known entrypoint switches to; null if it does not. */
+    public @Nullable Identity dropped() {
+        Long uid = known == null ? null : known.entrypoint().dropsTo();
+        return known == null || uid == null || !dropsRoot()
+                ? null
+                : identity.droppedTo(uid, known.gidOfUid().getOrDefault(uid, uid));
+    }
+
+    /** Where a well-known image keeps its data. If a flag moves that, the programs table follows it. */
+    public List<String> dataDirectories() {
+        if (known == null) {
+            return List.of();
+        }
+        for (String mover : known.movedBy()) {
+            if (environment.has(mover)) {
+                return Stream.ofNullable(expand("$" + mover)).toList();
+            } else if (Lists.any(
+                    commands.get(0).arguments(), word -> word.equals(mover) || word.startsWith(mover + "="))) {
+                return List.of();
+            }
+        }
+        return known.writes();
+    }
+
+    private boolean dropsRoot() {
+        return known != null
+                && known.entrypoint().dropsTo() != null
+                && identity.credentials().isRoot() == Truth.YES
+                && entrypointRuns()
+                && !(known.entrypoint().mayStayRoot()
+                        && Capabilities.maySwitchUser(container.securityContext()) == Truth.NO);
+    }
+
+    /** Expands a table's {@code ~} and {@code $NAME}. An unknown home becomes a wildcard; an unknown variable gives null. */
+    @Nullable
+    String expand(String path) {
+        if (path.startsWith("~/")) {
+            String home = environment.value("HOME");
+            if (home == null) {
+                home = identity.credentials().isRoot() == Truth.YES && !dropsRoot() ? "/root" : "*";
+            }
+            return home.equals("*") ? home + path.substring(1) : UnixPaths.absolute(home + path.substring(1));
+        }
+        if (path.startsWith("$")) {
+            int end = path.contains("/") ? path.indexOf('/') : path.length();
+            String value = environment.value(path.substring(1, end));
+            return value == null || !value.startsWith("/") ? null : UnixPaths.absolute(value + path.substring(end));
+        }
+        return path;
+    }
+
+    boolean covers(List<String> tablePaths, String path) {
+        return tablePaths.stream()
+                .map(this::expand)
+                .anyMatch(directory -> directory != null && UnixPaths.within(directory, path));
+    }
+
+    boolean names(List<String> tablePaths, String path) {
+        return tablePaths.stream().map(this::expand).anyMatch(path::equals);
+    }
+}

@@ -1,0 +1,104 @@
+package dev.secperm.files.uses;
+
+import dev.secperm.evidence.Lists;
+import dev.secperm.files.commands.Commands;
+import dev.secperm.files.commands.Invocation;
+import dev.secperm.knowledge.Program;
+import dev.secperm.workload.Container;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A known program that a container runs.
+ *
+ * @param commands the command lines that are meant for it
+ * @param doubts what must be true for it to run
+ */
+record DetectedProgram(Program program, List<Invocation> commands, List<String> doubts) {
+    private static final Set<String> KNOWN_COMMANDS = Program.ALL.stream()
+            .flatMap(program -> program.commands().stream())
+            .collect(Collectors.toUnmodifiableSet());
+
+    private static final Set<String> KNOWN_IMAGES =
+            Program.ALL.stream().flatMap(program -> program.images().stream()).collect(Collectors.toUnmodifiableSet());
+
+    /** The programs of which there is a sign, in the table's order. */
+    static List<DetectedProgram> all(ContainerContext context) {
+        String imageName = context.image().lastSegment();
+        boolean familiar = KNOWN_IMAGES.contains(imageName)
+                || Lists.any(context.commands(), command -> KNOWN_COMMANDS.contains(command.name()));
+        List<DetectedProgram> seen = new ArrayList<>();
+        for (Program program : Program.ALL) {
+            DetectedProgram detected = familiar || !program.marks().isEmpty() ? of(program, context, imageName) : null;
+            if (detected != null) {
+                seen.add(detected);
+            }
+        }
+        return seen;
+    }
+
+    private static @Nullable DetectedProgram of(Program program, ContainerContext context, String imageName) {
+        List<Invocation> named = new ArrayList<>();
+        for (Invocation command : context.commands()) {
+            if (program.commands().contains(command.name())) {
+                named.add(command);
+            }
+        }
+        Invocation main = context.commands().get(0);
+        boolean itsImage = program.images().contains(imageName);
+        if (itsImage
+                && startsImagesProgram(main, context)
+                && (main.callsEntrypoint(context.mounts()) || !context.passesOn(main))
+                && !named.contains(main)) {
+            named.add(0, main);
+        }
+        if (!named.isEmpty()) {
+            boolean sure = named.stream().anyMatch(command -> !command.conditional());
+            return new DetectedProgram(
+                    program, named, sure ? List.of() : List.of("the script gets as far as running " + program.name()));
+        }
+        if (marked(program, context)) {
+            return new DetectedProgram(program, context.commands(), List.of());
+        }
+        if (itsImage && context.container().role() != Container.Role.INIT) {
+            return context.commands().stream()
+                    .filter(command ->
+                            command.origin().main() && command.words().stream().anyMatch(word -> word.endsWith(".sh")))
+                    .findFirst()
+                    .map(script -> new DetectedProgram(
+                            program, List.of(), List.of("the container's script starts " + program.name())))
+                    .orElse(null);
+        }
+        return null;
+    }
+
+    /** Entrypoints run their program when they are given nothing, options or a subcommand. */
+    private static boolean startsImagesProgram(Invocation main, ContainerContext context) {
+        if (main.callsEntrypoint(context.mounts())) {
+            return !Invocation.namesProgram(main.arguments());
+        }
+        boolean otherProgram = Commands.isShell(main)
+                || KNOWN_COMMANDS.contains(main.name())
+                || main.executable().contains("/")
+                || List.of("sleep", "tail").contains(main.name());
+        return main.origin().viaEntrypoint() && !otherProgram;
+    }
+
+    private static boolean marked(Program program, ContainerContext context) {
+        for (String mark : program.marks()) {
+            if (Lists.any(
+                            context.commands(),
+                            command -> Lists.any(command.words(), word -> word.contains(mark))
+                                    && !Commands.isShell(command))
+                    || Lists.any(
+                            context.environment().all(),
+                            variable -> variable.value().contains(mark))) {
+                return true;
+            }
+        }
+        return false;
+    }
+}
