@@ -38,6 +38,22 @@
     <secperm.optimisation>-O2,-H:+UnlockExperimentalVMOptions,-H:MaxNodesInTrivialMethod=60,-H:MaxInvokesInTrivialMethod=3,-H:MaxNodesInTrivialLeafMethod=120,-H:-UnlockExperimentalVMOptions</secperm.optimisation>
     <secperm.nativeFunction>true</secperm.nativeFunction>
     <jline.version>3.30.6</jline.version>
+    <!-- docs/development.md describes these. Left empty, the tests that need them are skipped. -->
+    <secperm.binary/>
+    <secperm.kubeconfig/>
+    <secperm.pspKubeconfig/>
+    <secperm.local/>
+    <secperm.function/>
+    <secperm.restartApiServer/>
+    <secperm.upstream/>
+    <secperm.image/>
+    <secperm.charts/>
+    <secperm.clientCa/>
+    <secperm.programs/>
+    <secperm.programsImage/>
+    <secperm.update/>
+    <secperm.seed>1</secperm.seed>
+    <secperm.pods>60</secperm.pods>
   </properties>
 
   <dependencyManagement>
@@ -47,6 +63,11 @@
         <groupId>com.google.protobuf</groupId>
         <artifactId>protobuf-java</artifactId>
         <version>4.36.2</version>
+      </dependency>
+      <dependency>
+        <groupId>com.tngtech.archunit</groupId>
+        <artifactId>archunit</artifactId>
+        <version>1.5.1</version>
       </dependency>
       <dependency>
         <groupId>io.quarkus</groupId>

@@ -12,29 +12,18 @@
   <artifactId>secperm-native</artifactId>
   <description>Native builds, release archives, and the black-box tests of the built programs</description>
 
-  <properties>
-    <!-- docs/development.md describes these. Left empty, the tests that need them are skipped. -->
-    <secperm.binary/>
-    <secperm.kubeconfig/>
-    <secperm.pspKubeconfig/>
-    <secperm.local/>
-    <secperm.function/>
-    <secperm.restartApiServer/>
-    <secperm.upstream/>
-    <secperm.image/>
-    <secperm.charts/>
-    <secperm.clientCa/>
-    <secperm.programs/>
-    <secperm.programsImage/>
-    <secperm.seed>1</secperm.seed>
-    <secperm.pods>60</secperm.pods>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.secperm</groupId>
       <artifactId>secperm-plugin</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.secperm</groupId>
+      <artifactId>secperm-plugin</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <!-- Only so that the function is built first. -->
@@ -146,6 +135,26 @@
       </properties>
       <build>
         <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <!-- The plugin's own command tests, now with each answer compared with the binary's. -->
+                <id>commands-on-the-binary</id>
+                <goals>
+                  <goal>integration-test</goal>
+                </goals>
+                <configuration>
+                  <dependenciesToScan>
+                    <dependency>dev.secperm:secperm-plugin:test-jar</dependency>
+                  </dependenciesToScan>
+                  <includes>
+                    <include>**/commands/*Test.java</include>
+                  </includes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <groupId>org.graalvm.buildtools</groupId>
             <artifactId>native-maven-plugin</artifactId>

@@ -51,6 +51,23 @@
       <version>2.0.17</version>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>1.5.9</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>net.thisptr</groupId>
+      <artifactId>jackson-jq</artifactId>
+      <version>1.6.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -87,6 +104,30 @@
                 <arg>-Aproject=${project.groupId}/${project.artifactId}</arg>
               </compilerArgs>
             </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <secperm.root>${project.parent.basedir}/</secperm.root>
+            <secperm.version>${project.version}</secperm.version>
+            <secperm.kubeconfig>${secperm.kubeconfig}</secperm.kubeconfig>
+            <secperm.upstream>${secperm.upstream}</secperm.upstream>
+            <secperm.charts>${secperm.charts}</secperm.charts>
+            <secperm.update>${secperm.update}</secperm.update>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+      <plugin>
+        <!-- The black-box tests share the harness, and run the command tests again on the binary. -->
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
           </execution>
         </executions>
       </plugin>

@@ -2,11 +2,17 @@ package dev.secperm;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -47,5 +53,58 @@ class ArchitectureTest {
                 .orShould()
                 .accessField(System.class, "err")
                 .check(ENGINE);
+    }
+
+    @Test
+    void theEngineHoldsNoLock() {
+        noMethods().should().haveModifier(JavaModifier.SYNCHRONIZED).check(ENGINE);
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("java.util.concurrent.locks..")
+                .check(ENGINE);
+    }
+
+    /** Only the classes that word a report or a help line may read a sentence. */
+    @Test
+    void noVerdictRestsOnWording() {
+        Set<String> sentences = Set.of(
+                "Finding.headline",
+                "Finding.message",
+                "Finding.line",
+                "Finding.help",
+                "Finding.demand",
+                "Cause.text",
+                "Condition.text",
+                "Edit.title",
+                "Fix.title",
+                "Violation.text",
+                "Flaw.what");
+        Set<String> readers = ENGINE.stream()
+                .filter(type -> type.getCodeUnitAccessesFromSelf().stream()
+                        .anyMatch(call -> call.getTargetOwner() != type
+                                && sentences.contains(call.getTargetOwner().getSimpleName() + "." + call.getName())))
+                .map(type -> type.getSimpleName())
+                .collect(Collectors.toSet());
+        assertThat(readers)
+                .contains("ReportJson")
+                .doesNotContainAnyElementsOf(List.of(
+                        "FindingDelta",
+                        "FindingKey",
+                        "Neighbours",
+                        "Rules",
+                        "Trial",
+                        "AccessProof",
+                        "Safety",
+                        "AlikeFindings",
+                        "WorkloadRepair",
+                        "BindingRepairs",
+                        "PolicyChange",
+                        "DefaultingPlan",
+                        "RivalCopies",
+                        "ReplicaGroups",
+                        "Confirmations",
+                        "FixAll",
+                        "Engine"));
     }
 }

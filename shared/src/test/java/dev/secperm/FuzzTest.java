@@ -12,10 +12,9 @@ import dev.secperm.crash.FileErrors;
 import dev.secperm.engine.Assumptions;
 import dev.secperm.engine.BindingReports;
 import dev.secperm.engine.Engine;
-import dev.secperm.engine.Observations;
+import dev.secperm.engine.Runner;
 import dev.secperm.evidence.Lists;
-import dev.secperm.fix.BindingRepairs;
-import dev.secperm.fix.FixSearch;
+import dev.secperm.fix.FixOptions;
 import dev.secperm.fix.Repair;
 import dev.secperm.fix.source.SourceFile;
 import dev.secperm.knowledge.ImageName;
@@ -31,11 +30,12 @@ import dev.secperm.manifest.Resource;
 import dev.secperm.manifest.Trees;
 import dev.secperm.manifest.YamlWriter;
 import dev.secperm.rbac.ApiResources;
+import dev.secperm.rbac.DefaultRoles;
 import dev.secperm.rbac.User;
-import dev.secperm.report.Report;
 import dev.secperm.snapshot.KubernetesVersion;
 import dev.secperm.snapshot.Lookup;
-import dev.secperm.snapshot.Snapshot;
+import dev.secperm.usecase.FixAll;
+import dev.secperm.usecase.Input;
 import dev.secperm.workload.UnixPaths;
 import java.io.IOException;
 import java.net.URI;
@@ -180,7 +180,7 @@ class FuzzTest {
     void anObjectOfAnyShapeIsJudgedOrRefused() throws IOException {
         List<List<Resource>> examples;
         try (Stream<Path> files = Stream.concat(
-                Files.walk(Path.of("../examples")), Files.list(Path.of("../native/src/test/resources/field")))) {
+                Files.walk(Path.of("../examples")), Files.list(Path.of("../plugin/src/test/resources/field")))) {
             examples = files.filter(file -> file.toString().endsWith(".yaml"))
                     .sorted()
                     .map(Trees::text)
@@ -230,18 +230,17 @@ class FuzzTest {
 
     private static void repair(SourceFile file) {
         List<Resource> objects =
-                new Manifests("default").add(file.name(), file.bytes()).resources();
-        Engine engine = engine(objects);
-        Report report = engine.explain(objects, Observations.NONE);
-        List<Repair> repairs = report.workloads().stream()
-                .map(workload -> Repair.of(new FixSearch(engine, null), workload.subject(), Repair.Chooser.FIRST))
-                .toList();
-        file.with(BindingRepairs.addTo(repairs, engine, objects, Repair.Chooser.FIRST).stream()
+                new Manifests("default", true).add(file.name(), file.bytes()).resources();
+        Runner runner = Trees.runner(objects, Assumptions.NONE);
+        Engine engine = runner.asFetched();
+        FixAll fixer = new FixAll(runner, new Input(objects, List.of(), List.of(), "default"), FixOptions.ANY);
+        file.with(fixer.plan(fixer.after(List.of()), false, null).chosen().stream()
                 .collect(Collectors.toMap(
                         repair -> Provenance.positionOf(repair.original().body().at()), Repair::body)));
         BindingReports.ofApply(
                 new Apply(
                         engine.snapshot(),
+                        DefaultRoles.KUBERNETES,
                         User.ANYONE,
                         Applier.parse("flux"),
                         object -> new Lookup.NotGiven(),
@@ -262,13 +261,7 @@ class FuzzTest {
     }
 
     private static void explain(Mapping pod, Resource... given) {
-        engine(List.of(given)).explain(List.of(Resource.of(pod, "v1", "Pod", "default")), Observations.NONE);
-    }
-
-    private static Engine engine(List<Resource> objects) {
-        Snapshot snapshot = new Snapshot();
-        objects.forEach(snapshot::add);
-        return new Engine(snapshot, Assumptions.NONE);
+        Trees.explain(Lists.plus(List.of(given), Resource.of(pod, "v1", "Pod", "default")));
     }
 
     private static void assertSurvives(Object input, Runnable parse) {

@@ -58,15 +58,15 @@
   objects: [{<<: *policy, spec: {fsGroup: {rule: MustRunAs, ranges: [{min: 9, max: 1}]}}}]
   errors: [a range needs 0 <= min <= max]
 
-- case: a default that makes a doubtful finding certain breaks the file, so Skip leaves out both
+- case: Skip never waives the user, even where its default makes a doubtful finding certain
   given: [{<<: *policy, spec: {<<: *fsGroup, runAsUser: *five, onBreakage: Skip}}]
   volume: *private
   container: &reader {command: [cat, /v/a]}
   allowed: true
-  changes: {}
-  expect: [warning file-unreadable]
+  changes: {/spec/securityContext/runAsUser: 5 a derived, /spec/securityContext/fsGroup: null}
+  expect: [error file-unreadable]
 
-- case: and Deny refuses, without contrasting a mode with itself
+- case: Deny refuses that pod, without contrasting a mode with itself
   given: [{<<: *policy, spec: {runAsUser: *five, onBreakage: Deny}}]
   volume: *private
   container: *reader

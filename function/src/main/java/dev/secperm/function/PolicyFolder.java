@@ -71,7 +71,7 @@ final class PolicyFolder {
         if (earlier != null && earlier.bytes.equals(ByteBuffer.wrap(bytes))) {
             return earlier;
         }
-        Manifests manifests = new Manifests("default").add(file.toString(), bytes);
+        Manifests manifests = new Manifests("default", false).add(file.toString(), bytes);
         manifests.errors().forEach(error -> LOG.warn(error.toString()));
         return new Loaded(
                 ByteBuffer.wrap(bytes),

@@ -2,6 +2,7 @@ package dev.secperm.admission;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.secperm.harness.NeedsCluster;
 import dev.secperm.harness.Cluster;
 import dev.secperm.harness.Lane;
 import dev.secperm.harness.Result;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A webhook that secperm cannot replay changes real pods. */
 @ResourceLock(Lane.CLUSTER)
+@NeedsCluster
 class WhoChangedItIT {
     private static final String CHANGES =
             ".workloads[].admission.changes[] | [.path, .value, .evidence, .suspects[]] | map(tostring) | join(\" \")";

@@ -107,4 +107,7 @@ final class Comparison {
         double[] sorted = values.sorted().toArray();
         return sorted[sorted.length / 2];
     }
+
+/** Each file by itself, for a command whose cost is compared with its own on a smaller input. */
+List<Cost> ofEach(String command, List<Path> files) throws IOException { return measure(files.stream().map(file -> Settings.required("binary") + " " + command + " --fail-on never -f " + file).toList(), 0, ROUNDS); }
 }

@@ -3,6 +3,7 @@ package dev.secperm.install;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.secperm.harness.NeedsCluster;
 import dev.secperm.harness.Cluster;
 import dev.secperm.harness.Lane;
 import dev.secperm.harness.Result;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Installs the plugin into an empty folder in each documented way, and uses it through kubectl. */
 @ResourceLock(Lane.CLUSTER)
+@NeedsCluster
 class InstallIT {
     @AutoClose
     private static Cluster cluster;

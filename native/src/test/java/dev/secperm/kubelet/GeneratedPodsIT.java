@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.secperm.harness.NeedsCluster;
 import dev.secperm.harness.Cluster;
 import dev.secperm.harness.Json;
 import dev.secperm.harness.Lane;
@@ -31,6 +32,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Predicts the files of generated pods, then runs the pods on a real kubelet. */
 @ResourceLock(Lane.CLUSTER)
+@NeedsCluster
 class GeneratedPodsIT {
     @AutoClose
     private static Cluster cluster;

@@ -3,6 +3,7 @@ package dev.secperm.live;
 import static dev.secperm.live.Fixtures.stat;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.secperm.harness.NeedsCluster;
 import dev.secperm.harness.Cluster;
 import dev.secperm.harness.Json;
 import dev.secperm.harness.Lane;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @ResourceLock(Lane.CLUSTER)
+@NeedsCluster
 class ExplainPodIT {
     @AutoClose
     private static Cluster cluster;
@@ -77,7 +79,7 @@ class ExplainPodIT {
     void aSnapshotGivesWhatLiveWould(String flag, @TempDir Path folder) throws IOException {
         String flags = " -n " + cluster.namespace() + (flag.startsWith("--as") ? " " + flag : "");
         String saved = cluster.shell()
-                .run((Settings.product() + " snapshot " + flag + flags).split(" +"))
+                .run((Settings.product() + " snapshot --config-map-values " + flag + flags).split(" +"))
                 .exits(0)
                 .out();
         Files.writeString(folder.resolve("cluster.yaml"), saved);
@@ -193,15 +195,15 @@ class ExplainPodIT {
         Shell shell = cluster.shell();
         String namespace = cluster.namespace();
 
-        assertThat(shell.secperm("__complete", "explain", "-n", namespace, "pod", "de")
+        assertThat(shell.throughLauncher().secperm("__complete", "explain", "-n", namespace, "pod", "de")
                         .out())
                 .isEqualTo("demo\n:4\n");
-        assertThat(shell.secperm("__complete", "explain", "-n", namespace, "pod/demo", "-c", "")
+        assertThat(shell.throughLauncher().secperm("__complete", "explain", "-n", namespace, "pod/demo", "-c", "")
                         .out())
                 .isEqualTo("app\n:4\n");
-        assertThat(shell.secperm("__complete", "explain", "-n", namespace).out())
+        assertThat(shell.throughLauncher().secperm("__complete", "explain", "-n", namespace).out())
                 .isEqualTo(namespace + "\n:4\n");
-        assertThat(shell.secperm("__complete", "explain", "--context", "").out())
+        assertThat(shell.throughLauncher().secperm("__complete", "explain", "--context", "").out())
                 .contains(cluster.kubectl("config", "current-context"));
     }
 

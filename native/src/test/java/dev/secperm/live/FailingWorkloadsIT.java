@@ -2,6 +2,7 @@ package dev.secperm.live;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.secperm.harness.NeedsCluster;
 import dev.secperm.harness.Cluster;
 import dev.secperm.harness.Json;
 import dev.secperm.harness.Lane;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.parallel.ResourceLock;
 /** Workloads that fail on a real node, each in a way that its template alone does not show or its controller does not mend. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @ResourceLock(Lane.CLUSTER)
+@NeedsCluster
 class FailingWorkloadsIT {
     private static final String TEMPLATE = """
         {metadata: {labels: {app: %s}}, spec: {terminationGracePeriodSeconds: 1, restartPolicy: %s, securityContext: {%s}, volumes: [{name: v, %s}],

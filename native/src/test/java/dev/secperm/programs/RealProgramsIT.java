@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.secperm.harness.NeedsCluster;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import dev.secperm.harness.Cluster;
 import dev.secperm.harness.Json;
 import dev.secperm.harness.Lane;
@@ -21,6 +23,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Real mongod, ssh and PostgreSQL, in pods, must accept a key exactly when secperm says that they will. */
 @ResourceLock(Lane.CLUSTER)
+@NeedsCluster
+@EnabledIfSystemProperty(named = "secperm.programs", matches = ".+")
 class RealProgramsIT {
     @AutoClose
     private static Cluster cluster;

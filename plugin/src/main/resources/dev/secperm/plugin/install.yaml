@@ -92,7 +92,7 @@ base:
                   type: string
                   enum: [Warn, Deny, Skip]
                   default: Warn
-                  description: What to do when a default would widen a declared mode or break a file. Skip leaves the field unset.
+                  description: What to do when a default would widen a declared mode or break a file. Skip leaves fsGroup and supplementalGroups unset.
 - apiVersion: apiextensions.k8s.io/v1
   kind: CustomResourceDefinition
   metadata: {name: mutations.secperm.dev}

@@ -14,7 +14,11 @@ public record Admission(Mapping object, List<Change> changes, Remarks remarks, L
     public record Change(Difference difference, Attribution by) {}
 
     public static Admission untouched(Mapping object) {
-        return new Admission(object, List.of(), Remarks.empty(), List.of());
+        return new Admission(object, List.of(), Remarks.NONE, List.of());
+    }
+
+    public Admission withRemarks(Remarks others) {
+        return new Admission(object, changes, others, unknowns);
     }
 
     /** Null if a policy that was not evaluated could decide otherwise. */

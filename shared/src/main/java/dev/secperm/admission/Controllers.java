@@ -12,6 +12,7 @@ import dev.secperm.manifest.Resource;
 import dev.secperm.rbac.User;
 import dev.secperm.snapshot.Snapshot;
 import dev.secperm.workload.Pods;
+import dev.secperm.workload.Workload;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -76,6 +77,15 @@ public final class Controllers {
                         childKind,
                         (Mapping) Nodes.stamp(body, child, BUILT_IN)),
                 controllerOf(kind));
+    }
+
+    /** The last request on the way from a workload to its pod. The creator is whoever sends the workload itself. */
+    public static Request podOf(Workload workload, @Nullable User creator) {
+        Request request = Request.create(workload.resource(), creator);
+        for (Request child = childOf(workload.resource()); child != null; child = childOf(child.resource())) {
+            request = child;
+        }
+        return request;
     }
 
     public static User controllerOf(Kind kind) {

@@ -1,7 +1,9 @@
 package dev.secperm.admission;
 
+import dev.secperm.admission.plugin.AdmissionPlugin;
+import dev.secperm.admission.plugin.MutatingStep;
+import dev.secperm.admission.plugin.PolicyKind;
 import dev.secperm.admission.request.Match;
-import dev.secperm.admission.request.Remarks;
 import dev.secperm.admission.request.Review;
 import dev.secperm.admission.request.WebhookScope;
 import dev.secperm.evidence.Truth;
@@ -9,43 +11,35 @@ import dev.secperm.knowledge.Glob;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
-import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
 import dev.secperm.workload.UnixPaths;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 
-/** Lists the webhooks and policies that could match a request, but that secperm cannot replay. */
-record ForeignPolicies(Policies policies) {
+/** Lists the policies that could match a request, but that secperm cannot replay. */
+final class ForeignPolicies implements AdmissionPlugin {
+    private static final List<PolicyKind<Resource>> BUILT_IN =
+            List.of(PolicyKind.plain(Kind.MUTATING_POLICY, true), PolicyKind.plain(Kind.VALIDATING_POLICY, false));
     private static final List<Kind> KYVERNO =
             List.of(Kind.KYVERNO_CLUSTER_POLICY, Kind.KYVERNO_POLICY, Kind.KYVERNO_MUTATING_POLICY);
 
-    void note(Review review, Set<String> replayedConfigurations) {
-        for (Kind kind : List.of(Kind.MUTATING_WEBHOOKS, Kind.VALIDATING_WEBHOOKS)) {
-            for (Webhook webhook : policies.webhooks(kind)) {
-                boolean replayed = webhook.secperms()
-                        || webhook.gatekeepersMutator()
-                        || replayedConfigurations.contains(
-                                webhook.configuration().name());
-                if (!replayed && webhook.scope().takes(review) != Truth.NO) {
-                    add(
-                            review,
-                            webhook.configuration(),
-                            "secperm cannot call its webhook " + webhook.name(),
-                            kind == Kind.MUTATING_WEBHOOKS);
-                }
-            }
-        }
-        for (Kind kind : List.of(Kind.MUTATING_POLICY, Kind.VALIDATING_POLICY)) {
-            policies.all(kind).stream()
+    /** They are noted before any step runs, since one of them might keep a step from refusing. */
+    @Override
+    public List<MutatingStep> mutators(Review review) {
+        note(review);
+        return List.of();
+    }
+
+    private static void note(Review review) {
+        for (PolicyKind<Resource> kind : BUILT_IN) {
+            kind.read(review, "").stream()
                     .filter(policy -> takes(policy, review))
-                    .forEach(policy -> add(
-                            review, policy.ref(), "secperm does not replay this kind", kind == Kind.MUTATING_POLICY));
+                    .forEach(policy ->
+                            review.notEvaluated(policy.ref(), "secperm does not replay this kind", kind.mutates()));
         }
         for (Resource policy : review.snapshot().otherPolicies()) {
             if (mayRefuse(policy, review)) {
-                add(review, policy.ref(), "secperm does not replay this kind", false);
+                review.notEvaluated(policy.ref(), "secperm does not replay this kind", false);
             }
         }
         // In a cluster, Kyverno's webhooks stand for its policies, so these are not fetched.
@@ -57,8 +51,7 @@ record ForeignPolicies(Policies policies) {
                                 names(rule.mapping("match"), review.request().kind()))
                         .toList();
                 if (!rules.isEmpty() || takes(policy, review)) {
-                    add(
-                            review,
+                    review.notEvaluated(
                             policy.ref(),
                             "secperm does not replay Kyverno",
                             rules.isEmpty() || rules.stream().anyMatch(rule -> rule.has("mutate")));
@@ -96,9 +89,5 @@ record ForeignPolicies(Policies policies) {
                 .flatMap(List::stream)
                 .flatMap(filter -> filter.mapping("resources").texts("kinds").stream())
                 .anyMatch(name -> Glob.matches(UnixPaths.name(name), kind));
-    }
-
-    private static void add(Review review, ObjectRef policy, String reason, boolean mutates) {
-        review.remarks().notEvaluated().add(new Remarks.NotEvaluated(policy, reason, mutates));
     }
 }

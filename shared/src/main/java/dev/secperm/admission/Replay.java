@@ -18,13 +18,12 @@ import dev.secperm.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes an object, or a workload's pod, through the chain. The actor is null for whoever calls the cluster. */
 public record Replay(
-        Snapshot snapshot, Supplier<Chain> chain, @Nullable User actor) {
+        Snapshot snapshot, Chain chain, @Nullable User actor) {
     /** The object itself, as it would be stored. */
     public Admission object(Resource resource, Request.Operation operation, @Nullable Mapping old) {
         return run(new Request(resource, operation, old, actor, "", false), null);
@@ -32,7 +31,7 @@ public record Replay(
 
     /** One request, with the SCC or PSP that is known to have won, if any. */
     public Admission run(Request request, @Nullable ObjectRef recorded) {
-        Review review = review(request, Remarks.empty(), recorded);
+        Review review = review(request, recorded);
         return result(request.resource().body(), Pointer.ROOT, List.of(review));
     }
 
@@ -50,22 +49,15 @@ public record Replay(
 
     /** The workload's pod as its controller would send it, before any policy has seen it. */
     public Review unjudgedPod(Workload workload) {
-        Request request = Request.create(workload.resource(), actor);
-        for (Request child = Controllers.childOf(workload.resource());
-                child != null;
-                child = Controllers.childOf(child.resource())) {
-            request = child;
-        }
-        return new Review(
-                Request.create(Controllers.withDefaults(request, snapshot), request.user()), snapshot, Remarks.empty());
+        Request request = Controllers.podOf(workload, actor);
+        return new Review(Request.create(Controllers.withDefaults(request, snapshot), request.user()), snapshot);
     }
 
     private Admission pod(Workload workload, Request first) {
-        Remarks remarks = Remarks.empty();
         List<Review> reviews = new ArrayList<>();
         Request request = first;
         while (request != null) {
-            Review review = review(request, remarks, null);
+            Review review = review(request, null);
             reviews.add(review);
             request = review.refused()
                     ? null
@@ -74,7 +66,7 @@ public record Replay(
         return result(workload.pod(), templatePath(reviews.get(reviews.size() - 1)), reviews);
     }
 
-    private Review review(Request request, Remarks remarks, @Nullable ObjectRef recorded) {
+    private Review review(Request request, @Nullable ObjectRef recorded) {
         Resource defaulted = Controllers.withDefaults(request, snapshot);
         Review review = new Review(
                 new Request(
@@ -85,8 +77,8 @@ public record Replay(
                         request.subresource(),
                         request.dryRun()),
                 snapshot,
-                remarks);
-        chain.get().run(review, recorded);
+                recorded == null ? null : recorded.name());
+        chain.run(review);
         return review;
     }
 
@@ -105,7 +97,14 @@ public record Replay(
                             .filter(Objects::nonNull);
             authors.findFirst().ifPresent(by -> changes.add(new Admission.Change(leaf, by)));
         });
-        return new Admission(object, changes, last.remarks(), List.of());
+        return new Admission(
+                object,
+                changes,
+                new Remarks(reviews.stream()
+                        .flatMap(review -> review.remarks().all().stream())
+                        .distinct()
+                        .toList()),
+                List.of());
     }
 
     private static Pointer templatePath(Review review) {

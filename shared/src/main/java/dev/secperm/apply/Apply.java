@@ -5,12 +5,15 @@ import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
+import dev.secperm.rbac.Binding;
+import dev.secperm.rbac.DefaultRoles;
 import dev.secperm.rbac.Permission;
 import dev.secperm.rbac.Rbac;
 import dev.secperm.rbac.User;
 import dev.secperm.snapshot.Lookup;
 import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Snapshot;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -28,7 +31,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param namespace the one that Helm keeps its release in
  */
-public record Apply(Snapshot snapshot, User actor, Applier applier, Catalog catalog, String namespace) {
+public record Apply(
+        Snapshot snapshot, DefaultRoles defaults, User actor, Applier applier, Catalog catalog, String namespace) {
     private static final String HIDDEN_RIGHTS = "you may not read all of the actor's bindings and roles";
 
     /** The doubt is why there is no verdict, and is empty if there is one. */
@@ -56,7 +60,7 @@ public record Apply(Snapshot snapshot, User actor, Applier applier, Catalog cata
         Map<ObjectRef, Resource> stored = new LinkedHashMap<>();
         first.forEach(object -> stored.put(object.ref(), object));
         Map<Resource, Outcome> outcomes = new IdentityHashMap<>();
-        Rbac atStart = new Rbac(snapshot, List.of(), Map.copyOf(stored));
+        Rbac atStart = rbac(stored.values());
         Rbac rbac = atStart;
         for (List<Resource> stage : applier.stages(objects)) {
             for (Resource object : applier.dryRunsFirst() ? stage : List.<Resource>of()) {
@@ -71,9 +75,7 @@ public record Apply(Snapshot snapshot, User actor, Applier applier, Catalog cata
                 // is cured.
                 if (outcome.obstacles.isEmpty() || applier.tool() != Applier.Tool.KUBECTL) {
                     stored.put(object.ref(), object);
-                    rbac = Kind.groupOf(object.apiVersion()).equals(Kind.ROLE.group())
-                            ? new Rbac(snapshot, List.of(), Map.copyOf(stored))
-                            : rbac;
+                    rbac = Kind.groupOf(object.apiVersion()).equals(Kind.ROLE.group()) ? rbac(stored.values()) : rbac;
                 }
             }
         }
@@ -119,7 +121,7 @@ public record Apply(Snapshot snapshot, User actor, Applier applier, Catalog cata
         // Plain files are taken as all there is, but a saved snapshot speaks only for the kinds that it lists.
         boolean mayExist = old instanceof Lookup.Withheld
                 || (old instanceof Lookup.NotGiven && snapshot.complete(Kind.CLUSTER_ROLE_BINDING, ""));
-        if (!obstacles.isEmpty() && (!rbac.withheld(object.ref().namespace()).isEmpty() || rbac.rolesWithheld())) {
+        if (!obstacles.isEmpty() && hidesRights(rbac, object)) {
             return new Outcome(object, obstacles, HIDDEN_RIGHTS);
         } else if (mayExist
                 && obstacles.isEmpty()
@@ -136,6 +138,24 @@ public record Apply(Snapshot snapshot, User actor, Applier applier, Catalog cata
         left.put(
                 object.ref(),
                 object.withBody(object.body().with("subjects", null).with("rules", null)));
-        return new Rbac(snapshot, List.of(), left);
+        return rbac(left.values());
+    }
+
+    private Rbac rbac(Collection<Resource> stored) {
+        return new Rbac(
+                snapshot.with(stored.stream()
+                        .filter(object -> Kind.groupOf(object.apiVersion()).equals(Kind.ROLE.group()))
+                        .toList()),
+                defaults);
+    }
+
+    private boolean hidesRights(Rbac rbac, Resource object) {
+        String scope = object.ref().namespace();
+        return !rbac.withheld(scope).isEmpty()
+                || Lists.any(
+                        rbac.grants(actor, scope),
+                        grant -> rbac.withheld(grant.binding().role()))
+                || (object.body().has("roleRef")
+                        && rbac.withheld(Binding.of(object).role()));
     }
 }

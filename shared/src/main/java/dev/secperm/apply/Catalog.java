@@ -12,6 +12,11 @@ public interface Catalog {
         return Kind.pluralOf(object.ref().kind());
     }
 
+    /** False for a kind whose objects are in no namespace. */
+    default boolean namespaced(Resource object) {
+        return !object.ref().namespace().isEmpty();
+    }
+
     /** False only if the kind is known to be missing. */
     default boolean serves(Resource object) {
         return true;

@@ -39,14 +39,7 @@ public record CrashEvidence(@Nullable Resource pod, Map<String, List<FileError>>
 
     /** A complaint shows that a file is needed, and perhaps by which program. The rules then judge that as any other need. */
     public PodFiles addTo(PodFiles pod) {
-        return byContainer.isEmpty()
-                ? pod
-                : new PodFiles(
-                        pod.workload(),
-                        pod.version(),
-                        pod.volumes(),
-                        pod.containers().stream().map(this::addTo).toList(),
-                        pod.unknowns());
+        return byContainer.isEmpty() ? pod : pod.withContainers(Lists.map(pod.containers(), this::addTo));
     }
 
     private ContainerFiles addTo(ContainerFiles container) {
@@ -63,7 +56,7 @@ public record CrashEvidence(@Nullable Resource pod, Map<String, List<FileError>>
                         fileError.path(), need, fileError.check(), container.identity(), List.of(), fileError.cause()));
             }
         }
-        return container.with(container.files(), uses);
+        return container.withUses(uses);
     }
 
     /** Where the message does not say what was tried, a file that can be read was presumably to be written. */

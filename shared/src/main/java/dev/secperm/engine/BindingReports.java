@@ -10,10 +10,10 @@ import dev.secperm.grant.SharedAccounts;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.Kind;
-import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
 import dev.secperm.rbac.Binding;
 import dev.secperm.rbac.EffectiveRights;
+import dev.secperm.rbac.Flaw;
 import dev.secperm.rbac.Flaws;
 import dev.secperm.rbac.PolicyRule;
 import dev.secperm.rbac.Rbac;
@@ -21,12 +21,15 @@ import dev.secperm.report.Bindings;
 import dev.secperm.report.ObjectReport;
 import dev.secperm.report.Report;
 import dev.secperm.report.WorkloadReport;
+import dev.secperm.snapshot.Snapshot;
 import dev.secperm.workload.Workload;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Adds to a report what its accounts are bound to, and what is wrong with its roles and bindings. */
@@ -34,11 +37,15 @@ public record BindingReports(Engine engine) {
 
     private static final int MOST_RULES = 4;
 
-    public SharedAccounts sharedAccounts() {
-        return new SharedAccounts(engine.chain(), engine.replay(), engine.rbac());
+    /** The subjects, role references and rules of this object that grant nothing. */
+    public List<Flaw> flaws(Resource object) {
+        Snapshot seen = engine.snapshot().seenFrom(object);
+        return Kind.groupOf(object.apiVersion()).equals(Kind.ROLE.group())
+                ? new Flaws(seen, engine.on(seen).rbac()).in(object)
+                : List.of();
     }
 
-    Report addTo(Report report, List<Resource> subjects) {
+    public Report addTo(Report report, List<Resource> subjects) {
         Rbac rbac = engine.rbac();
         boolean alone = report.workloads().isEmpty();
         List<ObjectReport> objects = new ArrayList<>(report.objects());
@@ -49,11 +56,16 @@ public record BindingReports(Engine engine) {
         }
         try {
             for (Resource subject : subjects) {
-                List<Finding> findings = new Flaws(engine.snapshot(), rbac)
-                        .in(subject).stream().map(BindingFindings::of).toList();
+                List<Finding> findings = Lists.map(flaws(subject), BindingFindings::of);
                 if (!findings.isEmpty()
                         || (alone && Kind.groupOf(subject.apiVersion()).equals(Kind.ROLE.group()))) {
-                    objects.add(new ObjectReport(subject, summary(subject, rbac), findings));
+                    objects.add(new ObjectReport(
+                            subject,
+                            summary(
+                                    subject,
+                                    engine.on(engine.snapshot().seenFrom(subject))
+                                            .rbac()),
+                            findings));
                 }
             }
             Stream.concat(
@@ -92,7 +104,12 @@ public record BindingReports(Engine engine) {
                         outcomes.stream()
                                 .map(outcome -> new ObjectReport(
                                         outcome.object(),
-                                        outcome.verdict().replace("allowed", "allowed by RBAC"),
+                                        outcome.verdict()
+                                                + (outcome.certain()
+                                                                && outcome.obstacles()
+                                                                        .isEmpty()
+                                                        ? " by RBAC"
+                                                        : ""),
                                         ApplyFindings.of(apply, outcome, objects)))
                                 .toList(),
                         unknowns,
@@ -101,18 +118,18 @@ public record BindingReports(Engine engine) {
     }
 
     private List<WorkloadReport> withExcess(List<WorkloadReport> workloads) {
-        Map<ObjectRef, List<Finding>> excess = sharedAccounts()
-                .among(workloads.stream()
-                        .map(report -> Objects.requireNonNull(
-                                Workload.of(report.workload().resource())))
-                        .filter(workload -> !workload.stored())
-                        .toList())
-                .stream()
-                .collect(Collectors.groupingBy(
-                        entry -> entry.workload().ref(), Collectors.mapping(BindingFindings::of, Collectors.toList())));
-        return workloads.stream()
-                .map(report -> report.withFindings(Lists.join(
-                        report.findings(), excess.getOrDefault(report.workload().ref(), List.of()))))
+        List<Workload> written = Lists.map(workloads, WorkloadReport::written);
+        Map<Workload, List<Finding>> excess =
+                engine.sharedAccounts().among(Lists.filter(written, workload -> !workload.stored())).stream()
+                        .collect(Collectors.groupingBy(
+                                SharedAccounts.Excess::workload,
+                                IdentityHashMap::new,
+                                Collectors.mapping(BindingFindings::of, Collectors.toList())));
+        return IntStream.range(0, workloads.size())
+                .mapToObj(i -> workloads
+                        .get(i)
+                        .withFindings(Lists.join(
+                                workloads.get(i).findings(), excess.getOrDefault(written.get(i), List.of()))))
                 .toList();
     }
 

@@ -1,27 +1,44 @@
 package dev.secperm.engine;
 
+import dev.secperm.admission.Admission;
 import dev.secperm.admission.policy.Breakage;
-import dev.secperm.files.FileModel;
+import dev.secperm.evidence.Lists;
 import dev.secperm.files.identity.ImageUsers;
+import dev.secperm.finding.Finding;
+import dev.secperm.finding.FindingDelta;
 import dev.secperm.finding.FindingType;
-import dev.secperm.finding.Severity;
-import dev.secperm.finding.rules.Rules;
 import dev.secperm.manifest.Resource;
 import dev.secperm.snapshot.Snapshot;
 import dev.secperm.workload.Workload;
-import java.util.LinkedHashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
-/** Tells an IdentityPolicy what the file model makes of a pod. */
-public record FileBreakage(Snapshot snapshot, ImageUsers imageUsers) implements Breakage {
+/** Tells an IdentityPolicy what its defaults do to one pod. Each version of the pod is analysed once. */
+public final class FileBreakage implements Breakage {
+    private final PodAnalysis analysis;
+    private final Map<Resource, List<Finding>> findings = new IdentityHashMap<>();
+
+    public FileBreakage(Snapshot snapshot, ImageUsers imageUsers) {
+        this.analysis = new PodAnalysis(snapshot, imageUsers, Observations.NONE);
+    }
+
     @Override
-    public Map<String, Harm> in(Resource pod) {
-        Map<String, Harm> harms = new LinkedHashMap<>();
-        Rules.check(FileModel.predict(Objects.requireNonNull(Workload.of(pod)), snapshot, imageUsers, Map.of()))
-                .stream()
-                .filter(finding -> finding.severity() != Severity.INFO && finding.type() != FindingType.FSGROUP_IGNORED)
-                .forEach(finding -> harms.putIfAbsent(finding.key(), new Harm(finding.line(), finding.gravity())));
-        return harms;
+    public List<String> caused(Resource pod, List<Resource> others) {
+        List<Finding> caused = Lists.filter(
+                findings(pod), finding -> finding.serious() && !finding.type().is(FindingType.Trait.BREAKS_NOTHING));
+        for (Resource other : others) {
+            caused = caused.isEmpty()
+                    ? caused
+                    : FindingDelta.between(findings(other), caused).harm();
+        }
+        return Lists.map(caused, Finding::line);
+    }
+
+    private List<Finding> findings(Resource pod) {
+        return findings.computeIfAbsent(
+                pod,
+                key -> analysis.of(Workload.of(pod), Admission.untouched(pod.body()))
+                        .findings());
     }
 }

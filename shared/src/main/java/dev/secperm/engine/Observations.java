@@ -1,11 +1,52 @@
 package dev.secperm.engine;
 
 import dev.secperm.admission.blame.ServerAnswer;
+import dev.secperm.crash.CrashEvidence;
 import dev.secperm.files.access.Observation;
 import dev.secperm.manifest.ObjectRef;
+import dev.secperm.manifest.Resource;
+import dev.secperm.snapshot.Snapshot;
+import dev.secperm.workload.Owners;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 
-/** What was seen in a cluster beyond its objects: inside containers, by pod and name, and in dry runs, by workload. */
-public record Observations(Map<ObjectRef, Map<String, Observation>> containers, Map<ObjectRef, ServerAnswer> dryRuns) {
-    public static final Observations NONE = new Observations(Map.of(), Map.of());
+/**
+ * What was seen in a cluster beyond its objects.
+ *
+ * @param crashes the errors of failing containers, by pod and by the workload that made the pod
+ * @param containers what was seen inside containers, by pod and container name
+ * @param dryRuns the server's answers, by workload
+ */
+public record Observations(
+        Map<ObjectRef, CrashEvidence> crashes,
+        Map<ObjectRef, Map<String, Observation>> containers,
+        Map<ObjectRef, ServerAnswer> dryRuns) {
+    public static final Observations NONE = new Observations(Map.of(), Map.of(), Map.of());
+
+    /** The evidence is by the object that it was gathered for. A pod's errors also tell what its workload's template needs. */
+    public static Observations ofCrashes(
+            List<Resource> subjects, Map<ObjectRef, CrashEvidence> found, Snapshot snapshot) {
+        Map<ObjectRef, CrashEvidence> crashes = new HashMap<>();
+        for (Resource subject : subjects) {
+            CrashEvidence evidence = found.get(subject.ref());
+            if (evidence != null) {
+                Stream.of(Owners.of(subject, snapshot), subject, evidence.pod())
+                        .filter(Objects::nonNull)
+                        .forEach(object -> crashes.put(object.ref(), evidence));
+            }
+        }
+        return new Observations(crashes, Map.of(), Map.of());
+    }
+
+    public CrashEvidence crashOf(ObjectRef object) {
+        return crashes.getOrDefault(object, CrashEvidence.NONE);
+    }
+
+    /** What still holds after an edit: the errors show what the program needs, while all else was seen of the pod as it was. */
+    Observations lasting() {
+        return new Observations(crashes, Map.of(), Map.of());
+    }
 }

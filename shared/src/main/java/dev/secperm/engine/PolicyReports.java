@@ -1,7 +1,8 @@
 package dev.secperm.engine;
 
-import dev.secperm.admission.Chain;
-import dev.secperm.admission.Policies;
+import dev.secperm.admission.plugin.Webhook;
+import dev.secperm.admission.policy.Mutation;
+import dev.secperm.admission.policy.OwnPlugin;
 import dev.secperm.evidence.Lists;
 import dev.secperm.finding.admission.MutationFindings;
 import dev.secperm.finding.admission.UnreachedPolicy;
@@ -9,17 +10,17 @@ import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
 import dev.secperm.report.ObjectReport;
+import dev.secperm.snapshot.Snapshot;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Judges the policies among a run's subjects. */
-final class PolicyReports {
+public final class PolicyReports {
     private PolicyReports() {}
 
-    static List<ObjectReport> of(List<Resource> subjects, Supplier<Chain> chain) {
+    public static List<ObjectReport> of(List<Resource> subjects, Snapshot snapshot) {
         Set<ObjectRef> judged = subjects.stream()
                 .filter(subject -> subject.kind() == Kind.MUTATION || subject.kind() == Kind.IDENTITY_POLICY)
                 .map(Resource::ref)
@@ -27,18 +28,19 @@ final class PolicyReports {
         if (judged.isEmpty()) {
             return List.of();
         }
-        Policies policies = chain.get().policies();
-        MutationFindings findings = new MutationFindings(policies.mutations(), judged);
+        List<Mutation> mutations = OwnPlugin.MUTATIONS.in(snapshot, "").policies();
+        List<Webhook> webhooks = Webhook.MUTATING.in(snapshot, "").policies().stream()
+                .flatMap(List::stream)
+                .toList();
+        MutationFindings findings = new MutationFindings(mutations, judged);
         return Stream.concat(
-                        policies.identities().stream()
+                        OwnPlugin.IDENTITIES.in(snapshot, "").policies().stream()
                                 .map(policy -> new ObjectReport(policy.resource(), "valid", List.of())),
-                        policies.mutations().stream()
+                        mutations.stream()
                                 .map(rule -> new ObjectReport(
                                         rule.resource(),
                                         findings.proved(rule.ref()) ? "proved to settle" : "not proved to settle",
-                                        Lists.join(
-                                                findings.about(rule.ref()),
-                                                UnreachedPolicy.of(rule, policies.webhooks(Kind.MUTATING_WEBHOOKS))))))
+                                        Lists.join(findings.about(rule.ref()), UnreachedPolicy.of(rule, webhooks)))))
                 .filter(report -> judged.contains(report.resource().ref()))
                 .toList();
     }

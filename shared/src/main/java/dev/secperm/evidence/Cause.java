@@ -25,6 +25,10 @@ public record Cause(
         return of(text, Evidence.ASSUMED);
     }
 
+    public static Cause assumed(Condition habit) {
+        return assumed(habit.text());
+    }
+
     public static Cause written(String text, Field<?> field) {
         return field.at() instanceof Attribution by
                 ? by.cause("set " + field.name() + " " + field.spelling())

@@ -5,7 +5,7 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The answer to "is this allowed?", with the conditions on which it holds. */
-public record Judgement(Truth truth, Evidence evidence, List<String> conditions) {
+public record Judgement(Truth truth, Evidence evidence, List<Condition> conditions) {
     public static final Judgement DENIED = new Judgement(Truth.NO, Evidence.DERIVED, List.of());
     public static final Judgement ALLOWED = new Judgement(Truth.YES, Evidence.DERIVED, List.of());
     private static final Judgement OPEN = new Judgement(Truth.UNKNOWN, Evidence.DERIVED, List.of());

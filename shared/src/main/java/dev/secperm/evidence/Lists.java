@@ -7,7 +7,7 @@ import java.util.function.Predicate;
 
 /** Copies of short immutable lists. A stream costs many times as much, which shows where each file of each pod passes. */
 public final class Lists {
-    private static final int WORTH_THREADS = 50;
+    public static final int WORTH_THREADS = 50;
 
     private Lists() {}
 

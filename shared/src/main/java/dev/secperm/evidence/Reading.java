@@ -6,7 +6,7 @@ import java.util.List;
  * One way to read a partly unknown thing. A thing's readings run from what is certain, through what is assumed, to
  * what is merely possible; each but the first holds on a condition.
  */
-public record Reading<T>(T value, Evidence evidence, List<String> conditions) {
+public record Reading<T>(T value, Evidence evidence, List<Condition> conditions) {
     public static <T> Reading<T> certain(T value) {
         return new Reading<>(value, Evidence.DERIVED, List.of());
     }
@@ -29,7 +29,7 @@ public record Reading<T>(T value, Evidence evidence, List<String> conditions) {
     }
 
     /** A further reading that also needs this condition. */
-    public Reading<T> given(String condition, Evidence grade, T other) {
+    public Reading<T> given(Condition condition, Evidence grade, T other) {
         return new Reading<>(other, evidence.weakest(grade), Lists.plus(conditions, condition));
     }
 }

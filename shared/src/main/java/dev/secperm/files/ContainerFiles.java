@@ -5,18 +5,23 @@ import dev.secperm.files.access.Access;
 import dev.secperm.files.commands.FailedCommand;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.files.mounts.FileGroup;
+import dev.secperm.files.mounts.Mount;
+import dev.secperm.files.mounts.MountListing;
 import dev.secperm.files.mounts.MountTable;
 import dev.secperm.files.uses.FileUse;
 import dev.secperm.workload.Container;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import dev.secperm.workload.UnixPaths;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One container's identity, its files, and what it needs of them.
+ * One container's identity, its mounts, and what it needs of them.
  *
  * @param dropped the user that its image's entrypoint switches to, if any
  */
@@ -24,14 +29,14 @@ public record ContainerFiles(
         Container container,
         Identity identity,
         MountTable mounts,
-        List<FileEntry> files,
+        MountListing listing,
         List<FileUse> uses,
         @Nullable Identity dropped,
         List<String> dataDirectories,
         List<FailedCommand> failedCommands) {
-    public ContainerFiles with(List<FileEntry> otherFiles, List<FileUse> otherUses) {
+    public ContainerFiles withUses(List<FileUse> others) {
         return new ContainerFiles(
-                container, identity, mounts, otherFiles, otherUses, dropped, dataDirectories, failedCommands);
+                container, identity, mounts, listing, others, dropped, dataDirectories, failedCommands);
     }
 
     public Judgement can(Access access, FileEntry file) {
@@ -43,13 +48,46 @@ public record ContainerFiles(
         return Objects.requireNonNull(mounts.resolve(use.path()));
     }
 
-    /** The files by the path of their mount, each mount's own entry first. */
-    public Map<String, List<FileEntry>> filesByMount() {
-        Map<String, List<FileEntry>> byMount = new LinkedHashMap<>();
-        for (FileEntry file : files) {
-            byMount.computeIfAbsent(file.mount().path(), path -> new ArrayList<>())
-                    .add(file);
+    /** Every file of every mount, by path. There can be very many; rules go by {@link #groups}. */
+    public List<FileEntry> files() {
+        return mounts.mounts().stream()
+                .flatMap(mount -> files(mount).stream())
+                .sorted(Comparator.comparing(FileEntry::path))
+                .toList();
+    }
+
+    /** The mount point first, then its files by path. */
+    public List<FileEntry> files(Mount mount) {
+        return withNamed(mount, mounts.list(mount), file -> file, file -> file);
+    }
+
+    /** As {@link #files(Mount)}, with the files of a large volume that fare alike taken together. */
+    public List<FileGroup> groups(Mount mount) {
+        return listing.repeatable(mount)
+                ? listing.groups(mount)
+                : withNamed(mount, listing.groups(mount), FileGroup::first, file -> new FileGroup(file, 1));
+    }
+
+    /** A file that a flag names is listed even if the Secret that holds it is not known. */
+    private <T> List<T> withNamed(
+            Mount mount, List<T> listed, Function<T, FileEntry> fileOf, Function<FileEntry, T> itemOf) {
+        if (uses.isEmpty()
+                || mount.volume().unnamed() == null
+                || !mount.backing().projected()) {
+            return listed;
         }
-        return byMount;
+        Map<String, T> items = new TreeMap<>();
+        listed.forEach(item -> items.put(fileOf.apply(item).path(), item));
+        for (FileUse use : uses) {
+            FileEntry file = UnixPaths.within(mount.path(), use.path()) ? fileOf(use) : null;
+            if (file != null
+                    && file.mount() == mount
+                    && file.projection() != null
+                    && use.certain()
+                    && !use.path().contains("*")) {
+                items.putIfAbsent(file.path(), itemOf.apply(file));
+            }
+        }
+        return List.copyOf(items.values());
     }
 }

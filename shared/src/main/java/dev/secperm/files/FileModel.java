@@ -1,5 +1,6 @@
 package dev.secperm.files;
 
+import dev.secperm.evidence.Premise;
 import dev.secperm.evidence.ShellWords;
 import dev.secperm.evidence.Truth;
 import dev.secperm.evidence.Unknown;
@@ -11,8 +12,8 @@ import dev.secperm.files.commands.VolumeEdits;
 import dev.secperm.files.identity.Identities;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.files.identity.ImageUsers;
-import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.Mount;
+import dev.secperm.files.mounts.MountListing;
 import dev.secperm.files.mounts.MountTable;
 import dev.secperm.files.uses.ContainerContext;
 import dev.secperm.files.uses.FileUse;
@@ -23,6 +24,7 @@ import dev.secperm.files.volumes.VolumeState;
 import dev.secperm.files.volumes.Volumes;
 import dev.secperm.knowledge.ImageName;
 import dev.secperm.knowledge.KnownImage;
+import dev.secperm.knowledge.Program;
 import dev.secperm.manifest.Field;
 import dev.secperm.snapshot.Snapshot;
 import dev.secperm.workload.Container;
@@ -37,7 +39,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Predicts a pod's files: sets up its volumes, then takes its containers in the order in which they start. */
@@ -67,7 +68,7 @@ public final class FileModel {
 
     /** For commands that make no prediction, so that they refuse the same mistyped fields as those that do. */
     public static Workload requireReadable(Workload workload) {
-        predict(workload, new Snapshot(), ImageUsers.NONE, Map.of());
+        predict(workload, Snapshot.EMPTY, ImageUsers.NONE, Map.of());
         return workload;
     }
 
@@ -109,7 +110,8 @@ public final class FileModel {
         KnownImage known = KnownImage.find(image);
         Identity identity =
                 new Identities(workload, container, image, known, imageUsers).resolve(volumeGroups, observation);
-        if (identity.uid() == null || identity.gid() == null) {
+        if ((identity.uid() == null && identity.uidCause().field() == null)
+                || (identity.gid() == null && identity.gidCause().field() == null)) {
             String flag = "--image-user " + ShellWords.quote(container.image() + "=UID:GID");
             unknowns.add(new Unknown(
                     workload.ref(),
@@ -117,6 +119,7 @@ public final class FileModel {
                     workload.stored() ? "--observe, or " + flag : flag));
         }
         Environment environment = new Environment(workload, container, known, snapshot);
+        unknowns.addAll(environment.unknowns());
         MountTable atStart = new MountTable(container, volumes, environment::expand, null);
         MountTable mounts = atStart;
         Commands.Found found = Commands.of(container, environment, mounts);
@@ -126,12 +129,17 @@ public final class FileModel {
         if (edited != volumes || observation != null) {
             mounts = new MountTable(container, edited, environment::expand, observation);
         }
-        List<FileEntry> listed = new ArrayList<>();
-        for (Mount mount : mounts.mounts()) {
-            listed.addAll(mounts.list(mount));
-        }
+        MountListing listing = new MountListing(mounts);
         ContainerContext context = new ContainerContext(
-                container, image, known, identity, found.environment(), commands, atStart, mounts, listed);
+                container,
+                image,
+                known,
+                identity,
+                found.environment(),
+                commands,
+                atStart,
+                mounts,
+                listing.named(Program::looksFor));
         List<FileUse> uses = Uses.of(context);
         if (container.role() == Container.Role.INIT) {
             volumes = afterInit(container, identity, commands, mounts, edited);
@@ -141,7 +149,7 @@ public final class FileModel {
                 container,
                 identity,
                 mounts,
-                withNamedFiles(listed, uses, mounts),
+                listing,
                 uses,
                 context.dropped(),
                 context.dataDirectories(),
@@ -182,27 +190,10 @@ public final class FileModel {
             if (hidden
                     && identity.credentials().isRoot() != Truth.NO
                     && volume.backing().nature() != Backing.Nature.SCRATCH) {
-                volume = volume.with(
-                        "", volume.root().assuming(List.of(container.display() + " leaves its mode and owner alone")));
+                volume = volume.with("", volume.root().assuming(Premise.LEFT_ALONE.of(container.display())));
             }
             after.put(volume.name(), volume);
         }
         return after;
-    }
-
-    /** A file that a flag names is listed even if the Secret that holds it is not known. */
-    private static List<FileEntry> withNamedFiles(List<FileEntry> listed, List<FileUse> uses, MountTable mounts) {
-        Map<String, FileEntry> files = new TreeMap<>();
-        listed.forEach(file -> files.put(file.path(), file));
-        for (FileUse use : uses) {
-            FileEntry file = mounts.resolve(use.path());
-            if (file != null
-                    && file.projection() != null
-                    && use.certain()
-                    && !use.path().contains("*")) {
-                files.putIfAbsent(file.path(), file);
-            }
-        }
-        return List.copyOf(files.values());
     }
 }

@@ -21,6 +21,10 @@ public record PodFiles(
         return workload.security().fsGroup();
     }
 
+    public PodFiles withContainers(List<ContainerFiles> others) {
+        return new PodFiles(workload, version, volumes, others, unknowns);
+    }
+
     /** Whether it is an emptyDir that no other container mounts, so that it is empty when this one starts. */
     public boolean emptyFor(ContainerFiles container, Mount mount) {
         return mount.backing().nature() == Backing.Nature.SCRATCH

@@ -2,15 +2,19 @@ package dev.secperm.finding;
 
 import dev.secperm.evidence.Attribution;
 import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Condition;
+import dev.secperm.evidence.Lists;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.access.Stat;
 import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.files.volumes.DeclaredMode;
 import dev.secperm.files.volumes.Projection;
 import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Provenance;
 import dev.secperm.workload.Container;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -21,16 +25,20 @@ import org.jspecify.annotations.Nullable;
  * @param headline what happens, without the conditions
  * @param conditions what must be true for it to happen; a finding with any is at most a warning
  * @param demand what the file would have to be like; empty if the headline says enough
+ * @param detail the last part of its {@link #key}
+ * @param extent how many separate faults it stands for
  */
 public record Finding(
         FindingType type,
         Severity severity,
         Place place,
         String headline,
-        List<String> conditions,
+        List<Condition> conditions,
         String demand,
         List<Cause> because,
-        Advice cure) {
+        Advice advice,
+        Object detail,
+        int extent) {
 
     /** What a finding is about, as narrowly as it can say. */
     public record Place(
@@ -41,7 +49,7 @@ public record Finding(
             @Nullable Provenance source) {}
 
     public String message() {
-        return conditions.isEmpty() ? headline : headline + ", if " + String.join(" and ", conditions);
+        return conditions.isEmpty() ? headline : headline + ", if " + Condition.text(conditions);
     }
 
     /** As in {@code error[program-refuses]}. */
@@ -56,40 +64,92 @@ public record Finding(
             return message();
         }
         String asked = because.stream()
-                .map(Cause::text)
-                .filter(text -> text.startsWith("you asked for ") && !headline.startsWith(text))
+                .map(Cause::field)
+                .map(DeclaredMode::asked)
+                .filter(Objects::nonNull)
                 .findFirst()
-                .map(text -> text.substring("you asked for ".length()))
-                .filter(mode -> !mode.equals(stat.mode().toString()))
+                .filter(mode -> !mode.equals(stat.mode()))
                 .map(mode -> ", not " + mode)
                 .orElse("");
-        return place.path + (type == FindingType.MODE_WIDENED ? "" : " is " + stat.mode() + asked) + ": " + message();
+        return place.path + (type.is(FindingType.Trait.WIDENING) ? "" : " is " + stat.mode() + asked) + ": "
+                + message();
     }
 
-    /** What stays the same when ids or modes change, but the trouble remains. */
-    public String key() {
-        return type.id() + " " + place.container + " " + (place.path == null ? place.volume : place.path)
-                + (place.path == null && place.volume == null ? " " + headline : "");
+    public FindingKey key() {
+        return type.is(FindingType.Trait.PER_VOLUME)
+                ? new FindingKey(type, null, place.volume, detail)
+                : new FindingKey(type, place.container, place.path == null ? place.volume : place.path, detail);
     }
 
-    /** Orders findings of one key: by severity, and then the fewer conditions the graver. */
-    public int gravity() {
-        int rank = severity == Severity.ERROR ? 2 : severity == Severity.WARNING ? 1 : 0;
-        return (rank << Short.SIZE) - conditions.size();
+    /** Whether it is more than a note. */
+    public boolean serious() {
+        return severity != Severity.INFO;
+    }
+
+    public boolean worthFixing() {
+        return serious() || type.is(FindingType.Trait.FIXED_AS_NOTE);
+    }
+
+    /** Of two with one key and one severity, the worse stands for more faults or needs fewer conditions. */
+    boolean worseThan(Finding other) {
+        return severity != other.severity
+                ? severity.compareTo(other.severity) > 0
+                : extent > other.extent || conditions.size() < other.conditions.size();
     }
 
     public Finding withHelp(String help) {
         return new Finding(
-                type, severity, place, headline, conditions, demand, because, new Advice(cure.change(), help));
+                type,
+                severity,
+                place,
+                headline,
+                conditions,
+                demand,
+                because,
+                new Advice(advice.change(), help),
+                detail,
+                extent);
     }
 
-    public String advice() {
-        return cure.help().isEmpty() ? "secperm found no change to this manifest that cures it." : cure.help();
+    /** The same finding, which now holds only if these conditions do too. */
+    public Finding provided(List<Condition> more) {
+        return more.isEmpty()
+                ? this
+                : new Finding(
+                        type,
+                        serious() ? Severity.WARNING : severity,
+                        place,
+                        headline,
+                        Lists.join(conditions, more),
+                        demand,
+                        because,
+                        advice,
+                        detail,
+                        extent);
+    }
+
+    /** The same finding, which a real failure has shown to need no condition. */
+    public Finding confirmed(Severity proved, Cause witness) {
+        return new Finding(
+                type,
+                proved,
+                place,
+                headline,
+                List.of(),
+                demand,
+                because.contains(witness) ? because : Lists.plus(because, witness),
+                advice,
+                detail,
+                extent);
+    }
+
+    public String ownHelp() {
+        return advice.help().isEmpty() ? "secperm found no change to this manifest that cures it." : advice.help();
     }
 
     /** Where a policy is among the causes, its owner can help too. */
     public String help() {
-        return advice()
+        return ownHelp()
                 + because.stream()
                         .map(cause -> cause.source() instanceof Attribution by
                                         && !by.remedy().isEmpty()
@@ -107,11 +167,13 @@ public record Finding(
     public static final class Draft {
         private final FindingType type;
         private final String headline;
-        private final Set<String> conditions = new LinkedHashSet<>();
+        private final Set<Condition> conditions = new LinkedHashSet<>();
         private final Set<Cause> because = new LinkedHashSet<>();
         private Severity severity;
         private Place place = new Place(null, null, null, null, null);
         private String demand = "";
+        private Object detail = "";
+        private int extent = 1;
 
         private Draft(FindingType type, String headline) {
             this.type = type;
@@ -155,7 +217,21 @@ public record Finding(
             return this;
         }
 
-        public Draft provided(List<String> more) {
+        public Draft keyedBy(Object value) {
+            detail = value;
+            return this;
+        }
+
+        public Draft standingFor(int faults) {
+            extent = faults;
+            return this;
+        }
+
+        public Draft provided(Condition condition) {
+            return provided(List.of(condition));
+        }
+
+        public Draft provided(List<Condition> more) {
             conditions.addAll(more);
             return this;
         }
@@ -182,7 +258,16 @@ public record Finding(
         public Finding cure(Advice cure) {
             Severity capped = severity == Severity.ERROR && !conditions.isEmpty() ? Severity.WARNING : severity;
             return new Finding(
-                    type, capped, place, headline, List.copyOf(conditions), demand, List.copyOf(because), cure);
+                    type,
+                    capped,
+                    place,
+                    headline,
+                    List.copyOf(conditions),
+                    demand,
+                    List.copyOf(because),
+                    cure,
+                    detail,
+                    extent);
         }
     }
 }

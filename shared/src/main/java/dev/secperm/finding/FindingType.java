@@ -1,60 +1,67 @@
 package dev.secperm.finding;
 
-import java.util.Arrays;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.function.BiPredicate;
 
-/** Every kind of finding, with the severity that it usually has. The ids are a contract. */
-public enum FindingType {
-    PROGRAM_REFUSES(Severity.ERROR, "a known program rejects a file's mode, owner or link"),
-    FILE_UNREADABLE(Severity.ERROR, "the process cannot read a file that is mounted for it"),
-    DIRECTORY_UNWRITABLE(Severity.ERROR, "the process cannot write a mount"),
-    NOT_EXECUTABLE(Severity.ERROR, "a command, probe or hook runs a mounted file that it may not execute"),
-    SUBPATH_MISSING(Severity.ERROR, "a subPath names no key, so a directory appears"),
-    MOUNT_CONFLICT(Severity.ERROR, "a single file is mounted inside a secret or configMap mount"),
-    SOURCE_MISSING(Severity.ERROR, "a Secret, ConfigMap, claim or key is not there"),
-    ROOT_CONFLICT(Severity.ERROR, "runAsNonRoot, or a failed switch from root, will stop the container"),
-    GROUP_WITHOUT_USER(Severity.WARNING, "the pod sets runAsGroup but no runAsUser"),
-    MODE_INVALID(Severity.ERROR, "the API server rejects a mode"),
-    FIELD_MISPLACED(Severity.ERROR, "a field sits where it is dropped"),
-    MODE_DECIMAL(Severity.WARNING, "a decimal mode was meant as octal"),
-    MODE_WIDENED(Severity.INFO, "fsGroup gives the group access that a mode withheld"),
-    FSGROUP_IGNORED(Severity.WARNING, "the storage ignores fsGroup or dictates the owner"),
-    REMOUNT_WIDENS(Severity.WARNING, "the next mount reopens a program's private files"),
-    CHANGE_POLICY_IGNORED(Severity.INFO, "no volume heeds fsGroupChangePolicy"),
-    ACCESS_DENIED(Severity.WARNING, "a failing container was refused a path, and no volume's mode explains it"),
-    ADMISSION_REFUSED(Severity.ERROR, "an SCC, PSP, Pod Security level or policy refuses the pod"),
-    MUTATION_CYCLE(Severity.ERROR, "mutations never settle"),
-    MUTATION_UNPROVEN(Severity.WARNING, "mutations are not proved to settle"),
-    MUTATION_CONFLICT(Severity.WARNING, "two mutations write different values to one field"),
-    MUTATION_UNSAFE(Severity.WARNING, "the API server will reject what a mutation does"),
-    POLICY_UNREACHED(Severity.WARNING, "a policy matches a kind that the webhook never receives"),
-    VERB_MISSING(Severity.ERROR, "the actor lacks a verb that its apply needs"),
-    ESCALATION_REFUSED(Severity.ERROR, "the actor would grant rights that it does not hold"),
-    ROLE_NOT_FOUND(Severity.ERROR, "the actor may not bind a role that is not stored yet"),
-    ROLE_REF_IMMUTABLE(Severity.ERROR, "an apply would change the roleRef of a binding"),
-    BINDING_TO_NOBODY(Severity.WARNING, "a binding names a service account that does not exist"),
-    DANGLING_ROLE_REF(Severity.WARNING, "a binding refers to a role that does not exist"),
-    DEAD_RULE(Severity.WARNING, "a rule of a role matches no request"),
-    ACCOUNT_OVERPRIVILEGED(Severity.WARNING, "a workload shares its account with one that needs a wider SCC or PSP");
-
-    private final Severity severity;
-    private final String summary;
-
-    FindingType(Severity severity, String summary) {
-        this.severity = severity;
-        this.summary = summary;
+/** A kind of finding, with the severity that it usually has. Each is a constant of the rule that makes it. The ids are a contract. */
+public final class FindingType {
+    public enum Trait {
+        /** A process cannot use a file. A fix must show that it then can, and that nobody loses access. */
+        ACCESS,
+        /** A refusal to read or run a file confirms it. */
+        READ_DENIAL,
+        /** A refusal to write or change a file confirms it. */
+        WRITE_DENIAL,
+        /** A file is more open than was asked for. The webhook tells of that even as a note, and a fix must take no access away. */
+        WIDENING,
+        /** It is given at one file, but holds for the whole mount. */
+        PER_MOUNT,
+        /** It is given at one file, but holds for all who mount the volume. */
+        PER_VOLUME,
+        /** The pod is no worse off for it, so a policy's default that brings it up is no breakage. */
+        BREAKS_NOTHING,
+        /** It is worth a fix even as a note. */
+        FIXED_AS_NOTE,
+        /** Curing one is of no use while another of its kind is left. */
+        ALL_OR_NOTHING,
+        /** Its cure changes roles, bindings or accounts. */
+        RBAC
     }
 
-    public static @Nullable FindingType withId(String id) {
-        return Arrays.stream(values())
-                .filter(type -> type.id().equals(id))
-                .findFirst()
-                .orElse(null);
+    private final String id;
+    private final Severity severity;
+    private final String summary;
+    private final Set<Trait> traits;
+    private final BiPredicate<Finding, Neighbours> explained;
+
+    private FindingType(
+            String id,
+            Severity severity,
+            String summary,
+            Set<Trait> traits,
+            BiPredicate<Finding, Neighbours> explained) {
+        this.id = id;
+        this.severity = severity;
+        this.summary = summary;
+        this.traits = traits;
+        this.explained = explained;
+    }
+
+    public static FindingType of(String id, Severity severity, String summary) {
+        return new FindingType(id, severity, summary, Set.of(), (finding, others) -> false);
+    }
+
+    public FindingType with(Trait... all) {
+        return new FindingType(id, severity, summary, Set.of(all), explained);
+    }
+
+    /** Says when another finding tells of the same mistake, so that this one is left out. */
+    public FindingType explainedBy(BiPredicate<Finding, Neighbours> test) {
+        return new FindingType(id, severity, summary, traits, test);
     }
 
     public String id() {
-        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        return id;
     }
 
     public Severity severity() {
@@ -63,5 +70,18 @@ public enum FindingType {
 
     public String summary() {
         return summary;
+    }
+
+    public boolean is(Trait trait) {
+        return traits.contains(trait);
+    }
+
+    boolean explained(Finding finding, Neighbours others) {
+        return explained.test(finding, others);
+    }
+
+    @Override
+    public String toString() {
+        return id;
     }
 }

@@ -1,7 +1,8 @@
 package dev.secperm.finding;
 
-import dev.secperm.manifest.Kind;
-import dev.secperm.manifest.Mapping;
+import dev.secperm.evidence.Lists;
+import dev.secperm.manifest.Node;
+import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Resource;
 import dev.secperm.workload.Pods;
 import java.util.Arrays;
@@ -14,11 +15,9 @@ public final class IgnoreAnnotation {
 
     /** It may stand on the object or on its pod template, from where pods inherit it. */
     public static boolean covers(Resource object, FindingType type) {
-        Kind kind = object.kind();
-        Mapping pod =
-                kind != null && kind.runsPods() ? Pods.templatePath(kind).mappingIn(object.body()) : Mapping.EMPTY;
-        String ids = Pods.annotations(object.body()).text(ANNOTATION, "") + ","
-                + Pods.annotations(pod).text(ANNOTATION, "");
-        return ids.length() > 1 && Arrays.asList(ids.split("[,\\s]+", -1)).contains(type.id());
+        return Lists.any(
+                Lists.plus(Pods.templates(object), Pointer.ROOT),
+                holder -> Pods.annotation(ANNOTATION).in(holder.mappingIn(object.body())) instanceof Node.Text ids
+                        && Arrays.asList(ids.value().split("[,\\s]+", -1)).contains(type.id()));
     }
 }

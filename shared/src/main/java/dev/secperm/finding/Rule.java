@@ -5,7 +5,6 @@ import java.util.function.Consumer;
 
 /** Looks for one type of finding in a pod's files. */
 public interface Rule {
-    FindingType type();
 
     void check(PodFiles pod, Consumer<Finding> report);
 }

@@ -8,7 +8,6 @@ import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
-import dev.secperm.manifest.Position;
 import dev.secperm.manifest.Resource;
 import dev.secperm.rbac.Binding;
 import dev.secperm.rbac.Permission;
@@ -50,7 +49,7 @@ public record ApplyFix(Way way, String title, List<String> costs, List<Resource>
         }
         List<Resource> roles = input.stream().filter(ApplyFix::isRole).toList();
         List<Resource> reordered = input.stream()
-                .collect(Collectors.groupingBy(ApplyFix::file, LinkedHashMap::new, Collectors.toList()))
+                .collect(Collectors.groupingBy(Resource::file, LinkedHashMap::new, Collectors.toList()))
                 .values()
                 .stream()
                 .flatMap(ofFile -> ofFile.stream().sorted(Comparator.comparing(object -> !isRole(object))))
@@ -198,9 +197,5 @@ public record ApplyFix(Way way, String title, List<String> costs, List<Resource>
 
     private static boolean isRole(Resource object) {
         return object.kind() == Kind.ROLE || object.kind() == Kind.CLUSTER_ROLE;
-    }
-
-    private static String file(Resource object) {
-        return object.body().at() instanceof Position at ? at.file() : "";
     }
 }

@@ -2,9 +2,12 @@ package dev.secperm.fix;
 
 import dev.secperm.evidence.Lists;
 import dev.secperm.finding.Finding;
+import dev.secperm.fix.cures.Edit;
+import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Resource;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -12,20 +15,37 @@ import java.util.List;
  *
  * @param about the object that has the finding
  * @param before the object that it changes
+ * @param methods how each of its edits works; empty for a change of roles, bindings or accounts
  * @param risks how it changes behaviour, and what it assumes
  */
-public record Fix(Finding finding, Resource about, String title, List<String> risks, Resource before, Mapping after) {
+public record Fix(
+        Finding finding,
+        Resource about,
+        String title,
+        List<Edit.Method> methods,
+        List<String> risks,
+        Resource before,
+        Mapping after) {
     public boolean safe() {
         return risks.isEmpty();
     }
 
     public List<String> costs() {
-        return before.kind() != null && before.kind().runsPods() && before.kind() != Kind.CRON_JOB
+        return before.runsPods() && before.kind() != Kind.CRON_JOB
                 ? Lists.plus(risks, "pods that are running restart")
                 : risks;
     }
 
     public Fix withRisk(String risk) {
-        return new Fix(finding, about, title, Lists.plus(risks, risk), before, after);
+        return new Fix(finding, about, title, methods, Lists.plus(risks, risk), before, after);
+    }
+
+    public List<Difference> changes() {
+        return Difference.between(before.body(), after);
+    }
+
+    /** The same for one fix in two runs that took different fixes before it. */
+    public Object identity() {
+        return Arrays.asList(before.identity(), finding.key(), finding.place().source(), methods);
     }
 }

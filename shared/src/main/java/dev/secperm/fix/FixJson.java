@@ -1,10 +1,12 @@
 package dev.secperm.fix;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.finding.Finding;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Resource;
+import dev.secperm.workload.Confidential;
 import java.util.Locale;
 
 /** A fix in the published JSON shape. */
@@ -33,7 +35,7 @@ public final class FixJson {
                 "applied",
                 applied,
                 "patch",
-                Difference.patch(Difference.between(fix.before().body(), fix.after())));
+                Nodes.of(Lists.any(fix.changes(), Confidential::disclosedBy) ? null : Difference.patch(fix.changes())));
     }
 
     public static Mapping of(ApplyFix fix, boolean applied) {

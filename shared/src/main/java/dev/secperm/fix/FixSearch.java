@@ -1,43 +1,62 @@
 package dev.secperm.fix;
 
 import dev.secperm.engine.Engine;
+import dev.secperm.evidence.Judgement;
 import dev.secperm.evidence.Lists;
 import dev.secperm.finding.Finding;
-import dev.secperm.finding.FindingType;
+import dev.secperm.finding.rules.FieldMisplaced;
 import dev.secperm.fix.cures.Cures;
 import dev.secperm.fix.cures.Edit;
 import dev.secperm.fix.cures.FixContext;
 import dev.secperm.manifest.BadInputException;
+import dev.secperm.manifest.Difference;
+import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Resource;
 import dev.secperm.report.WorkloadReport;
+import dev.secperm.workload.Workload;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Collectors;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Looks for fixes of one finding, the least invasive first. An edit that trades one finding for another is followed up. */
-public record FixSearch(Engine engine, @Nullable String copyImage) {
+/** Looks for fixes of one workload's findings, the least invasive first. An edit that trades one finding for another is followed up. */
+final class FixSearch {
     private static final int MOST_EDITS = 4;
     /** For each degree of invasiveness, so that the many mixes of mild edits cannot crowd out a drastic one. */
     private static final int MOST_TRIALS = 30;
 
-    /** The detours are the findings that its earlier edits brought up, and that its later ones must cure. */
-    private record Plan(List<Edit> edits, List<Trial.Goal> detours, int order, boolean deferred) {
+    private static final Set<Edit.Method> ENABLING = EnumSet.of(
+            Edit.Method.ADD_FS_GROUP,
+            Edit.Method.DROP_FS_GROUP,
+            Edit.Method.MOUNTS,
+            Edit.Method.CORRECTION,
+            Edit.Method.OTHER_SOURCE,
+            Edit.Method.USER,
+            Edit.Method.WRITABLE);
+
+    /** A finding that an earlier edit brought up, and that a later one must cure. */
+    private record Detour(WorkloadReport report, Finding finding) {}
+
+    private record Plan(List<Edit> edits, List<Detour> detours, int order, boolean deferred) {
         Edit last() {
             return edits.get(edits.size() - 1);
         }
 
         List<Edit.Method> methods() {
-            return edits.stream().map(Edit::method).toList();
+            return Lists.map(edits, Edit::method);
         }
 
         Edit.Method worst() {
@@ -50,133 +69,181 @@ public record FixSearch(Engine engine, @Nullable String copyImage) {
         }
     }
 
-    /** The report must be of {@link #subjectOf} the workload. At most so many alternatives are returned. */
-    public List<Fix> fixes(WorkloadReport before, Finding target, int most) {
-        Resource subject = before.workload().resource();
+    /** A fix, with the trial that proved it. */
+    record Proved(Fix fix, List<Edit> edits, Trial trial) {}
+
+    private final Engine engine;
+    private final WorkloadReport before;
+    private final FixOptions options;
+    private final TrialBudget budget;
+    private final Map<List<List<Difference>>, Optional<Trial>> trials = new HashMap<>();
+
+    /** The report must be one that {@link #start} or a trial gave. */
+    FixSearch(Engine engine, WorkloadReport before, FixOptions options, TrialBudget budget) {
+        this.engine = engine.forTrials();
+        this.before = before;
+        this.options = options;
+        this.budget = budget;
+    }
+
+    /** What is tried in place of a stored pod is a new one like it, which has yet to pass admission. */
+    static WorkloadReport start(Engine engine, Workload workload) {
+        WorkloadReport report = engine.forTrials().explain(workload);
+        return workload.stored() && Lists.any(report.findings(), Finding::worthFixing)
+                ? engine.forTrials()
+                        .explain(workload.withBody(Pointer.of("metadata", "uid")
+                                .set(report.admission().object(), null)))
+                : report;
+    }
+
+    WorkloadReport before() {
+        return before;
+    }
+
+    /** At most so many proved alternatives. */
+    List<Proved> fixes(Finding target, int most) {
         Queue<Plan> plans = new PriorityQueue<>(Comparator.comparing(Plan::rank)
                 .thenComparingInt((Plan plan) -> plan.edits.size())
                 .thenComparingInt(Plan::order));
         AtomicInteger order = new AtomicInteger();
-        edits(before, target)
+        edits(before, target, before.workload().resource().body())
                 .forEach(edit -> plans.add(new Plan(List.of(edit), List.of(), order.getAndIncrement(), false)));
-        List<Plan> proved = new ArrayList<>();
-        List<Fix> fixes = new ArrayList<>();
-        Map<Edit.Method, Integer> trials = new EnumMap<>(Edit.Method.class);
-        while (!plans.isEmpty() && fixes.size() < most) {
+        List<Proved> proved = new ArrayList<>();
+        Map<Edit.Method, Integer> tried = new EnumMap<>(Edit.Method.class);
+        while (!plans.isEmpty() && proved.size() < most) {
             Plan plan = plans.remove();
-            Trial trial = worthTrying(plan, proved, trials)
-                    ? attempt(
-                            new Trial.Goal(before, target),
-                            plan.detours,
-                            subject.withBody(plan.last().body()))
-                    : null;
-            if (trial != null && trial.cured() && !trial.conditions().isEmpty() && !plan.deferred) {
+            Trial trial = worthTrying(plan, proved, tried) ? attempt(plan.edits) : null;
+            if (trial == null) {
+                continue;
+            }
+            List<Finding> obstacles = trial.obstacles(target);
+            Judgement works = obstacles.isEmpty() ? works(plan, trial, target) : Judgement.DENIED;
+            if (works.allowed() && !works.conditions().isEmpty() && !plan.deferred) {
                 // A sibling that needs no assumption is better, so this one goes behind them.
                 plans.add(new Plan(plan.edits, plan.detours, order.getAndIncrement(), true));
-            } else if (trial != null && trial.cured()) {
-                proved.add(plan);
-                fixes.add(fix(target, subject, plan, trial));
-            } else if (trial != null && plan.edits.size() < MOST_EDITS) {
-                followUps(plan, trial, target)
+            } else if (works.allowed()) {
+                Fix fix = fix(
+                        target,
+                        before.workload().resource(),
+                        plan.edits,
+                        works,
+                        () -> unstatedRisks(trial, plan.edits));
+                if (fix.safe() || !options.safeOnly()) {
+                    proved.add(new Proved(fix, plan.edits, trial));
+                }
+            } else if (!obstacles.isEmpty() && plan.edits.size() < MOST_EDITS) {
+                followUps(plan, trial.after(), obstacles.get(0), target)
                         .forEach(edit -> plans.add(new Plan(
                                 Lists.plus(plan.edits, edit),
-                                Lists.plus(
-                                        plan.detours,
-                                        new Trial.Goal(
-                                                trial.after(), trial.obstacles().get(0))),
+                                Lists.plus(plan.detours, new Detour(trial.after(), obstacles.get(0))),
                                 order.getAndIncrement(),
                                 false)));
             }
         }
-        return fixes;
+        return proved;
     }
 
     /** A finding that has no fix, with what stands in the way of the first edit that would remove it. */
-    Finding withObstacle(WorkloadReport before, Finding target) {
-        for (Edit edit : edits(before, target)) {
-            Trial trial = attempt(
-                    new Trial.Goal(before, target),
-                    List.of(),
-                    before.workload().resource().withBody(edit.body()));
-            if (trial != null
-                    && !trial.obstacles().isEmpty()
-                    && !Lists.any(trial.obstacles(), obstacle -> obstacle.type() == target.type())) {
-                return target.withHelp(target.advice() + "\none could " + edit.title() + ", but then "
-                        + trial.obstacles().get(0).message() + ".");
+    Finding withObstacle(Finding target) {
+        for (Edit edit : edits(before, target, before.workload().resource().body())) {
+            Trial trial = attempt(List.of(edit));
+            List<Finding> obstacles = trial == null ? List.of() : trial.obstacles(target);
+            if (!obstacles.isEmpty() && !Lists.any(obstacles, obstacle -> obstacle.type() == target.type())) {
+                return target.withHelp(target.ownHelp() + "\none could " + edit.title() + ", but then "
+                        + obstacles.get(0).message() + ".");
             }
         }
-        return target;
+        return budget.spent() ? target.withHelp((target.advice().help() + "\n" + TrialBudget.SPENT).strip()) : target;
     }
 
-    /** The edits that are worth trying, none of them proved yet. */
-    List<Edit> edits(WorkloadReport report, Finding finding) {
-        return Cures.propose(new FixContext(report, finding, engine.snapshot(), copyImage));
+    /** The edits of this body that are worth trying. */
+    List<Edit> edits(WorkloadReport report, Finding finding, Mapping body) {
+        return budget.spent()
+                ? List.of()
+                : Lists.filter(
+                        Cures.propose(new FixContext(
+                                report,
+                                finding,
+                                body,
+                                engine.snapshot().seenFrom(report.workload().resource()),
+                                options.copyImage())),
+                        edit -> !options.safeOnly() || edit.risks().isEmpty());
     }
 
-    public WorkloadReport explain(Resource subject) {
-        return Trial.explain(engine, subject);
+    /** Null if the edits make a pod that the API server would not take. */
+    @Nullable
+    Trial attempt(List<Edit> edits) {
+        return trials.computeIfAbsent(Lists.map(edits, Edit::changes), changes -> {
+                    try {
+                        return budget.take()
+                                ? Optional.of(new Trial(
+                                        engine,
+                                        before,
+                                        engine.explain(before.workload()
+                                                .withBody(edits.get(edits.size() - 1)
+                                                        .body()))))
+                                : Optional.empty();
+                    } catch (BadInputException e) {
+                        return Optional.empty();
+                    }
+                })
+                .orElse(null);
     }
 
-    /** What is tried in place of a stored pod: a new one like it, which has yet to pass admission. */
-    public static Resource subjectOf(WorkloadReport report) {
-        Resource resource = report.workload().resource();
-        return report.workload().stored()
-                ? resource.withBody(
-                        Pointer.of("metadata", "uid").set(report.admission().object(), null))
-                : resource;
+    static List<String> unstatedRisks(Trial trial, List<Edit> edits) {
+        return Safety.risks(
+                trial,
+                edits.stream().flatMap(edit -> edit.changes().stream()).toList(),
+                !Lists.any(edits, edit -> edit.method() != Edit.Method.CORRECTION));
     }
 
-    /** Counts the plan against its budget, unless it has been proved once already. */
-    private static boolean worthTrying(Plan plan, List<Plan> proved, Map<Edit.Method, Integer> trials) {
-        return proved.stream().noneMatch(simpler -> plan.methods().containsAll(simpler.methods()))
-                && (plan.deferred || trials.merge(plan.worst(), 1, Integer::sum) <= MOST_TRIALS);
-    }
-
-    private @Nullable Trial attempt(Trial.Goal goal, List<Trial.Goal> detours, Resource changed) {
-        try {
-            return Trial.of(engine, goal, detours, changed);
-        } catch (BadInputException e) {
-            // The edit made a pod that the API server would not take.
-            return null;
-        }
-    }
-
-    /** An edit that left the finding as it was is a dead end, unless it changed who can read what. */
-    private Stream<Edit> followUps(Plan plan, Trial trial, Finding target) {
-        boolean enables = List.of(
-                        Edit.Method.ADD_FS_GROUP,
-                        Edit.Method.DROP_FS_GROUP,
-                        Edit.Method.MOUNTS,
-                        Edit.Method.CORRECTION,
-                        Edit.Method.USER,
-                        Edit.Method.WRITABLE)
-                .contains(plan.last().method());
-        return trial.obstacles().stream()
-                .limit(1)
-                .filter(obstacle -> enables || !obstacle.key().equals(target.key()))
-                .flatMap(obstacle -> edits(trial.after(), obstacle).stream())
-                .filter(edit -> !plan.methods().contains(edit.method())
-                        && !Lists.plus(plan.methods(), edit.method())
-                                .containsAll(List.of(Edit.Method.ADD_FS_GROUP, Edit.Method.DROP_FS_GROUP)))
-                .filter(edit ->
-                        target.type() != FindingType.FIELD_MISPLACED || edit.method() != Edit.Method.DROP_FS_GROUP);
-    }
-
-    private static Fix fix(Finding target, Resource subject, Plan plan, Trial trial) {
-        List<String> assumptions = Stream.concat(target.conditions().stream(), trial.conditions().stream())
+    static Fix fix(
+            Finding target, Resource subject, List<Edit> edits, Judgement works, Supplier<List<String>> unstated) {
+        List<String> stated =
+                edits.stream().flatMap(edit -> edit.risks().stream()).toList();
+        List<String> risks = Stream.of(
+                        stated.isEmpty() ? unstated.get() : stated,
+                        Safety.placeholders(edits.stream()
+                                .flatMap(edit -> edit.changes().stream())
+                                .toList()),
+                        Lists.map(
+                                Lists.join(target.conditions(), works.conditions()),
+                                condition -> "it assumes that " + condition.text()))
+                .flatMap(List::stream)
                 .distinct()
-                .map(condition -> "it assumes that " + condition)
                 .toList();
         return new Fix(
                 target,
                 subject,
-                plan.edits.stream().map(Edit::title).collect(Collectors.joining("; then ")),
-                Lists.join(
-                        plan.edits.stream()
-                                .flatMap(edit -> edit.risks().stream())
-                                .toList(),
-                        assumptions),
+                String.join("; then ", Lists.map(edits, Edit::title)),
+                Lists.map(edits, Edit::method),
+                risks,
                 subject,
-                plan.last().body());
+                edits.get(edits.size() - 1).body());
+    }
+
+    private Judgement works(Plan plan, Trial trial, Finding target) {
+        return plan.detours.stream()
+                .map(detour -> new Trial(engine, detour.report, trial.after()).works(detour.finding))
+                .reduce(trial.works(target), Judgement::and);
+    }
+
+    /** Counts the plan against its share of the trials, unless it has been proved once already. */
+    private static boolean worthTrying(Plan plan, List<Proved> proved, Map<Edit.Method, Integer> tried) {
+        return !Lists.any(proved, simpler -> plan.methods().containsAll(simpler.fix.methods()))
+                && (plan.deferred || tried.merge(plan.worst(), 1, Integer::sum) <= MOST_TRIALS);
+    }
+
+    /** An edit that left the finding as it was is a dead end, unless it changed who can read what. */
+    private Stream<Edit> followUps(Plan plan, WorkloadReport after, Finding obstacle, Finding target) {
+        if (obstacle.key().equals(target.key())
+                && !ENABLING.contains(plan.last().method())) {
+            return Stream.of();
+        }
+        return edits(after, obstacle, plan.last().body()).stream()
+                .filter(edit -> !plan.methods().contains(edit.method())
+                        && !Lists.plus(plan.methods(), edit.method())
+                                .containsAll(List.of(Edit.Method.ADD_FS_GROUP, Edit.Method.DROP_FS_GROUP)))
+                .filter(edit -> target.type() != FieldMisplaced.TYPE || edit.method() != Edit.Method.DROP_FS_GROUP);
     }
 }

@@ -1,10 +1,13 @@
 package dev.secperm.fix;
 
+import dev.secperm.evidence.Lists;
+import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Resource;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +43,13 @@ public final class MergePatch {
         Map<String, Node> fields = new LinkedHashMap<>(patch.fields());
         changes.fields().forEach(fields::putIfAbsent);
         return new Mapping(fields, null);
+    }
+
+    /** A merge patch repeats the whole of a command in which it changes one word. */
+    public static boolean discloses(Resource before, Mapping after) {
+        return Lists.any(
+                Difference.between(before.body(), after),
+                change -> !Collections.disjoint(change.path().steps(), List.of("command", "args")));
     }
 
     private static Mapping between(Mapping before, Mapping after) {

@@ -1,16 +1,18 @@
 package dev.secperm.fix;
 
+import dev.secperm.engine.Engine;
 import dev.secperm.evidence.Attribution;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Lists;
 import dev.secperm.finding.Finding;
-import dev.secperm.finding.FindingType;
+import dev.secperm.finding.admission.AdmissionFindings;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Resource;
+import dev.secperm.report.WorkloadReport;
 import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Snapshot;
 import java.util.ArrayList;
@@ -21,13 +23,11 @@ import java.util.stream.Stream;
 
 /** A change to the policy behind a finding, for its owner to make, proved to remove that finding. */
 public record PolicyChange(Finding finding, Resource policy, Mapping after) {
-    /** The snapshot holds the changed policy only while it is tried. */
-    public static List<PolicyChange> behind(FixSearch search, Resource workload) {
-        Snapshot snapshot = search.engine().snapshot();
+
+    public static List<PolicyChange> behind(Engine engine, WorkloadReport report) {
         List<PolicyChange> changes = new ArrayList<>();
-        for (Finding finding : search.explain(workload).findings().stream()
-                .filter(Repair::worthFixing)
-                .toList()) {
+        Snapshot seen = engine.snapshot().seenFrom(report.workload().resource());
+        for (Finding finding : Lists.filter(report.findings(), Finding::worthFixing)) {
             for (Resource policy : finding.because().stream()
                     .filter(cause -> cause.source() instanceof Attribution || refusesBreakage(cause))
                     .map(Cause::object)
@@ -35,29 +35,29 @@ public record PolicyChange(Finding finding, Resource policy, Mapping after) {
                     .distinct()
                     .map(Query::of)
                     .filter(Objects::nonNull)
-                    .map(query -> snapshot.find(query).orNull())
+                    .map(query -> seen.find(query).orNull())
                     .filter(Objects::nonNull)
                     .toList()) {
-                candidates(policy, workload.ref().namespace())
+                candidates(policy, report.workload().namespace())
                         // Nobody is advised to exempt a namespace from a policy that refuses it.
                         .limit(
-                                finding.type() == FindingType.ADMISSION_REFUSED && policy.kind() == Kind.IDENTITY_POLICY
+                                finding.type() == AdmissionFindings.REFUSED && policy.kind() == Kind.IDENTITY_POLICY
                                         ? 1
                                         : Long.MAX_VALUE)
-                        .filter(after -> !Nodes.same(after, policy.body()))
-                        .filter(after -> {
-                            snapshot.add(policy.withBody(after));
-                            List<Finding> left = search.explain(workload).findings();
-                            snapshot.add(policy);
-                            return left.stream()
-                                    .noneMatch(other -> other.key().equals(finding.key())
-                                            || other.type() == FindingType.ADMISSION_REFUSED);
-                        })
+                        .filter(after -> !Nodes.same(after, policy.body())
+                                && cures(engine.forTrials().with(List.of(policy.withBody(after))), report, finding))
                         .findFirst()
                         .ifPresent(after -> changes.add(new PolicyChange(finding, policy, after)));
             }
         }
         return changes;
+    }
+
+    /** A stored pod keeps what a policy did to it, so no change of the policy shows there. */
+    private static boolean cures(Engine changed, WorkloadReport report, Finding finding) {
+        return !Lists.any(
+                changed.explain(report.written()).findings(),
+                left -> left.key().equals(finding.key()) || left.type() == AdmissionFindings.REFUSED);
     }
 
     private static boolean refusesBreakage(Cause cause) {

@@ -1,86 +1,72 @@
 package dev.secperm.fix;
 
+import dev.secperm.engine.Engine;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Truth;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.finding.Finding;
+import dev.secperm.finding.FindingKey;
 import dev.secperm.finding.FindingType;
-import dev.secperm.manifest.Resource;
-import dev.secperm.report.Report;
+import dev.secperm.finding.rules.ProgramRefuses;
+import dev.secperm.fix.cures.Edit;
 import dev.secperm.report.WorkloadReport;
-import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Puts each finding's proved fix into its help. The function gives the command that makes the fix for an object. */
-public record ProvedHelp(FixSearch search, Function<Resource, String> command) {
-    /** A proof costs several runs of the pipeline, and nobody reads this many explanations. */
-    private static final int MOST_WORKLOADS = 50;
-
-    private static final int WORTH_THREADS = 5;
-
-    public Report addTo(Report report) {
-        List<WorkloadReport> helped = new ArrayList<>(report.workloads());
-        List<Integer> troubled = IntStream.range(0, helped.size())
-                .filter(i -> Lists.any(helped.get(i).findings(), Repair::worthFixing))
-                .boxed()
-                .toList();
-        int proofs = Math.min(troubled.size(), MOST_WORKLOADS);
-        List<WorkloadReport> proved =
-                Lists.mapSideBySide(troubled.subList(0, proofs), WORTH_THREADS, i -> help(helped.get(i)));
-        for (int n = 0; n < troubled.size(); n++) {
-            helped.set(troubled.get(n), n < proofs ? proved.get(n) : unproved(helped.get(troubled.get(n))));
-        }
-        return report.withWorkloads(helped);
+/** Puts each finding's proved fix into its help. The command is the one that makes the fixes of this workload. */
+public record ProvedHelp(Engine engine, FixOptions options, String command) {
+    public WorkloadReport addTo(WorkloadReport workload) {
+        FixSearch search =
+                new FixSearch(engine, FixSearch.start(engine, workload.written()), options, new TrialBudget());
+        AlikeFindings alike = new AlikeFindings(search);
+        Map<FindingKey, List<Finding>> byKey =
+                search.before().findings().stream().collect(Collectors.groupingBy(Finding::key));
+        Map<Finding, Fix> shared = new IdentityHashMap<>();
+        return workload.withFindings(Lists.map(workload.findings(), finding -> {
+            Finding same =
+                    finding.worthFixing() ? counterpart(finding, byKey.getOrDefault(finding.key(), List.of())) : null;
+            if (same == null) {
+                return finding;
+            }
+            for (FixSearch.Proved proved :
+                    shared.containsKey(same) ? List.<FixSearch.Proved>of() : search.fixes(same, 1)) {
+                shared.put(same, proved.fix());
+                alike.curedBy(proved).forEach(other -> shared.putIfAbsent(other, proved.fix()));
+                alike.repeat(proved).forEach(fix -> shared.putIfAbsent(fix.finding(), fix));
+            }
+            Fix fix = shared.get(same);
+            Finding explained = fix == null ? search.withObstacle(same) : same;
+            return fix != null
+                    ? finding.withHelp(help(search.before(), finding, fix))
+                    : explained == same ? finding : finding.withHelp(explained.ownHelp());
+        }));
     }
 
-    private WorkloadReport unproved(WorkloadReport workload) {
-        return workload.withFindings(Lists.map(
-                workload.findings(),
-                finding -> finding.cure().help().isEmpty()
-                        ? finding.withHelp(
-                                "`" + command.apply(workload.workload().resource()) + "` looks for a cure.")
-                        : finding));
+    private static @Nullable Finding counterpart(Finding finding, List<Finding> withItsKey) {
+        return withItsKey.stream()
+                .filter(other -> other.place().source() == finding.place().source())
+                .findFirst()
+                .orElse(withItsKey.isEmpty() ? null : withItsKey.get(0));
     }
 
-    private WorkloadReport help(WorkloadReport workload) {
-        return workload.withFindings(workload.findings().stream()
-                .map(finding -> help(workload, finding))
-                .toList());
-    }
-
-    private Finding help(WorkloadReport workload, Finding finding) {
-        if (!Repair.worthFixing(finding) || search.edits(workload, finding).isEmpty()) {
-            return finding;
-        }
-        WorkloadReport before = search.explain(FixSearch.subjectOf(workload));
-        Finding same = before.findings().stream()
-                .filter(other -> other.key().equals(finding.key()))
-                .min(Comparator.comparing(other -> !other.headline().equals(finding.headline())))
-                .orElse(null);
-        List<Fix> fixes = same == null ? List.of() : search.fixes(before, same, 1);
-        if (fixes.isEmpty()) {
-            Finding explained = same == null ? null : search.withObstacle(before, same);
-            return explained == null || explained == same ? finding : finding.withHelp(explained.advice());
-        }
-        Fix fix = fixes.get(0);
-        String advice = finding.type() == FindingType.MODE_WIDENED
+    private String help(WorkloadReport before, Finding finding, Fix fix) {
+        String advice = finding.type().is(FindingType.Trait.WIDENING)
                 ? "nothing, unless the program insists on a file that only its owner can read. If it does, "
-                : fix.title().contains("private copy") && beyondModes(before, finding)
+                : fix.methods().contains(Edit.Method.PRIVATE_COPY) && beyondModes(before, finding)
                         ? "no defaultMode can cure this.\n"
                         : "";
-        return finding.withHelp(advice + fix.title() + ".\n"
+        return advice + fix.title() + ".\n"
                 + fix.risks().stream().map(risk -> "cost: " + risk + ".\n").collect(Collectors.joining()) + "`"
-                + command.apply(workload.workload().resource()) + "` shows the change.");
+                + command + "` shows the change.";
     }
 
     /** Where the image may run as root and no fsGroup widens the file, a mode might still do. */
     private static boolean beyondModes(WorkloadReport workload, Finding finding) {
         ContainerFiles container = workload.container(finding.place().container());
-        return finding.type() == FindingType.PROGRAM_REFUSES
+        return finding.type() == ProgramRefuses.TYPE
                 && (workload.files().fsGroup() != null
                         || (container != null
                                 && container.identity().credentials().isRoot() != Truth.UNKNOWN));

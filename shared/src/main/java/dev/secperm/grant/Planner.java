@@ -52,7 +52,7 @@ public final class Planner {
 
     public Planner(Snapshot snapshot, Kind kind, Map<String, String> policyOfLevel) {
         this.snapshot = snapshot;
-        this.rbac = new Rbac(snapshot, Sccs.DEFAULTS, Map.of());
+        this.rbac = new Rbac(snapshot, Sccs.ROLES);
         this.kind = kind;
         this.policyOfLevel = policyOfLevel;
     }
@@ -95,16 +95,13 @@ public final class Planner {
                             && !Pods.account(member.getKey().pod()).equals(name))
                     .map(Map.Entry::getKey)
                     .forEach(workload -> {
-                        Pointer spec = Pods.templatePath(Objects.requireNonNull(
-                                        workload.resource().kind()))
-                                .child("spec");
+                        Pointer spec = workload.template().child("spec");
+                        Mapping body = changes.getOrDefault(
+                                workload.resource(), workload.resource().body());
                         changes.put(
                                 workload.resource(),
                                 spec.child("serviceAccountName")
-                                        .set(
-                                                spec.child("serviceAccount")
-                                                        .set(workload.resource().body(), null),
-                                                Nodes.of(name)));
+                                        .set(spec.child("serviceAccount").set(body, null), Nodes.of(name)));
                     });
         }
     }

@@ -2,6 +2,7 @@ package dev.secperm.grant;
 
 import dev.secperm.admission.Replay;
 import dev.secperm.admission.podsecurity.PodSecurityLevel;
+import dev.secperm.admission.request.Review;
 import dev.secperm.admission.scc.Permissiveness;
 import dev.secperm.admission.scc.PolicySelection;
 import dev.secperm.evidence.Lists;
@@ -50,13 +51,13 @@ public record RequiredPolicy(String name, int width) {
     /** The least level whose policy admits it, taking one that is not among the policies on trust. Null if there is none. */
     public static @Nullable RequiredPolicy level(
             PolicySelection policies, Map<String, String> policyOfLevel, Workload workload, Replay replay) {
-        List<String> admitting = Lists.map(
-                policies.admitting(replay.unjudgedPod(workload)),
-                policy -> policy.ref().name());
+        Review pod = replay.unjudgedPod(workload);
+        List<String> admitting =
+                Lists.map(policies.admitting(pod), policy -> policy.ref().name());
         return Stream.of(level(workload), PRIVILEGED)
                 .filter(level -> {
                     String policy = policyOfLevel.getOrDefault(level.name, level.name);
-                    return !policies.has(policy) || admitting.contains(policy);
+                    return !policies.has(pod, policy) || admitting.contains(policy);
                 })
                 .findFirst()
                 .orElse(null);

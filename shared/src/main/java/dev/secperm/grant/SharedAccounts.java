@@ -1,8 +1,8 @@
 package dev.secperm.grant;
 
-import dev.secperm.admission.Chain;
 import dev.secperm.admission.Replay;
 import dev.secperm.admission.scc.PolicySelection;
+import dev.secperm.admission.scc.SccPlugin;
 import dev.secperm.manifest.Kind;
 import dev.secperm.rbac.Grant;
 import dev.secperm.rbac.Permission;
@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds the workloads that can use a wider SCC or PSP than they need, because another on their account needs it. */
-public record SharedAccounts(Chain chain, Replay replay, Rbac rbac) {
+public record SharedAccounts(SccPlugin sccs, Replay replay, Rbac rbac) {
     public record Excess(
             Workload workload, RequiredPolicy own, Workload other, RequiredPolicy wider, Kind kind, Grant grant) {}
 
@@ -33,7 +33,7 @@ public record SharedAccounts(Chain chain, Replay replay, Rbac rbac) {
                 .forEach((account, members) -> {
                     for (PolicySelection policies : members.size() < 2
                             ? List.<PolicySelection>of()
-                            : chain.selections(replay.unjudgedPod(members.get(0)))) {
+                            : sccs.selections(replay.unjudgedPod(members.get(0)))) {
                         List<Map.Entry<Workload, RequiredPolicy>> needs = needs(policies, members);
                         needs.stream()
                                 .max(Comparator.comparingInt(

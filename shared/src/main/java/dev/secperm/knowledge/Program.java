@@ -2,6 +2,7 @@ package dev.secperm.knowledge;
 
 import dev.secperm.manifest.Mapping;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A row of {@code programs.yaml}: how to recognise a program, and the files that it is particular about. */
 public record Program(
@@ -15,6 +16,22 @@ public record Program(
         String source) {
 
     public static final List<Program> ALL = Table.load("programs.yaml", Program::of);
+
+    /** The file names, as patterns, that a program looks for in a place that is not fixed, such as its home. */
+    private static final List<String> FREE_NAMES = ALL.stream()
+            .flatMap(program -> Stream.concat(
+                    Stream.of(program.config), program.files.stream().map(FileRule::locator)))
+            .flatMap(locator -> Stream.concat(
+                    locator.names().stream(),
+                    locator.paths().stream()
+                            .filter(path -> path.startsWith("~") || path.startsWith("*"))
+                            .map(path -> path.substring(path.lastIndexOf('/') + 1))))
+            .distinct()
+            .toList();
+
+    public static boolean looksFor(String fileName) {
+        return Glob.any(FREE_NAMES, fileName);
+    }
 
     private static Program of(Mapping row) {
         return new Program(

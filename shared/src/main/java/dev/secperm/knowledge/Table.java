@@ -2,6 +2,7 @@ package dev.secperm.knowledge;
 
 import dev.secperm.manifest.Documents;
 import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Resource;
 import java.io.IOException;
@@ -9,7 +10,6 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -31,14 +31,24 @@ public final class Table {
         return load(Table.class, name, row);
     }
 
+    /** A table that is one mapping. */
+    public static Mapping document(Class<?> beside, String name) {
+        return (Mapping) read(beside, name);
+    }
+
     private static <T> List<T> load(Class<?> beside, String name, Function<Mapping, T> row) {
+        return Nodes.mapping("rows", read(beside, name)).mappings("rows").stream()
+                .map(row)
+                .toList();
+    }
+
+    private static Node read(Class<?> beside, String name) {
         try (InputStream in = Objects.requireNonNull(beside.getResourceAsStream(name), name)) {
             Documents documents = Documents.read(name, in.readAllBytes());
             if (documents.error() != null) {
                 throw new IllegalStateException(documents.error().toString());
             }
-            return new Mapping(Map.of("rows", documents.nodes().get(0)), null)
-                    .mappings("rows").stream().map(row).toList();
+            return documents.nodes().get(0);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -28,6 +28,23 @@ public record Difference(
                 .toList());
     }
 
+    /** The tree after these steps. */
+    public static Mapping apply(List<Difference> steps, Mapping tree) {
+        Mapping result = tree;
+        for (Difference step : steps) {
+            if (step.previous == null
+                    && step.value != null
+                    && step.path.parent().in(result) instanceof Node.Sequence list) {
+                List<Node> items = new ArrayList<>(list.items());
+                items.add(Math.min(Integer.parseInt(step.path.last()), items.size()), step.value);
+                result = step.path.parent().set(result, new Node.Sequence(items, list.at()));
+            } else {
+                result = step.path.set(result, step.value);
+            }
+        }
+        return result;
+    }
+
     public String op() {
         return value == null ? "remove" : previous == null ? "add" : "replace";
     }
@@ -78,9 +95,9 @@ public record Difference(
     }
 
     private static void compare(Pointer path, @Nullable Node before, @Nullable Node after, List<Difference> steps) {
-        if (before instanceof Mapping old && after instanceof Mapping now) {
+        if (before != after && before instanceof Mapping old && after instanceof Mapping now) {
             compareFields(path, old, now, steps);
-        } else if (before instanceof Node.Sequence old && after instanceof Node.Sequence now) {
+        } else if (before != after && before instanceof Node.Sequence old && after instanceof Node.Sequence now) {
             int[] origins = align(old.items(), now.items());
             Set<Integer> kept = Arrays.stream(origins).boxed().collect(Collectors.toSet());
             for (int i = old.items().size() - 1; i >= 0; i--) {

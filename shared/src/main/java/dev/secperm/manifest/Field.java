@@ -9,4 +9,14 @@ public record Field<T>(
     public String quote() {
         return name + ": " + spelling;
     }
+
+    /** False for a number that a placeholder hides. */
+    public boolean known() {
+        return !(value instanceof Long number && number == Placeholders.UNKNOWN_NUMBER && !spelling.startsWith("-"));
+    }
+
+    /** For sentences: the value, or the placeholder that hides it. */
+    public String display() {
+        return known() ? String.valueOf(value) : spelling;
+    }
 }

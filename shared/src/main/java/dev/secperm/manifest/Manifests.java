@@ -1,5 +1,6 @@
 package dev.secperm.manifest;
 
+import java.nio.charset.StandardCharsets;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -8,17 +9,24 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Collects the objects of any number of files. A bad file or document becomes an error and spoils no other. */
 public final class Manifests {
+    private static final Pattern TOP_KEY =
+            Pattern.compile("(?m)(?:^|[{,]\\s*+(?=\"))[\"']?(apiVersion|kind|metadata)\\b");
+
     private final String defaultNamespace;
+    private final boolean namespaceStated;
     private final List<Resource> resources = new ArrayList<>();
     private final List<InputError> errors = new ArrayList<>();
     private final Map<String, byte[]> files = new LinkedHashMap<>();
     private final Set<String> otherFiles = new LinkedHashSet<>();
 
-    public Manifests(String defaultNamespace) {
+    /** The namespace is for objects that name none. It counts as assumed unless the user has stated it. */
+    public Manifests(String defaultNamespace, boolean namespaceStated) {
+        this.namespaceStated = namespaceStated;
         this.defaultNamespace = defaultNamespace;
     }
 
@@ -56,6 +64,10 @@ public final class Manifests {
 
     private Manifests add(String file, byte[] bytes, boolean found) {
         Documents documents = Documents.read(file, bytes);
+        if (found && documents.error() != null && !resemblesManifest(bytes)) {
+            otherFiles.add(file);
+            return this;
+        }
         int before = resources.size();
         for (Node node : documents.nodes()) {
             // A syntax error in a document's first key leaves a scalar behind, which is no second mistake.
@@ -74,12 +86,27 @@ public final class Manifests {
             }
         }
         if (resources.size() > before) {
+            otherFiles.remove(file);
             files.put(file, bytes);
         }
         if (documents.error() != null) {
             errors.add(documents.error());
         }
         return this;
+    }
+
+    /** For a file that does not parse. Its encoding may be the fault, so the bytes are searched as they are. */
+    private static boolean resemblesManifest(byte[] bytes) {
+        String text = new String(bytes, StandardCharsets.ISO_8859_1)
+                .replaceAll("[\\x00\\x80-\\xff]", "")
+                .stripTrailing()
+                .stripIndent();
+        return TOP_KEY.matcher(text)
+                        .results()
+                        .map(key -> key.group(1))
+                        .distinct()
+                        .count()
+                > 1;
     }
 
     /** The items of a typed list, such as a PodList, take their version and kind from it. */
@@ -98,7 +125,11 @@ public final class Manifests {
                 String itemKind = kind.substring(0, kind.length() - "List".length());
                 body.list("items").forEach(item -> addObject(item, itemKind.isEmpty() ? "" : apiVersion, itemKind));
             } else {
-                resources.add(named(served(Resource.of(body, apiVersion, kind, defaultNamespace))));
+                Resource read = named(served(Resource.of(body, apiVersion, kind, defaultNamespace)));
+                boolean assumed = !namespaceStated
+                        && !read.ref().namespace().isEmpty()
+                        && !read.metadata().has("namespace");
+                resources.add(new Resource(read.ref(), apiVersion, read.kind(), body, assumed));
             }
         } catch (BadInputException e) {
             errors.add(e.error());

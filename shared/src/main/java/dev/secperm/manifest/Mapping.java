@@ -1,6 +1,7 @@
 package dev.secperm.manifest;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,12 +31,12 @@ public record Mapping(Map<String, Node> fields, @Nullable Provenance at) impleme
     /** The mapping under this name; an empty one if it is unset. */
     public Mapping mapping(String name) {
         Node node = get(name);
-        return node == null ? EMPTY : as(Mapping.class, node, name, "a mapping");
+        return node == null || Placeholders.is(node) ? EMPTY : as(Mapping.class, node, name, "a mapping");
     }
 
     public List<Node> list(String name) {
         Node node = get(name);
-        return node == null
+        return node == null || Placeholders.is(node)
                 ? List.of()
                 : as(Node.Sequence.class, node, name, "a list").items();
     }
@@ -48,7 +49,7 @@ public record Mapping(Map<String, Node> fields, @Nullable Provenance at) impleme
         List<Mapping> mappings = new ArrayList<>(items.size());
         for (int i = 0; i < items.size(); i++) {
             Node item = items.get(i);
-            if (!(item instanceof Node.Null)) {
+            if (!(item instanceof Node.Null || Placeholders.is(item))) {
                 mappings.add(
                         item instanceof Mapping mapping
                                 ? mapping
@@ -74,9 +75,22 @@ public record Mapping(Map<String, Node> fields, @Nullable Provenance at) impleme
         return text == null || text.isEmpty() ? fallback : text;
     }
 
-    public Field<String> requiredText(String name, String owner) {
+    /** A name or a path, with the defaults of its placeholders filled in. In a script, the same spelling is the shell's. */
+    public @Nullable Field<String> nameField(String name) {
         Field<String> field = textField(name);
-        if (field == null || field.value().isEmpty()) {
+        return field == null || !Placeholders.in(field.value())
+                ? field
+                : new Field<>(name, Placeholders.withDefaults(field.value()), field.spelling(), field.at());
+    }
+
+    /** As {@link #nameField}. */
+    public String name(String name, String fallback) {
+        return Placeholders.withDefaults(text(name, fallback));
+    }
+
+    public Field<String> requiredText(String name, String owner) {
+        Field<String> field = nameField(name);
+        if (field == null || field.spelling().isEmpty()) {
             throw new BadInputException(at, owner + " has no " + name);
         }
         return field;
@@ -109,16 +123,29 @@ public record Mapping(Map<String, Node> fields, @Nullable Provenance at) impleme
 
     public @Nullable Field<Boolean> flag(String name) {
         Node node = get(name);
-        if (node == null) {
+        if (node == null || Placeholders.unknown(node)) {
             return null;
         }
-        boolean value = as(Node.Bool.class, node, name, "true or false").value();
+        boolean value = as(Node.Bool.class, Placeholders.resolved(node), name, "true or false")
+                .value();
         return new Field<>(name, value, String.valueOf(value), node.at());
     }
 
     public boolean isTrue(String name) {
         Field<Boolean> flag = flag(name);
         return flag != null && flag.value();
+    }
+
+    public boolean isFalse(String name) {
+        Field<Boolean> flag = flag(name);
+        return flag != null && !flag.value();
+    }
+
+    /** A copy with only these fields. */
+    public Mapping only(Collection<String> names) {
+        Map<String, Node> kept = new LinkedHashMap<>(fields);
+        kept.keySet().retainAll(names);
+        return new Mapping(kept, at);
     }
 
     /** A copy with one field set or, for null, removed. */
@@ -137,7 +164,14 @@ public record Mapping(Map<String, Node> fields, @Nullable Provenance at) impleme
     }
 
     private static Field<Long> asNumber(String name, Node node) {
-        Node.Int number = as(Node.Int.class, node, name, "a whole number");
+        if (node instanceof Node.Text text && Placeholders.unknown(text)) {
+            return new Field<>(
+                    name,
+                    Placeholders.UNKNOWN_NUMBER,
+                    text.value().startsWith("$") ? text.value() : "(not known)",
+                    node.at());
+        }
+        Node.Int number = as(Node.Int.class, Placeholders.resolved(node), name, "a whole number");
         return new Field<>(name, number.value(), number.spelling(), node.at());
     }
 

@@ -1,16 +1,26 @@
 package dev.secperm.manifest;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A Kubernetes object. Its kind is null if secperm has no use for it. */
+/**
+ * A Kubernetes object.
+ *
+ * @param kind null if secperm has no use for it
+ * @param namespaceAssumed whether neither the object nor the user has named its namespace
+ */
 public record Resource(
-        ObjectRef ref, String apiVersion, @Nullable Kind kind, Mapping body) {
+        ObjectRef ref, String apiVersion, @Nullable Kind kind, Mapping body, boolean namespaceAssumed) {
     private static final Pattern OTHER_CLUSTER_KINDS = Pattern.compile(
             "Cluster.+|CustomResourceDefinition|APIService|(Priority|Runtime|Ingress|Gateway|VolumeSnapshot)Class|.+AdmissionPolicyBinding|CertificateSigningRequest|FlowSchema|PriorityLevelConfiguration|(Image)?ValidatingPolicy");
     private static final String CONSTRAINTS = "constraints.gatekeeper.sh/";
+
+    public Resource(ObjectRef ref, String apiVersion, @Nullable Kind kind, Mapping body) {
+        this(ref, apiVersion, kind, body, false);
+    }
 
     public static Resource of(Mapping body, String apiVersion, String title, String defaultNamespace) {
         Kind kind = Kind.of(apiVersion, title);
@@ -18,8 +28,8 @@ public record Resource(
         boolean namespaced = kind == null
                 ? !OTHER_CLUSTER_KINDS.matcher(title).matches() && !apiVersion.startsWith(CONSTRAINTS)
                 : kind.namespaced();
-        String namespace = namespaced ? metadata.text("namespace", defaultNamespace) : "";
-        String name = metadata.text("name", metadata.text("generateName", ""));
+        String namespace = namespaced ? metadata.name("namespace", defaultNamespace) : "";
+        String name = metadata.name("name", metadata.text("generateName", ""));
         return new Resource(new ObjectRef(title, namespace, name), apiVersion, kind, body);
     }
 
@@ -66,7 +76,25 @@ public record Resource(
     }
 
     public Resource withBody(Mapping other) {
-        return new Resource(ref, apiVersion, kind, other);
+        return new Resource(ref, apiVersion, kind, other, namespaceAssumed);
+    }
+
+    public Resource inNamespace(String namespace) {
+        return new Resource(new ObjectRef(ref.kind(), namespace, ref.name()), apiVersion, kind, body);
+    }
+
+    /** The file that it was read from; empty for an object from a cluster. */
+    public String file() {
+        return body.at() instanceof Position at ? at.file() : "";
+    }
+
+    /** Tells it from the other objects of a run, some of which may have its name. An edit does not change it. */
+    public Object identity() {
+        return body.at() instanceof Position at ? List.of(ref, at) : ref;
+    }
+
+    public boolean runsPods() {
+        return kind != null && kind.runsPods();
     }
 
     public Mapping labels() {

@@ -1,7 +1,9 @@
 package dev.secperm.manifest;
 
-import java.io.StringReader;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +14,6 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.events.AliasEvent;
 import org.snakeyaml.engine.v2.events.DocumentStartEvent;
 import org.snakeyaml.engine.v2.events.Event;
@@ -22,15 +23,11 @@ import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.ReaderException;
 import org.snakeyaml.engine.v2.parser.Parser;
-import org.snakeyaml.engine.v2.parser.ParserImpl;
-import org.snakeyaml.engine.v2.scanner.StreamReader;
 
 /** Builds trees from the YAML parser's events, with kubectl's rules for scalars, duplicate keys and merges. */
 final class YamlReader {
-    private static final LoadSettings SETTINGS = LoadSettings.builder()
-            .setCodePointLimit(Integer.MAX_VALUE)
-            .setBufferSize(4 << 10)
-            .build();
+
+    private static final String BINARY_TAG = "tag:yaml.org,2002:binary";
     private static final Set<String> TYPED_TAGS = Set.of(
             "tag:yaml.org,2002:int", "tag:yaml.org,2002:float", "tag:yaml.org,2002:bool", "tag:yaml.org,2002:null");
 
@@ -55,7 +52,7 @@ final class YamlReader {
         this.aliasedValues = aliasedValues;
         this.file = file;
         this.templates = HelmSources.byLine(text);
-        this.parser = new ParserImpl(SETTINGS, new StreamReader(SETTINGS, new StringReader(text)));
+        this.parser = KubectlYaml.parser(text);
     }
 
     /** The text is a part of a file, after so many lines. Its parts share one count of aliased values. */
@@ -133,7 +130,10 @@ final class YamlReader {
 
     private Node scalar(ScalarEvent event, Position at) {
         boolean typed = event.getTag().map(TYPED_TAGS::contains).orElse(event.isPlain());
-        String text = words.computeIfAbsent(event.getValue(), Function.identity());
+        String text = words.computeIfAbsent(KubectlYaml.text(event), Function.identity());
+        if (event.getTag().filter(BINARY_TAG::equals).isPresent()) {
+            return decoded(text, at);
+        }
         return typed ? Scalars.resolve(text, at) : new Node.Text(text, at);
     }
 
@@ -194,5 +194,13 @@ final class YamlReader {
                 ? new Position(file, 1, 1)
                 : new Position(
                         file, linesBefore + mark.get().getLine() + 1, mark.get().getColumn() + 1, template);
+    }
+
+    private static Node decoded(String base64, Position at) {
+        try {
+            return new Node.Text(new String(Base64.getDecoder().decode(base64.replaceAll("\\s", "")), UTF_8), at);
+        } catch (IllegalArgumentException e) {
+            throw new BadInputException(at, "a !!binary value must be base64");
+        }
     }
 }

@@ -30,12 +30,12 @@ public record Binding(Resource resource, ObjectRef role, List<Subject> subjects)
         List<Subject> subjects = new ArrayList<>();
         for (Mapping node : binding.body().mappings("subjects")) {
             String kind = node.text("kind", "");
-            String home = kind.equals(Kind.SERVICE_ACCOUNT.title()) ? node.text("namespace", namespace) : "";
-            subjects.add(new Subject(new ObjectRef(kind, home, node.text("name", "")), node));
+            String home = kind.equals(Kind.SERVICE_ACCOUNT.title()) ? node.name("namespace", namespace) : "";
+            subjects.add(new Subject(new ObjectRef(kind, home, node.name("name", "")), node));
         }
         return new Binding(
                 binding,
-                new ObjectRef(roleKind, roleKind.equals(Kind.ROLE.title()) ? namespace : "", roleRef.text("name", "")),
+                new ObjectRef(roleKind, roleKind.equals(Kind.ROLE.title()) ? namespace : "", roleRef.name("name", "")),
                 subjects);
     }
 

@@ -50,6 +50,7 @@ final class DeadRules {
                     && rule.groups().stream().allMatch(ApiResources::builtIn)) {
                 return dead(
                         rule,
+                        rule.verbs().get(i),
                         "no request has the verb " + rule.verbs().get(i),
                         "the verbs are " + String.join(", ", VERBS),
                         "",
@@ -57,6 +58,7 @@ final class DeadRules {
             } else if (meant != null) {
                 return dead(
                         rule,
+                        rule.verbs().get(i),
                         "no request has the verb " + rule.verbs().get(i),
                         "verbs are compared exactly",
                         "write " + meant,
@@ -66,10 +68,17 @@ final class DeadRules {
         // The checks on certificate requests ask for DOMAIN/* by that very name.
         return !rule.resources().contains("signers")
                         && rule.names().stream().anyMatch(name -> name.length() > 1 && name.contains("*"))
-                ? dead(rule, "resourceNames has no wildcard", "each is compared as a whole name", "", null)
+                ? dead(
+                        rule,
+                        rule.names(),
+                        "resourceNames has no wildcard",
+                        "each is compared as a whole name",
+                        "",
+                        null)
                 : rule.names().contains("*")
                         ? dead(
                                 rule,
+                                rule.names(),
                                 "resourceNames has no wildcard",
                                 "* is compared as a name",
                                 "remove resourceNames",
@@ -84,10 +93,17 @@ final class DeadRules {
                 resource.startsWith("pods/") && !OF_PODS.contains(resource) ? NearMiss.among(OF_PODS, resource) : null;
         Pointer item = path.child("resources").child(index);
         if (resource.matches("[^*/]+/\\*")) {
-            return dead(rule, resource + " matches no subresource", "only * and */SUBRESOURCE are wildcards", "", null);
+            return dead(
+                    rule,
+                    resource,
+                    resource + " matches no subresource",
+                    "only * and */SUBRESOURCE are wildcards",
+                    "",
+                    null);
         } else if (subresource != null) {
             return dead(
                     rule,
+                    resource,
                     "no request is for " + resource,
                     "subresources are compared exactly",
                     "write " + subresource,
@@ -97,6 +113,7 @@ final class DeadRules {
         } else if (!kind.plural().equals(resource)) {
             return dead(
                     rule,
+                    resource,
                     "no request is for the resource " + resource,
                     "a resource is the kind's plural, in lower case",
                     "write " + kind.plural(),
@@ -105,6 +122,7 @@ final class DeadRules {
         return NEVER_IN_A_NAMESPACE.contains(kind) && Kind.ROLE.title().equals(role.text("kind"))
                 ? dead(
                         rule,
+                        resource,
                         "a Role cannot grant " + resource,
                         "they are in no namespace, so that takes a ClusterRole and a ClusterRoleBinding",
                         "",
@@ -127,6 +145,7 @@ final class DeadRules {
         }
         return dead(
                 rule,
+                List.of(rule.groups(), resource),
                 resource + " are not in the API group " + YamlWriter.flow(Nodes.of(rule.groups())),
                 "they are in \"" + group + "\"",
                 "name the API group \"" + group + "\"",
@@ -171,6 +190,7 @@ final class DeadRules {
                 rule.verbs().stream().filter(verb -> !verb.equals("create")).toList();
         return dead(
                 rule,
+                dead.get(0),
                 "create on " + dead.get(0).resource() + " cannot be limited by name",
                 "a request to create carries no name when it is authorized",
                 "allow create without resourceNames",
@@ -181,7 +201,8 @@ final class DeadRules {
                                 .set(path.child("verbs").set(role, Nodes.of(others)), unnamed));
     }
 
-    private static Flaw dead(PolicyRule rule, String what, String why, String repair, @Nullable Mapping repaired) {
-        return new Flaw(Flaw.Type.DEAD_RULE, what, why, rule.node().at(), true, repair, repaired);
+    private static Flaw dead(
+            PolicyRule rule, Object entry, String what, String why, String repair, @Nullable Mapping repaired) {
+        return new Flaw(Flaw.Type.DEAD_RULE, entry, what, why, rule.node().at(), true, repair, repaired);
     }
 }

@@ -7,11 +7,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * One part of an object that grants nothing.
  *
+ * @param entry the name, or the entry of a rule, that is at fault
  * @param certain false if only a near miss suggests it
  * @param repaired the object as it was evidently meant, with {@code repair} saying how; null if that cannot be told
  */
 public record Flaw(
         Type type,
+        Object entry,
         String what,
         String why,
         @Nullable Provenance at,

@@ -4,16 +4,18 @@ import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
+import dev.secperm.manifest.Placeholders;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Resource;
 import dev.secperm.snapshot.Lookup;
+import dev.secperm.snapshot.NearMiss;
 import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Snapshot;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +55,9 @@ public record Flaws(Snapshot snapshot, Rbac rbac) {
         Mapping subject = binding.subjects().get(index).node();
         Lookup lookup = snapshot.find(account);
         boolean absent = lookup instanceof Lookup.Absent;
+        if (assumedElsewhere(binding, account)) {
+            return null;
+        }
         ObjectRef meant = absent || lookup instanceof Lookup.NotGiven ? meant(account) : null;
         String what = "there is no " + account.ref().display();
         if (meant == null
@@ -60,6 +65,7 @@ public record Flaws(Snapshot snapshot, Rbac rbac) {
             return absent
                     ? new Flaw(
                             Flaw.Type.BINDING_TO_NOBODY,
+                            account.ref(),
                             what,
                             "the cluster has no such account",
                             subject.at(),
@@ -73,6 +79,7 @@ public record Flaws(Snapshot snapshot, Rbac rbac) {
         Mapping named = onlyRenamed ? subject.with("name", Nodes.of(meant.name())) : MisnamedSubjects.account(meant);
         return new Flaw(
                 Flaw.Type.BINDING_TO_NOBODY,
+                account.ref(),
                 what,
                 "but there is " + meant.display(),
                 subject.at(),
@@ -86,7 +93,8 @@ public record Flaws(Snapshot snapshot, Rbac rbac) {
         if (query == null
                 || query.name().isEmpty()
                 || rbac.role(binding.role()) != null
-                || snapshot.find(query) instanceof Lookup.Withheld) {
+                || snapshot.find(query) instanceof Lookup.Withheld
+                || assumedElsewhere(binding, query)) {
             return;
         }
         ObjectRef otherKind = query.kind() == Kind.ROLE
@@ -100,6 +108,7 @@ public record Flaws(Snapshot snapshot, Rbac rbac) {
                     near != null && List.of("", binding.ref().namespace()).contains(near.namespace());
             flaws.add(new Flaw(
                     Flaw.Type.DANGLING_ROLE_REF,
+                    query.ref(),
                     "there is no " + query.ref().display(),
                     near == null ? "the cluster has no such role" : "but there is " + near.display(),
                     roleRef.at(),
@@ -118,17 +127,30 @@ public record Flaws(Snapshot snapshot, Rbac rbac) {
 
     /** A slip of the finger, a prefix or suffix that a tool added, or the same name in another namespace. */
     private @Nullable ObjectRef meant(Query query) {
-        Collection<Resource> known = snapshot.list(query.kind(), query.namespace());
-        List<String> renamed = known.size() > 100
-                ? List.of()
-                : known.stream()
-                        .map(other -> other.ref().name())
-                        .filter(name -> name.endsWith("-" + query.name()) || name.startsWith(query.name() + "-"))
-                        .toList();
-        String name = Optional.ofNullable(snapshot.nearMiss(query)).orElse(renamed.size() == 1 ? renamed.get(0) : null);
+        snapshot.find(Query.all(query.kind(), query.namespace()));
+        Set<String> known = snapshot.namesBeside(query);
+        List<String> renamed = known.stream()
+                .filter(name -> name.endsWith("-" + query.name()) || name.startsWith(query.name() + "-"))
+                .toList();
+        String name = Optional.ofNullable(NearMiss.among(known, query.name()))
+                .orElse(renamed.size() == 1 ? renamed.get(0) : null);
         Resource namesake = snapshot.namesake(query);
         return name != null
                 ? new ObjectRef(query.kind().title(), query.namespace(), name)
                 : namesake == null ? null : namesake.ref();
+    }
+
+    /** Whether the input may well have the object in that namespace once it is applied, since nobody has said where it goes. */
+    private boolean assumedElsewhere(Binding binding, Query wanted) {
+        Resource namesake = snapshot.namesake(wanted);
+        boolean followsBinding = binding.resource().namespaceAssumed()
+                && wanted.namespace().equals(binding.ref().namespace());
+        // Kustomize moves a subject along with the account that it names.
+        return Placeholders.in(wanted.name())
+                || (namesake != null
+                        && (namesake.namespaceAssumed()
+                                || followsBinding
+                                || wanted.namespace().equals(namesake.metadata().text("namespace"))
+                                || Placeholders.in(namesake.ref().namespace())));
     }
 }

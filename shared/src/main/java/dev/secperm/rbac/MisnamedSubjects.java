@@ -33,7 +33,18 @@ final class MisnamedSubjects {
                     && snapshot.find(namesake) instanceof Lookup.Found
                     && binding.subjects().stream()
                             .noneMatch(other -> other.ref().equals(namesake.ref()));
-            return meant ? flaw(binding, index, namesake.ref().display(), account(namesake.ref()), false) : null;
+            // With no namespace of its own, the subject goes wherever the binding is applied.
+            return meant
+                    ? flaw(
+                            binding,
+                            index,
+                            namesake.ref().display(),
+                            account(namesake.ref())
+                                    .with(
+                                            "namespace",
+                                            binding.resource().metadata().get("namespace")),
+                            false)
+                    : null;
         } else if (parts.group(2) == null) {
             String group = User.ACCOUNTS + ":" + parts.group(1);
             return subject.group() && name.equals(group)
@@ -59,6 +70,7 @@ final class MisnamedSubjects {
         Binding.Subject subject = binding.subjects().get(index);
         return new Flaw(
                 Flaw.Type.BINDING_TO_NOBODY,
+                subject.ref(),
                 "there is no " + subject.ref().display(),
                 "the name is that of " + meant,
                 subject.node().at(),

@@ -5,6 +5,7 @@ import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
+import dev.secperm.snapshot.Derivation;
 import dev.secperm.snapshot.Lookup;
 import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Selector;
@@ -23,35 +24,46 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Answers for the roles and bindings of a snapshot. Defaults stand in for those that it cannot have. */
-public final class Rbac {
-    private final Snapshot snapshot;
-    private final Map<ObjectRef, Resource> applied;
-    private final Map<ObjectRef, Resource> defaults = new LinkedHashMap<>();
-    private final Map<String, Map<String, List<Binding>>> byPrincipal = new HashMap<>();
-    private final Map<ObjectRef, Optional<List<PolicyRule>>> rulesOfRole = new HashMap<>();
+public record Rbac(Snapshot snapshot, DefaultRoles defaults) {
+    /** The bindings of a namespace, or with an empty one the cluster's, by the user or group that they name. */
+    private record Bindings(DefaultRoles defaults, String namespace) implements Derivation<Map<String, List<Binding>>> {
+        @Override
+        public Map<String, List<Binding>> from(Snapshot snapshot) {
+            return index(
+                    namespace.isEmpty()
+                            ? new Rbac(snapshot, defaults).withDefaults(Kind.CLUSTER_ROLE_BINDING)
+                            : snapshot.list(Kind.ROLE_BINDING, namespace));
+        }
+    }
 
-    /** {@code applied} holds what an apply has stored so far, which takes the place of the snapshot's. */
-    public Rbac(Snapshot snapshot, List<Resource> moreDefaults, Map<ObjectRef, Resource> applied) {
-        this.snapshot = snapshot;
-        this.applied = applied;
-        Lists.join(DefaultRoles.ALL, moreDefaults).forEach(object -> defaults.put(object.ref(), object));
+    private record KnownRoleBindings() implements Derivation<Map<String, List<Binding>>> {
+        @Override
+        public Map<String, List<Binding>> from(Snapshot snapshot) {
+            return index(snapshot.namespacesOf(Kind.ROLE_BINDING).stream()
+                    .flatMap(home -> snapshot.known(Kind.ROLE_BINDING, home).stream())
+                    .toList());
+        }
+    }
+
+    private record RulesOf(DefaultRoles defaults, ObjectRef role) implements Derivation<Optional<List<PolicyRule>>> {
+        @Override
+        public Optional<List<PolicyRule>> from(Snapshot snapshot) {
+            Rbac rbac = new Rbac(snapshot, defaults);
+            return Optional.ofNullable(rbac.role(role)).map(found -> rbac.rules(found, new HashSet<>()));
+        }
     }
 
     /** Every binding that reaches the user in a namespace, the cluster's first. An empty namespace gives those alone. */
     public List<Grant> grants(User user, String namespace) {
         return (namespace.isEmpty() ? Stream.of("") : Stream.of("", namespace))
-                .flatMap(scope -> reaching(user, byPrincipal.computeIfAbsent(scope, key -> index(bindings(scope)))))
+                .flatMap(scope -> reaching(user, snapshot.derived(new Bindings(defaults, scope))))
                 .flatMap(binding -> grant(binding, user).stream())
                 .toList();
     }
 
     /** The known RoleBindings of other namespaces that name this user, or its namespace's accounts. {@link #lookEverywhere} asks for more. */
     public List<Grant> grantsElsewhere(User user, String namespace) {
-        Map<String, List<Binding>> index = byPrincipal.computeIfAbsent(
-                "*",
-                all -> index(snapshot.namespacesOf(Kind.ROLE_BINDING).stream()
-                        .flatMap(home -> snapshot.known(Kind.ROLE_BINDING, home).stream())
-                        .toList()));
+        Map<String, List<Binding>> index = snapshot.derived(new KnownRoleBindings());
         User narrow = new User(
                 user.name(),
                 user.groups().stream()
@@ -85,23 +97,13 @@ public final class Rbac {
 
     /** Null if the role is not known to exist. */
     public @Nullable List<PolicyRule> rules(ObjectRef role) {
-        return rulesOfRole
-                .computeIfAbsent(
-                        role, ref -> Optional.ofNullable(role(ref)).map(found -> rules(found, new HashSet<>())))
-                .orElse(null);
-    }
-
-    /** Whether the rules of a role that was asked about are forbidden to the caller. */
-    public boolean rolesWithheld() {
-        return rulesOfRole.keySet().stream().anyMatch(this::withheld);
+        return snapshot.derived(new RulesOf(defaults, role)).orElse(null);
     }
 
     public @Nullable Resource role(ObjectRef ref) {
-        if (applied.containsKey(ref)) {
-            return applied.get(ref);
-        }
+
         Lookup lookup = lookup(ref);
-        return lookup instanceof Lookup.Found || lookup instanceof Lookup.Absent ? lookup.orNull() : defaults.get(ref);
+        return lookup instanceof Lookup.Found || lookup instanceof Lookup.Absent ? lookup.orNull() : defaults.find(ref);
     }
 
     /** A controller overwrites an aggregated role's rules, so those that it lists count only if a cluster stored them. */
@@ -117,9 +119,8 @@ public final class Rbac {
             role.body().mappings("rules").forEach(rule -> rules.add(PolicyRule.of(rule)));
         }
         for (Selector selector : selectors) {
-            Collection<Resource> sources = role.stored()
-                    ? withApplied(snapshot.known(Kind.CLUSTER_ROLE, ""), Kind.CLUSTER_ROLE, "")
-                    : withDefaults(Kind.CLUSTER_ROLE);
+            Collection<Resource> sources =
+                    role.stored() ? snapshot.known(Kind.CLUSTER_ROLE, "") : withDefaults(Kind.CLUSTER_ROLE);
             sources.stream()
                     .filter(source ->
                             !(role.stored() && source.stored() && !source.body().has("aggregationRule"))
@@ -148,12 +149,6 @@ public final class Rbac {
                 .map(subject -> new Grant(binding, subject, rules(binding.role())));
     }
 
-    private Collection<Resource> bindings(String namespace) {
-        return namespace.isEmpty()
-                ? withDefaults(Kind.CLUSTER_ROLE_BINDING)
-                : withApplied(snapshot.list(Kind.ROLE_BINDING, namespace), Kind.ROLE_BINDING, namespace);
-    }
-
     private static Map<String, List<Binding>> index(Collection<Resource> bindings) {
         Map<String, List<Binding>> index = new HashMap<>();
         bindings.stream()
@@ -167,29 +162,14 @@ public final class Rbac {
     private Collection<Resource> withDefaults(Kind kind) {
         Map<ObjectRef, Resource> all = new LinkedHashMap<>();
         if (!snapshot.complete(kind, "")) {
-            defaults.values().stream()
-                    .filter(object -> object.kind() == kind)
-                    .forEach(object -> all.put(object.ref(), object));
+            defaults.of(kind).forEach(object -> all.put(object.ref(), object));
         }
         snapshot.list(kind, "").forEach(object -> all.put(object.ref(), object));
-        return withApplied(all.values(), kind, "");
-    }
-
-    private Collection<Resource> withApplied(Collection<Resource> stored, Kind kind, String namespace) {
-        return applied.isEmpty()
-                ? stored
-                : Stream.concat(
-                                stored.stream().filter(object -> !applied.containsKey(object.ref())),
-                                applied.values().stream()
-                                        .filter(object -> object.kind() == kind
-                                                && object.ref().namespace().equals(namespace))
-                                        .sorted(Comparator.comparing(
-                                                object -> object.ref().name())))
-                        .toList();
+        return all.values();
     }
 
     /** Whether this role's rules are forbidden to the caller. */
-    boolean withheld(ObjectRef role) {
+    public boolean withheld(ObjectRef role) {
         return role(role) == null && lookup(role) instanceof Lookup.Withheld;
     }
 

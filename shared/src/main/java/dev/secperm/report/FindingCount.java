@@ -3,6 +3,7 @@ package dev.secperm.report;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Severity;
+import dev.secperm.finding.catalog.FindingTypes;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +31,7 @@ public record FindingCount(FindingType type, Severity severity, int objects, int
                 .sorted(Comparator.comparing(FindingCount::severity)
                         .thenComparingInt(FindingCount::objects)
                         .reversed()
-                        .thenComparing(FindingCount::type))
+                        .thenComparingInt(count -> FindingTypes.ALL.indexOf(count.type)))
                 .toList();
     }
 

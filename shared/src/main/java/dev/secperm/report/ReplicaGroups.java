@@ -48,7 +48,7 @@ public final class ReplicaGroups {
             List<Object> outcome = List.of(
                     owner.ref(),
                     pod.findings().stream()
-                            .map(finding -> finding.label() + finding.key())
+                            .map(finding -> List.of(finding.severity(), finding.key()))
                             .toList());
             Objects.requireNonNull(folded.computeIfAbsent(
                                     outcome, key -> pod.standingFor(new Replicas(owner, new ArrayList<>())))

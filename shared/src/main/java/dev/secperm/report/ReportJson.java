@@ -4,6 +4,8 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.secperm.admission.Admission;
 import dev.secperm.admission.request.Remarks;
 import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Condition;
+import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Truth;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.access.Access;
@@ -11,12 +13,14 @@ import dev.secperm.files.access.Stat;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.finding.Finding;
+import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.JsonWriter;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Position;
 import dev.secperm.manifest.Provenance;
 import dev.secperm.manifest.Resource;
+import dev.secperm.workload.Confidential;
 import dev.secperm.workload.Workload;
 import java.io.IOException;
 import java.util.List;
@@ -91,6 +95,7 @@ public final class ReportJson {
         if (report.replicas() != null) {
             tree("pods", report.replicas().pods());
         }
+        source(report.subject().body().at());
         text("os", workload.windows() ? "windows" : "linux");
         out.writeObjectFieldStart("admission");
         admission(report.admission(), workload.stored());
@@ -105,8 +110,9 @@ public final class ReportJson {
         objects("changes", admission.changes(), change -> {
             text("op", change.difference().op());
             text("path", change.difference().path());
-            tree("value", change.difference().value());
-            tree("previous", change.difference().previous());
+            Difference shown = Confidential.masked(change.difference());
+            tree("value", shown.value());
+            tree("previous", shown.previous());
             text("by", change.by().by());
             text("evidence", change.by().evidence().label());
             tree("suspects", change.by().suspects());
@@ -117,7 +123,7 @@ public final class ReportJson {
             text("reason", choice.why());
         });
         tree("warnings", remarks.warnings());
-        causes(List.copyOf(remarks.context()));
+        causes(remarks.context());
     }
 
     private void tree(String name, @Nullable Object value) throws IOException {
@@ -153,7 +159,7 @@ public final class ReportJson {
             text("imagePath", report.path());
         }
         causes(identity.because());
-        objects("files", container.files(), file -> file(container, file));
+        objects("files", report.filesOf(container), file -> file(container, file));
     }
 
     private void file(ContainerFiles container, FileEntry file) throws IOException {
@@ -185,8 +191,8 @@ public final class ReportJson {
                 "type",
                 stat.type() == Stat.Type.UNKNOWN ? null : stat.type().name().toLowerCase(Locale.ROOT));
         text("mode", stat.mode().exact() == null ? null : stat.mode());
-        number("uid", stat.uid());
-        number("gid", stat.gid());
+        number("uid", Stat.known(stat.uid()));
+        number("gid", Stat.known(stat.gid()));
     }
 
     private void finding(Resource object, Finding finding) throws IOException {
@@ -198,7 +204,7 @@ public final class ReportJson {
         text("path", finding.place().path());
         text("volume", finding.place().volume());
         text("message", finding.message());
-        tree("conditions", finding.conditions());
+        tree("conditions", Lists.map(finding.conditions(), Condition::text));
         text("help", finding.help());
         source(finding.place().source());
         causes(finding.because());

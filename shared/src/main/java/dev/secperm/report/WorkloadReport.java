@@ -1,19 +1,20 @@
 package dev.secperm.report;
 
 import dev.secperm.admission.Admission;
+import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Unknown;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.finding.Finding;
+import dev.secperm.finding.FindingKey;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.crash.Confirmations;
 import dev.secperm.knowledge.Glob;
 import dev.secperm.manifest.Resource;
 import dev.secperm.workload.UnixPaths;
 import dev.secperm.workload.Workload;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -45,6 +46,42 @@ public record WorkloadReport(
         return files.workload();
     }
 
+    /** The workload as its object has it, before admission. */
+    public Workload written() {
+        return workload().withBody(workload().resource().body());
+    }
+
+    public WorkloadReport withRemark(Cause context) {
+        return new WorkloadReport(
+                admission.withRemarks(admission.remarks().plus(context)), files, findings, path, replicas);
+    }
+
+    public WorkloadReport withUnknowns(List<Unknown> more) {
+        return new WorkloadReport(
+                admission,
+                new PodFiles(
+                        files.workload(),
+                        files.version(),
+                        files.volumes(),
+                        files.containers(),
+                        Lists.join(files.unknowns(), more)),
+                findings,
+                path,
+                replicas);
+    }
+
+    /** A container's files: all of them, or those at and below the path that was asked about. */
+    public List<FileEntry> filesOf(ContainerFiles container) {
+        if (path == null) {
+            return container.files();
+        }
+        List<FileEntry> below = Lists.filter(container.files(), file -> UnixPaths.within(path, file.path()));
+        FileEntry asked = container.mounts().resolve(path);
+        return asked == null || Lists.any(below, file -> file.path().equals(path))
+                ? below
+                : Lists.join(List.of(asked), below);
+    }
+
     public @Nullable ContainerFiles container(@Nullable String name) {
         return files.containers().stream()
                 .filter(container -> container.container().name().equals(name))
@@ -58,21 +95,12 @@ public record WorkloadReport(
 
     /** With the findings of one of its pods. Of two about one thing the pod's counts, since it rests on more. */
     public WorkloadReport withFindingsOf(WorkloadReport pod) {
-        Set<String> keys = new HashSet<>(Lists.map(pod.findings, Finding::key));
+        Set<FindingKey> keys = new HashSet<>(Lists.map(pod.findings, Finding::key));
         List<Finding> all = Stream.concat(
                         pod.findings.stream(), findings.stream().filter(finding -> !keys.contains(finding.key())))
                 .sorted(Comparator.comparing(Finding::severity).reversed())
                 .toList();
-        return new WorkloadReport(
-                new Admission(
-                        admission.object(),
-                        admission.changes(),
-                        admission.remarks(),
-                        Lists.join(admission.unknowns(), pod.unexplained())),
-                files,
-                all,
-                path,
-                replicas);
+        return withFindings(all).withUnknowns(pod.unexplained());
     }
 
     /** Whether the path that was asked about lies outside all of this container's mounts. */
@@ -81,34 +109,27 @@ public record WorkloadReport(
     }
 
     WorkloadReport narrow(@Nullable String name, @Nullable String onlyPath) {
-        List<ContainerFiles> containers = files.containers().stream()
-                .filter(container ->
-                        name == null || container.container().name().equals(name))
-                .map(container -> onlyPath == null ? container : narrow(container, onlyPath))
-                .toList();
-        Set<String> volumes = new HashSet<>();
-        containers.forEach(container -> container
-                .files()
-                .forEach(file -> volumes.add(file.mount().volume().name())));
-        List<Finding> kept = findings.stream()
-                .filter(finding -> concerns(finding, name, onlyPath, volumes))
-                .toList();
-        return new WorkloadReport(
+        WorkloadReport narrowed = new WorkloadReport(
                 admission,
-                new PodFiles(files.workload(), files.version(), files.volumes(), containers, files.unknowns()),
-                kept,
+                files.withContainers(Lists.filter(
+                        files.containers(),
+                        container ->
+                                name == null || container.container().name().equals(name))),
+                findings,
                 onlyPath,
                 replicas);
+        Set<String> volumes = new HashSet<>();
+        narrowed.files
+                .containers()
+                .forEach(container -> narrowed.filesOf(container)
+                        .forEach(file -> volumes.add(file.mount().volume().name())));
+        return narrowed.withFindings(Lists.filter(findings, finding -> concerns(finding, name, onlyPath, volumes)));
     }
 
     private static boolean concerns(
             Finding finding, @Nullable String container, @Nullable String path, Set<String> volumes) {
         Finding.Place place = finding.place();
-        // These are given once for a volume, at the first file that shows them, but hold for all who mount it.
-        boolean ofVolume = place.container() == null
-                || finding.type() == FindingType.MODE_WIDENED
-                || finding.type() == FindingType.FSGROUP_IGNORED;
-        if (ofVolume) {
+        if (place.container() == null || finding.type().is(FindingType.Trait.PER_VOLUME)) {
             return place.volume() == null || volumes.contains(place.volume());
         }
         String its = place.path();
@@ -117,18 +138,7 @@ public record WorkloadReport(
                 || UnixPaths.within(path, its)
                 || UnixPaths.within(its, path)
                 || Glob.matches(its, path)
-                || (finding.type() == FindingType.FILE_UNREADABLE && volumes.contains(place.volume()));
+                || (finding.type().is(FindingType.Trait.PER_MOUNT) && volumes.contains(place.volume()));
         return onPath && (container == null || container.equals(place.container()));
-    }
-
-    private static ContainerFiles narrow(ContainerFiles container, String path) {
-        List<FileEntry> files = new ArrayList<>(container.files().stream()
-                .filter(file -> UnixPaths.within(path, file.path()))
-                .toList());
-        FileEntry asked = container.mounts().resolve(path);
-        if (asked != null && files.stream().noneMatch(file -> file.path().equals(path))) {
-            files.add(0, asked);
-        }
-        return container.with(files, container.uses());
     }
 }

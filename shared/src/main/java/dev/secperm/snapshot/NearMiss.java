@@ -1,8 +1,8 @@
 package dev.secperm.snapshot;
 
+import dev.secperm.manifest.Placeholders;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the name that a mistyped one was meant to be. */
@@ -13,19 +13,35 @@ public final class NearMiss {
 
     /** The only candidate that differs in case and punctuation alone, or by one slip of the finger; else null. */
     public static @Nullable String among(Collection<String> candidates, String typed) {
-        if (candidates.isEmpty()) {
+        if (candidates.isEmpty() || Placeholders.in(typed)) {
             return null;
         }
-        String folded = fold(typed);
+
         List<String> near = candidates.stream()
-                .filter(name -> !name.equals(typed) && (fold(name).equals(folded) || oneSlipApart(name, typed)))
+                .filter(name -> !name.equals(typed) && (sameLetters(name, typed) || oneSlipApart(name, typed)))
                 .limit(2)
                 .toList();
         return near.size() == 1 ? near.get(0) : null;
     }
 
-    private static String fold(String name) {
-        return name.toLowerCase(Locale.ROOT).replace("-", "").replace("_", "").replace(".", "");
+    private static boolean sameLetters(String a, String b) {
+        int i = nextLetter(a, 0);
+        int j = nextLetter(b, 0);
+        while (i < a.length()
+                && j < b.length()
+                && Character.toLowerCase(a.charAt(i)) == Character.toLowerCase(b.charAt(j))) {
+            i = nextLetter(a, i + 1);
+            j = nextLetter(b, j + 1);
+        }
+        return i == a.length() && j == b.length();
+    }
+
+    private static int nextLetter(String name, int from) {
+        int at = from;
+        while (at < name.length() && "-_.".indexOf(name.charAt(at)) >= 0) {
+            at++;
+        }
+        return at;
     }
 
     /** A letter added, left out, changed or swapped with the next. Names that differ in a digit are siblings. */
@@ -42,6 +58,9 @@ public final class NearMiss {
         while (endA > start && endB > start && a.charAt(endA - 1) == b.charAt(endB - 1)) {
             endA--;
             endB--;
+        }
+        if (endA - start > 2 || endB - start > 2) {
+            return false;
         }
         String x = a.substring(start, endA);
         String y = b.substring(start, endB);

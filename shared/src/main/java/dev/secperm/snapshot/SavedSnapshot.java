@@ -1,19 +1,16 @@
 package dev.secperm.snapshot;
 
 import dev.secperm.evidence.Lists;
+import dev.secperm.evidence.Unknown;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
-import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Resource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A cluster's context as manifests. The first says what was listed, so that what the others lack is known to be absent. */
@@ -41,7 +38,7 @@ public final class SavedSnapshot {
     private SavedSnapshot() {}
 
     /** An empty namespace stands for all. */
-    public static List<Mapping> save(Snapshot snapshot, String namespace) {
+    public static List<Mapping> save(Snapshot snapshot, String namespace, boolean configMapValues) {
         List<String> listed = new ArrayList<>();
         List<String> withheld = new ArrayList<>();
         List<Resource> objects = new ArrayList<>();
@@ -54,8 +51,7 @@ public final class SavedSnapshot {
             snapshot.namespacesOf(kind).forEach(home -> objects.addAll(snapshot.known(kind, home)));
         }
         Optional.ofNullable(snapshot.find(Query.one(Kind.CALLER, "", "self")).orNull())
-                .ifPresent(caller -> objects.add(caller.withBody(
-                        Pointer.of("status", "userInfo", "extra").set(caller.body(), null))));
+                .ifPresent(objects::add);
         Mapping spec = Nodes.mapping(
                 "kubernetesVersion",
                 snapshot.version(),
@@ -65,6 +61,7 @@ public final class SavedSnapshot {
                 listed,
                 "withheld",
                 withheld);
+        SavedFields fields = SavedFields.of(objects, configMapValues);
         return Lists.join(
                 List.of(Nodes.mapping(
                         "apiVersion",
@@ -75,19 +72,17 @@ public final class SavedSnapshot {
                         Nodes.mapping("name", "cluster"),
                         "spec",
                         spec)),
-                objects.stream().map(SavedSnapshot::manifest).toList());
+                Lists.map(objects, fields::manifest));
     }
 
     public static boolean heads(Resource object) {
         return object.ref().kind().equals(TITLE) && object.apiVersion().equals(VERSION);
     }
 
-    public static void restore(Resource head, Snapshot snapshot) {
+    public static void restore(Resource head, Snapshot.Builder snapshot) {
         Mapping spec = head.spec();
-        KubernetesVersion version = KubernetesVersion.parse(spec.text("kubernetesVersion", ""));
-        if (version != null && !snapshot.versionKnown()) {
-            snapshot.setVersion(version);
-        }
+        Optional.ofNullable(KubernetesVersion.parse(spec.text("kubernetesVersion", "")))
+                .ifPresent(snapshot::version);
         for (Kind kind : CONTEXT) {
             Query query = Query.all(kind, spec.text("namespace", ""));
             if (spec.texts("listed").contains(kind.title())) {
@@ -98,42 +93,17 @@ public final class SavedSnapshot {
         }
     }
 
-    /** Its stale resourceVersion makes a server refuse it, so that an apply by mistake cannot blank a Secret. */
-    private static Mapping manifest(Resource object) {
-        Mapping annotations =
-                object.metadata().mapping("annotations").with("kubectl.kubernetes.io/last-applied-configuration", null);
-        Mapping metadata = Nodes.mapping(
-                "uid",
-                object.metadata().get("uid"),
-                "resourceVersion",
-                "1",
-                "creationTimestamp",
-                object.metadata().get("creationTimestamp"),
-                "labels",
-                object.metadata().get("labels"),
-                "annotations",
-                annotations.fields().isEmpty() ? null : annotations);
-        Mapping body = object.body().with("metadata", metadata);
-        if (body.has("binaryData")) {
-            body = body.with(
-                    "binaryData",
-                    Nodes.of(body.mapping("binaryData").fields().keySet().stream()
-                            .collect(Collectors.toMap(key -> key, key -> "", (a, b) -> a, TreeMap::new))));
-        }
-        Pointer options =
-                object.kind() == Kind.STORAGE_CLASS ? Pointer.of("mountOptions") : Pointer.of("spec", "mountOptions");
-        if (options.in(body) instanceof Node.Sequence list) {
-            body = options.set(
-                    body,
-                    Nodes.of(list.items().stream()
-                            .map(option -> Nodes.display(option).replaceAll("\\b(pass\\w*|secret)=[^,]*", "$1="))
-                            .toList()));
-        }
-        return Resource.of(
-                        Objects.requireNonNull(object.kind()),
-                        object.ref().namespace(),
-                        object.ref().name(),
-                        body)
-                .body();
+    /** Whether this is a ConfigMap that was saved with its key names alone. */
+    public static boolean lacksValues(Resource object) {
+        return object.kind() == Kind.CONFIG_MAP
+                && object.stored()
+                && object.body().mapping("data").fields().values().stream().anyMatch(Node.Null.class::isInstance);
+    }
+
+    public static Unknown unknownValues(Resource configMap) {
+        return new Unknown(
+                configMap.ref(),
+                "what its scripts and settings do, since the snapshot has only its keys",
+                "--live, or a snapshot saved with --config-map-values");
     }
 }

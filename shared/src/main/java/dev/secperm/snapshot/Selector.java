@@ -2,17 +2,20 @@ package dev.secperm.snapshot;
 
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Mapping;
-import dev.secperm.manifest.Nodes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A label selector. An empty one selects everything. */
 public record Selector(List<Term> terms) {
     public record Term(String key, String operator, List<String> values) {
         public boolean matches(Mapping labels) {
-            String value = labels.text(key);
+            return accepts(labels.text(key));
+        }
+
+        private boolean accepts(@Nullable String value) {
             return switch (operator) {
                 case "In" -> value != null && values.contains(value);
                 case "NotIn" -> value == null || !values.contains(value);
@@ -24,8 +27,8 @@ public record Selector(List<Term> terms) {
         private boolean excludes(Term other) {
             return key.equals(other.key)
                     && switch (operator) {
-                        case "In" -> values.stream().noneMatch(value -> other.matches(Nodes.mapping(key, value)));
-                        case "DoesNotExist" -> !other.matches(Mapping.EMPTY);
+                        case "In" -> !Lists.any(values, other::accepts);
+                        case "DoesNotExist" -> !other.accepts(null);
                         default -> false;
                     };
         }

@@ -4,168 +4,166 @@ import dev.secperm.evidence.Unknown;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.ObjectRef;
+import dev.secperm.manifest.Placeholders;
 import dev.secperm.manifest.Resource;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Everything the engine may consult. It remembers what was asked for in vain, so that a caller with a cluster can fetch
- * exactly that, add it, and ask the engine again.
- */
+/** Everything that the engine may consult. It is a value: a {@link Builder} or {@link #with} lays more over it, and copies nothing. */
 public final class Snapshot {
+    public static final Snapshot EMPTY = new Snapshot(new Layer(null, false), "", 0, null);
+
     private static final int MOST_NAMES_FOR_A_NEAR_MISS = 100;
 
-    private final Map<Query, Lookup> answers = new HashMap<>();
-    private final Map<Query, Map<String, Resource>> byNamespace = new HashMap<>();
-    private final Map<Query, Resource> inAnyNamespace = new HashMap<>();
-    private final Map<Query, Resource> volumeOfClaim = new HashMap<>();
-    private final List<Resource> otherPolicies = new ArrayList<>();
-    private final Set<Query> wanted;
-    private long revision;
-    private boolean holdsPolicies;
-    private boolean backed;
-    private KubernetesVersion version = KubernetesVersion.NEWEST_TESTED;
+    /** The result of some work, and what that work missed. */
+    public record Traced<T>(T value, Trace trace) {}
 
-    public Snapshot() {
-        this(Collections.synchronizedSet(new LinkedHashSet<>()));
+    private final Layer top;
+    private final String origin;
+    private final int choice;
+    private final @Nullable Trace trace;
+
+    private Snapshot(Layer top, String origin, int choice, @Nullable Trace trace) {
+        this.top = top;
+        this.origin = origin;
+        this.choice = choice;
+        this.trace = trace;
     }
 
-    private Snapshot(Set<Query> wanted) {
-        this.wanted = wanted;
+    /** What the builder gets outranks what is here. */
+    public Builder builder() {
+        return new Builder(this, false);
     }
 
-    public void setVersion(KubernetesVersion other) {
-        version = other;
-        revision++;
+    /** The world as it would be with these new or edited objects. */
+    public Snapshot with(Collection<Resource> objects) {
+        Builder builder = new Builder(this, true);
+        objects.forEach(builder::add);
+        return objects.isEmpty() ? this : builder.build();
+    }
+
+    /** The world before any {@link #with}. */
+    public Snapshot unedited() {
+        Layer lowest = top;
+        for (Layer layer = top; layer.beneath != null; layer = layer.beneath) {
+            lowest = layer.overlay ? layer.beneath : lowest;
+        }
+        return new Snapshot(lowest, origin, choice, trace);
+    }
+
+    /** The world as this object sees it: of several objects with one name, it gets the nearest. */
+    public Snapshot seenFrom(Resource object) {
+        return new Snapshot(top, object.file(), choice, trace);
+    }
+
+    /** Of copies that are equally near, it takes the one with this index. */
+    public Snapshot choosing(int index) {
+        return new Snapshot(top, origin, index, trace);
+    }
+
+    public <T> Traced<T> trace(Function<Snapshot, T> work) {
+        Trace inner = new Trace(trace);
+        return new Traced<>(work.apply(new Snapshot(top, origin, choice, inner)), inner);
+    }
+
+    /** Computes a value once for all snapshots that agree on the kinds that it reads. Two threads may both compute it. */
+    @SuppressWarnings("unchecked") // A derivation is the key to its own value.
+    public <T> T derived(Derivation<T> derivation) {
+        Object fromHere = List.of(derivation, origin, choice);
+        for (Layer layer = top; layer != null; layer = layer.beneath) {
+            Layer.Derived known = layer.derived.getOrDefault(derivation, layer.derived.get(fromHere));
+            if (known != null && top.lowestFor(known.trace().kinds()) == layer) {
+                if (trace != null) {
+                    trace.repeat(known.trace());
+                }
+                return (T) known.value();
+            }
+        }
+        Traced<T> computed = trace(derivation::from);
+        top.lowestFor(computed.trace.kinds())
+                .derived
+                .put(
+                        computed.trace.dependsOnOrigin() ? fromHere : derivation,
+                        new Layer.Derived(computed.value, computed.trace));
+        return computed.value;
+    }
+
+    public KubernetesVersion version() {
+        return top.version;
     }
 
     /** Whether the version was stated or read from a server. */
     public boolean versionKnown() {
-        return version != KubernetesVersion.NEWEST_TESTED;
-    }
-
-    /** Grows whenever something is added. */
-    public long revision() {
-        return revision;
-    }
-
-    /** Says that whatever is asked for will be fetched. */
-    public void backByCluster() {
-        backed = true;
+        return top.version != KubernetesVersion.NEWEST_TESTED;
     }
 
     public boolean mayHoldPolicies() {
-        return holdsPolicies || backed;
-    }
-
-    public KubernetesVersion version() {
-        return version;
-    }
-
-    /** Adds an object; of two with one name the later counts, as it would after an apply. */
-    public void add(Resource resource) {
-        Kind kind = resource.kind();
-        if (kind == null) {
-            if (resource.otherPolicy()) {
-                otherPolicies.add(resource);
-                holdsPolicies = true;
-            }
-            return;
-        }
-        revision++;
-        holdsPolicies |= kind.policy();
-        Resource kept = kind == Kind.SECRET ? SecretKeys.only(resource) : resource;
-        ObjectRef ref = resource.ref();
-        answers.put(Query.one(kind, ref.namespace(), ref.name()), new Lookup.Found(kept));
-        inAnyNamespace.put(Query.one(kind, "", ref.name()), kept);
-        byNamespace
-                .computeIfAbsent(Query.all(kind, ref.namespace()), query -> new LinkedHashMap<>())
-                .put(ref.name(), kept);
-        if (kind == Kind.PERSISTENT_VOLUME) {
-            Mapping claim = resource.spec().mapping("claimRef");
-            volumeOfClaim.put(Query.one(Kind.CLAIM, claim.text("namespace", ""), claim.text("name", "")), resource);
-        }
-    }
-
-    /** Adds a cluster's object, unless the input has its own version of it. */
-    public void addBeneath(Resource resource) {
-        Kind kind = resource.kind();
-        ObjectRef ref = resource.ref();
-        if (kind != null && !(answers.get(Query.one(kind, ref.namespace(), ref.name())) instanceof Lookup.Found)) {
-            add(resource);
-        }
-    }
-
-    /** Records why a query added nothing, or nothing more. */
-    public void settle(Query query, Lookup answer) {
-        answers.putIfAbsent(query, answer);
-        holdsPolicies |= query.kind().policy();
-        revision++;
+        return top.holdsPolicies || top.backed;
     }
 
     public Lookup find(Query query) {
-        Lookup answer = answers.get(query);
+        read(query.kind());
+        Copies copies = query.name().isEmpty() ? null : top.copies(query);
+        if (copies != null) {
+            return new Lookup.Found(choose(copies));
+        } else if (Placeholders.in(query.name()) || Placeholders.in(query.namespace())) {
+            return new Lookup.NotGiven();
+        }
+        Lookup answer = settled(query);
         if (answer != null) {
             return answer;
         }
-        Lookup ofList = answers.getOrDefault(
-                Query.all(query.kind(), query.namespace()), answers.get(Query.all(query.kind(), "")));
+        Lookup ofList = Optional.ofNullable(settled(Query.all(query.kind(), query.namespace())))
+                .orElse(settled(Query.all(query.kind(), "")));
         // A cluster may show an object to someone who may not list its kind.
-        if (ofList instanceof Lookup.Absent || (ofList != null && !backed)) {
+        if (ofList instanceof Lookup.Absent || (ofList != null && !top.backed)) {
             return ofList;
         }
-        if (backed) {
-            wanted.add(query);
+        if (top.backed && trace != null) {
+            trace.miss(query);
         }
         return new Lookup.NotGiven();
     }
 
     /** The known objects of a kind, after asking for all of them. */
-    public Collection<Resource> list(Kind kind, String namespace) {
+    public List<Resource> list(Kind kind, String namespace) {
         find(Query.all(kind, namespace));
         return known(kind, namespace);
     }
 
     /** The known objects of a kind, without asking for more. */
-    public Collection<Resource> known(Kind kind, String namespace) {
-        return byNamespace.getOrDefault(Query.all(kind, namespace), Map.of()).values();
+    public List<Resource> known(Kind kind, String namespace) {
+        read(kind);
+        Map<String, Copies> named = top.list(Query.all(kind, namespace));
+        return named.isEmpty()
+                ? List.of()
+                : named.values().stream().map(this::choose).toList();
     }
 
     /** Those from files. In a cluster, their webhooks stand for them. */
     public List<Resource> otherPolicies() {
-        return Collections.unmodifiableList(otherPolicies);
+        return Collections.unmodifiableList(top.otherPolicies);
     }
 
     /** The namespaces that hold a known object of this kind, sorted. */
     public List<String> namespacesOf(Kind kind) {
-        return byNamespace.keySet().stream()
+        read(kind);
+        return Stream.iterate(top, Objects::nonNull, layer -> layer.beneath)
+                .flatMap(layer -> layer.lists.keySet().stream())
                 .filter(query -> query.kind() == kind)
                 .map(Query::namespace)
+                .distinct()
                 .sorted()
                 .toList();
-    }
-
-    /** A snapshot that has these objects too. What it misses is wanted by this one. */
-    public Snapshot with(List<Resource> objects) {
-        Snapshot copy = new Snapshot(wanted);
-        copy.answers.putAll(answers);
-        byNamespace.forEach((query, named) -> copy.byNamespace.put(query, new LinkedHashMap<>(named)));
-        copy.inAnyNamespace.putAll(inAnyNamespace);
-        copy.volumeOfClaim.putAll(volumeOfClaim);
-        copy.otherPolicies.addAll(otherPolicies);
-        copy.holdsPolicies = holdsPolicies;
-        copy.backed = backed;
-        copy.version = version;
-        objects.forEach(copy::add);
-        return copy;
     }
 
     /** Whether a cluster has listed all objects of this kind. */
@@ -175,44 +173,164 @@ public final class Snapshot {
 
     /** An object of this kind and name in whichever namespace. */
     public @Nullable Resource namesake(Query query) {
-        return inAnyNamespace.get(Query.one(query.kind(), "", query.name()));
+        read(query.kind());
+        return Placeholders.in(query.namespace())
+                ? null
+                : top.first(layer -> layer.inAnyNamespace.get(Query.one(query.kind(), "", query.name())));
     }
 
-    /** The name of a known object in the same namespace that this one was probably meant to be. */
-    public @Nullable String nearMiss(Query query) {
-        Set<String> names = byNamespace
-                .getOrDefault(Query.all(query.kind(), query.namespace()), Map.of())
-                .keySet();
-        // Among very many names a near miss is chance, and looking for one would make the cost quadratic.
-        return names.size() > MOST_NAMES_FOR_A_NEAR_MISS ? null : NearMiss.among(names, query.name());
+    /** The names that a mistyped one may be meant as. Among very many a near miss is chance, so then there are none. */
+    public Set<String> namesBeside(Query query) {
+        read(query.kind());
+        Set<String> names = top.list(Query.all(query.kind(), query.namespace())).keySet();
+        return names.size() > MOST_NAMES_FOR_A_NEAR_MISS ? Set.of() : Collections.unmodifiableSet(names);
     }
 
     /** The known PersistentVolume whose {@code claimRef} names this claim. */
     public @Nullable Resource reservedFor(String namespace, String claim) {
-        return volumeOfClaim.get(Query.one(Kind.CLAIM, namespace, claim));
+        read(Kind.PERSISTENT_VOLUME);
+        Query volume = top.first(layer -> layer.volumeOfClaim.get(Query.one(Kind.CLAIM, namespace, claim)));
+        return volume == null ? null : find(volume).orNull();
     }
 
-    /** The unanswered queries since the last call. */
-    public List<Query> takeWanted() {
-        List<Query> taken =
-                wanted.stream().filter(query -> !answers.containsKey(query)).toList();
-        wanted.clear();
-        return taken;
+    /** The object of the input whose controller will create or rewrite this one; null if there is none. */
+    public @Nullable ObjectRef creatorOf(Query query) {
+        read(query.kind());
+        return top.first(layer -> layer.creators.isEmpty()
+                ? null
+                : layer.creators.getOrDefault(query, layer.creators.get(Query.one(query.kind(), "", query.name()))));
     }
 
     /** Words a failed lookup as an unknown about its object. */
     public Unknown unknown(Query query, String what) {
         String command = query.command();
-        if (find(query) instanceof Lookup.Withheld withheld) {
+        ObjectRef creator = creatorOf(query);
+        if (creator != null) {
+            return new Unknown(
+                    query.ref(),
+                    what + ", since " + creator.display() + " has yet to make it",
+                    "--live, once that is applied");
+        } else if (Placeholders.in(query.name())) {
+            return new Unknown(
+                    query.ref(),
+                    what + ", since its name holds a placeholder",
+                    "filling that in, as `flux envsubst` does");
+        } else if (find(query) instanceof Lookup.Withheld withheld) {
             String ask = query.kind() == Kind.SECRET ? command.replaceFirst("get", "describe") : command + " -o yaml";
             return new Unknown(query.ref(), what + ", since it " + withheld.reason(), ask + ", run by someone who may");
         }
-        if (find(query) instanceof Lookup.Absent) {
-            return new Unknown(query.ref(), what + ", since it does not exist yet", command);
+        return find(query) instanceof Lookup.Absent
+                ? new Unknown(query.ref(), what + ", since it does not exist yet", command)
+                : new Unknown(
+                        query.ref(),
+                        what + ", since it is not in the input",
+                        "--live, or --given with the output of " + command + " -o yaml");
+    }
+
+    private @Nullable Lookup settled(Query query) {
+        return top.first(layer -> layer.settled.get(query));
+    }
+
+    private void read(Kind kind) {
+        if (trace != null) {
+            trace.read(kind);
         }
-        return new Unknown(
-                query.ref(),
-                what + ", since it is not in the input",
-                "--live, or --given with the output of " + command + " -o yaml");
+    }
+
+    private Resource choose(Copies copies) {
+        if (copies.all().size() == 1) {
+            return copies.all().get(0);
+        }
+        Copies nearest = copies.nearest(origin);
+        if (trace != null) {
+            trace.chose(nearest);
+        }
+        return nearest.chosen(choice);
+    }
+
+    /** Collects one layer. It must not be used after {@link #build}. */
+    public static final class Builder {
+        private final Snapshot base;
+        private final Layer layer;
+
+        private Builder(Snapshot base, boolean overlay) {
+            this.base = base;
+            this.layer = new Layer(base.top == EMPTY.top && !overlay ? null : base.top, overlay);
+        }
+
+        public Builder version(KubernetesVersion version) {
+            layer.version = version;
+            return this;
+        }
+
+        /** Says that whatever is missed will be fetched. */
+        public Builder backedByCluster() {
+            layer.backed = true;
+            return this;
+        }
+
+        public Builder add(Resource resource) {
+            Creators.of(resource).forEach(made -> {
+                layer.creators.put(made, resource.ref());
+                layer.kinds.add(made.kind());
+            });
+            Kind kind = resource.kind();
+            if (kind != null) {
+                index(kind, kind == Kind.SECRET ? SecretKeys.only(resource) : resource);
+            } else if (resource.otherPolicy()) {
+                layer.otherPolicies.add(resource);
+                layer.holdsPolicies = true;
+            }
+            return this;
+        }
+
+        /** Adds a cluster's object, unless the input has its own version of it. */
+        public Builder addBeneath(Resource resource) {
+            Kind kind = resource.kind();
+            return kind != null
+                            && layer.copies(Query.one(
+                                            kind,
+                                            resource.ref().namespace(),
+                                            resource.ref().name()))
+                                    == null
+                    ? add(resource)
+                    : this;
+        }
+
+        /** Records why a query added nothing, or nothing more. */
+        public Builder settle(Query query, Lookup answer) {
+            layer.settled.putIfAbsent(query, answer);
+            touch(query.kind());
+            return this;
+        }
+
+        public Snapshot build() {
+            return new Snapshot(layer, base.origin, base.choice, base.trace);
+        }
+
+        private void index(Kind kind, Resource object) {
+            ObjectRef ref = object.ref();
+            Query query = Query.one(kind, ref.namespace(), ref.name());
+            Copies edited = layer.overlay ? layer.copies(query) : null;
+            touch(kind);
+            layer.inAnyNamespace.put(Query.one(kind, "", ref.name()), object);
+            layer.lists
+                    .computeIfAbsent(Query.all(kind, ref.namespace()), list -> new LinkedHashMap<>())
+                    .compute(
+                            ref.name(),
+                            (name, known) -> edited != null
+                                    ? edited.edited(object)
+                                    : known == null ? new Copies(List.of(object)) : known.plus(object));
+            if (kind == Kind.PERSISTENT_VOLUME) {
+                Mapping claim = object.spec().mapping("claimRef");
+                layer.volumeOfClaim.put(
+                        Query.one(Kind.CLAIM, claim.text("namespace", ""), claim.text("name", "")), query);
+            }
+        }
+
+        private void touch(Kind kind) {
+            layer.kinds.add(kind);
+            layer.holdsPolicies |= kind.policy();
+        }
     }
 }

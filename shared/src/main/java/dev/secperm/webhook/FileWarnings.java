@@ -4,19 +4,19 @@ import dev.secperm.admission.Admission;
 import dev.secperm.admission.Controllers;
 import dev.secperm.admission.policy.OwnPolicies;
 import dev.secperm.admission.request.IdRules;
+import dev.secperm.admission.request.Remark;
 import dev.secperm.admission.request.Remarks;
 import dev.secperm.admission.request.Request;
 import dev.secperm.admission.request.Review;
+import dev.secperm.engine.Observations;
+import dev.secperm.engine.PodAnalysis;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.ShellWords;
-import dev.secperm.files.FileModel;
 import dev.secperm.files.identity.ImageUsers;
 import dev.secperm.finding.Finding;
+import dev.secperm.finding.FindingDelta;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.IgnoreAnnotation;
-import dev.secperm.finding.Severity;
-import dev.secperm.finding.admission.AdmissionFindings;
-import dev.secperm.finding.rules.Rules;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.ObjectRef;
@@ -25,13 +25,12 @@ import dev.secperm.manifest.Resource;
 import dev.secperm.snapshot.Snapshot;
 import dev.secperm.workload.Pods;
 import dev.secperm.workload.Workload;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 
 /** What the engine finds in a pod or template, split by whether the changes that the object records are the cause. */
 record FileWarnings(OwnPolicies policies, Snapshot snapshot, Consumer<String> policyWarnings) {
@@ -41,17 +40,12 @@ record FileWarnings(OwnPolicies policies, Snapshot snapshot, Consumer<String> po
             boolean ourFsGroup = ourChanges.contains(
                     Pods.templatePath(Objects.requireNonNull(object.kind())).resolve(IdRules.FS_GROUP));
             // Widening needs an fsGroup, so the commonest case is settled without a second run of the model.
-            boolean settled = ourChanges.isEmpty()
-                    || !Lists.any(findings, finding -> !ourFsGroup || finding.type() != FindingType.MODE_WIDENED);
-            Map<String, Integer> without = settled
-                    ? Map.of()
-                    : findings(without(object, ourChanges)).stream()
-                            .collect(Collectors.toMap(Finding::key, Finding::gravity, Math::max));
-            List<Finding> wanted = Lists.filter(findings, finding -> {
-                boolean ours = !ourChanges.isEmpty()
-                        && (settled || finding.gravity() > without.getOrDefault(finding.key(), Integer.MIN_VALUE));
-                return causedByUs ? ours : !ours && finding.severity() != Severity.INFO;
-            });
+            boolean allOurs = !Lists.any(
+                    findings, finding -> !ourFsGroup || !finding.type().is(FindingType.Trait.WIDENING));
+            FindingDelta delta = FindingDelta.between(
+                    ourChanges.isEmpty() ? findings : allOurs ? List.of() : findings(without(object, ourChanges)),
+                    findings);
+            List<Finding> wanted = causedByUs ? delta.regressions() : Lists.filter(delta.unchanged(), Finding::serious);
             return Lists.map(
                     wanted,
                     finding -> Warnings.line(
@@ -63,24 +57,26 @@ record FileWarnings(OwnPolicies policies, Snapshot snapshot, Consumer<String> po
     }
 
     private List<Finding> findings(Resource object) {
-        Remarks remarks = Remarks.empty();
+        List<Remark> remarks = new ArrayList<>();
         Mapping pod = object.body();
         for (Request child = Controllers.childOf(object);
                 child != null;
                 child = Controllers.childOf(child.resource().withBody(pod))) {
-            Review review = new Review(child, snapshot, remarks);
+            Review review = new Review(child, snapshot);
             policies.mutate(review);
             if (!review.refused()) {
                 policies.validate(review);
             }
+            remarks.addAll(review.remarks().all());
             pod = review.object();
         }
-        List<Finding> files = Rules.check(FileModel.predict(
-                Objects.requireNonNull(Workload.of(object)).withPod(pod), snapshot, ImageUsers.NONE, Map.of()));
-        remarks.warnings().forEach(warning -> policyWarnings.accept("in its pods, " + warning));
+        Admission admission = new Admission(pod, List.of(), new Remarks(remarks), List.of());
+        admission.remarks().warnings().forEach(warning -> policyWarnings.accept("in its pods, " + warning));
         return Lists.filter(
-                Lists.join(AdmissionFindings.of(object, new Admission(pod, List.of(), remarks, List.of())), files),
-                finding -> (finding.severity() != Severity.INFO || finding.type() == FindingType.MODE_WIDENED)
+                new PodAnalysis(snapshot, ImageUsers.NONE, Observations.NONE)
+                        .of(Workload.of(object), admission)
+                        .findings(),
+                finding -> (finding.serious() || finding.type().is(FindingType.Trait.WIDENING))
                         && !IgnoreAnnotation.covers(object, finding.type()));
     }
 

@@ -48,9 +48,7 @@ final class PolicyCheck {
                                             .get(finding.because().size() - 1)
                                             .text());
                 } else {
-                    review.remarks()
-                            .warnings()
-                            .add(finding.message() + " [" + finding.type().id() + "]");
+                    review.warn(finding.message() + " [" + finding.type().id() + "]");
                 }
             }
         } catch (BadInputException e) {

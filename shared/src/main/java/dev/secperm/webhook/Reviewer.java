@@ -52,7 +52,7 @@ public record Reviewer(
     }
 
     public static OwnPolicies policies(List<Mutation> mutations, List<IdentityPolicy> identities) {
-        return OwnPolicies.of(mutations, identities, new FileBreakage(new Snapshot(), ImageUsers.NONE));
+        return OwnPolicies.of(mutations, identities, () -> new FileBreakage(Snapshot.EMPTY, ImageUsers.NONE));
     }
 
     public Answer mutate(Mapping body) {
@@ -80,9 +80,11 @@ public record Reviewer(
         if (request == null) {
             return new Answer(incoming.uid(), "", null, List.of(), List.of(), List.of());
         }
-        Snapshot snapshot = new Snapshot();
-        Optional.ofNullable(namespaces.apply(request.namespace())).ifPresent(snapshot::add);
-        return call.apply(incoming.uid(), new Review(request, snapshot, Remarks.empty()));
+        Resource namespace = namespaces.apply(request.namespace());
+        Snapshot snapshot = namespace == null
+                ? Snapshot.EMPTY
+                : Snapshot.EMPTY.builder().add(namespace).build();
+        return call.apply(incoming.uid(), new Review(request, snapshot));
     }
 
     private Answer mutate(String uid, Review review) {
@@ -139,8 +141,7 @@ public record Reviewer(
         boolean seen = old != null && (kind == Kind.POD || Nodes.same(spec.in(old), spec.in(object.body())));
         return seen
                 ? List.of()
-                : new FileWarnings(policies, review.snapshot(), review.remarks().warnings()::add)
-                        .of(object, ourChanges, causedByUs);
+                : new FileWarnings(policies, review.snapshot(), review::warn).of(object, ourChanges, causedByUs);
     }
 
     private Answer finish(

@@ -34,7 +34,7 @@ public record Container(String name, Role role, String image, List<VolumeMount> 
     static Container of(Mapping node, Role role) {
         List<VolumeMount> mounts = Lists.map(node.mappings("volumeMounts"), VolumeMount::of);
         return new Container(
-                node.requiredText("name", "a container").value(), role, node.text("image", ""), mounts, node);
+                node.requiredText("name", "a container").value(), role, node.name("image", ""), mounts, node);
     }
 
     public String display() {

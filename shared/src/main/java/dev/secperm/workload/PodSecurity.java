@@ -3,6 +3,7 @@ package dev.secperm.workload;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Placeholders;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,8 +17,10 @@ public record PodSecurity(
         List<Field<Long>> supplementalGroups) {
 
     static PodSecurity of(Mapping context) {
-        Field<String> policy = context.textField("fsGroupChangePolicy");
-        if (policy != null && !List.of("Always", "OnRootMismatch").contains(policy.value())) {
+        Field<String> policy = context.nameField("fsGroupChangePolicy");
+        if (policy != null
+                && !Placeholders.in(policy.value())
+                && !List.of("Always", "OnRootMismatch").contains(policy.value())) {
             throw new BadInputException(policy.at(), "fsGroupChangePolicy must be Always or OnRootMismatch");
         }
         List<Field<Long>> groups = context.numbers("supplementalGroups");
@@ -44,7 +47,7 @@ public record PodSecurity(
     }
 
     private static void checkId(Field<Long> id) {
-        if (id.value() < 0 || id.value() > Integer.MAX_VALUE) {
+        if (id.known() && (id.value() < 0 || id.value() > Integer.MAX_VALUE)) {
             throw new BadInputException(id.at(), id.name() + " must be between 0 and " + Integer.MAX_VALUE);
         }
     }

@@ -42,6 +42,12 @@ public final class Pods {
 
     private Pods() {}
 
+    /** Where the object has a pod or a pod template. */
+    public static List<Pointer> templates(Resource object) {
+        Kind kind = object.kind();
+        return kind != null && kind.runsPods() ? List.of(templatePath(kind)) : List.of();
+    }
+
     /** The path of the pod or template in an object of a kind that runs pods. */
     public static Pointer templatePath(Kind kind) {
         return switch (kind) {
@@ -78,7 +84,7 @@ public final class Pods {
 
     public static String account(Mapping pod) {
         Mapping spec = pod.mapping("spec");
-        return spec.text("serviceAccountName", spec.text("serviceAccount", "default"));
+        return spec.name("serviceAccountName", spec.name("serviceAccount", "default"));
     }
 
     public static boolean windows(Mapping pod) {

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 public record VolumeMount(
         String volume, String path, @Nullable Field<String> subPath, boolean readOnly, Mapping node) {
     static VolumeMount of(Mapping node) {
-        Field<String> subPath = node.textField(node.text("subPath", "").isEmpty() ? "subPathExpr" : "subPath");
+        Field<String> subPath = node.nameField(node.text("subPath", "").isEmpty() ? "subPathExpr" : "subPath");
         if (subPath != null) {
             UnixPaths.checkRelative(subPath);
         }

@@ -1,40 +1,61 @@
 package dev.secperm.workload;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.ObjectRef;
+import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Resource;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
-/** A Pod, or an object with a pod template. The pod holds {@code metadata} and {@code spec}. */
+/**
+ * A Pod, or a pod template with the object that holds it.
+ *
+ * @param template where the object has it
+ * @param pod its {@code metadata} and {@code spec}
+ */
 public record Workload(
-        Resource resource, Mapping pod, PodSecurity security, List<Container> containers, List<Volume> volumes) {
+        Resource resource,
+        Pointer template,
+        Mapping pod,
+        PodSecurity security,
+        List<Container> containers,
+        List<Volume> volumes) {
 
-    /** Null if the object runs no pods. */
-    public static @Nullable Workload of(Resource resource) {
-        Kind kind = resource.kind();
-        if (kind == null || !kind.runsPods()) {
-            return null;
-        }
+    /** One for each of the object's pod templates. */
+    public static List<Workload> in(Resource resource) {
+        return Lists.map(Pods.templates(resource), template -> at(resource, template));
+    }
+
+    /** For an object that is known to have one. */
+    public static Workload of(Resource resource) {
+        return in(resource).get(0);
+    }
+
+    private static Workload at(Resource resource, Pointer template) {
         Mapping pod = resource.body();
-        for (String step : Pods.templatePath(kind).steps()) {
+        for (String step : template.steps()) {
             pod = pod.mapping(step);
         }
-        return of(resource, pod);
+        return of(resource, template, pod);
+    }
+
+    /** The same template, in an edited object. */
+    public Workload withBody(Mapping body) {
+        return at(resource.withBody(body), template);
     }
 
     /** The same object, with its pod as admission leaves it. */
     public Workload withPod(Mapping admitted) {
-        return admitted == pod ? this : of(resource, admitted);
+        return admitted == pod ? this : of(resource, template, admitted);
     }
 
-    private static Workload of(Resource resource, Mapping pod) {
+    private static Workload of(Resource resource, Pointer template, Mapping pod) {
         Mapping spec = pod.mapping("spec");
         if (spec.list("containers").isEmpty()) {
             throw new BadInputException(
@@ -50,7 +71,12 @@ public record Workload(
         spec.mappings("ephemeralContainers")
                 .forEach(node -> containers.add(Container.of(node, Container.Role.EPHEMERAL)));
         return new Workload(
-                resource, pod, PodSecurity.of(spec.mapping("securityContext")), containers, volumes(resource, spec));
+                resource,
+                template,
+                pod,
+                PodSecurity.of(spec.mapping("securityContext")),
+                containers,
+                volumes(resource, spec));
     }
 
     public ObjectRef ref() {

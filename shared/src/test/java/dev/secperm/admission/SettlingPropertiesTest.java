@@ -6,13 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.secperm.admission.policy.Footprint;
 import dev.secperm.admission.policy.Mutation;
 import dev.secperm.admission.policy.Mutations;
-import dev.secperm.admission.request.Remarks;
 import dev.secperm.admission.request.Request;
 import dev.secperm.admission.request.Review;
+import dev.secperm.admission.settling.Overlaps;
 import dev.secperm.admission.settling.Proof;
-import dev.secperm.engine.Assumptions;
-import dev.secperm.engine.Engine;
-import dev.secperm.engine.Observations;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.JsonWriter;
 import dev.secperm.manifest.Kind;
@@ -62,8 +59,8 @@ class SettlingPropertiesTest {
             Mutations rules = Mutations.of(IntStream.range(0, 1 + random.nextInt(4))
                     .mapToObj(i -> rule(random, "r" + i))
                     .toList());
-            boolean proof = Proof.unproved(
-                            rules.rules().stream().map(Footprint::of).toList())
+            boolean proof = Proof.unproved(new Overlaps(
+                            rules.rules().stream().map(Footprint::of).toList()))
                     .isEmpty();
             proved += proof ? 1 : 0;
             for (int i = 0; i < 10; i++) {
@@ -96,10 +93,7 @@ class SettlingPropertiesTest {
                         .replace("memory", "cpu")
                         .replace("name: ", "name: z")
                         .replace("[name: z*]", "[name: *]"))) {
-            Snapshot snapshot = new Snapshot();
-            Trees.objects(text).forEach(snapshot::add);
-
-            Report report = new Engine(snapshot, Assumptions.NONE).explain(Trees.objects(text), Observations.NONE);
+            Report report = Trees.explain(Trees.objects(text));
 
             assertThat(report.objects())
                     .hasSize(6)
@@ -110,10 +104,8 @@ class SettlingPropertiesTest {
     }
 
     private static Review admit(Mutations rules, Mapping object) {
-        Review review = new Review(
-                Request.create(Resource.of(object, "v1", "Pod", "default"), User.ANYONE),
-                new Snapshot(),
-                Remarks.empty());
+        Review review =
+                new Review(Request.create(Resource.of(object, "v1", "Pod", "default"), User.ANYONE), Snapshot.EMPTY);
         rules.admit(review);
         return review;
     }

@@ -9,7 +9,6 @@ import dev.secperm.admission.gatekeeper.Mutator;
 import dev.secperm.admission.kubewarden.KubewardenPolicy;
 import dev.secperm.admission.podsecurity.PodSecurityLevel;
 import dev.secperm.admission.request.IdRules;
-import dev.secperm.admission.request.Remarks;
 import dev.secperm.admission.request.Request;
 import dev.secperm.admission.request.Review;
 import dev.secperm.admission.scc.Sccs;
@@ -27,6 +26,7 @@ import dev.secperm.snapshot.Snapshot;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -39,6 +39,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The fixtures of the systems that are replayed must give their authors' results. They are not part of this project. */
 class UpstreamFixturesTest {
+    private static final Comparator<Resource> GATEKEEPERS_ORDER = Comparator.comparing(
+                    (Resource object) -> object.ref().kind())
+            .thenComparing(object -> object.ref().name());
+
     private static Path folder(String name) {
         String root = System.getProperty("secperm.upstream", "");
         assumeTrue(!root.isEmpty(), "needs -Dsecperm.upstream");
@@ -77,7 +81,7 @@ class UpstreamFixturesTest {
             assertThatThrownBy(() -> KubewardenPolicy.of(policy)).isInstanceOf(BadInputException.class);
             return;
         }
-        Review review = review(Resource.of(pod, "v1", "Pod", "default"), new Snapshot());
+        Review review = review(Resource.of(pod, "v1", "Pod", "default"), Snapshot.EMPTY);
 
         KubewardenPolicy.of(policy).admit(review);
 
@@ -101,8 +105,7 @@ class UpstreamFixturesTest {
             input = files.flatMap(file -> Trees.objects(Trees.text(file)).stream())
                     .toList();
         }
-        Snapshot snapshot = new Snapshot();
-        input.forEach(snapshot::add);
+        Snapshot snapshot = Trees.snapshot(input);
         Resource deployment = input.stream()
                 .filter(object -> object.kind() == Kind.DEPLOYMENT)
                 .findFirst()
@@ -112,8 +115,9 @@ class UpstreamFixturesTest {
                 new Resource(new ObjectRef("Pod", deployment.ref().namespace(), "p"), "v1", Kind.POD, template),
                 snapshot);
 
-        Gatekeeper.of(input.stream()
-                        .filter(object -> object.kind() != null && Mutator.KINDS.contains(object.kind()))
+        new Gatekeeper(input.stream()
+                        .filter(object -> object.apiVersion().startsWith("mutations.gatekeeper.sh/"))
+                        .sorted(GATEKEEPERS_ORDER)
                         .map(Mutator::of)
                         .toList())
                 .admit(review, "Generated");
@@ -136,9 +140,10 @@ class UpstreamFixturesTest {
         Review review = review(
                 Trees.objects("{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {containers: [{name: c}]}}")
                         .get(0),
-                new Snapshot());
+                Snapshot.EMPTY);
 
-        Gatekeeper.of(Trees.objects(Trees.text(folder("gatekeeper/library-mutators.yaml"))).stream()
+        new Gatekeeper(Trees.objects(Trees.text(folder("gatekeeper/library-mutators.yaml"))).stream()
+                        .sorted(GATEKEEPERS_ORDER)
                         .map(Mutator::of)
                         .toList())
                 .admit(review, "Original");
@@ -176,6 +181,6 @@ class UpstreamFixturesTest {
     }
 
     private static Review review(Resource object, Snapshot snapshot) {
-        return new Review(Request.create(object, User.ANYONE), snapshot, Remarks.empty());
+        return new Review(Request.create(object, User.ANYONE), snapshot);
     }
 }

@@ -15,7 +15,6 @@ import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Trees;
-import dev.secperm.snapshot.Snapshot;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +50,8 @@ class FixPropertiesTest {
             assertThat(again.fixes()).as(fixed).isEmpty();
             assertThat(comments(fixed)).as(text).containsAll(comments(text));
             assertThat(fixed.contains("\r\n") ? fixed.replace("\r\n", "") : "").doesNotContain("\n");
-            List<String> before = serious(Repair.of(search(text, openshift), repair.original(), alternatives -> null));
+            List<String> before = serious(
+                    Repair.of(engine(text, openshift), repair.original(), FixOptions.ANY, alternatives -> null));
             assertThat(serious(again))
                     .as(text + fixed)
                     .isSubsetOf(before)
@@ -133,14 +133,13 @@ class FixPropertiesTest {
         return COMMENT.matcher(text).results().map(MatchResult::group).toList();
     }
 
-    private static FixSearch search(String text, boolean openshift) {
-        Snapshot snapshot = new Snapshot();
-        Trees.objects(text).forEach(snapshot::add);
-        return new FixSearch(new Engine(snapshot, new Assumptions(ImageUsers.NONE, openshift, null)), null);
+    private static Engine engine(String text, boolean openshift) {
+        return Trees.runner(Trees.objects(text), new Assumptions(ImageUsers.NONE, openshift, null))
+                .asFetched();
     }
 
     private static Repair repair(String text, boolean openshift) {
-        return Repair.of(search(text, openshift), Trees.objects(text).get(1), Repair.Chooser.FIRST);
+        return Repair.of(engine(text, openshift), Trees.objects(text).get(1), FixOptions.ANY, null);
     }
 
     private static String write(String text, Repair repair) {

@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 
 class ManifestsTest {
     private static Manifests read(String text) {
-        return new Manifests("team").add("f", text.getBytes(StandardCharsets.UTF_8));
+        return new Manifests("team", true).add("f", text.getBytes(StandardCharsets.UTF_8));
     }
 
     @Test
@@ -61,7 +61,7 @@ class ManifestsTest {
     @Test
     void aValuesFileInAFolderIsSkipped() {
         Manifests manifests =
-                new Manifests("team").addFound("values.yaml", "replicas: 2".getBytes(StandardCharsets.UTF_8));
+                new Manifests("team", true).addFound("values.yaml", "replicas: 2".getBytes(StandardCharsets.UTF_8));
         assertThat(manifests.errors()).isEmpty();
         assertThat(manifests.otherFiles()).containsExactly("values.yaml");
     }

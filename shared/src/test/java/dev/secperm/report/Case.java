@@ -10,21 +10,26 @@ import dev.secperm.engine.Assumptions;
 import dev.secperm.engine.BindingReports;
 import dev.secperm.engine.Engine;
 import dev.secperm.engine.Observations;
+import dev.secperm.engine.Runner;
 import dev.secperm.evidence.Lists;
 import dev.secperm.files.identity.ImageUsers;
-import dev.secperm.fix.FixSearch;
-import dev.secperm.fix.ProvedHelp;
+import dev.secperm.fix.FixOptions;
 import dev.secperm.manifest.Documents;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
+import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
+import dev.secperm.rbac.DefaultRoles;
 import dev.secperm.rbac.User;
+import dev.secperm.snapshot.Fetcher;
 import dev.secperm.snapshot.KubernetesVersion;
 import dev.secperm.snapshot.Lookup;
 import dev.secperm.snapshot.Query;
+import dev.secperm.snapshot.Schema;
 import dev.secperm.snapshot.Snapshot;
+import dev.secperm.usecase.Explain;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -34,6 +39,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 
 /** One row of a table under {@code cases/}. {@code cases/README.md} describes the columns. */
 record Case(String table, Mapping row) {
@@ -45,6 +51,46 @@ record Case(String table, Mapping row) {
                     """.getBytes(StandardCharsets.UTF_8))
             .nodes()
             .get(0);
+
+    /** A mistyped column would assert nothing. */
+    Case {
+        Schema.only(
+                row,
+                "a case",
+                "case",
+                "security",
+                "container",
+                "spec",
+                "status",
+                "volume",
+                "mount",
+                "moreVolumes",
+                "moreMounts",
+                "object",
+                "objects",
+                "metadata",
+                "given",
+                "absent",
+                "forbidden",
+                "version",
+                "imageUsers",
+                "copyImage",
+                "openshift",
+                "actor",
+                "applier",
+                "log",
+                "failing",
+                "expect",
+                "says",
+                "files",
+                "identity",
+                "unknown",
+                "errors",
+                "allowed",
+                "policy",
+                "notEvaluated",
+                "changes");
+    }
 
     static List<Case> load(String table) {
         Documents documents = Documents.read(table, resource("/cases/" + table + ".yaml"));
@@ -62,8 +108,8 @@ record Case(String table, Mapping row) {
     }
 
     Report run() {
-        Snapshot snapshot = new Snapshot();
-        Optional.ofNullable(row.text("version")).map(KubernetesVersion::parse).ifPresent(snapshot::setVersion);
+        Snapshot.Builder snapshot = Snapshot.EMPTY.builder();
+        Optional.ofNullable(row.text("version")).map(KubernetesVersion::parse).ifPresent(snapshot::version);
         for (Mapping given : row.mappings("given")) {
             snapshot.add(resourceOf(given));
         }
@@ -82,7 +128,8 @@ record Case(String table, Mapping row) {
         if (row.has("applier")) {
             return BindingReports.ofApply(
                     new Apply(
-                            snapshot,
+                            snapshot.build(),
+                            DefaultRoles.KUBERNETES,
                             actor,
                             Applier.parse(row.text("applier")),
                             object -> new Lookup.NotGiven(),
@@ -90,20 +137,25 @@ record Case(String table, Mapping row) {
                     subjects);
         }
         subjects.forEach(snapshot::add);
-        Engine engine = new Engine(
-                snapshot, new Assumptions(ImageUsers.parse(row.texts("imageUsers")), row.isTrue("openshift"), actor));
-        if (row.has("log")) {
-            engine.hear(
-                    subject.ref(),
-                    new CrashEvidence(
-                            row.has("failing") ? resourceOf(row.mapping("failing")) : null,
-                            Map.of("app", FileErrors.in(row.text("log"), "its log"))));
-        }
-        return new ProvedHelp(new FixSearch(engine, row.text("copyImage")), object -> "fix")
-                .addTo(engine.explain(subjects, Observations.NONE));
+        Snapshot known = snapshot.build();
+        Map<ObjectRef, CrashEvidence> crashes = !row.has("log")
+                ? Map.of()
+                : Map.of(
+                        subject.ref(),
+                        new CrashEvidence(
+                                row.has("failing") ? resourceOf(row.mapping("failing")) : null,
+                                Map.of("app", FileErrors.in(row.text("log"), "its log"))));
+        Explain explain = new Explain(new Runner(
+                new Engine(
+                        known,
+                        new Assumptions(ImageUsers.parse(row.texts("imageUsers")), row.isTrue("openshift"), actor),
+                        Observations.ofCrashes(subjects, crashes, known)),
+                Fetcher.NONE));
+        return explain.withHelp(
+                explain.of(subjects), new FixOptions(row.text("copyImage"), false, Set.of()), object -> "fix");
     }
 
-    private void settle(Snapshot snapshot, String column, Lookup answer) {
+    private void settle(Snapshot.Builder snapshot, String column, Lookup answer) {
         for (String name : row.texts(column)) {
             String[] parts = name.split("/", -1);
             snapshot.settle(Query.one(Kind.named(parts[0]), "default", parts[1]), answer);

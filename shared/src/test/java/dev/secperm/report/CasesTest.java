@@ -1,6 +1,7 @@
 package dev.secperm.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.secperm.admission.Admission;
 import dev.secperm.evidence.Cause;
@@ -11,15 +12,16 @@ import dev.secperm.files.identity.Identity;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Severity;
+import dev.secperm.finding.catalog.FindingTypes;
 import dev.secperm.knowledge.FileRule;
 import dev.secperm.knowledge.Program;
 import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
+import dev.secperm.manifest.Trees;
 import java.io.File;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +32,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.FieldSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs the tables under {@code cases/} through the whole engine. */
@@ -48,9 +50,7 @@ class CasesTest {
             "admission/blame");
 
     static Stream<Case> cases() {
-        return Stream.concat(
-                        MODEL_TABLES.stream(),
-                        Arrays.stream(FindingType.values()).map(type -> "findings/" + type.id()))
+        return Stream.concat(MODEL_TABLES.stream(), FindingTypes.ALL.stream().map(type -> "findings/" + type.id()))
                 .flatMap(table -> Case.load(table).stream());
     }
 
@@ -139,7 +139,7 @@ class CasesTest {
     }
 
     @ParameterizedTest
-    @EnumSource(FindingType.class)
+    @FieldSource("dev.secperm.finding.catalog.FindingTypes#ALL")
     void everyFindingHasAPageAndCasesBothWays(FindingType type) {
 
         assertThat(Path.of("../docs/findings", type.id() + ".md")).content().startsWith("# " + type.id() + "\n");
@@ -150,10 +150,16 @@ class CasesTest {
     }
 
     @Test
+    void aMistypedColumnIsRefused() {
+        assertThatThrownBy(() -> new Case("t", Trees.of("{case: c, expects: [error file-unreadable]}")))
+                .hasMessageContaining("did you mean expect?");
+    }
+
+    @Test
     void noPageOrTableIsOrphaned() throws URISyntaxException {
         File tables = new File(getClass().getResource("/cases/findings").toURI());
-        assertThat(tables.list()).hasSize(FindingType.values().length);
-        assertThat(new File("../docs/findings").list()).hasSize(FindingType.values().length);
+        assertThat(tables.list()).hasSize(FindingTypes.ALL.size());
+        assertThat(new File("../docs/findings").list()).hasSize(FindingTypes.ALL.size());
     }
 
     @Test

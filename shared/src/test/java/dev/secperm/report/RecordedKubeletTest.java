@@ -3,8 +3,6 @@ package dev.secperm.report;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.secperm.engine.Assumptions;
-import dev.secperm.engine.Engine;
-import dev.secperm.engine.Observations;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.access.Access;
 import dev.secperm.files.identity.ImageUsers;
@@ -13,7 +11,8 @@ import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Manifests;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Resource;
-import dev.secperm.snapshot.Snapshot;
+import dev.secperm.manifest.Trees;
+import dev.secperm.usecase.Explain;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,15 +28,13 @@ class RecordedKubeletTest {
 
     @BeforeAll
     static void predict() {
-        List<Resource> resources = new Manifests("default")
+        List<Resource> resources = new Manifests("default", true)
                 .add("pods.json", Case.resource("/kubelet/pods.json"))
                 .resources();
-        Snapshot snapshot = new Snapshot();
-        resources.forEach(snapshot::add);
-        Report report = new Engine(
-                        snapshot,
-                        new Assumptions(ImageUsers.parse(List.of("lab.local/busybox:latest=0:0")), false, null))
-                .explain(resources, Observations.NONE);
+        Report report = new Explain(Trees.runner(
+                        resources,
+                        new Assumptions(ImageUsers.parse(List.of("lab.local/busybox:latest=0:0")), false, null)))
+                .of(resources);
         assertThat(report.workloads()).hasSize(100);
         for (WorkloadReport workload : report.workloads()) {
             workload.files()

@@ -8,6 +8,7 @@ import dev.secperm.manifest.JsonWriter;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.plugin.host.Failure;
+import dev.secperm.plugin.host.Host;
 import dev.secperm.plugin.kubeconfig.Connection;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
@@ -39,9 +40,9 @@ public final class ApiClient implements AutoCloseable {
     private final Connection connection;
     private final HttpClient http;
 
-    public ApiClient(Connection connection) {
+    public ApiClient(Connection connection, Host host) {
         this.connection = connection;
-        this.http = Transport.open(connection);
+        this.http = Transport.open(connection, host);
     }
 
     public String namespace() {

@@ -1,6 +1,7 @@
 package dev.secperm.plugin.api;
 
 import dev.secperm.plugin.host.Failure;
+import dev.secperm.plugin.host.Host;
 import dev.secperm.plugin.kubeconfig.Connection;
 import dev.secperm.plugin.kubeconfig.Endpoint;
 import dev.secperm.plugin.kubeconfig.Login;
@@ -33,12 +34,12 @@ final class Transport extends OkHttpClientFactory {
         this.connection = connection;
     }
 
-    static HttpClient open(Connection connection) {
+    static HttpClient open(Connection connection, Host host) {
         Endpoint endpoint = connection.endpoint();
         HttpClient.Builder builder = new Transport(connection).newBuilder();
         builder.connectTimeout(CONNECT_SECONDS, TimeUnit.SECONDS);
         if (endpoint.secure()) {
-            builder.sslContext(Tls.keys(connection.login()), Tls.trust(endpoint));
+            builder.sslContext(Tls.keys(connection.login()), Tls.trust(endpoint, host));
         }
         return builder.tag(new RequestConfigBuilder()
                         .withRequestRetryBackoffLimit(RETRIES)

@@ -1,36 +1,25 @@
 package dev.secperm.plugin.cli;
 
 import dev.secperm.admission.Admission;
-import dev.secperm.admission.Replay;
 import dev.secperm.admission.request.Remarks;
 import dev.secperm.admission.request.Request;
 import dev.secperm.evidence.Evidence;
-import dev.secperm.files.FileModel;
+import dev.secperm.evidence.Lists;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.Severity;
 import dev.secperm.finding.admission.AdmissionFindings;
-import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.InputError;
-import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
-import dev.secperm.manifest.Nodes;
-import dev.secperm.manifest.ObjectRef;
-import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Host;
 import dev.secperm.plugin.kubeconfig.ConnectionFlags;
-import dev.secperm.plugin.live.DryRuns;
 import dev.secperm.plugin.output.ManifestText;
-import dev.secperm.workload.Workload;
-import java.util.ArrayList;
+import dev.secperm.usecase.Admit;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -64,10 +53,6 @@ final class AdmitCommand implements Action {
         }
     }
 
-    /** The pod is null unless the object runs pods. */
-    private record Outcome(
-            Resource subject, Admission object, @Nullable Admission pod) {}
-
     @Mixin
     InputFlags input = new InputFlags();
 
@@ -96,19 +81,14 @@ final class AdmitCommand implements Action {
     public ExitCode run(Host host) {
         input.requireFiles("admit");
         try (Workspace workspace = new Workspace(input, null, connection, dryRun.server(), host)) {
-            Set<InputError> errors = new LinkedHashSet<>(workspace.errors());
-            Map<ObjectRef, Mapping> old = workspace.given().stream()
-                    .collect(Collectors.toMap(Resource::ref, Resource::body, (earlier, later) -> later));
-            List<Outcome> outcomes = workspace.complete(() -> workspace.subjects().stream()
-                    .map(subject -> replay(subject, workspace.engine().replay(), old))
-                    .toList());
-            errors.addAll(workspace.engine().policyErrors());
-            List<Mapping> printed = new ArrayList<>();
+            Admit admit = new Admit(
+                    workspace.runner(), workspace.input(), operation, dryRun.server() ? workspace.cluster() : null);
+            List<Admit.Result> results = admit.results();
+            List<InputError> errors = admit.errors(results);
+            List<Mapping> printed = Lists.map(results, pods ? Admit.Result::podOrObject : Admit.Result::admitted);
             boolean refused = false;
-            for (Outcome replayed : outcomes) {
-                Outcome outcome = dryRun.server() ? asked(replayed, workspace) : replayed;
-                refused |= tell(outcome, host, errors);
-                printed.add(shown(outcome));
+            for (Admit.Result result : results) {
+                refused |= tell(result, host);
             }
             if (format == Format.JSON) {
                 ManifestText.json(printed, host.out());
@@ -120,78 +100,14 @@ final class AdmitCommand implements Action {
         }
     }
 
-    private Outcome replay(Resource subject, Replay replay, Map<ObjectRef, Mapping> old) {
-        try {
-            if (subject.kind() == Kind.SECRET) {
-                return new Outcome(subject, Admission.untouched(subject.body()), null);
-            }
-            Admission object = replay.object(
-                    subject,
-                    operation,
-                    operation == Request.Operation.UPDATE ? old.getOrDefault(subject.ref(), subject.body()) : null);
-            Workload workload = Workload.of(subject.withBody(object.object()));
-            if (workload == null) {
-                return new Outcome(subject, object, null);
-            }
-            FileModel.requireReadable(workload);
-            boolean createsPods =
-                    subject.kind() != Kind.POD && object.remarks().refusals().isEmpty();
-            return new Outcome(subject, object, createsPods ? replay.podOfStored(workload) : null);
-        } catch (BadInputException e) {
-            Admission failed = Admission.untouched(subject.body());
-            failed.remarks().errors().add(e.error().about(subject.ref()));
-            return new Outcome(subject, failed, null);
-        }
-    }
-
-    private static Outcome asked(Outcome replayed, Workspace workspace) {
-        Resource subject = replayed.subject();
-        if (subject.kind() == Kind.SECRET) {
-            return replayed;
-        }
-        DryRuns server = new DryRuns(workspace.api());
-        Admission object =
-                (subject.kind() == Kind.POD ? server.pod(subject) : server.object(subject)).over(replayed.object());
-        return new Outcome(
-                subject,
-                object,
-                replayed.pod() == null
-                        ? null
-                        : server.pod(subject.withBody(object.object())).over(replayed.pod()));
-    }
-
-    private Mapping shown(Outcome outcome) {
-        Admission pod = outcome.pod();
-        if (pods && pod != null) {
-            ObjectRef ref = outcome.subject().ref();
-            return Nodes.mapping(
-                    "apiVersion",
-                    "v1",
-                    "kind",
-                    "Pod",
-                    "metadata",
-                    pod.object()
-                            .mapping("metadata")
-                            .with("name", Nodes.of(ref.name()))
-                            .with("namespace", Nodes.of(ref.namespace())),
-                    "spec",
-                    pod.object().get("spec"));
-        }
-        return outcome.object().remarks().refusals().isEmpty()
-                ? outcome.object().object()
-                : outcome.subject().body();
-    }
-
     /** Returns whether there was an error among the findings. */
-    private boolean tell(Outcome outcome, Host host, Set<InputError> errors) {
+    private boolean tell(Admit.Result outcome, Host host) {
         String name = outcome.subject().ref().display() + ": ";
         boolean refused = false;
         Set<Map.Entry<String, String>> lines = new LinkedHashSet<>();
-        for (Admission admission : Stream.of(outcome.object(), outcome.pod())
-                .filter(Objects::nonNull)
-                .toList()) {
+        for (Admission admission : outcome.admissions()) {
             Remarks remarks = admission.remarks();
-            errors.addAll(remarks.errors());
+
             for (Finding finding : AdmissionFindings.of(outcome.subject(), admission)) {
                 lines.add(Map.entry(
                         finding.label(),

@@ -1,7 +1,8 @@
 package dev.secperm.plugin.cli;
 
-import dev.secperm.finding.FindingType;
+import dev.secperm.finding.catalog.FindingTypes;
 import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Manifests;
 import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.host.Host;
 import dev.secperm.plugin.host.SafeText;
@@ -112,7 +113,7 @@ final class Completer {
     }
 
     private static Stream<String> findingIds() {
-        return Arrays.stream(FindingType.values()).map(type -> type.id() + "\t" + type.summary());
+        return FindingTypes.ALL.stream().map(type -> type.id() + "\t" + type.summary());
     }
 
     private static ConnectionFlags connection(CommandLine command) {
@@ -147,11 +148,11 @@ final class Completer {
         List<String> files =
                 explain.input.files.stream().filter(file -> !file.equals("-")).toList();
         List<Resource> objects = explain.targets.words.isEmpty()
-                ? InputFiles.read(files, List.of(), explain.input.recursive, "default", host)
+                ? InputFiles.read(files, List.of(), explain.input.recursive, new Manifests("default", false), host)
                         .resources()
                 : cluster.objects(Targets.parse(explain.targets.words, explain.targets.selector, false));
         return objects.stream()
-                .flatMap(object -> Stream.ofNullable(Workload.of(object)))
+                .flatMap(object -> Workload.in(object).stream())
                 .flatMap(workload -> workload.containers().stream())
                 .map(Container::name)
                 .map(SafeText::of);

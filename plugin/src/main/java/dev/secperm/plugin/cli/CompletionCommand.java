@@ -52,7 +52,7 @@ final class CompletionCommand implements Action {
             host.tell("note", "this belongs on PATH as " + SCRIPT_NAME + "; --install puts it there");
             return ExitCode.CLEAN;
         }
-        Path folder = install.isEmpty() ? pluginFolder(host) : Path.of(install).toAbsolutePath();
+        Path folder = install.isEmpty() ? pluginFolder(host) : host.path(install);
         Path script = folder.resolve(SCRIPT_NAME);
         try {
             if (Files.exists(script)
@@ -85,6 +85,6 @@ final class CompletionCommand implements Action {
         String path = host.variable("PATH").isEmpty() ? host.variable("Path") : host.variable("PATH");
         return Arrays.stream(path.split(File.pathSeparator, -1))
                 .filter(entry -> !entry.isEmpty())
-                .map(entry -> Path.of(entry).toAbsolutePath());
+                .map(host::path);
     }
 }

@@ -1,33 +1,25 @@
 package dev.secperm.plugin.cli;
 
-import dev.secperm.admission.blame.ServerAnswer;
-import dev.secperm.engine.BindingReports;
-import dev.secperm.engine.Engine;
-import dev.secperm.engine.Observations;
+import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.ShellWords;
-import dev.secperm.fix.FixSearch;
-import dev.secperm.fix.ProvedHelp;
+import dev.secperm.fix.FixOptions;
 import dev.secperm.manifest.InputError;
-import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Position;
 import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.plugin.host.Host;
 import dev.secperm.plugin.kubeconfig.ConnectionFlags;
-import dev.secperm.plugin.live.DryRuns;
-import dev.secperm.plugin.live.Observer;
 import dev.secperm.plugin.live.Targets;
 import dev.secperm.plugin.live.WorkloadPods;
 import dev.secperm.report.Report;
-import dev.secperm.report.WorkloadReport;
+import dev.secperm.usecase.AskCan;
+import dev.secperm.usecase.Explain;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.UnixPaths;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +55,6 @@ import picocli.CommandLine.Option;
             "Exit codes: 0 nothing at --fail-on, 1 findings, 2 bad usage or input, 3 no answer from the cluster."
         })
 final class ExplainCommand implements Action {
-    private static final int WARM_UP = 10;
 
     @Mixin
     TargetFlags targets = new TargetFlags();
@@ -116,10 +107,12 @@ final class ExplainCommand implements Action {
         }
         try (Workspace workspace =
                 new Workspace(input, named, connection, dryRun.server() || (onlyAsks && input.given.isEmpty()), host)) {
-            Report report = narrowed(report(workspace, host).withEarlierErrors(workspace.errors()));
+            Report report = narrowed(
+                    report(workspace, host).withEarlierErrors(workspace.input().errors()));
             return output.show(
                     can.asked()
-                            ? can.answer(report, workspace, input)
+                            ? new AskCan(workspace.runner(), workspace.input(), workspace.cluster())
+                                    .answer(report, can.wanted())
                             : finished(report, named != null && named.survey(), workspace, host),
                     host);
         }
@@ -133,21 +126,14 @@ final class ExplainCommand implements Action {
             host.tell("note", "no object in the input runs pods");
         }
         Report folded = survey
-                ? workspace.complete(
-                        () -> workspace.survey().fold(report, workspace.engine().snapshot()))
+                ? workspace.runner().run(engine -> workspace.replicas().fold(report, engine.snapshot()))
                 : report;
-        return workspace.complete(
-                () -> new ProvedHelp(new FixSearch(workspace.engine(), null), this::fixCommand).addTo(folded));
+        return new Explain(workspace.runner()).withHelp(folded, FixOptions.ANY, this::fixCommand);
     }
 
     private ExitCode explainApply(Host host) {
         try (Workspace workspace = Workspace.ofApply(input, connection, host)) {
-            ApplyFlags.Study study = applyFlags.study(workspace, input);
-            return output.show(
-                    workspace
-                            .complete(() -> BindingReports.ofApply(study.apply(), study.objects()))
-                            .withEarlierErrors(workspace.errors()),
-                    host);
+            return output.show(applyFlags.study(workspace).report(), host);
         }
     }
 
@@ -176,34 +162,14 @@ final class ExplainCommand implements Action {
     }
 
     private Report report(Workspace workspace, Host host) {
-        Engine engine = workspace.engine();
-        List<Resource> subjects = observe
-                ? workspace.subjects().stream()
-                        .map(workload -> WorkloadPods.toObserve(workspace.api(), workload, host))
-                        .toList()
-                : workspace.subjects();
-        if (workspace.hasCluster() && subjects.size() > WARM_UP * 10) {
-            // A few objects bring in what all of them share, and so spare the rest several runs.
-            workspace.complete(() -> engine.explain(subjects.subList(0, WARM_UP), Observations.NONE));
-        }
-        Report predicted = workspace.complete(() -> engine.explain(subjects, Observations.NONE));
-        if (!observe && !dryRun.server()) {
-            return predicted;
-        }
-        Observer observer = new Observer(workspace.api());
-        Map<ObjectRef, ServerAnswer> answers = new HashMap<>();
-        for (WorkloadReport report : narrowed(predicted).workloads()) {
-            if (report.workload().stored() && observe) {
-                observer.observe(report.files());
-            } else if (!report.workload().stored() && dryRun.server()) {
-                answers.put(
-                        report.workload().ref(),
-                        new DryRuns(workspace.api()).pod(report.workload().resource()));
-            }
-        }
-        return workspace
-                .complete(() -> engine.explain(subjects, new Observations(observer.observations(), answers)))
-                .withUnobserved(observer.unobserved());
+        List<Resource> named = workspace.input().subjects();
+        List<Resource> subjects =
+                observe ? Lists.map(named, workload -> WorkloadPods.toObserve(workspace.api(), workload, host)) : named;
+        Explain explain = new Explain(workspace.runner());
+        Report predicted = explain.of(subjects);
+        return observe || dryRun.server()
+                ? explain.confirmed(subjects, narrowed(predicted), workspace.live(), observe, dryRun.server())
+                : predicted;
     }
 
     private Report narrowed(Report report) {

@@ -1,13 +1,11 @@
 package dev.secperm.plugin.cli;
 
-import dev.secperm.engine.BindingReports;
-import dev.secperm.finding.FindingType;
+import dev.secperm.finding.bindings.ApplyFindings;
 import dev.secperm.fix.ApplyFix;
 import dev.secperm.fix.FixJson;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Resource;
-import dev.secperm.plugin.delivery.FileReplacement;
 import dev.secperm.plugin.delivery.Sources;
 import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Host;
@@ -17,16 +15,15 @@ import dev.secperm.plugin.output.Page;
 import dev.secperm.plugin.output.StructuredReport;
 import dev.secperm.report.Report;
 import dev.secperm.report.ReportJson;
+import dev.secperm.usecase.StudyApply;
 import java.util.List;
 
 /** One run of {@code fix apply}: shows every proved way, and delivers one. */
 record FixApplyRun(FixCommand flags, Workspace workspace, Host host) {
     ExitCode run() {
-        ApplyFlags.Study study = flags.applyFlags.study(workspace, flags.input);
-        Report before = workspace
-                .complete(() -> BindingReports.ofApply(study.apply(), study.objects()))
-                .withEarlierErrors(workspace.errors());
-        List<ApplyFix> fixes = workspace.complete(() -> ApplyFix.all(study.apply(), study.objects()));
+        StudyApply study = flags.applyFlags.study(workspace);
+        Report before = study.report();
+        List<ApplyFix> fixes = study.fixes();
         FixText notes = new FixText(new Page(host.err(), 0, false));
         before.findings().forEach(entry -> notes.heading(entry.object(), entry.finding()));
         fixes.forEach(notes::way);
@@ -51,11 +48,10 @@ record FixApplyRun(FixCommand flags, Workspace workspace, Host host) {
                             out),
                     host.out());
         }
-        if (chosen != null) {
-            deliver(chosen);
-        }
+        boolean delivered = chosen != null && deliver(chosen);
         // A stage or a grant is only a manifest until somebody applies it.
         boolean cured = chosen != null
+                && delivered
                 && chosen.way() == ApplyFix.Way.REORDER
                 && (flags.delivers() || flags.printsObjects())
                 && before.errors().isEmpty();
@@ -66,7 +62,7 @@ record FixApplyRun(FixCommand flags, Workspace workspace, Host host) {
         if (report.findings().findAny().isEmpty()) {
             return "nothing to fix";
         }
-        if (report.findings().anyMatch(entry -> entry.finding().type() == FindingType.ROLE_REF_IMMUTABLE)) {
+        if (report.findings().anyMatch(entry -> entry.finding().type() == ApplyFindings.ROLE_REF_IMMUTABLE)) {
             return "a roleRef cannot change; give the binding a new name, or delete the old one";
         }
         return "no order cures this, and a grant would need *, escalate, or leave to bind a role that holds everything,"
@@ -84,22 +80,21 @@ record FixApplyRun(FixCommand flags, Workspace workspace, Host host) {
         return allowed;
     }
 
-    private void deliver(ApplyFix fix) {
+    /** False if a file had to be left as it is. */
+    private boolean deliver(ApplyFix fix) {
         List<Mapping> bodies = fix.objects().stream().map(Resource::body).toList();
         if (flags.printsObjects()) {
             ManifestText.yaml(bodies, host.out());
-            return;
+            return true;
         }
-        Sources sources = new Sources(workspace.files());
         List<Sources.Edited> files = fix.way() == ApplyFix.Way.REORDER
-                ? sources.reorder(fix.objects())
+                ? workspace.sources().reorder(fix.objects())
                 : List.of(Sources.created(fix.safe() ? "secperm-first-stage.yaml" : "secperm-grant.yaml", bodies));
         if (flags.delivers()) {
-            files.stream().filter(Sources.Edited::isNew).forEach(file -> FileReplacement.create(file.after()));
-            FileReplacement.write(files.stream().filter(file -> !file.isNew()).toList());
-            files.forEach(file -> host.tell("wrote", file.before().name()));
+            return flags.editor(host).write(files).size() == files.size();
         } else if (flags.format == FixCommand.Format.DIFF) {
-            files.forEach(file -> flags.printDiff(file, host));
+            files.forEach(flags.editor(host)::printDiff);
         }
+        return true;
     }
 }

@@ -1,17 +1,12 @@
 package dev.secperm.plugin.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.secperm.plugin.delivery.Sources;
-import dev.secperm.plugin.delivery.UnifiedDiff;
+import dev.secperm.plugin.delivery.FileEditor;
 import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.plugin.host.Host;
-import dev.secperm.plugin.input.Kustomize;
 import dev.secperm.plugin.kubeconfig.ConnectionFlags;
 import dev.secperm.plugin.live.Targets;
 import dev.secperm.plugin.output.FixText;
-import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -117,21 +112,13 @@ final class FixCommand implements Action {
         }
     }
 
-    void printDiff(Sources.Edited file, Host host) {
-        List<String> lines = UnifiedDiff.of(file.before(), file.after());
-        if (host.terminal().width() > 0 || verdict.colour == VerdictFlags.Colour.ALWAYS) {
-            new FixText(verdict.page(host)).diff(lines);
-        } else {
-            lines.forEach(line -> host.out().print(line + "\n"));
-        }
-        if (Kustomize.folderOf(file.before().name()) != null) {
-            host.tell("note", "this diff is of what kustomize builds; -o patch prints a patch for the kustomization");
-        } else if (!file.before().charset().equals(UTF_8)) {
-            host.tell(
-                    "note",
-                    "git cannot apply a diff to " + file.before().name() + ", which is "
-                            + file.before().charset() + "; use --write");
-        }
+    FileEditor editor(Host host) {
+        return new FileEditor(
+                host,
+                host.terminal().width() > 0 || verdict.colour == VerdictFlags.Colour.ALWAYS
+                        ? new FixText(verdict.page(host))::diff
+                        : FileEditor.plain(host),
+                format != Format.JSON);
     }
 
     boolean delivers() {

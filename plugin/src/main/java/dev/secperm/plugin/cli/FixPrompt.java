@@ -51,13 +51,17 @@ final class FixPrompt implements Repair.Chooser {
     /** Between the text with the fixes that are accepted so far, and that with this one too. */
     private List<String> diff(Fix fix) {
         Resource object = fix.before();
-        return UnifiedDiff.of(
+        UnifiedDiff diff = UnifiedDiff.of(
                 sources.edit(List.of(Map.entry(object, object.body())), false)
                         .get(0)
                         .after(),
                 sources.edit(List.of(Map.entry(object, fix.after())), false)
                         .get(0)
-                        .after());
+                        .after(),
+                host.folder());
+        return diff == null
+                ? List.of("(the diff is not shown: a line that it changes may hold a credential)")
+                : diff.lines();
     }
 
     static boolean confirm(Host host, String title) {

@@ -1,32 +1,21 @@
 package dev.secperm.plugin.cli;
 
-import dev.secperm.admission.Replay;
-import dev.secperm.admission.scc.PolicySelection;
-import dev.secperm.admission.scc.Sccs;
-import dev.secperm.engine.Engine;
-import dev.secperm.files.FileModel;
-import dev.secperm.grant.HelmTemplates;
 import dev.secperm.grant.Plan;
-import dev.secperm.grant.Planner;
 import dev.secperm.grant.RequiredPolicy;
 import dev.secperm.manifest.Kind;
-import dev.secperm.manifest.ObjectRef;
-import dev.secperm.plugin.delivery.FileReplacement;
+import dev.secperm.plugin.delivery.FileEditor;
 import dev.secperm.plugin.delivery.Sources;
 import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.plugin.host.Host;
 import dev.secperm.plugin.kubeconfig.ConnectionFlags;
+import dev.secperm.plugin.output.FixText;
 import dev.secperm.plugin.output.ManifestText;
-import dev.secperm.snapshot.Snapshot;
-import dev.secperm.workload.Workload;
-import java.util.ArrayList;
+import dev.secperm.plugin.output.Page;
+import dev.secperm.usecase.GrantPolicies;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -96,91 +85,32 @@ final class GrantCommand implements Action {
         }
         Kind kind = target == Target.SCC ? Kind.SCC : Kind.PSP;
         try (Workspace workspace = new Workspace(input, null, connection, false, host)) {
-            if (!workspace.errors().isEmpty()) {
-                workspace.errors().forEach(error -> host.tell("error", error.toString()));
+            if (!workspace.input().errors().isEmpty()) {
+                workspace.input().errors().forEach(error -> host.tell("error", error.toString()));
                 return ExitCode.BAD_INPUT;
             }
-            List<Workload> workloads = workspace.subjects().stream()
-                    .map(Workload::of)
-                    .filter(Objects::nonNull)
-                    .map(FileModel::requireReadable)
-                    .toList();
-            Set<ObjectRef> refused = new LinkedHashSet<>();
-            Plan plan = workspace.complete(() -> plan(workloads, workspace, kind, refused));
-            print(plan, workloads, workspace, host);
-            doubts(workspace, kind).forEach(note -> host.tell("note", note));
-            plan.notes().forEach(note -> host.tell("note", note));
-            refused.forEach(workload -> host.tell("error", "no " + kind.title() + " admits " + workload.display()));
-            return refused.isEmpty() ? ExitCode.CLEAN : ExitCode.FINDINGS;
-        }
-    }
-
-    private Plan plan(List<Workload> workloads, Workspace workspace, Kind kind, Set<ObjectRef> refused) {
-        Engine engine = workspace.engine();
-        Map<String, String> names = new HashMap<>(
-                kind == Kind.SCC ? Map.of(RequiredPolicy.NONPRIVILEGED.name(), "restricted-v2") : Map.of());
-        names.putAll(policies);
-        List<Map.Entry<Workload, RequiredPolicy>> needs = new ArrayList<>();
-        refused.clear();
-        for (Workload workload : workloads) {
-            Optional.ofNullable(need(workload, engine, kind, names))
-                    .ifPresentOrElse(need -> needs.add(Map.entry(workload, need)), () -> refused.add(workload.ref()));
-        }
-        return new Planner(engine.snapshot(), kind, names).plan(needs, workspace.subjects());
-    }
-
-    private @Nullable RequiredPolicy need(
-            Workload workload, Engine engine, Kind kind, Map<String, String> policyOfLevel) {
-        Replay replay = engine.replay();
-        for (PolicySelection given : engine.chain().selections(replay.unjudgedPod(workload))) {
-            if (given.kind() == kind) {
-                return helm || !policies.isEmpty()
-                        ? RequiredPolicy.level(given, policyOfLevel, workload, replay)
-                        : RequiredPolicy.among(given, workload, replay);
+            GrantPolicies grant = new GrantPolicies(workspace.runner(), workspace.input(), kind, policies, helm);
+            GrantPolicies.Result result = grant.plan();
+            boolean complete = true;
+            if (helm) {
+                host.out().print(grant.chartTemplate(result.plan(), String.valueOf(target)));
+            } else {
+                complete = print(result.plan(), workspace, host);
             }
+            result.notes().forEach(note -> host.tell("note", note));
+            result.refused()
+                    .forEach(workload -> host.tell("error", "no " + kind.title() + " admits " + workload.display()));
+            return result.refused().isEmpty() && complete ? ExitCode.CLEAN : ExitCode.FINDINGS;
         }
-        return RequiredPolicy.level(workload);
     }
 
-    private List<String> doubts(Workspace workspace, Kind kind) {
-        Snapshot snapshot = workspace.engine().snapshot();
-        if (kind == Kind.PSP && snapshot.versionKnown() && snapshot.version().atLeast(25)) {
-            return List.of(
-                    "Kubernetes " + snapshot.version() + " has no PodSecurityPolicy, so these grants do nothing there");
-        }
-        List<String> known = Stream.concat(
-                        workspace.complete(() -> snapshot.list(kind, "")).stream(),
-                        input.openshift ? Sccs.DEFAULTS.stream() : Stream.of())
-                .filter(policy -> policy.kind() == kind)
-                .map(policy -> policy.ref().name())
-                .toList();
-        return policies.values().stream()
-                .filter(name -> !known.isEmpty() && !known.contains(name))
-                .sorted()
-                .map(name -> "no " + kind.title() + " is named " + name)
-                .toList();
-    }
-
-    private void print(Plan plan, List<Workload> workloads, Workspace workspace, Host host) {
-        if (helm) {
-            String release = workloads.stream()
-                    .map(Workload::resource)
-                    .map(object -> object.labels()
-                            .text("app.kubernetes.io/instance", object.labels().text("release", "")))
-                    .filter(name -> !name.isEmpty())
-                    .findFirst()
-                    .orElse("release-name");
-            String namespace = workloads.stream()
-                    .map(workload -> workload.ref().namespace())
-                    .findFirst()
-                    .orElse(workspace.namespace());
-            host.out().print(new HelmTemplates(plan, String.valueOf(target), release, namespace).text());
-            return;
-        } else if (write) {
-            List<Sources.Edited> edited = new Sources(workspace.files()).edit(plan.changes(), false);
-            FileReplacement.write(edited);
-            edited.forEach(file -> host.tell("wrote", file.before().name()));
-        }
+    /** False if a file had to be left as it is. Its change then goes to standard error, since the manifests take the output. */
+    private boolean print(Plan plan, Workspace workspace, Host host) {
+        List<Sources.Edited> edited = write ? workspace.sources().edit(plan.changes(), false) : List.of();
+        boolean complete = new FileEditor(host, new FixText(new Page(host.err(), 0, false))::diff, true)
+                        .write(edited)
+                        .size()
+                == edited.size();
         ManifestText.yaml(
                 Stream.concat(
                                 plan.additions().stream()
@@ -188,5 +118,6 @@ final class GrantCommand implements Action {
                                 write ? Stream.of() : plan.changes().stream().map(Map.Entry::getValue))
                         .toList(),
                 host.out());
+        return complete;
     }
 }

@@ -201,7 +201,7 @@ final class InstallCommand implements Action {
     }
 
     private Earlier earlier(Installation choices, Host host) {
-        try (ApiClient api = new ApiClient(Connections.resolve(connection, host, false))) {
+        try (ApiClient api = new ApiClient(Connections.resolve(connection, host, false), host)) {
             Reply namespace = api.await(
                     api.start(ApiPath.of(Query.one(Kind.NAMESPACE, "", choices.namespace())), ApiClient.OBJECTS));
             Reply webhooks = api.await(

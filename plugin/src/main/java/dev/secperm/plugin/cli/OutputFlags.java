@@ -47,7 +47,8 @@ final class OutputFlags {
                                 Sarif.of(
                                         report,
                                         Bundled.text("version.txt").strip(),
-                                        type -> Bundled.text("findings/" + type.id() + ".md")),
+                                        type -> Bundled.text("findings/" + type.id() + ".md"),
+                                        host.folder()),
                                 out),
                         host.out());
             default -> new TextReport(verdict.page(host), format == Format.WIDE).print(report);

@@ -1,11 +1,11 @@
 package dev.secperm.plugin.cli;
 
 import dev.secperm.finding.FindingType;
+import dev.secperm.finding.catalog.FindingTypes;
 import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.plugin.host.Host;
 import dev.secperm.snapshot.NearMiss;
-import java.util.Arrays;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -24,7 +24,7 @@ final class RulesCommand implements Action {
     @Override
     public ExitCode run(Host host) {
         if (id == null) {
-            for (FindingType type : FindingType.values()) {
+            for (FindingType type : FindingTypes.ALL) {
                 host.out()
                         .print(String.format(
                                 Locale.ROOT,
@@ -35,9 +35,9 @@ final class RulesCommand implements Action {
             }
             return ExitCode.CLEAN;
         }
-        if (FindingType.withId(id) == null) {
+        if (FindingTypes.withId(id) == null) {
             String meant = NearMiss.among(
-                    Arrays.stream(FindingType.values()).map(FindingType::id).toList(), id);
+                    FindingTypes.ALL.stream().map(FindingType::id).toList(), id);
             throw Failure.usage("there is no finding \"" + id + "\"; "
                     + (meant == null ? "kubectl secperm rules lists them" : "did you mean " + meant + "?"));
         }

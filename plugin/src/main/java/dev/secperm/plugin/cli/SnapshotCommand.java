@@ -2,18 +2,14 @@ package dev.secperm.plugin.cli;
 
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
-import dev.secperm.plugin.api.ApiClient;
 import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.plugin.host.Host;
 import dev.secperm.plugin.kubeconfig.ConnectionFlags;
-import dev.secperm.plugin.kubeconfig.Connections;
-import dev.secperm.plugin.live.LiveContext;
 import dev.secperm.plugin.output.ManifestText;
 import dev.secperm.snapshot.Lookup;
 import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.SavedSnapshot;
-import dev.secperm.snapshot.Snapshot;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -28,7 +24,7 @@ import picocli.CommandLine.Option;
         optionListHeading = "%nFlags:%n",
         footer = {
             "",
-            "Secrets are cut down to their key names. ConfigMaps are whole, since they hold scripts and settings.",
+            "Only the fields that secperm reads are kept. Secrets and ConfigMaps are cut down to their key names.",
             "",
             "Examples:",
             "  kubectl secperm snapshot -n db > cluster.yaml",
@@ -40,21 +36,29 @@ final class SnapshotCommand implements Action {
             description = "Save every namespace.")
     boolean allNamespaces;
 
+    @Option(
+            names = "--config-map-values",
+            description =
+                    "Keep the values of ConfigMaps, so that their scripts and settings count. They may hold credentials.")
+    boolean configMapValues;
+
     @Mixin
     ConnectionFlags connection = new ConnectionFlags();
 
     @Override
     public ExitCode run(Host host) {
-        try (ApiClient api = new ApiClient(Connections.resolve(connection, host, false))) {
-            Snapshot snapshot = new Snapshot();
-            LiveContext live = new LiveContext(api, snapshot);
-            // Which version of a policy's API is asked for depends on the server's own.
-            live.complete(snapshot::version);
-            List<Mapping> saved =
-                    live.complete(() -> SavedSnapshot.save(snapshot, allNamespaces ? "" : api.namespace()));
+        try (Workspace workspace = new Workspace(new InputFlags(), null, connection, true, host)) {
+            String namespace = workspace.input().namespace();
+            List<Mapping> saved = workspace
+                    .runner()
+                    .run(engine ->
+                            SavedSnapshot.save(engine.snapshot(), allNamespaces ? "" : namespace, configMapValues));
             if (!allNamespaces
-                    && snapshot.find(Query.one(Kind.NAMESPACE, "", api.namespace())) instanceof Lookup.Absent) {
-                throw Failure.usage("namespace " + api.namespace() + " does not exist");
+                    && workspace
+                                    .runner()
+                                    .run(engine -> engine.snapshot().find(Query.one(Kind.NAMESPACE, "", namespace)))
+                            instanceof Lookup.Absent) {
+                throw Failure.usage("namespace " + namespace + " does not exist");
             }
             ManifestText.yaml(saved, host.out());
             List<String> withheld = saved.get(0).mapping("spec").texts("withheld");

@@ -2,6 +2,7 @@ package dev.secperm.plugin.cli;
 
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Severity;
+import dev.secperm.finding.catalog.FindingTypes;
 import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.plugin.host.Host;
@@ -57,7 +58,7 @@ final class VerdictFlags {
 
     Set<FindingType> ignored() {
         return ignore.stream()
-                .map(id -> Optional.ofNullable(FindingType.withId(id))
+                .map(id -> Optional.ofNullable(FindingTypes.withId(id))
                         .orElseThrow(() -> Failure.usage(
                                 "--ignore: no finding has the id " + id + "; `kubectl secperm rules` lists them")))
                 .collect(Collectors.toSet());

@@ -1,144 +1,167 @@
 package dev.secperm.plugin.cli;
 
 import dev.secperm.crash.CrashEvidence;
+import dev.secperm.engine.Assumptions;
 import dev.secperm.engine.Engine;
+import dev.secperm.engine.Observations;
+import dev.secperm.engine.Runner;
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.BadInputException;
+import dev.secperm.manifest.FluxTargets;
 import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Manifests;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.api.ApiClient;
+import dev.secperm.plugin.api.ApiPath;
+import dev.secperm.plugin.api.Reply;
+import dev.secperm.plugin.delivery.Sources;
 import dev.secperm.plugin.host.Host;
 import dev.secperm.plugin.host.Progress;
 import dev.secperm.plugin.input.InputFiles;
 import dev.secperm.plugin.kubeconfig.ConnectionFlags;
 import dev.secperm.plugin.kubeconfig.Connections;
+import dev.secperm.plugin.live.ClusterFetcher;
 import dev.secperm.plugin.live.CrashLogs;
-import dev.secperm.plugin.live.LiveContext;
+import dev.secperm.plugin.live.Discovery;
+import dev.secperm.plugin.live.LiveCluster;
 import dev.secperm.plugin.live.Targets;
 import dev.secperm.report.ReplicaGroups;
+import dev.secperm.snapshot.Fetcher;
+import dev.secperm.snapshot.KubernetesVersion;
 import dev.secperm.snapshot.SavedSnapshot;
 import dev.secperm.snapshot.Snapshot;
-import dev.secperm.workload.Owners;
+import dev.secperm.usecase.Input;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What one command works with: its subjects, their context, the engine and, if it is live, the cluster. */
+/** Reads what one command works with: its files or targets, their context and, if it is live, the cluster. */
 final class Workspace implements AutoCloseable {
     private final Host host;
-    private final Snapshot snapshot = new Snapshot();
-    private final Engine engine;
-    private final ReplicaGroups survey = new ReplicaGroups();
+    private final ReplicaGroups replicas = new ReplicaGroups();
     private final List<InputError> errors = new ArrayList<>();
-    private final @Nullable ApiClient api;
-    private final @Nullable LiveContext live;
     private final Map<String, byte[]> files = new LinkedHashMap<>();
-    private final String namespace;
-    private final List<Resource> given;
-    private final List<Resource> subjects;
+    private final @Nullable LiveCluster cluster;
+    private final Input input;
+    private final Runner runner;
 
     Workspace(
-            InputFlags input, @Nullable Targets targets, ConnectionFlags connection, boolean needsCluster, Host host) {
-        this(input, targets, connection, needsCluster, true, host);
+            InputFlags flags, @Nullable Targets targets, ConnectionFlags connection, boolean needsCluster, Host host) {
+        this(flags, targets, connection, needsCluster, true, host);
     }
 
     /** The subjects of an apply do not exist yet, so they stay out of the snapshot. */
-    static Workspace ofApply(InputFlags input, ConnectionFlags connection, Host host) {
-        return new Workspace(input, null, connection, false, false, host);
+    static Workspace ofApply(InputFlags flags, ConnectionFlags connection, Host host) {
+        return new Workspace(flags, null, connection, false, false, host);
     }
 
     private Workspace(
-            InputFlags input,
+            InputFlags flags,
             @Nullable Targets targets,
             ConnectionFlags connection,
             boolean needsCluster,
             boolean subjectsExist,
             Host host) {
         this.host = host;
-        this.engine = new Engine(snapshot, input.assumptions());
-        Optional.ofNullable(input.version()).ifPresent(snapshot::setVersion);
-        this.api = needsCluster || input.live || targets != null
-                ? new ApiClient(Connections.resolve(connection, host, false))
+        Assumptions assumptions = flags.assumptions();
+        KubernetesVersion stated = flags.version();
+        ApiClient api = needsCluster || flags.live || targets != null
+                ? new ApiClient(Connections.resolve(connection, host, false), host)
                 : null;
-        this.live = api == null ? null : new LiveContext(api, snapshot);
-        this.namespace = api == null ? connection.namespaceOr("default") : api.namespace();
-        this.given = readGiven(input);
-        this.subjects = targets == null
-                ? read(input.files, input.kustomizations, input.recursive, subjectsExist)
-                : fetch(targets);
-        if (subjects.isEmpty() && errors.isEmpty() && (targets != null || input.any())) {
-            errors.add(new InputError(
-                    null,
-                    targets == null
-                            ? "the input holds no Kubernetes object"
-                                    + (input.recursive ? "" : "; -R reads folders within folders")
-                            : "nothing matches in "
-                                    + (targets.allNamespaces() ? "any namespace" : "namespace " + namespace)));
+        this.cluster = api == null ? null : new LiveCluster(api, new Discovery(api));
+        CompletableFuture<Reply> served =
+                api == null || stated != null ? null : api.start(ApiPath.VERSION, ApiClient.OBJECTS);
+        String namespace = api == null ? connection.namespaceOr("default") : api.namespace();
+        boolean named = !connection.namespaceOr("").isEmpty();
+        List<Resource> given = read(flags.given, List.of(), flags.recursive, new Manifests(namespace, named));
+        if (given.isEmpty() && errors.isEmpty() && !flags.given.isEmpty()) {
+            host.tell("note", "--given holds no Kubernetes object");
         }
+        files.clear();
+        List<Resource> subjects = targets == null
+                ? FluxTargets.place(
+                        read(flags.files, flags.kustomizations, flags.recursive, new Manifests(namespace, named)),
+                        given)
+                : fetch(targets);
+        if (subjects.isEmpty() && errors.isEmpty() && (targets != null || flags.any())) {
+            errors.add(new InputError(null, nothingFound(targets, flags.recursive, namespace)));
+        }
+        Snapshot.Builder known =
+                index(index(Snapshot.EMPTY, given).build(), targets == null && subjectsExist ? subjects : List.of());
+        Lists.filter(subjects, object -> targets != null && object.kind() != Kind.POD)
+                .forEach(known::addBeneath);
+        Optional.ofNullable(
+                        served == null
+                                ? stated
+                                : KubernetesVersion.parse(
+                                        api().await(served).body().text("gitVersion", "")))
+                .ifPresent(known::version);
+        Snapshot snapshot = (cluster == null ? known : known.backedByCluster()).build();
+        this.runner = new Runner(
+                new Engine(snapshot, assumptions, Observations.NONE),
+                cluster == null
+                        ? Fetcher.NONE
+                        : new ClusterFetcher(cluster.api(), cluster.discovery(), snapshot.version()));
+        this.input = new Input(subjects, given, List.copyOf(errors), namespace);
+        Map<ObjectRef, CrashEvidence> crashes = targets == null ? Map.of() : CrashLogs.of(api(), subjects);
+        runner.observe(runner.run(engine -> Observations.ofCrashes(subjects, crashes, engine.snapshot())));
     }
 
-    Engine engine() {
-        return engine;
+    Runner runner() {
+        return runner;
     }
 
-    List<Resource> subjects() {
-        return subjects;
+    Input input() {
+        return input;
     }
 
-    String namespace() {
-        return namespace;
-    }
-
-    ReplicaGroups survey() {
-        return survey;
-    }
-
-    List<Resource> given() {
-        return given;
+    ReplicaGroups replicas() {
+        return replicas;
     }
 
     /** The files that the subjects came from. */
-    Map<String, byte[]> files() {
-        return files;
+    Sources sources() {
+        return new Sources(files);
     }
 
-    List<InputError> errors() {
-        return errors;
+    @Nullable
+    LiveCluster cluster() {
+        return cluster;
     }
 
-    boolean hasCluster() {
-        return api != null;
+    LiveCluster live() {
+        return Objects.requireNonNull(cluster);
     }
 
     ApiClient api() {
-        return Objects.requireNonNull(api);
-    }
-
-    /** The result once the engine has everything that it asks the cluster for. The work may run several times. */
-    <T> T complete(Supplier<T> work) {
-        return live == null ? work.get() : live.complete(work);
+        return live().api();
     }
 
     @Override
     public void close() {
-        if (api != null) {
-            api.close();
+        if (cluster != null) {
+            cluster.api().close();
         }
+    }
+
+    private static String nothingFound(@Nullable Targets targets, boolean recursive, String namespace) {
+        return targets == null
+                ? "the input holds no Kubernetes object" + (recursive ? "" : "; -R reads folders within folders")
+                : "nothing matches in " + (targets.allNamespaces() ? "any namespace" : "namespace " + namespace);
     }
 
     private List<Resource> fetch(Targets targets) {
         List<Resource> found = new ArrayList<>();
-        Consumer<Resource> keep = targets.survey() ? survey::add : found::add;
+        Consumer<Resource> keep = targets.survey() ? replicas::add : found::add;
         try (Progress progress = new Progress(host)) {
             targets.fetch(
                     api(),
@@ -148,46 +171,38 @@ final class Workspace implements AutoCloseable {
                     },
                     errors::add);
         }
-        List<Resource> fetched = Lists.join(found, survey.representatives());
-        fetched.stream().filter(object -> object.kind() != Kind.POD).forEach(snapshot::addBeneath);
-        // A pod's complaints also tell what its workload's template needs.
-        Map<ObjectRef, CrashEvidence> heard = CrashLogs.of(api(), fetched);
-        List<Resource> failing = fetched.stream()
-                .filter(object -> heard.containsKey(object.ref()))
-                .toList();
-        if (!failing.isEmpty()) {
-            complete(() -> Owners.of(failing, snapshot));
-            failing.forEach(object -> Stream.of(Owners.of(object, snapshot), object)
-                    .forEach(each -> engine.hear(each.ref(), Objects.requireNonNull(heard.get(object.ref())))));
-        }
-        return fetched;
+        return Lists.join(found, replicas.representatives());
     }
 
-    private List<Resource> readGiven(InputFlags input) {
-        List<Resource> objects = read(input.given, List.of(), input.recursive, true);
-        if (objects.isEmpty() && errors.isEmpty() && !input.given.isEmpty()) {
-            host.tell("note", "--given holds no Kubernetes object");
-        }
-        files.clear();
-        return objects;
-    }
-
-    /** Of two objects with one name, the one that is read later counts. */
-    private List<Resource> read(List<String> arguments, List<String> kustomizations, boolean recursive, boolean exist) {
-        Manifests manifests = InputFiles.read(arguments, kustomizations, recursive, namespace, host);
+    private List<Resource> read(
+            List<String> arguments, List<String> kustomizations, boolean recursive, Manifests manifests) {
+        InputFiles.read(arguments, kustomizations, recursive, manifests, host);
         errors.addAll(manifests.errors());
         files.putAll(manifests.files());
-        manifests.otherFiles().forEach(file -> host.tell("note", "skipped what is not a Kubernetes object in " + file));
-        for (Resource resource : exist ? manifests.resources() : List.<Resource>of()) {
+        Set<String> others = manifests.otherFiles();
+        if (!others.isEmpty()) {
+            host.tell(
+                    "note",
+                    "skipped " + (others.size() == 1 ? "1 file that holds" : others.size() + " files that hold")
+                            + " no Kubernetes object" + (others.size() == 1 ? ": " : ", such as ")
+                            + others.iterator().next());
+        }
+        return manifests.resources();
+    }
+
+    /** The objects outrank those beneath them, as they would after an apply. */
+    private Snapshot.Builder index(Snapshot beneath, List<Resource> objects) {
+        Snapshot.Builder builder = beneath.builder();
+        for (Resource resource : objects) {
             try {
-                snapshot.add(resource);
-                if (SavedSnapshot.heads(resource) && live == null) {
-                    SavedSnapshot.restore(resource, snapshot);
+                builder.add(resource);
+                if (SavedSnapshot.heads(resource) && cluster == null) {
+                    SavedSnapshot.restore(resource, builder);
                 }
             } catch (BadInputException e) {
                 errors.add(e.error());
             }
         }
-        return manifests.resources();
+        return builder;
     }
 }

@@ -2,6 +2,7 @@ package dev.secperm.plugin.delivery;
 
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.ShellWords;
+import dev.secperm.fix.Undo;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.JsonWriter;
 import dev.secperm.manifest.Kind;
@@ -17,15 +18,17 @@ import dev.secperm.plugin.api.Reply;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.plugin.host.Host;
 import dev.secperm.plugin.host.SafeText;
+import dev.secperm.plugin.live.Discovery;
 import dev.secperm.plugin.live.DryRuns;
 import dev.secperm.snapshot.Query;
+import dev.secperm.workload.Workload;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Patches a live object, and says how to undo that and what is still to be done. */
-public record ClusterPatch(ApiClient api, Host host) {
+public record ClusterPatch(ApiClient api, Discovery discovery, Host host) {
     private static final String JSON_PATCH = "application/json-patch+json";
     private static final int CONFLICT = 409;
     private static final int TRIES = 3;
@@ -43,7 +46,11 @@ public record ClusterPatch(ApiClient api, Host host) {
                             + " cannot be changed in place. Nothing was deleted; save the replacement above, and run `kubectl replace --force -f FILE`");
             return false;
         }
-        String refusal = kind.runsPods() ? new DryRuns(api).newRefusal(object, object.withBody(after)) : null;
+        String refusal = Workload.in(object).stream()
+                .map(present -> new DryRuns(api, discovery).newRefusal(present, present.withBody(after)))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
         if (refusal != null) {
             host.tell(
                     "note",
@@ -51,18 +58,15 @@ public record ClusterPatch(ApiClient api, Host host) {
                             + refusal);
             return false;
         }
-        patch(object, Difference.between(object.body(), after));
+        Node undo = Undo.patch(object.body(), after, patch(object, Difference.between(object.body(), after)));
         host.out().print(SafeText.of(target) + " patched\n");
         host.out().flush();
         host.tell(
                 "undo",
-                kubectl(
-                        object,
-                        "patch",
-                        target,
-                        "--type=json",
-                        "-p",
-                        JsonWriter.text(Difference.patch(Difference.between(after, object.body())))));
+                undo == null
+                        ? "reverse the fix above in `" + kubectl(object, "edit", target)
+                                + "`; a patch would quote text that may hold a credential"
+                        : kubectl(object, "patch", target, "--type=json", "-p", JsonWriter.text(undo)));
         tellNextSteps(object, after);
         return true;
     }
@@ -87,8 +91,8 @@ public record ClusterPatch(ApiClient api, Host host) {
         host.tell("undo", kubectl(object, "delete", target));
     }
 
-    /** A controller's status updates change the version too, so a conflict is tried again while the spec is as it was. */
-    private void patch(Resource object, List<Difference> changes) {
+    /** Returns the object as it was stored. A controller's status updates change the version too, so a conflict is tried again while the spec is as it was. */
+    private Mapping patch(Resource object, List<Difference> changes) {
         ApiPath path = ApiPath.of(Objects.requireNonNull(Query.of(object.ref())));
         Mapping current = object.body();
         for (int attempt = 1; ; attempt++) {
@@ -98,7 +102,7 @@ public record ClusterPatch(ApiClient api, Host host) {
             Reply reply = api.dryRun("PATCH", path, JSON_PATCH, patch);
             reply = reply.ok() ? api.write("PATCH", path, JSON_PATCH, patch) : reply;
             if (reply.ok()) {
-                return;
+                return reply.body();
             } else if (reply.code() != CONFLICT) {
                 throw Failure.cluster(
                         "the server refused the patch of " + object.ref().display() + ": " + reply.message());

@@ -2,6 +2,7 @@ package dev.secperm.plugin.delivery;
 
 import dev.secperm.fix.source.SourceFile;
 import dev.secperm.plugin.host.Failure;
+import dev.secperm.plugin.host.Host;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -16,18 +17,19 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** Replaces files all at once: every new text is on the disk before the first old one goes. */
 public final class FileReplacement {
     private FileReplacement() {}
 
-    public static void write(List<Sources.Edited> edits) {
+    static void write(List<Sources.Edited> edits, Host host) {
         Map<Path, Path> staged = new LinkedHashMap<>();
         String name = "";
         try {
             for (Sources.Edited edit : edits) {
                 name = edit.before().name();
-                Path target = Path.of(name).toRealPath();
+                Path target = host.path(name).toRealPath();
                 if (!Files.isRegularFile(target) || !Files.isWritable(target)) {
                     throw new IOException("it is not a writable file");
                 } else if (!staged.containsKey(target)) {
@@ -38,13 +40,13 @@ public final class FileReplacement {
             for (Sources.Edited edit : edits) {
                 name = edit.before().name();
                 if (!Arrays.equals(
-                        Files.readAllBytes(Path.of(name)), edit.before().bytes())) {
+                        Files.readAllBytes(host.path(name)), edit.before().bytes())) {
                     throw new IOException("it has changed since it was read");
                 }
             }
-            for (Map.Entry<Path, Path> file : staged.entrySet()) {
-                name = file.getKey().toString();
-                Files.move(file.getValue(), file.getKey(), StandardCopyOption.ATOMIC_MOVE);
+            for (Path target : List.copyOf(staged.keySet())) {
+                name = target.toString();
+                replace(target, Objects.requireNonNull(staged.remove(target)));
             }
         } catch (IOException e) {
             throw Failure.usage("cannot write " + name + ": " + Failure.reason(e));
@@ -53,9 +55,33 @@ public final class FileReplacement {
         }
     }
 
+    /** A rename would part a file from its other hard links, so such a file is written over, with the new text safe beside it. */
+    private static void replace(Path target, Path staged) throws IOException {
+        try {
+            if (target.getFileSystem().supportedFileAttributeViews().contains("unix")
+                    && (int) Files.getAttribute(target, "unix:nlink") > 1) {
+                fill(target, Files.readAllBytes(staged));
+                Files.delete(staged);
+            } else {
+                Files.move(staged, target, StandardCopyOption.ATOMIC_MOVE);
+            }
+        } catch (IOException e) {
+            throw new IOException(Failure.reason(e) + "; its new text is in " + staged.getFileName() + " beside it", e);
+        }
+    }
+
+    private static void fill(Path file, byte[] bytes) throws IOException {
+        try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
+            for (ByteBuffer rest = ByteBuffer.wrap(bytes); rest.hasRemaining(); ) {
+                channel.write(rest);
+            }
+            channel.truncate(bytes.length).force(true);
+        }
+    }
+
     /** Writes a new file, and never over another that exists. */
-    public static void create(SourceFile file) {
-        Path target = Path.of(file.name()).toAbsolutePath();
+    static void create(SourceFile file, Host host) {
+        Path target = host.path(file.name());
         Path temporary =
                 target.resolveSibling(".secperm" + ProcessHandle.current().pid() + ".tmp");
         try {
@@ -72,12 +98,9 @@ public final class FileReplacement {
     }
 
     private static void stage(Path temporary, byte[] bytes, Path target) throws IOException {
-        try (FileChannel channel = FileChannel.open(temporary, StandardOpenOption.WRITE)) {
-            for (ByteBuffer rest = ByteBuffer.wrap(bytes); rest.hasRemaining(); ) {
-                channel.write(rest);
-            }
-            channel.force(true);
-        }
+        // Only a copy takes along every extended attribute, ACLs and labels included.
+        Files.copy(target, temporary, StandardCopyOption.REPLACE_EXISTING, StandardCopyOption.COPY_ATTRIBUTES);
+        fill(temporary, bytes);
         PosixFileAttributeView view = Files.getFileAttributeView(temporary, PosixFileAttributeView.class);
         if (view != null) {
             PosixFileAttributes old = Files.readAttributes(target, PosixFileAttributes.class);

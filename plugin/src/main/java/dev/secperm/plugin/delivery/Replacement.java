@@ -1,6 +1,7 @@
 package dev.secperm.plugin.delivery;
 
 import dev.secperm.admission.blame.ChangeRecord;
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
@@ -24,6 +25,9 @@ final class Replacement {
         Mapping annotations = Pods.annotations(object.body())
                 .with("kubectl.kubernetes.io/last-applied-configuration", null)
                 .with(ChangeRecord.ANNOTATION, null);
+        // The Job controller adds its own to each pod that it makes.
+        List<String> finalizers = Lists.filter(
+                object.metadata().texts("finalizers"), name -> !name.equals("batch.kubernetes.io/job-tracking"));
         Mapping metadata = Nodes.mapping(
                 "name",
                 object.ref().name(),
@@ -32,7 +36,11 @@ final class Replacement {
                 "labels",
                 object.metadata().get("labels"),
                 "annotations",
-                annotations.fields().isEmpty() ? null : annotations);
+                annotations.fields().isEmpty() ? null : annotations,
+                "finalizers",
+                finalizers.isEmpty() ? null : finalizers,
+                "ownerReferences",
+                object.metadata().get("ownerReferences"));
         Map<String, Node> fields = new LinkedHashMap<>(Nodes.mapping(
                         "apiVersion", object.apiVersion(), "kind", object.ref().kind(), "metadata", metadata)
                 .fields());

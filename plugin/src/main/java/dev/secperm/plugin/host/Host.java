@@ -8,15 +8,19 @@ import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 
-/** The standard streams and the environment. Results go to {@code out}, all else to {@code err}. */
-public record Host(InputStream in, PrintWriter out, PrintWriter err, Map<String, String> env, Terminal terminal) {
+/** The standard streams, the working folder and the environment. Results go to {@code out}, all else to {@code err}. */
+public record Host(
+        InputStream in, PrintWriter out, PrintWriter err, Path folder, Map<String, String> env, Terminal terminal) {
     public static Host system() {
         return new Host(
                 System.in,
                 writer(new StandardOutput()),
                 writer(new FileOutputStream(FileDescriptor.err)),
+                Path.of("").toAbsolutePath(),
                 System.getenv(),
                 new SystemTerminal());
     }
@@ -24,6 +28,18 @@ public record Host(InputStream in, PrintWriter out, PrintWriter err, Map<String,
     /** A variable's value; empty if it is unset. */
     public String variable(String name) {
         return env.getOrDefault(name, "");
+    }
+
+    /** The file that a user means by this name. */
+    public Path path(String name) {
+        return folder.resolve(name);
+    }
+
+    /** A program that runs in this folder and environment. */
+    public ProcessBuilder process(List<String> command) {
+        ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
+        builder.environment().putAll(env);
+        return builder;
     }
 
     public void tell(String prefix, String message) {

@@ -4,8 +4,9 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.jline.terminal.impl.jni.JniTerminalProvider;
+import org.jline.terminal.TerminalBuilder;
 import org.jline.terminal.spi.SystemStream;
+import org.jline.terminal.spi.TerminalProvider;
 
 /** Asks JLine about each stream alone, since a manifest is often piped in while the answer goes to the screen. */
 final class SystemTerminal implements Terminal {
@@ -15,11 +16,18 @@ final class SystemTerminal implements Terminal {
 
     @Override
     public int width() {
-        if (!isTerminal(SystemStream.Output, "/dev/stdout")) {
+        try {
+            int width = isTerminal(SystemStream.Output, "/dev/stdout")
+                    ? provider().systemStreamWidth(SystemStream.Output)
+                    : -1;
+            return width < 0 ? 0 : width > 0 ? width : USUAL_WIDTH;
+        } catch (IOException e) {
             return 0;
         }
-        int width = new JniTerminalProvider().systemStreamWidth(SystemStream.Output);
-        return width > 0 ? width : USUAL_WIDTH;
+    }
+
+    private static TerminalProvider provider() throws IOException {
+        return TerminalProvider.load(TerminalBuilder.PROP_PROVIDER_JNI);
     }
 
     @Override
@@ -37,7 +45,7 @@ final class SystemTerminal implements Terminal {
         try {
             boolean possible = File.separatorChar != '/'
                     || ((int) Files.getAttribute(Path.of(device), "unix:mode") & TYPE_BITS) == CHARACTER_DEVICE;
-            return possible && new JniTerminalProvider().isSystemStream(stream);
+            return possible && provider().isSystemStream(stream);
         } catch (IOException | RuntimeException | LinkageError e) {
             // The temporary folder is read-only or noexec. Plain text serves as well.
             return false;

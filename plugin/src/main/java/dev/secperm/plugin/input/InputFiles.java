@@ -29,15 +29,15 @@ public final class InputFiles {
     private final Map<Path, String> scaffolding = new HashMap<>();
     private final Set<Path> seen = new HashSet<>();
 
-    private InputFiles(Host host, boolean recursive, String namespace) {
+    private InputFiles(Host host, boolean recursive, Manifests manifests) {
         this.host = host;
         this.recursive = recursive;
-        this.manifests = new Manifests(namespace);
+        this.manifests = manifests;
     }
 
     public static Manifests read(
-            List<String> arguments, List<String> kustomizations, boolean recursive, String namespace, Host host) {
-        InputFiles files = new InputFiles(host, recursive, namespace);
+            List<String> arguments, List<String> kustomizations, boolean recursive, Manifests manifests, Host host) {
+        InputFiles files = new InputFiles(host, recursive, manifests);
         arguments.forEach(files::add);
         kustomizations.forEach(files::addBuilt);
         return files.manifests;
@@ -49,7 +49,7 @@ public final class InputFiles {
                 manifests.add(STDIN, bytes(host.in()));
             } else if (argument.matches("https?://.*")) {
                 fail(argument, "secperm fetches no URL; download it, or pipe it to -f -");
-            } else if (Files.isDirectory(Path.of(argument))) {
+            } else if (Files.isDirectory(host.path(argument))) {
                 addFolder(Path.of(argument));
             } else {
                 addFile(Path.of(argument), false);
@@ -72,32 +72,35 @@ public final class InputFiles {
 
     private void addFolder(Path folder) {
         List<Path> children;
-        try (Stream<Path> listing = Files.list(folder)) {
-            children = listing.sorted().toList();
+        try (Stream<Path> listing = Files.list(host.folder().resolve(folder))) {
+            children = listing.map(child -> folder.resolve(child.getFileName()))
+                    .sorted()
+                    .toList();
         } catch (IOException e) {
             fail(folder.toString(), Failure.reason(e));
             return;
         }
-        scaffolding.putAll(Scaffolding.among(children));
+        scaffolding.putAll(Scaffolding.among(children, host.folder()));
         for (Path child : children) {
             String what = scaffolding.get(child.normalize());
-            if (what != null && (recursive || !Files.isDirectory(child))) {
+            Path real = host.folder().resolve(child);
+            if (what != null && (recursive || !Files.isDirectory(real))) {
                 host.tell("note", "skipped " + child + ", which is " + what);
-            } else if (!Files.isDirectory(child)) {
+            } else if (!Files.isDirectory(real)) {
                 if (EXTENSIONS.stream().anyMatch(child.toString()::endsWith)) {
                     addFile(child, true);
                 }
-            } else if (recursive && !Files.isSymbolicLink(child)) {
+            } else if (recursive && !Files.isSymbolicLink(real) && !child.endsWith(".git")) {
                 addFolder(child);
             }
         }
     }
 
     private void addFile(Path file, boolean found) {
-        if (!seen.add(file.toAbsolutePath().normalize())) {
+        if (!seen.add(host.folder().resolve(file).normalize())) {
             return;
         }
-        try (InputStream in = Files.newInputStream(file)) {
+        try (InputStream in = Files.newInputStream(host.folder().resolve(file))) {
             if (found) {
                 manifests.addFound(file.toString(), bytes(in));
             } else {

@@ -6,7 +6,6 @@ import dev.secperm.plugin.host.Host;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -28,15 +27,13 @@ public final class Kustomize {
     }
 
     static byte[] build(String folder, Host host) throws IOException {
-        if (!Files.isDirectory(Path.of(folder))) {
+        if (!Files.isDirectory(host.path(folder))) {
             throw new IOException("-k takes a folder with a kustomization.yaml");
         }
         Process kubectl;
         try {
-            kubectl = new ProcessBuilder(
-                            "kubectl",
-                            "kustomize",
-                            Path.of(folder).toAbsolutePath().toString())
+            kubectl = host.process(
+                            List.of("kubectl", "kustomize", host.path(folder).toString()))
                     .start();
         } catch (IOException e) {
             throw new IOException("-k needs kubectl on the path", e);

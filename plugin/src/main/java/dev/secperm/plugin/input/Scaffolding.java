@@ -22,7 +22,7 @@ final class Scaffolding {
     private Scaffolding() {}
 
     /** Each such child of a folder, with what it is. */
-    static Map<Path, String> among(List<Path> children) {
+    static Map<Path, String> among(List<Path> children, Path here) {
         Map<Path, String> found = new HashMap<>();
         for (Path child : children) {
             String name = String.valueOf(child.getFileName());
@@ -31,9 +31,10 @@ final class Scaffolding {
                         .forEach(part -> found.put(
                                 child.resolveSibling(part).normalize(),
                                 "part of a chart; pipe `helm template` to -f -"));
-            } else if (KUSTOMIZATION.matcher(name).matches() && !isFlux(read(child))) {
+            } else if (KUSTOMIZATION.matcher(name).matches() && !isFlux(read(here.resolve(child)))) {
                 found.put(child.normalize(), "a kustomization; -k judges what it builds");
-                patches(child).forEach(patch -> found.put(patch, "a patch of the kustomization"));
+                patches(child, read(here.resolve(child)))
+                        .forEach(patch -> found.put(patch, "a patch of the kustomization"));
             }
         }
         return found;
@@ -44,8 +45,7 @@ final class Scaffolding {
         return Nodes.display(file.get("apiVersion")).contains("fluxcd.io");
     }
 
-    private static List<Path> patches(Path file) {
-        Mapping kustomization = read(file);
+    private static List<Path> patches(Path file, Mapping kustomization) {
         try {
             return Stream.concat(
                             kustomization.texts("patchesStrategicMerge").stream(),

@@ -161,7 +161,7 @@ public final class Connections {
     }
 
     /** From the flag's file, else the entry's inline data, else the entry's file. */
-    private static @Nullable String pem(@Nullable String flag, Kubeconfig.Entry entry, String field) {
+    private @Nullable String pem(@Nullable String flag, Kubeconfig.Entry entry, String field) {
         String data = entry.fields().text(field + "-data", "");
         if (flag == null && !data.isEmpty()) {
             try {
@@ -170,7 +170,7 @@ public final class Connections {
                 throw Failure.usage(field + "-data in the kubeconfig is not base64");
             }
         }
-        Path file = flag == null ? entry.file(field) : Path.of(flag);
+        Path file = flag == null ? entry.file(field) : host.path(flag);
         return file == null ? null : text(file);
     }
 

@@ -28,7 +28,7 @@ record CredentialCommand(Mapping exec, Path folder, Host host, boolean quiet) {
         }
         boolean interactive = interactive(command);
         boolean isPath = command.contains("/") || command.contains(File.separator);
-        ProcessBuilder builder = new ProcessBuilder(
+        ProcessBuilder builder = host.process(
                         Lists.join(List.of(isPath ? folder.resolve(command).toString() : command), exec.texts("args")))
                 .redirectError(quiet ? ProcessBuilder.Redirect.DISCARD : ProcessBuilder.Redirect.INHERIT)
                 .redirectInput(interactive ? ProcessBuilder.Redirect.INHERIT : ProcessBuilder.Redirect.PIPE);

@@ -40,7 +40,7 @@ public final class Kubeconfig {
     public static Kubeconfig load(ConnectionFlags flags, Host host) {
         Kubeconfig merged = new Kubeconfig();
         if (flags.kubeconfig != null && !flags.kubeconfig.isEmpty()) {
-            merged.add(Path.of(flags.kubeconfig));
+            merged.add(host.path(flags.kubeconfig));
             return merged;
         }
         String list = host.variable("KUBECONFIG");
@@ -49,7 +49,7 @@ public final class Kubeconfig {
                 ? Stream.of(Path.of(home, ".kube", "config"))
                 : Arrays.stream(list.split(File.pathSeparator, -1))
                         .filter(name -> !name.isEmpty())
-                        .map(Path::of);
+                        .map(host::path);
         files.distinct().filter(Files::exists).forEach(merged::add);
         return merged;
     }

@@ -50,6 +50,6 @@ public record ClusterNames(ConnectionFlags flags, Host host) {
     }
 
     private ApiClient connect() {
-        return new ApiClient(Connections.resolve(flags, host, true));
+        return new ApiClient(Connections.resolve(flags, host, true), host);
     }
 }

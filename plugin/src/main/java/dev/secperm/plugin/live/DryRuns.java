@@ -2,7 +2,6 @@ package dev.secperm.plugin.live;
 
 import dev.secperm.admission.Controllers;
 import dev.secperm.admission.blame.ServerAnswer;
-import dev.secperm.admission.request.Request;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
@@ -13,30 +12,26 @@ import dev.secperm.plugin.api.ApiPath;
 import dev.secperm.plugin.api.Reply;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.snapshot.Query;
+import dev.secperm.workload.Workload;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the API server what it would admit. Nothing is stored. */
 public record DryRuns(ApiClient api, Discovery discovery) {
-    public DryRuns(ApiClient api) {
-        this(api, new Discovery(api));
-    }
 
     /** A workload's pod is built from its template, and sent as the caller. */
-    public ServerAnswer pod(Resource workload) {
+    public ServerAnswer pod(Workload workload) {
         return answer(sendPod(workload));
     }
 
     /** The server's objection to the changed workload's pod, if it has none to the present one; else null. */
-    public @Nullable String newRefusal(Resource present, Resource changed) {
+    public @Nullable String newRefusal(Workload present, Workload changed) {
         Reply reply = sendPod(changed);
         return reply.ok() || !sendPod(present).ok() ? null : reply.message();
     }
 
-    private Reply sendPod(Resource workload) {
-        Resource pod = workload;
-        for (Request child = Controllers.childOf(pod); child != null; child = Controllers.childOf(pod)) {
-            pod = child.resource();
-        }
+    private Reply sendPod(Workload template) {
+        Resource workload = template.resource();
+        Resource pod = Controllers.podOf(template, null).resource();
         Mapping metadata =
                 pod.metadata().with("ownerReferences", null).with("uid", null).with("resourceVersion", null);
         if (workload.kind() == Kind.STATEFUL_SET) {

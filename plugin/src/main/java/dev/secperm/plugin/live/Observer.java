@@ -4,14 +4,14 @@ import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.ShellWords;
 import dev.secperm.evidence.Unknown;
 import dev.secperm.files.ContainerFiles;
-import dev.secperm.files.PodFiles;
 import dev.secperm.files.access.Observation;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.uses.FileUse;
 import dev.secperm.manifest.Mapping;
-import dev.secperm.manifest.ObjectRef;
 import dev.secperm.plugin.api.ApiClient;
 import dev.secperm.plugin.api.PodExec;
+import dev.secperm.report.WorkloadReport;
+import dev.secperm.usecase.Cluster;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.UnixPaths;
 import dev.secperm.workload.Workload;
@@ -30,32 +30,24 @@ public final class Observer {
     private static final int MOST_NAMES = 200;
 
     private final ApiClient api;
-    private final Map<ObjectRef, Map<String, Observation>> observations = new HashMap<>();
+    private final Map<String, Observation> observations = new HashMap<>();
     private final List<Unknown> unobserved = new ArrayList<>();
 
     public Observer(ApiClient api) {
         this.api = api;
     }
 
-    public Map<ObjectRef, Map<String, Observation>> observations() {
-        return observations;
-    }
-
-    public List<Unknown> unobserved() {
-        return unobserved;
-    }
-
     /** Looks at the files that the prediction lists. */
-    public void observe(PodFiles pod) {
+    Cluster.Inspection observe(WorkloadReport pod) {
         Workload workload = pod.workload();
         Container unfinished = null;
-        for (ContainerFiles files : pod.containers()) {
+        for (ContainerFiles files : pod.files().containers()) {
             Container container = files.container();
             Mapping state = workload.statusOf(container).mapping("state");
             boolean completed = container.role() == Container.Role.INIT
                     && "Completed".equals(state.mapping("terminated").text("reason"));
             if (state.has("running")) {
-                observe(workload, files);
+                observe(workload, files, pod.filesOf(files));
             } else if (unfinished != null) {
                 giveUp(
                         workload,
@@ -69,9 +61,10 @@ public final class Observer {
                 unfinished = container;
             }
         }
+        return new Cluster.Inspection(observations, unobserved);
     }
 
-    private void observe(Workload pod, ContainerFiles files) {
+    private void observe(Workload pod, ContainerFiles files, List<FileEntry> listed) {
         Container container = files.container();
         Function<List<String>, PodExec.Result> exec = command -> PodExec.run(api, pod.ref(), container.name(), command);
         PodExec.Result id = exec.apply(List.of("id"));
@@ -80,8 +73,8 @@ public final class Observer {
             failed(pod, container, id, "id");
             return;
         }
-        observations.computeIfAbsent(pod.ref(), ref -> new HashMap<>()).put(container.name(), seen);
-        List<String> paths = paths(files, exec);
+        observations.put(container.name(), seen);
+        List<String> paths = paths(files, listed, exec);
         for (int i = 0; i < paths.size(); i += PATHS_PER_STAT) {
             List<String> batch = paths.subList(i, Math.min(paths.size(), i + PATHS_PER_STAT));
             PodExec.Result stat = exec.apply(Lists.join(List.of("stat", "-L", "-c", ToolOutput.STAT_FORMAT), batch));
@@ -93,9 +86,10 @@ public final class Observer {
         }
     }
 
-    private static List<String> paths(ContainerFiles files, Function<List<String>, PodExec.Result> exec) {
+    private static List<String> paths(
+            ContainerFiles files, List<FileEntry> listed, Function<List<String>, PodExec.Result> exec) {
         Set<String> paths = new LinkedHashSet<>();
-        for (FileEntry file : files.files()) {
+        for (FileEntry file : listed) {
             String directory = file.mount().path();
             if (!file.path().equals(UnixPaths.join(directory, "*"))) {
                 paths.add(file.path());

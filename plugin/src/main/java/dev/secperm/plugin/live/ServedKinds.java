@@ -32,23 +32,14 @@ public final class ServedKinds implements Catalog {
                                 spec.mapping("names").text("plural", ""),
                                 "namespaced",
                                 !"Cluster".equals(spec.text("scope")))));
-        given.forEach(object -> existing.put(placed(object, null).ref(), new Lookup.Found(object)));
+        given.forEach(object ->
+                existing.put((namespaced(object) ? object : object.inNamespace("")).ref(), new Lookup.Found(object)));
     }
 
-    /** The object in no namespace if its kind has none, and else in the target namespace if there is one. */
-    public Resource placed(Resource object, @Nullable String target) {
+    @Override
+    public boolean namespaced(Resource object) {
         Mapping entry = entry(object);
-        boolean namespaced = entry == null ? !object.ref().namespace().isEmpty() : entry.isTrue("namespaced");
-        String namespace =
-                namespaced ? Objects.requireNonNullElse(target, object.ref().namespace()) : "";
-        return namespace.equals(object.ref().namespace())
-                ? object
-                : new Resource(
-                        new ObjectRef(
-                                object.ref().kind(), namespace, object.ref().name()),
-                        object.apiVersion(),
-                        object.kind(),
-                        object.body());
+        return entry == null ? !object.ref().namespace().isEmpty() : entry.isTrue("namespaced");
     }
 
     @Override

@@ -9,8 +9,6 @@ import dev.secperm.plugin.api.ApiPath;
 import dev.secperm.plugin.api.Reply;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.snapshot.Query;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -42,7 +40,7 @@ public record Targets(List<Target> all, @Nullable String selector, boolean allNa
                 String[] parts = word.split("/", -1);
                 if (parts.length != 2 || parts[1].isEmpty()) {
                     throw Failure.usage("\"" + word + "\" is not TYPE/NAME"
-                            + (Files.exists(Path.of(word)) ? "; to explain a file, use -f" : ""));
+                            + (word.contains(".") || word.endsWith("/") ? "; to explain a file, use -f" : ""));
                 }
                 targets.add(new Target(kind(parts[0], word), parts[1]));
             }

@@ -1,12 +1,14 @@
 package dev.secperm.plugin.output;
 
 import dev.secperm.admission.Admission;
+import dev.secperm.admission.request.Remark;
 import dev.secperm.admission.request.Remarks;
 import dev.secperm.evidence.Attribution;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.report.Report;
+import dev.secperm.workload.Confidential;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -47,7 +49,7 @@ record AdmissionText(Page page, boolean wide) {
                 .collect(Collectors.groupingBy(
                         Admission.Change::by,
                         LinkedHashMap::new,
-                        Collectors.mapping(Admission.Change::difference, Collectors.toList())))
+                        Collectors.mapping(change -> Confidential.masked(change.difference()), Collectors.toList())))
                 .forEach((by, differences) -> changes(by, differences, admission.object()));
         remarks.warnings().forEach(warning -> line(Page.Ink.WARNING, warning));
         remarks.context()
@@ -106,13 +108,13 @@ record AdmissionText(Page page, boolean wide) {
 
     /** Kinds that could not be listed for one reason share a line. */
     void printNotEvaluated(Report report) {
-        List<Remarks.NotEvaluated> all = report.workloads().stream()
+        List<Remark.NotEvaluated> all = report.workloads().stream()
                 .flatMap(workload -> workload.admission().remarks().notEvaluated().stream())
                 .distinct()
                 .toList();
         all.stream()
                 .collect(Collectors.groupingBy(
-                        Remarks.NotEvaluated::reason,
+                        Remark.NotEvaluated::reason,
                         LinkedHashMap::new,
                         Collectors.mapping(
                                 entry -> entry.policy().name().isEmpty()

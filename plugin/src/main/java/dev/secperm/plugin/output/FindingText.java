@@ -1,6 +1,7 @@
 package dev.secperm.plugin.output;
 
 import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Lists;
 import dev.secperm.files.access.Stat;
 import dev.secperm.finding.Finding;
@@ -25,7 +26,7 @@ record FindingText(Page page) {
                 .end();
         if (!finding.conditions().isEmpty()) {
             page.padTo(2)
-                    .flow(Page.Ink.PLAIN, "if " + String.join(" and ", finding.conditions()), CAUSE_INDENT)
+                    .flow(Page.Ink.PLAIN, "if " + Condition.text(finding.conditions()), CAUSE_INDENT)
                     .end();
         }
         String path = finding.place().path();

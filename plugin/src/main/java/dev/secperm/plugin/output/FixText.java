@@ -8,11 +8,24 @@ import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
 import dev.secperm.manifest.YamlWriter;
+import dev.secperm.usecase.FixPlan;
 import java.util.List;
 import java.util.stream.Collectors;
 
 /** Fixes for people: the finding, the change, its costs, and its diff. */
 public record FixText(Page page) {
+    public void note(FixPlan.Note note) {
+        if (note instanceof FixPlan.Note.Made made) {
+            fix(made.fix(), "");
+        } else if (note instanceof FixPlan.Note.LeftOut left) {
+            fix(left.fix(), ", left out without --unsafe");
+        } else if (note instanceof FixPlan.Note.Unfixed unfixed) {
+            unfixed(unfixed.object(), unfixed.finding());
+        } else if (note instanceof FixPlan.Note.ForPolicyOwner owner) {
+            policy(owner.change());
+        }
+    }
+
     public void fix(Fix fix, String status) {
         heading(fix.about(), fix.finding());
         line(fix.safe() ? Page.Ink.GOOD : Page.Ink.WARNING, (fix.safe() ? "fix" : "unsafe fix") + status, fix.title());
@@ -24,12 +37,12 @@ public record FixText(Page page) {
         fix.costs().forEach(cost -> line(Page.Ink.FAINT, "cost", cost));
     }
 
-    public void unfixed(Resource object, Finding finding) {
+    private void unfixed(Resource object, Finding finding) {
         heading(object, finding);
-        line(Page.Ink.NOTE, "no fix", finding.advice().replace('\n', ' '));
+        line(Page.Ink.NOTE, "no fix", finding.ownHelp().replace('\n', ' '));
     }
 
-    public void policy(PolicyChange change) {
+    private void policy(PolicyChange change) {
         ObjectRef policy = change.policy().ref();
         line(
                 Page.Ink.NOTE,

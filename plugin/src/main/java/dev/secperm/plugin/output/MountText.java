@@ -7,12 +7,14 @@ import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.access.Access;
 import dev.secperm.files.access.Stat;
 import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.files.mounts.FileGroup;
 import dev.secperm.files.mounts.Mount;
 import dev.secperm.finding.Finding;
-import dev.secperm.finding.Severity;
 import java.util.Collection;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A container's mounts, one line each, and on request every file in them. */
@@ -22,38 +24,57 @@ record MountText(Page page, ContainerFiles container) {
 
     /** A mount that a finding has just explained is not listed again, unless all files are wanted. */
     void print(List<Finding> findings, boolean wide) {
-        Map<String, List<FileEntry>> byMount = container.filesByMount();
         int column = statColumn(
-                wide ? container.files().stream().map(FileEntry::path).toList() : byMount.keySet());
-        byMount.values().forEach(files -> {
-            Mount mount = files.get(0).mount();
-            List<Finding> trouble = Lists.filter(findings, finding -> troubles(finding, mount));
-            boolean explained = Lists.any(trouble, finding -> finding.place().container() != null);
-            boolean observed = files.get(0).predicted() != null;
-            if (wide || observed) {
-                files.forEach(file -> line(
-                        List.of(file),
-                        file.path(),
-                        column,
-                        trouble.stream()
-                                .anyMatch(finding -> finding.place().path() == null
-                                        || file.path().equals(finding.place().path()))));
-            } else if (!explained) {
-                boolean filesMatter = mount.backing().projected() && files.size() > 1;
+                wide
+                        ? Lists.map(container.files(), FileEntry::path)
+                        : Lists.map(container.mounts().mounts(), Mount::path));
+        List<Finding> serious = Lists.filter(
+                findings, finding -> finding.serious() && finding.place().volume() != null);
+        Map<String, List<Finding>> ofVolume = serious.stream()
+                .filter(finding -> finding.place().container() == null)
+                .collect(Collectors.groupingBy(
+                        finding -> String.valueOf(finding.place().volume())));
+        Map<Mount, List<Finding>> ofMount = new IdentityHashMap<>();
+        for (Finding finding : serious) {
+            String path = finding.place().path();
+            if (path != null
+                    && container.container().name().equals(finding.place().container())) {
+                ofMount.merge(container.mounts().mountOf(path), List.of(finding), Lists::join);
+            }
+        }
+        for (Mount mount : container.mounts().byPath()) {
+            List<Finding> own = ofMount.getOrDefault(mount, List.of());
+            List<Finding> trouble =
+                    Lists.join(own, ofVolume.getOrDefault(mount.volume().name(), List.of()));
+            if (wide || container.mounts().top(mount).predicted() != null) {
+                container
+                        .files(mount)
+                        .forEach(file -> line(
+                                file,
+                                column,
+                                Lists.any(
+                                        trouble,
+                                        finding -> finding.place().path() == null
+                                                || file.path()
+                                                        .equals(finding.place().path()))));
+            } else if (own.isEmpty()) {
+                List<FileGroup> files = container.groups(mount);
                 line(
-                        filesMatter ? files.subList(1, files.size()) : files.subList(0, 1),
+                        mount.backing().projected() && files.size() > 1
+                                ? files.subList(1, files.size())
+                                : files.subList(0, 1),
                         mount.path(),
                         column,
                         !trouble.isEmpty());
             }
-        });
+        }
     }
 
     /** The answer to {@code --path}: that path with its causes, then the files below it. */
-    void printWithCauses(String path) {
-        int column = statColumn(container.files().stream().map(FileEntry::path).toList());
-        for (FileEntry file : container.files()) {
-            line(List.of(file), file.path(), column, file.presence() == FileEntry.Presence.MISSING);
+    void printWithCauses(String path, List<FileEntry> files) {
+        int column = statColumn(Lists.map(files, FileEntry::path));
+        for (FileEntry file : files) {
+            line(file, column, file.presence() == FileEntry.Presence.MISSING);
             if (file.path().equals(path)) {
                 page.gap();
                 new FindingText(page).chain(file.inode().because());
@@ -69,16 +90,13 @@ record MountText(Page page, ContainerFiles container) {
         return stat.symbolic() + "  " + (stat.mode().exact() == null ? "" : stat.mode() + "  ") + stat.owner();
     }
 
-    private boolean troubles(Finding finding, Mount mount) {
-        Finding.Place place = finding.place();
-        boolean here = place.container() == null
-                || (place.container().equals(container.container().name())
-                        && place.path() != null
-                        && container.mounts().mountOf(place.path()) == mount);
-        return finding.severity() != Severity.INFO && mount.volume().name().equals(place.volume()) && here;
+    private void line(FileEntry file, int column, boolean troubled) {
+        line(List.of(new FileGroup(file, 1)), file.path(), column, troubled);
     }
 
-    private void line(List<FileEntry> files, String path, int column, boolean troubled) {
+    private void line(List<FileGroup> groups, String path, int column, boolean troubled) {
+        List<FileEntry> files = Lists.map(groups, FileGroup::first);
+        int count = groups.stream().mapToInt(FileGroup::count).sum();
         FileEntry first = files.get(0);
         Judgement read = Judgement.ALLOWED;
         for (FileEntry file : files) {
@@ -94,9 +112,9 @@ record MountText(Page page, ContainerFiles container) {
         page.padTo(PATH_COLUMN).text(path);
         String facts = first.presence() == FileEntry.Presence.MISSING
                 ? "no such file"
-                : stats(files) + "  " + access(read, write, files.size());
+                : stats(files) + "  " + access(read, write, count);
         (page.fitsFrom(column, facts) ? page.tab(column) : page.end().padTo(PATH_COLUMN + 2)).text(facts);
-        String origin = origin(files, path);
+        String origin = origin(files, count, path);
         if (!origin.isEmpty()) {
             (page.fits("  " + origin) ? page.text("  ") : page.end().padTo(PATH_COLUMN + 2))
                     .flow(Page.Ink.FAINT, origin, PATH_COLUMN + 2);
@@ -132,7 +150,7 @@ record MountText(Page page, ContainerFiles container) {
         return assumed ? text + " (assumed)" : text;
     }
 
-    private static String origin(List<FileEntry> files, String path) {
+    private static String origin(List<FileEntry> files, int count, String path) {
         FileEntry first = files.get(0);
         Stat predicted = first.predicted();
         if (predicted != null) {
@@ -142,7 +160,7 @@ record MountText(Page page, ContainerFiles container) {
         }
         boolean counted =
                 !first.mountPoint() && !Lists.any(files, file -> file.presence() != FileEntry.Presence.PRESENT);
-        return first.mount().backing().label() + (counted ? ", " + TextReport.counted(files.size(), "file") : "");
+        return first.mount().backing().label() + (counted ? ", " + TextReport.counted(count, "file") : "");
     }
 
     private static int statColumn(Collection<String> paths) {

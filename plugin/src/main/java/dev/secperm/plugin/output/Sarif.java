@@ -6,6 +6,7 @@ import dev.secperm.evidence.Cause;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Severity;
+import dev.secperm.finding.catalog.FindingTypes;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Position;
@@ -13,7 +14,6 @@ import dev.secperm.manifest.Provenance;
 import dev.secperm.plugin.input.Kustomize;
 import dev.secperm.report.Report;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -26,14 +26,14 @@ public final class Sarif {
     private Sarif() {}
 
     /** {@code page} gives the Markdown page of a finding. */
-    public static Mapping of(Report report, String version, Function<FindingType, String> page) {
+    public static Mapping of(Report report, String version, Function<FindingType, String> page, Path here) {
         Mapping driver = Nodes.mapping(
                 "name",
                 "secperm",
                 "version",
                 version,
                 "rules",
-                Arrays.stream(FindingType.values())
+                FindingTypes.ALL.stream()
                         .map(type -> rule(type, page.apply(type)))
                         .toList());
         Mapping invocation = Nodes.mapping(
@@ -57,7 +57,7 @@ public final class Sarif {
                         "columnKind",
                         "unicodeCodePoints",
                         "results",
-                        report.findings().map(Sarif::result).toList())));
+                        report.findings().map(entry -> result(entry, here)).toList())));
     }
 
     private static Mapping rule(FindingType type, String page) {
@@ -75,7 +75,7 @@ public final class Sarif {
                 Nodes.mapping("level", level(type.severity())));
     }
 
-    private static Mapping result(Report.Entry entry) {
+    private static Mapping result(Report.Entry entry, Path here) {
         Finding finding = entry.finding();
         Position at = Optional.ofNullable(Provenance.positionOf(finding.place().source()))
                 .orElse(Provenance.positionOf(entry.object().body().at()));
@@ -88,7 +88,7 @@ public final class Sarif {
                 "ruleId",
                 finding.type().id(),
                 "ruleIndex",
-                List.of(FindingType.values()).indexOf(finding.type()),
+                FindingTypes.ALL.indexOf(finding.type()),
                 "level",
                 level(finding.severity()),
                 "message",
@@ -96,7 +96,7 @@ public final class Sarif {
                 "locations",
                 List.of(Nodes.mapping(
                         "physicalLocation",
-                        physical(at),
+                        physical(at, here),
                         "logicalLocations",
                         List.of(Nodes.mapping(
                                 "fullyQualifiedName", entry.object().ref(), "kind", "resource")))),
@@ -106,7 +106,7 @@ public final class Sarif {
                                 "id",
                                 i + 1,
                                 "physicalLocation",
-                                physical(Provenance.positionOf(placed.get(i).source())),
+                                physical(Provenance.positionOf(placed.get(i).source()), here),
                                 "message",
                                 message(placed.get(i).text())))
                         .toList(),
@@ -115,14 +115,14 @@ public final class Sarif {
     }
 
     /** What kustomize builds is in no file, so its kustomization stands in. */
-    private static @Nullable Mapping physical(@Nullable Position found) {
+    private static @Nullable Mapping physical(@Nullable Position found, Path here) {
         String built = found == null ? null : Kustomize.folderOf(found.file());
         Position at = built == null ? found : new Position(built + "/kustomization.yaml", 1, 1);
         return at == null
                 ? null
                 : Nodes.mapping(
                         "artifactLocation",
-                        Nodes.mapping("uri", uri(at.file())),
+                        Nodes.mapping("uri", uri(at.file(), here)),
                         "region",
                         Nodes.mapping(
                                 "startLine",
@@ -136,8 +136,7 @@ public final class Sarif {
     }
 
     /** Relative to the current folder, which in CI is the repository. */
-    private static String uri(String name) {
-        Path here = Path.of("").toAbsolutePath();
+    private static String uri(String name, Path here) {
         return here.toUri()
                 .relativize(here.resolve(name.replaceAll("^<(.*)>$", "$1"))
                         .normalize()

@@ -135,7 +135,7 @@ public final class TextReport {
         }
         MountText mounts = new MountText(page, container);
         if (report.path() != null) {
-            mounts.printWithCauses(report.path());
+            mounts.printWithCauses(report.path(), report.filesOf(container));
         } else {
             mounts.print(report.findings(), wide);
         }

@@ -120,6 +120,7 @@ class ConnectionsTest {
                 InputStream.nullInputStream(),
                 nowhere,
                 nowhere,
+                Path.of("").toAbsolutePath(),
                 env,
                 Host.system().terminal());
         return Connections.resolve(CommandLine.populateCommand(new ConnectionFlags(), flags), host, true);

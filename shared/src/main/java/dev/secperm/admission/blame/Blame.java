@@ -2,12 +2,14 @@ package dev.secperm.admission.blame;
 
 import dev.secperm.admission.Admission;
 import dev.secperm.admission.Replay;
+import dev.secperm.admission.request.Remark;
 import dev.secperm.admission.request.Remarks;
 import dev.secperm.admission.request.Request;
 import dev.secperm.admission.scc.PolicySelection;
 import dev.secperm.evidence.Attribution;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
+import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Unknown;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Kind;
@@ -25,7 +27,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +39,10 @@ public record Blame(Snapshot snapshot, Replay replay) {
         Lineage lineage = Lineage.of(pod, snapshot);
         Admission admission = ofStored(pod, lineage);
         Resource controller = lineage.controller();
-        return controller == null ? admission : withTemplateChanges(admission, controller);
+        return controller == null
+                ? admission
+                : withTemplateChanges(
+                        admission, controller, Pods.templates(controller).get(0));
     }
 
     public static boolean outOfDate(Resource pod, Snapshot snapshot) {
@@ -46,18 +50,16 @@ public record Blame(Snapshot snapshot, Replay replay) {
     }
 
     private Admission ofStored(Resource pod, Lineage lineage) {
-        Remarks remarks = Remarks.empty();
+        Remarks remarks = Remarks.NONE;
         ObjectRef newer = lineage.newer();
         if (newer != null) {
-            remarks.context()
-                    .add(Cause.of(
-                                    "this pod is out of date: " + newer.display() + " has a newer template",
-                                    Evidence.OBSERVED)
+            remarks = remarks.plus(
+                    Cause.of("this pod is out of date: " + newer.display() + " has a newer template", Evidence.OBSERVED)
                             .in(newer));
         }
         ObjectRef recorded = recorded(pod.body());
         if (recorded != null) {
-            remarks.choices().add(new Remarks.Choice(recorded, true, true, "the pod's annotation names it"));
+            remarks = remarks.plus(new Remark.Choice(recorded, true, true, "the pod's annotation names it"));
         }
         List<Difference> differences = PermissionChanges.between(lineage.template(), pod.body());
         // The policies are fetched only if something is left to explain.
@@ -86,9 +88,9 @@ public record Blame(Snapshot snapshot, Replay replay) {
                 lineage.template().get("spec")));
         Admission replayed =
                 replay.run(Request.create(asked, Objects.requireNonNullElse(lineage.creator(), User.ANYONE)), recorded);
-        replayed.remarks().notEvaluated().stream()
-                .filter(Remarks.NotEvaluated::mutates)
-                .forEach(remarks.notEvaluated()::add);
+        for (Remark.NotEvaluated gap : Lists.filter(replayed.remarks().notEvaluated(), Remark.NotEvaluated::mutates)) {
+            remarks = remarks.plus(gap);
+        }
         return attribute(pod.body(), differences, lineage.asker(), replayed, remarks, lineage.unknowns());
     }
 
@@ -97,17 +99,15 @@ public record Blame(Snapshot snapshot, Replay replay) {
         Admission asked = answer.over(replayed);
         Remarks remarks = asked.remarks();
         if (answer.conclusive() && workload.resource().kind() != Kind.POD) {
-            remarks.context()
-                    .add(Cause.of(
-                            "the dry run sent a Pod as you; its controller may get another SCC or PSP",
-                            Evidence.OBSERVED));
+            remarks = remarks.plus(Cause.of(
+                    "the dry run sent a Pod as you; its controller may get another SCC or PSP", Evidence.OBSERVED));
         }
         if (answer.object() == null) {
-            return asked;
+            return asked.withRemarks(remarks);
         }
-        Optional.ofNullable(recorded(asked.object()))
-                .ifPresent(policy ->
-                        remarks.choices().add(new Remarks.Choice(policy, true, true, "the dry run names it")));
+        ObjectRef policy = recorded(asked.object());
+        remarks =
+                policy == null ? remarks : remarks.plus(new Remark.Choice(policy, true, true, "the dry run names it"));
         Mapping pod = (Mapping) Nodes.stamp(workload.pod(), asked.object().with("status", null), null);
         return attribute(
                 pod, PermissionChanges.between(workload.pod(), pod), "the manifest", replayed, remarks, List.of());
@@ -136,8 +136,7 @@ public record Blame(Snapshot snapshot, Replay replay) {
     }
 
     /** Adds what secperm's webhook once wrote into the template of a stored workload, where it now looks like the user's own. */
-    public static Admission withTemplateChanges(Admission admission, Resource workload) {
-        Pointer template = Pods.templatePath(Objects.requireNonNull(workload.kind()));
+    public static Admission withTemplateChanges(Admission admission, Resource workload, Pointer template) {
         Mapping pod = admission.object();
         List<Admission.Change> changes = new ArrayList<>(admission.changes());
         for (Map.Entry<Pointer, ObjectRef> entry :
@@ -188,11 +187,11 @@ public record Blame(Snapshot snapshot, Replay replay) {
     }
 
     private static Attribution suspects(Mapping pod, String asker, Admission replayed) {
-        List<Remarks.NotEvaluated> mutators = replayed.remarks().notEvaluated().stream()
-                .filter(Remarks.NotEvaluated::mutates)
+        List<Remark.NotEvaluated> mutators = replayed.remarks().notEvaluated().stream()
+                .filter(Remark.NotEvaluated::mutates)
                 .toList();
         List<ObjectRef> suspects = Stream.concat(
-                        annotated(pod).stream(), mutators.stream().map(Remarks.NotEvaluated::policy))
+                        annotated(pod).stream(), mutators.stream().map(Remark.NotEvaluated::policy))
                 .filter(policy -> !policy.name().isEmpty())
                 .distinct()
                 .toList();

@@ -25,24 +25,20 @@ public final class FailedCreates {
     }
 
     /** For a workload that they {@link #bearOn}. */
-    public static void add(Resource workload, Snapshot snapshot, Remarks remarks) {
+    public static Remarks addTo(Remarks remarks, Resource workload, Snapshot snapshot) {
         Stream<String> events = snapshot.list(Kind.EVENT, workload.ref().namespace()).stream()
                 .filter(event -> event.body().text("reason", "").equals("FailedCreate")
                         && concerns(event.body().mapping("involvedObject"), workload))
                 .sorted(Comparator.comparing((Resource event) -> event.body().text("lastTimestamp", ""))
                         .reversed())
                 .map(event -> event.body().text("message", ""));
-        Stream.concat(events, failures(workload).map(condition -> condition.text("message", "")))
+        return Stream.concat(events, failures(workload).map(condition -> condition.text("message", "")))
                 .findFirst()
-                .ifPresent(message -> {
-                    if (ServerAnswer.byPolicy(message)) {
-                        ServerAnswer.confirm(remarks, message, "the controller's FailedCreate event says");
-                    } else {
-                        remarks.context()
-                                .add(Cause.of(
-                                        "the controller's FailedCreate event says: " + message, Evidence.OBSERVED));
-                    }
-                });
+                .map(message -> ServerAnswer.byPolicy(message)
+                        ? ServerAnswer.confirm(remarks, message, "the controller's FailedCreate event says")
+                        : remarks.plus(
+                                Cause.of("the controller's FailedCreate event says: " + message, Evidence.OBSERVED)))
+                .orElse(remarks);
     }
 
     private static boolean shortOfPods(Resource workload) {

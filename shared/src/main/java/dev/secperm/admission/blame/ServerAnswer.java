@@ -2,6 +2,7 @@ package dev.secperm.admission.blame;
 
 import dev.secperm.admission.Admission;
 import dev.secperm.admission.request.Refusal;
+import dev.secperm.admission.request.Remark;
 import dev.secperm.admission.request.Remarks;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
@@ -22,19 +23,19 @@ public record ServerAnswer(@Nullable Mapping object, String message) {
     }
 
     /** Joins the server's word to the replay's refusal, or lets it stand alone if the replay found none. */
-    static void confirm(Remarks remarks, String message, String witness) {
+    static Remarks confirm(Remarks remarks, String message, String witness) {
         Refusal replayed = remarks.refusals().isEmpty()
                 ? new Refusal(null, "the API server refuses", List.of(), List.of(), Evidence.OBSERVED)
-                : remarks.refusals().remove(0);
-        remarks.refusals()
-                .add(
-                        0,
-                        new Refusal(
-                                replayed.policy(),
-                                replayed.summary(),
-                                replayed.violations(),
-                                Lists.plus(replayed.because(), Cause.of(witness + ": " + message, Evidence.OBSERVED)),
-                                Evidence.OBSERVED));
+                : remarks.refusals().get(0);
+        Refusal confirmed = new Refusal(
+                replayed.policy(),
+                replayed.summary(),
+                replayed.violations(),
+                Lists.plus(replayed.because(), Cause.of(witness + ": " + message, Evidence.OBSERVED)),
+                Evidence.OBSERVED);
+        return new Remarks(Lists.join(
+                List.of(confirmed),
+                remarks.without(remark -> remark == replayed).all()));
     }
 
     public boolean conclusive() {
@@ -46,12 +47,13 @@ public record ServerAnswer(@Nullable Mapping object, String message) {
         if (object != null) {
             return Admission.untouched(object);
         }
-        if (conclusive()) {
-            replayed.remarks().notEvaluated().clear();
-            confirm(replayed.remarks(), message, "the dry run gave");
-        } else {
-            replayed.remarks().context().add(Cause.of("the dry run settled nothing: " + message, Evidence.OBSERVED));
-        }
-        return replayed;
+        return replayed.withRemarks(
+                conclusive()
+                        ? confirm(
+                                replayed.remarks().without(Remark.NotEvaluated.class::isInstance),
+                                message,
+                                "the dry run gave")
+                        : replayed.remarks()
+                                .plus(Cause.of("the dry run settled nothing: " + message, Evidence.OBSERVED)));
     }
 }

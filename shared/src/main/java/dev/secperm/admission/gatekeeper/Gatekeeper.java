@@ -1,6 +1,5 @@
 package dev.secperm.admission.gatekeeper;
 
-import dev.secperm.admission.request.Remarks;
 import dev.secperm.admission.request.Review;
 import dev.secperm.admission.request.Violation;
 import dev.secperm.evidence.Attribution;
@@ -10,22 +9,12 @@ import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Pointer;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
 /** All of a cluster's mutators, applied in passes until one leaves the object as it found it. */
 public record Gatekeeper(List<Mutator> mutators) {
-    public static final String CONFIGURATION = "gatekeeper-mutating-webhook-configuration";
-
-    public static Gatekeeper of(List<Mutator> mutators) {
-        return new Gatekeeper(mutators.stream()
-                .sorted(Comparator.comparing(
-                                (Mutator mutator) -> mutator.resource().ref().kind())
-                        .thenComparing(mutator -> mutator.resource().ref().name()))
-                .toList());
-    }
 
     /** The source is Original for a real request, and Generated for Gatekeeper's own expansion of a template. */
     public void admit(Review review, String source) {
@@ -57,12 +46,10 @@ public record Gatekeeper(List<Mutator> mutators) {
         Optional<Mutator> rival = applicable.stream()
                 .filter(other -> other != mutator && mutator.conflictsWith(other))
                 .findFirst();
-        rival.ifPresent(other -> review.remarks()
-                .context()
-                .add(Cause.derived("Gatekeeper skips "
-                                + mutator.resource().ref().display() + ": its location has a schema conflict with "
-                                + other.resource().ref().display())
-                        .in(mutator.resource().ref())));
+        rival.ifPresent(other -> review.note(Cause.derived("Gatekeeper skips "
+                        + mutator.resource().ref().display() + ": its location has a schema conflict with "
+                        + other.resource().ref().display())
+                .in(mutator.resource().ref())));
         return rival.isPresent();
     }
 
@@ -71,9 +58,7 @@ public record Gatekeeper(List<Mutator> mutators) {
         if (!review.applies(mutator.match().takesObject(review), ref, true)) {
             return false;
         } else if (mutator.usesExternalData()) {
-            review.remarks()
-                    .notEvaluated()
-                    .add(new Remarks.NotEvaluated(ref, "it takes its value from an external data provider", true));
+            review.notEvaluated(ref, "it takes its value from an external data provider", true);
             return false;
         }
         try {

@@ -21,9 +21,6 @@ import org.jspecify.annotations.Nullable;
  * @param mustExist its path tests, by the number of steps in each subPath
  */
 public record Mutator(Resource resource, Match match, Location location, Map<Integer, Boolean> mustExist) {
-    /** In the order in which Gatekeeper applies them. */
-    public static final List<Kind> KINDS =
-            List.of(Kind.ASSIGN, Kind.ASSIGN_IMAGE, Kind.ASSIGN_METADATA, Kind.MODIFY_SET);
 
     public static Mutator of(Resource resource) {
         Mapping spec = resource.spec();

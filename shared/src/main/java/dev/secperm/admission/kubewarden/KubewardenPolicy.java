@@ -1,7 +1,6 @@
 package dev.secperm.admission.kubewarden;
 
 import dev.secperm.admission.request.IdRule;
-import dev.secperm.admission.request.Remarks;
 import dev.secperm.admission.request.Review;
 import dev.secperm.admission.request.Violation;
 import dev.secperm.admission.request.WebhookScope;
@@ -63,7 +62,7 @@ public record KubewardenPolicy(
             String reason = module == null
                     ? "secperm cannot replay this module with these settings"
                     : "secperm does not evaluate its matchConditions";
-            review.remarks().notEvaluated().add(new Remarks.NotEvaluated(ref, reason, mutating()));
+            review.notEvaluated(ref, reason, mutating());
             return;
         }
         Kind kind = review.request().resource().kind();

@@ -55,8 +55,7 @@ record Baseline(Mapping pod, int minor, boolean restricted) {
 
     /** From 1.35, some checks spare a pod that has a user namespace of its own. */
     static boolean ownUsers(Mapping pod, int minor) {
-        return minor >= 35
-                && Boolean.FALSE.equals(Nodes.scalar(pod.mapping("spec").get("hostUsers")));
+        return minor >= 35 && pod.mapping("spec").isFalse("hostUsers");
     }
 
     private void checkPod(List<Violation> found) {

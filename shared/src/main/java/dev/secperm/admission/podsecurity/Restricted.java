@@ -1,8 +1,8 @@
 package dev.secperm.admission.podsecurity;
 
 import dev.secperm.admission.request.Violation;
+import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Mapping;
-import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.workload.Pods;
@@ -48,10 +48,11 @@ record Restricted(Mapping pod, int minor) {
         for (Pointer context : Stream.concat(
                         Stream.of(Pods.CONTEXT), containers.stream().map(Pods.Slot::field))
                 .toList()) {
-            if (Boolean.FALSE.equals(Nodes.scalar(context.child("runAsNonRoot").in(pod)))) {
+            if (context.mappingIn(pod).isFalse("runAsNonRoot")) {
                 found.add(notRoot(context));
             }
-            if (minor >= 23 && context.child("runAsUser").in(pod) instanceof Node.Int uid && uid.value() == 0) {
+            Field<Long> uid = context.mappingIn(pod).number("runAsUser");
+            if (minor >= 23 && uid != null && uid.value() == 0) {
                 found.add(Violation.of(context.child("runAsUser"), "runAsUser must not be 0"));
             }
         }
@@ -69,7 +70,7 @@ record Restricted(Mapping pod, int minor) {
 
     private void checkLinux(Pods.Slot container, Set<Violation> found) {
         Mapping context = container.context();
-        if (minor >= 8 && !Boolean.FALSE.equals(Nodes.scalar(context.get("allowPrivilegeEscalation")))) {
+        if (minor >= 8 && !context.isFalse("allowPrivilegeEscalation")) {
             found.add(
                     Violation.of(container.field("allowPrivilegeEscalation"), "allowPrivilegeEscalation must be false")
                             .curedBy(false));

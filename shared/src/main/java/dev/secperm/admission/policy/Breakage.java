@@ -1,13 +1,10 @@
 package dev.secperm.admission.policy;
 
 import dev.secperm.manifest.Resource;
-import java.util.Map;
+import java.util.List;
 
-/** What the file model has against a pod. Admission comes first in the flow, so it is handed this from outside. */
+/** Asks the file model what defaults do to one pod. Admission comes first in the flow, so it is handed this from outside. */
 public interface Breakage {
-    /** A warning or error in one line. Of two with one key, the one with more gravity is the worse. */
-    record Harm(String line, int gravity) {}
-
-    /** Each warning or error, under a key that stays the same when only ids differ. */
-    Map<String, Harm> in(Resource pod);
+    /** One line for each warning or error that is new or worse in the pod, compared with every one of the others. */
+    List<String> caused(Resource pod, List<Resource> others);
 }

@@ -20,7 +20,7 @@ final class DefaultingPlan {
     private final Breakage breakage;
     private final Map<IdField, IdentityPolicy> defaults = new EnumMap<>(IdField.class);
     private final Map<IdField, String> skipped = new EnumMap<>(IdField.class);
-    private final Map<Set<IdField>, Map<String, Breakage.Harm>> findings = new HashMap<>();
+    private final Map<Set<IdField>, Resource> filled = new HashMap<>();
 
     /** Defaults are judged together, since an fsGroup may cure what a new uid breaks. */
     DefaultingPlan(Resource pod, List<IdentityPolicy> policies, Breakage breakage) {
@@ -64,6 +64,7 @@ final class DefaultingPlan {
         List<IdField> culprits = Lists.filter(
                 List.copyOf(fields()),
                 field -> policyOf(field).onBreakage() == reaction
+                        && (reaction != IdentityPolicy.OnBreakage.SKIP || field.waivable())
                         && !caused(field).isEmpty());
         return culprits.isEmpty() ? null : culprits.get(culprits.size() - 1);
     }
@@ -72,27 +73,19 @@ final class DefaultingPlan {
     List<String> caused(IdField field) {
         Set<IdField> others = new HashSet<>(fields());
         others.remove(field);
-        return with(fields()).entrySet().stream()
-                .filter(harm -> worse(harm, Set.of()) && worse(harm, others))
-                .map(harm -> harm.getValue().line())
-                .toList();
+        return breakage.caused(with(fields()), List.of(with(Set.of()), with(others)));
     }
 
-    private boolean worse(Map.Entry<String, Breakage.Harm> harm, Set<IdField> thanWith) {
-        Breakage.Harm before = with(thanWith).get(harm.getKey());
-        return before == null || before.gravity() < harm.getValue().gravity();
-    }
-
-    private Map<String, Breakage.Harm> with(Set<IdField> fields) {
-        return findings.computeIfAbsent(Set.copyOf(fields), key -> {
+    private Resource with(Set<IdField> fields) {
+        return filled.computeIfAbsent(Set.copyOf(fields), key -> {
             Mapping body = pod.body();
             for (IdField field : new TreeSet<>(fields)) {
                 body = (Mapping) Nodes.stamp(
                         body,
                         field.fill(body, policyOf(field).rules()),
-                        policyOf(field).attribution());
+                        policyOf(field).attribution(field));
             }
-            return breakage.in(pod.withBody(body));
+            return pod.withBody(body);
         });
     }
 }

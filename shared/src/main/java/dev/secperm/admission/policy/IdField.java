@@ -28,8 +28,12 @@ enum IdField {
     }
 
     boolean concerns(Violation violation) {
-        return violation.path().last().equals(label)
-                || (this == USER && violation.path().last().equals("runAsNonRoot"));
+        return violation.path().last().equals(label);
+    }
+
+    /** Only the further groups may be left out to spare a file. Without its user or group, a pod would run as its image says, even as root. */
+    boolean waivable() {
+        return this == FS_GROUP || this == SUPPLEMENTAL_GROUPS;
     }
 
     /** Defaults go on the pod, where later ephemeral containers inherit them. The same pod if nothing is to be filled. */

@@ -4,7 +4,6 @@ import dev.secperm.admission.cel.Expression;
 import dev.secperm.admission.cel.Place;
 import dev.secperm.admission.request.Location;
 import dev.secperm.admission.request.Match;
-import dev.secperm.admission.request.Remarks;
 import dev.secperm.admission.request.Request;
 import dev.secperm.admission.request.Review;
 import dev.secperm.manifest.BadInputException;
@@ -141,12 +140,8 @@ public record Mutation(
         if (namespace != null || name.isEmpty()) {
             return namespace == null ? null : namespace.body();
         }
-        review.remarks()
-                .notEvaluated()
-                .add(new Remarks.NotEvaluated(
-                        ref(),
-                        "it reads Namespace " + name + ", which is not known and was taken to have no labels",
-                        true));
+        review.notEvaluated(
+                ref(), "it reads Namespace " + name + ", which is not known and was taken to have no labels", true);
         return Nodes.mapping(
                 "metadata",
                 Nodes.mapping(

@@ -1,6 +1,6 @@
 package dev.secperm.admission.policy;
 
-import dev.secperm.admission.request.Remarks;
+import dev.secperm.admission.request.Remark;
 import dev.secperm.admission.request.Review;
 import dev.secperm.evidence.Attribution;
 import dev.secperm.evidence.Lists;
@@ -42,7 +42,7 @@ public record Mutations(List<Mutation> rules) {
         int start = review.mark();
         int bound = Math.min(MOST_PASSES, active.size() * active.size() + 10);
         List<Pass> passes = new ArrayList<>();
-        Remarks.Unsettled unsettled = null;
+        Remark.Unsettled unsettled = null;
         while (unsettled == null) {
             int mark = review.mark();
             Mapping before = review.object();
@@ -53,27 +53,27 @@ public record Mutations(List<Mutation> rules) {
             if (Nodes.same(before, review.object())
                     && changers.stream().map(Footprint::of).noneMatch(rule -> rule.readsWritesOf(rule))) {
                 review.undo(mark);
-                review.remarks().errors().addAll(errors);
+                errors.forEach(error -> review.remark(new Remark.Failure(error)));
                 return;
             }
             passes.add(new Pass(before, changers));
             unsettled = stuck(passes, review.object(), bound);
         }
         review.undo(start);
-        review.remarks().unsettled().add(unsettled);
+        review.remark(unsettled);
     }
 
-    private static Remarks.@Nullable Unsettled stuck(List<Pass> passes, Mapping now, int bound) {
+    private static Remark.@Nullable Unsettled stuck(List<Pass> passes, Mapping now, int bound) {
         for (int i = 0; i < passes.size(); i++) {
             if (Nodes.same(passes.get(i).before, now)) {
-                return new Remarks.Unsettled(
+                return new Remark.Unsettled(
                         changers(passes.subList(i, passes.size())), "the object keeps returning to an earlier state");
             }
         }
         boolean beyondBounds =
                 passes.size() >= bound || (passes.size() > 1 && (Nodes.size(now, MOST_VALUES) > MOST_VALUES));
         return beyondBounds
-                ? new Remarks.Unsettled(
+                ? new Remark.Unsettled(
                         changers(passes.subList(passes.size() - 1, passes.size())),
                         "the object is still changing after " + passes.size() + " passes")
                 : null;
@@ -97,7 +97,7 @@ public record Mutations(List<Mutation> rules) {
             Mapping changed = rule.apply(review);
             String harm = RolloutGuards.reason(review.request().resource(), review.object(), changed);
             if (harm != null) {
-                review.remarks().warnings().add(rule.ref().display() + " was skipped: " + harm);
+                review.warn(rule.ref().display() + " was skipped: " + harm);
                 return false;
             }
             return review.change(

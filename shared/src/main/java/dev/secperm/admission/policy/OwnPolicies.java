@@ -13,15 +13,15 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** What secperm's webhook does with a request, in each of its two calls. */
-public record OwnPolicies(Mutations mutations, List<IdentityPolicy> identities, Breakage breakage) {
-    public static final String CONFIGURATION = "secperm";
-    public static final String WEBHOOK_SUFFIX = ".secperm.dev";
+public record OwnPolicies(Mutations mutations, List<IdentityPolicy> identities, Supplier<Breakage> breakage) {
     private static final int MOST_ROUNDS = 3;
 
-    public static OwnPolicies of(List<Mutation> mutations, List<IdentityPolicy> identities, Breakage breakage) {
+    public static OwnPolicies of(
+            List<Mutation> mutations, List<IdentityPolicy> identities, Supplier<Breakage> breakage) {
         return new OwnPolicies(
                 Mutations.of(mutations),
                 identities.stream()
@@ -66,8 +66,7 @@ public record OwnPolicies(Mutations mutations, List<IdentityPolicy> identities, 
                         .toList();
             }
             if (!policy.denies()) {
-                violations.forEach(violation ->
-                        review.remarks().warnings().add(policy.ref().display() + ": " + violation.text()));
+                violations.forEach(violation -> review.warn(policy.ref().display() + ": " + violation.text()));
             } else if (!violations.isEmpty()) {
                 review.refuse(policy.ref(), policy.ref().display() + " refuses", violations);
             }
@@ -76,7 +75,7 @@ public record OwnPolicies(Mutations mutations, List<IdentityPolicy> identities, 
 
     private boolean fillIdentity(Review review) {
         DefaultingPlan plan = plan(review, governing(review));
-        review.remarks().warnings().addAll(plan.skipped().values());
+        plan.skipped().values().forEach(review::warn);
         IdField denied = plan.culprit(IdentityPolicy.OnBreakage.DENY);
         if (denied != null) {
             ObjectRef policy = plan.policyOf(denied).ref();
@@ -95,12 +94,12 @@ public record OwnPolicies(Mutations mutations, List<IdentityPolicy> identities, 
         plan.fields()
                 .forEach(field -> review.change(
                         field.fill(review.object(), plan.policyOf(field).rules()),
-                        plan.policyOf(field).attribution()));
+                        plan.policyOf(field).attribution(field)));
         return !plan.fields().isEmpty();
     }
 
     private DefaultingPlan plan(Review review, List<IdentityPolicy> governing) {
-        return new DefaultingPlan(review.request().resource().withBody(review.object()), governing, breakage);
+        return new DefaultingPlan(review.request().resource().withBody(review.object()), governing, breakage.get());
     }
 
     private List<IdentityPolicy> governing(Review review) {

@@ -1,5 +1,6 @@
 package dev.secperm.admission.request;
 
+import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Pointer;
@@ -53,9 +54,9 @@ public record IdRules(IdRule user, IdRule group, IdRule fsGroup, IdRule suppleme
     public List<Violation> check(Mapping pod, Pods.Slot container) {
         Pointer uid = container.deciding("runAsUser", pod);
         Pointer nonRoot = container.deciding("runAsNonRoot", pod);
-        Object promise = Nodes.scalar(nonRoot.in(pod));
+        Field<Boolean> promise = nonRoot.parent().mappingIn(pod).flag(nonRoot.last());
         boolean mayBeRoot = user.is(IdRule.Strategy.MUST_RUN_AS_NON_ROOT)
-                && (Boolean.FALSE.equals(promise) || (promise == null && uid.in(pod) == null));
+                && (promise == null ? uid.in(pod) == null : !promise.value());
         return Stream.of(
                         mayBeRoot
                                 ? Violation.of(nonRoot, "runAsNonRoot must be true")

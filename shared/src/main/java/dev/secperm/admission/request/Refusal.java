@@ -13,8 +13,5 @@ import org.jspecify.annotations.Nullable;
  * @param summary names the refuser and ends in its verb: "Pod Security level restricted refuses"
  */
 public record Refusal(
-        @Nullable ObjectRef policy,
-        String summary,
-        List<Violation> violations,
-        List<Cause> because,
-        Evidence evidence) {}
+        @Nullable ObjectRef policy, String summary, List<Violation> violations, List<Cause> because, Evidence evidence)
+        implements Remark {}

@@ -1,71 +1,72 @@
 package dev.secperm.admission.request;
 
 import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.ObjectRef;
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/**
- * All that the policies have to say of an object, its changes aside.
- *
- * @param choices the SCCs or PSPs, in the order in which they are tried
- * @param context what the replay rests on, and what the cluster shows beside it
- * @param warnings what the requester is told although the object is admitted
- * @param errors expressions that failed on this object
- */
-public record Remarks(
-        List<Refusal> refusals,
-        List<Choice> choices,
-        Set<NotEvaluated> notEvaluated,
-        Set<Cause> context,
-        Set<String> warnings,
-        Set<Unsettled> unsettled,
-        Set<InputError> errors) {
-    /** An SCC or PSP, and why it won or lost. It was not {@code tried} if an earlier one had won already. */
-    public record Choice(ObjectRef policy, boolean won, boolean tried, String why) {}
+/** All the remarks about one object, in the order in which they were made. */
+public record Remarks(List<Remark> all) {
+    public static final Remarks NONE = new Remarks(List.of());
 
-    /** A policy that could match, but whose effect is not known. The name is empty for a kind that could not be listed. */
-    public record NotEvaluated(ObjectRef policy, String reason, boolean mutates) {}
-
-    /** Mutations that kept changing the object. */
-    public record Unsettled(List<ObjectRef> rules, String how) {
-        public String message() {
-            return rules.stream()
-                            .map(ObjectRef::name)
-                            .collect(Collectors.joining(
-                                    ", ",
-                                    rules.size() == 1 ? "Mutation " : "Mutations ",
-                                    rules.size() == 1 ? " never settles: " : " never settle: "))
-                    + how;
-        }
+    public Remarks plus(Remark remark) {
+        return all.contains(remark) ? this : new Remarks(Lists.plus(all, remark));
     }
 
-    public static Remarks empty() {
-        return new Remarks(
-                new ArrayList<>(),
-                new ArrayList<>(),
-                new LinkedHashSet<>(),
-                new LinkedHashSet<>(),
-                new LinkedHashSet<>(),
-                new LinkedHashSet<>(),
-                new LinkedHashSet<>());
+    public Remarks plus(Cause context) {
+        return plus(new Remark.Context(context));
+    }
+
+    public Remarks without(Predicate<Remark> unwanted) {
+        return new Remarks(Lists.filter(all, unwanted.negate()));
+    }
+
+    public List<Refusal> refusals() {
+        return of(Refusal.class);
+    }
+
+    /** The SCCs or PSPs, in the order in which they are tried. */
+    public List<Remark.Choice> choices() {
+        return of(Remark.Choice.class);
+    }
+
+    public List<Remark.NotEvaluated> notEvaluated() {
+        return of(Remark.NotEvaluated.class);
+    }
+
+    public List<Remark.Unsettled> unsettled() {
+        return of(Remark.Unsettled.class);
+    }
+
+    public List<Cause> context() {
+        return Lists.map(of(Remark.Context.class), Remark.Context::cause);
+    }
+
+    public List<String> warnings() {
+        return Lists.map(of(Remark.Warning.class), Remark.Warning::text);
+    }
+
+    public List<InputError> errors() {
+        return Lists.map(of(Remark.Failure.class), Remark.Failure::error);
     }
 
     public @Nullable ObjectRef winner() {
-        return choices.stream()
-                .filter(Choice::won)
-                .map(Choice::policy)
+        return choices().stream()
+                .filter(Remark.Choice::won)
+                .map(Remark.Choice::policy)
                 .findFirst()
                 .orElse(null);
     }
 
     /** Whether something that was not evaluated may change the object. */
     public boolean mayBeMutated() {
-        return notEvaluated.stream().anyMatch(NotEvaluated::mutates);
+        return Lists.any(notEvaluated(), Remark.NotEvaluated::mutates);
+    }
+
+    private <T extends Remark> List<T> of(Class<T> type) {
+        return all.isEmpty() ? List.of() : Lists.map(Lists.filter(all, type::isInstance), type::cast);
     }
 }

@@ -1,13 +1,17 @@
 package dev.secperm.admission.request;
 
 import dev.secperm.evidence.Attribution;
+import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
+import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Truth;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
+import dev.secperm.manifest.Placeholders;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Resource;
 import dev.secperm.rbac.User;
@@ -15,8 +19,10 @@ import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Selector;
 import dev.secperm.snapshot.Snapshot;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One request, with its object as the policies so far have left it. */
@@ -25,14 +31,22 @@ public final class Review {
 
     private final Request request;
     private final Snapshot snapshot;
-    private final Remarks remarks;
+    private final @Nullable String recordedPolicy;
+    private final Set<Remark> remarks = new LinkedHashSet<>();
     private final List<Step> steps = new ArrayList<>();
     private Mapping object;
+    private boolean refused;
+    private boolean reinvoked;
 
-    public Review(Request request, Snapshot snapshot, Remarks remarks) {
+    public Review(Request request, Snapshot snapshot) {
+        this(request, snapshot, null);
+    }
+
+    /** {@code recordedPolicy} names the SCC or PSP that is known to have won. */
+    public Review(Request request, Snapshot snapshot, @Nullable String recordedPolicy) {
         this.request = request;
         this.snapshot = snapshot;
-        this.remarks = remarks;
+        this.recordedPolicy = recordedPolicy;
         this.object = request.resource().body();
     }
 
@@ -44,8 +58,43 @@ public final class Review {
         return snapshot;
     }
 
+    public @Nullable String recordedPolicy() {
+        return recordedPolicy;
+    }
+
     public Remarks remarks() {
-        return remarks;
+        return remarks.isEmpty() ? Remarks.NONE : new Remarks(List.copyOf(remarks));
+    }
+
+    public void remark(Remark remark) {
+        remarks.add(remark);
+    }
+
+    public void note(Cause context) {
+        remark(new Remark.Context(context));
+    }
+
+    public void warn(String text) {
+        remark(new Remark.Warning(text));
+    }
+
+    public void notEvaluated(ObjectRef policy, String reason, boolean mutates) {
+        remark(new Remark.NotEvaluated(policy, reason, mutates));
+    }
+
+    /** Takes the place of any earlier choice among SCCs or PSPs. */
+    public void choose(List<Remark.Choice> choices) {
+        remarks.removeIf(Remark.Choice.class::isInstance);
+        remarks.addAll(choices);
+    }
+
+    /** Whether a webhook has changed the object, so that the plugins get a second round. */
+    public boolean reinvoked() {
+        return reinvoked;
+    }
+
+    public void reinvoke() {
+        reinvoked = true;
     }
 
     public Mapping object() {
@@ -124,20 +173,37 @@ public final class Review {
     /** Whether a policy applies. One that may or may not is recorded as not evaluated. */
     public boolean applies(Truth match, ObjectRef policy, boolean mutates) {
         if (match == Truth.UNKNOWN) {
-            remarks.notEvaluated()
-                    .add(new Remarks.NotEvaluated(
-                            policy,
-                            "it selects by the labels of Namespace " + request.namespace() + ", which are not known",
-                            mutates));
+            notEvaluated(
+                    policy,
+                    "it selects by the labels of Namespace " + request.namespace() + ", which are not known",
+                    mutates);
         }
         return match == Truth.YES;
     }
 
     public void refuse(ObjectRef policy, String summary, List<Violation> violations) {
-        remarks.refusals().add(new Refusal(policy, summary, violations, List.of(), Evidence.DERIVED));
+        refuse(policy, summary, violations, List.of());
+    }
+
+    /** What a placeholder hides may well be allowed, so an objection to one leaves the policy not evaluated. */
+    public void refuse(ObjectRef policy, String summary, List<Violation> violations, List<Cause> because) {
+        List<Violation> certain = Lists.filter(violations, violation -> !hidden(violation.path()));
+        if (certain.isEmpty() && !violations.isEmpty()) {
+            notEvaluated(policy, "it checks a field whose value is a placeholder", false);
+        } else {
+            refused = true;
+            remark(new Refusal(policy, summary, certain, because, Evidence.DERIVED));
+        }
     }
 
     public boolean refused() {
-        return !remarks.refusals().isEmpty();
+        return refused;
+    }
+
+    private boolean hidden(Pointer path) {
+        Node node = path.in(object);
+        return Placeholders.unknown(node)
+                || (node instanceof Node.Sequence list && Lists.any(list.items(), Placeholders::unknown))
+                || (node == null && !path.steps().isEmpty() && hidden(path.parent()));
     }
 }

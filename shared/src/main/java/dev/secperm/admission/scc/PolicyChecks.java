@@ -45,7 +45,7 @@ final class PolicyChecks {
                     options.isTrue(field) || !spec.isTrue(field),
                     Violation.of(Pointer.of("spec", field), field + " is not allowed"));
         }
-        boolean ownUsers = Boolean.FALSE.equals(Nodes.scalar(spec.get("hostUsers")));
+        boolean ownUsers = spec.isFalse("hostUsers");
         demand(
                 ownUsers || !options.text("userNamespaceLevel", "").equals("RequirePodLevel"),
                 Violation.of(Pointer.of("spec", "hostUsers"), "hostUsers must be false"));

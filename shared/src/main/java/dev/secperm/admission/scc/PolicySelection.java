@@ -1,6 +1,7 @@
 package dev.secperm.admission.scc;
 
-import dev.secperm.admission.request.Remarks;
+import dev.secperm.admission.plugin.PolicyKind;
+import dev.secperm.admission.request.Remark;
 import dev.secperm.admission.request.Review;
 import dev.secperm.admission.request.Violation;
 import dev.secperm.evidence.Attribution;
@@ -14,24 +15,30 @@ import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Resource;
+import dev.secperm.rbac.DefaultRoles;
 import dev.secperm.rbac.Grant;
 import dev.secperm.rbac.Permission;
 import dev.secperm.rbac.Rbac;
 import dev.secperm.rbac.User;
+import dev.secperm.snapshot.Derivation;
 import dev.secperm.snapshot.Lookup;
 import dev.secperm.snapshot.Query;
+import dev.secperm.snapshot.Snapshot;
 import dev.secperm.workload.Pods;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the SCC or PodSecurityPolicy that admits a pod, and fills the pod in by it. */
-public final class PolicySelection {
+public record PolicySelection(Kind kind, boolean withDefaults) {
+    static final PolicyKind<Resource> SCCS = PolicyKind.plain(Kind.SCC, true);
+    static final PolicyKind<Resource> PSPS = PolicyKind.plain(Kind.PSP, true);
     public static final String REQUIRED_SCC = "openshift.io/required-scc";
 
     private record Trial(
@@ -41,34 +48,30 @@ public final class PolicySelection {
             List<Violation> violations,
             boolean changes) {}
 
-    private final Kind kind;
-    private final List<Resource> policies;
-    private final Rbac rbac;
-    private final Map<NamespaceRanges, List<PodPolicy>> read = new HashMap<>();
-
-    /** The policies are all SCCs, or all PSPs. */
-    public PolicySelection(Kind kind, Collection<Resource> policies, Rbac rbac) {
-        this.kind = kind;
-        this.policies = policies.stream()
-                .sorted(
-                        kind == Kind.SCC
-                                ? Sccs.ORDER
-                                : Comparator.comparing(policy -> policy.ref().name()))
-                .toList();
-        this.rbac = rbac;
-    }
-
-    public Kind kind() {
-        return kind;
+    /** The policies in the order in which they are tried, with a namespace's ranges filled in. */
+    private record InOrder(PolicySelection selection, NamespaceRanges ranges) implements Derivation<List<PodPolicy>> {
+        @Override
+        public List<PodPolicy> from(Snapshot snapshot) {
+            if (selection.kind == Kind.PSP) {
+                return Lists.map(PSPS.in(snapshot, "").policies(), PodPolicy::ofPodSecurityPolicy);
+            }
+            Map<ObjectRef, Resource> sccs = new HashMap<>();
+            Lists.join(
+                            selection.withDefaults ? Sccs.DEFAULTS : List.of(),
+                            SCCS.in(snapshot, "").policies())
+                    .stream()
+                    .filter(object -> object.kind() == Kind.SCC)
+                    .forEach(scc -> sccs.put(scc.ref(), scc));
+            return sccs.values().stream()
+                    .sorted(Sccs.ORDER)
+                    .map(scc -> Sccs.read(scc, ranges))
+                    .toList();
+        }
     }
 
     /** Those that would accept the pod if its account might use them, the narrowest first. */
     public List<Resource> admitting(Review review) {
-        NamespaceRanges own = kind == Kind.SCC ? NamespaceRanges.of(review.namespace()) : null;
-        String only = required(review.object());
-        return constraints(Objects.requireNonNullElse(own, NamespaceRanges.TYPICAL)).stream()
-                .filter(constraint ->
-                        only == null || constraint.resource().ref().name().equals(only))
+        return candidates(review, required(review.object()))
                 .filter(constraint -> trial(constraint, review, "").violations.isEmpty())
                 .map(PodPolicy::resource)
                 .sorted(Comparator.comparingInt(Permissiveness::of)
@@ -76,8 +79,24 @@ public final class PolicySelection {
                 .toList();
     }
 
-    public boolean has(String name) {
-        return Lists.any(policies, policy -> policy.ref().name().equals(name));
+    public boolean has(Review review, String name) {
+        return candidates(review, name).findAny().isPresent();
+    }
+
+    private Stream<PodPolicy> candidates(Review review, @Nullable String only) {
+        return review
+                .snapshot()
+                .derived(new InOrder(this, Objects.requireNonNullElse(ranges(review), NamespaceRanges.TYPICAL)))
+                .stream()
+                .filter(policy -> only == null || policy.resource().ref().name().equals(only));
+    }
+
+    private @Nullable NamespaceRanges ranges(Review review) {
+        return kind == Kind.SCC ? NamespaceRanges.of(review.namespace()) : null;
+    }
+
+    private Rbac rbac(Review review) {
+        return new Rbac(review.snapshot(), kind == Kind.SCC ? Sccs.ROLES : DefaultRoles.KUBERNETES);
     }
 
     private @Nullable String required(Mapping pod) {
@@ -93,18 +112,16 @@ public final class PolicySelection {
      * Of SCCs the first that accepts the pod wins. Of PSPs the first that accepts it unchanged does, if there is one.
      *
      * @param mayChange false for the validating pass
-     * @param recorded the name of the policy that is known to have won; null to work it out
+     *
      */
-    public void admit(Review review, boolean mayChange, @Nullable String recorded) {
+    void admit(Review review, boolean mayChange) {
+        String recorded = review.recordedPolicy();
         Mapping pod = review.object();
-        if (!review.request().createsPod() || (kind == Kind.SCC && Pods.windows(pod))) {
+        if (kind == Kind.SCC && Pods.windows(pod)) {
             return;
         }
-        NamespaceRanges own = kind == Kind.SCC ? NamespaceRanges.of(review.namespace()) : null;
         String only = recorded == null ? required(pod) : recorded;
-        List<Trial> trials = constraints(Objects.requireNonNullElse(own, NamespaceRanges.TYPICAL)).stream()
-                .filter(constraint ->
-                        only == null || constraint.resource().ref().name().equals(only))
+        List<Trial> trials = candidates(review, only)
                 .map(constraint -> trial(
                         constraint,
                         review,
@@ -112,11 +129,13 @@ public final class PolicySelection {
                 .toList();
         Trial winner = winner(trials, mayChange);
         if (mayChange || winner == null) {
-            review.remarks().choices().clear();
-            trials.forEach(trial -> review.remarks()
-                    .choices()
-                    .add(choice(
-                            trial, winner, winner == null || trials.indexOf(trial) <= trials.indexOf(winner), review)));
+            review.choose(IntStream.range(0, trials.size())
+                    .mapToObj(i -> choice(
+                            trials.get(i),
+                            winner,
+                            winner == null || trials.subList(0, i).stream().noneMatch(earlier -> earlier == winner),
+                            review))
+                    .toList());
         }
         noteGaps(review, recorded != null);
         if (winner == null) {
@@ -127,7 +146,7 @@ public final class PolicySelection {
             review.change(
                     Pods.annotation(annotation(kind))
                             .set(winner.filled, Nodes.of(policy.ref().name())),
-                    attribution(policy, own != null));
+                    attribution(policy, ranges(review) != null));
         }
     }
 
@@ -149,15 +168,6 @@ public final class PolicySelection {
         return rangeKnown
                 ? by.known(Evidence.DERIVED, "by the namespace's id range")
                 : by.known(Evidence.ASSUMED, "by a typical id range");
-    }
-
-    private List<PodPolicy> constraints(NamespaceRanges ranges) {
-        return read.computeIfAbsent(
-                ranges,
-                key -> policies.stream()
-                        .map(policy ->
-                                kind == Kind.SCC ? Sccs.read(policy, ranges) : PodPolicy.ofPodSecurityPolicy(policy))
-                        .toList());
     }
 
     private Trial trial(PodPolicy constraint, Review review, @Nullable String usable) {
@@ -184,10 +194,15 @@ public final class PolicySelection {
                 return "usable by " + user.name();
             }
             for (String group : kind == Kind.SCC ? List.of(kind.group()) : List.of(kind.group(), "extensions")) {
-                Grant grant = rbac.granting(
-                        user,
-                        namespace,
-                        new Permission("use", group, kind.plural(), policy.ref().name()));
+                Grant grant = rbac(review)
+                        .granting(
+                                user,
+                                namespace,
+                                new Permission(
+                                        "use",
+                                        group,
+                                        kind.plural(),
+                                        policy.ref().name()));
                 if (grant != null) {
                     return "usable through " + grant.binding().ref().display();
                 }
@@ -196,7 +211,7 @@ public final class PolicySelection {
         return null;
     }
 
-    private Remarks.Choice choice(Trial trial, @Nullable Trial winner, boolean tried, Review review) {
+    private Remark.Choice choice(Trial trial, @Nullable Trial winner, boolean tried, Review review) {
         String why;
         if (trial.usable == null) {
             why = "not usable by service account " + Pods.account(review.object()) + " or by the pod's creator";
@@ -207,25 +222,19 @@ public final class PolicySelection {
         } else {
             why = tried ? "it would change the pod" : "it comes later in the order";
         }
-        return new Remarks.Choice(trial.constraint.resource().ref(), trial == winner, tried, why);
+        return new Remark.Choice(trial.constraint.resource().ref(), trial == winner, tried, why);
     }
 
     private void noteGaps(Review review, boolean recorded) {
         if (recorded) {
             return;
         }
-        for (Query query : rbac.withheld(review.request().namespace())) {
-            review.remarks()
-                    .notEvaluated()
-                    .add(new Remarks.NotEvaluated(
-                            query.ref(),
-                            "you may not list them, and they may make another " + kind.title() + " usable",
-                            true));
+        for (Query query : rbac(review).withheld(review.request().namespace())) {
+            review.notEvaluated(
+                    query.ref(), "you may not list them, and they may make another " + kind.title() + " usable", true);
         }
         if (review.snapshot().find(Query.all(Kind.CLUSTER_ROLE_BINDING, "")) instanceof Lookup.NotGiven) {
-            review.remarks()
-                    .context()
-                    .add(Cause.assumed("the input and the default roles are taken as all the RBAC there is"));
+            review.note(Cause.assumed("the input and the default roles are taken as all the RBAC there is"));
         }
     }
 

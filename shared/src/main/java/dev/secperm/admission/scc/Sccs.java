@@ -10,6 +10,7 @@ import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Resource;
+import dev.secperm.rbac.DefaultRoles;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,8 @@ import java.util.stream.Stream;
 public final class Sccs {
     /** OpenShift's own SCCs, with their roles and bindings. */
     public static final List<Resource> DEFAULTS = withRoles(Table.objects(Sccs.class, "default-sccs.yaml"));
+
+    public static final DefaultRoles ROLES = DefaultRoles.KUBERNETES.plus(DEFAULTS);
 
     public static final Comparator<Resource> ORDER = Comparator.comparingLong(Sccs::priority)
             .reversed()

@@ -6,11 +6,16 @@ import dev.secperm.admission.cel.Reads;
 import dev.secperm.admission.cel.Syntax;
 import dev.secperm.admission.policy.Footprint;
 import dev.secperm.admission.policy.Mutation;
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,44 +26,52 @@ import org.jspecify.annotations.Nullable;
 public final class Proof {
     private Proof() {}
 
-    public static List<Footprint> unproved(List<Footprint> rules) {
-        List<Footprint> left = new ArrayList<>(rules);
-        boolean progress = true;
-        while (progress) {
-            progress = false;
-            for (Footprint rule : List.copyOf(left)) {
-                List<Footprint> others = left.stream()
-                        .filter(other -> other != rule && other.meets(rule))
-                        .toList();
+    /** The rules that are left, in groups that touch each other. */
+    public static List<List<Footprint>> unproved(Overlaps overlaps) {
+        Set<Footprint> left = Collections.newSetFromMap(new IdentityHashMap<>());
+        left.addAll(overlaps.rules());
+        for (int before = -1; before != left.size(); ) {
+            before = left.size();
+            for (Footprint rule : Lists.filter(overlaps.rules(), left::contains)) {
+                List<Footprint> others = Lists.filter(overlaps.of(rule), left::contains);
                 if (fillsOnce(rule, others) || undisturbed(rule, others) || stepsDownhill(rule, others)) {
-                    left.removeIf(other -> other == rule);
-                    progress = true;
+                    left.remove(rule);
                 }
             }
         }
+        List<List<Footprint>> groups = new ArrayList<>();
+        overlaps.rules().forEach(rule -> {
+            if (left.remove(rule)) {
+                groups.add(takeEntangled(rule, left, overlaps));
+            }
+        });
         // Rules that read nothing which still changes do the same in every pass, so the last of them wins.
-        return left.stream()
-                .filter(rule -> entangled(rule, left).stream()
-                        .anyMatch(reader ->
-                                left.stream().anyMatch(writer -> writer.meets(reader) && reader.readsWritesOf(writer))))
-                .toList();
+        return Lists.filter(groups, group -> {
+            Set<Footprint> members = Collections.newSetFromMap(new IdentityHashMap<>());
+            members.addAll(group);
+            return Lists.any(
+                    group,
+                    reader -> Lists.any(
+                            Lists.plus(overlaps.of(reader), reader),
+                            writer -> members.contains(writer) && reader.readsWritesOf(writer)));
+        });
     }
 
-    /** The rules that this one touches, directly or through others, in their order. */
-    public static List<Footprint> entangled(Footprint rule, List<Footprint> among) {
+    /** Takes out the rules that this one touches, directly or through others. */
+    private static List<Footprint> takeEntangled(Footprint rule, Set<Footprint> left, Overlaps overlaps) {
         List<Footprint> group = new ArrayList<>(List.of(rule));
         for (int i = 0; i < group.size(); i++) {
             Footprint member = group.get(i);
-            among.stream()
-                    .filter(other -> group.stream().noneMatch(known -> known == other)
-                            && other.meets(member)
-                            && (other.clashes(member) || other.readsWritesOf(member) || member.readsWritesOf(other)))
-                    .toList()
-                    .forEach(group::add);
+            for (Footprint other : overlaps.of(member)) {
+                if (left.contains(other)
+                        && (other.clashes(member) || other.readsWritesOf(member) || member.readsWritesOf(other))) {
+                    left.remove(other);
+                    group.add(other);
+                }
+            }
         }
-        return among.stream()
-                .filter(other -> group.stream().anyMatch(member -> member == other))
-                .toList();
+        group.sort(Comparator.comparing(member -> member.rule().ref().name()));
+        return group;
     }
 
     /** It writes only where nothing is set, and only a write further up can unset a field. */

@@ -5,7 +5,7 @@ import dev.secperm.admission.cel.Reads;
 import dev.secperm.admission.policy.Footprint;
 import dev.secperm.admission.policy.Mutations;
 import dev.secperm.admission.request.Match;
-import dev.secperm.admission.request.Remarks;
+import dev.secperm.admission.request.Remark;
 import dev.secperm.admission.request.Request;
 import dev.secperm.admission.request.Review;
 import dev.secperm.manifest.BadInputException;
@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An object on which a set of mutations does not settle, found by running them on objects made of their own literals. */
-public record Witness(Request request, Remarks.Unsettled outcome) {
+public record Witness(Request request, Remark.Unsettled outcome) {
     private static final int TRIES = 400;
     private static final List<Node> PLAIN_VALUES = List.of(Nodes.of("a"), Nodes.of(0), Nodes.of(true), Nodes.of("1Gi"));
 
@@ -90,15 +90,19 @@ public record Witness(Request request, Remarks.Unsettled outcome) {
                     body.mapping("metadata")
                             .with("name", Nodes.of(name))
                             .with("labels", labels.fields().isEmpty() ? null : labels));
-            Snapshot snapshot = new Snapshot();
-            snapshot.add(Resource.of(
-                    Kind.NAMESPACE,
-                    "",
-                    namespace,
-                    Pointer.of("metadata", "labels")
-                            .set(
-                                    Mapping.EMPTY,
-                                    satisfying(Mapping.EMPTY, matches.stream().map(Match::namespaceLabels)))));
+            Snapshot snapshot = Snapshot.EMPTY
+                    .builder()
+                    .add(Resource.of(
+                            Kind.NAMESPACE,
+                            "",
+                            namespace,
+                            Pointer.of("metadata", "labels")
+                                    .set(
+                                            Mapping.EMPTY,
+                                            satisfying(
+                                                    Mapping.EMPTY,
+                                                    matches.stream().map(Match::namespaceLabels)))))
+                    .build();
             Request.Operation operation =
                     pick(List.copyOf(pick(suspects, random).rule().operations()), random);
             Request request = new Request(
@@ -108,7 +112,7 @@ public record Witness(Request request, Remarks.Unsettled outcome) {
                     User.ANYONE,
                     "",
                     false);
-            Review review = new Review(request, snapshot, Remarks.empty());
+            Review review = new Review(request, snapshot);
             all.admit(review);
             return review.remarks().unsettled().stream()
                     .findFirst()

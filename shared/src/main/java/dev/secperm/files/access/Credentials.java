@@ -1,6 +1,7 @@
 package dev.secperm.files.access;
 
 import dev.secperm.evidence.Truth;
+import dev.secperm.manifest.Placeholders;
 import java.util.List;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +22,10 @@ public record Credentials(
     }
 
     public Truth inGroup(@Nullable Long group) {
-        return group != null && otherGroups.contains(group) ? Truth.YES : Truth.same(gid, group);
+        if (group != null && otherGroups.contains(group)) {
+            return Truth.YES;
+        }
+        return Truth.same(gid, group).or(otherGroups.contains(Placeholders.UNKNOWN_NUMBER) ? Truth.UNKNOWN : Truth.NO);
     }
 
     public Truth isRoot() {

@@ -1,6 +1,7 @@
 package dev.secperm.files.access;
 
 import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Reading;
@@ -36,7 +37,7 @@ public record Inode(List<Reading<Stat>> readings, List<Cause> because) {
     }
 
     /** The same file, now known only if these conditions hold. */
-    public Inode assuming(List<String> conditions) {
+    public Inode assuming(List<Condition> conditions) {
         if (conditions.isEmpty()) {
             return this;
         }
@@ -51,8 +52,12 @@ public record Inode(List<Reading<Stat>> readings, List<Cause> because) {
         return new Inode(weakened, because);
     }
 
+    public Inode assuming(Condition condition) {
+        return assuming(List.of(condition));
+    }
+
     /** Adds a guess, which no report shows as the file's state but which can raise a warning. */
-    public Inode perhaps(String condition, Stat guess) {
+    public Inode perhaps(Condition condition, Stat guess) {
         return new Inode(
                 Lists.plus(readings, Reading.reported(readings).given(condition, Evidence.SUSPECTED, guess)), because);
     }

@@ -1,6 +1,7 @@
 package dev.secperm.files.access;
 
 import dev.secperm.evidence.Truth;
+import dev.secperm.manifest.Placeholders;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -58,7 +59,12 @@ public record Stat(
     }
 
     public String owner() {
-        return Objects.toString(uid, "?") + ":" + Objects.toString(gid, "?");
+        return Objects.toString(known(uid), "?") + ":" + Objects.toString(known(gid), "?");
+    }
+
+    /** An id as reports give it. One that a placeholder hides takes part in comparisons, but has no number. */
+    public static @Nullable Long known(@Nullable Long id) {
+        return id == null || id == Placeholders.UNKNOWN_NUMBER ? null : id;
     }
 
     @Override

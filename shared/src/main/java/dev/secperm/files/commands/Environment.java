@@ -1,6 +1,9 @@
 package dev.secperm.files.commands;
 
+import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Lists;
+import dev.secperm.evidence.Premise;
+import dev.secperm.evidence.Unknown;
 import dev.secperm.knowledge.KnownImage;
 import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Kind;
@@ -8,6 +11,7 @@ import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Resource;
 import dev.secperm.snapshot.Lookup;
 import dev.secperm.snapshot.Query;
+import dev.secperm.snapshot.SavedSnapshot;
 import dev.secperm.snapshot.Snapshot;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.Workload;
@@ -27,6 +31,7 @@ public final class Environment {
     private final Map<String, Field<String>> values = new LinkedHashMap<>();
     private final Set<String> opaque = new HashSet<>();
     private final List<String> unread = new ArrayList<>();
+    private final List<Unknown> unknowns = new ArrayList<>();
     private final List<Field<String>> all;
 
     public Environment(Workload workload, Container container, @Nullable KnownImage image, Snapshot snapshot) {
@@ -70,15 +75,19 @@ public final class Environment {
         all = List.copyOf(values.values());
     }
 
+    public List<Unknown> unknowns() {
+        return unknowns;
+    }
+
     public List<Field<String>> all() {
         return all;
     }
 
     /** What must be true for a variable to have the value that is known. */
-    public List<String> doubts(Field<String> variable) {
+    public List<Condition> doubts(Field<String> variable) {
         return variable.at() != null
                 ? List.of()
-                : Lists.map(unread, source -> source + " does not set " + variable.name());
+                : Lists.map(unread, source -> Premise.VARIABLE_UNSET.of(source, variable.name()));
     }
 
     public boolean has(String name) {
@@ -124,7 +133,7 @@ public final class Environment {
         Query source = Query.one(secret ? Kind.SECRET : Kind.CONFIG_MAP, workload.namespace(), name);
         Lookup lookup = name.isEmpty() ? new Lookup.Absent() : snapshot.find(source);
         if (lookup instanceof Lookup.Found found) {
-            Mapping data = found.resource().body().mapping("data");
+            Mapping data = data(found.resource());
             data.fields().keySet().forEach(key -> set(prefix + key, secret ? null : data.textField(key)));
         } else if (prefix.isEmpty() && !(lookup instanceof Lookup.Absent)) {
             unread.add(source.kind().title() + " " + name);
@@ -140,7 +149,7 @@ public final class Environment {
         }
     }
 
-    private static @Nullable Field<String> indirect(Mapping from, Workload workload, Snapshot snapshot) {
+    private @Nullable Field<String> indirect(Mapping from, Workload workload, Snapshot snapshot) {
         Mapping keyRef = from.mapping("configMapKeyRef");
         if (keyRef.has("key")) {
             return configMap(keyRef, workload, snapshot).textField(keyRef.text("key", ""));
@@ -155,12 +164,19 @@ public final class Environment {
         };
     }
 
-    private static Mapping configMap(Mapping reference, Workload workload, Snapshot snapshot) {
+    private Mapping configMap(Mapping reference, Workload workload, Snapshot snapshot) {
         String name = reference.text("name", "");
         Resource found = name.isEmpty()
                 ? null
                 : snapshot.find(Query.one(Kind.CONFIG_MAP, workload.namespace(), name))
                         .orNull();
-        return found == null ? Mapping.EMPTY : found.body().mapping("data");
+        return found == null ? Mapping.EMPTY : data(found);
+    }
+
+    private Mapping data(Resource source) {
+        if (SavedSnapshot.lacksValues(source)) {
+            unknowns.add(SavedSnapshot.unknownValues(source));
+        }
+        return source.body().mapping("data");
     }
 }

@@ -1,7 +1,9 @@
 package dev.secperm.files.identity;
 
 import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Evidence;
+import dev.secperm.evidence.Premise;
 import dev.secperm.evidence.Reading;
 import dev.secperm.files.access.Capabilities;
 import dev.secperm.files.access.Credentials;
@@ -25,9 +27,13 @@ import org.jspecify.annotations.Nullable;
 public final class Identities {
     /** An id, and the condition on which it holds if it is only assumed. */
     private record Id(
-            @Nullable Long value, Cause cause, @Nullable String condition) {
+            @Nullable Long value, Cause cause, @Nullable Condition condition) {
         static Id certain(@Nullable Long value, Cause cause) {
             return new Id(value, cause, null);
+        }
+
+        static Id written(String words, Field<Long> id) {
+            return certain(id.known() ? id.value() : null, Cause.written(words + id.display(), id));
         }
 
         @Nullable
@@ -61,10 +67,10 @@ public final class Identities {
                 groups.put(group.value(), Cause.written("a volume's annotation adds group " + group.value(), group)));
         pod.supplementalGroups()
                 .forEach(group ->
-                        groups.put(group.value(), Cause.written("the pod adds group " + group.value(), group)));
+                        groups.put(group.value(), Cause.written("the pod adds group " + group.display(), group)));
         Field<Long> fsGroup = pod.fsGroup();
         if (fsGroup != null) {
-            groups.put(fsGroup.value(), Cause.written("fsGroup adds group " + fsGroup.value(), fsGroup));
+            groups.put(fsGroup.value(), Cause.written("fsGroup adds group " + fsGroup.display(), fsGroup));
         }
         Id uid = uid();
         Id gid = gid(uid);
@@ -91,8 +97,7 @@ public final class Identities {
     private Id uid() {
         Field<Long> runAsUser = container.runAsUser(workload.security());
         if (runAsUser != null) {
-            return Id.certain(
-                    runAsUser.value(), Cause.written("the process runs as uid " + runAsUser.value(), runAsUser));
+            return Id.written("the process runs as uid ", runAsUser);
         } else if (stated != null) {
             return Id.certain(
                     stated.uid(), Cause.derived("no runAsUser is set, and --image-user gives uid " + stated.uid()));
@@ -101,7 +106,7 @@ public final class Identities {
                     known.uid(),
                     Cause.assumed(
                             "no runAsUser is set, and " + container.image() + " usually runs as uid " + known.uid()),
-                    "the image runs as its usual uid " + known.uid());
+                    Premise.USUAL_UID.of(known.uid()));
         }
         return Id.certain(null, Cause.derived("no runAsUser is set, so the image decides the uid"));
     }
@@ -110,7 +115,7 @@ public final class Identities {
         Field<Long> runAsGroup = container.runAsGroup(workload.security());
         Long uid = user.value();
         if (runAsGroup != null) {
-            return Id.certain(runAsGroup.value(), Cause.written("its group is " + runAsGroup.value(), runAsGroup));
+            return Id.written("its group is ", runAsGroup);
         } else if (uid == null) {
             return Id.certain(null, Cause.derived("no runAsGroup is set, so the image decides the gid"));
         } else if (stated != null && stated.uid() == uid) {
@@ -126,13 +131,13 @@ public final class Identities {
         }
         Long listed = known == null ? null : known.gidOfUid().get(uid);
         if (listed != null) {
-            String habit = "the image gives uid " + uid + " the group " + listed;
-            return new Id(listed, Cause.assumed("no runAsGroup is set, and " + habit), habit);
+            Condition habit = Premise.LISTED_UID.of(uid, listed);
+            return new Id(listed, Cause.assumed("no runAsGroup is set, and " + habit.text()), habit);
         }
         return new Id(
                 0L,
                 Cause.assumed("no runAsGroup is set, so the gid is 0 unless the image's /etc/passwd lists uid " + uid),
-                "the image's /etc/passwd does not list uid " + uid);
+                Premise.UNLISTED_UID.of(uid));
     }
 
     private static Id confirmed(Id predicted, long seen, String witness) {
@@ -166,17 +171,17 @@ public final class Identities {
         if (gid.condition() != null && !gid.condition().equals(uid.condition())) {
             readings.add(last.given(gid.condition(), Evidence.ASSUMED, certain.withIds(uid.value(), gid.value())));
         }
-        if (uid.value() == null) {
+        // The guesses are about an image's user. Whoever fills in a placeholder has chosen one.
+        if (uid.value() == null && uid.cause().field() == null) {
             Long fixed = gid.value();
-            String stranger =
-                    certain.notRoot() ? "the image's user is outside group 0" : "the image does not run as root";
+            Condition stranger = (certain.notRoot() ? Premise.IMAGE_OUTSIDE_GROUP_0 : Premise.IMAGE_NOT_ROOT).of();
             readings.add(last.given(
                     stranger,
                     Evidence.SUSPECTED,
                     certain.withIds(Credentials.STRANGER, Objects.requireNonNullElse(fixed, Credentials.STRANGER))));
             if (!certain.notRoot()) {
                 readings.add(last.given(
-                        "the image runs as root",
+                        Premise.IMAGE_ROOT.of(),
                         Evidence.SUSPECTED,
                         certain.withIds(0L, Objects.requireNonNullElse(fixed, 0L))));
             }

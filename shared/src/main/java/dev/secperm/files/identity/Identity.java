@@ -1,11 +1,15 @@
 package dev.secperm.files.identity;
 
 import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Lists;
+import dev.secperm.evidence.Premise;
 import dev.secperm.evidence.Reading;
 import dev.secperm.evidence.Truth;
 import dev.secperm.files.access.Credentials;
+import dev.secperm.manifest.Field;
+import dev.secperm.manifest.Placeholders;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -33,6 +37,7 @@ public record Identity(List<Reading<Credentials>> readings, Cause uidCause, Caus
     /** The groups that are known, sorted; the gid is among them unless it is unknown. */
     public SortedSet<Long> knownGroups() {
         SortedSet<Long> groups = new TreeSet<>(credentials().otherGroups());
+        groups.remove(Placeholders.UNKNOWN_NUMBER);
         Long gid = gid();
         if (gid != null) {
             groups.add(gid);
@@ -49,7 +54,8 @@ public record Identity(List<Reading<Credentials>> readings, Cause uidCause, Caus
         if (!uidCertain() && credentials().notRoot() && credentials().isRoot() == Truth.YES) {
             return "a user other than root";
         }
-        return uid() == null ? "the image's user" : "uid " + uid();
+        Field<?> written = uidCause.field();
+        return uid() != null ? "uid " + uid() : written == null ? "the image's user" : "uid " + written.display();
     }
 
     /** The same process, with no guess made about an unknown user. */
@@ -64,7 +70,7 @@ public record Identity(List<Reading<Credentials>> readings, Cause uidCause, Caus
     public Identity droppedTo(long uid, long gid) {
         Credentials none = credentials().withOtherGroups(List.of());
         Reading<Credentials> unsure = Reading.certain(none.withIds(null, null));
-        String condition = "the image starts as root and switches to uid " + uid + ", as it usually does";
+        Condition condition = Premise.SWITCHES_USER.of(uid);
         return new Identity(
                 List.of(unsure, unsure.given(condition, Evidence.ASSUMED, none.withIds(uid, gid))),
                 Cause.assumed("the image's entrypoint starts as root and switches to uid " + uid

@@ -11,28 +11,30 @@ import dev.secperm.files.access.Observation;
 import dev.secperm.files.access.Stat;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.files.volumes.VolumeState;
+import dev.secperm.knowledge.Glob;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.UnixPaths;
 import dev.secperm.workload.VolumeMount;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.SortedMap;
-import java.util.SortedSet;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The mounts of one container: finds what lies at a path, and what a process may do with it. */
 public final class MountTable {
     private final Map<String, Mount> byPath = new HashMap<>();
     private final List<Mount> mounts = new ArrayList<>();
-    /** A bit for each mount point's length. Most directories above a path are ruled out by that alone. */
-    private long pathLengths;
+    private final NavigableMap<String, Mount> sorted = new TreeMap<>();
 
     private final SortedMap<String, Stat> observed;
 
@@ -51,7 +53,7 @@ public final class MountTable {
             }
             Mount mount = SubPaths.mount(spec, volume, expand);
             mounts.add(mount);
-            pathLengths |= 1L << spec.path().length();
+            sorted.put(spec.path(), mount);
             if (byPath.put(spec.path(), mount) != null) {
                 throw new BadInputException(
                         spec.node().at(), container.display() + " has two mounts at " + spec.path());
@@ -64,6 +66,10 @@ public final class MountTable {
         return mounts;
     }
 
+    public Collection<Mount> byPath() {
+        return sorted.values();
+    }
+
     /** The innermost mount that holds a clean absolute path; null if the path belongs to the image. */
     public @Nullable Mount mountOf(String path) {
         return mountOf(path, path.length());
@@ -71,12 +77,12 @@ public final class MountTable {
 
     private @Nullable Mount mountOf(String path, int length) {
         for (int end = length; end > 0; end = path.lastIndexOf('/', end - 1)) {
-            Mount mount = (pathLengths & (1L << end)) != 0 ? byPath.get(path.substring(0, end)) : null;
+            Mount mount = byPath.get(path.substring(0, end));
             if (mount != null) {
                 return mount;
             }
         }
-        return (pathLengths & 2) != 0 && path.startsWith("/") ? byPath.get("/") : null;
+        return path.startsWith("/") ? byPath.get("/") : null;
     }
 
     /** The mount in which this one's mount point lies. */
@@ -133,39 +139,60 @@ public final class MountTable {
                 new VolumeState.Entry(Inode.unknown(Stat.Type.UNKNOWN, cause), null));
     }
 
-    /** The mount point, the files under it that no other mount hides, and {@code MOUNT/*} if some names are unknown. */
+    /** The mount point, then by path the files under it that no other mount hides, with {@code MOUNT/*} if some names are unknown. */
     public List<FileEntry> list(Mount mount) {
-        List<FileEntry> files = new ArrayList<>();
-        FileEntry top = top(mount);
-        files.add(top);
-        SortedSet<String> paths = new TreeSet<>();
+        List<String> names = new ArrayList<>();
         String subPath = mount.subPath();
         if (subPath != null) {
             under(mount.volume().entries(), subPath).forEach((name, entry) -> {
                 if (entry.projection() != null || !mount.backing().projected()) {
-                    paths.add(UnixPaths.join(mount.path(), Objects.requireNonNull(UnixPaths.below(subPath, name))));
+                    names.add(Objects.requireNonNull(UnixPaths.below(subPath, name)));
                 }
             });
         }
-        if (!observed.isEmpty()) {
-            paths.addAll(under(observed, mount.path()).keySet());
-        }
-        for (String path : paths) {
+        return list(mount, names);
+    }
+
+    /** The same, of the files that have these paths below the mount point. */
+    List<FileEntry> list(Mount mount, List<String> names) {
+        FileEntry top = top(mount);
+        SortedMap<String, FileEntry> files = new TreeMap<>();
+        files.put(top.path(), top);
+        for (String path : Lists.join(
+                Lists.map(names, name -> UnixPaths.join(mount.path(), name)),
+                List.copyOf(under(observed, mount.path()).keySet()))) {
             FileEntry file = resolve(path);
-            if (file != null
-                    && file.mount() == mount
-                    && !file.mountPoint()
-                    && file.presence() == FileEntry.Presence.PRESENT) {
-                files.add(file);
+            if (file != null && file.mount() == mount && file.presence() == FileEntry.Presence.PRESENT) {
+                files.put(path, file);
             }
         }
         VolumeState.Entry unnamed = mount.volume().unnamed();
         boolean mayHoldMore =
                 mount.backing().projected() ? mount.whole() : top.stat().directory();
         if (unnamed != null && mayHoldMore && top.predicted() == null) {
-            files.add(entry(UnixPaths.join(mount.path(), "*"), mount, FileEntry.Presence.POSSIBLE, unnamed));
+            String path = UnixPaths.join(mount.path(), "*");
+            files.put(path, entry(path, mount, FileEntry.Presence.POSSIBLE, unnamed));
         }
-        return files;
+        return List.copyOf(files.values());
+    }
+
+    /** The listed files that match a pattern with a {@code *}. Only the mounts that its fixed start leads to are listed. */
+    public List<FileEntry> matching(String pattern) {
+        int star = pattern.indexOf('*');
+        String start = star < 0 ? pattern : pattern.substring(0, star);
+        Mount around = start.isEmpty() ? null : mountOf(UnixPaths.parent(start));
+        Stream<Mount> below = sorted.subMap(start, start + Character.MAX_VALUE).values().stream()
+                .filter(mount -> mount != around);
+        return Stream.concat(Stream.ofNullable(around), below)
+                .flatMap(mount -> list(mount).stream())
+                .filter(file -> Glob.matches(pattern, file.path()))
+                .toList();
+    }
+
+    /** Whether no other mount, and nothing that was observed, lies in this one. */
+    boolean showsAllOf(Mount mount) {
+        return observed.isEmpty()
+                && under(sorted, mount.path()).values().stream().allMatch(inner -> inner == mount);
     }
 
     /** The mount points above a file, innermost first. The directories between them are the kubelet's or the image's. */
@@ -195,7 +222,7 @@ public final class MountTable {
     }
 
     private boolean leadsToMount(String path) {
-        return Lists.any(mounts, mount -> UnixPaths.within(path, mount.path()));
+        return !under(sorted, path).isEmpty();
     }
 
     /** '0' is the character after '/', so this range holds exactly the paths below the directory. */

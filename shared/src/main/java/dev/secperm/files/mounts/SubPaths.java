@@ -2,12 +2,14 @@ package dev.secperm.files.mounts;
 
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
+import dev.secperm.evidence.Premise;
 import dev.secperm.files.access.Inode;
 import dev.secperm.files.access.Mode;
 import dev.secperm.files.access.Stat;
 import dev.secperm.files.volumes.Backing;
 import dev.secperm.files.volumes.VolumeState;
 import dev.secperm.manifest.Field;
+import dev.secperm.manifest.Placeholders;
 import dev.secperm.workload.UnixPaths;
 import dev.secperm.workload.VolumeMount;
 import java.util.List;
@@ -25,7 +27,9 @@ final class SubPaths {
             return new Mount(spec, volume, "", new VolumeState.Entry(volume.root(), null), false);
         }
         String text = field.name().equals("subPathExpr") ? expand.apply(field.value()) : field.value();
-        String subPath = field.name().equals("subPathExpr") && text.contains("$(") ? null : UnixPaths.relative(text);
+        String subPath = (field.name().equals("subPathExpr") && text.contains("$(")) || Placeholders.in(text)
+                ? null
+                : UnixPaths.relative(text);
         if (subPath != null && volume.backing().projected()) {
             subPath = withoutDataLink(subPath);
         }
@@ -86,10 +90,9 @@ final class SubPaths {
                                             null,
                                             inheritedGroup(volume.root().stat(), null)),
                                     Cause.derived("if it is there already, it keeps its owner"))
-                            .perhaps(field.value() + " is not on the volume yet", top.stat());
+                            .perhaps(Premise.NOT_ON_VOLUME.of(field.value()), top.stat());
         } else if (volume.writer() != null) {
-            top = top.assuming(
-                    List.of("init container " + volume.writer() + " does not make " + field.value() + " first"));
+            top = top.assuming(Premise.NOT_MADE_FIRST.of(volume.writer(), field.value()));
         }
         return new Mount(spec, volume, subPath, new VolumeState.Entry(top, null), false);
     }

@@ -1,14 +1,15 @@
 package dev.secperm.files.uses;
 
 import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Evidence;
+import dev.secperm.evidence.Premise;
 import dev.secperm.files.access.Stat;
 import dev.secperm.files.commands.Commands;
 import dev.secperm.files.commands.Invocation;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.Mount;
-import dev.secperm.knowledge.Glob;
 import dev.secperm.knowledge.KnownImage;
 import dev.secperm.manifest.Field;
 import dev.secperm.workload.UnixPaths;
@@ -115,10 +116,9 @@ final class CommandUses {
 
     private FileUse use(Invocation command, String path, FileUse.Need need, String deed) {
         Invocation.Origin origin = command.origin();
-        List<String> doubts =
-                command.conditional() ? List.of("the script gets that far, and minds the failure") : List.of();
+        List<Condition> doubts = Premise.SCRIPT_MINDS.unless(!command.conditional());
         if (need == FileUse.Need.EXECUTE && origin.viaEntrypoint()) {
-            doubts = List.of("the image's entrypoint runs its first argument");
+            doubts = List.of(Premise.RUNS_FIRST_ARGUMENT.of());
         }
         Identity dropped = origin.viaEntrypoint() && need == FileUse.Need.READ && !Commands.isShell(command)
                 ? context.dropped()
@@ -149,8 +149,9 @@ final class CommandUses {
         }
         for (String written : known.entrypoint().reads()) {
             String pattern = context.expand(written);
-            for (FileEntry file : context.files()) {
-                if (pattern != null && Glob.matches(pattern, file.path()) && holdsInput(file)) {
+            for (FileEntry file :
+                    pattern == null ? List.<FileEntry>of() : context.mounts().matching(pattern)) {
+                if (holdsInput(file)) {
                     Cause cause = Cause.derived("the entrypoint of "
                             + context.container().image() + " reads " + written + " to set up a new database");
                     uses.add(new FileUse(file.path(), FileUse.Need.READ, null, dropped, List.of(), cause));

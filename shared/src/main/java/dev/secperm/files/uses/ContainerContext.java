@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Everything about one container that tells what its programs will open.
  *
  * @param atStart the mounts before its own commands have changed them
+ * @param suggestive the files whose names some program looks for wherever they lie
  */
 public record ContainerContext(
         Container container,
@@ -30,7 +31,7 @@ public record ContainerContext(
         List<Invocation> commands,
         MountTable atStart,
         MountTable mounts,
-        List<FileEntry> files) {
+        List<FileEntry> suggestive) {
 
     /** Whether the image's own entrypoint starts the image's program. */
     boolean entrypointRuns() {

@@ -1,6 +1,8 @@
 package dev.secperm.files.uses;
 
+import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Lists;
+import dev.secperm.evidence.Premise;
 import dev.secperm.files.commands.Commands;
 import dev.secperm.files.commands.Invocation;
 import dev.secperm.knowledge.Program;
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param commands the command lines that are meant for it
  * @param doubts what must be true for it to run
  */
-record DetectedProgram(Program program, List<Invocation> commands, List<String> doubts) {
+record DetectedProgram(Program program, List<Invocation> commands, List<Condition> doubts) {
     private static final Set<String> KNOWN_COMMANDS = Program.ALL.stream()
             .flatMap(program -> program.commands().stream())
             .collect(Collectors.toUnmodifiableSet());
@@ -57,8 +59,7 @@ record DetectedProgram(Program program, List<Invocation> commands, List<String> 
         }
         if (!named.isEmpty()) {
             boolean sure = named.stream().anyMatch(command -> !command.conditional());
-            return new DetectedProgram(
-                    program, named, sure ? List.of() : List.of("the script gets as far as running " + program.name()));
+            return new DetectedProgram(program, named, Premise.SCRIPT_RUNS.unless(sure, program.name()));
         }
         if (marked(program, context)) {
             return new DetectedProgram(program, context.commands(), List.of());
@@ -68,8 +69,8 @@ record DetectedProgram(Program program, List<Invocation> commands, List<String> 
                     .filter(command ->
                             command.origin().main() && command.words().stream().anyMatch(word -> word.endsWith(".sh")))
                     .findFirst()
-                    .map(script -> new DetectedProgram(
-                            program, List.of(), List.of("the container's script starts " + program.name())))
+                    .map(script ->
+                            new DetectedProgram(program, List.of(), List.of(Premise.SCRIPT_STARTS.of(program.name()))))
                     .orElse(null);
         }
         return null;

@@ -1,6 +1,8 @@
 package dev.secperm.files.uses;
 
+import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Lists;
+import dev.secperm.evidence.Premise;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.volumes.Projection;
 import dev.secperm.knowledge.Glob;
@@ -16,7 +18,7 @@ record FileFinder(ContainerContext context, Settings settings) {
     private static final Settings.Mention UNTOLD = new Settings.Mention("", "", null);
 
     /** The {@code doubts} are what must be true for the file to be the one that is meant. */
-    record Located(FileEntry file, String where, @Nullable Provenance at, List<String> doubts) {}
+    record Located(FileEntry file, String where, @Nullable Provenance at, List<Condition> doubts) {}
 
     /** A file that the program is told of displaces the places where it looks untold. */
     List<Located> find(Locator locator, boolean mayNotExistYet) {
@@ -66,13 +68,13 @@ record FileFinder(ContainerContext context, Settings settings) {
         if (locator.names().isEmpty()) {
             return;
         }
-        for (FileEntry file : context.files()) {
+        for (FileEntry file : context.suggestive()) {
             Projection projection = file.projection();
             String key =
                     projection == null || projection.key() == null ? UnixPaths.name(file.path()) : projection.key();
             if (locator.names().contains(key)
                     && found.stream().noneMatch(located -> located.file().path().equals(file.path()))) {
-                found.add(new Located(file, "", null, List.of("the file is used as its name " + key + " suggests")));
+                found.add(new Located(file, "", null, List.of(Premise.USED_AS_NAMED.of(key))));
             }
         }
     }
@@ -93,11 +95,13 @@ record FileFinder(ContainerContext context, Settings settings) {
                         mention.at(),
                         Lists.plus(
                                 mention.doubts(),
-                                file.mount().backing().label() + " holds " + UnixPaths.name(pattern))));
+                                Premise.HOLDS_FILE.of(file.mount().backing().label(), UnixPaths.name(pattern)))));
             }
         }
         if (!exact) {
-            for (FileEntry file : context.files()) {
+            for (FileEntry file : star == 0 && mention == UNTOLD
+                    ? context.suggestive()
+                    : context.mounts().matching(pattern)) {
                 if (Glob.matches(pattern, file.path()) && file.presence() == FileEntry.Presence.PRESENT) {
                     found.add(new Located(file, mention.where(), mention.at(), mention.doubts()));
                 }

@@ -1,6 +1,7 @@
 package dev.secperm.files.uses;
 
 import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Truth;
 import dev.secperm.files.access.Acceptance;
 import dev.secperm.files.access.Access;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param by the process that opens it
  * @param doubts what must be true for the use to happen; empty if it is certain
  */
-public record FileUse(String path, Need need, @Nullable Check check, Identity by, List<String> doubts, Cause cause) {
+public record FileUse(String path, Need need, @Nullable Check check, Identity by, List<Condition> doubts, Cause cause) {
     public enum Need {
         READ,
         WRITE,

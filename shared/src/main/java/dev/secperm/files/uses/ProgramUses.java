@@ -1,8 +1,10 @@
 package dev.secperm.files.uses;
 
 import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Lists;
+import dev.secperm.evidence.Premise;
 import dev.secperm.evidence.Truth;
 import dev.secperm.files.commands.Invocation;
 import dev.secperm.files.identity.Identity;
@@ -56,11 +58,14 @@ final class ProgramUses {
     private void addSeen(DetectedProgram detected) {
         Program program = detected.program();
         FileFinder files = new FileFinder(context, new Settings(context, detected.commands()));
+        List<Condition> unread = new ArrayList<>();
         for (FileFinder.Located config : files.find(program.config(), false)) {
             Projection projection = config.file().projection();
             Field<String> content = projection == null ? null : projection.content();
             if (content != null) {
                 files.settings().addConfigFile(config.file().path(), content);
+            } else if (projection != null && projection.contentWithheld()) {
+                unread.add(Premise.NOT_CONFIGURED_AWAY.of(config.file().path()));
             }
         }
         boolean viaEntrypoint = detected.commands().stream()
@@ -68,7 +73,13 @@ final class ProgramUses {
                         command.origin().viaEntrypoint() || !command.origin().main());
         for (FileRule rule : program.files()) {
             for (FileFinder.Located located : files.find(rule.locator(), rule.is(FileRule.Trait.CREATES))) {
-                add(program, rule, located, files.settings(), detected.doubts(), viaEntrypoint);
+                add(
+                        program,
+                        rule,
+                        located,
+                        files.settings(),
+                        rule.scope().unless().isEmpty() ? detected.doubts() : Lists.join(detected.doubts(), unread),
+                        viaEntrypoint);
                 claimed.add(located.file().path());
             }
         }
@@ -88,8 +99,7 @@ final class ProgramUses {
                         && located.file().presence() != FileEntry.Presence.PRESENT
                         && UnixPaths.name(located.file().path()).startsWith(".");
                 if (!mereGuess && !claimed.contains(located.file().path())) {
-                    List<String> doubts =
-                            alone.certain() ? List.of() : List.of("this container runs " + program.name());
+                    List<Condition> doubts = Premise.RUNS_PROGRAM.unless(alone.certain(), program.name());
                     add(
                             program,
                             rule,
@@ -111,10 +121,10 @@ final class ProgramUses {
             FileRule rule,
             FileFinder.Located located,
             Settings settings,
-            List<String> programDoubts,
+            List<Condition> programDoubts,
             boolean viaEntrypoint) {
         FileEntry file = located.file();
-        List<String> ruleDoubts = doubts(program, rule.scope(), settings, file);
+        List<Condition> ruleDoubts = doubts(program, rule.scope(), settings, file);
         boolean duplicate = uses.stream()
                 .anyMatch(use -> use.path().equals(file.path())
                         && use.check() != null
@@ -127,7 +137,7 @@ final class ProgramUses {
             return;
         }
         Identity dropped = viaEntrypoint ? context.dropped() : null;
-        List<String> doubts = Lists.join(Lists.join(programDoubts, located.doubts()), ruleDoubts);
+        List<Condition> doubts = Lists.join(Lists.join(programDoubts, located.doubts()), ruleDoubts);
         String text = located.where().isEmpty()
                 ? program.name() + " looks for its " + rule.role() + " at " + file.path()
                 : located.where() + " makes it the " + rule.role() + " of " + program.name();
@@ -157,11 +167,11 @@ final class ProgramUses {
     }
 
     /** What must be true for the rule to apply; null if it does not. */
-    private @Nullable List<String> doubts(Program program, FileRule.Scope scope, Settings settings, FileEntry file) {
+    private @Nullable List<Condition> doubts(Program program, FileRule.Scope scope, Settings settings, FileEntry file) {
         if (settings.anyOf(scope.unless()) || !(scope.when().isEmpty() || settings.anyOf(scope.when()))) {
             return null;
         }
-        List<String> doubts = new ArrayList<>();
+        List<Condition> doubts = new ArrayList<>();
         String since = scope.since();
         if (since != null) {
             Truth recent = program.images().contains(context.image().lastSegment())
@@ -170,14 +180,14 @@ final class ProgramUses {
             if (recent == Truth.NO) {
                 return null;
             } else if (recent == Truth.UNKNOWN) {
-                doubts.add(program.name() + " is version " + since + " or later");
+                doubts.add(Premise.PROGRAM_VERSION.of(program.name(), since));
             }
         }
         if (scope.doubt() != null && !settings.anyOf(scope.doubtUnless())) {
-            doubts.add(scope.doubt());
+            doubts.add(Premise.PROGRAM_HABIT.of(scope.doubt()));
         }
         if (scope.doubtIfReadOnly() != null && file.mount().readOnly()) {
-            doubts.add(scope.doubtIfReadOnly());
+            doubts.add(Premise.PROGRAM_HABIT.of(scope.doubtIfReadOnly()));
         }
         return doubts;
     }

@@ -1,5 +1,6 @@
 package dev.secperm.files.uses;
 
+import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Lists;
 import dev.secperm.files.commands.Invocation;
 import dev.secperm.knowledge.Glob;
@@ -19,7 +20,7 @@ final class Settings {
     private static final String SEPARATORS = " \t=:\"'";
 
     /** A value, the words that say where it was found, and what must be true for it to count. */
-    record Mention(String value, String where, @Nullable Provenance at, List<String> doubts) {
+    record Mention(String value, String where, @Nullable Provenance at, List<Condition> doubts) {
         Mention(String value, String where, @Nullable Provenance at) {
             this(value, where, at, List.of());
         }

@@ -1,7 +1,9 @@
 package dev.secperm.files.volumes;
 
 import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Evidence;
+import dev.secperm.evidence.Premise;
 import dev.secperm.files.access.Inode;
 import dev.secperm.files.access.Stat;
 import dev.secperm.manifest.Mapping;
@@ -76,14 +78,13 @@ final class BuiltInStorage {
         return switch (source.text("type", "")) {
             case "DirectoryOrCreate" -> created(path, usual, ignored);
             case "FileOrCreate" -> created(path, Stat.ofRoot(Stat.Type.FILE, 0644), ignored);
-            case "Directory" ->
-                directory.withRoot(directory.root().perhaps(path + " on the node is 0755 and owned by root", usual));
+            case "Directory" -> directory.withRoot(directory.root().perhaps(Premise.USUAL_HOST_PATH.of(path), usual));
             case "File" -> single(Stat.Type.FILE, asOnNode, ignored);
             case "Socket" -> single(Stat.Type.SOCKET, asOnNode, ignored);
             case "CharDevice", "BlockDevice" -> single(Stat.Type.DEVICE, asOnNode, ignored);
             default ->
                 directory.withRoot(Inode.unknown(Stat.Type.UNKNOWN, asOnNode)
-                        .perhaps(path + " on the node is new, or 0755 and owned by root", usual));
+                        .perhaps(Premise.NEW_OR_USUAL_HOST_PATH.of(path), usual));
         };
     }
 
@@ -96,7 +97,7 @@ final class BuiltInStorage {
                         stat,
                         Cause.assumed(path + " is new on the node, so the kubelet makes it " + stat.mode()
                                 + ", owned by root"))
-                .assuming(List.of(path + " is new on the node"));
+                .assuming(Premise.NEW_HOST_PATH.of(path));
         return new Storage(Backing.Nature.HOST, root, null, fsGroup, null);
     }
 
@@ -104,7 +105,7 @@ final class BuiltInStorage {
         if (List.of("local", "iscsi", "fc").contains(type)) {
             return FsGroupHandling.of(FsGroupHandling.Effect.APPLIED, Cause.derived(type + " volumes honour fsGroup"));
         }
-        String habit = "the driver behind " + type + " leaves fsGroup to the kubelet";
+        Condition habit = Premise.PLUGIN_LEAVES_FS_GROUP.of(type);
         return new FsGroupHandling(FsGroupHandling.Effect.APPLIED, List.of(Cause.assumed(habit)), List.of(habit), "");
     }
 }

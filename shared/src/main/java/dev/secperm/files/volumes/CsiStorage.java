@@ -1,7 +1,9 @@
 package dev.secperm.files.volumes;
 
 import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Evidence;
+import dev.secperm.evidence.Premise;
 import dev.secperm.evidence.Unknown;
 import dev.secperm.files.access.Inode;
 import dev.secperm.files.access.Mode;
@@ -28,7 +30,7 @@ final class CsiStorage {
     private final @Nullable KnownDriver known;
     private final List<Unknown> unknowns;
     private final List<Cause> steps = new ArrayList<>();
-    private final List<String> assumptions = new ArrayList<>();
+    private final List<Condition> assumptions = new ArrayList<>();
 
     CsiStorage(CsiVolume volume, Snapshot snapshot, List<Unknown> unknowns) {
         this.volume = volume;
@@ -64,7 +66,7 @@ final class CsiStorage {
         if (mode == null) {
             return storage;
         }
-        String habit = "driver " + volume.driver() + " writes its files as " + Mode.octal(mode) + ", owned by root";
+        Condition habit = Premise.DRIVER_FILE_MODE.of(volume.driver(), Mode.octal(mode));
         Inode files = Inode.of(Stat.ofRoot(Stat.Type.FILE, mode), Cause.assumed(habit))
                 .assuming(List.of(habit));
         return new Storage(storage.nature(), storage.root(), files, storage.fsGroup(), storage.unknown());
@@ -72,7 +74,7 @@ final class CsiStorage {
 
     private FsGroupHandling decide() {
         if (known == null) {
-            assume("driver " + volume.driver() + " leaves fsGroup to the kubelet");
+            assume(Premise.DRIVER_LEAVES_FS_GROUP.of(volume.driver()));
         }
         if (volume.readOnly()) {
             return volume.accessModes() == null
@@ -120,7 +122,7 @@ final class CsiStorage {
         }
         String usual =
                 known == null ? DEFAULT_POLICY : Objects.requireNonNullElse(known.fsGroupPolicy(), DEFAULT_POLICY);
-        assume("CSIDriver " + volume.driver() + " has the usual fsGroupPolicy, " + usual);
+        assume(Premise.USUAL_FS_GROUP_POLICY.of(volume.driver(), usual));
         return usual;
     }
 
@@ -128,7 +130,7 @@ final class CsiStorage {
         String fsType = volume.fsType();
         if (fsType == null) {
             fsType = known == null ? null : known.fsType();
-            assume("the provisioner gives the volume " + ("".equals(fsType) ? "no" : "an") + " fsType");
+            assume(("".equals(fsType) ? Premise.NO_FS_TYPE : Premise.HAS_FS_TYPE).of());
         }
         if ("".equals(fsType)) {
             String cure = known != null && known.remote()
@@ -157,7 +159,7 @@ final class CsiStorage {
         return Cause.written(text, volume.at()).graded(Evidence.DERIVED);
     }
 
-    private void assume(String habit) {
+    private void assume(Condition habit) {
         steps.add(Cause.assumed(habit));
         assumptions.add(habit);
     }

@@ -1,5 +1,6 @@
 package dev.secperm.files.volumes;
 
+import dev.secperm.files.access.Mode;
 import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.workload.Volume;
@@ -28,6 +29,7 @@ public final class DeclaredMode {
             items(volume)
                     .forEach(item -> Optional.ofNullable(item.number("mode")).ifPresent(modes::add));
         }
+        modes.removeIf(mode -> !mode.known());
         return modes;
     }
 
@@ -48,6 +50,17 @@ public final class DeclaredMode {
         List<Mapping> items = new ArrayList<>(volume.source().mappings("items"));
         projections(volume).forEach(projection -> items.addAll(projection.mappings("items")));
         return items;
+    }
+
+    /** The mode that a field asks for; null for any other field, and for a mode that was not meant as it is written. */
+    public static @Nullable Mode asked(@Nullable Field<?> field) {
+        if (field == null
+                || !(field.value() instanceof Long bits)
+                || !(field.name().equals("mode") || field.name().equals("defaultMode"))) {
+            return null;
+        }
+        Field<Long> mode = new Field<>(field.name(), bits, field.spelling(), field.at());
+        return valid(mode) && meantAsOctal(mode) == null ? Mode.of(bits.intValue()) : null;
     }
 
     public static boolean valid(Field<Long> mode) {

@@ -1,13 +1,13 @@
 package dev.secperm.files.volumes;
 
 import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Premise;
 import dev.secperm.files.access.Inode;
 import dev.secperm.files.access.Mode;
 import dev.secperm.files.access.Stat;
 import dev.secperm.manifest.Field;
 import dev.secperm.snapshot.KubernetesVersion;
 import dev.secperm.workload.Volume;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An emptyDir: open to all, on the node's disk or in memory. */
@@ -28,10 +28,10 @@ final class EmptyDir {
             root = Inode.of(
                             directory(mode.value().intValue()),
                             Cause.written("you asked for " + Mode.octal(mode.value()), mode))
-                    .assuming(List.of("the feature gate EmptyDirVolumeMode is on"));
+                    .assuming(Premise.GATE_ON.of("EmptyDirVolumeMode"));
         } else if (medium.startsWith("HugePages")) {
             root = Inode.of(directory(0755), Cause.assumed("a huge-page emptyDir starts as 0755, owned by root"))
-                    .assuming(List.of("the node mounts hugetlbfs with its default mode"));
+                    .assuming(Premise.USUAL_HUGETLBFS.of());
         } else {
             root = medium.equals("Memory") ? IN_MEMORY : ON_DISK;
         }

@@ -1,6 +1,7 @@
 package dev.secperm.files.volumes;
 
 import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Lists;
 import java.util.List;
 
@@ -10,7 +11,7 @@ import java.util.List;
  * @param conditions the assumptions on which that rests
  * @param cure what gives a process access where fsGroup does not; else empty
  */
-public record FsGroupHandling(Effect effect, List<Cause> because, List<String> conditions, String cure) {
+public record FsGroupHandling(Effect effect, List<Cause> because, List<Condition> conditions, String cure) {
     static final FsGroupHandling ALWAYS = new FsGroupHandling(Effect.APPLIED, List.of(), List.of(), "");
 
     public enum Effect {
@@ -31,7 +32,7 @@ public record FsGroupHandling(Effect effect, List<Cause> because, List<String> c
     }
 
     /** The same, after the steps and assumptions that led to it. */
-    FsGroupHandling after(List<Cause> steps, List<String> assumptions) {
+    FsGroupHandling after(List<Cause> steps, List<Condition> assumptions) {
         return new FsGroupHandling(effect, Lists.join(steps, because), Lists.join(assumptions, conditions), cure);
     }
 }

@@ -46,7 +46,7 @@ public enum FsGroupPass {
     }
 
     public static Cause asked(Field<Long> fsGroup) {
-        return Cause.written("the pod sets fsGroup " + fsGroup.value(), fsGroup);
+        return Cause.written("the pod sets fsGroup " + fsGroup.display(), fsGroup);
     }
 
     private int mask(Stat stat) {

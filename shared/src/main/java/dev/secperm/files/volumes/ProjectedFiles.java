@@ -1,16 +1,17 @@
 package dev.secperm.files.volumes;
 
 import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Premise;
 import dev.secperm.files.access.Inode;
 import dev.secperm.files.access.Mode;
 import dev.secperm.files.access.Stat;
 import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Node;
 import dev.secperm.snapshot.KubernetesVersion;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.Volume;
 import dev.secperm.workload.Workload;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +64,8 @@ final class ProjectedFiles {
         return new VolumeState.Entry(pass(DIRECTORY), null);
     }
 
-    VolumeState.Entry file(Mapping item, @Nullable String key, @Nullable Field<String> content) {
+    /** The data is a ConfigMap's; it is empty for any other source. */
+    VolumeState.Entry file(Mapping item, @Nullable String key, Mapping data) {
         Field<Long> declared =
                 item.has("mode") ? item.number("mode") : volume.source().number("defaultMode");
         boolean usual = !item.has("mode") && !item.has("user");
@@ -71,21 +73,29 @@ final class ProjectedFiles {
         if (usual) {
             usualFile = inode;
         }
-        return new VolumeState.Entry(inode, new Projection(declared, false, key, content));
+        return new VolumeState.Entry(
+                inode,
+                new Projection(
+                        declared,
+                        false,
+                        key,
+                        key == null ? null : data.textField(key),
+                        key != null && data.fields().get(key) instanceof Node.Null));
     }
 
     VolumeState.Entry token(Mapping source) {
         Long fsUser = fsUser();
         if (fsUser == null && fsGroup == null && askedUser(source) == null) {
             Field<Long> declared = volume.source().number("defaultMode");
-            return new VolumeState.Entry(written(declared), new Projection(declared, true, null, null));
+            return new VolumeState.Entry(written(declared), new Projection(declared, true, null, null, false));
         }
         String why = fsUser == null
                 ? "the kubelet ignores defaultMode for a token in this pod, and writes it as 0600"
-                : "every container runs as uid " + fsUser + ", so the kubelet gives that user the token, as 0600";
+                : "every container runs as " + (Stat.known(fsUser) == null ? "one uid" : "uid " + fsUser)
+                        + ", so the kubelet gives that user the token, as 0600";
         Inode inode = Inode.of(
                 Stat.ofRoot(Stat.Type.FILE, TOKEN_MODE).withUid(fsUser == null ? 0 : fsUser), Cause.derived(why));
-        return new VolumeState.Entry(pass(ownedAsAsked(inode, source)), new Projection(null, true, null, null));
+        return new VolumeState.Entry(pass(ownedAsAsked(inode, source)), new Projection(null, true, null, null, false));
     }
 
     private Inode written(@Nullable Field<Long> declared) {
@@ -95,7 +105,7 @@ final class ProjectedFiles {
         if (!DeclaredMode.valid(declared)) {
             return Inode.of(
                     Stat.ofRoot(Stat.Type.FILE, 0).withMode(Mode.UNKNOWN),
-                    Cause.written("the mode is not valid", declared));
+                    Cause.written(declared.known() ? "the mode is not valid" : "the mode is a placeholder", declared));
         }
         String octal = Mode.octal(declared.value());
         String text = DeclaredMode.meantAsOctal(declared) == null
@@ -111,8 +121,7 @@ final class ProjectedFiles {
         }
         return inode.change(
                         stat -> stat.withUid(user.value()), Cause.written("you asked for owner " + user.value(), user))
-                .assuming(
-                        workload.stored() ? List.of() : List.of("the feature gate AtomicWriteVolumeUserFields is on"));
+                .assuming(Premise.GATE_ON.unless(workload.stored(), "AtomicWriteVolumeUserFields"));
     }
 
     private @Nullable Field<Long> askedUser(Mapping item) {

@@ -5,10 +5,12 @@ import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Placeholders;
 import dev.secperm.manifest.Resource;
 import dev.secperm.snapshot.Lookup;
 import dev.secperm.snapshot.NearMiss;
 import dev.secperm.snapshot.Query;
+import dev.secperm.snapshot.SavedSnapshot;
 import dev.secperm.snapshot.Snapshot;
 import dev.secperm.workload.UnixPaths;
 import dev.secperm.workload.Volume;
@@ -83,7 +85,7 @@ final class ProjectedVolume {
     }
 
     private void addFields(Mapping downwardApi) {
-        downwardApi.mappings("items").forEach(item -> add(path(item, "path"), files.file(item, null, null)));
+        downwardApi.mappings("items").forEach(item -> add(path(item, "path"), files.file(item, null, Mapping.EMPTY)));
     }
 
     /** Returns the object's name. */
@@ -95,7 +97,8 @@ final class ProjectedVolume {
         boolean published = kind == Kind.CONFIG_MAP && !items.isEmpty() && ALWAYS_PUBLISHED.contains(name.value());
         Lookup lookup = published ? new Lookup.NotGiven() : snapshot.find(query);
         Resource object = lookup.orNull();
-        if (object != null && keysAreFinal(object)) {
+        boolean promised = snapshot.creatorOf(query) != null && (object == null || object.stored());
+        if (object != null && !promised && keysAreFinal(object)) {
             addKeys(object, items, optional);
             return name.value();
         }
@@ -103,20 +106,20 @@ final class ProjectedVolume {
         if (absence != null) {
             missingSources.add(absence);
         }
-        if (optional && lookup instanceof Lookup.Absent) {
+        if (optional && lookup instanceof Lookup.Absent && !promised) {
             return name.value();
         }
         items.forEach(item -> add(
                 path(item, "path"),
-                files.file(item, item.requiredText("key", "an item").value(), null)));
+                files.file(item, item.requiredText("key", "an item").value(), Mapping.EMPTY)));
         if (items.isEmpty()) {
-            unnamed = files.file(Mapping.EMPTY, null, null);
-            if (object != null) {
+            unnamed = files.file(Mapping.EMPTY, null, Mapping.EMPTY);
+            if (object != null && !promised) {
                 unknowns.add(new Unknown(
                         query.ref(),
                         "its keys, since they are filled in after it is applied",
                         "--live, once it is applied"));
-            } else if (!(lookup instanceof Lookup.Absent)) {
+            } else if (promised || !(lookup instanceof Lookup.Absent)) {
                 unknowns.add(snapshot.unknown(query, "its keys"));
             }
         }
@@ -125,37 +128,38 @@ final class ProjectedVolume {
 
     private void addKeys(Resource object, List<Mapping> items, boolean optional) {
         Set<String> keys = keys(object);
+        Mapping data = object.kind() == Kind.CONFIG_MAP ? object.body().mapping("data") : Mapping.EMPTY;
+        if (SavedSnapshot.lacksValues(object)) {
+            unknowns.add(SavedSnapshot.unknownValues(object));
+        }
         if (items.isEmpty()) {
-            keys.forEach(key -> add(key, files.file(Mapping.EMPTY, key, content(object, key))));
+            keys.forEach(key -> add(key, files.file(Mapping.EMPTY, key, data)));
         }
         for (Mapping item : items) {
             Field<String> key = item.requiredText("key", "an item");
-            boolean present = keys.contains(key.value());
+            boolean present = keys.contains(key.value()) || Placeholders.in(key.value());
             if (present || !optional) {
-                add(path(item, "path"), files.file(item, key.value(), content(object, key.value())));
+                add(path(item, "path"), files.file(item, key.value(), data));
             }
             if (!present && !optional) {
-                missingSources.add(
-                        new MissingSource(object.ref(), key.value(), key, true, NearMiss.among(keys, key.value())));
+                missingSources.add(new MissingSource(
+                        object.ref(), key.value(), key, true, NearMiss.among(keys, key.value()), null));
             }
         }
     }
 
-    /** An empty object in a manifest, like a token Secret, is a shell that a controller fills. */
+    /** An empty object in a manifest, like a token Secret, is a shell that a controller fills. A placeholder may be any key. */
     private static boolean keysAreFinal(Resource object) {
         boolean token =
                 "kubernetes.io/service-account-token".equals(object.body().text("type"));
-        return object.metadata().has("uid") || !(token || keys(object).isEmpty());
+        Set<String> keys = keys(object);
+        return object.stored() || !(token || keys.isEmpty() || keys.stream().anyMatch(Placeholders::in));
     }
 
     private static Set<String> keys(Resource object) {
         Set<String> keys = new TreeSet<>(object.body().mapping("data").fields().keySet());
         keys.addAll(object.body().mapping("binaryData").fields().keySet());
         return keys;
-    }
-
-    private static @Nullable Field<String> content(Resource object, String key) {
-        return object.kind() == Kind.CONFIG_MAP ? object.body().mapping("data").textField(key) : null;
     }
 
     private static String path(Mapping item, String name) {
@@ -169,6 +173,10 @@ final class ProjectedVolume {
     }
 
     private void add(String path, VolumeState.Entry file) {
+        if (Placeholders.in(path)) {
+            unnamed = file;
+            return;
+        }
         entries.put(path, file);
         for (String parent = UnixPaths.parent(path); !parent.isEmpty(); parent = UnixPaths.parent(parent)) {
             entries.computeIfAbsent(parent, unused -> files.directory());

@@ -39,7 +39,8 @@ public final class ServiceAccountToken {
         List<Container> containers = Lists.map(workload.containers(), container -> mountInto(container, mount));
         List<Volume> volumes =
                 volume.node() == Mapping.EMPTY ? Lists.plus(workload.volumes(), volume) : workload.volumes();
-        return new Workload(workload.resource(), workload.pod(), workload.security(), containers, volumes);
+        return new Workload(
+                workload.resource(), workload.template(), workload.pod(), workload.security(), containers, volumes);
     }
 
     private static Container mountInto(Container container, VolumeMount token) {

@@ -1,6 +1,7 @@
 package dev.secperm.files.volumes;
 
 import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Premise;
 import dev.secperm.files.access.Inode;
 import dev.secperm.files.access.Stat;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +18,6 @@ record Storage(
         @Nullable Inode files,
         FsGroupHandling fsGroup,
         @Nullable String unknown) {
-    static final String NEW_DISK = "the volume's root is owned by root with mode 0755, as on a new disk";
 
     /** Storage whose modes and owners are whatever was left there. */
     static Storage opaque(Backing.Nature nature, Cause why, FsGroupHandling fsGroup) {
@@ -35,7 +35,7 @@ record Storage(
                 Backing.Nature.PERSISTENT,
                 Cause.derived("the volume keeps the modes and owners that were left on it"),
                 fsGroup);
-        return disk.withRoot(disk.root.perhaps(NEW_DISK, Stat.ofRoot(Stat.Type.DIRECTORY, 0755)));
+        return disk.withRoot(disk.root.perhaps(Premise.NEW_DISK.of(), Stat.ofRoot(Stat.Type.DIRECTORY, 0755)));
     }
 
     Storage withFsGroup(FsGroupHandling other) {

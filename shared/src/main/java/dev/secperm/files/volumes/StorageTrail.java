@@ -1,8 +1,10 @@
 package dev.secperm.files.volumes;
 
 import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Lists;
+import dev.secperm.evidence.Premise;
 import dev.secperm.evidence.Unknown;
 import dev.secperm.files.access.Inode;
 import dev.secperm.files.access.Mode;
@@ -220,7 +222,7 @@ final class StorageTrail {
     }
 
     private Storage storageClass(Mapping claimSpec) {
-        String name = claimSpec.text("storageClassName");
+        String name = claimSpec.has("storageClassName") ? claimSpec.name("storageClassName", "") : null;
         Query query = name == null ? Query.all(Kind.STORAGE_CLASS, "") : Query.one(Kind.STORAGE_CLASS, "", name);
         if (name != null && name.isEmpty()) {
             return unknownClass();
@@ -273,7 +275,7 @@ final class StorageTrail {
         if (known == null || mode == null) {
             return storage;
         }
-        String habit = provisioner + " made the directory " + Mode.octal(mode);
+        Condition habit = Premise.PROVISIONED_MODE.of(provisioner, Mode.octal(mode));
         // An NFS server may squash the provisioner's root.
         Long owner = known.habit() == KnownDriver.Habit.HOSTPATH ? Long.valueOf(0) : null;
         Stat stat = new Stat(Stat.Type.DIRECTORY, Mode.of(mode), owner, owner);
@@ -296,13 +298,13 @@ final class StorageTrail {
     }
 
     private Storage unknownClass() {
-        String habit = "the claim's storage honours fsGroup";
+        Condition habit = Premise.STORAGE_HONOURS_FS_GROUP.of();
         return Storage.disk(
                 readOnly
                         ? BuiltInStorage.readOnly()
                         : new FsGroupHandling(
                                 FsGroupHandling.Effect.APPLIED,
-                                List.of(Cause.assumed(habit + ", as most disks do")),
+                                List.of(Cause.assumed(habit.text() + ", as most disks do")),
                                 List.of(habit),
                                 ""));
     }

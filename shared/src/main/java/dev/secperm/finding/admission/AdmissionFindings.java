@@ -7,8 +7,10 @@ import dev.secperm.evidence.Attribution;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Lists;
+import dev.secperm.evidence.Premise;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
+import dev.secperm.finding.Severity;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
@@ -20,6 +22,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What admission has against one object. */
 public final class AdmissionFindings {
+    public static final FindingType REFUSED = FindingType.of(
+                    "admission-refused", Severity.ERROR, "an SCC, PSP, Pod Security level or policy refuses the pod")
+            .with(FindingType.Trait.ALL_OR_NOTHING);
+
     private static final int MOST_IN_HEADLINE = 3;
 
     private AdmissionFindings() {}
@@ -28,8 +34,8 @@ public final class AdmissionFindings {
         return Lists.join(
                 Lists.map(admission.remarks().refusals(), refusal -> refused(subject, admission, refusal)),
                 Lists.map(
-                        List.copyOf(admission.remarks().unsettled()),
-                        unsettled -> Finding.of(FindingType.MUTATION_CYCLE, unsettled.message())
+                        admission.remarks().unsettled(),
+                        unsettled -> Finding.of(MutationFindings.CYCLE, unsettled.message())
                                 .at(subject.body().at())
                                 .because(
                                         Cause.derived(
@@ -41,22 +47,20 @@ public final class AdmissionFindings {
         Mapping object = admission.object();
         List<String> reasons =
                 refusal.violations().stream().map(Violation::text).distinct().toList();
-        String what = subject.kind() != null && subject.kind().runsPods() ? " the pod" : " the object";
+        String what = subject.runsPods() ? " the pod" : " the object";
         String headline = refusal.summary()
                 + what
                 + (reasons.isEmpty()
                         ? ""
                         : ": " + String.join("; ", reasons.subList(0, Math.min(reasons.size(), MOST_IN_HEADLINE))))
                 + (reasons.size() > MOST_IN_HEADLINE ? "; and " + (reasons.size() - MOST_IN_HEADLINE) + " more" : "");
-        Finding.Draft draft = Finding.of(FindingType.ADMISSION_REFUSED, headline)
+        Finding.Draft draft = Finding.of(REFUSED, headline)
                 .at(
                         refusal.violations().isEmpty()
                                 ? subject.body().at()
                                 : nearest(refusal.violations().get(0).path(), object))
-                .provided(
-                        admission.refusalCertain()
-                                ? List.of()
-                                : List.of("no policy that was not evaluated changes that"))
+                .provided(Premise.NO_UNEVALUATED_CHANGE.unless(admission.refusalCertain()))
+                .standingFor(refusal.violations().size())
                 .because(refusal.because());
         for (Violation violation : refusal.violations()) {
             Node value = violation.path().in(object);

@@ -5,11 +5,15 @@ import dev.secperm.admission.policy.Mutation;
 import dev.secperm.admission.policy.Mutations;
 import dev.secperm.admission.request.Request;
 import dev.secperm.admission.settling.Downstream;
+import dev.secperm.admission.settling.Overlaps;
 import dev.secperm.admission.settling.Proof;
 import dev.secperm.admission.settling.Witness;
 import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Lists;
+import dev.secperm.evidence.Premise;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
+import dev.secperm.finding.Severity;
 import dev.secperm.manifest.JsonWriter;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
@@ -24,6 +28,17 @@ import java.util.stream.Collectors;
 
 /** Judges a set of mutations without an object. Each finding goes to the first of its rules that is being judged. */
 public final class MutationFindings {
+    public static final FindingType CYCLE = FindingType.of("mutation-cycle", Severity.ERROR, "mutations never settle");
+
+    public static final FindingType UNPROVEN =
+            FindingType.of("mutation-unproven", Severity.WARNING, "mutations are not proved to settle");
+
+    public static final FindingType CONFLICT =
+            FindingType.of("mutation-conflict", Severity.WARNING, "two mutations write different values to one field");
+
+    public static final FindingType UNSAFE =
+            FindingType.of("mutation-unsafe", Severity.WARNING, "the API server will reject what a mutation does");
+
     static final String CYCLE_HELP =
             "make one rule's condition false for what the others write, or replace them by one rule that writes the final value.";
 
@@ -34,21 +49,21 @@ public final class MutationFindings {
     public MutationFindings(List<Mutation> rules, Set<ObjectRef> judged) {
         this.judged = judged;
         Mutations all = Mutations.of(rules);
-        List<Footprint> footprints = all.rules().stream().map(Footprint::of).toList();
-        List<Footprint> left = Proof.unproved(footprints);
-        for (Footprint rule : left) {
-            if (!unproved.contains(rule.rule().ref())) {
-                judge(Proof.entangled(rule, left), all);
-            }
-        }
-        for (int i = 0; i < footprints.size(); i++) {
-            Footprint later = footprints.get(i);
-            footprints.subList(0, i).forEach(earlier -> conflict(earlier, later));
+        Overlaps overlaps = new Overlaps(Lists.map(all.rules(), Footprint::of));
+        Proof.unproved(overlaps).forEach(group -> judge(group, all));
+        for (Footprint later : overlaps.rules()) {
+            overlaps.of(later).stream()
+                    .takeWhile(other -> other.rule()
+                                    .ref()
+                                    .name()
+                                    .compareTo(later.rule().ref().name())
+                            < 0)
+                    .forEach(earlier -> conflict(earlier, later));
             Downstream.Rejection rejection = Downstream.of(later);
             if (rejection != null) {
                 report(
                         List.of(later),
-                        Finding.of(FindingType.MUTATION_UNSAFE, rejection.what())
+                        Finding.of(UNSAFE, rejection.what())
                                 .because(describe(later))
                                 .because(Cause.derived(rejection.why())),
                         rejection.cure());
@@ -73,7 +88,7 @@ public final class MutationFindings {
             String names = group.stream().map(rule -> rule.rule().ref().name()).collect(Collectors.joining(", "));
             report(
                     group,
-                    Finding.of(FindingType.MUTATION_UNPROVEN, "settling is not proved for " + names)
+                    Finding.of(UNPROVEN, "settling is not proved for " + names)
                             .because(rules)
                             .because(
                                     Cause.derived(
@@ -83,7 +98,7 @@ public final class MutationFindings {
             Request request = witness.request();
             report(
                     group,
-                    Finding.of(FindingType.MUTATION_CYCLE, witness.outcome().message())
+                    Finding.of(CYCLE, witness.outcome().message())
                             .because(rules)
                             .because(Cause.derived("for example on " + request.operation()
                                     + (request.namespace().isEmpty() ? "" : " in namespace " + request.namespace())
@@ -94,7 +109,8 @@ public final class MutationFindings {
     }
 
     private void conflict(Footprint earlier, Footprint later) {
-        if (earlier.meets(later)
+        if ((judged.contains(earlier.rule().ref())
+                        || judged.contains(later.rule().ref()))
                 && !earlier.rule()
                         .match()
                         .labels()
@@ -107,10 +123,11 @@ public final class MutationFindings {
             report(
                     List.of(later, earlier),
                     Finding.of(
-                                    FindingType.MUTATION_CONFLICT,
+                                    CONFLICT,
                                     later.rule().ref().name() + " overwrites what "
                                             + earlier.rule().ref().name() + " writes")
-                            .provided(conditional ? List.of("both conditions hold for one object") : List.of())
+                            .keyedBy(List.of(later.rule().ref(), earlier.rule().ref()))
+                            .provided(Premise.BOTH_RULES_APPLY.unless(!conditional))
                             .because(describe(earlier))
                             .because(describe(later))
                             .because(Cause.derived("neither looks at the other's value, so the later name wins")),

@@ -3,8 +3,10 @@ package dev.secperm.finding.bindings;
 import dev.secperm.apply.Apply;
 import dev.secperm.apply.Obstacle;
 import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Premise;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
+import dev.secperm.finding.Severity;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.ObjectRef;
@@ -21,6 +23,18 @@ import java.util.stream.Collectors;
 
 /** Words the obstacles to an apply. */
 public final class ApplyFindings {
+    public static final FindingType VERB_MISSING =
+            FindingType.of("verb-missing", Severity.ERROR, "the actor lacks a verb that its apply needs");
+
+    public static final FindingType ESCALATION_REFUSED =
+            FindingType.of("escalation-refused", Severity.ERROR, "the actor would grant rights that it does not hold");
+
+    public static final FindingType ROLE_NOT_FOUND =
+            FindingType.of("role-not-found", Severity.ERROR, "the actor may not bind a role that is not stored yet");
+
+    public static final FindingType ROLE_REF_IMMUTABLE =
+            FindingType.of("role-ref-immutable", Severity.ERROR, "an apply would change the roleRef of a binding");
+
     private static final int MOST_RULES = 20;
 
     private ApplyFindings() {}
@@ -47,9 +61,9 @@ public final class ApplyFindings {
             case ROLE_NOT_FOUND -> "\"not found\" means that " + actor + " may not bind " + role.display();
             case ROLE_REF_IMMUTABLE -> "the roleRef of a binding cannot change";
         };
-        Finding.Draft draft = Finding.of(FindingType.valueOf(obstacle.type().name()), headline)
+        Finding.Draft draft = Finding.of(type(obstacle), headline)
                 .at(object.body().at())
-                .provided(outcome.certain() ? List.of() : List.of("nothing that could not be read allows it"))
+                .provided(Premise.NOTHING_UNREAD_ALLOWS.unless(outcome.certain()))
                 .because(Cause.derived("the server says: " + obstacle.seen()))
                 .because(Cause.derived(obstacle.cause()));
         Optional<Resource> own =
@@ -77,5 +91,14 @@ public final class ApplyFindings {
                 obstacle.type() == Obstacle.Type.ROLE_REF_IMMUTABLE
                         ? "give the binding a new name, or delete the old one first."
                         : "`kubectl secperm fix apply`, with the same flags, looks for an order that works, or else the narrowest grant.");
+    }
+
+    private static FindingType type(Obstacle obstacle) {
+        return switch (obstacle.type()) {
+            case VERB_MISSING -> VERB_MISSING;
+            case ESCALATION_REFUSED -> ESCALATION_REFUSED;
+            case ROLE_NOT_FOUND -> ROLE_NOT_FOUND;
+            case ROLE_REF_IMMUTABLE -> ROLE_REF_IMMUTABLE;
+        };
     }
 }

@@ -1,25 +1,50 @@
 package dev.secperm.finding.bindings;
 
 import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Premise;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
+import dev.secperm.finding.Severity;
 import dev.secperm.grant.SharedAccounts;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.rbac.Flaw;
 import dev.secperm.workload.Pods;
-import java.util.List;
 
 /** Words what is wrong with roles, bindings and accounts. */
 public final class BindingFindings {
+    public static final FindingType BINDING_TO_NOBODY = FindingType.of(
+                    "binding-to-nobody", Severity.WARNING, "a binding names a service account that does not exist")
+            .with(FindingType.Trait.RBAC);
+
+    public static final FindingType DANGLING_ROLE_REF = FindingType.of(
+                    "dangling-role-ref", Severity.WARNING, "a binding refers to a role that does not exist")
+            .with(FindingType.Trait.RBAC);
+
+    public static final FindingType DEAD_RULE = FindingType.of(
+                    "dead-rule", Severity.WARNING, "a rule of a role matches no request")
+            .with(FindingType.Trait.RBAC);
+
+    public static final FindingType ACCOUNT_OVERPRIVILEGED = FindingType.of(
+                    "account-overprivileged",
+                    Severity.WARNING,
+                    "a workload shares its account with one that needs a wider SCC or PSP")
+            .with(FindingType.Trait.RBAC);
+
     private BindingFindings() {}
 
     public static Finding of(Flaw flaw) {
+        FindingType type = switch (flaw.type()) {
+            case BINDING_TO_NOBODY -> BINDING_TO_NOBODY;
+            case DANGLING_ROLE_REF -> DANGLING_ROLE_REF;
+            case DEAD_RULE -> DEAD_RULE;
+        };
         return Finding.of(
-                        FindingType.valueOf(flaw.type().name()),
+                        type,
                         (flaw.type() == Flaw.Type.DEAD_RULE ? "an entry of this rule" : "this") + " grants nothing: "
                                 + flaw.what())
                 .at(flaw.at())
-                .provided(flaw.certain() ? List.of() : List.of("the cluster does not have it either"))
+                .keyedBy(flaw.entry())
+                .provided(Premise.NOT_IN_CLUSTER.unless(flaw.certain()))
                 .because(Cause.written(flaw.what(), flaw.at()))
                 .because(Cause.derived(flaw.why()))
                 .cure(
@@ -33,7 +58,7 @@ public final class BindingFindings {
     public static Finding of(SharedAccounts.Excess excess) {
         String wider = new ObjectRef(excess.kind().title(), "", excess.wider().name()).display();
         return Finding.of(
-                        FindingType.ACCOUNT_OVERPRIVILEGED,
+                        ACCOUNT_OVERPRIVILEGED,
                         "it may use " + wider + ", but needs only "
                                 + excess.own().name())
                 .at(excess.workload().spec().at())

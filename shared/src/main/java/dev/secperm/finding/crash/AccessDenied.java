@@ -4,6 +4,7 @@ import dev.secperm.crash.CrashEvidence;
 import dev.secperm.crash.FileError;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
+import dev.secperm.evidence.Premise;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.access.Access;
 import dev.secperm.files.mounts.FileEntry;
@@ -11,11 +12,16 @@ import dev.secperm.files.uses.FileUse;
 import dev.secperm.files.volumes.Backing;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
+import dev.secperm.finding.Severity;
 import dev.secperm.workload.UnixPaths;
-import java.util.List;
 
 /** A refusal that was seen, and that the modes of the pod's volumes do not explain. */
-final class AccessDenied {
+public final class AccessDenied {
+    public static final FindingType TYPE = FindingType.of(
+            "access-denied",
+            Severity.WARNING,
+            "a failing container was refused a path, and no volume's mode explains it");
+
     private AccessDenied() {}
 
     static Finding of(ContainerFiles container, FileError fileError) {
@@ -67,7 +73,7 @@ final class AccessDenied {
         }
         return draft(container, fileError, "though the modes allow it; " + suspect + " is the likely cause")
                 .about(container, file)
-                .provided(judged == file ? List.of() : List.of("another user has not left such a file there"))
+                .provided(Premise.NO_LEFTOVER.unless(judged == file))
                 .because(judged.inode().because())
                 .because(container.identity().uidCause())
                 .because(Cause.of(suspect + " can deny what the modes permit", Evidence.SUSPECTED))
@@ -80,7 +86,7 @@ final class AccessDenied {
     private static Finding.Draft draft(ContainerFiles container, FileError fileError, String verdict) {
         FileUse.Check check = fileError.check();
         return Finding.of(
-                        FindingType.ACCESS_DENIED,
+                        TYPE,
                         (check == null
                                         ? container.identity().display() + " was denied "
                                         : check.program().name() + " refused ")

@@ -3,7 +3,6 @@ package dev.secperm.finding.crash;
 import dev.secperm.crash.CrashEvidence;
 import dev.secperm.crash.FileError;
 import dev.secperm.crash.FileErrors;
-import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.ShellWords;
 import dev.secperm.evidence.Unknown;
 import dev.secperm.files.ContainerFiles;
@@ -13,6 +12,7 @@ import dev.secperm.files.uses.FileUse;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Severity;
+import dev.secperm.finding.rules.ProgramRefuses;
 import dev.secperm.knowledge.FileRule;
 import dev.secperm.knowledge.Glob;
 import dev.secperm.manifest.Mapping;
@@ -22,13 +22,10 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.IntStream;
 
 /** A complaint confirms the finding that predicts it, which then needs no condition. One that none predicts becomes a finding itself. */
 public final class Confirmations {
-    private static final Set<FindingType> DENIALS =
-            Set.of(FindingType.FILE_UNREADABLE, FindingType.DIRECTORY_UNWRITABLE, FindingType.NOT_EXECUTABLE);
 
     private Confirmations() {}
 
@@ -59,7 +56,7 @@ public final class Confirmations {
         }
         return fileError.check() == null
                 ? predictsDenial(finding.type(), path, container, fileError)
-                : finding.type() == FindingType.PROGRAM_REFUSES && isItsFile(path, container, fileError);
+                : finding.type() == ProgramRefuses.TYPE && isItsFile(path, container, fileError);
     }
 
     private static boolean isItsFile(String path, ContainerFiles container, FileError fileError) {
@@ -81,32 +78,22 @@ public final class Confirmations {
                 || UnixPaths.within(fileError.path(), path)
                 || Glob.matches(path, fileError.path());
         // A program that sets its directory's mode fails on one that it does not own, before it gets to refuse it.
-        if (type == FindingType.PROGRAM_REFUSES) {
+        if (type == ProgramRefuses.TYPE) {
             return fileError.type() == FileError.Type.ALTER && path.equals(fileError.path());
         }
+        boolean change = fileError.type() == FileError.Type.ALTER || fileError.type() == FileError.Type.READ_ONLY;
         return inMount
                 && covers
-                && DENIALS.contains(type)
-                && (type == FindingType.DIRECTORY_UNWRITABLE
+                && (type.is(FindingType.Trait.WRITE_DENIAL)
                         ? fileError.type() != FileError.Type.READ
-                        : fileError.type() != FileError.Type.ALTER && fileError.type() != FileError.Type.READ_ONLY);
+                        : type.is(FindingType.Trait.READ_DENIAL) && !change);
     }
 
     private static Finding confirmed(Finding finding, FileError fileError) {
         FileUse.Check check = fileError.check();
         Severity severity =
                 check != null && check.rule().is(FileRule.Trait.WARNS_ONLY) ? Severity.WARNING : Severity.ERROR;
-        return new Finding(
-                finding.type(),
-                severity,
-                finding.place(),
-                finding.headline(),
-                List.of(),
-                finding.demand(),
-                Lists.plus(finding.because(), fileError.cause()).stream()
-                        .distinct()
-                        .toList(),
-                finding.cure());
+        return finding.confirmed(severity, fileError.cause());
     }
 
     /** A container that keeps failing for no reason that was found must not look healthy. */

@@ -8,15 +8,15 @@ import dev.secperm.files.volumes.VolumeState;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Rule;
+import dev.secperm.finding.Severity;
 import dev.secperm.manifest.Field;
 import java.util.function.Consumer;
 
 /** {@code OnRootMismatch} is set where it can change nothing. {@code Always} is the default, and so no mistake. */
-final class ChangePolicyIgnored implements Rule {
-    @Override
-    public FindingType type() {
-        return FindingType.CHANGE_POLICY_IGNORED;
-    }
+public final class ChangePolicyIgnored implements Rule {
+    public static final FindingType TYPE = FindingType.of(
+                    "change-policy-ignored", Severity.INFO, "no volume heeds fsGroupChangePolicy")
+            .with(FindingType.Trait.FIXED_AS_NOTE);
 
     @Override
     public void check(PodFiles pod, Consumer<Finding> report) {
@@ -28,7 +28,7 @@ final class ChangePolicyIgnored implements Rule {
             String why = pod.fsGroup() == null
                     ? "it only says when to apply fsGroup, and the pod has none"
                     : "only persistent storage that honours fsGroup heeds it; secret, configMap, downwardAPI, projected and emptyDir volumes never do";
-            report.accept(Finding.of(type(), "fsGroupChangePolicy has no effect on this pod")
+            report.accept(Finding.of(TYPE, "fsGroupChangePolicy has no effect on this pod")
                     .at(policy.at())
                     .because(Cause.written("the pod sets it", policy))
                     .because(Cause.derived(why))

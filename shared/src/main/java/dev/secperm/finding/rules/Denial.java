@@ -9,6 +9,8 @@ import dev.secperm.files.access.Credentials;
 import dev.secperm.files.access.Stat;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.finding.Finding;
+import dev.secperm.finding.Neighbours;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -57,5 +59,14 @@ final class Denial {
                     + ", so the bits for others count: " + bits.substring(6)));
         }
         return causes;
+    }
+
+    /** A program's own objection, or a directory in a file's place, says more than the kernel's refusal. */
+    static boolean explained(Finding finding, Neighbours others) {
+        return others.atSameFile(
+                finding,
+                other -> other.type() == ProgramRefuses.TYPE
+                        || other.type() == NotExecutable.TYPE
+                        || other.type() == SubPathMissing.TYPE);
     }
 }

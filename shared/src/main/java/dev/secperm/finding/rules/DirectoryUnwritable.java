@@ -3,6 +3,7 @@ package dev.secperm.finding.rules;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Judgement;
+import dev.secperm.evidence.Premise;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
 import dev.secperm.files.access.Access;
@@ -19,17 +20,16 @@ import dev.secperm.finding.Rule;
 import dev.secperm.finding.Severity;
 import dev.secperm.finding.help.StorageHelp;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The process cannot write a writable mount, or needs to write a read-only one. */
-final class DirectoryUnwritable implements Rule {
-    @Override
-    public FindingType type() {
-        return FindingType.DIRECTORY_UNWRITABLE;
-    }
+public final class DirectoryUnwritable implements Rule {
+    public static final FindingType TYPE = FindingType.of(
+                    "directory-unwritable", Severity.ERROR, "the process cannot write a mount")
+            .with(FindingType.Trait.ACCESS, FindingType.Trait.WRITE_DENIAL)
+            .explainedBy(Denial::explained);
 
     @Override
     public void check(PodFiles pod, Consumer<Finding> report) {
@@ -71,7 +71,7 @@ final class DirectoryUnwritable implements Rule {
                 ? use.by().display() + verb + file.path()
                 : check.program().name() + verb + check.role();
         if (file.mount().readOnly()) {
-            return Finding.of(type(), headline + ": the mount is read-only")
+            return Finding.of(TYPE, headline + ": the mount is read-only")
                     .about(container, file)
                     .at(file.mount().spec().node().at())
                     .because(use.cause())
@@ -96,10 +96,10 @@ final class DirectoryUnwritable implements Rule {
                         || file.mount().volume().writer() != null);
         Advice cure = StorageHelp.access(pod, container, target);
 
-        return Finding.of(type(), headline)
+        return Finding.of(TYPE, headline)
                 .about(container, target)
                 .provided(judgement.conditions())
-                .provided(mayExist ? List.of(file.path() + " is not there yet") : List.of())
+                .provided(Premise.NOT_THERE_YET.unless(!mayExist, file.path()))
                 .because(use.cause())
                 .because(Denial.chain(container, use.by(), Access.WRITE, target))
                 .cure(cure);
@@ -112,7 +112,7 @@ final class DirectoryUnwritable implements Rule {
     private Finding ofChange(ContainerFiles container, FailedCommand.FailedChange change) {
         Invocation command = change.command();
         FileEntry file = change.file();
-        return Finding.of(type(), container.identity().display() + " may not " + command.name() + " " + file.path())
+        return Finding.of(TYPE, container.identity().display() + " may not " + command.name() + " " + file.path())
                 .about(container, file)
                 .at(command.origin().at())
                 .provided(change.right().conditions())
@@ -142,7 +142,7 @@ final class DirectoryUnwritable implements Rule {
             return null;
         }
         Advice cure = StorageHelp.access(pod, container, top);
-        return Finding.of(type(), process.display() + " cannot write " + top.path())
+        return Finding.of(TYPE, process.display() + " cannot write " + top.path())
                 .severity(Severity.WARNING)
                 .about(container, top)
                 .provided(judgement.conditions())

@@ -1,12 +1,14 @@
 package dev.secperm.finding.rules;
 
 import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Lists;
 import dev.secperm.files.PodFiles;
 import dev.secperm.files.volumes.DeclaredMode;
 import dev.secperm.finding.Advice;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Rule;
+import dev.secperm.finding.Severity;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
@@ -14,24 +16,24 @@ import dev.secperm.snapshot.KubernetesVersion;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.Volume;
 import dev.secperm.workload.Workload;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A permission field that the API server does not know in this place, this spelling or this version. */
-final class FieldMisplaced implements Rule {
+public final class FieldMisplaced implements Rule {
+    public static final FindingType TYPE =
+            FindingType.of("field-misplaced", Severity.ERROR, "a field sits where it is dropped");
+
     private static final int MINOR_WITH_OWNERS = 37;
     private static final Cause DROPPED = Cause.derived(
             "the API server drops a field that it does not know or, under kubectl's strict validation, refuses the object");
 
     @Override
-    public FindingType type() {
-        return FindingType.FIELD_MISPLACED;
-    }
-
-    @Override
     public void check(PodFiles pod, Consumer<Finding> report) {
         Workload workload = pod.workload();
-        if (workload.resource().kind() != Kind.POD) {
+        if (workload.resource().kind() != Kind.POD && workload.resource().kind() != null) {
             inspect(workload.resource().spec(), FieldPlace.ABOVE_POD, null, report);
         }
         inspect(workload.pod(), FieldPlace.ABOVE_POD, null, report);
@@ -70,7 +72,7 @@ final class FieldMisplaced implements Rule {
 
     private void inspect(Mapping node, FieldPlace place, @Nullable Container container, Consumer<Finding> report) {
         node.fields().forEach((field, value) -> {
-            if (!place.mayConcern(field)) {
+            if (place.proper().contains(field)) {
                 return;
             }
             String respelled = place.respelled(field);
@@ -80,7 +82,8 @@ final class FieldMisplaced implements Rule {
             String headline = respelled == null
                     ? field + " has no effect " + place.label()
                     : field + " has no effect: field names are case-sensitive";
-            Finding.Draft draft = Finding.of(type(), headline)
+            Finding.Draft draft = Finding.of(TYPE, headline)
+                    .keyedBy(List.of(field, place))
                     .at(value.at())
                     .because(Cause.written("there is no field " + field + " " + place.label(), value.at()))
                     .because(DROPPED);
@@ -93,12 +96,21 @@ final class FieldMisplaced implements Rule {
     private void tooNew(Mapping node, String field, KubernetesVersion version, Consumer<Finding> report) {
         Node value = node.get(field);
         if (value != null && !version.atLeast(MINOR_WITH_OWNERS)) {
-            report.accept(Finding.of(type(), field + " has no effect here in Kubernetes " + version)
+            report.accept(Finding.of(TYPE, field + " has no effect here in Kubernetes " + version)
+                    .keyedBy(field)
                     .at(value.at())
                     .because(Cause.written(
                             "the field is alpha in 1." + MINOR_WITH_OWNERS + " and unknown before", value.at()))
                     .because(DROPPED)
                     .cure("remove it or, if your cluster is newer, say so with --kubernetes-version."));
         }
+    }
+
+    /** What an fsGroup would cure is no second mistake where the pod has one in the wrong place. */
+    static List<Finding> withoutItsEffects(List<Finding> findings) {
+        Predicate<Finding> wantsFsGroup = finding -> finding.advice().change() == Advice.Change.SET_FS_GROUP;
+        return Lists.any(findings, finding -> finding.type() == TYPE && wantsFsGroup.test(finding))
+                ? Lists.filter(findings, finding -> finding.type() == TYPE || !wantsFsGroup.test(finding))
+                : findings;
     }
 }

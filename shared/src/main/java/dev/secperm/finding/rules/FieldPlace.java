@@ -48,28 +48,11 @@ public enum FieldPlace {
     private final String label;
     private final List<String> proper;
     private final Set<String> strays;
-    /** A bit for each name that bears on this place, by which most fields are passed over at a glance. */
-    private final long outlines;
 
     FieldPlace(String label, List<String> proper, List<String> strays) {
         this.label = label;
         this.strays = Set.copyOf(strays);
         this.proper = proper;
-        this.outlines = Lists.join(proper, strays).stream()
-                .mapToLong(FieldPlace::outline)
-                .reduce(0, (a, b) -> a | b);
-    }
-
-    /** The same for names that differ in the case of ASCII letters alone. */
-    private static long outline(String field) {
-        return field.isEmpty()
-                ? 0
-                : 1L << (field.length() * 7 + (field.charAt(0) | ' ') * 3 + (field.charAt(field.length() - 1) | ' '));
-    }
-
-    /** False if the field is neither dropped nor misspelled here. */
-    boolean mayConcern(String field) {
-        return (outlines & outline(field)) != 0 && !proper.contains(field);
     }
 
     /** The permission fields that belong here. */

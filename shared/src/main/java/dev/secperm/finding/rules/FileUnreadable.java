@@ -8,6 +8,8 @@ import dev.secperm.files.PodFiles;
 import dev.secperm.files.access.Access;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.files.mounts.FileGroup;
+import dev.secperm.files.mounts.Mount;
 import dev.secperm.files.uses.FileUse;
 import dev.secperm.finding.Advice;
 import dev.secperm.finding.Finding;
@@ -25,11 +27,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The process cannot read a file that it is known to read, a whole mount, or some of a mount's files. */
-final class FileUnreadable implements Rule {
-    @Override
-    public FindingType type() {
-        return FindingType.FILE_UNREADABLE;
-    }
+public final class FileUnreadable implements Rule {
+    public static final FindingType TYPE = FindingType.of(
+                    "file-unreadable", Severity.ERROR, "the process cannot read a file that is mounted for it")
+            .with(FindingType.Trait.ACCESS, FindingType.Trait.READ_DENIAL, FindingType.Trait.PER_MOUNT)
+            .explainedBy(Denial::explained);
 
     @Override
     public void check(PodFiles pod, Consumer<Finding> report) {
@@ -43,12 +45,13 @@ final class FileUnreadable implements Rule {
                     report.accept(finding);
                 }
             }
-            container.filesByMount().forEach((path, files) -> {
-                Finding finding = reported.contains(path) ? null : ofMount(pod, container, files);
+            for (Mount mount : container.mounts().byPath()) {
+                Finding finding =
+                        reported.contains(mount.path()) ? null : ofMount(pod, container, container.groups(mount));
                 if (finding != null) {
                     report.accept(finding);
                 }
-            });
+            }
         }
     }
 
@@ -68,26 +71,29 @@ final class FileUnreadable implements Rule {
                 .cure(new FileHelp(pod, container, file, Requirement.of(Access.READ, check)).cure(use.by()));
     }
 
-    private @Nullable Finding ofMount(PodFiles pod, ContainerFiles container, List<FileEntry> entries) {
-        FileEntry top = entries.get(0);
-        List<FileEntry> files =
+    private @Nullable Finding ofMount(PodFiles pod, ContainerFiles container, List<FileGroup> entries) {
+        FileEntry top = entries.get(0).first();
+        List<FileGroup> files =
                 entries.size() == 1 || container.can(Access.READ, top).denied()
-                        ? List.of(top)
+                        ? entries.subList(0, 1)
                         : entries.subList(1, entries.size());
-        List<FileEntry> denied =
-                Lists.filter(files, file -> container.can(Access.READ, file).denied());
-        if (denied.isEmpty() || readByRoot(container, denied.get(0)) || handsOver(container, denied.get(0))) {
+        List<FileGroup> denied = Lists.filter(
+                files, group -> container.can(Access.READ, group.first()).denied());
+        if (denied.isEmpty()
+                || readByRoot(container, denied.get(0).first())
+                || handsOver(container, denied.get(0).first())) {
             return null;
         }
-        FileEntry first = denied.get(0);
+        FileEntry first = denied.get(0).first();
+        int count = denied.stream().mapToInt(FileGroup::count).sum();
         Judgement judgement = container.can(Access.READ, first);
         boolean whole = denied.size() == files.size();
         if (!whole && judgement.evidence() == Evidence.SUSPECTED) {
             return null;
         }
         String what = first.path();
-        if (denied.size() > 1 || first.presence() != FileEntry.Presence.PRESENT) {
-            what = (whole ? "any file" : denied.size() + " of the files") + " in " + top.path();
+        if (count > 1 || first.presence() != FileEntry.Presence.PRESENT) {
+            what = (whole ? "any file" : count + " of the files") + " in " + top.path();
         }
         FileUse.Check check = container.uses().stream()
                 .filter(use -> use.path().equals(first.path()) && use.check() != null)
@@ -128,7 +134,7 @@ final class FileUnreadable implements Rule {
 
     private Finding.Draft draft(
             ContainerFiles container, Identity by, FileEntry file, String headline, Judgement judgement) {
-        return Finding.of(type(), headline)
+        return Finding.of(TYPE, headline)
                 .about(container, file)
                 .provided(judgement.conditions())
                 .because(Denial.chain(container, by, Access.READ, file));

@@ -12,17 +12,17 @@ import dev.secperm.files.volumes.FsGroupPass;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Rule;
+import dev.secperm.finding.Severity;
 import dev.secperm.manifest.Field;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Consumer;
 
 /** The pod counts on fsGroup for storage that takes no notice of it. */
-final class FsGroupIgnored implements Rule {
-    @Override
-    public FindingType type() {
-        return FindingType.FSGROUP_IGNORED;
-    }
+public final class FsGroupIgnored implements Rule {
+    public static final FindingType TYPE = FindingType.of(
+                    "fsgroup-ignored", Severity.WARNING, "the storage ignores fsGroup or dictates the owner")
+            .with(FindingType.Trait.PER_VOLUME, FindingType.Trait.BREAKS_NOTHING);
 
     @Override
     public void check(PodFiles pod, Consumer<Finding> report) {
@@ -39,8 +39,8 @@ final class FsGroupIgnored implements Rule {
                         && countsOnIt(container, top)
                         && reported.add(mount.volume().name())) {
                     report.accept(Finding.of(
-                                    type(),
-                                    "fsGroup " + fsGroup.value() + " has no effect on "
+                                    TYPE,
+                                    "fsGroup " + fsGroup.display() + " has no effect on "
                                             + mount.backing().label())
                             .about(container, top)
                             .at(fsGroup.at())

@@ -5,17 +5,16 @@ import dev.secperm.files.PodFiles;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Rule;
+import dev.secperm.finding.Severity;
 import dev.secperm.manifest.Field;
 import dev.secperm.workload.PodSecurity;
 import dev.secperm.workload.Pods;
 import java.util.function.Consumer;
 
 /** The pod's sandbox gets the pod-level ids only, and containerd refuses a group without a user for it. */
-final class GroupWithoutUser implements Rule {
-    @Override
-    public FindingType type() {
-        return FindingType.GROUP_WITHOUT_USER;
-    }
+public final class GroupWithoutUser implements Rule {
+    public static final FindingType TYPE =
+            FindingType.of("group-without-user", Severity.WARNING, "the pod sets runAsGroup but no runAsUser");
 
     @Override
     public void check(PodFiles pod, Consumer<Finding> report) {
@@ -27,7 +26,7 @@ final class GroupWithoutUser implements Rule {
         boolean otherRuntime = Pods.annotations(pod.workload().pod()).has("openshift.io/scc");
         if (group != null && security.runAsUser() == null && !provedHarmless && !otherRuntime) {
             report.accept(
-                    Finding.of(type(), "containerd may refuse to start the pod: it sets runAsGroup but no runAsUser")
+                    Finding.of(TYPE, "containerd may refuse to start the pod: it sets runAsGroup but no runAsUser")
                             .at(group.at())
                             .because(Cause.written("the pod sets a group", group))
                             .because(Cause.derived(

@@ -6,16 +6,15 @@ import dev.secperm.files.volumes.DeclaredMode;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Rule;
+import dev.secperm.finding.Severity;
 import dev.secperm.manifest.Field;
 import dev.secperm.workload.Volume;
 import java.util.function.Consumer;
 
 /** A mode outside 0 to 0777, which the API server rejects. */
-final class ModeInvalid implements Rule {
-    @Override
-    public FindingType type() {
-        return FindingType.MODE_INVALID;
-    }
+public final class ModeInvalid implements Rule {
+    public static final FindingType TYPE =
+            FindingType.of("mode-invalid", Severity.ERROR, "the API server rejects a mode");
 
     @Override
     public void check(PodFiles pod, Consumer<Finding> report) {
@@ -23,7 +22,7 @@ final class ModeInvalid implements Rule {
             for (Field<Long> mode : DeclaredMode.allOf(volume)) {
                 if (!DeclaredMode.valid(mode)) {
                     report.accept(Finding.of(
-                                    type(),
+                                    TYPE,
                                     "the API server will reject " + mode.quote()
                                             + ": a mode must be between 0 and 0777")
                             .onVolume(volume.name())

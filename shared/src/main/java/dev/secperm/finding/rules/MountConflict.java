@@ -9,14 +9,13 @@ import dev.secperm.files.mounts.Mount;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Rule;
+import dev.secperm.finding.Severity;
 import java.util.function.Consumer;
 
 /** A single file is mounted inside a projected mount, where the kubelet has made a directory for it. */
-final class MountConflict implements Rule {
-    @Override
-    public FindingType type() {
-        return FindingType.MOUNT_CONFLICT;
-    }
+public final class MountConflict implements Rule {
+    public static final FindingType TYPE = FindingType.of(
+            "mount-conflict", Severity.ERROR, "a single file is mounted inside a secret or configMap mount");
 
     @Override
     public void check(PodFiles pod, Consumer<Finding> report) {
@@ -30,7 +29,7 @@ final class MountConflict implements Rule {
                         && top.stat().type() == Stat.Type.FILE
                         && top.predicted() == null) {
                     report.accept(Finding.of(
-                                    type(),
+                                    TYPE,
                                     "the container will not start: the file " + mount.path() + " is mounted inside "
                                             + outer.backing().label())
                             .about(container, top)

@@ -11,6 +11,7 @@ import dev.secperm.files.uses.FileUse;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Rule;
+import dev.secperm.finding.Severity;
 import dev.secperm.finding.help.FileHelp;
 import dev.secperm.finding.help.Requirement;
 import java.util.HashSet;
@@ -18,11 +19,12 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** A command, probe or hook runs a mounted file that the process may not execute. */
-final class NotExecutable implements Rule {
-    @Override
-    public FindingType type() {
-        return FindingType.NOT_EXECUTABLE;
-    }
+public final class NotExecutable implements Rule {
+    public static final FindingType TYPE = FindingType.of(
+                    "not-executable",
+                    Severity.ERROR,
+                    "a command, probe or hook runs a mounted file that it may not execute")
+            .with(FindingType.Trait.ACCESS, FindingType.Trait.READ_DENIAL);
 
     @Override
     public void check(PodFiles pod, Consumer<Finding> report) {
@@ -37,7 +39,7 @@ final class NotExecutable implements Rule {
                 Judgement judgement = container.mounts().judge(use.by(), Access.EXECUTE, file);
                 if (judgement.denied() && file.stat().type() == Stat.Type.FILE && reported.add(file.inode())) {
                     report.accept(Finding.of(
-                                    type(),
+                                    TYPE,
                                     use.cause().text() + ", which " + use.by().display() + " may not execute")
                             .about(container, file)
                             .provided(use.doubts())

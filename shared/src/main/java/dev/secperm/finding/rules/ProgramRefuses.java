@@ -11,6 +11,7 @@ import dev.secperm.files.volumes.Backing;
 import dev.secperm.finding.Advice;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
+import dev.secperm.finding.Neighbours;
 import dev.secperm.finding.Rule;
 import dev.secperm.finding.Severity;
 import dev.secperm.finding.help.FileHelp;
@@ -22,11 +23,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The kernel allows the file, but a known program rejects its mode, its owner, a link or a directory above it. */
-final class ProgramRefuses implements Rule {
-    @Override
-    public FindingType type() {
-        return FindingType.PROGRAM_REFUSES;
-    }
+public final class ProgramRefuses implements Rule {
+    public static final FindingType TYPE = FindingType.of(
+                    "program-refuses", Severity.ERROR, "a known program rejects a file's mode, owner or link")
+            .with(FindingType.Trait.ACCESS)
+            .explainedBy(ProgramRefuses::explained);
 
     @Override
     public void check(PodFiles pod, Consumer<Finding> report) {
@@ -132,9 +133,17 @@ final class ProgramRefuses implements Rule {
 
     private Finding.Draft draft(
             ContainerFiles container, FileUse use, FileUse.Check check, FileEntry file, String fault) {
-        return Finding.of(type(), check.program().name() + " " + check.rule().outcome() + ": " + fault)
+        return Finding.of(TYPE, check.program().name() + " " + check.rule().outcome() + ": " + fault)
                 .severity(check.rule().is(FileRule.Trait.WARNS_ONLY) ? Severity.WARNING : Severity.ERROR)
                 .about(container, file)
+                .keyedBy(check.rule().id())
                 .provided(use.doubts());
+    }
+
+    private static boolean explained(Finding finding, Neighbours others) {
+        return others.atSameFile(
+                finding,
+                other -> other.type() == SubPathMissing.TYPE
+                        || (other.type() == TYPE && other.severity().compareTo(finding.severity()) > 0));
     }
 }

@@ -13,6 +13,7 @@ import dev.secperm.finding.Advice;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Rule;
+import dev.secperm.finding.Severity;
 import dev.secperm.knowledge.FileRule;
 import java.util.List;
 import java.util.Objects;
@@ -20,11 +21,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A program keeps a private file on a persistent volume, and the fsGroup pass reopens it at each mount. */
-final class RemountWidens implements Rule {
-    @Override
-    public FindingType type() {
-        return FindingType.REMOUNT_WIDENS;
-    }
+public final class RemountWidens implements Rule {
+    public static final FindingType TYPE =
+            FindingType.of("remount-widens", Severity.WARNING, "the next mount reopens a program's private files");
 
     @Override
     public void check(PodFiles pod, Consumer<Finding> report) {
@@ -58,7 +57,7 @@ final class RemountWidens implements Rule {
         }
         boolean directory = check.rule().is(FileRule.Trait.DIRECTORY);
         return Finding.of(
-                        type(),
+                        TYPE,
                         check.program().name() + " " + check.rule().outcome() + " in the next pod: each mount opens "
                                 + check.role() + " to the group")
                 .about(container, file)

@@ -1,7 +1,9 @@
 package dev.secperm.finding.rules;
 
 import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Evidence;
+import dev.secperm.evidence.Premise;
 import dev.secperm.evidence.Reading;
 import dev.secperm.evidence.Truth;
 import dev.secperm.files.ContainerFiles;
@@ -11,6 +13,7 @@ import dev.secperm.files.identity.Identity;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Rule;
+import dev.secperm.finding.Severity;
 import dev.secperm.knowledge.ImageName;
 import dev.secperm.knowledge.KnownImage;
 import dev.secperm.manifest.Field;
@@ -23,11 +26,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Under {@code runAsNonRoot} the kubelet refuses root, and any image user that is given by name. An entrypoint may fail to leave root, too. */
-final class RootConflict implements Rule {
-    @Override
-    public FindingType type() {
-        return FindingType.ROOT_CONFLICT;
-    }
+public final class RootConflict implements Rule {
+    public static final FindingType TYPE = FindingType.of(
+            "root-conflict", Severity.ERROR, "runAsNonRoot, or a failed switch from root, will stop the container");
 
     @Override
     public void check(PodFiles pod, Consumer<Finding> report) {
@@ -51,7 +52,7 @@ final class RootConflict implements Rule {
         Mapping context = files.container().securityContext();
         if (wanted != null && Capabilities.maySwitchUser(context) == Truth.NO) {
             Provenance at = context.mapping("capabilities").at();
-            report.accept(Finding.of(type(), "the container will exit: root may not become " + wanted.display())
+            report.accept(Finding.of(TYPE, "the container will exit: root may not become " + wanted.display())
                     .in(files.container())
                     .at(at)
                     .provided(Reading.reported(wanted.readings()).conditions())
@@ -72,19 +73,22 @@ final class RootConflict implements Rule {
             String why = waiting.contains("non-numeric")
                     ? "the image's user is a name, which it cannot check"
                     : "the image runs as root";
-            return Finding.of(type(), "the kubelet will not start the container: " + why)
+            return Finding.of(TYPE, "the kubelet will not start the container: " + why)
                     .because(Cause.of("the pod's status says so", Evidence.OBSERVED));
         }
-        List<String> conditions = identity.uidCertain() ? List.of() : List.of("the image has its usual user");
+        List<Condition> conditions = Premise.USUAL_USER.unless(identity.uidCertain());
         if (identity.credentials().isRoot() == Truth.YES) {
-            return Finding.of(type(), "the kubelet will not start the container: it would run as root")
+            return Finding.of(TYPE, "the kubelet will not start the container: it would run as root")
                     .provided(conditions)
                     .because(identity.uidCause());
         }
         KnownImage known = KnownImage.find(ImageName.parse(container.image()));
-        if (known != null && known.userName() != null && !conditions.isEmpty()) {
+        if (known != null
+                && known.userName() != null
+                && !conditions.isEmpty()
+                && identity.uidCause().field() == null) {
             return Finding.of(
-                            type(),
+                            TYPE,
                             "the kubelet will not start the container: the image's user is a name, which it cannot check")
                     .provided(conditions)
                     .because(Cause.assumed(

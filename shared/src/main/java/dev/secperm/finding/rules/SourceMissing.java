@@ -2,6 +2,7 @@ package dev.secperm.finding.rules;
 
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
+import dev.secperm.evidence.Premise;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
 import dev.secperm.files.commands.FailedCommand;
@@ -19,23 +20,21 @@ import dev.secperm.knowledge.ImageName;
 import dev.secperm.knowledge.KnownImage;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.ObjectRef;
 import dev.secperm.snapshot.NearMiss;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 
 /** An object or key that a volume needs is absent, or a command names a file that its volume does not hold. */
-final class SourceMissing implements Rule {
-    @Override
-    public FindingType type() {
-        return FindingType.SOURCE_MISSING;
-    }
+public final class SourceMissing implements Rule {
+    public static final FindingType TYPE =
+            FindingType.of("source-missing", Severity.ERROR, "a Secret, ConfigMap, claim or key is not there");
 
     @Override
     public void check(PodFiles pod, Consumer<Finding> report) {
         for (VolumeState volume : pod.volumes()) {
-            volume.backing().missingSources().forEach(absence -> report.accept(ofAbsence(volume, absence)));
+            volume.backing().missingSources().forEach(missing -> report.accept(ofMissing(volume, missing)));
         }
         for (ContainerFiles container : pod.containers()) {
             for (FailedCommand failed : container.failedCommands()) {
@@ -60,12 +59,12 @@ final class SourceMissing implements Rule {
                 report.accept(ofUse(container, use, file));
             } else if (needed && neverMade(pod, container, use) && reported.add(file.path())) {
                 report.accept(Finding.of(
-                                type(),
+                                TYPE,
                                 file.path() + " will not exist: no container puts it into "
                                         + file.mount().backing().label())
                         .about(container, file)
                         .at(use.cause().source())
-                        .provided(List.of("the image does not make it"))
+                        .provided(Premise.NOT_MADE_BY_IMAGE.of())
                         .because(use.cause())
                         .because(Cause.derived("an emptyDir starts empty, and no other container mounts this one"))
                         .cure("have an init container copy it there, or mount the Secret that holds it."));
@@ -76,11 +75,11 @@ final class SourceMissing implements Rule {
     private Finding ofLink(ContainerFiles container, FailedCommand.CopiedLink copied) {
         Invocation.Origin origin = copied.command().origin();
         FileEntry link = copied.file();
-        return Finding.of(type(), "the copy of " + link.path() + " will be a link that leads nowhere")
+        return Finding.of(TYPE, "the copy of " + link.path() + " will be a link that leads nowhere")
                 .severity(Severity.WARNING)
                 .about(container, link)
                 .at(origin.at())
-                .provided(copied.command().conditional() ? List.of("the script gets that far") : List.of())
+                .provided(Premise.SCRIPT_GETS_THERE.unless(!copied.command().conditional()))
                 .because(Cause.derived("each name at the top of "
                         + link.mount().backing().label() + " is a link into its directory ..data"))
                 .because(Cause.written(origin.label() + " runs cp with a flag that keeps links", origin.at())
@@ -103,21 +102,26 @@ final class SourceMissing implements Rule {
                 && KnownImage.find(ImageName.parse(container.container().image())) != null;
     }
 
-    private Finding ofAbsence(VolumeState volume, MissingSource absence) {
-        String object = absence.object().display();
-        String key = absence.key();
-        String meant = absence.meant() == null ? "" : "did you mean " + absence.meant() + "? If not, ";
+    private Finding ofMissing(VolumeState volume, MissingSource missing) {
+        String object = missing.object().display();
+        String key = missing.key();
+        ObjectRef namesake = missing.namesake();
+        String meant = missing.meant() != null
+                ? "did you mean " + missing.meant() + "? If not, "
+                : namesake != null
+                        ? "did you mean " + namesake.display()
+                                + ", which a pod in another namespace cannot mount? If not, "
+                        : "";
         String fact = key == null ? object + " does not exist" : object + " has no key " + key;
-        boolean mayBeOptional = !absence.object().kind().equals(Kind.CLAIM.title());
+        boolean mayBeOptional = !missing.object().kind().equals(Kind.CLAIM.title());
         return Finding.of(
-                        type(),
-                        "the pod will not start: " + (absence.certain() ? fact : object + " is not in the input"))
+                        TYPE, "the pod will not start: " + (missing.certain() ? fact : object + " is not in the input"))
                 .onVolume(volume.name())
-                .at(absence.written().at())
-                .provided(absence.certain() ? List.of() : List.of("the cluster does not have it either"))
-                .because(Cause.written("volume " + volume.name() + " asks for it", absence.written()))
-                .because(Cause.of(fact, absence.certain() ? Evidence.OBSERVED : Evidence.SUSPECTED)
-                        .in(absence.object()))
+                .at(missing.written().at())
+                .provided(Premise.NOT_IN_CLUSTER.unless(missing.certain()))
+                .because(Cause.written("volume " + volume.name() + " asks for it", missing.written()))
+                .because(Cause.of(fact, missing.certain() ? Evidence.OBSERVED : Evidence.SUSPECTED)
+                        .in(missing.object()))
                 .cure(meant
                         + (key == null ? "create it" : "add the key")
                         + (mayBeOptional ? ", or set optional: true if the pod can do without." : "."));
@@ -129,11 +133,11 @@ final class SourceMissing implements Rule {
         String meant = NearMiss.among(volume.entries().keySet(), name);
         boolean merelyNamed = use.check() == null && use.need() == FileUse.Need.READ;
         return Finding.of(
-                        type(),
+                        TYPE,
                         file.path() + " will not exist: " + volume.backing().label() + " has no " + name)
                 .about(container, file)
                 .at(use.cause().source())
-                .provided(merelyNamed ? List.of("the program needs it") : List.of())
+                .provided(Premise.FILE_NEEDED.unless(!merelyNamed))
                 .because(use.cause())
                 .because(Cause.derived(
                         "the volume holds " + Names.of(volume.entries().keySet())))

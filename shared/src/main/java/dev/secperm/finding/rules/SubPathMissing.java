@@ -3,6 +3,7 @@ package dev.secperm.finding.rules;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Lists;
+import dev.secperm.evidence.Premise;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
 import dev.secperm.files.mounts.FileEntry;
@@ -11,6 +12,7 @@ import dev.secperm.files.uses.FileUse;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Rule;
+import dev.secperm.finding.Severity;
 import dev.secperm.knowledge.FileRule;
 import dev.secperm.manifest.Field;
 import java.util.List;
@@ -18,14 +20,12 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** A directory appears where a file was meant: a subPath names nothing in its volume, or is forgotten. */
-final class SubPathMissing implements Rule {
+public final class SubPathMissing implements Rule {
+    public static final FindingType TYPE =
+            FindingType.of("subpath-missing", Severity.ERROR, "a subPath names no key, so a directory appears");
+
     private static final Pattern FILE_NAME =
             Pattern.compile(".*\\w\\.(conf|cnf|cfg|ini|properties|json|ya?ml|toml|xml|pem|key|crt|sh)");
-
-    @Override
-    public FindingType type() {
-        return FindingType.SUBPATH_MISSING;
-    }
 
     @Override
     public void check(PodFiles pod, Consumer<Finding> report) {
@@ -35,7 +35,7 @@ final class SubPathMissing implements Rule {
                 if (mount.createdByKubelet() && subPath != null) {
                     FileEntry top = container.mounts().top(mount);
                     report.accept(Finding.of(
-                                    type(),
+                                    TYPE,
                                     mount.path() + " will be an empty directory: "
                                             + mount.backing().label() + " has no " + mount.subPath())
                             .about(container, top)
@@ -51,12 +51,12 @@ final class SubPathMissing implements Rule {
                         && pod.emptyFor(container, mount)
                         && FILE_NAME.matcher(subPath.value()).matches()) {
                     report.accept(Finding.of(
-                                    type(),
+                                    TYPE,
                                     mount.path() + " will be an empty directory: nothing makes " + subPath.value()
                                             + " in " + mount.backing().label())
                             .about(container, container.mounts().top(mount))
                             .at(subPath.at())
-                            .provided(List.of("it is meant to be a file"))
+                            .provided(Premise.MEANT_AS_FILE.of())
                             .because(Cause.derived("no other container mounts the volume"))
                             .because(Cause.written(
                                     "the kubelet makes a directory for a subPath that is not there", subPath))
@@ -83,9 +83,9 @@ final class SubPathMissing implements Rule {
                         use -> (use.certain() || use.check() == null)
                                 && use.path().startsWith(mount.path() + "/"));
         if (!asFile.isEmpty() || seemsFile) {
-            report.accept(Finding.of(type(), mount.path() + " will be a directory: its mount has no subPath")
+            report.accept(Finding.of(TYPE, mount.path() + " will be a directory: its mount has no subPath")
                     .about(container, container.mounts().top(mount))
-                    .provided(asFile.isEmpty() ? List.of("it is meant to be a file") : List.of())
+                    .provided(Premise.MEANT_AS_FILE.unless(!asFile.isEmpty()))
                     .because(Lists.map(asFile, FileUse::cause))
                     .because(Cause.written(
                                     "without a subPath, the whole of "

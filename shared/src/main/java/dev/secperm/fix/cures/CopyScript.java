@@ -9,7 +9,7 @@ import dev.secperm.files.mounts.Mount;
 import dev.secperm.files.uses.FileUse;
 import dev.secperm.files.volumes.DeclaredMode;
 import dev.secperm.finding.Finding;
-import dev.secperm.finding.FindingType;
+import dev.secperm.finding.rules.ModeWidened;
 import dev.secperm.knowledge.FileRule;
 import dev.secperm.manifest.Field;
 import dev.secperm.workload.UnixPaths;
@@ -109,10 +109,8 @@ record CopyScript(ContainerFiles files, Mount mount, Finding finding) {
     }
 
     private Stream<FileEntry> projected() {
-        return files.files().stream()
-                .filter(file -> file.mount() == mount
-                        && file.projection() != null
-                        && !file.path().endsWith("/*"));
+        return files.files(mount).stream()
+                .filter(file -> file.projection() != null && !file.path().endsWith("/*"));
     }
 
     private String name(FileEntry file) {
@@ -132,7 +130,7 @@ record CopyScript(ContainerFiles files, Mount mount, Finding finding) {
             int readers = checked ? 0 : file.stat().mode().bits() & 0044;
             if (uses.stream().anyMatch(use -> use.need() == FileUse.Need.EXECUTE)) {
                 modes.put(name(file), 0700 | readers | readers >> 2);
-            } else if (finding.type() == FindingType.MODE_WIDENED && declared != null) {
+            } else if (finding.type() == ModeWidened.TYPE && declared != null) {
                 modes.put(name(file), declared.value().intValue());
             } else if (file.path().equals(finding.place().path())
                     || checked

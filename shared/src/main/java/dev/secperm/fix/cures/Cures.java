@@ -1,43 +1,71 @@
 package dev.secperm.fix.cures;
 
-import dev.secperm.manifest.Nodes;
+import dev.secperm.finding.FindingType;
+import dev.secperm.finding.admission.AdmissionFindings;
+import dev.secperm.finding.rules.ChangePolicyIgnored;
+import dev.secperm.finding.rules.DirectoryUnwritable;
+import dev.secperm.finding.rules.FieldMisplaced;
+import dev.secperm.finding.rules.FileUnreadable;
+import dev.secperm.finding.rules.GroupWithoutUser;
+import dev.secperm.finding.rules.ModeDecimal;
+import dev.secperm.finding.rules.ModeInvalid;
+import dev.secperm.finding.rules.ModeWidened;
+import dev.secperm.finding.rules.MountConflict;
+import dev.secperm.finding.rules.NotExecutable;
+import dev.secperm.finding.rules.ProgramRefuses;
+import dev.secperm.finding.rules.RemountWidens;
+import dev.secperm.finding.rules.RootConflict;
+import dev.secperm.finding.rules.SourceMissing;
+import dev.secperm.finding.rules.SubPathMissing;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Map;
 
 /** Which changes are worth trying for which finding. */
 public final class Cures {
+    private interface Cure {
+        List<Edit> propose(FixContext context);
+    }
+
+    private static final List<Cure> FOR_A_FILE = List.of(
+            Modes::asMeant,
+            Modes::forFile,
+            SecurityContexts::entrypointsUser,
+            SecurityContexts::makerAsReader,
+            FsGroups::add,
+            FsGroups::drop,
+            DataDirectory::moveDown,
+            Mounts::fileByFile,
+            PrivateCopy::propose);
+
+    private static final Map<FindingType, List<Cure>> BY_TYPE = Map.ofEntries(
+            Map.entry(ProgramRefuses.TYPE, FOR_A_FILE),
+            Map.entry(FileUnreadable.TYPE, FOR_A_FILE),
+            Map.entry(NotExecutable.TYPE, FOR_A_FILE),
+            cures(DirectoryUnwritable.TYPE, FsGroups::add, Mounts::writable, PrivateCopy::propose),
+            cures(ModeWidened.TYPE, PrivateCopy::propose),
+            cures(ModeDecimal.TYPE, Modes::asMeant),
+            cures(ModeInvalid.TYPE, Modes::asMeant),
+            cures(FieldMisplaced.TYPE, StrayFields::move),
+            cures(SubPathMissing.TYPE, Typos::subPath, Mounts::forgottenSubPath),
+            cures(SourceMissing.TYPE, Typos::source),
+            cures(MountConflict.TYPE, Mounts::intoOneVolume),
+            cures(RemountWidens.TYPE, FsGroups::onRootMismatch),
+            cures(ChangePolicyIgnored.TYPE, FsGroups::withoutChangePolicy),
+            cures(GroupWithoutUser.TYPE, SecurityContexts::groupPerContainer),
+            cures(RootConflict.TYPE, SecurityContexts::imagesUser),
+            cures(AdmissionFindings.REFUSED, SecurityContexts::asPolicyAsks));
+
     private Cures() {}
 
+    /** None of them is proved yet. */
     public static List<Edit> propose(FixContext context) {
-        List<Function<FixContext, List<Edit>>> cures = switch (context.finding().type()) {
-            case PROGRAM_REFUSES, FILE_UNREADABLE, NOT_EXECUTABLE ->
-                List.of(
-                        Modes::asMeant,
-                        Modes::forFile,
-                        SecurityContexts::entrypointsUser,
-                        SecurityContexts::makerAsReader,
-                        FsGroups::add,
-                        FsGroups::drop,
-                        DataDirectory::moveDown,
-                        Mounts::fileByFile,
-                        PrivateCopy::propose);
-            case DIRECTORY_UNWRITABLE -> List.of(FsGroups::add, Mounts::writable, PrivateCopy::propose);
-            case MODE_WIDENED -> List.of(PrivateCopy::propose);
-            case MODE_DECIMAL, MODE_INVALID -> List.of(Modes::asMeant);
-            case FIELD_MISPLACED -> List.of(StrayFields::move);
-            case SUBPATH_MISSING -> List.of(Typos::subPath, Mounts::forgottenSubPath);
-            case SOURCE_MISSING -> List.of(Typos::source);
-            case MOUNT_CONFLICT -> List.of(Mounts::intoOneVolume);
-            case REMOUNT_WIDENS -> List.of(FsGroups::onRootMismatch);
-            case CHANGE_POLICY_IGNORED -> List.of(FsGroups::withoutChangePolicy);
-            case GROUP_WITHOUT_USER -> List.of(SecurityContexts::groupPerContainer);
-            case ROOT_CONFLICT -> List.of(SecurityContexts::imagesUser);
-            case ADMISSION_REFUSED -> List.of(SecurityContexts::asPolicyAsks);
-            default -> List.of();
-        };
-        return cures.stream()
-                .flatMap(cure -> cure.apply(context).stream())
-                .filter(edit -> !Nodes.same(edit.body(), context.body()))
+        return BY_TYPE.getOrDefault(context.finding().type(), List.of()).stream()
+                .flatMap(cure -> cure.propose(context).stream())
+                .filter(edit -> !edit.changes().isEmpty())
                 .toList();
+    }
+
+    private static Map.Entry<FindingType, List<Cure>> cures(FindingType type, Cure... all) {
+        return Map.entry(type, List.of(all));
     }
 }

@@ -1,5 +1,6 @@
 package dev.secperm.fix.cures;
 
+import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Mapping;
 import java.util.List;
 
@@ -8,13 +9,15 @@ import java.util.List;
  *
  * @param title an instruction: "set fsGroup: 999 in the pod's securityContext"
  * @param risks how it changes behaviour, or what it assumes; any makes it unsafe
- * @param body the whole object afterwards
+ * @param changes the steps from the object as it was
+ * @param body the whole object afterwards, with new fields where a reader expects them
  */
-public record Edit(Method method, String title, List<String> risks, Mapping body) {
+public record Edit(Method method, String title, List<String> risks, List<Difference> changes, Mapping body) {
     /** From the least invasive to the most. */
     public enum Method {
         CORRECTION,
         MODE,
+        OTHER_SOURCE,
         POLICY_FIELDS,
         USER,
         CHANGE_POLICY,

@@ -4,6 +4,7 @@ import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.Mount;
 import dev.secperm.finding.Finding;
+import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
@@ -23,20 +24,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * A finding, with the workload as it is written and as it was judged.
  *
+ * @param body the object to edit: the report's own, or that after other fixes of the same kind
  * @param copyImage the image for a private copy; null for the container's own
  */
 public record FixContext(
         WorkloadReport report,
         Finding finding,
+        Mapping body,
         Snapshot snapshot,
         @Nullable String copyImage) {
-    Mapping body() {
-        return report.workload().resource().body();
-    }
 
     Pointer template() {
-        return Pods.templatePath(
-                Objects.requireNonNull(report.workload().resource().kind()));
+        return report.workload().template();
     }
 
     /** The pod as it is written, before admission. */
@@ -45,18 +44,27 @@ public record FixContext(
     }
 
     Edit edit(Edit.Method method, String title, Mapping pod, String... risks) {
+        return editObject(method, title, template().set(body, pod), risks);
+    }
+
+    Edit editObject(Edit.Method method, String title, Mapping changed, String... risks) {
         return new Edit(
                 method,
                 title,
                 Stream.of(risks).filter(risk -> !risk.isEmpty()).toList(),
-                template().set(body(), pod));
+                Difference.between(body, changed),
+                changed);
     }
 
     /** Null if the finding is about no container, or about one that admission added. */
     Pods.@Nullable Slot container() {
-        return Pods.containers(pod()).stream()
-                .filter(slot -> slot.name().equals(finding.place().container()))
+        return Pods.CONTAINER_LISTS.stream()
+                .map(list -> item(
+                        Pointer.of("spec", list),
+                        node -> node.name("name", "").equals(finding.place().container())))
+                .filter(Objects::nonNull)
                 .findFirst()
+                .map(path -> new Pods.Slot(path, path.mappingIn(pod())))
                 .orElse(null);
     }
 
@@ -80,7 +88,7 @@ public record FixContext(
 
     @Nullable
     Pointer volume(@Nullable String name) {
-        return item(Pointer.of("spec", "volumes"), node -> node.text("name", "").equals(name));
+        return item(Pointer.of("spec", "volumes"), node -> node.name("name", "").equals(name));
     }
 
     @Nullable
@@ -90,13 +98,15 @@ public record FixContext(
                 ? null
                 : item(
                         container.path().child("volumeMounts"),
-                        node -> UnixPaths.absolute(node.text("mountPath", "")).equals(mount.path()));
+                        node -> UnixPaths.absolute(node.name("mountPath", "")).equals(mount.path()));
     }
 
     @Nullable
     Pointer item(Pointer list, Predicate<Mapping> wanted) {
-        return items(list)
-                .filter(path -> wanted.test(path.mappingIn(pod())))
+        List<Node> items = list.parent().mappingIn(pod()).list(list.last());
+        return IntStream.range(0, items.size())
+                .filter(i -> items.get(i) instanceof Mapping item && wanted.test(item))
+                .mapToObj(list::child)
                 .findFirst()
                 .orElse(null);
     }

@@ -6,7 +6,8 @@ import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.uses.FileUse;
 import dev.secperm.files.volumes.DeclaredMode;
 import dev.secperm.files.volumes.VolumeState;
-import dev.secperm.finding.FindingType;
+import dev.secperm.finding.rules.NotExecutable;
+import dev.secperm.finding.rules.ProgramRefuses;
 import dev.secperm.knowledge.Demand;
 import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Mapping;
@@ -59,9 +60,11 @@ final class Modes {
         Mapping pod = context.pod();
         VolumeState volume = file.mount().volume();
         String name = Objects.toString(file.mount().inVolume(file.path()));
-        Pointer item = items(context, source)
-                .filter(path ->
-                        UnixPaths.relative(path.mappingIn(pod).text("path", "")).equals(name))
+        Pointer item = projections(context, source)
+                .map(projection -> context.item(
+                        projection.child("items"),
+                        node -> UnixPaths.relative(node.text("path", "")).equals(name)))
+                .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null);
         boolean ownMode = item != null && item.mappingIn(pod).has("mode");
@@ -70,8 +73,7 @@ final class Modes {
             String forItem = "set mode: " + Mode.octal(mode) + " on " + name + " in volume " + volume.name();
             if (item != null
                     && (ownMode
-                            || (volume.entries().size() > 1
-                                    && context.finding().type() == FindingType.PROGRAM_REFUSES))) {
+                            || (volume.entries().size() > 1 && context.finding().type() == ProgramRefuses.TYPE))) {
                 edits.add(context.edit(
                         Edit.Method.MODE, forItem, item.child("mode").set(pod, Nodes.of(mode))));
             }
@@ -104,7 +106,7 @@ final class Modes {
      */
     private static List<Integer> candidates(FixContext context, FileEntry file) {
         VolumeState volume = file.mount().volume();
-        boolean script = context.finding().type() == FindingType.NOT_EXECUTABLE;
+        boolean script = context.finding().type() == NotExecutable.TYPE;
         boolean secret = volume.volume().type().equals("secret")
                 || volume.volume().type().equals("projected");
         int readers = file.stat().mode().bits() & 0444;

@@ -6,7 +6,7 @@ import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.Mount;
 import dev.secperm.files.volumes.Backing;
 import dev.secperm.files.volumes.Projection;
-import dev.secperm.finding.FindingType;
+import dev.secperm.finding.rules.ProgramRefuses;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
@@ -33,13 +33,11 @@ final class Mounts {
                 || !file.mount().whole()
                 || file.mount().holdsToken()
                 || file.path().contains("*")
-                || context.finding().type() != FindingType.PROGRAM_REFUSES) {
+                || context.finding().type() != ProgramRefuses.TYPE) {
             return List.of();
         }
-        List<Mapping> mounts = files.files().stream()
-                .filter(other -> other.mount() == file.mount()
-                        && other.projection() != null
-                        && !other.path().endsWith("*"))
+        List<Mapping> mounts = files.files(file.mount()).stream()
+                .filter(other -> other.projection() != null && !other.path().endsWith("*"))
                 .map(other -> mount.mappingIn(context.pod())
                         .with("mountPath", Nodes.of(other.path()))
                         .with("subPath", Nodes.of(file.mount().inVolume(other.path()))))

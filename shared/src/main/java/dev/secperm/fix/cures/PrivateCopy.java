@@ -6,7 +6,7 @@ import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.Mount;
 import dev.secperm.files.uses.FileUse;
-import dev.secperm.finding.FindingType;
+import dev.secperm.finding.rules.DirectoryUnwritable;
 import dev.secperm.knowledge.FileRule;
 import dev.secperm.knowledge.ImageName;
 import dev.secperm.knowledge.ShellessImages;
@@ -21,6 +21,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** An init container with the program's identity copies a mount into memory, and the program gets the copy in its place. */
@@ -56,10 +58,9 @@ final class PrivateCopy {
         }
         // A copy of a token would expire.
         boolean copyable = file.mount().subPath() != null
-                && files.files().stream()
-                        .noneMatch(other -> other.mount() == file.mount()
-                                && other.projection() != null
-                                && other.projection().token());
+                && files.files(file.mount()).stream()
+                        .noneMatch(other ->
+                                other.projection() != null && other.projection().token());
         return copyable && !holdsData(files, file.mount())
                 ? List.of(new PrivateCopy(context, container, files, file.mount()).edit(mount, file))
                 : List.of();
@@ -79,9 +80,9 @@ final class PrivateCopy {
     private Edit edit(Pointer mountPath, FileEntry file) {
         String volume = freeName(
                 mount.volume().name() + "-private",
-                context.report().workload().volumes().stream().map(Volume::name).toList());
+                Stream.concat(context.report().workload().volumes().stream().map(Volume::name), written("volumes")));
         CopyScript script = new CopyScript(files, mount, context.finding());
-        boolean written = context.finding().type() == FindingType.DIRECTORY_UNWRITABLE;
+        boolean written = context.finding().type() == DirectoryUnwritable.TYPE;
         Mapping replaced = mountPath
                 .mappingIn(context.pod())
                 .with("name", Nodes.of(volume))
@@ -118,9 +119,10 @@ final class PrivateCopy {
                 "name",
                         freeName(
                                 "copy-" + mount.volume().name(),
-                                context.report().workload().containers().stream()
-                                        .map(Container::name)
-                                        .toList()),
+                                Stream.concat(
+                                        context.report().workload().containers().stream()
+                                                .map(Container::name),
+                                        written("initContainers"))),
                 "image", image(),
                 "imagePullPolicy",
                         context.copyImage() == null ? container.node().get("imagePullPolicy") : null,
@@ -176,7 +178,12 @@ final class PrivateCopy {
         return pod.with("spec", new Mapping(fields, spec.at()));
     }
 
-    private static String freeName(String wanted, List<String> taken) {
+    private Stream<String> written(String list) {
+        return context.pod().mapping("spec").mappings(list).stream().map(item -> item.text("name", ""));
+    }
+
+    private static String freeName(String wanted, Stream<String> names) {
+        Set<String> taken = names.collect(Collectors.toSet());
         String stem = wanted.length() > LONGEST_NAME - 4
                 ? wanted.substring(0, LONGEST_NAME - 4).replaceFirst("-+$", "")
                 : wanted;

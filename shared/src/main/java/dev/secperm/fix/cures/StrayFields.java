@@ -34,9 +34,7 @@ final class StrayFields {
         }
         String name =
                 NAMES.stream().filter(from.last()::equalsIgnoreCase).findFirst().orElse(from.last());
-        List<String> risks = name.equals("fsGroup") && !FsGroups.chown(context).isEmpty()
-                ? List.of(FsGroups.chown(context))
-                : List.of();
+        String risk = name.equals("fsGroup") ? FsGroups.chown(context) : "";
         List<Edit> edits = new ArrayList<>();
         for (List<Pointer> homes : homes(context, from, name)) {
             Mapping body = from.set(context.body(), null);
@@ -50,7 +48,7 @@ final class StrayFields {
                             && value instanceof Mapping capabilities
                             && capabilities.has("add"))
                     && !"runAsUser 0".equals(name + " " + Nodes.display(value))) {
-                edits.add(new Edit(Edit.Method.CORRECTION, title(context, from, homes), risks, body));
+                edits.add(context.editObject(Edit.Method.CORRECTION, title(context, from, homes), body, risk));
             }
         }
         return edits;

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Corrects a name where exactly one other was evidently meant. */
+/** Offers the one name that a missing one resembles. That is never safe: {@code ro-password} resembles {@code rw-password}. */
 final class Typos {
     private Typos() {}
 
@@ -32,9 +32,10 @@ final class Typos {
         return meant == null
                 ? List.of()
                 : List.of(context.edit(
-                        Edit.Method.CORRECTION,
+                        Edit.Method.OTHER_SOURCE,
                         "write subPath: " + meant,
-                        mount.child("subPath").set(context.pod(), Nodes.of(meant))));
+                        mount.child("subPath").set(context.pod(), Nodes.of(meant)),
+                        instead(meant, typed)));
     }
 
     static List<Edit> source(FixContext context) {
@@ -52,14 +53,21 @@ final class Typos {
         return context.report().files().volumes().stream()
                 .filter(state -> state.name().equals(context.finding().place().volume()))
                 .flatMap(state -> state.backing().missingSources().stream())
-                .filter(absence -> absence.meant() != null && !absence.meant().contains(" "))
-                .flatMap(absence -> (absence.key() == null ? names : keys)
+                .filter(missing -> missing.meant() != null)
+                .flatMap(missing -> (missing.key() == null ? names : keys)
                         .stream()
-                                .filter(path -> absence.written().value().equals(Nodes.scalar(path.in(context.pod()))))
+                                .filter(path -> missing.written().value().equals(Nodes.scalar(path.in(context.pod()))))
                                 .map(path -> context.edit(
-                                        Edit.Method.CORRECTION,
-                                        "write " + path.last() + ": " + absence.meant(),
-                                        path.set(context.pod(), Nodes.of(absence.meant())))))
+                                        Edit.Method.OTHER_SOURCE,
+                                        "write " + path.last() + ": " + missing.meant(),
+                                        path.set(context.pod(), Nodes.of(missing.meant())),
+                                        instead(
+                                                String.valueOf(missing.meant()),
+                                                missing.written().value()))))
                 .toList();
+    }
+
+    private static String instead(String meant, String typed) {
+        return "the container gets " + meant + " instead of " + typed + ", and the two may be different things";
     }
 }

@@ -9,11 +9,13 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One round of splices that bring a text nearer to the wanted trees: at most one insertion or removal per collection. */
+/** One round of splices that bring a text nearer to the wanted trees: at most one removal per collection, or one insertion per mapping. */
 final class EditPass {
     private final Layout layout;
     private final List<Splice> direct = new ArrayList<>();
@@ -81,18 +83,26 @@ final class EditPass {
 
     private void compareItems(Span span, List<Node> old, List<Node> now) {
         int[] origins = Difference.align(old, now);
-        int added = IntStream.range(0, origins.length)
-                .filter(i -> origins[i] < 0)
-                .findFirst()
-                .orElse(-1);
+        Set<Integer> kept = Arrays.stream(origins).boxed().collect(Collectors.toSet());
         int dropped = IntStream.range(0, old.size())
-                .filter(i -> Arrays.stream(origins).noneMatch(origin -> origin == i))
+                .filter(i -> !kept.contains(i))
                 .findFirst()
                 .orElse(-1);
         if (dropped >= 0 && old.size() > 1) {
             direct.add(layout.remove(span, dropped));
-        } else if (added >= 0 && dropped < 0) {
-            direct.add(layout.insert(span, added, Nodes.of(List.of(now.get(added)))));
+        } else if (kept.contains(-1) && dropped < 0) {
+            int next = 0;
+            for (int i = 0; i < origins.length; i++) {
+                if (origins[i] < 0) {
+                    direct.add(layout.insert(span, next, Nodes.of(List.of(now.get(i)))));
+                } else {
+                    next = origins[i] + 1;
+                }
+                // An empty list is written anew with its first item.
+                if (old.isEmpty()) {
+                    break;
+                }
+            }
         } else {
             IntStream.range(0, old.size()).forEach(i -> compare(span.value(i), old.get(i), now.get(i)));
         }

@@ -175,7 +175,8 @@ record Layout(String text, boolean json, String newline) {
     }
 
     private int column(int offset) {
-        return offset - text.lastIndexOf('\n', offset - 1) - 1;
+        int start = text.lastIndexOf('\n', offset - 1) + 1;
+        return offset - start - (offset > start && text.charAt(start) == '\ufeff' ? 1 : 0);
     }
 
     private int indentOf(int offset) {

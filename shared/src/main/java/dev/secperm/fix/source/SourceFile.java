@@ -1,5 +1,6 @@
 package dev.secperm.fix.source;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.files.access.Mode;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Difference;
@@ -13,14 +14,20 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 
 /** A manifest file as text, with what it takes to save that text in the same form. */
 public record SourceFile(String name, String text, Charset charset, boolean byteOrderMark) {
+    /** One object's place in the text. */
+    record Located(Span span, String kind) {}
+
     private static final String MARK = "\ufeff";
     private static final int MOST_PASSES = 100;
 
@@ -51,6 +58,55 @@ public record SourceFile(String name, String text, Charset charset, boolean byte
         return Documents.isJson(text);
     }
 
+    /** Whether SOPS has encrypted it. Its checksum covers every value, so any edit would make it undecryptable. */
+    public boolean encrypted() {
+        return text.contains("sops")
+                && Lists.any(
+                        documents(),
+                        document -> document instanceof Mapping mapping && mapping.get("sops") instanceof Mapping);
+    }
+
+    /** The line on which each object starts, counted from 0, with what names the object. */
+    public List<Map.Entry<Integer, String>> objectLines() {
+        IntUnaryOperator lineOf = lineOfOffset();
+        return Lists.map(
+                objects(),
+                object -> Map.entry(
+                        lineOf.applyAsInt(object.span.start()),
+                        object.kind
+                                + Optional.ofNullable(find(object.span, List.of("metadata", "name")))
+                                        .map(Span::key)
+                                        .orElse("")));
+    }
+
+    List<Located> objects() {
+        List<Located> objects = new ArrayList<>();
+        spans().forEach(document -> addObjects(document, "", objects));
+        return objects;
+    }
+
+    IntUnaryOperator lineOfOffset() {
+        int[] ends = IntStream.range(0, text.length())
+                .filter(i -> text.charAt(i) == '\n')
+                .toArray();
+        return offset -> {
+            int found = Arrays.binarySearch(ends, offset);
+            return found < 0 ? -found - 1 : found;
+        };
+    }
+
+    private static void addObjects(Span span, String listKind, List<Located> objects) {
+        String kind =
+                Optional.ofNullable(find(span, List.of("kind"))).map(Span::key).orElse(listKind);
+        Span items = kind.endsWith("List") ? find(span, List.of("items")) : null;
+        if (items == null) {
+            objects.add(new Located(span, kind));
+        } else {
+            items.parts()
+                    .forEach(item -> addObjects(item, kind.substring(0, kind.length() - "List".length()), objects));
+        }
+    }
+
     public List<Node> documents() {
         Documents documents = Documents.read(name, text);
         if (documents.error() != null) {
@@ -64,6 +120,10 @@ public record SourceFile(String name, String text, Charset charset, boolean byte
      * again, so the result is known to mean exactly what is wanted, also where an anchor has other users.
      */
     public SourceFile with(Map<Position, Mapping> objects) {
+        if (newline().equals("\r")) {
+            SourceFile edited = withText(text.replace('\r', '\n')).with(objects);
+            return withText(edited.text.replace('\n', '\r'));
+        }
         List<Node> original = documents();
         List<Node> wanted =
                 original.stream().map(document -> replaced(document, objects)).toList();
@@ -79,6 +139,9 @@ public record SourceFile(String name, String text, Charset charset, boolean byte
             List<Span> spans = file.spans();
             IntStream.range(0, wanted.size())
                     .forEach(i -> edits.compare(spans.get(i), read.nodes().get(i), wanted.get(i)));
+            if (edits.splices().isEmpty()) {
+                break;
+            }
             file = file.spliced(edits.splices());
         }
         throw new BadInputException(
@@ -115,7 +178,9 @@ public record SourceFile(String name, String text, Charset charset, boolean byte
         if (steps.isEmpty()) {
             return span;
         }
-        int index = span.shape() == Span.Shape.LIST ? Integer.parseInt(steps.get(0)) : span.indexOf(steps.get(0));
+        int index = span.shape() == Span.Shape.LIST && steps.get(0).matches("[0-9]+")
+                ? Integer.parseInt(steps.get(0))
+                : span.indexOf(steps.get(0));
         return index < 0 || index >= span.entries() ? null : find(span.value(index), steps.subList(1, steps.size()));
     }
 
@@ -151,7 +216,14 @@ public record SourceFile(String name, String text, Charset charset, boolean byte
         return new Layout(text, json(), newline());
     }
 
+    /** The line end that most lines have. */
     String newline() {
-        return text.contains("\r\n") ? "\r\n" : "\n";
+        int feeds = 0;
+        int pairs = 0;
+        for (int at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) {
+            feeds++;
+            pairs += text.startsWith("\r", at - 1) ? 1 : 0;
+        }
+        return feeds == 0 && text.contains("\r") ? "\r" : 2 * pairs > feeds ? "\r\n" : "\n";
     }
 }

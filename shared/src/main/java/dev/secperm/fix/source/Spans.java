@@ -3,14 +3,13 @@ package dev.secperm.fix.source;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.secperm.manifest.KubectlYaml;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import org.snakeyaml.engine.v2.api.LoadSettings;
-import org.snakeyaml.engine.v2.api.lowlevel.Parse;
 import org.snakeyaml.engine.v2.events.CollectionStartEvent;
 import org.snakeyaml.engine.v2.events.Event;
 import org.snakeyaml.engine.v2.events.ScalarEvent;
@@ -18,8 +17,6 @@ import org.snakeyaml.engine.v2.exceptions.Mark;
 
 /** Finds the spans of a text that has been read without error: one for each document. */
 final class Spans {
-    private static final LoadSettings SETTINGS =
-            LoadSettings.builder().setCodePointLimit(Integer.MAX_VALUE).build();
 
     private final String text;
     private final Iterator<Event> events;
@@ -28,7 +25,7 @@ final class Spans {
 
     private Spans(String text) {
         this.text = text;
-        this.events = new Parse(SETTINGS).parseString(text).iterator();
+        this.events = KubectlYaml.parser(text);
     }
 
     static List<Span> ofYaml(String text) {
@@ -88,7 +85,7 @@ final class Spans {
                     start,
                     offset(event.getEndMark()),
                     List.of(),
-                    event instanceof ScalarEvent scalar ? scalar.getValue() : "");
+                    event instanceof ScalarEvent scalar ? KubectlYaml.text(scalar) : "");
         }
         List<Span> parts = new ArrayList<>();
         Event next = events.next();

@@ -1,0 +1,31 @@
+name: Pull request
+
+on:
+  pull_request:
+  push:
+    branches: [main]
+
+permissions:
+  contents: read
+
+jobs:
+  verify:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 40
+    steps:
+    - uses: actions/checkout@v4
+      with:
+        persist-credentials: false
+    - uses: actions/setup-java@v4
+      with:
+        distribution: temurin
+        java-version: 25
+        cache: maven
+    - name: Start a cluster
+      run: |
+        kind create cluster --kubeconfig "$RUNNER_TEMP/kubeconfig" --wait 3m
+        docker exec kind-control-plane crictl pull busybox:1.37
+    - name: Lint and test
+      run: >-
+        mvn verify --batch-mode --no-transfer-progress -Plint
+        -Dsecperm.kubeconfig="$RUNNER_TEMP/kubeconfig" -Dsecperm.image=busybox:1.37

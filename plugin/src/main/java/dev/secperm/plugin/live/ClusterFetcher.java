@@ -1,0 +1,150 @@
+package dev.secperm.plugin.live;
+
+import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Nodes;
+import dev.secperm.manifest.Resource;
+import dev.secperm.plugin.api.ApiClient;
+import dev.secperm.plugin.api.ApiPath;
+import dev.secperm.plugin.api.Listing;
+import dev.secperm.plugin.api.Reply;
+import dev.secperm.snapshot.Fetcher;
+import dev.secperm.snapshot.KubernetesVersion;
+import dev.secperm.snapshot.Lookup;
+import dev.secperm.snapshot.Query;
+import dev.secperm.snapshot.Snapshot;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Fetches side by side whatever the engine has missed. */
+public final class ClusterFetcher implements Fetcher {
+    /** Enough to hide the latency, and well within what an API server's fairness queues take from one user. */
+    private static final int REQUESTS_AT_ONCE = 16;
+
+    private static final int WORTH_A_LIST = 40;
+    private static final Set<String> ALWAYS_SERVED =
+            Set.of("", "apps", "batch", "storage.k8s.io", "rbac.authorization.k8s.io", "authentication.k8s.io");
+
+    private final ApiClient api;
+    private final Discovery discovery;
+    private final KubernetesVersion version;
+
+    /** Which version of a policy's API is asked for depends on the server's own. */
+    public ClusterFetcher(ApiClient api, Discovery discovery, KubernetesVersion version) {
+        this.api = api;
+        this.discovery = discovery;
+        this.version = version;
+    }
+
+    @Override
+    public Snapshot fetch(Snapshot known, Set<Query> missed) {
+        Snapshot.Builder snapshot = known.builder();
+        List<Query> singles = new ArrayList<>();
+        missed.stream()
+                .collect(Collectors.groupingBy(Query::kind, LinkedHashMap::new, Collectors.toList()))
+                .forEach((kind, queries) ->
+                        singles.addAll(fetchTogether(kind, queries, snapshot) ? List.of() : queries));
+        for (int i = 0; i < singles.size(); i += REQUESTS_AT_ONCE) {
+            singles.subList(i, Math.min(singles.size(), i + REQUESTS_AT_ONCE)).stream()
+                    .map(query -> start(query, snapshot))
+                    .toList()
+                    .forEach(Runnable::run);
+        }
+        return snapshot.build();
+    }
+
+    /** Answers many queries by one list, of which it keeps only what they ask for. False if they are few, or the list is refused. */
+    private boolean fetchTogether(Kind kind, List<Query> queries, Snapshot.Builder snapshot) {
+        String apiVersion = queries.size() < WORTH_A_LIST ? null : servedVersion(kind);
+        if (apiVersion == null) {
+            return false;
+        }
+        Set<Query> asked = Set.copyOf(queries);
+        String first = queries.get(0).namespace();
+        ApiPath path = listPath(
+                kind,
+                apiVersion,
+                ApiPath.canName(first)
+                                && queries.stream()
+                                        .allMatch(query -> query.namespace().equals(first))
+                        ? first
+                        : "");
+        // Helm's release records are large, and no pod mounts them.
+        Reply reply = api.list(
+                kind == Kind.SECRET ? path.with("fieldSelector", "type!=helm.sh/release.v1") : path,
+                ApiClient.OBJECTS,
+                body -> {
+                    Resource object = listed(kind, body);
+                    if (asked.contains(Query.one(
+                                    kind, object.ref().namespace(), object.ref().name()))
+                            || asked.contains(Query.all(kind, object.ref().namespace()))) {
+                        snapshot.addBeneath(object);
+                    }
+                });
+        if (reply.ok()) {
+            queries.forEach(query -> snapshot.settle(query, reply.unfound()));
+        }
+        return reply.ok();
+    }
+
+    private static ApiPath listPath(Kind kind, String apiVersion, String namespace) {
+        ApiPath collection = ApiPath.collection(apiVersion, namespace, kind.plural());
+        return kind == Kind.EVENT ? collection.with("fieldSelector", "type=Warning") : collection;
+    }
+
+    private static Resource listed(Kind kind, Mapping body) {
+        return Resource.of(body, kind.apiVersion(), kind.title(), "");
+    }
+
+    /** Sends the first request for a query, and returns what finishes it. */
+    private Runnable start(Query query, Snapshot.Builder snapshot) {
+        Kind kind = query.kind();
+        String apiVersion =
+                ApiPath.canName(query.name()) && ApiPath.canName(query.namespace()) ? servedVersion(kind) : null;
+        if (apiVersion == null) {
+            return () -> snapshot.settle(query, new Lookup.Absent());
+        }
+        ApiPath collection = ApiPath.collection(apiVersion, query.namespace(), kind.plural());
+        if (query.name().isEmpty()) {
+            ApiPath path = listPath(kind, apiVersion, query.namespace());
+            Listing listing = api.startList(path, ApiClient.OBJECTS);
+            return () -> snapshot.settle(
+                    query,
+                    listing.drain(body -> snapshot.addBeneath(listed(kind, body)))
+                            .unfound());
+        }
+        CompletableFuture<Reply> pending = kind == Kind.CALLER
+                ? api.ask(collection, Nodes.mapping("apiVersion", apiVersion, "kind", kind.title()))
+                : api.start(collection.child(query.name()), ApiClient.OBJECTS);
+        return () -> {
+            Reply reply = api.await(pending);
+            if (reply.ok()) {
+                snapshot.addBeneath(new Resource(query.ref(), kind.apiVersion(), kind, reply.body()));
+            }
+            snapshot.settle(query, reply.unfound());
+        };
+    }
+
+    /** A server says 403 before it says 404, so only discovery tells a forbidden kind from one that it lacks. */
+    private @Nullable String servedVersion(Kind kind) {
+        List<String> served = ALWAYS_SERVED.contains(kind.group()) ? null : discovery.versions(kind.group());
+        if (served == null) {
+            return kind.apiVersion();
+        }
+        int stableSince = kind == Kind.MUTATING_POLICY ? 36 : kind == Kind.VALIDATING_POLICY ? 30 : 0;
+        if (kind == Kind.PSP || !version.atLeast(stableSince)) {
+            return served.stream()
+                    .filter(name -> !name.endsWith("/v1"))
+                    .findFirst()
+                    .orElse(null);
+        }
+        return served.contains(kind.apiVersion())
+                ? kind.apiVersion()
+                : served.stream().findFirst().orElse(null);
+    }
+}

@@ -1,0 +1,101 @@
+package dev.secperm.plugin.commands;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.secperm.harness.Result;
+import dev.secperm.harness.Shell;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Answers and fixes for roles and bindings that are only in files. */
+class OfflineRbacTest {
+    private static final String ROLE =
+            "---\n{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: r}, rules: [{apiGroups: ['%s'], resources: ['%s'], verbs: ['%s']}]}\n";
+    private static final String BINDING =
+            "---\n{apiVersion: rbac.authorization.k8s.io/v1, kind: %s, metadata: {name: b}, roleRef: {kind: %s, name: '%s'}, subjects: [{kind: User, name: dev}]}\n";
+    private static final String BINDS_THE_ROLE = BINDING.formatted("ClusterRoleBinding", "ClusterRole", "r");
+
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @CsvSource({
+        "Role, extension-apiserver-authentication-reader, true",
+        "ClusterRole, system:kube-scheduler, null",
+        "Role, own, false"
+    })
+    void aRoleThatEveryClusterHasIsNeverTakenForMissing(String kind, String role, String allowed) {
+        Result answer = Shell.inRoot()
+                .reading(BINDING.formatted("RoleBinding", kind, role))
+                .secperm(
+                        "explain",
+                        "-f",
+                        "-",
+                        "-n",
+                        "kube-system",
+                        "--actor",
+                        "dev",
+                        "--can",
+                        "get configmaps extension-apiserver-authentication",
+                        "-o",
+                        "json");
+
+        assertThat(answer.texts(".can[].allowed | tostring")).containsExactly(allowed);
+    }
+
+    @Test
+    void aGrantHasNoBindThatItsOtherRulesMakeNeedless() {
+        assertThat(fixApply(ROLE.formatted("", "nodes", "list") + BINDS_THE_ROLE)
+                        .out())
+                .contains("nodes")
+                .doesNotContain("- bind\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'', nodes, list, true", "*, *, *, false"})
+    void bindIsGrantedUnlessTheRoleHoldsEverything(String group, String resource, String verb, boolean granted)
+            throws IOException {
+        Path given = Files.writeString(folder.resolve("given.yaml"), ROLE.formatted(group, resource, verb));
+
+        assertThat(fixApply(BINDS_THE_ROLE, "--given", given.toString()).out().contains("- bind\n"))
+                .isEqualTo(granted);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"', resourceNames: [a]', true", "'', false"})
+    void aCreateThatIsGrantedOnlyByNameSaysSo(String names, boolean caveat) {
+        String role =
+                "{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: r}, rules: [{apiGroups: [''], resources: [configmaps], verbs: [create]%s}]}";
+        Result answer = Shell.inRoot()
+                .reading("---\n" + role.formatted(names) + "\n" + BINDING.formatted("RoleBinding", "Role", "r"))
+                .secperm("explain", "-f", "-", "--actor", "dev", "--can", "create configmaps a");
+
+        assertThat(answer.out()).contains("yes: ");
+        assertThat(answer.out().contains("a plain create is refused")).isEqualTo(caveat);
+    }
+
+    @Test
+    void severalMistakesInOneRuleAreAllRepaired() {
+        assertThat(Shell.inRoot()
+                        .reading(ROLE.formatted("", "Pods", "GET"))
+                        .secperm("fix", "-f", "-", "--unsafe", "-o", "yaml")
+                        .exits(0)
+                        .out())
+                .isEqualTo(ROLE.formatted("", "pods", "get"));
+    }
+
+    private static Result fixApply(String input, String... flags) {
+        return Shell.inRoot()
+                .reading(input)
+                .secperm(Stream.concat(
+                                Stream.of("fix", "apply", "-f", "-", "--actor", "dev", "--unsafe", "-o", "yaml"),
+                                Stream.of(flags))
+                        .toArray(String[]::new));
+    }
+}

@@ -1,0 +1,3 @@
+- hosts: all
+  vars:
+    x: {{ lookup("env", "HOME") }}

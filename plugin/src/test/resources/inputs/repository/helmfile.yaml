@@ -1,0 +1,4 @@
+releases:
+{{ range .Values.apps }}
+- name: {{ . }}
+{{ end }}

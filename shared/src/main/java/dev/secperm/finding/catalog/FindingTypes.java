@@ -1,0 +1,69 @@
+package dev.secperm.finding.catalog;
+
+import dev.secperm.finding.FindingType;
+import dev.secperm.finding.admission.AdmissionFindings;
+import dev.secperm.finding.admission.MutationFindings;
+import dev.secperm.finding.admission.UnreachedPolicy;
+import dev.secperm.finding.bindings.ApplyFindings;
+import dev.secperm.finding.bindings.BindingFindings;
+import dev.secperm.finding.crash.AccessDenied;
+import dev.secperm.finding.rules.ChangePolicyIgnored;
+import dev.secperm.finding.rules.DirectoryUnwritable;
+import dev.secperm.finding.rules.FieldMisplaced;
+import dev.secperm.finding.rules.FileUnreadable;
+import dev.secperm.finding.rules.FsGroupIgnored;
+import dev.secperm.finding.rules.GroupWithoutUser;
+import dev.secperm.finding.rules.ModeDecimal;
+import dev.secperm.finding.rules.ModeInvalid;
+import dev.secperm.finding.rules.ModeWidened;
+import dev.secperm.finding.rules.MountConflict;
+import dev.secperm.finding.rules.NotExecutable;
+import dev.secperm.finding.rules.ProgramRefuses;
+import dev.secperm.finding.rules.RemountWidens;
+import dev.secperm.finding.rules.RootConflict;
+import dev.secperm.finding.rules.SourceMissing;
+import dev.secperm.finding.rules.SubPathMissing;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Every kind of finding, in the order in which they are listed. */
+public final class FindingTypes {
+    public static final List<FindingType> ALL = List.of(
+            ProgramRefuses.TYPE,
+            FileUnreadable.TYPE,
+            DirectoryUnwritable.TYPE,
+            NotExecutable.TYPE,
+            SubPathMissing.TYPE,
+            MountConflict.TYPE,
+            SourceMissing.TYPE,
+            RootConflict.TYPE,
+            GroupWithoutUser.TYPE,
+            ModeInvalid.TYPE,
+            FieldMisplaced.TYPE,
+            ModeDecimal.TYPE,
+            ModeWidened.TYPE,
+            FsGroupIgnored.TYPE,
+            RemountWidens.TYPE,
+            ChangePolicyIgnored.TYPE,
+            AccessDenied.TYPE,
+            AdmissionFindings.REFUSED,
+            MutationFindings.CYCLE,
+            MutationFindings.UNPROVEN,
+            MutationFindings.CONFLICT,
+            MutationFindings.UNSAFE,
+            UnreachedPolicy.TYPE,
+            ApplyFindings.VERB_MISSING,
+            ApplyFindings.ESCALATION_REFUSED,
+            ApplyFindings.ROLE_NOT_FOUND,
+            ApplyFindings.ROLE_REF_IMMUTABLE,
+            BindingFindings.BINDING_TO_NOBODY,
+            BindingFindings.DANGLING_ROLE_REF,
+            BindingFindings.DEAD_RULE,
+            BindingFindings.ACCOUNT_OVERPRIVILEGED);
+
+    private FindingTypes() {}
+
+    public static @Nullable FindingType withId(String id) {
+        return ALL.stream().filter(type -> type.id().equals(id)).findFirst().orElse(null);
+    }
+}

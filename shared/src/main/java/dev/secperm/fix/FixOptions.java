@@ -1,0 +1,26 @@
+package dev.secperm.fix;
+
+import dev.secperm.finding.Finding;
+import dev.secperm.finding.FindingType;
+import dev.secperm.finding.IgnoreAnnotation;
+import dev.secperm.manifest.Resource;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * @param copyImage the image for a private copy; null for the container's own
+ * @param safeOnly whether fixes that have a risk are passed over
+ */
+public record FixOptions(@Nullable String copyImage, boolean safeOnly, Set<FindingType> ignored) {
+    public static final FixOptions ANY = new FixOptions(null, false, Set.of());
+
+    public FixOptions onlySafe() {
+        return new FixOptions(copyImage, true, ignored);
+    }
+
+    public boolean wants(Resource object, Finding finding) {
+        return finding.worthFixing()
+                && !ignored.contains(finding.type())
+                && !IgnoreAnnotation.covers(object, finding.type());
+    }
+}

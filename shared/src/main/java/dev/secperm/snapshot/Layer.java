@@ -1,0 +1,90 @@
+package dev.secperm.snapshot;
+
+import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.ObjectRef;
+import dev.secperm.manifest.Resource;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What one builder added to the layers beneath it. It is never changed once a snapshot has it, apart from its caches. */
+final class Layer {
+    record Derived(Object value, Trace trace) {}
+
+    final @Nullable Layer beneath;
+    /** Whether it holds changes that are only being tried. */
+    final boolean overlay;
+
+    final Map<Query, Map<String, Copies>> lists = new HashMap<>();
+    final Map<Query, Lookup> settled = new HashMap<>();
+    final Map<Query, Resource> inAnyNamespace = new HashMap<>();
+    final Map<Query, Query> volumeOfClaim = new HashMap<>();
+    final Map<Query, ObjectRef> creators = new HashMap<>();
+    final List<Resource> otherPolicies = new ArrayList<>();
+    final Set<Kind> kinds = EnumSet.noneOf(Kind.class);
+    final Map<Object, Derived> derived = new ConcurrentHashMap<>();
+    private final Map<Query, Map<String, Copies>> merged = new ConcurrentHashMap<>();
+    KubernetesVersion version = KubernetesVersion.NEWEST_TESTED;
+    boolean backed;
+    boolean holdsPolicies;
+
+    Layer(@Nullable Layer beneath, boolean overlay) {
+        this.beneath = beneath;
+        this.overlay = overlay;
+        if (beneath != null) {
+            version = beneath.version;
+            backed = beneath.backed;
+            holdsPolicies = beneath.holdsPolicies;
+            otherPolicies.addAll(beneath.otherPolicies);
+        }
+    }
+
+    /** The answer of the topmost layer that has one. */
+    <T> @Nullable T first(Function<Layer, @Nullable T> question) {
+        for (Layer layer = this; layer != null; layer = layer.beneath) {
+            T answer = question.apply(layer);
+            if (answer != null) {
+                return answer;
+            }
+        }
+        return null;
+    }
+
+    @Nullable
+    Copies copies(Query query) {
+        Query list = Query.all(query.kind(), query.namespace());
+        return first(layer -> layer.lists.getOrDefault(list, Map.of()).get(query.name()));
+    }
+
+    /** All objects of a kind in a namespace, by name. */
+    Map<String, Copies> list(Query query) {
+        Map<String, Copies> own = lists.getOrDefault(query, Map.of());
+        Map<String, Copies> lower = beneath == null ? Map.of() : beneath.list(query);
+        if (own.isEmpty() || lower.isEmpty()) {
+            return own.isEmpty() ? lower : own;
+        }
+        return merged.computeIfAbsent(query, key -> {
+            Map<String, Copies> both = new LinkedHashMap<>(lower);
+            both.putAll(own);
+            return both;
+        });
+    }
+
+    /** The lowest layer from which on nothing of these kinds has changed. */
+    Layer lowestFor(Set<Kind> read) {
+        return beneath == null
+                        || beneath.version != version
+                        || beneath.backed != backed
+                        || !Collections.disjoint(kinds, read)
+                ? this
+                : beneath.lowestFor(read);
+    }
+}

@@ -1,0 +1,111 @@
+package dev.secperm.usecase;
+
+import dev.secperm.admission.blame.ServerAnswer;
+import dev.secperm.engine.BindingReports;
+import dev.secperm.engine.Engine;
+import dev.secperm.engine.Observations;
+import dev.secperm.engine.PolicyReports;
+import dev.secperm.engine.Runner;
+import dev.secperm.evidence.Lists;
+import dev.secperm.evidence.Unknown;
+import dev.secperm.files.access.Observation;
+import dev.secperm.finding.Finding;
+import dev.secperm.fix.FixOptions;
+import dev.secperm.fix.ProvedHelp;
+import dev.secperm.manifest.BadInputException;
+import dev.secperm.manifest.InputError;
+import dev.secperm.manifest.ObjectRef;
+import dev.secperm.manifest.Resource;
+import dev.secperm.report.Report;
+import dev.secperm.report.WorkloadReport;
+import dev.secperm.workload.Workload;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** {@code explain}: judges workloads, policies, roles and bindings. Other objects pass quietly. */
+public record Explain(Runner runner) {
+    /** A proof costs several runs of the pipeline, so threads pay early. */
+    private static final int PROOFS_WORTH_THREADS = 5;
+
+    public Report of(List<Resource> subjects) {
+        return of(subjects, List.of());
+    }
+
+    /** In a world that has these new or edited objects too. */
+    public Report of(List<Resource> subjects, List<Resource> changed) {
+
+        Runner edited = changed.isEmpty() ? runner : runner.with(changed);
+        List<Report> parts = edited.runEach(subjects, Lists.WORTH_THREADS, Explain::workloads);
+        List<WorkloadReport> workloads =
+                parts.stream().flatMap(part -> part.workloads().stream()).toList();
+        List<InputError> errors =
+                parts.stream().flatMap(part -> part.errors().stream()).toList();
+        return edited.run(engine -> new BindingReports(engine)
+                .addTo(
+                        new Report(
+                                workloads,
+                                PolicyReports.of(subjects, engine.snapshot()),
+                                List.of(),
+                                Lists.join(engine.replay().chain().errors(engine.snapshot()), errors)),
+                        subjects));
+    }
+
+    /** Judges again, by what the cluster shows of the predicted workloads: inside their pods, or in dry runs. */
+    public Report confirmed(
+            List<Resource> subjects, Report predicted, Cluster cluster, boolean inspect, boolean dryRun) {
+        Map<ObjectRef, Map<String, Observation>> containers = new HashMap<>();
+        Map<ObjectRef, ServerAnswer> answers = new HashMap<>();
+        List<Unknown> unobserved = new ArrayList<>();
+        for (WorkloadReport report : predicted.workloads()) {
+            if (report.workload().stored() && inspect) {
+                Cluster.Inspection inspection = cluster.inspect(report);
+                containers.put(report.workload().ref(), inspection.seen());
+                unobserved.addAll(inspection.unobserved());
+            } else if (!report.workload().stored() && dryRun) {
+                answers.put(report.workload().ref(), cluster.dryRunPod(report.written()));
+            }
+        }
+        runner.observe(new Observations(runner.asFetched().observations().crashes(), containers, answers));
+        return of(subjects).withUnobserved(unobserved);
+    }
+
+    /** With each finding's proved fix. The function gives the command that makes an object's fixes. */
+    public Report withHelp(Report report, FixOptions options, Function<Resource, String> command) {
+        List<WorkloadReport> troubled =
+                Lists.filter(report.workloads(), workload -> Lists.any(workload.findings(), Finding::worthFixing));
+        Iterator<WorkloadReport> helped = runner.runEach(
+                        troubled,
+                        PROOFS_WORTH_THREADS,
+                        (engine, workload) -> new ProvedHelp(
+                                        engine,
+                                        options,
+                                        command.apply(workload.workload().resource()))
+                                .addTo(workload))
+                .iterator();
+        return troubled.isEmpty()
+                ? report
+                : report.withWorkloads(Lists.map(
+                        report.workloads(),
+                        workload -> Lists.any(workload.findings(), Finding::worthFixing) ? helped.next() : workload));
+    }
+
+    private static Report workloads(Engine engine, Resource subject) {
+        try {
+            List<WorkloadReport> reports =
+                    Lists.map(Workload.in(subject), workload -> engine.withFailingPod(engine.explain(workload)));
+            return new Report(
+                    reports,
+                    List.of(),
+                    List.of(),
+                    reports.stream()
+                            .flatMap(report -> report.admission().remarks().errors().stream())
+                            .toList());
+        } catch (BadInputException e) {
+            return new Report(List.of(), List.of(), List.of(), List.of(e.error().about(subject.ref())));
+        }
+    }
+}

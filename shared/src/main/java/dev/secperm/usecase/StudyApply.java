@@ -1,0 +1,76 @@
+package dev.secperm.usecase;
+
+import dev.secperm.apply.Applier;
+import dev.secperm.apply.Apply;
+import dev.secperm.apply.Catalog;
+import dev.secperm.engine.BindingReports;
+import dev.secperm.engine.Engine;
+import dev.secperm.engine.Runner;
+import dev.secperm.evidence.Lists;
+import dev.secperm.fix.ApplyFix;
+import dev.secperm.manifest.BadInputException;
+import dev.secperm.manifest.FluxTargets;
+import dev.secperm.manifest.InputError;
+import dev.secperm.manifest.Resource;
+import dev.secperm.rbac.User;
+import dev.secperm.report.Report;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** {@code explain apply} and {@code fix apply}: plays one tool's writes through RBAC. */
+public record StudyApply(
+        Runner runner, List<Resource> objects, List<InputError> errors, Function<Engine, Apply> apply) {
+    /** A Flux Kustomization in the input names the tool and the actor, unless the user does. */
+    public static StudyApply of(Runner runner, Input input, @Nullable Applier stated, Catalog catalog, boolean live) {
+        User named = runner.asFetched().assumptions().actor();
+        List<Resource> flux = named != null ? List.of() : Lists.filter(input.all(), FluxTargets::isKustomization);
+        if (named == null && (flux.size() > 1 || (flux.isEmpty() && !live))) {
+            throw new BadInputException(null, "say who applies, with --actor USER or exactly one Flux Kustomization");
+        }
+        Applier tool =
+                stated != null ? stated : new Applier(flux.isEmpty() ? Applier.Tool.KUBECTL : Applier.Tool.FLUX, null);
+        User actor = named != null
+                ? named
+                : flux.isEmpty() ? runner.run(engine -> User.caller(engine.snapshot())) : actorOf(flux.get(0));
+        String target = flux.isEmpty() ? null : flux.get(0).spec().text("targetNamespace");
+        List<Resource> objects = input.subjects().stream()
+                .filter(object -> flux.isEmpty() || object != flux.get(0))
+                .map(object -> object.inNamespace(
+                        catalog.namespaced(object)
+                                ? Objects.requireNonNullElse(
+                                        target, object.ref().namespace())
+                                : ""))
+                .toList();
+        String release = objects.stream()
+                .map(object -> object.ref().namespace())
+                .filter(name -> !name.isEmpty())
+                .findFirst()
+                .orElse(input.namespace());
+        return new StudyApply(
+                runner,
+                objects,
+                input.errors(),
+                engine -> new Apply(engine.snapshot(), engine.rbac().defaults(), actor, tool, catalog, release));
+    }
+
+    public Report report() {
+        return runner.run(engine -> BindingReports.ofApply(apply.apply(engine), objects))
+                .withEarlierErrors(errors);
+    }
+
+    public List<ApplyFix> fixes() {
+        return runner.run(engine -> ApplyFix.all(apply.apply(engine), objects));
+    }
+
+    private static User actorOf(Resource kustomization) {
+        String account = kustomization.spec().text("serviceAccountName");
+        return User.authenticated(
+                (account == null
+                                ? User.account("flux-system", "kustomize-controller")
+                                : User.account(kustomization.ref().namespace(), account))
+                        .name(),
+                List.of());
+    }
+}
