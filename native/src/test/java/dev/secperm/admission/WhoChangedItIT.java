@@ -2,9 +2,9 @@ package dev.secperm.admission;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.secperm.harness.NeedsCluster;
 import dev.secperm.harness.Cluster;
 import dev.secperm.harness.Lane;
+import dev.secperm.harness.NeedsCluster;
 import dev.secperm.harness.Result;
 import dev.secperm.harness.Settings;
 import dev.secperm.harness.Shell;

@@ -108,6 +108,13 @@ final class Comparison {
         return sorted[sorted.length / 2];
     }
 
-/** Each file by itself, for a command whose cost is compared with its own on a smaller input. */
-List<Cost> ofEach(String command, List<Path> files) throws IOException { return measure(files.stream().map(file -> Settings.required("binary") + " " + command + " --fail-on never -f " + file).toList(), 0, ROUNDS); }
+    /** Each file by itself, for a command whose cost is compared with its own on a smaller input. */
+    List<Cost> ofEach(String command, List<Path> files) throws IOException {
+        return measure(
+                files.stream()
+                        .map(file -> Settings.required("binary") + " " + command + " --fail-on never -f " + file)
+                        .toList(),
+                0,
+                ROUNDS);
+    }
 }

@@ -76,14 +76,15 @@ class WebhookIT {
                 .containsExactly("5Gi", "5Gi");
         assertThat(dryRun("jobs", ".spec.ttlSecondsAfterFinished")).containsExactly("3600", "3600", "60", "null");
         assertThat(dryRun("pods", ".spec.securityContext | \"\\(.fsGroup) \\(.seccompProfile.type)\""))
-                .containsExactly("1000 RuntimeDefault", "1000 null", "null RuntimeDefault");
+                .containsExactly("1000 RuntimeDefault", "1000 null", "1000 RuntimeDefault");
         create(POD.replace("securityContext: {runAsUser: 0}", "os: {name: windows}")
                         .replace("256", "420"))
                 .exits(0);
     }
 
     private void onBreakageDoesWhatItSays() {
-        assertThat(create(POD).exits(0).err()).contains("left fsGroup unset");
+        cluster.apply(POLICY.formatted("Skip", 1000));
+        cluster.await("Skip", () -> create(POD).exits(0).err().contains("left fsGroup unset"));
         cluster.apply(POLICY.formatted("Deny", 1000));
         cluster.await(
                 "Deny",

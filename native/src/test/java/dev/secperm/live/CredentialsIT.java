@@ -1,14 +1,12 @@
 package dev.secperm.live;
 
-import java.util.Base64;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.secperm.harness.NeedsCluster;
 import dev.secperm.harness.Cluster;
 import dev.secperm.harness.Json;
 import dev.secperm.harness.Lane;
+import dev.secperm.harness.NeedsCluster;
 import dev.secperm.harness.Result;
 import dev.secperm.harness.Settings;
 import dev.secperm.harness.Shell;
@@ -17,6 +15,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -60,7 +59,7 @@ class CredentialsIT {
             strings = {
                 "genrsa -traditional -out user.key 2048",
                 "genpkey -algorithm RSA -out user.key",
-"genpkey -algorithm ED25519 -out user.key",
+                "genpkey -algorithm ED25519 -out user.key",
                 "ecparam -name prime256v1 -genkey -noout -out user.key",
                 "genpkey -algorithm EC -pkeyopt ec_paramgen_curve:P-384 -out user.key"
             })
@@ -161,12 +160,25 @@ class CredentialsIT {
     }
 
     private Result explain(ObjectNode config) throws IOException {
-        return cluster.shell().throughLauncher()
+        return cluster.shell()
+                .throughLauncher()
                 .with("KUBECONFIG", Files.writeString(folder.resolve("config"), config.toString()))
                 .secperm("explain", "pod", "demo", "-o", "json");
     }
 
-@Test void theSystemsTrustStoreIsReadAtRunTime() throws IOException { ObjectNode config = config("{token: " + token + "}");
-Path authority = Files.write(folder.resolve("trusted.pem"), Base64.getDecoder().decode(config.withObject("/clusters/0/cluster").remove("certificate-authority-data").asText()));
-servesTheViewer(cluster.shell().throughLauncher().with("SSL_CERT_FILE", authority).with("KUBECONFIG", Files.writeString(folder.resolve("config"), config.toString())).secperm("explain", "pod", "demo", "-o", "json")); }
+    @Test
+    void theSystemsTrustStoreIsReadAtRunTime() throws IOException {
+        ObjectNode config = config("{token: " + token + "}");
+        Path authority = Files.write(
+                folder.resolve("trusted.pem"),
+                Base64.getDecoder()
+                        .decode(config.withObject("/clusters/0/cluster")
+                                .remove("certificate-authority-data")
+                                .asText()));
+        servesTheViewer(cluster.shell()
+                .throughLauncher()
+                .with("SSL_CERT_FILE", authority)
+                .with("KUBECONFIG", Files.writeString(folder.resolve("config"), config.toString()))
+                .secperm("explain", "pod", "demo", "-o", "json"));
+    }
 }

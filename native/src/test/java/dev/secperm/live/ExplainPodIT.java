@@ -3,10 +3,10 @@ package dev.secperm.live;
 import static dev.secperm.live.Fixtures.stat;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.secperm.harness.NeedsCluster;
 import dev.secperm.harness.Cluster;
 import dev.secperm.harness.Json;
 import dev.secperm.harness.Lane;
+import dev.secperm.harness.NeedsCluster;
 import dev.secperm.harness.Result;
 import dev.secperm.harness.Settings;
 import dev.secperm.harness.Shell;
@@ -195,15 +195,21 @@ class ExplainPodIT {
         Shell shell = cluster.shell();
         String namespace = cluster.namespace();
 
-        assertThat(shell.throughLauncher().secperm("__complete", "explain", "-n", namespace, "pod", "de")
+        assertThat(shell.throughLauncher()
+                        .secperm("__complete", "explain", "-n", namespace, "pod", "de")
                         .out())
                 .isEqualTo("demo\n:4\n");
-        assertThat(shell.throughLauncher().secperm("__complete", "explain", "-n", namespace, "pod/demo", "-c", "")
+        assertThat(shell.throughLauncher()
+                        .secperm("__complete", "explain", "-n", namespace, "pod/demo", "-c", "")
                         .out())
                 .isEqualTo("app\n:4\n");
-        assertThat(shell.throughLauncher().secperm("__complete", "explain", "-n", namespace).out())
+        assertThat(shell.throughLauncher()
+                        .secperm("__complete", "explain", "-n", namespace)
+                        .out())
                 .isEqualTo(namespace + "\n:4\n");
-        assertThat(shell.throughLauncher().secperm("__complete", "explain", "--context", "").out())
+        assertThat(shell.throughLauncher()
+                        .secperm("__complete", "explain", "--context", "")
+                        .out())
                 .contains(cluster.kubectl("config", "current-context"));
     }
 

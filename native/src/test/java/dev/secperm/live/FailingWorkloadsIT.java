@@ -2,10 +2,10 @@ package dev.secperm.live;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.secperm.harness.NeedsCluster;
 import dev.secperm.harness.Cluster;
 import dev.secperm.harness.Json;
 import dev.secperm.harness.Lane;
+import dev.secperm.harness.NeedsCluster;
 import dev.secperm.harness.Result;
 import dev.secperm.harness.Settings;
 import java.io.IOException;

@@ -1,12 +1,11 @@
 package dev.secperm.offline;
 
-import dev.secperm.harness.Result;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.secperm.harness.AnnotatedCase;
 import dev.secperm.harness.Lane;
+import dev.secperm.harness.Result;
 import dev.secperm.harness.Settings;
 import dev.secperm.harness.Shell;
 import java.io.IOException;
@@ -117,7 +116,9 @@ class TerminalIT {
         // The shell makes the name, since this JVM's own locale may be unable to.
         Result result = Shell.in(folder)
                 .with("LC_ALL", locale)
-                .with("POD", "{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {containers: [{name: c, image: x}]}}")
+                .with(
+                        "POD",
+                        "{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {containers: [{name: c, image: x}]}}")
                 .inTerminal(
                         200,
                         "f=$(printf 'caf\\303\\251 pod.yaml'); printf '%s\\n' --- \"$POD\" >\"$f\"; secperm explain -f \"$f\" -o json && secperm explain -f . >/dev/null");

@@ -8,6 +8,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
+ * What the user has allowed.
+ *
  * @param copyImage the image for a private copy; null for the container's own
  * @param safeOnly whether fixes that have a risk are passed over
  */

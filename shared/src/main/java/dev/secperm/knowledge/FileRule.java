@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What one program demands of one of its files. docs/architecture.md describes the columns. */
+/** What one program demands of one of its files. docs/tables.md describes the columns. */
 public record FileRule(
         String id,
         String role,

@@ -1,6 +1,6 @@
 # The habits of storage drivers and provisioners, as their makers ship them.
 # A CSIDriver or PersistentVolume in the snapshot outranks these rows.
-# docs/architecture.md describes the columns.
+# docs/tables.md describes the columns.
 
 - names: [ebs.csi.aws.com, kubernetes.io/aws-ebs]
   fsGroupPolicy: File

@@ -1,5 +1,5 @@
 # What well-known images run as. The first row whose repository and tag match is used.
-# docs/architecture.md describes the columns.
+# docs/tables.md describes the columns.
 
 - repositories: [library/mongo]
   user: "0"

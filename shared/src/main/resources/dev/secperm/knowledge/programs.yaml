@@ -1,5 +1,5 @@
 # Programs that check a file's mode or owner, or need to write a directory.
-# docs/architecture.md describes the columns.
+# docs/tables.md describes the columns.
 
 - name: mongod
   commands: [mongod, mongos]

@@ -42,6 +42,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what one command works with: its files or targets, their context and, if it is live, the cluster. */
@@ -81,24 +82,14 @@ final class Workspace implements AutoCloseable {
         CompletableFuture<Reply> served =
                 api == null || stated != null ? null : api.start(ApiPath.VERSION, ApiClient.OBJECTS);
         String namespace = api == null ? connection.namespaceOr("default") : api.namespace();
-        boolean named = !connection.namespaceOr("").isEmpty();
-        List<Resource> given = read(flags.given, List.of(), flags.recursive, new Manifests(namespace, named));
-        if (given.isEmpty() && errors.isEmpty() && !flags.given.isEmpty()) {
-            host.tell("note", "--given holds no Kubernetes object");
-        }
-        files.clear();
+        Supplier<Manifests> reader =
+                () -> new Manifests(namespace, !connection.namespaceOr("").isEmpty());
+        List<Resource> given = readGiven(flags, reader.get());
         List<Resource> subjects = targets == null
-                ? FluxTargets.place(
-                        read(flags.files, flags.kustomizations, flags.recursive, new Manifests(namespace, named)),
-                        given)
+                ? FluxTargets.place(read(flags.files, flags.kustomizations, flags.recursive, reader.get()), given)
                 : fetch(targets);
-        if (subjects.isEmpty() && errors.isEmpty() && (targets != null || flags.any())) {
-            errors.add(new InputError(null, nothingFound(targets, flags.recursive, namespace)));
-        }
-        Snapshot.Builder known =
-                index(index(Snapshot.EMPTY, given).build(), targets == null && subjectsExist ? subjects : List.of());
-        Lists.filter(subjects, object -> targets != null && object.kind() != Kind.POD)
-                .forEach(known::addBeneath);
+        noteEmptiness(subjects, flags, targets, namespace);
+        Snapshot.Builder known = indexAll(given, subjectsExist ? subjects : List.of(), targets != null);
         Optional.ofNullable(
                         served == null
                                 ? stated
@@ -204,5 +195,26 @@ final class Workspace implements AutoCloseable {
             }
         }
         return builder;
+    }
+
+    private List<Resource> readGiven(InputFlags flags, Manifests manifests) {
+        List<Resource> given = read(flags.given, List.of(), flags.recursive, manifests);
+        if (given.isEmpty() && errors.isEmpty() && !flags.given.isEmpty()) {
+            host.tell("note", "--given holds no Kubernetes object");
+        }
+        files.clear();
+        return given;
+    }
+
+    private void noteEmptiness(List<Resource> subjects, InputFlags flags, @Nullable Targets targets, String namespace) {
+        if (subjects.isEmpty() && errors.isEmpty() && (targets != null || flags.any())) {
+            errors.add(new InputError(null, nothingFound(targets, flags.recursive, namespace)));
+        }
+    }
+
+    private Snapshot.Builder indexAll(List<Resource> given, List<Resource> subjects, boolean fetched) {
+        Snapshot.Builder known = index(index(Snapshot.EMPTY, given).build(), fetched ? List.of() : subjects);
+        Lists.filter(subjects, object -> fetched && object.kind() != Kind.POD).forEach(known::addBeneath);
+        return known;
     }
 }

@@ -25,7 +25,8 @@ final class Keyboard {
         try (org.jline.terminal.Terminal terminal = TerminalBuilder.builder()
                 .system(true)
                 .providers(TerminalBuilder.PROP_PROVIDER_JNI)
-                .type("dumb")
+                .type("ansi")
+                .dumb(false)
                 .nativeSignals(false)
                 .build()) {
             Attributes usual = terminal.getAttributes();

@@ -77,6 +77,13 @@ public record IdentityPolicy(
         return match.takesRequest(review) && review.applies(match.takesObject(review), ref(), mutates);
     }
 
-Attribution attribution(IdField field) { String others = "mutate: false, make its rule MayRunAs, or add this namespace to its match.excludedNamespaces";
-return Attribution.to(resource, (field == IdField.FS_GROUP || field == IdField.SUPPLEMENTAL_GROUPS ? "set onBreakage: Skip or " : "set ") + others); }
+    Attribution attribution(IdField field) {
+        String others = "mutate: false, make its rule MayRunAs, or add this namespace to its match.excludedNamespaces";
+        return Attribution.to(
+                resource,
+                (field == IdField.FS_GROUP || field == IdField.SUPPLEMENTAL_GROUPS
+                                ? "set onBreakage: Skip or "
+                                : "set ")
+                        + others);
+    }
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param subPath the part's path in the volume: empty for the whole, null if an expression cannot be worked out
  * @param top what appears at the mount path
- * @param conjured whether the subPath was not there, so that the kubelet made a directory for it
+ * @param createdByKubelet whether the subPath was not there, so that the kubelet made a directory for it
  */
 public record Mount(
         VolumeMount spec,

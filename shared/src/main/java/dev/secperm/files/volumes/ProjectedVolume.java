@@ -97,7 +97,7 @@ final class ProjectedVolume {
         boolean published = kind == Kind.CONFIG_MAP && !items.isEmpty() && ALWAYS_PUBLISHED.contains(name.value());
         Lookup lookup = published ? new Lookup.NotGiven() : snapshot.find(query);
         Resource object = lookup.orNull();
-        boolean promised = snapshot.creatorOf(query) != null && (object == null || object.stored());
+        boolean promised = promised(query, object);
         if (object != null && !promised && keysAreFinal(object)) {
             addKeys(object, items, optional);
             return name.value();
@@ -114,16 +114,20 @@ final class ProjectedVolume {
                 files.file(item, item.requiredText("key", "an item").value(), Mapping.EMPTY)));
         if (items.isEmpty()) {
             unnamed = files.file(Mapping.EMPTY, null, Mapping.EMPTY);
-            if (object != null && !promised) {
-                unknowns.add(new Unknown(
-                        query.ref(),
-                        "its keys, since they are filled in after it is applied",
-                        "--live, once it is applied"));
-            } else if (promised || !(lookup instanceof Lookup.Absent)) {
-                unknowns.add(snapshot.unknown(query, "its keys"));
-            }
+            noteUnknownKeys(query, lookup, promised);
         }
         return name.value();
+    }
+
+    private void noteUnknownKeys(Query query, Lookup lookup, boolean promised) {
+        if (lookup.orNull() != null && !promised) {
+            unknowns.add(new Unknown(
+                    query.ref(),
+                    "its keys, since they are filled in after it is applied",
+                    "--live, once it is applied"));
+        } else if (promised || !(lookup instanceof Lookup.Absent)) {
+            unknowns.add(snapshot.unknown(query, "its keys"));
+        }
     }
 
     private void addKeys(Resource object, List<Mapping> items, boolean optional) {
@@ -181,5 +185,10 @@ final class ProjectedVolume {
         for (String parent = UnixPaths.parent(path); !parent.isEmpty(); parent = UnixPaths.parent(parent)) {
             entries.computeIfAbsent(parent, unused -> files.directory());
         }
+    }
+
+    /** Whether something in the input will make it, or fill the cluster's copy anew. */
+    private boolean promised(Query query, @Nullable Resource object) {
+        return snapshot.creatorOf(query) != null && (object == null || object.stored());
     }
 }

@@ -233,6 +233,10 @@ final class StorageTrail {
                     ? unknownClass()
                     : lost(query, name == null ? "the default class" : "its driver");
         }
+        return provisionedBy(found, claimSpec);
+    }
+
+    private Storage provisionedBy(Resource found, Mapping claimSpec) {
         String provisioner =
                 found.body().requiredText("provisioner", found.ref().display()).value();
         steps.add(Cause.written(
