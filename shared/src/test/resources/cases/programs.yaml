@@ -220,7 +220,7 @@
   case: Mosquitto only warns of a plain file that is not its own
   mount: {mountPath: /v/pw, subPath: pw}
   expect: [warning program-refuses]
-- {<<: *mosquittoLink, case: Mosquitto accepted, security: {runAsUser: 0}, container: {image: "eclipse-mosquitto:2.1.2", command: [mosquitto]}, mount: {mountPath: /v/pw, subPath: pw}, expect: []}
+- {<<: *mosquittoLink, case: Mosquitto accepted, security: {runAsUser: 1883, runAsGroup: 0}, container: {image: "eclipse-mosquitto:2.1.2", command: [mosquitto]}, mount: {mountPath: /v/pw, subPath: pw}, expect: []}
 - &cockroachDBKey
   case: CockroachDB key
   security: {runAsUser: 1, runAsGroup: 1, fsGroup: 2}
@@ -300,3 +300,73 @@
   mount: {readOnly: true}
   expect: [error directory-unwritable]
 - {<<: *etcdData, case: etcd data accepted, mount: {}, expect: [], says: []}
+
+- &leaves
+  case: Mosquitto leaves root by itself, whatever the command
+  security: {runAsUser: 0}
+  volume: {secret: {secretName: s, defaultMode: 0400, items: [{key: k0, path: pw}]}}
+  moreVolumes: [{name: c, configMap: {name: c}}]
+  moreMounts: [{name: c, mountPath: /mosquitto/config}]
+  given: [{kind: ConfigMap, metadata: {name: c}, data: {mosquitto.conf: "password_file /v/pw"}}]
+  container: {image: "eclipse-mosquitto:2.0.18", command: [mosquitto]}
+  expect: [warning file-unreadable]
+
+- {case: ssh takes its home from passwd, security: {runAsUser: 0}, container: {command: [ssh, h], env: [{name: HOME, value: /tmp}]},
+   mount: {mountPath: /root/.ssh}, volume: {secret: {secretName: s, items: [{key: k, path: id_rsa}]}}, expect: [error program-refuses]}
+
+- &mongodsocket {case: mongod socket, security: {runAsUser: 999, runAsGroup: 999}, container: {command: [mongod, --unixSocketPrefix, /v]}, volume: {emptyDir: {}},
+   mount: {readOnly: true}, expect: [error directory-unwritable]}
+- {<<: *mongodsocket, case: mongod socket accepted, mount: {}, expect: []}
+
+- &postgressocket {case: postgres socket, security: {runAsUser: 999, runAsGroup: 999}, container: {command: [postgres, -k, /v]}, volume: {emptyDir: {}},
+   mount: {readOnly: true}, expect: [error directory-unwritable]}
+- {<<: *postgressocket, case: postgres socket accepted, mount: {}, expect: []}
+
+- &mariadbsocket {case: mariadb socket, security: {runAsUser: 999, runAsGroup: 999}, container: {command: [mariadbd, --socket=/v/s]}, volume: {emptyDir: {}},
+   mount: {readOnly: true}, expect: [error directory-unwritable]}
+- {<<: *mariadbsocket, case: mariadb socket accepted, mount: {}, expect: []}
+
+- &mariadbtemp {case: mariadb temp, security: {runAsUser: 999, runAsGroup: 999}, container: {command: [mariadbd, --tmpdir=/v]}, volume: {emptyDir: {}},
+   mount: {readOnly: true}, expect: [error directory-unwritable]}
+- {<<: *mariadbtemp, case: mariadb temp accepted, mount: {}, expect: []}
+
+- &mysqlsocket {case: mysql socket, security: {runAsUser: 999, runAsGroup: 999}, container: {command: [mysqld, --socket=/v/s]}, volume: {emptyDir: {}},
+   mount: {readOnly: true}, expect: [error directory-unwritable]}
+- {<<: *mysqlsocket, case: mysql socket accepted, mount: {}, expect: []}
+
+- &mysqltemp {case: mysql temp, security: {runAsUser: 999, runAsGroup: 999}, container: {command: [mysqld, --tmpdir=/v]}, volume: {emptyDir: {}},
+   mount: {readOnly: true}, expect: [error directory-unwritable]}
+- {<<: *mysqltemp, case: mysql temp accepted, mount: {}, expect: []}
+
+- &nginxpid {case: nginx pid, security: {runAsUser: 999, runAsGroup: 999}, container: {command: [nginx, -g, "pid /v/pid;"]}, volume: {emptyDir: {}},
+   mount: {readOnly: true}, expect: [error directory-unwritable]}
+- {<<: *nginxpid, case: nginx pid accepted, mount: {}, expect: []}
+
+- &nginxtemp {case: nginx temp, security: {runAsUser: 999, runAsGroup: 999}, container: {command: [nginx, -g, "client_body_temp_path /v/t;"]}, volume: {emptyDir: {}},
+   mount: {readOnly: true}, expect: [error directory-unwritable]}
+- {<<: *nginxtemp, case: nginx temp accepted, mount: {}, expect: []}
+
+- &git {case: git in a volume's root, security: {runAsUser: 1000, runAsGroup: 1000}, container: {command: [sh, -ec, "cd /v; git pull"]},
+   volume: {emptyDir: {}}, expect: [warning program-refuses], says: [GIT_CONFIG_KEY_0]}
+- {<<: *git, case: git as its owner, security: {runAsUser: 0}, expect: [], says: []}
+- {<<: *git, case: git told to trust it, container: {command: [sh, -ec, "git config --global --add safe.directory /v; git -C /v pull"]},
+   expect: [], says: []}
+
+- &s6
+  case: s6 with an emptyDir at /run
+  security: {runAsUser: 1000, runAsGroup: 1000}
+  container: {image: "lscr.io/linuxserver/sonarr:4", securityContext: {allowPrivilegeEscalation: false}}
+  volume: {emptyDir: {}}
+  mount: {mountPath: /run}
+  expect: [error program-refuses]
+  says: [S6_YES_I_WANT]
+- {<<: *s6, case: s6 with a sticky one, volume: {emptyDir: {medium: Memory}}, expect: [], says: []}
+- {<<: *s6, case: s6 that may become root, container: {image: "lscr.io/linuxserver/sonarr:4"}, expect: [], says: []}
+
+- &influx
+  case: InfluxDB key
+  security: {runAsUser: 0}
+  container: {image: "influxdb:1.12.3", env: [{name: INFLUXDB_HTTP_HTTPS_PRIVATE_KEY, value: /v/k}]}
+  volume: {secret: {secretName: s, items: [{key: k, path: k}]}}
+  expect: [error program-refuses]
+- {<<: *influx, case: InfluxDB key accepted, volume: {secret: {secretName: s, defaultMode: 0600, items: [{key: k, path: k}]}}, expect: []}

@@ -42,7 +42,7 @@
   given:
   - *bound
   - {kind: PersistentVolume, metadata: {name: pv}, spec: {accessModes: [ReadWriteOncePod], csi: {driver: d.example.com, fsType: ext4}}}
-- {<<: *once, case: but not in 1.31, version: "1.31", files: {/v: "???? ?:? ??"}, expect: [warning directory-unwritable, warning fsgroup-ignored]}
+- {<<: *once, case: but not in 1.31, version: "1.31", files: {/v: "???? ?:? ??"}, expect: [warning directory-unwritable, info fsgroup-ignored]}
 - <<: *ignored
   case: a volume reserved for the claim
   given:
@@ -60,7 +60,7 @@
   files: {/v: "0777 0:0 rw"}
 - <<: *claim
   case: a driver that applies fsGroup in its own way
-  given: [*unbound, {kind: StorageClass, metadata: *default, provisioner: file.csi.azure.com}]
+  given: [*unbound, {kind: StorageClass, metadata: *default, provisioner: file.csi.azure.com, parameters: {protocol: nfs}}]
   files: {/v: "???? ?:? ??"}
 - <<: *claim
   case: Azure Files, once an option shows that it is SMB
@@ -79,7 +79,7 @@
   case: unless they name a group already
   given: [*unbound, {kind: StorageClass, metadata: *default, provisioner: smb.csi.k8s.io, mountOptions: ["uid=5,gid=5", dir_mode=0755]}]
   files: {/v: "0755 5:5 r-"}
-  expect: [warning directory-unwritable, warning fsgroup-ignored]
+  expect: [warning directory-unwritable, info fsgroup-ignored]
 - {<<: *claim, case: a generic ephemeral volume is like a claim, volume: {ephemeral: {volumeClaimTemplate: {spec: {}}}}}
 - <<: *claim
   case: the secrets store driver

@@ -27,7 +27,8 @@
   volume: {configMap: {name: c, items: [{key: a, path: a, mode: 0640}]}}
   mount: {subPathExpr: $(K)}
   files: {/v: "0640 0:2 r-"}
-- {case: a subPathExpr that cannot be expanded, security: *user, volume: {configMap: {name: c}}, mount: {subPathExpr: $(K)}, files: {/v: "???? ?:? ?-"}}
+- {case: a subPathExpr that cannot be expanded, security: *user, volume: {configMap: {name: c}}, mount: {subPathExpr: $(K)},
+   container: {env: [{name: K, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}]}, files: {/v: "???? ?:? ?-"}}
 - &token
   case: the token is mounted automatically
   security: {runAsUser: 1, runAsGroup: 1}
@@ -45,6 +46,7 @@
   files: {/v/t: "0644 0:0 r-"}
 - {<<: *debugged, case: but not before 1.32, version: "1.30", files: {/v/t: "0600 1:0 r-"}}
 - case: a pod certificate is treated like a token
+  version: "1.37"
   security: *user
   volume: {projected: {sources: [{podCertificate: {keyPath: k, certificateChainPath: c}}]}}
   files: {/v/k: "0640 1:2 r-", /v/c: "0640 1:2 r-"}
@@ -53,8 +55,9 @@
   security: {runAsUser: 1, runAsGroup: 1}
   volume: {secret: {secretName: s, defaultMode: 0400, defaultUser: 1}}
   files: {/v/*: "0400 1:0 r-"}
+  expect: [warning feature-unavailable]
 - {case: a volume with no source is an emptyDir, security: *user, volume: {}, files: {/v: "2777 0:2 rw"}}
-- {case: an image volume, security: *user, volume: {image: {reference: x}}, files: {/v: "???? ?:? ?-"}}
+- {case: an image volume, version: "1.35", security: *user, volume: {image: {reference: x}}, files: {/v: "???? ?:? ?-"}}
 - {case: a new file on the node, security: {runAsUser: 0}, volume: {hostPath: {path: /x, type: FileOrCreate}}, files: {/v: "0644 0:0 rw"}}
 - case: a CronJob's template
   object:

@@ -243,8 +243,7 @@ class FuzzTest {
                         DefaultRoles.KUBERNETES,
                         User.ANYONE,
                         Applier.parse("flux"),
-                        object -> new Lookup.NotGiven(),
-                        "default"),
+                        object -> new Lookup.NotGiven(), "default", false),
                 objects);
     }
 

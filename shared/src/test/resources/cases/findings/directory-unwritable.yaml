@@ -41,7 +41,7 @@
   volume: {emptyDir: {}}
   container: {command: [chown, -R, "1:1", /v]}
   expect: [error directory-unwritable]
-  says: [uid 1 may not chown /v, remove the chown]
+  says: [uid 1 may not chown /v, remove the]
 - {<<: *chown, case: only an owner changes a mode, container: {command: [chmod, "700", /v]}, says: [may not chmod /v]}
 - {<<: *chown, case: root without the capability, security: {runAsUser: 0}, container: {command: [chown, "1", /v], securityContext: {capabilities: {drop: [ALL]}}}, says: [CHOWN]}
 - {<<: *chown, case: root with it, security: {runAsUser: 0}, expect: [], says: []}
@@ -90,3 +90,36 @@
     - {name: init, image: x, command: [sh, -c, "chown -R 1000:1000 /v && chmod -R 755 /v"], securityContext: {runAsUser: 0}, volumeMounts: [{name: v, mountPath: /v}]}
   expect: [warning directory-unwritable]
   says: [if data is not on the volume yet]
+
+- &locked
+  case: a literal write under a read-only root
+  container: {command: [sh, -ec, "date > /tmp/started; app"], securityContext: &readOnlyRoot {readOnlyRootFilesystem: true}}
+  expect: [error directory-unwritable]
+  says: [mount an emptyDir at /tmp]
+- {<<: *locked, case: with a mount there, volume: {emptyDir: {}}, mount: {mountPath: /tmp}, expect: [], says: []}
+- {case: what the runtime mounts stays writable, container: {command: [sh, -ec, "date > /dev/termination-log"], securityContext: *readOnlyRoot}}
+- {case: a mount at /var/run covers /run, container: {command: [touch, /run/x], securityContext: *readOnlyRoot}, volume: {emptyDir: {}}, mount: {mountPath: /var/run}}
+- case: an emptyDir is not offered over the image's own files
+  container: {command: [sed, -i, s/a/b/, /app/config.js], securityContext: *readOnlyRoot}
+  expect: [warning directory-unwritable]
+  says: [declares no VOLUME, if the image keeps nothing there]
+- {case: a known program's own directories, container: {image: "nginx:1.29", securityContext: *readOnlyRoot},
+   expect: [warning directory-unwritable, warning directory-unwritable], says: [mount an emptyDir at /var/cache/nginx and /run]}
+- {case: a VOLUME stays writable, container: {image: "postgres:17", securityContext: *readOnlyRoot}, expect: [warning directory-unwritable],
+   says: [mount an emptyDir at /var/run/postgresql]}
+- {case: root on NFS, security: {runAsUser: 0}, container: {command: [chown, "5", /v]}, volume: {nfs: {server: s, path: /}},
+   files: {/v: "???? ?:? ??"}, expect: [warning directory-unwritable], says: [ask the storage admin]}
+- case: an entrypoint without CHOWN
+  container: {image: "mongo:8", securityContext: {capabilities: {drop: [CHOWN]}}}
+  volume: {emptyDir: {}}
+  mount: {mountPath: /data/db}
+  expect: [warning directory-unwritable]
+  says: [set runAsUser to 999]
+- &needless
+  case: an init container that only fails to chown goes
+  security: {runAsUser: 1, runAsGroup: 1}
+  volume: {emptyDir: {}}
+  spec: {initContainers: [{name: own, image: x, command: [sh, -ec, "echo fixing\nchown -R 1:1 /v\n"], volumeMounts: [{name: v, mountPath: /v}]}]}
+  expect: [error directory-unwritable]
+  says: [remove init container own]
+- {<<: *needless, case: and so does a hook, spec: {}, container: {lifecycle: {postStart: {exec: {command: [chown, "1", /v]}}}}, says: [remove the command]}

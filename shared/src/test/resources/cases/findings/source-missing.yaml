@@ -39,3 +39,9 @@
   moreVolumes: [{name: d, emptyDir: {}}]
   moreMounts: [{name: d, mountPath: /d}]
   container: {command: [sh, -c, "cp -r /v/* /v/.??* /d/"]}
+
+- {case: a variable's key, container: {env: [{name: P, valueFrom: {secretKeyRef: {name: s, key: pasword}}}]},
+   given: [{kind: Secret, metadata: {name: s}, data: {password: ""}}], expect: [error source-missing], says: ["write key: password"]}
+- {case: an optional variable, container: {envFrom: [{secretRef: {name: s, optional: true}}]}, absent: [secret/s]}
+- {case: envFrom, container: {envFrom: [{configMapRef: {name: c}}]}, absent: [configmap/c], expect: [error source-missing]}
+- {case: a service account, spec: {serviceAccountName: ghost}, absent: [serviceaccount/ghost], expect: [error source-missing]}

@@ -103,7 +103,7 @@ class ExplainPodIT {
                     .get(0)
                     .toString();
             assertThat(shell.reading(secrets)
-                            .run("kubectl", "apply", "-f", "-")
+                            .run("kubectl", "apply", "--validate=false", "-f", "-")
                             .exits(1)
                             .err())
                     .contains("Conflict");

@@ -71,7 +71,8 @@ public final class Json {
     public static List<JsonNode> query(JsonNode input, String jq) {
         List<JsonNode> results = new ArrayList<>();
         try {
-            JsonQuery.compile(jq, Versions.JQ_1_6).apply(Scope.newChildScope(JQ), input, results::add);
+            // This library lacks IN.
+JsonQuery.compile("def IN(s): . as $x | any(s; . == $x); " + jq, Versions.JQ_1_6).apply(Scope.newChildScope(JQ), input, results::add);
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }

@@ -1,5 +1,7 @@
 package dev.secperm.admission;
 
+import java.util.Objects;
+
 import dev.secperm.admission.request.Request;
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Kind;
@@ -24,10 +26,14 @@ public final class Controllers {
 
     private Controllers() {}
 
-    /** The object that this one's controller creates; null for a pod. */
-    public static @Nullable Request childOf(Resource parent) {
-        Kind kind = parent.kind();
-        if (kind == null || kind == Kind.POD || !kind.runsPods()) {
+    /** The object that the workload's controller creates, from the workload as it was admitted; null for a pod. */
+public static @Nullable Request childOf(Resource parent, Workload workload) { if (parent.kind() != null) { return childOf(parent); }
+Workload admitted = workload.withBody(parent.body());
+Resource asStatefulSet = new Resource(parent.ref(), parent.apiVersion(), Kind.STATEFUL_SET, Nodes.mapping("spec", Nodes.mapping("template", admitted.pod().only(List.of("metadata", "spec")), "volumeClaimTemplates", Pods.claimTemplates(parent.body(), workload.template()))), parent.namespaceAssumed());
+return Request.create(Objects.requireNonNull(childOf(asStatefulSet)).resource(), User.authenticated("the controller of " + parent.ref().kind(), List.of())); }
+
+/** The same, for a kind that is built in. */
+public static @Nullable Request childOf(Resource parent) { Kind kind = parent.kind(); if (kind == null || kind == Kind.POD || !kind.runsPods()) {
             return null;
         }
         Kind childKind = switch (kind) {
@@ -55,10 +61,7 @@ public final class Controllers {
                         Nodes.of(List.of(Nodes.mapping(
                                 "apiVersion",
                                 parent.apiVersion(),
-                                "kind",
-                                kind.title(),
-                                "name",
-                                name,
+                                "kind", parent.ref().kind(), "name", name,
                                 "controller",
                                 true))));
         Mapping child = body.with("apiVersion", Nodes.of(childKind.apiVersion()))
@@ -75,14 +78,14 @@ public final class Controllers {
                         new ObjectRef(childKind.title(), parent.ref().namespace(), name),
                         childKind.apiVersion(),
                         childKind,
-                        (Mapping) Nodes.stamp(body, child, BUILT_IN)),
+                        (Mapping) Nodes.stamp(body, child, BUILT_IN), parent.namespaceAssumed()),
                 controllerOf(kind));
     }
 
     /** The last request on the way from a workload to its pod. The creator is whoever sends the workload itself. */
     public static Request podOf(Workload workload, @Nullable User creator) {
         Request request = Request.create(workload.resource(), creator);
-        for (Request child = childOf(workload.resource()); child != null; child = childOf(child.resource())) {
+        for (Request child = childOf(workload.resource(), workload); child != null; child = childOf(child.resource())) {
             request = child;
         }
         return request;

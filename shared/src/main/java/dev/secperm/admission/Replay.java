@@ -1,5 +1,7 @@
 package dev.secperm.admission;
 
+import java.util.function.Function;
+
 import dev.secperm.admission.request.Remarks;
 import dev.secperm.admission.request.Request;
 import dev.secperm.admission.request.Review;
@@ -32,7 +34,7 @@ public record Replay(
     /** One request, with the SCC or PSP that is known to have won, if any. */
     public Admission run(Request request, @Nullable ObjectRef recorded) {
         Review review = review(request, recorded);
-        return result(request.resource().body(), Pointer.ROOT, List.of(review));
+        return result(request.resource().body(), only -> Pointer.ROOT, List.of(review));
     }
 
     /** The workload's pod, after the workload and each object between them have been admitted in turn. */
@@ -44,7 +46,7 @@ public record Replay(
 
     /** The pod of a controller that has been admitted already. */
     public Admission podOfStored(Workload workload) {
-        return pod(workload, Objects.requireNonNull(Controllers.childOf(workload.resource())));
+        return pod(workload, Objects.requireNonNull(Controllers.childOf(workload.resource(), workload)));
     }
 
     /** The workload's pod as its controller would send it, before any policy has seen it. */
@@ -61,9 +63,9 @@ public record Replay(
             reviews.add(review);
             request = review.refused()
                     ? null
-                    : Controllers.childOf(review.request().resource().withBody(review.object()));
+                    : Controllers.childOf(review.request().resource().withBody(review.object()), workload);
         }
-        return result(workload.pod(), templatePath(reviews.get(reviews.size() - 1)), reviews);
+        return result(workload.pod(), review -> review.request().resource().kind() == null ? workload.template() : Pods.templatePath(Objects.requireNonNull(review.request().resource().kind())), reviews);
     }
 
     private Review review(Request request, @Nullable ObjectRef recorded) {
@@ -82,10 +84,10 @@ public record Replay(
         return review;
     }
 
-    private static Admission result(Mapping sent, Pointer path, List<Review> reviews) {
+    private static Admission result(Mapping sent, Function<Review, Pointer> path, List<Review> reviews) {
         Review last = reviews.get(reviews.size() - 1);
         Mapping object =
-                (Mapping) Objects.requireNonNull(Nodes.without(path.mappingIn(last.object()), Controllers.BUILT_IN));
+                (Mapping) Objects.requireNonNull(Nodes.without(path.apply(last).mappingIn(last.object()), Controllers.BUILT_IN));
         List<Admission.Change> changes = new ArrayList<>();
         Difference.between(sent, object).stream().flatMap(Difference::leaves).forEach(leaf -> {
             Node value = leaf.value();
@@ -93,7 +95,7 @@ public record Replay(
                     ? Stream.of(by)
                     : reviews.stream()
                             .map(review -> review.remover(
-                                    (reviews.size() == 1 ? path : templatePath(review)).resolve(leaf.path())))
+                                    path.apply(review).resolve(leaf.path())))
                             .filter(Objects::nonNull);
             authors.findFirst().ifPresent(by -> changes.add(new Admission.Change(leaf, by)));
         });
@@ -105,10 +107,5 @@ public record Replay(
                         .distinct()
                         .toList()),
                 List.of());
-    }
-
-    private static Pointer templatePath(Review review) {
-        return Pods.templatePath(
-                Objects.requireNonNull(review.request().resource().kind()));
     }
 }

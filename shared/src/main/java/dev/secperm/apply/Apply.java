@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param namespace the one that Helm keeps its release in
  */
 public record Apply(
-        Snapshot snapshot, DefaultRoles defaults, User actor, Applier applier, Catalog catalog, String namespace) {
+        Snapshot snapshot, DefaultRoles defaults, User actor, Applier applier, Catalog catalog, String namespace, boolean openshift) {
     private static final String HIDDEN_RIGHTS = "you may not read all of the actor's bindings and roles";
 
     /** The doubt is why there is no verdict, and is empty if there is one. */
@@ -115,8 +115,7 @@ public record Apply(
                         object,
                         catalog.plural(object),
                         before,
-                        snapshot.version())
-                .obstacles();
+                        snapshot.version(), openshift).obstacles();
         List<Obstacle> obstacles = over.apply(old.orNull());
         // Plain files are taken as all there is, but a saved snapshot speaks only for the kinds that it lists.
         boolean mayExist = old instanceof Lookup.Withheld

@@ -1,5 +1,7 @@
 package dev.secperm.apply;
 
+import dev.secperm.manifest.Nodes;
+
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Kind;
@@ -32,22 +34,23 @@ record Write(
         Resource object,
         String plural,
         @Nullable Resource old,
-        KubernetesVersion version) {
+        KubernetesVersion version, boolean openshift) {
     private static final String RBAC = Kind.ROLE.group();
 
     List<Obstacle> obstacles() {
-        List<Obstacle> obstacles = new ArrayList<>();
+        if (old != null && applier.leavesExisting(object)) { return may(onObject("get", name())) ? List.of() : List.of(verbMissing(actor, namespace(), List.of(onObject("get", name())), applier + " looks for it first")); }
+List<Obstacle> obstacles = new ArrayList<>();
         List<Permission> lacking =
                 verbs().stream().filter(wanted -> !may(wanted)).toList();
         // A server-side apply is authorized to create only after all else has been checked.
-        boolean late = applier.serverSide() && lacking.equals(List.of(onObject("create", name())));
+        boolean late = applier.serverSide(object) && lacking.equals(List.of(onObject("create", name())));
         Kind kind = object.kind();
         boolean binding = kind == Kind.ROLE_BINDING || kind == Kind.CLUSTER_ROLE_BINDING;
         if (!actor.superuser() && !unchanged()) {
             Optional.ofNullable(binding ? bind() : kind == Kind.ROLE || kind == Kind.CLUSTER_ROLE ? escalate() : null)
                     .ifPresent(obstacles::add);
         }
-        if (rebinds() && applier.tool() != Applier.Tool.ARGOCD && !applier.hook(object)) {
+        if (rebinds() && !replaced()) {
             obstacles.add(new Obstacle(
                     Obstacle.Type.ROLE_REF_IMMUTABLE,
                     object.ref().kind() + "." + RBAC + " \"" + name() + "\" is invalid: roleRef: cannot change roleRef",
@@ -64,10 +67,14 @@ record Write(
                             lacking,
                             applier + " needs "
                                     + lacking.stream().map(Permission::verb).collect(Collectors.joining(" and "))
-                                    + " to " + (old == null ? "create" : "update") + " it" + lockOut(lacking)));
-        }
-        return obstacles;
-    }
+                                    + " to " + (old == null ? "create" : "update") + " it" + lockOut(lacking))); } return Lists.join(obstacles, besides()); }
+
+/** What the write takes on other objects. */
+private List<Obstacle> besides() { List<Obstacle> obstacles = new ArrayList<>(); Permission getNamespace = new Permission("get", "", "namespaces", namespace());
+if (applier.reconciles(object) && !namespace().isEmpty() && !may(getNamespace)) { obstacles.add(verbMissing(actor, namespace(), List.of(getNamespace), applier + " reads the namespace before it reconciles a role or binding there")); }
+List<Permission> finalizers = !openshift ? List.of() : object.metadata().mappings("ownerReferences").stream().filter(owner -> owner.isTrue("blockOwnerDeletion") && (old == null || !Lists.any(old.metadata().mappings("ownerReferences"), known -> Nodes.same(known, owner)))).map(owner -> new Permission("update", Kind.groupOf(owner.text("apiVersion", "")), Kind.pluralOf(owner.text("kind", "")) + "/finalizers", owner.text("name", ""))).filter(wanted -> !may(wanted)).toList();
+if (!finalizers.isEmpty()) { obstacles.add(new Obstacle(Obstacle.Type.VERB_MISSING, subject(onObject("", name())) + " is forbidden: cannot set blockOwnerDeletion if an ownerReference refers to a resource you can't set finalizers on", "OpenShift lets only someone who may update an owner's finalizers block its deletion", finalizers)); }
+return obstacles; }
 
     static Obstacle verbMissing(User actor, String namespace, List<Permission> lacking, String cause) {
         Permission first = lacking.get(0);
@@ -80,29 +87,18 @@ record Write(
                 lacking);
     }
 
-    /** A POST names no object, while a server-side apply that creates one does. */
-    private List<Permission> verbs() {
-        boolean hook = applier.hook(object);
-        boolean reconciles = applier.tool() == Applier.Tool.ARGOCD
-                && Kind.groupOf(object.apiVersion()).equals(RBAC);
-        boolean replaces = reconciles && rebinds();
-        return Stream.of(
-                        needed(applier.tool() != Applier.Tool.SERVER_DRY_RUN && !hook, "get", name()),
-                        needed(hook || replaces, "delete", name()),
-                        needed(posts() || replaces, "create", ""),
-                        needed(reconciles && old != null && !replaces && !sameContent(), "update", name()),
-                        needed(reconciles || patches(), "patch", name()),
-                        needed(applier.serverSide() && (old == null || hook), "create", name()))
-                .flatMap(verb -> verb)
-                .toList();
-    }
+private List<Permission> verbs() { boolean helmHook = applier.tool() == Applier.Tool.HELM && applier.hook(object); boolean reconciles = applier.reconciles(object); boolean replaces = replaced();
+return Stream.of(needed(applier.tool() != Applier.Tool.SERVER_DRY_RUN && !helmHook, "get", name()), needed(deletes(), "delete", name()), needed(posts(), "create", ""), needed(reconciles && old != null && !replaces && !sameContent(), "update", name()), needed(reconciles || patches(), "patch", name()), needed(applier.serverSide(object) && (old == null || replaces), "create", name()), needed(applier.watches(object), "list", ""), needed(applier.watches(object), "watch", "")).flatMap(verb -> verb).toList(); }
+
+/** Helm tries to delete a hook's earlier object without looking for it. Argo CD looks. */
+private boolean deletes() { return replaced() || applier.deletesAfter(object) || (applier.tool() == Applier.Tool.HELM && applier.deletesFirst(object)); }
 
     private Stream<Permission> needed(boolean when, String verb, String name) {
         return when ? Stream.of(onObject(verb, name)) : Stream.of();
     }
 
     private boolean patches() {
-        return applier.serverSide() || (!posts() && !unchanged());
+        return applier.serverSide(object) || (!posts() && !unchanged());
     }
 
     private @Nullable Obstacle escalate() {
@@ -163,7 +159,7 @@ record Write(
 
     /** Whether the stored object is deleted first, and what it granted with it. */
     private boolean replaced() {
-        return old != null && (applier.hook(object) || (applier.tool() == Applier.Tool.ARGOCD && rebinds()));
+        return old != null && (applier.deletesFirst(object) || (applier.recreates(object) && rebinds()));
     }
 
     private Rbac atWrite() {
@@ -202,7 +198,7 @@ record Write(
     }
 
     private boolean posts() {
-        return (old == null || applier.hook(object)) && !applier.serverSide();
+        return (old == null || replaced() || (applier.tool() == Applier.Tool.HELM && applier.hook(object))) && (!applier.serverSide(object) || applier.reconciles(object));
     }
 
     private boolean rebinds() {

@@ -38,7 +38,7 @@ public final class FileErrors {
     /** Only an error's usual words may stand between it and the refusal, or a request's path would pass for a file. */
     private static final Pattern PATH_BEFORE = Pattern.compile(
             "(?<!(?:GET|PUT|POST|HEAD|PATCH|DELETE) )(?:(?<=[\"'\u2018])(/[\\p{L}\\p{N}_.@+/ -]{1,254})(?=\\\\?[\"'\u2019])|"
-                    + PATH + ")\\\\?[\"'`\u2019)]?[ :(\\[-]{1,4}"
+                    + PATH + ")\\\\?[\"'`\u2019)]?(?:, [0-9]{1,10}\\)|\\))?[ :(\\[-]{1,4}"
                     + "(?:(?:failed|for (?:writ|read|append)\\w*|OS|(?i:err(?:no|code|or))|13|30|1)[ :(\\]-]{1,4}){0,3}$");
 
     private static final Pattern PATH_AFTER =

@@ -1,5 +1,7 @@
 package dev.secperm.engine;
 
+import dev.secperm.admission.request.Remarks;
+
 import dev.secperm.admission.Admission;
 import dev.secperm.admission.Chain;
 import dev.secperm.admission.Replay;
@@ -52,13 +54,9 @@ public record Engine(Snapshot snapshot, Assumptions assumptions, Observations ob
         return new Engine(snapshot, assumptions, observations.lasting());
     }
 
-    public Rbac rbac() {
-        return new Rbac(
-                snapshot,
-                assumptions.openshift() || snapshot.derived(new SignOfOpenShift())
-                        ? Sccs.ROLES
-                        : DefaultRoles.KUBERNETES);
-    }
+public Rbac rbac() { return new Rbac(snapshot, onOpenShift() ? Sccs.ROLES : DefaultRoles.KUBERNETES); }
+
+public boolean onOpenShift() { return assumptions.openshift() || snapshot.derived(new SignOfOpenShift()); }
 
     private record SignOfOpenShift() implements Derivation<Boolean> {
         @Override
@@ -107,12 +105,12 @@ public record Engine(Snapshot snapshot, Assumptions assumptions, Observations ob
 
     private @Nullable Resource failingPod(Resource workload) {
         Resource pod = observations.crashOf(workload.ref()).pod();
-        return pod == null || workload.kind() == Kind.POD || beforeEdit(workload) != null ? null : pod;
+        return pod == null || workload.kind() == Kind.POD || beforeEdit(workload) != null || (workload.kind() == null && snapshot.edited()) ? null : pod;
     }
 
     /** The stored controller that this one is an edit of; null if it is none. */
     private @Nullable Resource beforeEdit(Resource workload) {
-        Query query = workload.stored() && workload.kind() != Kind.POD ? Query.of(workload.ref()) : null;
+        Query query = workload.stored() && workload.kind() != Kind.POD && workload.kind() != null ? Query.of(workload.ref()) : null;
         Resource stored = query == null ? null : snapshot.unedited().find(query).orNull();
         return stored == null || Nodes.same(stored.spec(), workload.spec()) ? null : stored;
     }
@@ -127,8 +125,7 @@ public record Engine(Snapshot snapshot, Assumptions assumptions, Observations ob
                 || snapshot.mayHoldPolicies()
                 || (namespace != null
                         && (PodSecurityLevel.labelled(namespace) || NamespaceRanges.annotated(namespace)));
-        Admission admission = policed ? replay().pod(workload) : Admission.untouched(workload.pod());
-        if (FailedCreates.bearOn(workload.resource()) && !foreseenBeforeEdit(workload)) {
+        Admission admission = policed ? replay().pod(workload) : Admission.untouched(workload.pod()).withRemarks(Remarks.NO_POLICIES); if (FailedCreates.bearOn(workload.resource()) && !foreseenBeforeEdit(workload)) {
             admission = admission.withRemarks(FailedCreates.addTo(admission.remarks(), workload.resource(), snapshot));
         }
         ServerAnswer dryRun = observations.dryRuns().get(workload.ref());

@@ -1,5 +1,8 @@
 package dev.secperm.engine;
 
+import dev.secperm.finding.rules.LabelConflict;
+import dev.secperm.admission.PodValidation;
+
 import dev.secperm.admission.Admission;
 import dev.secperm.crash.CrashEvidence;
 import dev.secperm.evidence.Lists;
@@ -19,8 +22,7 @@ import java.util.Map;
 /** Predicts the files of an admitted pod and checks them. {@code explain}, {@code fix} and the webhook all judge a pod by this. */
 public record PodAnalysis(Snapshot snapshot, ImageUsers imageUsers, Observations observations) {
     public WorkloadReport of(Workload workload, Admission admission) {
-        PodFiles predicted = FileModel.predict(
-                workload.withPod(admission.object()),
+        PodFiles predicted = FileModel.predict(admission.changes().isEmpty() || PodValidation.passes(admission.object()) ? workload.withPod(admission.object()) : workload,
                 snapshot,
                 imageUsers,
                 observations.containers().getOrDefault(workload.ref(), Map.of()));
@@ -31,7 +33,7 @@ public record PodAnalysis(Snapshot snapshot, ImageUsers imageUsers, Observations
         return UnfilledValues.addTo(new WorkloadReport(
                 admission,
                 files,
-                Lists.join(AdmissionFindings.of(workload.resource(), admission), findings),
+                Lists.join(Lists.join(AdmissionFindings.of(workload.resource(), admission), findings), LabelConflict.of(files, snapshot)),
                 null,
                 null));
     }

@@ -1,5 +1,8 @@
 package dev.secperm.files;
 
+import dev.secperm.files.uses.RootNeed;
+import java.util.Set;
+
 import dev.secperm.evidence.Judgement;
 import dev.secperm.files.access.Access;
 import dev.secperm.files.commands.FailedCommand;
@@ -24,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * One container's identity, its mounts, and what it needs of them.
  *
  * @param dropped the user that its image's entrypoint switches to, if any
+ * @param optionalFiles those that its script uses only if they are there
  */
 public record ContainerFiles(
         Container container,
@@ -33,19 +37,19 @@ public record ContainerFiles(
         List<FileUse> uses,
         @Nullable Identity dropped,
         List<String> dataDirectories,
-        List<FailedCommand> failedCommands) {
+        List<FailedCommand> failedCommands, List<RootNeed> rootNeeds, Set<String> optionalFiles) {
     public ContainerFiles withUses(List<FileUse> others) {
         return new ContainerFiles(
-                container, identity, mounts, listing, others, dropped, dataDirectories, failedCommands);
+                container, identity, mounts, listing, others, dropped, dataDirectories, failedCommands, rootNeeds, optionalFiles);
     }
 
     public Judgement can(Access access, FileEntry file) {
         return mounts.judge(identity, access, file);
     }
 
-    /** Every use lies in a mount. */
+    
     public FileEntry fileOf(FileUse use) {
-        return Objects.requireNonNull(mounts.resolve(use.path()));
+        return mounts.locate(use.path());
     }
 
     /** Every file of every mount, by path. There can be very many; rules go by {@link #groups}. */

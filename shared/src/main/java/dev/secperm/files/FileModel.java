@@ -1,5 +1,11 @@
 package dev.secperm.files;
 
+import dev.secperm.workload.PodStatus;
+
+import dev.secperm.files.mounts.ImageRoot;
+import dev.secperm.evidence.Lists;
+import dev.secperm.workload.Pods;
+
 import dev.secperm.evidence.Premise;
 import dev.secperm.evidence.ShellWords;
 import dev.secperm.evidence.Truth;
@@ -48,7 +54,8 @@ public final class FileModel {
     private final ImageUsers imageUsers;
     private final List<Field<Long>> volumeGroups = new ArrayList<>();
     private final Set<Unknown> unknowns = new LinkedHashSet<>();
-    private Map<String, VolumeState> volumes = new LinkedHashMap<>();
+    private final List<StartFailure> startFailures = new ArrayList<>();
+private Map<String, VolumeState> volumes = new LinkedHashMap<>();
 
     private FileModel(Workload workload, Snapshot snapshot, ImageUsers imageUsers) {
         this.workload = workload;
@@ -60,7 +67,7 @@ public final class FileModel {
     public static PodFiles predict(
             Workload workload, Snapshot snapshot, ImageUsers imageUsers, Map<String, Observation> observations) {
         if (workload.windows()) {
-            return new PodFiles(workload, snapshot.version(), List.of(), List.of(), List.of());
+            return new PodFiles(workload, snapshot.version(), List.of(), List.of(), List.of(), PodStatus.stuck(workload, snapshot), List.of());
         }
         return new FileModel(ServiceAccountToken.mountInto(workload, snapshot), snapshot, imageUsers)
                 .predict(observations);
@@ -91,7 +98,7 @@ public final class FileModel {
         for (Container container : workload.containers()) {
             containers.add(start(container, observations.get(container.name())));
         }
-        return new PodFiles(workload, snapshot.version(), asSetUp, containers, List.copyOf(unknowns));
+        return new PodFiles(workload, snapshot.version(), asSetUp, containers, Lists.join(StartFailures.ofPod(workload, snapshot), startFailures), PodStatus.stuck(workload, snapshot), List.copyOf(unknowns));
     }
 
     private void add(VolumeState volume, boolean observed) {
@@ -115,19 +122,21 @@ public final class FileModel {
             String flag = "--image-user " + ShellWords.quote(container.image() + "=UID:GID");
             unknowns.add(new Unknown(
                     workload.ref(),
-                    "the user of image " + container.image(),
+                    "the user of image " + container.image() + (identity.uid() == null && identity.credentials().notRoot() ? ", which runAsNonRoot needs to be a number other than 0" : ""),
                     workload.stored() ? "--observe, or " + flag : flag));
         }
         Environment environment = new Environment(workload, container, known, snapshot);
         unknowns.addAll(environment.unknowns());
-        MountTable atStart = new MountTable(container, volumes, environment::expand, null);
+        startFailures.addAll(StartFailures.ofContainer(workload, container, environment, snapshot));
+ImageRoot root = ImageRoot.of(container, known, !Pods.onOpenShift(workload.pod()));
+MountTable atStart = new MountTable(container, root, volumes, environment::expand, null);
         MountTable mounts = atStart;
         Commands.Found found = Commands.of(container, environment, mounts);
         List<Invocation> commands = found.commands();
         VolumeEdits.Result edits = VolumeEdits.follow(container, identity, environment, commands, volumes, mounts);
         Map<String, VolumeState> edited = edits.volumes();
         if (edited != volumes || observation != null) {
-            mounts = new MountTable(container, edited, environment::expand, observation);
+            mounts = new MountTable(container, root, edited, environment::expand, observation);
         }
         MountListing listing = new MountListing(mounts);
         ContainerContext context = new ContainerContext(
@@ -140,7 +149,7 @@ public final class FileModel {
                 atStart,
                 mounts,
                 listing.named(Program::looksFor));
-        List<FileUse> uses = Uses.of(context);
+        Uses.Found uses = Uses.of(context);
         if (container.role() == Container.Role.INIT) {
             volumes = afterInit(container, identity, commands, mounts, edited);
         }
@@ -149,11 +158,7 @@ public final class FileModel {
                 container,
                 identity,
                 mounts,
-                listing,
-                uses,
-                context.dropped(),
-                context.dataDirectories(),
-                edits.failedCommands());
+                listing, uses.uses(), context.dropped(), context.dataDirectories(), Lists.join(edits.failedCommands(), context.failedHandOvers()), uses.rootNeeds(), Uses.optionalFiles(commands));
     }
 
     /** The directories that the kubelet made in an emptyDir for one container are there for the next. */

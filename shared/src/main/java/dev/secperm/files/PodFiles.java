@@ -1,5 +1,8 @@
 package dev.secperm.files;
 
+import dev.secperm.evidence.Lists;
+import dev.secperm.workload.Pods;
+
 import dev.secperm.evidence.Unknown;
 import dev.secperm.files.mounts.Mount;
 import dev.secperm.files.volumes.Backing;
@@ -15,14 +18,13 @@ public record PodFiles(
         Workload workload,
         KubernetesVersion version,
         List<VolumeState> volumes,
-        List<ContainerFiles> containers,
-        List<Unknown> unknowns) {
+        List<ContainerFiles> containers, List<StartFailure> startFailures, @Nullable String stuck, List<Unknown> unknowns) {
     public @Nullable Field<Long> fsGroup() {
         return workload.security().fsGroup();
     }
 
     public PodFiles withContainers(List<ContainerFiles> others) {
-        return new PodFiles(workload, version, volumes, others, unknowns);
+        return new PodFiles(workload, version, volumes, others, startFailures, stuck, unknowns);
     }
 
     /** Whether it is an emptyDir that no other container mounts, so that it is empty when this one starts. */
@@ -34,4 +36,11 @@ public record PodFiles(
                                         .anyMatch(spec -> spec.volume()
                                                 .equals(mount.volume().name())));
     }
+
+public PodFiles withUnknowns(List<Unknown> more) { return new PodFiles(workload, version, volumes, containers, startFailures, stuck, Lists.join(unknowns, more)); }
+
+/** A pod that an SCC admitted runs on OpenShift, and so on CRI-O and under SELinux. */
+public boolean onOpenShift() { return Pods.onOpenShift(workload.pod()); }
+
+public PodFiles stuckIn(@Nullable String reason) { return new PodFiles(workload, version, volumes, containers, startFailures, reason, unknowns); }
 }

@@ -91,8 +91,9 @@ public record Finding(
     }
 
     /** Of two with one key and one severity, the worse stands for more faults or needs fewer conditions. */
-    boolean worseThan(Finding other) {
-        return severity != other.severity
+    boolean worseThan(Finding other) { // Who widens a file decides how loudly that is said, but the file is no more open for it.
+if (type.is(FindingType.Trait.WIDENING) && place.stat != null && other.place.stat != null && place.stat.mode().equals(other.place.stat.mode())) { return false; }
+return severity != other.severity
                 ? severity.compareTo(other.severity) > 0
                 : extent > other.extent || conditions.size() < other.conditions.size();
     }
@@ -207,8 +208,7 @@ public record Finding(
             Field<Long> declared = projection == null ? null : projection.declared();
             Provenance source = declared == null ? file.mount().spec().node().at() : declared.at();
             Stat stat = file.presence() == FileEntry.Presence.MISSING ? null : file.stat();
-            place = new Place(
-                    container.container().name(), file.mount().volume().name(), file.path(), stat, source);
+            place = new Place(container.container().name(), file.volume(), file.path(), stat, source);
             return this;
         }
 
@@ -270,4 +270,6 @@ public record Finding(
                     extent);
         }
     }
+
+public Finding asNote() { return new Finding(type, Severity.INFO, place, headline, conditions, demand, because, advice, detail, extent); }
 }

@@ -20,7 +20,9 @@ public final class FindingType {
         PER_VOLUME,
         /** The pod is no worse off for it, so a policy's default that brings it up is no breakage. */
         BREAKS_NOTHING,
-        /** It is worth a fix even as a note. */
+        /** It depends on the ids that the pod runs with, as all about access or widening do. */
+RESTS_ON_IDS,
+/** It is worth a fix even as a note. */
         FIXED_AS_NOTE,
         /** Curing one is of no use while another of its kind is left. */
         ALL_OR_NOTHING,
@@ -73,7 +75,7 @@ public final class FindingType {
     }
 
     public boolean is(Trait trait) {
-        return traits.contains(trait);
+        return traits.contains(trait) || (trait == Trait.RESTS_ON_IDS && (traits.contains(Trait.ACCESS) || traits.contains(Trait.WIDENING)));
     }
 
     boolean explained(Finding finding, Neighbours others) {

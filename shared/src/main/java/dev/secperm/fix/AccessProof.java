@@ -1,5 +1,8 @@
 package dev.secperm.fix;
 
+import dev.secperm.finding.rules.FailedChanges;
+import org.jspecify.annotations.Nullable;
+
 import dev.secperm.evidence.Judgement;
 import dev.secperm.evidence.Lists;
 import dev.secperm.files.ContainerFiles;
@@ -29,7 +32,8 @@ final class AccessProof {
     static Judgement accepted(Finding target, WorkloadReport before, WorkloadReport after) {
         ContainerFiles was = before.container(target.place().container());
         ContainerFiles now = after.container(target.place().container());
-        if (was == null || now == null || !target.type().is(FindingType.Trait.ACCESS)) {
+        if (target.detail() == FailedChanges.By.COMMAND) { return writableByAll(target.place().volume(), after); }
+if (was == null || now == null || !target.type().is(FindingType.Trait.ACCESS)) {
             return Judgement.ALLOWED;
         }
         String path = String.valueOf(target.place().path());
@@ -46,7 +50,7 @@ final class AccessProof {
                                 && UnixPaths.within(path, use.path())))
                 .toList();
         FileEntry file = now.mounts().resolve(path);
-        if (file == null || (uses.isEmpty() && !rules.isEmpty())) {
+        if (file == null || (uses.isEmpty() && rules.stream().anyMatch(rule -> rule.waiver().isEmpty()))) {
             return Judgement.DENIED;
         } else if (uses.isEmpty()) {
             return now.can(target.type().is(FindingType.Trait.WRITE_DENIAL) ? Access.WRITE : Access.READ, file);
@@ -128,4 +132,7 @@ final class AccessProof {
                 ? Judgement.ALLOWED
                 : after;
     }
+
+/** A change of owner was needless if those who come after can write the volume without it. */
+private static Judgement writableByAll(@Nullable String volume, WorkloadReport after) { return after.files().containers().stream().flatMap(container -> container.mounts().mounts().stream().filter(mount -> mount.volume().name().equals(volume) && !mount.readOnly()).map(mount -> container.can(Access.WRITE, container.mounts().top(mount)))).reduce(Judgement.ALLOWED, Judgement::and); }
 }

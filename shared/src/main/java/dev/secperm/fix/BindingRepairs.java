@@ -1,5 +1,7 @@
 package dev.secperm.fix;
 
+import dev.secperm.workload.Pods;
+
 import dev.secperm.admission.scc.PolicySelection;
 import dev.secperm.engine.BindingReports;
 import dev.secperm.engine.Engine;
@@ -53,7 +55,7 @@ public final class BindingRepairs {
         earlier.forEach(repair -> run.repairs.put(repair.original().identity(), repair));
         earlier.stream()
                 .map(Repair::original)
-                .filter(object -> !object.runsPods())
+                .filter(object -> !Pods.areRunBy(object))
                 .forEach(run::mendFlaws);
         run.splitAccounts();
         return List.copyOf(run.repairs.values());
@@ -165,7 +167,7 @@ public final class BindingRepairs {
                         repairs.values().stream().map(Repair::result).toList());
         List<Resource> changed = plan.changes().stream()
                 .map(change -> change.getKey().withBody(change.getValue()))
-                .sorted(Comparator.comparing(object -> !object.runsPods()))
+                .sorted(Comparator.comparing(object -> !Pods.areRunBy(object)))
                 .toList();
         // The policies may be granted already, so the plan is tried without its own grants first.
         for (boolean withGrants : changed.isEmpty() ? List.<Boolean>of() : List.of(false, true)) {

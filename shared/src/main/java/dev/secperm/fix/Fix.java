@@ -1,5 +1,7 @@
 package dev.secperm.fix;
 
+import dev.secperm.workload.Pods;
+
 import dev.secperm.evidence.Lists;
 import dev.secperm.finding.Finding;
 import dev.secperm.fix.cures.Edit;
@@ -31,7 +33,7 @@ public record Fix(
     }
 
     public List<String> costs() {
-        return before.runsPods() && before.kind() != Kind.CRON_JOB
+        return Pods.areRunBy(before) && before.kind() != Kind.CRON_JOB
                 ? Lists.plus(risks, "pods that are running restart")
                 : risks;
     }

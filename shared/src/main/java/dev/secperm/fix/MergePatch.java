@@ -1,5 +1,7 @@
 package dev.secperm.fix;
 
+import dev.secperm.workload.Confidential;
+
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Mapping;
@@ -30,7 +32,7 @@ public final class MergePatch {
     private MergePatch() {}
 
     public static Mapping of(Resource before, Mapping after) {
-        Mapping changes = between(before.body(), after);
+        Mapping changes = between(before.body(), after, before.kind() != null);
         Mapping patch = Nodes.mapping(
                 "apiVersion",
                 before.apiVersion(),
@@ -45,22 +47,21 @@ public final class MergePatch {
         return new Mapping(fields, null);
     }
 
-    /** A merge patch repeats the whole of a command in which it changes one word. */
+    /** A merge patch repeats the whole of a command in which it changes one word, and of any list in a custom resource. */
     public static boolean discloses(Resource before, Mapping after) {
-        return Lists.any(
-                Difference.between(before.body(), after),
-                change -> !Collections.disjoint(change.path().steps(), List.of("command", "args")));
+        return (before.kind() == null && Difference.between(Mapping.EMPTY, of(before, after)).stream().flatMap(Difference::leaves).anyMatch(leaf -> Confidential.at(leaf.path().steps()))) || Lists.any(Difference.between(before.body(), after), change -> !Collections.disjoint(change.path().steps(), List.of("command", "args")));
     }
 
-    private static Mapping between(Mapping before, Mapping after) {
+    /** Only the built-in kinds have lists that merge. */
+private static Mapping between(Mapping before, Mapping after, boolean strategic) {
         Map<String, Node> fields = new LinkedHashMap<>();
         Stream.concat(after.fields().keySet().stream(), before.fields().keySet().stream())
                 .distinct()
                 .filter(name -> !Nodes.same(before.get(name), after.get(name)))
                 .forEach(name -> {
-                    String key = MERGE_KEYS.get(name);
+                    String key = strategic ? MERGE_KEYS.get(name) : null;
                     if (before.get(name) instanceof Mapping old && after.get(name) instanceof Mapping now) {
-                        fields.put(name, between(old, now));
+                        fields.put(name, between(old, now, strategic));
                     } else {
                         fields.put(
                                 name,
@@ -81,7 +82,7 @@ public final class MergePatch {
             Mapping was = old.remove(item.text(key, ""));
             Map<String, Node> fields =
                     new LinkedHashMap<>(Nodes.mapping(key, item.get(key)).fields());
-            fields.putAll((was == null ? item : between(was, item)).fields());
+            fields.putAll((was == null ? item : between(was, item, true)).fields());
             items.add(new Mapping(fields, null));
         }
         old.keySet().forEach(gone -> items.add(Nodes.mapping(key, gone, "$patch", "delete")));

@@ -12,7 +12,7 @@ public record KnownDriver(
         @Nullable String fsType,
         @Nullable Integer newRoot,
         @Nullable Integer fileMode,
-        @Nullable Integer smbMode,
+        @Nullable Integer smbMode, @Nullable Integer sharedRoot, @Nullable String groupAttribute,
         boolean remote,
         String source) {
 
@@ -25,8 +25,10 @@ public record KnownDriver(
         SMB,
         /** Takes fsGroup from the kubelet and applies it in its own way. */
         DELEGATED,
-        /** Provisions hostPath volumes. */
+        /** Provisions hostPath volumes, or local ones where a claim or class asks for that. */
         HOSTPATH,
+/** Provisions local volumes. */
+LOCAL,
         /** Provisions NFS volumes. */
         NFS
     }
@@ -46,7 +48,7 @@ public record KnownDriver(
                 row.text("fsType"),
                 Table.octal(row, "newRoot"),
                 Table.octal(row, "fileMode"),
-                Table.octal(row, "smbMode"),
+                Table.octal(row, "smbMode"), Table.octal(row, "sharedRoot"), row.text("groupAttribute"),
                 row.isTrue("remote"),
                 row.requiredText("source", "a driver").value());
     }

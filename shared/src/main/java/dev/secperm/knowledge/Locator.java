@@ -10,8 +10,7 @@ public record Locator(
         List<String> settings,
         List<String> env,
         List<Pattern> patterns,
-        boolean operands,
-        List<String> paths,
+        boolean operands, List<String> worksIn, List<String> paths,
         List<String> names,
         List<String> children,
         List<String> except) {
@@ -22,7 +21,7 @@ public record Locator(
                 row.texts("settings"),
                 row.texts("env"),
                 row.texts("patterns").stream().map(Pattern::compile).toList(),
-                row.isTrue("operands"),
+                row.isTrue("operands"), row.texts("worksIn"),
                 row.texts("paths"),
                 row.texts("names"),
                 row.texts("children"),
@@ -31,6 +30,6 @@ public record Locator(
 
     /** The part that points to a program even where the program itself is not seen. */
     Locator telltale(List<String> telltaleFlags) {
-        return new Locator(telltaleFlags, List.of(), env, List.of(), false, paths, names, children, except);
+        return new Locator(telltaleFlags, List.of(), env, List.of(), false, List.of(), paths, names, children, except);
     }
 }

@@ -93,10 +93,6 @@ public record Resource(
         return body.at() instanceof Position at ? List.of(ref, at) : ref;
     }
 
-    public boolean runsPods() {
-        return kind != null && kind.runsPods();
-    }
-
     public Mapping labels() {
         return metadata().mapping("labels");
     }

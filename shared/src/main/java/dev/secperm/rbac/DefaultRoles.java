@@ -1,5 +1,8 @@
 package dev.secperm.rbac;
 
+import dev.secperm.snapshot.KubernetesVersion;
+import dev.secperm.manifest.Nodes;
+
 import dev.secperm.evidence.Lists;
 import dev.secperm.knowledge.Table;
 import dev.secperm.manifest.Kind;
@@ -16,10 +19,14 @@ public final class DefaultRoles {
     public static final DefaultRoles KUBERNETES =
             new DefaultRoles(Table.objects(DefaultRoles.class, "default-roles.yaml"));
 
-    private final Map<ObjectRef, Resource> objects = new LinkedHashMap<>();
+    private static final int GAINS_IN = 35;
+
+private final Map<ObjectRef, Resource> objects = new LinkedHashMap<>();
+private final Map<ObjectRef, Resource> later = new LinkedHashMap<>();
 
     private DefaultRoles(List<Resource> all) {
-        all.forEach(object -> objects.put(object.ref(), object));
+        all.forEach(object -> objects.put(object.ref(), object)); later.putAll(objects);
+for (Resource gain : Table.objects(DefaultRoles.class, "roles-from-1.35.yaml")) { later.computeIfPresent(gain.ref(), (ref, role) -> role.withBody(role.body().with("rules", Nodes.of(Lists.join(role.body().list("rules"), gain.body().list("rules")))))); }
     }
 
     /** With those that a distribution adds. */
@@ -28,11 +35,9 @@ public final class DefaultRoles {
     }
 
     @Nullable
-    Resource find(ObjectRef ref) {
-        return objects.get(ref);
+    Resource find(ObjectRef ref, KubernetesVersion version) { return (version.atLeast(GAINS_IN) ? later : objects).get(ref);
     }
 
-    Stream<Resource> of(Kind kind) {
-        return objects.values().stream().filter(object -> object.kind() == kind);
+    Stream<Resource> of(Kind kind, KubernetesVersion version) { return (version.atLeast(GAINS_IN) ? later : objects).values().stream().filter(object -> object.kind() == kind);
     }
 }

@@ -103,7 +103,7 @@ public record Rbac(Snapshot snapshot, DefaultRoles defaults) {
     public @Nullable Resource role(ObjectRef ref) {
 
         Lookup lookup = lookup(ref);
-        return lookup instanceof Lookup.Found || lookup instanceof Lookup.Absent ? lookup.orNull() : defaults.find(ref);
+        return lookup instanceof Lookup.Found || lookup instanceof Lookup.Absent ? lookup.orNull() : defaults.find(ref, snapshot.version());
     }
 
     /** A controller overwrites an aggregated role's rules, so those that it lists count only if a cluster stored them. */
@@ -162,7 +162,7 @@ public record Rbac(Snapshot snapshot, DefaultRoles defaults) {
     private Collection<Resource> withDefaults(Kind kind) {
         Map<ObjectRef, Resource> all = new LinkedHashMap<>();
         if (!snapshot.complete(kind, "")) {
-            defaults.of(kind).forEach(object -> all.put(object.ref(), object));
+            defaults.of(kind, snapshot.version()).forEach(object -> all.put(object.ref(), object));
         }
         snapshot.list(kind, "").forEach(object -> all.put(object.ref(), object));
         return all.values();

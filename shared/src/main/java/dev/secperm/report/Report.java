@@ -1,5 +1,7 @@
 package dev.secperm.report;
 
+import dev.secperm.finding.rules.NotJudged;
+
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Unknown;
 import dev.secperm.finding.Finding;
@@ -139,4 +141,7 @@ public record Report(
                 .distinct()
                 .toList();
     }
+
+/** Whether the input makes pods, and none of them could be judged. */
+public boolean judgedNothing() { return workloads.isEmpty() && findings().anyMatch(entry -> entry.finding.type() == NotJudged.TYPE); }
 }

@@ -75,7 +75,9 @@ public final class ReportJson {
                     text("reason", entry.getValue().reason());
                     flag("mutates", entry.getValue().mutates());
                 });
-        objects("summary", FindingCount.of(report), tally -> {
+        Coverage coverage = Coverage.of(report);
+tree("notChecked", Nodes.mapping("objects", coverage.objects(), "images", coverage.images(), "policies", coverage.policies(), "admission", coverage.noPolicies()));
+objects("summary", FindingCount.of(report), tally -> {
             text("id", tally.type().id());
             text("severity", tally.severity().label());
             out.writeNumberField("objects", tally.objects());
@@ -96,7 +98,8 @@ public final class ReportJson {
             tree("pods", report.replicas().pods());
         }
         source(report.subject().body().at());
-        text("os", workload.windows() ? "windows" : "linux");
+        if (report.stuck() != null) { text("stuck", report.stuck()); }
+text("os", workload.windows() ? "windows" : "linux");
         out.writeObjectFieldStart("admission");
         admission(report.admission(), workload.stored());
         out.writeEndObject();

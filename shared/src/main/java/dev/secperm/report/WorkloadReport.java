@@ -39,7 +39,7 @@ public record WorkloadReport(
     }
 
     List<Unknown> unexplained() {
-        return workload().stored() && path == null ? Confirmations.unexplained(workload(), findings) : List.of();
+        return workload().stored() && path == null ? Confirmations.unexplained(files, findings) : List.of();
     }
 
     public Workload workload() {
@@ -59,12 +59,7 @@ public record WorkloadReport(
     public WorkloadReport withUnknowns(List<Unknown> more) {
         return new WorkloadReport(
                 admission,
-                new PodFiles(
-                        files.workload(),
-                        files.version(),
-                        files.volumes(),
-                        files.containers(),
-                        Lists.join(files.unknowns(), more)),
+                files.withUnknowns(more),
                 findings,
                 path,
                 replicas);
@@ -100,7 +95,7 @@ public record WorkloadReport(
                         pod.findings.stream(), findings.stream().filter(finding -> !keys.contains(finding.key())))
                 .sorted(Comparator.comparing(Finding::severity).reversed())
                 .toList();
-        return withFindings(all).withUnknowns(pod.unexplained());
+        return new WorkloadReport(admission, files.stuckIn(pod.stuck()), all, path, replicas).withUnknowns(pod.unexplained());
     }
 
     /** Whether the path that was asked about lies outside all of this container's mounts. */
@@ -141,4 +136,11 @@ public record WorkloadReport(
                 || (finding.type().is(FindingType.Trait.PER_MOUNT) && volumes.contains(place.volume()));
         return onPath && (container == null || container.equals(place.container()));
     }
+
+/** The ids of a pod that an SCC or PSP refuses are not those of the pod that it will admit, so what rests on them is left out. */
+public WorkloadReport withoutFollowOns() { boolean refused = !admission.remarks().choices().isEmpty() && admission.remarks().winner() == null && admission.refusalCertain();
+return refused ? withFindings(Lists.filter(findings, finding -> !finding.type().is(FindingType.Trait.RESTS_ON_IDS))) : this; }
+
+/** Why a stored pod is stuck, in Kubernetes' own word; null if it is not. */
+public @Nullable String stuck() { return files.stuck(); }
 }

@@ -43,8 +43,7 @@ public final class SavedSnapshot {
         List<String> withheld = new ArrayList<>();
         List<Resource> objects = new ArrayList<>();
         for (Kind kind : CONTEXT) {
-            Query query = Query.one(kind, namespace, kind == Kind.NAMESPACE ? namespace : "");
-            Lookup answer = snapshot.find(query);
+            Query query = Query.one(kind, kind == Kind.GATEKEEPER_CONFIG ? "" : namespace, kind == Kind.NAMESPACE ? namespace : ""); Lookup answer = snapshot.find(query);
             if (answer instanceof Lookup.Withheld || query.name().isEmpty()) {
                 (answer instanceof Lookup.Withheld ? withheld : listed).add(kind.title());
             }

@@ -333,4 +333,7 @@ public final class Snapshot {
             layer.holdsPolicies |= kind.policy();
         }
     }
+
+/** Whether {@link #with} has made it. */
+public boolean edited() { return unedited().top != top; }
 }

@@ -1,5 +1,8 @@
 package dev.secperm.usecase;
 
+import dev.secperm.finding.rules.NotJudged;
+import dev.secperm.report.ObjectReport;
+
 import dev.secperm.admission.blame.ServerAnswer;
 import dev.secperm.engine.BindingReports;
 import dev.secperm.engine.Engine;
@@ -48,7 +51,7 @@ public record Explain(Runner runner) {
                 .addTo(
                         new Report(
                                 workloads,
-                                PolicyReports.of(subjects, engine.snapshot()),
+                                Lists.join(PolicyReports.of(subjects, engine.snapshot()), parts.stream().flatMap(part -> part.objects().stream()).toList()),
                                 List.of(),
                                 Lists.join(engine.replay().chain().errors(engine.snapshot()), errors)),
                         subjects));
@@ -96,11 +99,9 @@ public record Explain(Runner runner) {
     private static Report workloads(Engine engine, Resource subject) {
         try {
             List<WorkloadReport> reports =
-                    Lists.map(Workload.in(subject), workload -> engine.withFailingPod(engine.explain(workload)));
-            return new Report(
-                    reports,
-                    List.of(),
-                    List.of(),
+                    Lists.map(Workload.in(subject), workload -> engine.withFailingPod(engine.explain(workload).withoutFollowOns()));
+            Finding unseen = reports.isEmpty() ? NotJudged.of(subject) : null;
+return new Report(reports, unseen == null ? List.of() : List.of(new ObjectReport(subject, "not judged", List.of(unseen))), List.of(),
                     reports.stream()
                             .flatMap(report -> report.admission().remarks().errors().stream())
                             .toList());

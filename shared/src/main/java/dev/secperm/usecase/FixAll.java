@@ -1,5 +1,7 @@
 package dev.secperm.usecase;
 
+import dev.secperm.workload.Pods;
+
 import dev.secperm.engine.Engine;
 import dev.secperm.engine.Runner;
 import dev.secperm.evidence.Lists;
@@ -91,14 +93,14 @@ public record FixAll(Runner runner, Input input, FixOptions options) {
                 .forEach(entry -> findings.computeIfAbsent(entry.object(), object -> new ArrayList<>())
                         .add(entry.finding()));
         return input.subjects().stream()
-                .filter(subject -> !subject.runsPods() || findings.containsKey(subject))
+                .filter(subject -> !Pods.areRunBy(subject) || findings.containsKey(subject))
                 .map(subject -> Repair.none(subject, findings.getOrDefault(subject, List.of())))
                 .toList();
     }
 
     /** The findings about a workload's account, and those of its failing pod, are beyond an edit of its template, and stay. */
     private static Repair repair(Engine engine, Repair start, FixOptions options, Repair.@Nullable Chooser chooser) {
-        if (!start.original().runsPods() || !Lists.any(start.left(), Finding::worthFixing)) {
+        if (!Pods.areRunBy(start.original()) || !Lists.any(start.left(), Finding::worthFixing)) {
             return start;
         }
         Repair repair = Repair.of(engine, start.original(), options, chooser);

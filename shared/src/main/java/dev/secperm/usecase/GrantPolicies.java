@@ -1,5 +1,7 @@
 package dev.secperm.usecase;
 
+import dev.secperm.workload.Pods;
+
 import dev.secperm.admission.Replay;
 import dev.secperm.admission.scc.PolicySelection;
 import dev.secperm.admission.scc.Sccs;
@@ -55,7 +57,7 @@ public record GrantPolicies(Runner runner, Input input, Kind kind, Map<String, S
 
     /** The plan as a template for the chart that the input was rendered from. */
     public String chartTemplate(Plan plan, String valuesKey) {
-        List<Resource> workloads = Lists.filter(input.subjects(), Resource::runsPods);
+        List<Resource> workloads = Lists.filter(input.subjects(), Pods::areRunBy);
         String release = workloads.stream()
                 .map(object -> object.labels()
                         .text("app.kubernetes.io/instance", object.labels().text("release", "")))

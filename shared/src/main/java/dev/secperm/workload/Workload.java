@@ -1,5 +1,7 @@
 package dev.secperm.workload;
 
+import dev.secperm.manifest.Nodes;
+
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Kind;
@@ -39,11 +41,14 @@ public record Workload(
 
     private static Workload at(Resource resource, Pointer template) {
         Mapping pod = resource.body();
-        for (String step : template.steps()) {
-            pod = pod.mapping(step);
-        }
-        return of(resource, template, pod);
-    }
+        if (resource.kind() == null) { return of(resource, template, withNames(template.mappingIn(pod))); }
+for (String step : template.steps()) { pod = pod.mapping(step); } return of(resource, template, pod); }
+
+/** Knative names a container that has no name. */
+private static Mapping withNames(Mapping template) { Mapping pod = template; List<Pods.Slot> containers = Pods.containers(template);
+for (int i = 0; i < containers.size(); i++) { Pods.Slot container = containers.get(i);
+pod = container.name().isEmpty() ? container.path().child("name").set(pod, Nodes.of(containers.size() == 1 ? "user-container" : "user-container-" + i)) : pod; }
+return pod; }
 
     /** The same template, in an edited object. */
     public Workload withBody(Mapping body) {
@@ -76,7 +81,7 @@ public record Workload(
                 pod,
                 PodSecurity.of(spec.mapping("securityContext")),
                 containers,
-                volumes(resource, spec));
+                volumes(resource, template, spec));
     }
 
     public ObjectRef ref() {
@@ -117,14 +122,13 @@ public record Workload(
     }
 
     /** A StatefulSet's claim template takes the place of a volume with its name. */
-    private static List<Volume> volumes(Resource resource, Mapping spec) {
+    private static List<Volume> volumes(Resource resource, Pointer at, Mapping spec) {
         Map<String, Volume> volumes = new LinkedHashMap<>();
         for (Mapping node : spec.mappings("volumes")) {
             Volume volume = Volume.of(node);
             volumes.putIfAbsent(volume.name(), volume);
         }
-        if (resource.kind() == Kind.STATEFUL_SET) {
-            for (Mapping template : resource.spec().mappings("volumeClaimTemplates")) {
+        if (resource.kind() == Kind.STATEFUL_SET || resource.kind() == null) { for (Mapping template : Pods.claimTemplates(resource.body(), at)) {
                 String name = template.mapping("metadata")
                         .requiredText("name", "a claim template")
                         .value();

@@ -31,7 +31,8 @@
 - names: [driver.longhorn.io]
   fsType: ext4
   newRoot: "0755"
-  source: longhorn/longhorn-manager csi/deployment.go
+  sharedRoot: "0777"
+  source: longhorn/longhorn-manager csi/deployment.go; longhorn/longhorn-share-manager pkg/server/share_manager.go
 
 - names: [nfs.csi.k8s.io]
   fsGroupPolicy: File
@@ -42,6 +43,21 @@
   fsType: ""
   remote: true
   source: kubernetes-sigs/aws-efs-csi-driver deploy/kubernetes/base/csidriver.yaml, controller-deployment.yaml
+
+- names: [filestore.csi.storage.gke.io]
+  fsGroupPolicy: File
+  remote: true
+  source: kubernetes-sigs/gcp-filestore-csi-driver deploy/kubernetes/overlays/stable-master
+
+- names: [blob.csi.azure.com]
+  kind: delegated
+  source: kubernetes-sigs/blob-csi-driver pkg/blob/blob.go
+
+- names: [csi.cert-manager.io]
+  newRoot: "0550"
+  fileMode: "0440"
+  groupAttribute: csi.cert-manager.io/fs-group
+  source: cert-manager/csi-lib storage/filesystem.go
 
 - names: [s3.csi.aws.com]
   kind: delegated
@@ -65,7 +81,7 @@
   fileMode: "0644"
   source: kubernetes-sigs/secrets-store-csi-driver pkg/secrets-store/nodeserver.go
 
-- names: [rancher.io/local-path]
+- names: [rancher.io/local-path, "cluster.local/*local-path*"]
   kind: hostPath
   newRoot: "0777"
   source: rancher/local-path-provisioner deploy/local-path-storage.yaml, provisioner.go
@@ -79,3 +95,12 @@
   kind: nfs
   newRoot: "0777"
   source: kubernetes-sigs/nfs-subdir-external-provisioner cmd/nfs-subdir-external-provisioner/provisioner.go
+
+- names: [openebs.io/local]
+  kind: local
+  newRoot: "0777"
+  source: openebs/dynamic-localpv-provisioner provisioner_hostpath.go
+
+- names: [ibm.io/ibmc-file]
+  kind: nfs
+  source: IBM Cloud Kubernetes Service documentation, on File Storage for Classic

@@ -26,10 +26,19 @@
     accepts: [{owner: root, forbids: "0037"}, {forbids: "0077"}]
     outcome: will not start
   - {id: mongod-data, role: data directory, flags: [--dbpath], settings: [dbPath], directory: true, writes: true}
+  - id: mongod-socket
+    role: socket directory
+    flags: [--unixSocketPrefix]
+    settings: [pathPrefix]
+    unless: [--nounixsocket, enabled=false]
+    directory: true
+    writes: true
+    scratch: true
 
 - name: ssh
   commands: [ssh, scp, sftp, autossh]
   commandEnv: [GIT_SSH_COMMAND, RSYNC_RSH, BORG_RSH]
+  homeFromPasswd: true
   config: {flags: [-F], paths: [~/.ssh/config, /etc/ssh/ssh_config]}
   source: openssh/openssh-portable authfile.c, readconf.c
   files:
@@ -56,6 +65,7 @@
 
 - name: sshd
   commands: [sshd]
+  asRoot: [SETGID, SETUID, SYS_CHROOT]
   images: [sshd, openssh-server, sftp]
   config: {flags: [-f], paths: [/etc/ssh/sshd_config, /etc/ssh/sshd_config.d/*.conf]}
   source: openssh/openssh-portable sshd.c, misc.c, session.c
@@ -96,7 +106,8 @@
     outcome: will end the session
 
 - name: PostgreSQL
-  commands: [postgres, postmaster, pg_ctl, initdb]
+  commands: [postgres, postmaster, pg_ctl, initdb, patroni]
+  clients: [initdb]
   images: [postgres, postgresql, postgis, timescaledb, pgvector]
   config: {settings: [config_file], paths: [$PGDATA/postgresql.conf]}
   source: postgres/postgres src/backend/libpq/be-secure-common.c, src/backend/utils/init/miscinit.c
@@ -116,12 +127,19 @@
     role: data directory
     complaint: 'data directory \\?"PATH\\?" has (?:invalid permissions|wrong ownership|group or world access)'
     flags: [-D, --pgdata]
-    env: [PGDATA]
+    env: [PGDATA, PATRONI_POSTGRESQL_DATA_DIR]
     alone: suspected
     directory: true
     writes: true
     accepts: [{owner: self, forbids: "0027"}]
     outcome: will not start
+  - id: postgres-socket
+    role: socket directory
+    flags: [-k]
+    settings: [unix_socket_directories]
+    directory: true
+    writes: true
+    scratch: true
 
 - name: pgjdbc
   marks: ["jdbc:postgresql:"]
@@ -173,7 +191,9 @@
 
 - name: MariaDB
   commands: [mariadbd, mariadb, mariadbd-safe, mariadb-dump]
+  clients: [mariadb, mariadb-dump]
   images: [mariadb, mariadb-galera]
+  config: &mysqlSettings {flags: [--defaults-file, --defaults-extra-file], paths: [/etc/mysql/*.cnf, /etc/my.cnf, /etc/my.cnf.d/*.cnf]}
   source: MariaDB/server mysys/my_default.c
   files:
   - id: mariadb-config
@@ -185,10 +205,14 @@
     accepts: [{forbids: "0002"}]
     outcome: will ignore the file
   - {id: mariadb-data, role: data directory, flags: [--datadir], directory: true, writes: true}
+  - {id: mariadb-socket, role: socket, flags: [--socket], settings: [socket], writes: true, scratch: true}
+  - {id: mariadb-temp, role: temporary directory, flags: [--tmpdir], settings: [tmpdir], directory: true, writes: true, scratch: true}
 
 - name: MySQL
   commands: [mysqld, mysql, mysqld_safe, mysqldump, mysqladmin]
+  clients: [mysql, mysqldump, mysqladmin]
   images: [mysql, mysql-server, percona-server]
+  config: *mysqlSettings
   source: mysql/mysql-server mysys/my_default.cc
   files:
   - id: mysql-config
@@ -206,6 +230,8 @@
     accepts: [{forbids: "0177"}]
     outcome: will ignore the file
   - {id: mysql-data, role: data directory, flags: [--datadir], directory: true, writes: true}
+  - {id: mysql-socket, role: socket, flags: [--socket], settings: [socket], writes: true, scratch: true}
+  - {id: mysql-temp, role: temporary directory, flags: [--tmpdir], settings: [tmpdir], directory: true, writes: true, scratch: true}
 
 - name: Erlang
   commands: [rabbitmq-server, rabbitmqctl, rabbitmq-diagnostics, erl, iex, elixir]
@@ -309,6 +335,8 @@
 - name: Mosquitto
   commands: [mosquitto]
   images: [eclipse-mosquitto, mosquitto]
+  asRoot: [SETGID, SETUID]
+  leavesRoot: true
   config: {flags: [-c, --config-file], paths: [/mosquitto/config/mosquitto.conf, /etc/mosquitto/mosquitto.conf]}
   source: eclipse-mosquitto/mosquitto libcommon/file_common.c, ChangeLog.txt
   files:
@@ -410,3 +438,70 @@
   source: etcd-io/etcd server/etcdmain/help.go
   files:
   - {id: etcd-data, role: data directory, flags: [--data-dir], env: [ETCD_DATA_DIR], directory: true, writes: true}
+
+- name: nginx
+  commands: [nginx]
+  images: [nginx, nginx-unprivileged]
+  asRoot: [CHOWN, SETGID, SETUID]
+  config: {flags: [-c], paths: [/etc/nginx/nginx.conf]}
+  source: nginx/nginx src/core/ngx_file.c, src/os/unix/ngx_process_cycle.c
+  files:
+  - id: nginx-temp
+    role: temporary directory
+    settings: [client_body_temp_path]
+    directory: true
+    writes: true
+    scratch: true
+    cure: &unprivileged use nginxinc/nginx-unprivileged, which runs as any user and listens on port 8080.
+  - {id: nginx-pid, role: pid file, settings: [pid], writes: true, scratch: true, cure: *unprivileged}
+
+- name: git
+  commands: [git]
+  source: git/git setup.c
+  files:
+  - id: git-repository
+    role: repository
+    complaint: 'dubious ownership in repository at ''PATH'''
+    flags: [-C]
+    env: [GIT_WORK_TREE]
+    worksIn: [add, branch, checkout, commit, describe, fetch, log, merge, pull, push, remote, reset, rev-parse, status, submodule]
+    unless: [safe.directory]
+    doubt: git is 2.35.2 or later, and the image does not list it as a safe.directory
+    directory: true
+    accepts: [{owner: self}]
+    waiver: GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=safe.directory GIT_CONFIG_VALUE_0=PATH
+    cure: clone into a subdirectory, which git then owns, or list the directory as a safe.directory.
+    outcome: will stop
+
+- name: s6-overlay
+  images: ["linuxserver/*", home-assistant]
+  source: just-containers/s6-overlay libexec/preinit
+  files:
+  - id: s6-run
+    role: run directory
+    complaint: 'preinit: fatal: PATH belongs to uid'
+    paths: [/run]
+    unless: [S6_YES_I_WANT_A_WORLD_WRITABLE_RUN_BECAUSE_KUBERNETES=1]
+    directory: true
+    writes: true
+    scratch: true
+    onlyUnprivileged: true
+    accepts: [{owner: self}, {owner: root, sticky: true}, {forbids: "0002"}]
+    waiver: S6_YES_I_WANT_A_WORLD_WRITABLE_RUN_BECAUSE_KUBERNETES=1
+    cure: "mount an emptyDir with medium: Memory at /run, which is sticky."
+    outcome: will not start
+
+- name: InfluxDB
+  commands: [influxd, influxd-meta]
+  images: [influxdb]
+  config: {flags: [-config, --config], paths: [/etc/influxdb/influxdb*.conf]}
+  source: influxdata/influxdb pkg/tlsconfig/certconfig.go, pkg/file/file.go
+  files:
+  - id: influxdb-tls-key
+    role: TLS key
+    settings: [https-private-key]
+    env: [INFLUXDB_*_HTTPS_PRIVATE_KEY]
+    since: 1.12.2
+    unless: [https-enabled=false, https-insecure-certificate=true, INFLUXDB_HTTP_HTTPS_INSECURE_CERTIFICATE=true]
+    accepts: [{forbids: "0177"}]
+    outcome: will not start

@@ -1,4 +1,4 @@
-# The roles and bindings of a new Kubernetes 1.34 cluster that reach ordinary users and accounts.
+# The roles of a new Kubernetes 1.34 cluster, its controllers' aside, and the bindings that reach ordinary users and accounts.
 # ReplayAgainstServerIT compares them with a real API server's.
 
 - <<: &role {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole}
@@ -97,6 +97,165 @@
   rules:
   - {verbs: [create], apiGroups: [authentication.k8s.io], resources: [tokenreviews]}
   - {verbs: [create], apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews]}
+- <<: *role
+  metadata: {name: "system:certificates.k8s.io:certificatesigningrequests:nodeclient"}
+  rules:
+  - {verbs: [create], apiGroups: [certificates.k8s.io], resources: [certificatesigningrequests/nodeclient]}
+- <<: *role
+  metadata: {name: "system:certificates.k8s.io:certificatesigningrequests:selfnodeclient"}
+  rules:
+  - {verbs: [create], apiGroups: [certificates.k8s.io], resources: [certificatesigningrequests/selfnodeclient]}
+- <<: *role
+  metadata: {name: "system:certificates.k8s.io:kube-apiserver-client-approver"}
+  rules:
+  - {verbs: [approve], apiGroups: [certificates.k8s.io], resources: [signers], resourceNames:
+     [kubernetes.io/kube-apiserver-client]}
+- <<: *role
+  metadata: {name: "system:certificates.k8s.io:kube-apiserver-client-kubelet-approver"}
+  rules:
+  - {verbs: [approve], apiGroups: [certificates.k8s.io], resources: [signers], resourceNames:
+     [kubernetes.io/kube-apiserver-client-kubelet]}
+- <<: *role
+  metadata: {name: "system:certificates.k8s.io:kubelet-serving-approver"}
+  rules:
+  - {verbs: [approve], apiGroups: [certificates.k8s.io], resources: [signers], resourceNames:
+     [kubernetes.io/kubelet-serving]}
+- <<: *role
+  metadata: {name: "system:certificates.k8s.io:legacy-unknown-approver"}
+  rules:
+  - {verbs: [approve], apiGroups: [certificates.k8s.io], resources: [signers], resourceNames:
+     [kubernetes.io/legacy-unknown]}
+- <<: *role
+  metadata: {name: "system:heapster"}
+  rules:
+  - {verbs: [get, list, watch], apiGroups: [""], resources: [events, namespaces, nodes, pods]}
+  - {verbs: [get, list, watch], apiGroups: [extensions], resources: [deployments]}
+- <<: *role
+  metadata: {name: "system:kube-aggregator"}
+  rules:
+  - {verbs: [get, list, watch], apiGroups: [""], resources: [endpoints, services]}
+- <<: *role
+  metadata: {name: "system:kube-controller-manager"}
+  rules:
+  - {verbs: [create, patch, update], apiGroups: ["", events.k8s.io], resources: [events]}
+  - {verbs: [create], apiGroups: [coordination.k8s.io], resources: [leases]}
+  - {verbs: [get, update], apiGroups: [coordination.k8s.io], resources: [leases], resourceNames:
+     [kube-controller-manager]}
+  - {verbs: [create], apiGroups: [""], resources: [secrets, serviceaccounts]}
+  - {verbs: [delete], apiGroups: [""], resources: [secrets]}
+  - {verbs: [get], apiGroups: [""], resources: [configmaps, namespaces, secrets, serviceaccounts]}
+  - {verbs: [update], apiGroups: [""], resources: [secrets, serviceaccounts]}
+  - {verbs: [create], apiGroups: [authentication.k8s.io], resources: [tokenreviews]}
+  - {verbs: [create], apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews]}
+  - {verbs: [list, watch], apiGroups: ["*"], resources: ["*"]}
+  - {verbs: [create], apiGroups: [""], resources: [serviceaccounts/token]}
+- <<: *role
+  metadata: {name: "system:kube-dns"}
+  rules:
+  - {verbs: [list, watch], apiGroups: [""], resources: [endpoints, services]}
+- <<: *role
+  metadata: {name: "system:kube-scheduler"}
+  rules:
+  - {verbs: [create, patch, update], apiGroups: ["", events.k8s.io], resources: [events]}
+  - {verbs: [create], apiGroups: [coordination.k8s.io], resources: [leases]}
+  - {verbs: [get, list, update, watch], apiGroups: [coordination.k8s.io], resources: [leases], resourceNames:
+     [kube-scheduler]}
+  - {verbs: [create, delete, deletecollection, get, list, patch, update, watch], apiGroups: [coordination.k8s.io],
+     resources: [leasecandidates]}
+  - {verbs: [get, list, watch], apiGroups: [""], resources: [nodes]}
+  - {verbs: [delete, get, list, watch], apiGroups: [""], resources: [pods]}
+  - {verbs: [create], apiGroups: [""], resources: [bindings, pods/binding]}
+  - {verbs: [patch, update], apiGroups: [""], resources: [pods/status]}
+  - {verbs: [get, list, watch], apiGroups: [""], resources: [replicationcontrollers, services]}
+  - {verbs: [get, list, watch], apiGroups: [apps, extensions], resources: [replicasets]}
+  - {verbs: [get, list, watch], apiGroups: [apps], resources: [statefulsets]}
+  - {verbs: [get, list, watch], apiGroups: [policy], resources: [poddisruptionbudgets]}
+  - {verbs: [get, list, watch], apiGroups: [""], resources: [persistentvolumeclaims, persistentvolumes]}
+  - {verbs: [create], apiGroups: [authentication.k8s.io], resources: [tokenreviews]}
+  - {verbs: [create], apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews]}
+  - {verbs: [get, list, watch], apiGroups: [storage.k8s.io], resources: [csinodes]}
+  - {verbs: [get, list, watch], apiGroups: [storage.k8s.io], resources: [volumeattachments]}
+  - {verbs: [get, list, watch], apiGroups: [""], resources: [namespaces]}
+  - {verbs: [get, list, watch], apiGroups: [storage.k8s.io], resources: [csidrivers]}
+  - {verbs: [get, list, watch], apiGroups: [storage.k8s.io], resources: [csistoragecapacities]}
+  - {verbs: [get, list, watch], apiGroups: [resource.k8s.io], resources: [deviceclasses]}
+  - {verbs: [get, list, patch, update, watch], apiGroups: [resource.k8s.io], resources: [resourceclaims]}
+  - {verbs: [get, list, patch, update, watch], apiGroups: [resource.k8s.io], resources: [resourceclaims/status]}
+  - {verbs: [update], apiGroups: [""], resources: [pods/finalizers]}
+  - {verbs: [get, list, watch], apiGroups: [resource.k8s.io], resources: [resourceslices]}
+- <<: *role
+  metadata: {name: "system:kubelet-api-admin"}
+  rules:
+  - {verbs: [get, list, watch], apiGroups: [""], resources: [nodes]}
+  - {verbs: [proxy], apiGroups: [""], resources: [nodes]}
+  - {verbs: ["*"], apiGroups: [""], resources: [nodes/log, nodes/metrics, nodes/proxy, nodes/stats]}
+  - {verbs: ["*"], apiGroups: [""], resources: [nodes/configz, nodes/healthz, nodes/pods]}
+- <<: *role
+  metadata: {name: "system:monitoring"}
+  rules:
+  - {verbs: [get], nonResourceURLs: ["/healthz", "/healthz/*", "/livez", "/livez/*", "/metrics", "/metrics/slis",
+     "/readyz", "/readyz/*"]}
+  - {verbs: [get], apiGroups: [""], resources: [nodes/metrics]}
+- <<: *role
+  metadata: {name: "system:node"}
+  rules:
+  - {verbs: [create], apiGroups: [authentication.k8s.io], resources: [tokenreviews]}
+  - {verbs: [create], apiGroups: [authorization.k8s.io], resources: [localsubjectaccessreviews, subjectaccessreviews]}
+  - {verbs: [get, list, watch], apiGroups: [""], resources: [services]}
+  - {verbs: [create, get, list, watch], apiGroups: [""], resources: [nodes]}
+  - {verbs: [patch, update], apiGroups: [""], resources: [nodes/status]}
+  - {verbs: [patch, update], apiGroups: [""], resources: [nodes]}
+  - {verbs: [create, patch, update], apiGroups: [""], resources: [events]}
+  - {verbs: [get, list, watch], apiGroups: [""], resources: [pods]}
+  - {verbs: [create, delete], apiGroups: [""], resources: [pods]}
+  - {verbs: [patch, update], apiGroups: [""], resources: [pods/status]}
+  - {verbs: [create], apiGroups: [""], resources: [pods/eviction]}
+  - {verbs: [get, list, watch], apiGroups: [""], resources: [configmaps, secrets]}
+  - {verbs: [get], apiGroups: [""], resources: [persistentvolumeclaims, persistentvolumes]}
+  - {verbs: [get], apiGroups: [""], resources: [endpoints]}
+  - {verbs: [create, get, list, watch], apiGroups: [certificates.k8s.io], resources: [certificatesigningrequests]}
+  - {verbs: [create, delete, get, patch, update], apiGroups: [coordination.k8s.io], resources: [leases]}
+  - {verbs: [get], apiGroups: [storage.k8s.io], resources: [volumeattachments]}
+  - {verbs: [create], apiGroups: [""], resources: [serviceaccounts/token]}
+  - {verbs: [get, patch, update], apiGroups: [""], resources: [persistentvolumeclaims/status]}
+  - {verbs: [get, list, watch], apiGroups: [storage.k8s.io], resources: [csidrivers]}
+  - {verbs: [create, delete, get, patch, update], apiGroups: [storage.k8s.io], resources: [csinodes]}
+  - {verbs: [get, list, watch], apiGroups: [node.k8s.io], resources: [runtimeclasses]}
+  - {verbs: [get], apiGroups: [resource.k8s.io], resources: [resourceclaims]}
+  - {verbs: [deletecollection], apiGroups: [resource.k8s.io], resources: [resourceslices]}
+  - {verbs: [get], apiGroups: [""], resources: [serviceaccounts]}
+- <<: *role
+  metadata: {name: "system:node-bootstrapper"}
+  rules:
+  - {verbs: [create, get, list, watch], apiGroups: [certificates.k8s.io], resources: [certificatesigningrequests]}
+- <<: *role
+  metadata: {name: "system:node-problem-detector"}
+  rules:
+  - {verbs: [get], apiGroups: [""], resources: [nodes]}
+  - {verbs: [patch], apiGroups: [""], resources: [nodes/status]}
+  - {verbs: [create, patch, update], apiGroups: ["", events.k8s.io], resources: [events]}
+- <<: *role
+  metadata: {name: "system:node-proxier"}
+  rules:
+  - {verbs: [list, watch], apiGroups: [""], resources: [endpoints, services]}
+  - {verbs: [get, list, watch], apiGroups: [""], resources: [nodes]}
+  - {verbs: [create, patch, update], apiGroups: ["", events.k8s.io], resources: [events]}
+  - {verbs: [list, watch], apiGroups: [networking.k8s.io], resources: [servicecidrs]}
+  - {verbs: [list, watch], apiGroups: [discovery.k8s.io], resources: [endpointslices]}
+- <<: *role
+  metadata: {name: "system:persistent-volume-provisioner"}
+  rules:
+  - {verbs: [create, delete, get, list, watch], apiGroups: [""], resources: [persistentvolumes]}
+  - {verbs: [get, list, update, watch], apiGroups: [""], resources: [persistentvolumeclaims]}
+  - {verbs: [get, list, watch], apiGroups: [storage.k8s.io], resources: [storageclasses]}
+  - {verbs: [watch], apiGroups: [""], resources: [events]}
+  - {verbs: [create, patch, update], apiGroups: ["", events.k8s.io], resources: [events]}
+- <<: *role
+  metadata: {name: "system:volume-scheduler"}
+  rules:
+  - {verbs: [get, list, patch, update, watch], apiGroups: [""], resources: [persistentvolumes]}
+  - {verbs: [get, list, watch], apiGroups: [storage.k8s.io], resources: [storageclasses]}
+  - {verbs: [get, list, patch, update, watch], apiGroups: [""], resources: [persistentvolumeclaims]}
 - <<: *role
   kind: Role
   metadata: {name: extension-apiserver-authentication-reader, namespace: kube-system}

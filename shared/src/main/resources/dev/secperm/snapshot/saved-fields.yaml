@@ -1,5 +1,6 @@
 # What `snapshot` keeps of each kind. A mapping names the fields that are kept, in an object or in each item of a list.
-# "all" keeps a value whole, "keys" its key names, and "mountOptions" the options that set a mode or an owner.
+# "all" keeps a value whole, "keys" its key names, "mountOptions" the options that set a mode or an owner, and
+# "accessPoint" a volume handle that names an EFS access point.
 annotations:
 - openshift.io/sa.scc.*
 - pv.beta.kubernetes.io/gid
@@ -11,6 +12,8 @@ annotations:
 - iam.gke.io/gcp-service-account
 - azure.workload.identity/client-id
 - secperm.dev/*
+- volumeType
+- defaultVolumeType
 ServiceAccount: {automountServiceAccountToken: all, imagePullSecrets: {name: all}}
 Secret: {type: all, data: keys}
 ConfigMap: {data: keys, binaryData: keys}
@@ -21,7 +24,8 @@ PersistentVolume:
     accessModes: all
     claimRef: {namespace: all, name: all}
     mountOptions: mountOptions
-    csi: {driver: all, fsType: all, readOnly: all}
+    storageClassName: all
+    csi: {driver: all, fsType: all, readOnly: all, volumeHandle: accessPoint, volumeAttributes: {protocol: all}}
     hostPath: {path: all, type: all}
     awsElasticBlockStore: {}
     azureDisk: {}
@@ -46,8 +50,8 @@ PersistentVolume:
 StorageClass:
   provisioner: all
   mountOptions: mountOptions
-  parameters: {csi.storage.k8s.io/fstype: all, fsType: all, fstype: all}
-CSIDriver: {spec: {fsGroupPolicy: all}}
+  parameters: {csi.storage.k8s.io/fstype: all, fsType: all, fstype: all, protocol: all, provisioningMode: all, uid: all, gid: all, directoryPerms: all}
+CSIDriver: {spec: {fsGroupPolicy: all, seLinuxMount: all}}
 Role: {rules: all}
 ClusterRole: {rules: all, aggregationRule: all}
 RoleBinding: &binding {roleRef: all, subjects: all}
@@ -81,7 +85,7 @@ SecurityContextConstraints:
   volumes: all
 PodSecurityPolicy: &whole {spec: all}
 MutatingWebhookConfiguration: &webhooks
-  webhooks: {name: all, rules: all, namespaceSelector: all, objectSelector: all, reinvocationPolicy: all}
+  webhooks: {name: all, rules: all, namespaceSelector: all, objectSelector: all, reinvocationPolicy: all, clientConfig: {service: {namespace: all}}}
 ValidatingWebhookConfiguration: *webhooks
 MutatingAdmissionPolicy: &matched {spec: {matchConstraints: all}}
 ValidatingAdmissionPolicy: *matched
@@ -111,5 +115,6 @@ Assign: *whole
 AssignImage: *whole
 AssignMetadata: *whole
 ModifySet: *whole
+Config: {spec: {match: all}}
 IdentityPolicy: *whole
 Mutation: *whole

@@ -1,5 +1,8 @@
 package dev.secperm.report;
 
+import dev.secperm.workload.Pods;
+import dev.secperm.admission.scc.Sccs;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.secperm.apply.Applier;
@@ -129,12 +132,11 @@ record Case(String table, Mapping row) {
             return BindingReports.ofApply(
                     new Apply(
                             snapshot.build(),
-                            DefaultRoles.KUBERNETES,
+                            row.isTrue("openshift") ? Sccs.ROLES : DefaultRoles.KUBERNETES,
                             actor,
                             Applier.parse(row.text("applier")),
                             object -> new Lookup.NotGiven(),
-                            "default"),
-                    subjects);
+                            "default", row.isTrue("openshift")), subjects);
         }
         subjects.forEach(snapshot::add);
         Snapshot known = snapshot.build();
@@ -194,10 +196,10 @@ record Case(String table, Mapping row) {
 
     private static Resource resourceOf(Mapping body) {
         String title = body.text("kind", "");
-        String apiVersion = Kind.named(title) == null
-                ? body.text("apiVersion")
+        String apiVersion = Kind.named(title) == null || body.has("apiVersion") ? body.text("apiVersion")
                 : Kind.named(title).apiVersion();
-        return Resource.of(body.with("apiVersion", Nodes.of(apiVersion)), apiVersion, title, "default");
+        Resource read = Resource.of(body.with("apiVersion", Nodes.of(apiVersion)), apiVersion, title, "default");
+return new Resource(read.ref(), apiVersion, read.kind(), read.body(), Pods.areRunBy(read) && !read.metadata().has("namespace"));
     }
 
     @Override

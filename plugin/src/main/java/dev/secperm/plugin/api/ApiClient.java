@@ -1,5 +1,7 @@
 package dev.secperm.plugin.api;
 
+import java.util.function.UnaryOperator;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.secperm.manifest.BadInputException;
@@ -38,11 +40,11 @@ public final class ApiClient implements AutoCloseable {
     private static final Duration LOG_PATIENCE = Duration.ofSeconds(5);
 
     private final Connection connection;
-    private final HttpClient http;
+    private final Session session;
 
     public ApiClient(Connection connection, Host host) {
         this.connection = connection;
-        this.http = Transport.open(connection, host);
+        this.session = new Session(connection, host);
     }
 
     public String namespace() {
@@ -54,7 +56,7 @@ public final class ApiClient implements AutoCloseable {
     }
 
     CompletableFuture<HttpResponse<byte[]>> get(ApiPath path, String accept) {
-        return send(http.newHttpRequestBuilder().uri(uri(path)).header("Accept", accept));
+        return send(request -> request.uri(uri(path)).header("Accept", accept));
     }
 
     /** A plain-text answer, such as a log; empty if there is none. */
@@ -84,15 +86,13 @@ public final class ApiClient implements AutoCloseable {
     }
 
     private CompletableFuture<Reply> send(String method, ApiPath path, String contentType, Node body) {
-        return send(http.newHttpRequestBuilder()
-                        .uri(uri(path))
-                        .header("Accept", OBJECTS)
+        return send(request -> request.uri(uri(path)).header("Accept", OBJECTS)
                         .method(method, contentType, JsonWriter.text(body)))
                 .thenApply(ApiClient::reply);
     }
 
-    private CompletableFuture<HttpResponse<byte[]>> send(HttpRequest.Builder request) {
-        CompletableFuture<HttpResponse<byte[]>> reply = http.sendAsync(request.build(), byte[].class);
+    private CompletableFuture<HttpResponse<byte[]>> send(UnaryOperator<HttpRequest.Builder> request) {
+        CompletableFuture<HttpResponse<byte[]>> reply = session.send(http -> request.apply(http.newHttpRequestBuilder()).build());
         return connection.timeout().isZero()
                 ? reply
                 : reply.orTimeout(connection.timeout().toMillis(), TimeUnit.MILLISECONDS);
@@ -107,7 +107,7 @@ public final class ApiClient implements AutoCloseable {
         try {
             return started.join();
         } catch (CompletionException e) {
-            throw Failure.cluster("cannot reach " + address() + ": " + reason(e));
+            throw e.getCause() instanceof Failure failure ? failure : Failure.cluster("cannot reach " + address() + ": " + reason(e));
         }
     }
 
@@ -128,7 +128,7 @@ public final class ApiClient implements AutoCloseable {
     }
 
     CompletableFuture<WebSocket> upgrade(ApiPath path, String protocol, WebSocket.Listener listener) {
-        return http.newWebSocketBuilder().uri(uri(path)).subprotocol(protocol).buildAsync(listener);
+        return session.http().newWebSocketBuilder().uri(uri(path)).subprotocol(protocol).buildAsync(listener);
     }
 
     Duration timeout() {
@@ -137,7 +137,7 @@ public final class ApiClient implements AutoCloseable {
 
     @Override
     public void close() {
-        http.close();
+        session.close();
     }
 
     private URI uri(ApiPath path) {

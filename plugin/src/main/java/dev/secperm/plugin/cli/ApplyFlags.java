@@ -15,7 +15,7 @@ final class ApplyFlags {
             names = "--applier",
             paramLabel = "TOOL",
             description =
-                    "With apply: kubectl (default), server-dry-run, flux, helm or argocd; flux@1.6 names a version.")
+                    "With apply: kubectl (default), server-dry-run, flux, helm or argocd; flux@2.6 names a version.")
     @Nullable
     String applier;
 
@@ -39,6 +39,6 @@ final class ApplyFlags {
                 input,
                 tool,
                 new ServedKinds(input.given(), input.subjects(), cluster == null ? null : cluster.discovery()),
-                cluster != null);
+                cluster != null, workspace.namespaceStated());
     }
 }

@@ -151,8 +151,7 @@ final class ExplainCommand implements Action {
             words.addAll(connection.namespaceOr("").isEmpty() ? List.of() : List.of("-n", connection.namespaceOr("")));
         } else {
             words.addAll(List.of(
-                    object.ref().kind().toLowerCase(Locale.ROOT) + "/"
-                            + object.ref().name(),
+                    Targets.wordFor(object),
                     "-n",
                     object.ref().namespace()));
         }

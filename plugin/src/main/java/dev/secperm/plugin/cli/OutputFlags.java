@@ -1,5 +1,8 @@
 package dev.secperm.plugin.cli;
 
+import dev.secperm.manifest.InputError;
+import java.util.List;
+
 import dev.secperm.manifest.JsonWriter;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.plugin.host.ExitCode;
@@ -53,6 +56,7 @@ final class OutputFlags {
                         host.out());
             default -> new TextReport(verdict.page(host), format == Format.WIDE).print(report);
         }
-        return verdict.exit(report, host);
+        if (report.judgedNothing() && verdict.failOn != VerdictFlags.FailOn.NEVER) { return verdict.exit(report.withEarlierErrors(List.of(new InputError(null, "the input makes pods, and none of them could be judged; --ignore not-judged accepts that"))), host); }
+return verdict.exit(report, host);
     }
 }

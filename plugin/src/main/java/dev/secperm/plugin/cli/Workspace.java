@@ -54,6 +54,7 @@ final class Workspace implements AutoCloseable {
     private final @Nullable LiveCluster cluster;
     private final Input input;
     private final Runner runner;
+private final boolean namespaceStated;
 
     Workspace(
             InputFlags flags, @Nullable Targets targets, ConnectionFlags connection, boolean needsCluster, Host host) {
@@ -82,8 +83,8 @@ final class Workspace implements AutoCloseable {
         CompletableFuture<Reply> served =
                 api == null || stated != null ? null : api.start(ApiPath.VERSION, ApiClient.OBJECTS);
         String namespace = api == null ? connection.namespaceOr("default") : api.namespace();
-        Supplier<Manifests> reader =
-                () -> new Manifests(namespace, !connection.namespaceOr("").isEmpty());
+        this.namespaceStated = !connection.namespaceOr("").isEmpty();
+Supplier<Manifests> reader = () -> new Manifests(namespace, namespaceStated);
         List<Resource> given = readGiven(flags, reader.get());
         List<Resource> subjects = targets == null
                 ? FluxTargets.place(read(flags.files, flags.kustomizations, flags.recursive, reader.get()), given)
@@ -154,8 +155,7 @@ final class Workspace implements AutoCloseable {
         List<Resource> found = new ArrayList<>();
         Consumer<Resource> keep = targets.survey() ? replicas::add : found::add;
         try (Progress progress = new Progress(host)) {
-            targets.fetch(
-                    api(),
+            targets.fetch(api(), live().discovery(),
                     object -> {
                         progress.tick(targets.survey() ? "pods" : "objects");
                         keep.accept(object);
@@ -217,4 +217,6 @@ final class Workspace implements AutoCloseable {
         Lists.filter(subjects, object -> fetched && object.kind() != Kind.POD).forEach(known::addBeneath);
         return known;
     }
+
+boolean namespaceStated() { return namespaceStated; }
 }

@@ -1,5 +1,10 @@
 package dev.secperm.plugin.kubeconfig;
 
+import java.time.format.DateTimeParseException;
+import java.time.OffsetDateTime;
+import java.time.Instant;
+import java.util.function.Supplier;
+
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Documents;
 import dev.secperm.manifest.JsonWriter;
@@ -36,7 +41,7 @@ record CredentialCommand(Mapping exec, Path folder, Host host, boolean quiet) {
                 .forEach(variable -> builder.environment().put(variable.text("name", ""), variable.text("value", "")));
         builder.environment()
                 .put("KUBERNETES_EXEC_INFO", JsonWriter.text(request(version, interactive, endpoint, cluster)));
-        return login(command, version, output(command, builder));
+        return login(command, version, output(command, builder), () -> run(endpoint, cluster));
     }
 
     private boolean interactive(String command) {
@@ -105,7 +110,7 @@ record CredentialCommand(Mapping exec, Path folder, Host host, boolean quiet) {
         }
     }
 
-    private static Login login(String command, String version, byte[] output) {
+    private static Login login(String command, String version, byte[] output, Supplier<Login> next) {
         Documents documents = Documents.read(command, output);
         if (documents.nodes().isEmpty()
                 || !(documents.nodes().get(0) instanceof Mapping reply)
@@ -123,8 +128,9 @@ record CredentialCommand(Mapping exec, Path folder, Host host, boolean quiet) {
         return new Login(
                 token.isEmpty() ? null : Login.bearer(token),
                 key.isEmpty() ? null : certificate,
-                key.isEmpty() ? null : key);
-    }
+                key.isEmpty() ? null : key, new Login.Renewal(next, expiry(command, status))); }
+
+private static Instant expiry(String command, Mapping status) { try { return status.has("expirationTimestamp") ? OffsetDateTime.parse(status.text("expirationTimestamp", "")).toInstant() : Instant.MAX; } catch (DateTimeParseException e) { throw Failure.cluster("the credential command " + command + " gave an expirationTimestamp that is no time"); } }
 
     private static Node text(String value) {
         return new Node.Text(value, null);

@@ -1,5 +1,8 @@
 package dev.secperm.plugin.kubeconfig;
 
+import java.time.Instant;
+import java.util.function.Supplier;
+
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import org.jspecify.annotations.Nullable;
@@ -8,8 +11,12 @@ import org.jspecify.annotations.Nullable;
 public record Login(
         @Nullable String authorization,
         @Nullable String certificate,
-        @Nullable String key) {
-    static final Login ANONYMOUS = new Login(null, null, null);
+        @Nullable String key, @Nullable Renewal renewal) { static final Login ANONYMOUS = new Login(null, null, null);
+
+/** How to get the next one, and when this one ends, if it says. */
+public record Renewal(Supplier<Login> next, Instant expires) {}
+
+public Login(@Nullable String authorization, @Nullable String certificate, @Nullable String key) { this(authorization, certificate, key, null); }
 
     static String bearer(String token) {
         return "Bearer " + token.strip();

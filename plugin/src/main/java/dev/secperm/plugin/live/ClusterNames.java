@@ -44,7 +44,7 @@ public record ClusterNames(ConnectionFlags flags, Host host) {
     public List<Resource> objects(Targets targets) {
         try (ApiClient api = connect()) {
             List<Resource> found = new ArrayList<>();
-            targets.fetch(api, found::add, missing -> {});
+            targets.fetch(api, new Discovery(api), found::add, missing -> {});
             return found;
         }
     }

@@ -1,5 +1,8 @@
 package dev.secperm.plugin.live;
 
+import java.util.stream.Collectors;
+import dev.secperm.workload.Workload;
+
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
@@ -94,8 +97,8 @@ public final class WorkloadPods {
     }
 
     public static String selector(Resource workload) {
-        Mapping selector = workload.spec().mapping("selector");
-        boolean plain = workload.kind() == Kind.REPLICATION_CONTROLLER || workload.kind() == Kind.DEPLOYMENT_CONFIG;
+        if (workload.kind() == null) { return Workload.in(workload).stream().limit(1).map(template -> Selector.of(Nodes.mapping("matchLabels", workload.ref().kind().equals("Service") ? Nodes.mapping("serving.knative.dev/service", workload.ref().name()) : template.pod().mapping("metadata").mapping("labels"))).toString()).collect(Collectors.joining()); }
+Mapping selector = workload.spec().mapping("selector"); boolean plain = workload.kind() == Kind.REPLICATION_CONTROLLER || workload.kind() == Kind.DEPLOYMENT_CONFIG;
         return Selector.of(plain ? Nodes.mapping("matchLabels", selector) : selector)
                 .toString();
     }

@@ -30,10 +30,10 @@ record AdmissionText(Page page, boolean wide) {
             "name");
     private static final int FEW = 4;
 
-    static boolean hasNews(Admission admission) {
+    static boolean hasNews(Admission admission, boolean wide) {
         Remarks remarks = admission.remarks();
         return !(admission.changes().isEmpty()
-                && remarks.choices().isEmpty()
+                && (remarks.choices().isEmpty() || (!wide && remarks.winner() == null))
                 && remarks.context().isEmpty()
                 && remarks.warnings().isEmpty());
     }
@@ -41,7 +41,7 @@ record AdmissionText(Page page, boolean wide) {
     void print(Admission admission) {
         Remarks remarks = admission.remarks();
         remarks.choices().stream()
-                .filter(choice -> choice.tried() || wide)
+                .filter(choice -> choice.won() || wide)
                 .forEach(choice -> line(
                         choice.won() ? Page.Ink.PLAIN : Page.Ink.FAINT,
                         choice.policy().display() + (choice.won() ? " admits it: " : " lost: ") + choice.why()));

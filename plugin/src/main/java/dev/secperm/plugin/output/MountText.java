@@ -1,5 +1,7 @@
 package dev.secperm.plugin.output;
 
+import dev.secperm.files.volumes.ServiceAccountToken;
+
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Judgement;
 import dev.secperm.evidence.Lists;
@@ -57,7 +59,7 @@ record MountText(Page page, ContainerFiles container) {
                                         finding -> finding.place().path() == null
                                                 || file.path()
                                                         .equals(finding.place().path()))));
-            } else if (own.isEmpty()) {
+            } else if (own.isEmpty() && (!trouble.isEmpty() || !plainToken(mount))) {
                 List<FileGroup> files = container.groups(mount);
                 line(
                         mount.backing().projected() && files.size() > 1
@@ -172,4 +174,7 @@ record MountText(Page page, ContainerFiles container) {
                         .max()
                         .orElse(0);
     }
+
+/** Nearly every container has the token, and can read it. */
+private boolean plainToken(Mount mount) { return mount.volume().name().startsWith(ServiceAccountToken.VOLUME) && !Lists.any(container.files(mount), file -> Boolean.FALSE.equals(container.can(Access.READ, file).reported())); }
 }

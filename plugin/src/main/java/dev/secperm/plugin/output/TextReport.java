@@ -1,5 +1,8 @@
 package dev.secperm.plugin.output;
 
+import dev.secperm.report.Coverage;
+import java.util.function.Predicate;
+
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Lists;
@@ -39,12 +42,9 @@ public final class TextReport {
     public void print(Report report) {
         // Of a whole cluster, only what needs attention is spelled out.
         boolean brief = report.survey() && !wide;
-        page.sections(
-                Lists.filter(
-                        report.workloads(),
-                        workload -> !brief
-                                || Lists.any(workload.findings(), finding -> finding.severity() != Severity.INFO)),
-                (section, workload) -> new TextReport(section, wide).workload(workload));
+        Predicate<WorkloadReport> clean = workload -> workload.stuck() == null && (brief ? !Lists.any(workload.findings(), Finding::serious) : !wide && report.workloads().size() > 1 && needsNoMore(workload));
+page.sections(Lists.filter(report.workloads(), clean.negate()), (section, workload) -> new TextReport(section, wide).workload(workload));
+if (!brief) { Lists.filter(report.workloads(), clean).forEach(this::inOneLine); page.gap(); }
         report.objects().forEach(this::object);
         List<Unknown> unknowns = report.unknowns();
         if (!brief) {
@@ -58,11 +58,17 @@ public final class TextReport {
             FindingCount.of(report).forEach(this::tally);
         }
         if (!report.workloads().isEmpty() || !report.objects().isEmpty()) {
-            page.gap().text(Page.Ink.STRONG, summary(report, unknowns.size())).end();
+            page.gap().flow(Page.Ink.STRONG, summary(report, unknowns.size()), 2).end();
         }
     }
 
-    private void tally(FindingCount tally) {
+    private static boolean needsNoMore(WorkloadReport report) { return report.findings().isEmpty() && report.path() == null && !report.workload().windows() && report.admission().remarks().warnings().isEmpty() && report.files().containers().stream().noneMatch(container -> Lists.any(container.mounts().mounts(), mount -> container.mounts().top(mount).predicted() != null)); }
+
+private void inOneLine(WorkloadReport report) { String users = report.files().containers().stream().map(container -> id(container.identity().uid(), container.identity().uidCause())).distinct().collect(Collectors.joining(", "));
+String setters = report.admission().changes().stream().map(change -> change.by().setter()).distinct().collect(Collectors.joining(", "));
+page.text(Page.Ink.GOOD, "ok  ").text(Page.Ink.STRONG, report.subject().ref().display()).flow(Page.Ink.PLAIN, ": uid " + users + (setters.isEmpty() ? "" : "; changed by " + setters), 4).end(); }
+
+private void tally(FindingCount tally) {
         page.text(
                         FindingText.ink(tally.severity()),
                         tally.severity().label() + "[" + tally.type().id() + "]")
@@ -101,8 +107,7 @@ public final class TextReport {
                 report.files().containers(), files -> files.container().name()));
         List<Finding> ofPod = Lists.filter(
                 report.findings(), finding -> !shown.contains(finding.place().container()));
-        if (!ofPod.isEmpty() || AdmissionText.hasNews(report.admission())) {
-            page.gap().text(Page.Ink.STRONG, name).end();
+        if (!ofPod.isEmpty() || report.stuck() != null || AdmissionText.hasNews(report.admission(), wide)) { page.gap().text(Page.Ink.STRONG, name).text(Page.Ink.WARNING, report.stuck() == null ? "" : ": stuck in " + report.stuck()).end();
             new AdmissionText(page, wide).print(report.admission());
             ofPod.forEach(new FindingText(page)::print);
         }
@@ -175,17 +180,18 @@ public final class TextReport {
                 parts.add(counted(count, severity == Severity.INFO ? "note" : severity.label()));
             }
         }
-        return (parts.isEmpty() ? "no findings" : String.join(", ", parts)) + " in "
-                + Stream.of(
-                                counted(report.workloads().size(), "workload"),
-                                counted(
-                                        report.objects().size(),
+        long stuck = report.workloads().stream().filter(workload -> workload.stuck() != null && !Lists.any(workload.findings(), finding -> finding.severity() == Severity.ERROR)).count();
+if (stuck > 0) { parts.add(counted(stuck, "stuck pod") + " of unknown cause"); }
+return (parts.isEmpty() ? (report.workloads().isEmpty() && !Coverage.of(report).objects().isEmpty() ? "no pod judged" : "no findings") : String.join(", ", parts)) + " in " + Stream.of(counted(report.workloads().size(), "workload"), counted(report.objects().size(),
                                         report.workloads().isEmpty() ? "object" : "other object"))
                         .filter(part -> !part.startsWith("0"))
                         .collect(Collectors.joining(" and "))
                 + (unknowns == 0 ? "" : "; " + counted(unknowns, "unknown"))
-                + (report.ignored().isEmpty() ? "" : "; " + report.ignored().size() + " ignored");
-    }
+                + (report.ignored().isEmpty() ? "" : "; " + report.ignored().size() + " ignored") + notChecked(Coverage.of(report)); }
+
+private static String notChecked(Coverage coverage) { int policies = coverage.policies().size();
+String parts = Stream.of("the pods of " + counted(coverage.objects().size(), "object"), "the files of " + counted(coverage.images().size(), "image"), policies + (policies == 1 ? " policy" : " policies"), coverage.noPolicies() ? "the cluster's policies" : "").filter(part -> !part.isEmpty() && !part.matches("(the \\w+ of )?0 .*")).collect(Collectors.joining(", "));
+return parts.isEmpty() ? "" : "; not checked: " + parts; }
 
     static String counted(long count, String noun) {
         return count + " " + noun + (count == 1 ? "" : "s");

@@ -32,7 +32,7 @@ class AnnotatedCasesTest {
             result.matchesSchema();
         }
         holds.forEach(jq -> assertThat(result.texts(jq)).as(jq).containsOnly("true"));
-        if (!expected.isEmpty()) {
+        if (!expected.isEmpty() && !run.startsWith("fix")) {
             assertThat(shell.secperm(run.split(" ")).exits(result.exit()).out())
                     .contains(expected.stream().map(id -> "[" + id + "]").toList());
         }

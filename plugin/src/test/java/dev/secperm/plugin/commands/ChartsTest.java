@@ -54,7 +54,7 @@ class ChartsTest {
                         .exits(0)
                         .out())
                 .doesNotContain("[remount-widens]")
-                .endsWith("; 1 ignored\n");
+                .contains("; 1 ignored;");
         assertThat(shell.reading(annotated)
                         .secperm("explain", "-f", "-", "--fail-on", "warning", "-o", "json")
                         .exits(0)

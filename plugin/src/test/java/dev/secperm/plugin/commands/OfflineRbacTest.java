@@ -27,7 +27,7 @@ class OfflineRbacTest {
     @ParameterizedTest
     @CsvSource({
         "Role, extension-apiserver-authentication-reader, true",
-        "ClusterRole, system:kube-scheduler, null",
+        "ClusterRole, system:controller:job-controller, null",
         "Role, own, false"
     })
     void aRoleThatEveryClusterHasIsNeverTakenForMissing(String kind, String role, String allowed) {

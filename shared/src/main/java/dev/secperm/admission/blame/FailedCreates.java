@@ -21,7 +21,7 @@ public final class FailedCreates {
 
     /** Events outlive their cause by an hour, so they count only while the workload is short of pods. */
     public static boolean bearOn(Resource workload) {
-        return workload.stored() && shortOfPods(workload);
+        return workload.stored() && workload.kind() != null && shortOfPods(workload);
     }
 
     /** For a workload that they {@link #bearOn}. */

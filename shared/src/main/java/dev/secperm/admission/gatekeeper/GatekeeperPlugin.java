@@ -1,5 +1,11 @@
 package dev.secperm.admission.gatekeeper;
 
+import dev.secperm.evidence.Cause;
+import dev.secperm.knowledge.Glob;
+import dev.secperm.evidence.Lists;
+import dev.secperm.snapshot.Query;
+import dev.secperm.manifest.Resource;
+
 import dev.secperm.admission.plugin.AdmissionPlugin;
 import dev.secperm.admission.plugin.MutatingStep;
 import dev.secperm.admission.plugin.PolicyKind;
@@ -27,8 +33,7 @@ public final class GatekeeperPlugin implements AdmissionPlugin {
         Gatekeeper gatekeeper = new Gatekeeper(MUTATORS.stream()
                 .flatMap(kind -> kind.read(review, "").stream())
                 .toList());
-        return gatekeeper.mutators().isEmpty()
-                ? List.of()
+        return gatekeeper.mutators().isEmpty() || excluded(review) ? List.of()
                 : List.of(new MutatingStep(
                                 MutatingStep.Phase.WEBHOOK,
                                 "gatekeeper-mutating-webhook-configuration",
@@ -41,4 +46,12 @@ public final class GatekeeperPlugin implements AdmissionPlugin {
     public boolean replays(Webhook webhook, Review review) {
         return webhook.name().equals("mutation.gatekeeper.sh");
     }
+
+/** By its Config or, where the snapshot lacks its webhook, by the selector that its chart gives that. */
+private boolean excluded(Review review) { String name = review.request().resource().kind() == Kind.NAMESPACE ? review.request().resource().ref().name() : review.request().namespace(); Resource namespace = review.namespace();
+review.snapshot().find(Query.all(Kind.GATEKEEPER_CONFIG, ""));
+boolean byConfig = review.snapshot().namespacesOf(Kind.GATEKEEPER_CONFIG).stream().flatMap(home -> review.snapshot().known(Kind.GATEKEEPER_CONFIG, home).stream()).filter(config -> config.ref().name().equals("config")).flatMap(config -> config.spec().mappings("match").stream()).anyMatch(entry -> Lists.any(entry.texts("processes"), List.of("*", "mutation-webhook")::contains) && Glob.any(entry.texts("excludedNamespaces"), name));
+boolean byChart = !Lists.any(Webhook.all(Webhook.MUTATING, review), webhook -> replays(webhook, review)) && (name.equals("gatekeeper-system") || (namespace != null && namespace.labels().has("admission.gatekeeper.sh/ignore")));
+if (!name.isEmpty() && (byConfig || byChart)) { review.note(Cause.derived("Gatekeeper leaves namespace " + name + " alone" + (byConfig ? ", as its Config says" : ""))); return true; }
+return false; }
 }

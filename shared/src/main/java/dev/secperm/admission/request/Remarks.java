@@ -12,7 +12,9 @@ import org.jspecify.annotations.Nullable;
 public record Remarks(List<Remark> all) {
     public static final Remarks NONE = new Remarks(List.of());
 
-    public Remarks plus(Remark remark) {
+    public static final Remarks NO_POLICIES = new Remarks(List.of(new Remark.NoPolicies()));
+
+public Remarks plus(Remark remark) {
         return all.contains(remark) ? this : new Remarks(Lists.plus(all, remark));
     }
 

@@ -1,5 +1,9 @@
 package dev.secperm.admission.scc;
 
+import dev.secperm.workload.Pods;
+import dev.secperm.manifest.Resource;
+import java.util.Set;
+
 import dev.secperm.admission.plugin.AdmissionPlugin;
 import dev.secperm.admission.plugin.MutatingStep;
 import dev.secperm.admission.request.Review;
@@ -13,6 +17,7 @@ import java.util.List;
 /** SCC and PodSecurityPolicy admission. With {@code openshift}, the default SCCs are in force in every namespace. */
 public record SccPlugin(boolean openshift) implements AdmissionPlugin {
     private static final int PSP_REMOVED_IN = 25;
+private static final Set<String> RUN_LEVEL_NAMESPACES = Set.of("default", "kube-system", "kube-public", "openshift", "openshift-infra", "openshift-node");
 
     @Override
     public List<MutatingStep> mutators(Review review) {
@@ -21,9 +26,8 @@ public record SccPlugin(boolean openshift) implements AdmissionPlugin {
 
     @Override
     public void validate(Review review) {
-        if (review.reinvoked()) {
-            selections(review).forEach(selection -> selection.admit(review, false));
-        }
+        if (review.reinvoked()) { selections(review).forEach(selection -> selection.admit(review, false)); }
+if (Pods.onOpenShift(review.object()) && review.request().createsPod()) { InlineCsiProfiles.check(review); }
     }
 
     /** The PSPs and the SCCs that govern a new pod, where there are any. */
@@ -42,8 +46,8 @@ public record SccPlugin(boolean openshift) implements AdmissionPlugin {
             found.add(new PolicySelection(Kind.PSP, false));
         }
         boolean none = PolicySelection.SCCS.read(review, "").isEmpty();
-        boolean defaults = openshift
-                || (none && !snapshot.complete(Kind.SCC, "") && NamespaceRanges.annotated(review.namespace()));
+        boolean defaults = openshift || (!snapshot.complete(Kind.SCC, "") && (!none || NamespaceRanges.annotated(review.namespace())));
+if ((defaults || !none) && exempt(review)) { review.note(Cause.derived("OpenShift applies no SCC in namespace " + review.request().namespace())); return found; }
         if (defaults) {
             review.note(Cause.assumed("OpenShift's default SCCs are in force"));
         }
@@ -52,4 +56,9 @@ public record SccPlugin(boolean openshift) implements AdmissionPlugin {
         }
         return found;
     }
+
+/** A namespace that nobody named, and that no cluster supplied, stands for an ordinary project. */
+private static boolean exempt(Review review) { Resource namespace = review.namespace();
+if (review.request().resource().namespaceAssumed() && (namespace == null || !namespace.stored())) { return false; }
+return RUN_LEVEL_NAMESPACES.contains(review.request().namespace()) || (namespace != null && List.of("0", "1").contains(namespace.labels().text("openshift.io/run-level", ""))); }
 }

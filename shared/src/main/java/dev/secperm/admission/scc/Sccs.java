@@ -1,5 +1,7 @@
 package dev.secperm.admission.scc;
 
+import dev.secperm.workload.Volume;
+
 import dev.secperm.admission.request.IdRule;
 import dev.secperm.admission.request.IdRules;
 import dev.secperm.evidence.Lists;
@@ -22,7 +24,7 @@ public final class Sccs {
     /** OpenShift's own SCCs, with their roles and bindings. */
     public static final List<Resource> DEFAULTS = withRoles(Table.objects(Sccs.class, "default-sccs.yaml"));
 
-    public static final DefaultRoles ROLES = DefaultRoles.KUBERNETES.plus(DEFAULTS);
+    public static final DefaultRoles ROLES = DefaultRoles.KUBERNETES.plus(Lists.join(DEFAULTS, Table.objects(Sccs.class, "openshift-roles.yaml")));
 
     public static final Comparator<Resource> ORDER = Comparator.comparingLong(Sccs::priority)
             .reversed()
@@ -39,8 +41,7 @@ public final class Sccs {
     /** How much an SCC allows, by the scale of OpenShift 4.9 and later. Of equal priorities the fewest points go first. */
     public static int points(Resource scc) {
         Mapping body = scc.body();
-        List<String> volumes = body.texts("volumes");
-        List<String> allowed = body.texts("allowedCapabilities");
+        List<String> volumes = scc.kind() == Kind.SCC ? volumes(body) : body.texts("volumes"); List<String> allowed = body.texts("allowedCapabilities");
         List<String> dropped = body.texts("requiredDropCapabilities");
         int capabilities = 5000
                 + 300 * body.list("defaultAddCapabilities").size()
@@ -92,7 +93,7 @@ public final class Sccs {
                 PodPolicy.Profiles.ANY);
     }
 
-    /** An SCC that lists no volumes gets the usual ones when it is stored. */
+    /** An SCC that lists no volumes gets the usual ones when it is stored, and its flag alone decides on hostPath. */
     private static List<String> volumes(Mapping body) {
         boolean hostPath = body.isTrue("allowHostDirVolumePlugin");
         if (!body.has("volumes")) {
@@ -110,7 +111,8 @@ public final class Sccs {
                             "projected",
                             "secret");
         }
-        return hostPath ? Lists.plus(body.texts("volumes"), "hostPath") : body.texts("volumes");
+        List<String> listed = body.texts("volumes");
+return hostPath ? Lists.plus(listed, "hostPath") : Lists.filter(listed.contains("*") ? List.copyOf(Volume.TYPES) : listed, type -> !type.equals("hostPath"));
     }
 
     private static IdRule user(Mapping body, NamespaceRanges namespace) {

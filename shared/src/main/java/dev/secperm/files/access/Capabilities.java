@@ -29,14 +29,10 @@ public record Capabilities(Truth dacOverride, Truth dacReadSearch, Truth fowner,
                 held("CHOWN", true, add, drop));
     }
 
-    /** Whether root may become another user, which takes SETUID and SETGID. */
-    public static Truth maySwitchUser(Mapping securityContext) {
-        Mapping capabilities = securityContext.mapping("capabilities");
-        List<String> add = upperCase(capabilities.textFields("add"));
-        List<String> drop = upperCase(capabilities.textFields("drop"));
-        return Truth.of(securityContext.isTrue("privileged"))
-                .or(held("SETUID", true, add, drop).and(held("SETGID", true, add, drop)));
-    }
+public static Truth maySwitchUser(Mapping securityContext) { return holds(securityContext, "SETUID", true).and(holds(securityContext, "SETGID", true)); }
+
+public static Truth holds(Mapping securityContext, String name, boolean byDefault) { Mapping capabilities = securityContext.mapping("capabilities");
+return Truth.of(securityContext.isTrue("privileged")).or(held(name, byDefault, upperCase(capabilities.textFields("add")), upperCase(capabilities.textFields("drop")))); }
 
     /** The names of those that are certainly held. */
     public List<String> names() {

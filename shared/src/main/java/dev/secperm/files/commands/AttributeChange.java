@@ -1,5 +1,7 @@
 package dev.secperm.files.commands;
 
+import dev.secperm.files.volumes.Backing;
+
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Judgement;
 import dev.secperm.evidence.Truth;
@@ -13,20 +15,18 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One {@code chmod}, {@code chown} or {@code chgrp}, which takes effect only if the process has the right to it. */
-record AttributeChange(Invocation command, String argument, Identity process) {
+record AttributeChange(Invocation command, String argument, Identity process, Backing backing) {
     private static final Pattern ID = Pattern.compile("[0-9]{1,10}");
 
     /** A guess about a new disk is worth a warning. One about an image's user is not. */
     AttributeChange withoutGuesses() {
-        return new AttributeChange(command, argument, process.withoutGuesses());
+        return new AttributeChange(command, argument, process.withoutGuesses(), backing);
     }
 
-    Judgement right(Inode inode) {
-        return Judgement.of(
-                process.readings(),
-                inode.readings(),
-                command.name().equals("chmod") ? AttributeChange::mayChmod : this::mayChown);
-    }
+/** On an access point every process counts as the owner. */
+Judgement right(Inode inode) { return backing.is(Backing.Trait.ACCESS_POINT) ? Judgement.ALLOWED : Judgement.of(process.readings(), inode.readings(), command.name().equals("chmod") ? AttributeChange::mayChmod : this::mayChown); }
+
+Judgement serversAnswer(Inode inode) { return ServerRights.allows(backing, process, inode, command.name().equals("chmod"), this::chown); }
 
     Inode apply(Inode inode, Cause cause) {
         boolean chmod = command.name().equals("chmod");
@@ -35,7 +35,8 @@ record AttributeChange(Invocation command, String argument, Identity process) {
             return inode.because(List.of(new Cause(
                     cause.text() + ", which it has no right to do", cause.evidence(), null, cause.source(), null)));
         }
-        if (command.conditional() || !right.allowed()) {
+        if (!chmod && backing.is(Backing.Trait.ACCESS_POINT)) { return inode; } else if (serversAnswer(inode).denied()) { return inode.obscure(stat -> chmod ? stat.withMode(Mode.UNKNOWN) : stat.withUid(null).withGid(null), new Cause(cause.text() + ", which fails if the server squashes root", cause.evidence(), null, cause.source(), null)); }
+if (command.conditional() || !right.allowed()) {
             return inode.obscure(
                     stat -> chmod
                             ? stat.withMode(Mode.UNKNOWN)

@@ -1,5 +1,9 @@
 package dev.secperm.files.commands;
 
+import java.util.function.BiFunction;
+import dev.secperm.manifest.Field;
+import java.util.function.Function;
+
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Judgement;
@@ -86,8 +90,7 @@ public final class VolumeEdits {
 
     private void follow(Invocation command) {
         command.outputs().forEach(output -> touch(command, output));
-        List<String> operands = command.operands();
-        switch (command.name()) {
+        List<String> operands = command.operands(); followText(command); switch (command.name()) {
             case "umask" -> umaskChanged = true;
             case "chmod", "chown", "chgrp" -> {
                 if (operands.size() < 2) {
@@ -100,7 +103,7 @@ public final class VolumeEdits {
             case "echo", "printf", "log", "info", "warn" -> {}
             default -> {
                 // As in `find -exec chown` and `xargs chmod`.
-                if (Lists.any(command.words(), OWNERSHIP_TOOLS::contains)) {
+if (Lists.any(command.words(), OWNERSHIP_TOOLS::contains)) { noteSweep(command);
                     obscureAll(command, "changes modes or owners");
                 }
             }
@@ -115,28 +118,36 @@ public final class VolumeEdits {
         }
         Cause cause =
                 ran(command, "runs " + command.name() + (argument.contains("$") ? "" : " " + argument) + " on " + path);
-        AttributeChange attempt = new AttributeChange(command, argument, process);
-        UnaryOperator<Inode> change = inode -> attempt.apply(inode, cause);
+        Function<Mount, AttributeChange> attempt = mount -> new AttributeChange(command, argument, process, mount.backing());
+BiFunction<Mount, Inode, Inode> change = (mount, inode) -> attempt.apply(mount).apply(inode, cause);
         boolean pattern = path.contains("*");
         if (!pattern) {
-            noteFailure(attempt, mounts.resolve(path));
-            edit(path, change);
+            FileEntry file = mounts.locate(path); noteFailure(attempt.apply(file.mount()), file); edit(path, inode -> change.apply(file.mount(), inode));
         }
         if (pattern || command.hasOption("R") || command.arguments().contains("--recursive")) {
             editBelow(pattern ? path : UnixPaths.join(path, "*"), change);
         }
     }
 
-    private void noteFailure(AttributeChange attempt, @Nullable FileEntry file) {
-        if (file != null && file.presence() == FileEntry.Presence.PRESENT && changeable(file.mount())) {
-            Judgement right = attempt.withoutGuesses().right(file.inode());
-            if (right.denied()) {
-                failedCommands.add(new FailedCommand.FailedChange(attempt.command(), file, right));
-            }
-        }
-    }
+private void noteFailure(AttributeChange attempt, FileEntry file) { if (file.inImage() || !changeable(file.mount())) { return; }
+Judgement right = file.presence() == FileEntry.Presence.PRESENT ? attempt.withoutGuesses().right(file.inode()) : attempt.withoutGuesses().right(Inode.unknown(Stat.Type.UNKNOWN, Cause.derived("")));
+Judgement answer = right.denied() ? right : attempt.withoutGuesses().serversAnswer(file.inode());
+if (answer.denied()) { failedCommands.add(new FailedCommand.FailedChange(attempt.command(), file, answer, !right.denied())); } }
 
-    private void copy(Invocation command) {
+    /** {@code find DIRECTORY -exec chown OWNER {} +} fails if its command does. */
+private void noteSweep(Invocation command) { List<String> words = command.words(); int exec = words.indexOf("-exec");
+String path = command.name().equals("find") && exec > 1 && words.contains("+") ? command.path(words.get(1)) : null;
+Invocation change = command.withWords(words.subList(exec + 1, words.size()));
+if (path != null && change.name().equals("chown") && !change.operands().isEmpty() && !words.contains("-user") && !words.contains("-uid")) { FileEntry file = mounts.locate(path); noteFailure(new AttributeChange(change, change.operands().get(0), process, file.mount().backing()), file); } }
+
+/** A program's configuration may reach it through {@code cat}. Any other writer leaves a text that is not known. */
+private void followText(Invocation command) { List<Field<String>> joined = !command.name().equals("cat") ? List.of() : command.operands().stream().flatMap(operand -> expand(command, operand)).map(command::path).filter(Objects::nonNull).flatMap(path -> mounts.texts(mounts.locate(path)).stream()).toList();
+for (String word : command.name().equals("sed") && command.hasOption("i") ? command.operands() : command.outputs()) { Optional.ofNullable(command.path(word)).ifPresent(path -> setText(path, joined)); } }
+
+private void setText(String path, List<Field<String>> parts) { FileEntry file = mounts.resolve(path); String inVolume = file == null ? null : file.mount().inVolume(path);
+if (file != null && inVolume != null && changeable(file.mount()) && !parts.equals(mounts.texts(file))) { volumes.put(file.mount().volume().name(), file.mount().volume().withText(inVolume, parts)); rebuild(); } }
+
+private void copy(Invocation command) {
         FileCopy copy = FileCopy.of(command);
         Optional.ofNullable(copy.danglingLink(command, mounts))
                 .ifPresent(link -> failedCommands.add(new FailedCommand.CopiedLink(command, link)));
@@ -158,8 +169,7 @@ public final class VolumeEdits {
             String source = command.path(operand);
             if (source == null || source.contains("*") || !copy.plain() || command.conditional()) {
                 Cause cause = ran(command, "copies files to " + target);
-                editBelow(
-                        UnixPaths.join(target, "*"), inode -> inode.obscure(stat -> Stat.unknown(stat.type()), cause));
+                editBelow(UnixPaths.join(target, "*"), (mount, inode) -> inode.obscure(stat -> Stat.unknown(stat.type()), cause));
                 touch(command, target);
                 continue;
             }
@@ -172,7 +182,8 @@ public final class VolumeEdits {
         FileEntry original = mounts.resolve(source);
         Mount mount = mounts.mountOf(path);
         Cause copied = ran(command, "copies " + source + " to " + path);
-        // On lasting storage the path may be a directory, or a file whose mode and owner cp keeps.
+        setText(path, original == null ? List.of() : mounts.texts(original));
+// On lasting storage the path may be a directory, or a file whose mode and owner cp keeps.
         if (mount == null || mount.backing().nature() != Backing.Nature.SCRATCH) {
             edit(path, replaced -> Inode.unknown(Stat.Type.UNKNOWN, copied));
             return;
@@ -250,7 +261,7 @@ public final class VolumeEdits {
 
     private void obscureAll(Invocation command, String deed) {
         Cause cause = ran(command, deed + ", on paths that are not literal");
-        editBelow("*", inode -> inode.obscure(stat -> Stat.unknown(stat.type()), cause));
+        editBelow("*", (mount, inode) -> inode.obscure(stat -> Stat.unknown(stat.type()), cause));
     }
 
     private void edit(String path, UnaryOperator<Inode> change) {
@@ -274,13 +285,10 @@ public final class VolumeEdits {
         }
     }
 
-    private void editBelow(String pattern, UnaryOperator<Inode> change) {
+    private void editBelow(String pattern, BiFunction<Mount, Inode, Inode> edit) {
         for (Mount mount : List.copyOf(mounts.mounts())) {
             if (!changeable(mount)) {
-                continue;
-            }
-            VolumeState volume =
-                    Objects.requireNonNull(volumes.get(mount.volume().name()));
+                continue; } UnaryOperator<Inode> change = inode -> edit.apply(mount, inode); VolumeState volume = Objects.requireNonNull(volumes.get(mount.volume().name()));
             String subPath = Objects.requireNonNullElse(mount.subPath(), "");
             VolumeState changed = volume.changeEach(
                     name -> {
@@ -326,7 +334,7 @@ public final class VolumeEdits {
 
     private void rebuild() {
         edits++;
-        mounts = new MountTable(container, volumes, environment::expand, null);
+        mounts = new MountTable(container, mounts.image(), volumes, environment::expand, null);
     }
 
     private Cause ran(Invocation command, String deed) {

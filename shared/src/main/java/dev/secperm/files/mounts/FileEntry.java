@@ -1,5 +1,7 @@
 package dev.secperm.files.mounts;
 
+import dev.secperm.files.volumes.Backing;
+
 import dev.secperm.files.access.Inode;
 import dev.secperm.files.access.Stat;
 import dev.secperm.files.identity.Identity;
@@ -46,4 +48,9 @@ public record FileEntry(
     public @Nullable Long groupOfNewFile(Identity maker) {
         return SubPaths.inheritedGroup(stat(), maker.gid());
     }
+
+public boolean inImage() { return mount.backing().nature() == Backing.Nature.IMAGE; }
+
+/** Null for a file of the image. */
+public @Nullable String volume() { return inImage() ? null : mount.volume().name(); }
 }

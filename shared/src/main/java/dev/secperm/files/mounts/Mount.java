@@ -69,4 +69,6 @@ public record Mount(
         VolumeState.Entry namesake = whole() ? volume.entries().get(UnixPaths.name(path())) : null;
         return namesake != null && namesake.projection() != null;
     }
+
+public boolean noexec() { return spec.node().has("bindMountOptions") && spec.node().texts("bindMountOptions").contains("noexec"); }
 }

@@ -1,5 +1,7 @@
 package dev.secperm.files.uses;
 
+import dev.secperm.knowledge.Glob;
+
 import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Premise;
@@ -27,14 +29,14 @@ record DetectedProgram(Program program, List<Invocation> commands, List<Conditio
     private static final Set<String> KNOWN_IMAGES =
             Program.ALL.stream().flatMap(program -> program.images().stream()).collect(Collectors.toUnmodifiableSet());
 
-    /** The programs of which there is a sign, in the table's order. */
+    private static final List<String> IMAGE_PATTERNS = KNOWN_IMAGES.stream().filter(name -> name.contains("/")).toList();
+
+/** The programs of which there is a sign, in the table's order. */
     static List<DetectedProgram> all(ContainerContext context) {
-        String imageName = context.image().lastSegment();
-        boolean familiar = KNOWN_IMAGES.contains(imageName)
-                || Lists.any(context.commands(), command -> KNOWN_COMMANDS.contains(command.name()));
+        boolean familiar = KNOWN_IMAGES.contains(context.image().lastSegment()) || Glob.any(IMAGE_PATTERNS, context.image().repository()) || Lists.any(context.commands(), command -> KNOWN_COMMANDS.contains(command.name()));
         List<DetectedProgram> seen = new ArrayList<>();
         for (Program program : Program.ALL) {
-            DetectedProgram detected = familiar || !program.marks().isEmpty() ? of(program, context, imageName) : null;
+            DetectedProgram detected = familiar || !program.marks().isEmpty() ? of(program, context) : null;
             if (detected != null) {
                 seen.add(detected);
             }
@@ -42,7 +44,7 @@ record DetectedProgram(Program program, List<Invocation> commands, List<Conditio
         return seen;
     }
 
-    private static @Nullable DetectedProgram of(Program program, ContainerContext context, String imageName) {
+    private static @Nullable DetectedProgram of(Program program, ContainerContext context) {
         List<Invocation> named = new ArrayList<>();
         for (Invocation command : context.commands()) {
             if (program.commands().contains(command.name())) {
@@ -50,7 +52,7 @@ record DetectedProgram(Program program, List<Invocation> commands, List<Conditio
             }
         }
         Invocation main = context.commands().get(0);
-        boolean itsImage = program.images().contains(imageName);
+        boolean itsImage = program.hasImage(context.image());
         if (itsImage
                 && startsImagesProgram(main, context)
                 && (main.callsEntrypoint(context.mounts()) || !context.passesOn(main))

@@ -1,5 +1,7 @@
 package dev.secperm.files.uses;
 
+import dev.secperm.knowledge.FileRule;
+
 import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Premise;
@@ -14,7 +16,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the mounted files that a locator points to. */
-record FileFinder(ContainerContext context, Settings settings) {
+record FileFinder(ContainerContext context, Settings settings, boolean homeFromPasswd) {
     private static final Settings.Mention UNTOLD = new Settings.Mention("", "", null);
 
     /** The {@code doubts} are what must be true for the file to be the one that is meant. */
@@ -27,7 +29,7 @@ record FileFinder(ContainerContext context, Settings settings) {
         for (Settings.Mention mention : mentions) {
             // To ssh and sshd, %u is the name of whoever logs in.
             String value = mention.value().endsWith("/%u") ? mention.value().replace("/%u", "/*") : mention.value();
-            String path = value.startsWith("~/") ? context.expand(value) : value;
+            String path = value.startsWith("~/") ? context.expand(value, homeFromPasswd) : value;
             if (path == null || !(path.startsWith("/") || path.startsWith("*")) || holdsPlaceholder(path)) {
                 continue;
             }
@@ -60,7 +62,7 @@ record FileFinder(ContainerContext context, Settings settings) {
 
     private void addUsualPlaces(Locator locator, boolean mayNotExistYet, List<Located> found) {
         for (String usual : locator.paths()) {
-            String pattern = context.expand(usual);
+            String pattern = context.expand(usual, homeFromPasswd);
             if (pattern != null) {
                 addMatches(pattern, UNTOLD, mayNotExistYet, found);
             }
@@ -108,4 +110,15 @@ record FileFinder(ContainerContext context, Settings settings) {
             }
         }
     }
+
+/** The paths in the image that a program is told to write or, untold, writes in this image. */
+List<Located> findInImage(FileRule rule) { List<Settings.Mention> told = settings.paths(rule.locator());
+String usual = context.known() == null ? null : context.known().places().get(rule.id());
+List<Settings.Mention> mentions = !told.isEmpty() || usual == null ? told : List.of(new Settings.Mention(usual, "", null, List.of(Premise.USUAL_IMAGE.of())));
+return mentions.stream().filter(mention -> mention.value().matches("/[^*$%,]*") && context.mounts().inImage(UnixPaths.absolute(mention.value()))).map(mention -> new Located(context.mounts().locate(UnixPaths.absolute(mention.value())), mention.where(), mention.at(), mention.doubts())).toList(); }
+
+/** The same place in a mount, which the program must then be able to write. */
+List<Located> findUsualInMount(FileRule rule) { String usual = context.known() == null ? null : context.known().places().get(rule.id());
+FileEntry file = usual == null || !settings.paths(rule.locator()).isEmpty() ? null : context.mounts().resolve(usual);
+return file == null ? List.of() : List.of(new Located(file, "", null, List.of())); }
 }

@@ -1,5 +1,7 @@
 package dev.secperm.files.volumes;
 
+import java.util.Set;
+
 import dev.secperm.evidence.Unknown;
 import dev.secperm.manifest.Field;
 import java.util.List;
@@ -17,8 +19,16 @@ public record Backing(
         boolean readOnly,
         FsGroupHandling fsGroup,
         @Nullable Field<Long> addedGroup,
-        List<MissingSource> missingSources,
-        List<Unknown> unknowns) {
+        List<MissingSource> missingSources, List<Unknown> unknowns, Set<Trait> traits) {
+public enum Trait {
+/** Its server decides whether root may chown, and it has no idmapped mounts and no SELinux labels. */
+NFS,
+/** An EFS access point: every process acts as its user, who owns all files. */
+ACCESS_POINT,
+/** The kubelet mounts it with the pod's SELinux label, and relabels nothing. */
+MOUNTED_WITH_LABEL,
+/** A file system of the kernel's, such as /sys, which is never new. */
+KERNEL }
 
     public enum Nature {
         /** Written by the kubelet from API objects: secret, configMap, downwardAPI and projected. */
@@ -32,14 +42,20 @@ public record Backing(
         /** A path on the node. */
         HOST,
         /** Filled or made anew for each pod by a driver or the runtime. */
-        PROVIDED
-    }
+        PROVIDED,
+/** The container's own image, which lies beneath every mount. */
+IMAGE }
 
-    static Backing of(Nature nature, String label, boolean readOnly, FsGroupHandling fsGroup) {
-        return new Backing(nature, label, readOnly, fsGroup, null, List.of(), List.of());
+    public static Backing of(Nature nature, String label, boolean readOnly, FsGroupHandling fsGroup) {
+        return new Backing(nature, label, readOnly, fsGroup, null, List.of(), List.of(), Set.of());
     }
 
     public boolean projected() {
         return nature == Nature.PROJECTED;
     }
+
+public boolean is(Trait trait) { return traits.contains(trait); }
+
+/** Whether a file has the storage's owner, whoever makes it. */
+public boolean fixesOwner() { return nature == Nature.FIXED || is(Trait.ACCESS_POINT); }
 }

@@ -1,5 +1,8 @@
 package dev.secperm.files.volumes;
 
+import dev.secperm.evidence.Lists;
+import dev.secperm.workload.UnixPaths;
+
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Evidence;
@@ -20,12 +23,14 @@ final class BuiltInStorage {
             "give the directory on the node to this pod's uid or one of its groups, "
                     + "or use a local PersistentVolume, which honours fsGroup";
 
-    private BuiltInStorage() {}
+    private static final List<String> KERNEL_PATHS = List.of("/sys", "/proc", "/dev");
+
+private BuiltInStorage() {}
 
     static Storage of(String type, Mapping source, boolean readOnly) {
         return switch (type) {
             case "hostPath" -> hostPath(source);
-            case "nfs" -> share("NFS", source.at());
+            case "nfs" -> nfs(source.at());
             case "cephfs", "glusterfs", "quobyte" -> share(type, source.at());
             case "azureFile" ->
                 Storage.opaque(
@@ -56,7 +61,8 @@ final class BuiltInStorage {
                 "move readOnly: true from the volume to its volumeMounts: the pass then runs, and the container still cannot write");
     }
 
-    static Storage share(String name, @Nullable Provenance at) {
+    static Storage nfs(@Nullable Provenance at) { return share("NFS", at).with(Backing.Trait.NFS); }
+private static Storage share(String name, @Nullable Provenance at) {
         return Storage.opaque(
                 Backing.Nature.PERSISTENT,
                 Cause.derived("the " + name + " server decides modes and owners"),
@@ -74,8 +80,8 @@ final class BuiltInStorage {
                 CHOWN_ON_NODE);
         Cause asOnNode = Cause.derived("a hostPath keeps the mode and owner that it has on the node");
         Storage directory = Storage.opaque(Backing.Nature.HOST, asOnNode, ignored);
-        Stat usual = Stat.ofRoot(Stat.Type.DIRECTORY, 0755);
-        return switch (source.text("type", "")) {
+        if (Lists.any(KERNEL_PATHS, kernel -> UnixPaths.within(kernel, UnixPaths.absolute(path))) && source.text("type", "").matches("|Directory.*")) { return directory.with(Backing.Trait.KERNEL); }
+Stat usual = Stat.ofRoot(Stat.Type.DIRECTORY, 0755); return switch (source.text("type", "")) {
             case "DirectoryOrCreate" -> created(path, usual, ignored);
             case "FileOrCreate" -> created(path, Stat.ofRoot(Stat.Type.FILE, 0644), ignored);
             case "Directory" -> directory.withRoot(directory.root().perhaps(Premise.USUAL_HOST_PATH.of(path), usual));

@@ -1,5 +1,7 @@
 package dev.secperm.files.volumes;
 
+import dev.secperm.snapshot.KubernetesVersion;
+
 import dev.secperm.files.access.Mode;
 import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Mapping;
@@ -13,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** The {@code defaultMode} and {@code mode} fields of a volume. */
 public final class DeclaredMode {
     private static final Set<String> TYPES = Set.of("secret", "configMap", "downwardAPI", "projected");
-    private static final List<String> SOURCES = List.of("secret", "configMap", "downwardAPI", "serviceAccountToken");
+    private static final List<String> SOURCES = List.of("secret", "configMap", "downwardAPI", "serviceAccountToken", "clusterTrustBundle", "podCertificate");
 
     private DeclaredMode() {}
 
@@ -21,7 +23,7 @@ public final class DeclaredMode {
         return TYPES.contains(volume.type());
     }
 
-    public static List<Field<Long>> allOf(Volume volume) {
+    public static List<Field<Long>> allOf(Volume volume, KubernetesVersion version) {
         List<Field<Long>> modes = new ArrayList<>();
         // The token that admission adds has no node, and no mode.
         if (takenBy(volume) && volume.node() != Mapping.EMPTY) {
@@ -29,7 +31,8 @@ public final class DeclaredMode {
             items(volume)
                     .forEach(item -> Optional.ofNullable(item.number("mode")).ifPresent(modes::add));
         }
-        modes.removeIf(mode -> !mode.known());
+        if (volume.type().equals("emptyDir") && version.atLeast(37)) { Optional.ofNullable(volume.source().number("mode")).ifPresent(modes::add); }
+modes.removeIf(mode -> !mode.known());
         return modes;
     }
 
@@ -87,4 +90,9 @@ public final class DeclaredMode {
         int owner = mode >> 6;
         return owner >= 4 && ((mode >> 3 | mode) & 7 & ~owner) == 0;
     }
+
+/** An emptyDir may be sticky too. */
+public static int highest(Volume volume) { return volume.type().equals("emptyDir") ? 01777 : 0777; }
+
+public static boolean valid(Field<Long> mode, Volume volume) { return mode.value() >= 0 && mode.value() <= highest(volume); }
 }

@@ -23,7 +23,7 @@ public record FsGroupHandling(Effect effect, List<Cause> because, List<Condition
         UNKNOWN
     }
 
-    static FsGroupHandling ignored(Cause why, String cure) {
+    public static FsGroupHandling ignored(Cause why, String cure) {
         return new FsGroupHandling(Effect.IGNORED, List.of(why), List.of(), cure);
     }
 

@@ -80,14 +80,14 @@ final class ProjectedFiles {
                         false,
                         key,
                         key == null ? null : data.textField(key),
-                        key != null && data.fields().get(key) instanceof Node.Null));
+                        key != null && data.fields().get(key) instanceof Node.Null, askedUser(item) != null));
     }
 
     VolumeState.Entry token(Mapping source) {
         Long fsUser = fsUser();
         if (fsUser == null && fsGroup == null && askedUser(source) == null) {
             Field<Long> declared = volume.source().number("defaultMode");
-            return new VolumeState.Entry(written(declared), new Projection(declared, true, null, null, false));
+            return new VolumeState.Entry(written(declared), new Projection(declared, true, null, null, false, false));
         }
         String why = fsUser == null
                 ? "the kubelet ignores defaultMode for a token in this pod, and writes it as 0600"
@@ -95,7 +95,7 @@ final class ProjectedFiles {
                         + ", so the kubelet gives that user the token, as 0600";
         Inode inode = Inode.of(
                 Stat.ofRoot(Stat.Type.FILE, TOKEN_MODE).withUid(fsUser == null ? 0 : fsUser), Cause.derived(why));
-        return new VolumeState.Entry(pass(ownedAsAsked(inode, source)), new Projection(null, true, null, null, false));
+        return new VolumeState.Entry(pass(ownedAsAsked(inode, source)), new Projection(null, true, null, null, false, askedUser(source) != null));
     }
 
     private Inode written(@Nullable Field<Long> declared) {

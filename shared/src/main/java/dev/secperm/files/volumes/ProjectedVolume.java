@@ -1,5 +1,7 @@
 package dev.secperm.files.volumes;
 
+import java.util.Map;
+
 import dev.secperm.evidence.Unknown;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Field;
@@ -62,8 +64,7 @@ final class ProjectedVolume {
             label = "service account token";
         }
         Backing backing = new Backing(
-                Backing.Nature.PROJECTED, label, true, FsGroupHandling.ALWAYS, null, missingSources, unknowns);
-        return new VolumeState(volume, backing, files.root(), entries, unnamed, null);
+                Backing.Nature.PROJECTED, label, true, FsGroupHandling.ALWAYS, null, missingSources, unknowns, Set.of()); return new VolumeState(volume, backing, files.root(), entries, unnamed, null, Map.of());
     }
 
     private void addSource(Mapping source) {
@@ -153,14 +154,14 @@ final class ProjectedVolume {
     }
 
     /** An empty object in a manifest, like a token Secret, is a shell that a controller fills. A placeholder may be any key. */
-    private static boolean keysAreFinal(Resource object) {
+    static boolean keysAreFinal(Resource object) {
         boolean token =
                 "kubernetes.io/service-account-token".equals(object.body().text("type"));
         Set<String> keys = keys(object);
         return object.stored() || !(token || keys.isEmpty() || keys.stream().anyMatch(Placeholders::in));
     }
 
-    private static Set<String> keys(Resource object) {
+    static Set<String> keys(Resource object) {
         Set<String> keys = new TreeSet<>(object.body().mapping("data").fields().keySet());
         keys.addAll(object.body().mapping("binaryData").fields().keySet());
         return keys;

@@ -10,10 +10,11 @@ import org.jspecify.annotations.Nullable;
  * @param token whether it is a token or certificate, whose mode the kubelet may choose itself
  * @param content a ConfigMap's text, never a Secret's
  * @param contentWithheld whether it is a ConfigMap's key that a snapshot saved without its text
+ * @param ownerAsked whether {@code user} or {@code defaultUser} gives it an owner, and its link too
  */
 public record Projection(
         @Nullable Field<Long> declared,
         boolean token,
         @Nullable String key,
         @Nullable Field<String> content,
-        boolean contentWithheld) {}
+        boolean contentWithheld, boolean ownerAsked) {}

@@ -20,11 +20,6 @@ final class SmbShare {
 
     private SmbShare() {}
 
-    /** Whether it has a mount option that only SMB takes. */
-    static boolean evident(CsiVolume volume) {
-        return !Collections.disjoint(options(volume).keySet(), List.of("dir_mode", "file_mode", "mfsymlinks"));
-    }
-
     /** A driver with a {@code usualMode} fills that in. One without opens the modes to the fsGroup. */
     static Storage storage(CsiVolume volume, @Nullable Field<Long> fsGroup, @Nullable Integer usualMode) {
         Map<String, String> options = options(volume);

@@ -1,5 +1,9 @@
 package dev.secperm.files.volumes;
 
+import java.util.List;
+import dev.secperm.evidence.Lists;
+import java.util.Set;
+
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Premise;
 import dev.secperm.files.access.Inode;
@@ -16,8 +20,8 @@ record Storage(
         Backing.Nature nature,
         Inode root,
         @Nullable Inode files,
-        FsGroupHandling fsGroup,
-        @Nullable String unknown) {
+        FsGroupHandling fsGroup, @Nullable String unknown, Set<Backing.Trait> traits) {
+Storage(Backing.Nature nature, Inode root, @Nullable Inode files, FsGroupHandling fsGroup, @Nullable String unknown) { this(nature, root, files, fsGroup, unknown, Set.of()); }
 
     /** Storage whose modes and owners are whatever was left there. */
     static Storage opaque(Backing.Nature nature, Cause why, FsGroupHandling fsGroup) {
@@ -39,10 +43,12 @@ record Storage(
     }
 
     Storage withFsGroup(FsGroupHandling other) {
-        return new Storage(nature, root, files, other, unknown);
+        return new Storage(nature, root, files, other, unknown, traits);
     }
 
     Storage withRoot(Inode other) {
-        return new Storage(nature, other, files, fsGroup, unknown);
+        return new Storage(nature, other, files, fsGroup, unknown, traits);
     }
+
+Storage with(Backing.Trait trait) { return new Storage(nature, root, files, fsGroup, unknown, Set.copyOf(Lists.plus(List.copyOf(traits), trait))); }
 }

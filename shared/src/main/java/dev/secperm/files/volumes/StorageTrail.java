@@ -1,5 +1,7 @@
 package dev.secperm.files.volumes;
 
+import dev.secperm.workload.Pods;
+
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Evidence;
@@ -43,7 +45,7 @@ final class StorageTrail {
     private final List<Cause> steps = new ArrayList<>();
     private final List<MissingSource> missingSources = new ArrayList<>();
     private final List<Unknown> unknowns = new ArrayList<>();
-    private boolean readOnly;
+    private final boolean readOnly;
     private @Nullable Field<Long> addedGroup;
 
     StorageTrail(Volume volume, Workload workload, Snapshot snapshot) {
@@ -74,10 +76,7 @@ final class StorageTrail {
                 storage = csi(new CsiVolume(
                         source.requiredText("driver", "volume " + volume.name()).value(),
                         source.text("fsType", ""),
-                        null,
-                        List.of(),
-                        readOnly,
-                        source.at()));
+                        null, List.of(), source.mapping("volumeAttributes"), "", readOnly, source.at()));
             case "hostPath" -> {
                 label = "hostPath "
                         + source.requiredText("path", "volume " + volume.name()).value();
@@ -109,7 +108,7 @@ final class StorageTrail {
                 : storage.nature();
         return VolumeState.of(
                 volume,
-                new Backing(nature, label, readOnly, handling, addedGroup, missingSources, unknowns),
+                new Backing(nature, label, readOnly, handling, addedGroup, missingSources, unknowns, storage.traits()),
                 root,
                 files);
     }
@@ -172,7 +171,7 @@ final class StorageTrail {
         boolean onlyVolumeTells = !bound.isEmpty()
                 && (snapshot.find(query) instanceof Lookup.Withheld
                         || spec.text("storageClassName", "").isEmpty());
-        return onlyVolumeTells ? lost(query, "its type of storage") : storageClass(spec);
+        return onlyVolumeTells ? lost(query, "its type of storage") : storageClass(claim);
     }
 
     private Storage persistentVolume(Resource found) {
@@ -181,31 +180,28 @@ final class StorageTrail {
         if (gid != null && gid.value().matches("[0-9]{1,10}")) {
             addedGroup = new Field<>(GID_ANNOTATION, Long.valueOf(gid.value()), gid.value(), gid.at());
         }
-        if (spec.has("csi")) {
-            Mapping csi = spec.mapping("csi");
-            Storage storage = csi(new CsiVolume(
-                    csi.requiredText("driver", found.ref().display()).value(),
-                    csi.text("fsType", ""),
-                    spec.texts("accessModes"),
-                    spec.texts("mountOptions"),
-                    readOnly,
-                    csi.at()));
-            // The PersistentVolume's own flag makes the mount read-only but does not stop the fsGroup pass.
-            readOnly |= csi.isTrue("readOnly");
-            return storage;
-        }
+        if (spec.has("csi")) { return csiVolume(found); }
         String type = spec.fields().keySet().stream()
                 .filter(field -> field.equals("local") || Volume.TYPES.contains(field))
                 .findFirst()
                 .orElseThrow(() -> new BadInputException(spec.at(), found.ref().display() + " has no volume source"));
         String provisioner = Objects.requireNonNullElse(found.annotation("pv.kubernetes.io/provisioned-by"), "");
         Storage storage = provisioned(BuiltInStorage.of(type, spec.mapping(type), readOnly), provisioner);
-        return type.equals("local") && alreadyMounted(found.ref().name())
+        if (List.of("iscsi", "fc").contains(type) && CsiStorage.labelsAtMount(spec.texts("accessModes"), snapshot)) { return storage.with(Backing.Trait.MOUNTED_WITH_LABEL); }
+return type.equals("local") && alreadyMounted(found.ref().name())
                 ? storage.withFsGroup(SKIPPED_AS_MOUNTED)
                 : storage;
     }
 
-    /** Only an event tells. It is looked for only where a container is not ready, since that costs a request. */
+    private Storage csiVolume(Resource found) { Mapping spec = found.spec(); Mapping csi = spec.mapping("csi");
+String driver = csi.requiredText("driver", found.ref().display()).value();
+String handle = csi.text("volumeHandle", "");
+// Only its class tells the ids of an access point.
+Resource madeBy = handle.contains(":fsap-") && !spec.text("storageClassName", "").isEmpty() ? snapshot.find(Query.one(Kind.STORAGE_CLASS, "", spec.text("storageClassName", ""))).orNull() : null;
+if (csi.isTrue("readOnly") && !readOnly && KnownDriver.find(driver) == null) { unknowns.add(new Unknown(found.ref(), "whether driver " + driver + " honours its csi.readOnly, which the kubelet ignores", "readOnly: true in the pod's own volume")); }
+return csi(new CsiVolume(driver, csi.text("fsType", ""), spec.texts("accessModes"), spec.texts("mountOptions"), madeBy == null ? csi.mapping("volumeAttributes") : madeBy.body().mapping("parameters"), handle, readOnly, csi.at())); }
+
+/** Only an event tells. It is looked for only where a container is not ready, since that costs a request. */
     private boolean alreadyMounted(String persistentVolume) {
         return workload.stored()
                 && workload.security().fsGroup() != null
@@ -221,7 +217,7 @@ final class StorageTrail {
                                         workload.resource().metadata().text("uid")));
     }
 
-    private Storage storageClass(Mapping claimSpec) {
+    private Storage storageClass(Mapping claim) { Mapping claimSpec = claim.mapping("spec");
         String name = claimSpec.has("storageClassName") ? claimSpec.name("storageClassName", "") : null;
         Query query = name == null ? Query.all(Kind.STORAGE_CLASS, "") : Query.one(Kind.STORAGE_CLASS, "", name);
         if (name != null && name.isEmpty()) {
@@ -233,10 +229,10 @@ final class StorageTrail {
                     ? unknownClass()
                     : lost(query, name == null ? "the default class" : "its driver");
         }
-        return provisionedBy(found, claimSpec);
+        return provisionedBy(found, claim);
     }
 
-    private Storage provisionedBy(Resource found, Mapping claimSpec) {
+    private Storage provisionedBy(Resource found, Mapping claim) {
         String provisioner =
                 found.body().requiredText("provisioner", found.ref().display()).value();
         steps.add(Cause.written(
@@ -247,10 +243,9 @@ final class StorageTrail {
             return unknownClass();
         }
         KnownDriver known = KnownDriver.find(provisioner);
-        if (known != null && known.habit() == KnownDriver.Habit.HOSTPATH) {
-            return provisioned(BuiltInStorage.hostPath(Mapping.EMPTY), provisioner);
-        } else if (known != null && known.habit() == KnownDriver.Habit.NFS) {
-            return provisioned(BuiltInStorage.share("NFS", null), provisioner);
+        if (known != null && (known.habit() == KnownDriver.Habit.HOSTPATH || known.habit() == KnownDriver.Habit.LOCAL)) { boolean local = known.habit() == KnownDriver.Habit.LOCAL || Pods.annotations(claim).text("volumeType", Pods.annotations(found.body()).text("defaultVolumeType", "")).equalsIgnoreCase("local");
+return provisioned(BuiltInStorage.of(local ? "local" : "hostPath", Mapping.EMPTY, readOnly), provisioner); } else if (known != null && known.habit() == KnownDriver.Habit.NFS) {
+            return provisioned(BuiltInStorage.nfs(null), provisioner);
         }
         Mapping parameters = found.body().mapping("parameters");
         String fsType =
@@ -258,8 +253,7 @@ final class StorageTrail {
         return csi(new CsiVolume(
                 provisioner,
                 fsType.isEmpty() ? null : fsType,
-                claimSpec.texts("accessModes"),
-                found.body().texts("mountOptions"),
+                claim.mapping("spec").texts("accessModes"), found.body().texts("mountOptions"), parameters, "",
                 readOnly,
                 found.body().at()));
     }
@@ -281,7 +275,7 @@ final class StorageTrail {
         }
         Condition habit = Premise.PROVISIONED_MODE.of(provisioner, Mode.octal(mode));
         // An NFS server may squash the provisioner's root.
-        Long owner = known.habit() == KnownDriver.Habit.HOSTPATH ? Long.valueOf(0) : null;
+        Long owner = known.habit() == KnownDriver.Habit.NFS ? null : Long.valueOf(0);
         Stat stat = new Stat(Stat.Type.DIRECTORY, Mode.of(mode), owner, owner);
         return storage.withRoot(Inode.of(stat, Cause.assumed(habit)).assuming(List.of(habit)));
     }

@@ -1,5 +1,9 @@
 package dev.secperm.finding.admission;
 
+import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.ObjectRef;
+import dev.secperm.workload.Pods;
+
 import dev.secperm.admission.Admission;
 import dev.secperm.admission.request.Refusal;
 import dev.secperm.admission.request.Violation;
@@ -26,7 +30,10 @@ public final class AdmissionFindings {
                     "admission-refused", Severity.ERROR, "an SCC, PSP, Pod Security level or policy refuses the pod")
             .with(FindingType.Trait.ALL_OR_NOTHING);
 
-    private static final int MOST_IN_HEADLINE = 3;
+    /** Completes "keep runAsUser and ...". */
+public static final String KEEPING_THE_USER = "let the pod use SCC nonroot-v2, as `kubectl secperm grant --for scc` does";
+
+private static final int MOST_IN_HEADLINE = 3;
 
     private AdmissionFindings() {}
 
@@ -47,7 +54,7 @@ public final class AdmissionFindings {
         Mapping object = admission.object();
         List<String> reasons =
                 refusal.violations().stream().map(Violation::text).distinct().toList();
-        String what = subject.runsPods() ? " the pod" : " the object";
+        String what = Pods.areRunBy(subject) ? " the pod" : " the object";
         String headline = refusal.summary()
                 + what
                 + (reasons.isEmpty()
@@ -81,7 +88,9 @@ public final class AdmissionFindings {
         if (refusal.violations().isEmpty()) {
             return "change what the server's message names, or ask the policy's owner for an exception.";
         }
-        return "the pod has to do without what is not allowed. If it cannot, only the policy's owner can help.";
+        ObjectRef policy = refusal.policy();
+if (policy != null && policy.kind().equals(Kind.SCC.title()) && refusal.violations().stream().noneMatch(violation -> violation.cures().isEmpty())) { return "if the image needs its own user, keep runAsUser and " + KEEPING_THE_USER + "."; }
+return "the pod has to do without what is not allowed. If it cannot, only the policy's owner can help.";
     }
 
     /** A field that is missing is pointed at through the nearest thing above it that was written. */

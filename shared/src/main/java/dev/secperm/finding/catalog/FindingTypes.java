@@ -1,5 +1,11 @@
 package dev.secperm.finding.catalog;
 
+import dev.secperm.finding.rules.NotJudged;
+
+import dev.secperm.finding.rules.DataNotPersisted;
+import dev.secperm.finding.rules.FeatureUnavailable;
+import dev.secperm.finding.rules.LabelConflict;
+
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.admission.AdmissionFindings;
 import dev.secperm.finding.admission.MutationFindings;
@@ -36,7 +42,7 @@ public final class FindingTypes {
             SubPathMissing.TYPE,
             MountConflict.TYPE,
             SourceMissing.TYPE,
-            RootConflict.TYPE,
+            RootConflict.TYPE, DataNotPersisted.TYPE, FeatureUnavailable.TYPE, LabelConflict.TYPE,
             GroupWithoutUser.TYPE,
             ModeInvalid.TYPE,
             FieldMisplaced.TYPE,
@@ -45,7 +51,7 @@ public final class FindingTypes {
             FsGroupIgnored.TYPE,
             RemountWidens.TYPE,
             ChangePolicyIgnored.TYPE,
-            AccessDenied.TYPE,
+            AccessDenied.TYPE, NotJudged.TYPE,
             AdmissionFindings.REFUSED,
             MutationFindings.CYCLE,
             MutationFindings.UNPROVEN,

@@ -1,5 +1,7 @@
 package dev.secperm.finding.crash;
 
+import dev.secperm.evidence.Lists;
+
 import dev.secperm.crash.CrashEvidence;
 import dev.secperm.crash.FileError;
 import dev.secperm.crash.FileErrors;
@@ -73,7 +75,7 @@ public final class Confirmations {
     private static boolean predictsDenial(
             FindingType type, String path, ContainerFiles container, FileError fileError) {
         Mount mount = container.mounts().mountOf(fileError.path());
-        boolean inMount = mount != null && mount == container.mounts().mountOf(path);
+        boolean inMount = mount == container.mounts().mountOf(path);
         boolean covers = UnixPaths.within(path, fileError.path())
                 || UnixPaths.within(fileError.path(), path)
                 || Glob.matches(path, fileError.path());
@@ -97,8 +99,10 @@ public final class Confirmations {
     }
 
     /** A container that keeps failing for no reason that was found must not look healthy. */
-    public static List<Unknown> unexplained(Workload pod, List<Finding> findings) {
-        return pod.containers().stream()
+    public static List<Unknown> unexplained(PodFiles files, List<Finding> findings) { Workload pod = files.workload(); List<Unknown> crashes = unexplainedCrashes(pod, findings);
+return files.stuck() == null || !crashes.isEmpty() || Lists.any(findings, finding -> finding.severity() == Severity.ERROR) ? crashes : List.of(new Unknown(pod.ref(), "why it is stuck in " + files.stuck() + "; that is no matter of files or bindings that secperm can see", ShellWords.line(List.of("kubectl", "describe", "pod", pod.ref().name(), "-n", pod.namespace())))); }
+
+private static List<Unknown> unexplainedCrashes(Workload pod, List<Finding> findings) { return pod.containers().stream()
                 .filter(container -> {
                     Mapping status = pod.statusOf(container);
                     return FileErrors.failing(status)

@@ -1,5 +1,7 @@
 package dev.secperm.finding.help;
 
+import dev.secperm.files.volumes.Backing;
+
 import dev.secperm.evidence.Truth;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
@@ -41,12 +43,11 @@ public record FileHelp(PodFiles pod, ContainerFiles container, FileEntry file, R
                         : "");
     }
 
-    private Advice unprojected(Identity by) {
-        return switch (file.mount().backing().nature()) {
+    private Advice unprojected(Identity by) { if (file.mount().backing().is(Backing.Trait.ACCESS_POINT)) { return Advice.of(file.mount().backing().fsGroup().cure() + "."); } return switch (file.mount().backing().nature()) {
             case SCRATCH -> Advice.of(forScratch(by));
             case FIXED ->
                 Advice.of(
-                        "chmod has no effect on this share. Ask the storage admin for the mount options uid, file_mode and dir_mode that the program needs, or use a disk.");
+                        "chmod has no effect on this share. Ask the storage admin for mountOptions with the uid, file_mode and dir_mode that the program needs, or use a disk.");
             default ->
                 requirement.demands().isEmpty() && requirement.access() != Access.EXECUTE
                         ? StorageHelp.access(pod, container, file)

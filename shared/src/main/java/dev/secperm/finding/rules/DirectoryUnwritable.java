@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** The process cannot write a writable mount, or needs to write a read-only one. */
 public final class DirectoryUnwritable implements Rule {
     public static final FindingType TYPE = FindingType.of(
-                    "directory-unwritable", Severity.ERROR, "the process cannot write a mount")
+                    "directory-unwritable", Severity.ERROR, "the process cannot write a mount, or a path of its image")
             .with(FindingType.Trait.ACCESS, FindingType.Trait.WRITE_DENIAL)
             .explainedBy(Denial::explained);
 
@@ -43,11 +43,8 @@ public final class DirectoryUnwritable implements Rule {
                 }
             }
             for (FailedCommand failed : container.failedCommands()) {
-                if (failed instanceof FailedCommand.FailedChange change
-                        && stops(change)
-                        && reported.add(change.file().mount().path())) {
-                    report.accept(ofChange(container, change));
-                }
+                Finding finding = FailedChanges.finding(container, failed);
+if (finding != null && reported.add(container.mounts().locate(String.valueOf(finding.place().path())).mount().path())) { report.accept(finding); }
             }
             for (Mount mount : container.mounts().mounts()) {
                 Finding finding =
@@ -62,7 +59,7 @@ public final class DirectoryUnwritable implements Rule {
     private @Nullable Finding ofUse(PodFiles pod, ContainerFiles container, FileUse use) {
         FileUse.Check check = use.check();
         boolean changes = use.need() == FileUse.Need.WRITE || use.need() == FileUse.Need.ALTER;
-        if (!changes || !use.certain() || (check != null && check.chowned())) {
+        if (!changes || !use.certain() || (check != null && check.chowned()) || container.mounts().mountOf(use.path()) == null) {
             return null;
         }
         FileEntry file = container.fileOf(use);
@@ -103,34 +100,6 @@ public final class DirectoryUnwritable implements Rule {
                 .because(use.cause())
                 .because(Denial.chain(container, use.by(), Access.WRITE, target))
                 .cure(cure);
-    }
-
-    private static boolean stops(FailedCommand.FailedChange change) {
-        return change.command().heeded() && !change.command().conditional();
-    }
-
-    private Finding ofChange(ContainerFiles container, FailedCommand.FailedChange change) {
-        Invocation command = change.command();
-        FileEntry file = change.file();
-        return Finding.of(TYPE, container.identity().display() + " may not " + command.name() + " " + file.path())
-                .about(container, file)
-                .at(command.origin().at())
-                .provided(change.right().conditions())
-                .because(Cause.written(
-                                command.origin().label() + " runs " + command.name() + " on " + file.path()
-                                        + ", and stops if that fails",
-                                command.origin().at())
-                        .graded(Evidence.DERIVED))
-                .because(file.inode().because())
-                .because(container.identity().uidCause())
-                .because(
-                        Cause.derived(
-                                command.name().equals("chmod")
-                                        ? "changing a mode takes the file's owner, or root with the capability FOWNER"
-                                        : "giving a file to another user or to a foreign group, or changing another's file, takes root with the capability CHOWN"))
-                .cure(
-                        "remove the " + command.name()
-                                + ", or limit it to files that the container makes itself.\nan fsGroup gives access without it, on storage that honours one.");
     }
 
     /** With no sign that it writes here, a process whose user is unknown is left in peace. */

@@ -1,5 +1,7 @@
 package dev.secperm.finding.rules;
 
+import dev.secperm.workload.VolumeMount;
+
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Lists;
 import dev.secperm.files.PodFiles;
@@ -42,7 +44,7 @@ public final class FieldMisplaced implements Rule {
         for (Container container : workload.containers()) {
             inspect(container.node(), FieldPlace.CONTAINER, container, report);
             inspect(container.securityContext(), FieldPlace.CONTAINER_CONTEXT, container, report);
-            container.mounts().forEach(mount -> inspect(mount.node(), FieldPlace.MOUNT, container, report));
+            for (VolumeMount mount : container.mounts()) { inspect(mount.node(), FieldPlace.MOUNT, container, report); tooNew(mount.node(), "bindMountOptions", pod.version(), report); }
         }
         for (Volume volume : workload.volumes()) {
             if (!volume.type().equals(Volume.CLAIM_TEMPLATE) && volume.node() != Mapping.EMPTY) {
@@ -61,8 +63,7 @@ public final class FieldMisplaced implements Rule {
         } else {
             inspect(source, FieldPlace.PROJECTING_SOURCE, null, report);
             tooNew(source, "defaultUser", version, report);
-            DeclaredMode.projections(volume)
-                    .forEach(projection -> inspect(projection, FieldPlace.PROJECTION, null, report));
+            for (Mapping projection : DeclaredMode.projections(volume)) { inspect(projection, FieldPlace.PROJECTION, null, report); tooNew(projection, "user", version, report); }
             for (Mapping item : DeclaredMode.items(volume)) {
                 inspect(item, FieldPlace.ITEM, null, report);
                 tooNew(item, "user", version, report);

@@ -1,5 +1,11 @@
 package dev.secperm.finding.rules;
 
+import dev.secperm.evidence.Lists;
+
+import dev.secperm.evidence.Cause;
+import java.util.List;
+import java.util.Objects;
+
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
 import dev.secperm.files.access.Access;
@@ -22,7 +28,7 @@ import java.util.function.Consumer;
 public final class FsGroupIgnored implements Rule {
     public static final FindingType TYPE = FindingType.of(
                     "fsgroup-ignored", Severity.WARNING, "the storage ignores fsGroup or dictates the owner")
-            .with(FindingType.Trait.PER_VOLUME, FindingType.Trait.BREAKS_NOTHING);
+            .with(FindingType.Trait.PER_VOLUME, FindingType.Trait.BREAKS_NOTHING, FindingType.Trait.RESTS_ON_IDS);
 
     @Override
     public void check(PodFiles pod, Consumer<Finding> report) {
@@ -41,12 +47,11 @@ public final class FsGroupIgnored implements Rule {
                     report.accept(Finding.of(
                                     TYPE,
                                     "fsGroup " + fsGroup.display() + " has no effect on "
-                                            + mount.backing().label())
-                            .about(container, top)
+                                            + mount.backing().label()).severity(toldAsUnwritable(pod, mount.volume().name()) ? Severity.INFO : Severity.WARNING).about(container, top)
                             .at(fsGroup.at())
                             .provided(handling.conditions())
                             .because(FsGroupPass.asked(fsGroup))
-                            .because(handling.because())
+                            .because(handling.because()).because(mount.whole() ? List.of() : List.of(Cause.written("the kubelet makes a subPath that is not there yet, as root", Objects.requireNonNull(mount.spec().subPath()))))
                             .cure("if the process is denied access, " + handling.cure() + "."));
                 }
             }
@@ -56,7 +61,7 @@ public final class FsGroupIgnored implements Rule {
     /** A process that has its access anyway, or only reads the node's or an image's files, does not. */
     private static boolean countsOnIt(ContainerFiles container, FileEntry top) {
         Mount mount = top.mount();
-        if (!top.stat().directory() && top.stat().type() != Stat.Type.UNKNOWN) {
+        if ((!top.stat().directory() && top.stat().type() != Stat.Type.UNKNOWN) || mount.backing().is(Backing.Trait.KERNEL)) {
             return false;
         } else if (!mount.readOnly()) {
             return !container.can(Access.WRITE, top).allowed();
@@ -67,4 +72,7 @@ public final class FsGroupIgnored implements Rule {
                 && nature != Backing.Nature.PROVIDED
                 && !container.can(Access.READ, top).allowed();
     }
+
+/** The finding about that denial has the same cause and the same cure. */
+private static boolean toldAsUnwritable(PodFiles pod, String volume) { return Lists.any(pod.containers(), container -> Lists.any(container.mounts().mounts(), mount -> mount.volume().name().equals(volume) && !mount.readOnly() && container.mounts().judge(container.identity().withoutGuesses(), Access.WRITE, container.mounts().top(mount)).denied())); }
 }

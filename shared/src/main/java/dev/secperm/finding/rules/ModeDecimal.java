@@ -24,8 +24,8 @@ public final class ModeDecimal implements Rule {
     @Override
     public void check(PodFiles pod, Consumer<Finding> report) {
         for (Volume volume : pod.workload().volumes()) {
-            for (Field<Long> mode : DeclaredMode.allOf(volume)) {
-                Integer meant = DeclaredMode.valid(mode) ? DeclaredMode.meantAsOctal(mode) : null;
+            for (Field<Long> mode : DeclaredMode.allOf(volume, pod.version())) {
+                Integer meant = DeclaredMode.valid(mode, volume) ? DeclaredMode.meantAsOctal(mode) : null;
                 if (meant != null) {
                     String actual = Mode.octal(mode.value());
                     report.accept(Finding.of(

@@ -19,23 +19,23 @@ public final class ModeInvalid implements Rule {
     @Override
     public void check(PodFiles pod, Consumer<Finding> report) {
         for (Volume volume : pod.workload().volumes()) {
-            for (Field<Long> mode : DeclaredMode.allOf(volume)) {
-                if (!DeclaredMode.valid(mode)) {
+            for (Field<Long> mode : DeclaredMode.allOf(volume, pod.version())) {
+                if (!DeclaredMode.valid(mode, volume)) {
                     report.accept(Finding.of(
                                     TYPE,
                                     "the API server will reject " + mode.quote()
-                                            + ": a mode must be between 0 and 0777")
+                                            + ": a mode must be between 0 and 0" + Integer.toOctalString(DeclaredMode.highest(volume)))
                             .onVolume(volume.name())
                             .at(mode.at())
                             .because(Cause.written(why(mode), mode))
-                            .cure(help()));
+                            .cure(DeclaredMode.takenBy(volume) ? help() : "write the emptyDir's mode in octal with a leading 0, such as 01777, or in decimal, such as 1023."));
                 }
             }
         }
     }
 
     private static boolean decimalDigitsAreAMode(Field<Long> mode) {
-        return mode.spelling().matches("[1-7][0-7]{2}");
+        return mode.spelling().matches("[1-7][0-7]{2,3}");
     }
 
     private static String why(Field<Long> mode) {

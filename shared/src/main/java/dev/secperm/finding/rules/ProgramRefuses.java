@@ -47,8 +47,7 @@ public final class ProgramRefuses implements Rule {
         Backing backing = file.mount().backing();
         boolean predictable = file.presence() == FileEntry.Presence.PRESENT
                 || file.projection() != null
-                || backing.nature() == Backing.Nature.FIXED;
-        if (!predictable || file.mount().createdByKubelet()) {
+                || backing.fixesOwner(); if (!predictable || file.mount().createdByKubelet() || file.inImage()) {
             return null;
         }
 
@@ -69,8 +68,7 @@ public final class ProgramRefuses implements Rule {
             ContainerFiles container, FileUse use, FileUse.Check check, FileEntry file, FileHelp help) {
         FileRule rule = check.rule();
         // On a share with fixed modes, a directory that is yet to be made will look like the root.
-        boolean likeRoot = rule.is(FileRule.Trait.DIRECTORY) && file.presence() != FileEntry.Presence.PRESENT;
-        Inode inode = likeRoot ? file.mount().volume().root() : file.inode();
+        boolean likeRoot = rule.is(FileRule.Trait.DIRECTORY) && file.presence() != FileEntry.Presence.PRESENT && file.mount().backing().nature() == Backing.Nature.FIXED; Inode inode = likeRoot ? file.mount().volume().root() : file.inode();
         Objection objection = Objection.find(use, check, rule.accepts(), inode);
         Judgement kernel = rule.is(FileRule.Trait.READS_AS_ROOT) || check.chowned()
                 ? Judgement.ALLOWED
@@ -86,10 +84,7 @@ public final class ProgramRefuses implements Rule {
                 .because(inode.because())
                 .because(use.cause())
                 .because(objection.dependsOnUser() ? List.of(use.by().uidCause()) : List.of())
-                .cure(
-                        rule.is(FileRule.Trait.DIRECTORY)
-                                        && file.mount().backing().nature() != Backing.Nature.FIXED
-                                ? directoryCure(rule)
+                .cure(rule.is(FileRule.Trait.DIRECTORY) && !file.mount().backing().fixesOwner() ? directoryCure(rule)
                                 : help.cure(use.by()));
     }
 
@@ -125,9 +120,7 @@ public final class ProgramRefuses implements Rule {
     }
 
     private static Advice directoryCure(FileRule rule) {
-        return Advice.of(
-                rule.wantsOwnership()
-                        ? "the program must make this directory itself, so that it owns it."
+        return Advice.of(!rule.cure().isEmpty() ? rule.cure() : rule.wantsOwnership() ? "the program must make this directory itself, so that it owns it."
                         : "use a directory of the image for this, and mount the volume below it.");
     }
 

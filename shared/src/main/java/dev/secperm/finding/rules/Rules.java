@@ -20,7 +20,7 @@ public final class Rules {
             new NotExecutable(),
             new ProgramRefuses(),
             new FileUnreadable(),
-            new DirectoryUnwritable(),
+            new DirectoryUnwritable(), new ImageUnwritable(), new DataNotPersisted(), new FeatureUnavailable(),
             new FsGroupIgnored(),
             new RemountWidens(),
             new GroupWithoutUser(),

@@ -1,5 +1,8 @@
 package dev.secperm.finding.rules;
 
+import java.util.Objects;
+import dev.secperm.files.StartFailure;
+
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Lists;
@@ -22,23 +25,22 @@ import java.util.regex.Pattern;
 /** A directory appears where a file was meant: a subPath names nothing in its volume, or is forgotten. */
 public final class SubPathMissing implements Rule {
     public static final FindingType TYPE =
-            FindingType.of("subpath-missing", Severity.ERROR, "a subPath names no key, so a directory appears");
+            FindingType.of("subpath-missing", Severity.ERROR, "a subPath names no key or variable");
 
     private static final Pattern FILE_NAME =
             Pattern.compile(".*\\w\\.(conf|cnf|cfg|ini|properties|json|ya?ml|toml|xml|pem|key|crt|sh)");
 
     @Override
     public void check(PodFiles pod, Consumer<Finding> report) {
-        for (ContainerFiles container : pod.containers()) {
-            for (Mount mount : container.mounts().mounts()) {
+        for (StartFailure failure : pod.startFailures()) { if (failure instanceof StartFailure.UnsetVariable unset) { report.accept(ofVariable(unset)); } }
+for (ContainerFiles container : pod.containers()) { for (Mount mount : container.mounts().mounts()) {
                 Field<String> subPath = mount.spec().subPath();
                 if (mount.createdByKubelet() && subPath != null) {
                     FileEntry top = container.mounts().top(mount);
                     report.accept(Finding.of(
                                     TYPE,
                                     mount.path() + " will be an empty directory: "
-                                            + mount.backing().label() + " has no " + mount.subPath())
-                            .about(container, top)
+                                            + mount.backing().label() + " has no " + mount.subPath()).severity(optional(container, mount) ? Severity.INFO : Severity.ERROR).about(container, top)
                             .at(subPath.at())
                             .because(Cause.derived("the volume holds "
                                     + Names.of(mount.volume().entries().keySet())))
@@ -95,4 +97,9 @@ public final class SubPathMissing implements Rule {
                     .cure("name one of the volume's files in subPath."));
         }
     }
+
+private static boolean optional(ContainerFiles container, Mount mount) { return container.optionalFiles().contains(mount.path()) || (mount.volume().volume().source().isTrue("optional") && !Lists.any(container.uses(), use -> use.certain() && use.path().equals(mount.path()))); }
+
+private static Finding ofVariable(StartFailure.UnsetVariable unset) { Field<String> expression = Objects.requireNonNull(unset.mount().subPath());
+return Finding.of(TYPE, "the kubelet will not start the container: its subPathExpr needs " + unset.name() + ", which has no value").in(unset.container()).onVolume(unset.mount().volume()).atPath(unset.mount().path()).at(expression.at()).provided(unset.conditions()).because(Cause.written("the mount names the variable", expression)).because(Cause.derived("the kubelet takes it from the container's env and envFrom alone, and refuses an empty one")).cure("set " + unset.name() + " in the container's env" + (unset.name().contains("POD") ? ", with valueFrom.fieldRef for a field of the pod." : ".")); }
 }

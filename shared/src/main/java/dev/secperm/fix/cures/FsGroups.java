@@ -28,10 +28,7 @@ final class FsGroups {
         if (files == null || context.report().files().fsGroup() != null) {
             return List.of();
         }
-        long group = Stream.of(files.identity().gid(), files.identity().uid())
-                .filter(id -> id != null && id > 0)
-                .findFirst()
-                .orElse(ANY_GROUP);
+        long group = groupFor(files);
         return List.of(context.edit(
                 Edit.Method.ADD_FS_GROUP,
                 "set fsGroup: " + group + " in the pod's securityContext",
@@ -80,4 +77,6 @@ final class FsGroups {
                 ? ""
                 : "every file on " + volumes + " gets a recursive chown and chmod when it is mounted";
     }
+
+static long groupFor(ContainerFiles files) { return Stream.of(files.identity().gid(), files.identity().uid()).filter(id -> id != null && id > 0).findFirst().orElse(ANY_GROUP); }
 }

@@ -31,13 +31,11 @@ final class Modes {
 
     /** Writes each mode of the volume that lacks its leading zero as it was meant. */
     static List<Edit> asMeant(FixContext context) {
-        Pointer source = source(context);
-        Mapping pod = context.pod();
-        Set<String> written = new LinkedHashSet<>();
+        Pointer volume = context.volume(); Pointer source = volume == null ? null : volume.child(Volume.of(volume.mappingIn(context.pod())).type()); Mapping pod = context.pod(); Set<String> written = new LinkedHashSet<>();
         for (Pointer path : source == null
                 ? List.<Pointer>of()
                 : Stream.concat(
-                                Stream.of(source.child("defaultMode")),
+                                Stream.of(source.child(source.last().equals("emptyDir") ? "mode" : "defaultMode")),
                                 items(context, source).map(item -> item.child("mode")))
                         .toList()) {
             Field<Long> mode = path.parent().mappingIn(pod).number(path.last());

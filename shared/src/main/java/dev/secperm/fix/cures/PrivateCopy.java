@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 
 /** An init container with the program's identity copies a mount into memory, and the program gets the copy in its place. */
 final class PrivateCopy {
-    private static final int LONGEST_NAME = 63;
+    
     private static final List<String> IDENTITY =
             List.of("runAsUser", "runAsGroup", "runAsNonRoot", "seLinuxOptions", "seccompProfile");
 
@@ -78,7 +78,7 @@ final class PrivateCopy {
     }
 
     private Edit edit(Pointer mountPath, FileEntry file) {
-        String volume = freeName(
+        String volume = FixContext.freeName(
                 mount.volume().name() + "-private",
                 Stream.concat(context.report().workload().volumes().stream().map(Volume::name), written("volumes")));
         CopyScript script = new CopyScript(files, mount, context.finding());
@@ -104,7 +104,7 @@ final class PrivateCopy {
                 List.of(initContainer(volume, script, file)));
         return context.edit(
                 Edit.Method.PRIVATE_COPY,
-                "give container " + container.name() + " a private copy of " + (written ? mount.path() : file.path())
+                "give container " + files.container().name() + " a private copy of " + (written ? mount.path() : file.path())
                         + ", which an init container makes in an emptyDir",
                 pod,
                 mount.backing().label() + " no longer rotates: a change reaches the program only in a new pod",
@@ -117,7 +117,7 @@ final class PrivateCopy {
     private Mapping initContainer(String volume, CopyScript script, FileEntry file) {
         return Nodes.mapping(
                 "name",
-                        freeName(
+                        FixContext.freeName(
                                 "copy-" + mount.volume().name(),
                                 Stream.concat(
                                         context.report().workload().containers().stream()
@@ -180,17 +180,5 @@ final class PrivateCopy {
 
     private Stream<String> written(String list) {
         return context.pod().mapping("spec").mappings(list).stream().map(item -> item.text("name", ""));
-    }
-
-    private static String freeName(String wanted, Stream<String> names) {
-        Set<String> taken = names.collect(Collectors.toSet());
-        String stem = wanted.length() > LONGEST_NAME - 4
-                ? wanted.substring(0, LONGEST_NAME - 4).replaceFirst("-+$", "")
-                : wanted;
-        return Stream.iterate(1, n -> n + 1)
-                .map(n -> n == 1 ? stem : stem + "-" + n)
-                .filter(name -> !taken.contains(name))
-                .findFirst()
-                .orElseThrow();
     }
 }

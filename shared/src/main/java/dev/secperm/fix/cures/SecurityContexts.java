@@ -1,5 +1,8 @@
 package dev.secperm.fix.cures;
 
+import dev.secperm.finding.admission.AdmissionFindings;
+import dev.secperm.finding.rules.FailedChanges;
+
 import dev.secperm.admission.request.Violation;
 import dev.secperm.evidence.Lists;
 import dev.secperm.files.ContainerFiles;
@@ -39,7 +42,7 @@ final class SecurityContexts {
         KnownImage known = container == null
                 ? null
                 : KnownImage.find(ImageName.parse(container.node().text("image", "")));
-        Long uid = known == null ? null : known.uid() == 0 ? known.entrypoint().dropsTo() : Long.valueOf(known.uid());
+        Long uid = known == null ? null : known.serviceUid();
         if (container == null || uid == null) {
             return List.of();
         }
@@ -57,7 +60,9 @@ final class SecurityContexts {
         return files != null && opener(files, context) != files.identity() ? imagesUser(context) : List.of();
     }
 
-    /** A file that an init container makes belongs to that container's user. */
+    static List<Edit> withoutHandOver(FixContext context) { return context.finding().detail() == FailedChanges.By.ENTRYPOINT ? imagesUser(context) : List.of(); }
+
+/** A file that an init container makes belongs to that container's user. */
     static List<Edit> makerAsReader(FixContext context) {
         ContainerFiles reader = context.files();
         FileEntry file = context.file();
@@ -97,9 +102,10 @@ final class SecurityContexts {
                         .toList())
                 .distinct()
                 .filter(settings -> settings.stream().noneMatch(SecurityContexts::asksForRoot))
-                .map(settings -> edit(context, settings))
-                .toList();
-    }
+                .flatMap(settings -> Stream.of(settings, withShadowed(settings, context.pod())).distinct()).map(settings -> edit(context, settings, byScc)).toList(); }
+
+/** Once a container's field is gone, the pod's field of that name counts, and is likely to be refused too. */
+private static List<Violation.Setting> withShadowed(List<Violation.Setting> settings, Mapping pod) { return Stream.concat(settings.stream(), settings.stream().filter(setting -> setting.value() == null).map(setting -> Pods.CONTEXT.child(setting.path().last())).filter(path -> path.in(pod) != null).map(path -> new Violation.Setting(path, null))).distinct().toList(); }
 
     /** Who opens the finding's file: the container's user, or the one that its entrypoint switches to. */
     private static Identity opener(ContainerFiles files, FixContext context) {
@@ -111,7 +117,7 @@ final class SecurityContexts {
                 .orElse(files.identity());
     }
 
-    private static Edit edit(FixContext context, List<Violation.Setting> settings) {
+    private static Edit edit(FixContext context, List<Violation.Setting> settings, boolean byScc) {
         Mapping pod = context.pod();
         for (Violation.Setting setting : settings) {
             pod = setting.path().set(pod, setting.value());
@@ -127,8 +133,7 @@ final class SecurityContexts {
                 title,
                 pod,
                 "the containers must be able to run with the identity and the fewer rights that the policy demands",
-                unprovedUser(context, settings));
-    }
+                unprovedUser(context, settings), byScc && Lists.any(settings, setting -> setting.path().last().equals("runAsUser")) ? "an image that works only as its own user will fail; for that, keep runAsUser and " + AdmissionFindings.KEEPING_THE_USER : ""); }
 
     private static String unprovedUser(FixContext context, List<Violation.Setting> settings) {
         List<String> set = Lists.map(

@@ -1,5 +1,11 @@
 package dev.secperm.fix.cures;
 
+import java.util.Arrays;
+import dev.secperm.evidence.Lists;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.workload.Pods;
+import dev.secperm.files.StartFailure;
+
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.volumes.VolumeState;
 import dev.secperm.manifest.Nodes;
@@ -39,10 +45,7 @@ final class Typos {
     }
 
     static List<Edit> source(FixContext context) {
-        Pointer volume = context.volume();
-        if (volume == null) {
-            return List.of();
-        }
+        Pointer volume = context.volume(); if (volume == null) { return ofVariablesAndAccount(context); }
         Pointer source = volume.child(Volume.of(volume.mappingIn(context.pod())).type());
         List<Pointer> names = Modes.projections(context, source)
                 .flatMap(projection ->
@@ -70,4 +73,9 @@ final class Typos {
     private static String instead(String meant, String typed) {
         return "the container gets " + meant + " instead of " + typed + ", and the two may be different things";
     }
+
+private static List<Edit> ofVariablesAndAccount(FixContext context) { List<Pointer> fields = Stream.concat(Stream.of(Pointer.of("spec", "serviceAccountName")), Pods.containers(context.pod()).stream().flatMap(container -> Stream.concat(context.items(container.path().child("envFrom")), context.items(container.path().child("env")).map(variable -> variable.child("valueFrom")))).flatMap(from -> Stream.of("secretRef", "configMapRef", "secretKeyRef", "configMapKeyRef").map(from::child)).flatMap(reference -> Stream.of("name", "key").map(reference::child))).toList();
+return context.report().files().startFailures().stream().flatMap(failure -> failure instanceof StartFailure.Missing missing ? Stream.of(missing.source()) : Stream.empty()).filter(missing -> missing.meant() != null && Arrays.asList(missing.object(), missing.key()).equals(context.finding().detail())).limit(1).map(missing -> { Mapping pod = context.pod();
+for (Pointer path : Lists.filter(fields, field -> field.last().equals(missing.written().name()) && missing.written().value().equals(Nodes.scalar(field.in(context.pod()))) && (missing.key() == null || missing.object().name().equals(Nodes.scalar(field.parent().child("name").in(context.pod())))))) { pod = path.set(pod, Nodes.of(missing.meant())); }
+return context.edit(Edit.Method.OTHER_SOURCE, "write " + missing.written().name() + ": " + missing.meant(), pod, instead(String.valueOf(missing.meant()), missing.written().value())); }).toList(); }
 }

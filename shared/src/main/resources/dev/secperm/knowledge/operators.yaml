@@ -1,0 +1,30 @@
+# Kinds that make pods from a description of their own. docs/tables.md describes the columns.
+- {group: helm.toolkit.fluxcd.io, kinds: [HelmRelease], chart: true, selector: app.kubernetes.io/instance=NAME}
+- {group: helm.cattle.io, kinds: [HelmChart], chart: true, selector: app.kubernetes.io/instance=NAME}
+- {group: argoproj.io, kinds: [Application, ApplicationSet], chart: true}
+- {group: argoproj.io, kinds: [Workflow], selector: workflows.argoproj.io/workflow=NAME}
+- {group: argoproj.io, kinds: [CronWorkflow, WorkflowTemplate, ClusterWorkflowTemplate], selector: workflows.argoproj.io/workflow}
+- {group: monitoring.coreos.com, kinds: [Prometheus, PrometheusAgent], selector: operator.prometheus.io/name=NAME}
+- {group: monitoring.coreos.com, kinds: [Alertmanager], selector: alertmanager=NAME}
+- {group: monitoring.coreos.com, kinds: [ThanosRuler], selector: thanos-ruler=NAME}
+- {group: postgresql.cnpg.io, kinds: [Cluster], selector: cnpg.io/cluster=NAME}
+- {group: postgresql.cnpg.io, kinds: [Pooler], selector: cnpg.io/poolerName=NAME}
+- {group: postgres-operator.crunchydata.com, kinds: [PostgresCluster], selector: postgres-operator.crunchydata.com/cluster=NAME}
+- {group: acid.zalan.do, kinds: [postgresql], selector: cluster-name=NAME}
+- {group: kafka.strimzi.io, kinds: [Kafka, KafkaConnect, KafkaBridge, KafkaMirrorMaker2], selector: strimzi.io/cluster=NAME}
+- {group: kafka.strimzi.io, kinds: [KafkaNodePool], selector: strimzi.io/pool-name=NAME}
+- {group: "*.percona.com", kinds: [PerconaServerMongoDB, PerconaServerMySQL, PerconaXtraDBCluster, PerconaPGCluster], selector: app.kubernetes.io/instance=NAME}
+- {group: tekton.dev, kinds: [Task], selector: tekton.dev/task=NAME}
+- {group: tekton.dev, kinds: [TaskRun], selector: tekton.dev/taskRun=NAME}
+- {group: tekton.dev, kinds: [Pipeline], selector: tekton.dev/pipeline=NAME}
+- {group: tekton.dev, kinds: [PipelineRun], selector: tekton.dev/pipelineRun=NAME}
+- {group: "*.k8s.elastic.co", kinds: [Elasticsearch, Kibana, Beat, Agent, ApmServer, Logstash], selector: common.k8s.elastic.co/type}
+- {group: rabbitmq.com, kinds: [RabbitmqCluster], selector: app.kubernetes.io/name=NAME}
+- {group: k8s.mariadb.com, kinds: [MariaDB, MaxScale], selector: app.kubernetes.io/instance=NAME}
+- {group: mongodbcommunity.mongodb.com, kinds: [MongoDBCommunity], selector: app=NAME-svc}
+- {group: grafana.integreatly.org, kinds: [Grafana], selector: app=NAME}
+- {group: k8s.keycloak.org, kinds: [Keycloak], selector: app.kubernetes.io/instance=NAME}
+- {group: opentelemetry.io, kinds: [OpenTelemetryCollector]}
+- {group: operator.victoriametrics.com, kinds: [VMAgent, VMAlert, VMAlertmanager, VMAuth, VMCluster, VMSingle], selector: app.kubernetes.io/instance=NAME}
+- {group: kubevirt.io, kinds: [VirtualMachine, VirtualMachineInstance]}
+- {group: operators.coreos.com, kinds: [Subscription]}

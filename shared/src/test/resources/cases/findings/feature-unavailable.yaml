@@ -1,0 +1,10 @@
+- &image {case: an image volume before 1.35, volume: {image: {reference: x}}, expect: [warning feature-unavailable]}
+- {<<: *image, case: from 1.35, version: "1.35", expect: []}
+- {<<: *image, case: before any gate, version: "1.30", expect: [error feature-unavailable]}
+- {case: a trust bundle, version: "1.36", volume: {projected: {sources: [{clusterTrustBundle: {name: b, path: p}}]}}, expect: [warning feature-unavailable]}
+- {case: gitRepo, volume: &git {gitRepo: {repository: r}}, expect: [warning feature-unavailable]}
+- {case: gitRepo once it is locked off, version: "1.36", volume: *git, expect: [error feature-unavailable]}
+- {case: a user namespace, spec: &own {hostUsers: false}, security: {runAsUser: 65535}}
+- {case: with the node's processes, spec: {<<: *own, hostPID: true}, expect: [error feature-unavailable]}
+- {case: with an unmapped group, spec: *own, security: {fsGroup: 65536}, expect: [warning feature-unavailable]}
+- {case: with NFS, spec: *own, volume: {nfs: {server: s, path: /}}, expect: [error feature-unavailable]}
