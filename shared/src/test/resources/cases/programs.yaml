@@ -220,7 +220,8 @@
   case: Mosquitto only warns of a plain file that is not its own
   mount: {mountPath: /v/pw, subPath: pw}
   expect: [warning program-refuses]
-- {<<: *mosquittoLink, case: Mosquitto accepted, security: {runAsUser: 1883, runAsGroup: 0}, container: {image: "eclipse-mosquitto:2.1.2", command: [mosquitto]}, mount: {mountPath: /v/pw, subPath: pw}, expect: []}
+- {<<: *mosquittoLink, case: Mosquitto accepted, security: {runAsUser: 0}, container: {image: "eclipse-mosquitto:2.1.2", command: [mosquitto]}, mount: {mountPath: /v/pw, subPath: pw}, expect: [],
+   given: [{kind: ConfigMap, metadata: {name: c}, data: {mosquitto.conf: "user root\npassword_file /v/pw"}}]}
 - &cockroachDBKey
   case: CockroachDB key
   security: {runAsUser: 1, runAsGroup: 1, fsGroup: 2}

@@ -243,7 +243,9 @@ class FuzzTest {
                         DefaultRoles.KUBERNETES,
                         User.ANYONE,
                         Applier.parse("flux"),
-                        object -> new Lookup.NotGiven(), "default", false),
+                        object -> new Lookup.NotGiven(),
+                        "default",
+                        false),
                 objects);
     }
 

@@ -124,7 +124,7 @@
     reason: AlreadyMountedVolume
     message: The requested fsGroup is 1000, but the volume disk has GID 0. The volume may not be shareable.
   log: "touch: /v/x: Permission denied"
-  expect: [error directory-unwritable, warning fsgroup-ignored]
+  expect: [error directory-unwritable, info fsgroup-ignored]
   says: [stop every pod that mounts this claim]
 
 - case: a refused chmod is no sign that the file is read

@@ -10,7 +10,8 @@
 - {case: a mode on one projected source, volume: {projected: {sources: [{secret: {name: s, defaultMode: 0400}}]}}, expect: [error field-misplaced]}
 - {case: the wrong case, volume: {secret: {secretName: s, defaultmode: 0400}}, expect: [error field-misplaced], says: [write defaultMode]}
 - {case: a field of a later version, volume: {emptyDir: {mode: 0700}}, expect: [error field-misplaced], says: [Kubernetes 1.34]}
-- {case: the same in that version, version: "1.37", security: {runAsUser: 0}, volume: {emptyDir: {mode: 0700}}, files: {/v: "0700 0:0 rw"}}
+- {case: the same in that version, version: "1.37", security: {runAsUser: 0}, volume: {emptyDir: {mode: 0700}}, files: {/v: "0700 0:0 rw"},
+   expect: [warning feature-unavailable]}
 - case: a security context above the template
   object: {kind: Deployment, metadata: {name: d}, spec: {securityContext: {fsGroup: 1}, template: {spec: {containers: [{name: a}]}}}}
   expect: [error field-misplaced]

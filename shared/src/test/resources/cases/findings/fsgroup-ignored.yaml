@@ -1,5 +1,5 @@
 - &nfs {case: NFS, security: {runAsUser: 1, fsGroup: 2}, volume: {nfs: {server: s, path: /}}, expect: [warning fsgroup-ignored]}
-- {<<: *nfs, case: beside the denial that it causes, volume: {hostPath: {path: /d, type: DirectoryOrCreate}}, expect: [warning directory-unwritable, warning fsgroup-ignored]}
+- {<<: *nfs, case: beside the denial that it causes, volume: {hostPath: {path: /d, type: DirectoryOrCreate}}, expect: [warning directory-unwritable, info fsgroup-ignored]}
 - {<<: *nfs, case: a claim that is declared read-only, volume: {persistentVolumeClaim: {claimName: c, readOnly: true}}, says: [to its volumeMounts]}
 - {<<: *nfs, case: reading the node's files, volume: {hostPath: {path: /proc}}, mount: {readOnly: true}, expect: []}
 - {<<: *nfs, case: root does not need it, security: {runAsUser: 0, fsGroup: 2}, volume: {hostPath: {path: /d}}, expect: []}

@@ -45,3 +45,6 @@
 - {case: an optional variable, container: {envFrom: [{secretRef: {name: s, optional: true}}]}, absent: [secret/s]}
 - {case: envFrom, container: {envFrom: [{configMapRef: {name: c}}]}, absent: [configmap/c], expect: [error source-missing]}
 - {case: a service account, spec: {serviceAccountName: ghost}, absent: [serviceaccount/ghost], expect: [error source-missing]}
+- case: a chart's workload names no namespace, and its account does
+  spec: {serviceAccountName: app}
+  given: [{kind: ServiceAccount, metadata: {name: app, namespace: release}}]

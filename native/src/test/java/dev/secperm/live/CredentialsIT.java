@@ -182,14 +182,27 @@ class CredentialsIT {
                 .secperm("explain", "pod", "demo", "-o", "json"));
     }
 
-@Test void anExecCredentialThatIsRefusedIsRunAgain() throws IOException { Files.writeString(folder.resolve("login"), """
+    @Test
+    void anExecCredentialThatIsRefusedIsRunAgain() throws IOException {
+        Files.writeString(folder.resolve("login"), """
 #!/bin/sh
 if [ -e "$0.ran" ]; then rm "$0.ran"; else touch "$0.ran"; TOKEN=expired; fi
 printf '{"apiVersion":"client.authentication.k8s.io/v1","kind":"ExecCredential","status":{"token":"%s"}}' "$TOKEN"
 """).toFile().setExecutable(true);
-servesTheViewer(explain(config("{exec: {apiVersion: client.authentication.k8s.io/v1, interactiveMode: Never, command: ./login, env: [{name: TOKEN, value: " + token + "}]}}"))); }
+        servesTheViewer(explain(config(
+                "{exec: {apiVersion: client.authentication.k8s.io/v1, interactiveMode: Never, command: ./login, env: [{name: TOKEN, value: "
+                        + token + "}]}}")));
+    }
 
-@Test void observingNamesTheVerbThatIsMissing() { cluster.kubectl("create", "role", "exec", "--verb=create", "--resource=pods/exec");
-cluster.kubectl("create", "rolebinding", "exec", "--role=exec", "--user=operator"); cluster.kubectl("create", "rolebinding", "look", "--clusterrole=view", "--user=operator");
-cluster.await("the missing verb", () -> cluster.explain("pod", "demo", "--observe", "--as", "operator").out().contains("without `get` on pods/exec")); }
+    @Test
+    void observingNamesTheVerbThatIsMissing() {
+        cluster.kubectl("create", "role", "exec", "--verb=create", "--resource=pods/exec");
+        cluster.kubectl("create", "rolebinding", "exec", "--role=exec", "--user=operator");
+        cluster.kubectl("create", "rolebinding", "look", "--clusterrole=view", "--user=operator");
+        cluster.await(
+                "the missing verb",
+                () -> cluster.explain("pod", "demo", "--observe", "--as", "operator")
+                        .out()
+                        .contains("without `get` on pods/exec"));
+    }
 }

@@ -72,7 +72,8 @@ public final class Json {
         List<JsonNode> results = new ArrayList<>();
         try {
             // This library lacks IN.
-JsonQuery.compile("def IN(s): . as $x | any(s; . == $x); " + jq, Versions.JQ_1_6).apply(Scope.newChildScope(JQ), input, results::add);
+            JsonQuery.compile("def IN(s): . as $x | any(s; . == $x); " + jq, Versions.JQ_1_6)
+                    .apply(Scope.newChildScope(JQ), input, results::add);
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }

@@ -27,7 +27,9 @@ public record Chain(List<AdmissionPlugin> plugins) {
     /** Every engine that secperm replays. They validate in this order. */
     public static Chain of(boolean openshift, Supplier<Breakage> breakage) {
         return new Chain(List.of(
-                new ForeignPolicies(), new PodValidation(), new PodSecurityPlugin(),
+                new ForeignPolicies(),
+                new PodValidation(),
+                new PodSecurityPlugin(),
                 new SccPlugin(openshift),
                 new KubewardenPlugin(),
                 new GatekeeperPlugin(),

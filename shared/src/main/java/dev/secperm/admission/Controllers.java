@@ -1,7 +1,5 @@
 package dev.secperm.admission;
 
-import java.util.Objects;
-
 import dev.secperm.admission.request.Request;
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Kind;
@@ -16,6 +14,7 @@ import dev.secperm.snapshot.Snapshot;
 import dev.secperm.workload.Pods;
 import dev.secperm.workload.Workload;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,13 +26,32 @@ public final class Controllers {
     private Controllers() {}
 
     /** The object that the workload's controller creates, from the workload as it was admitted; null for a pod. */
-public static @Nullable Request childOf(Resource parent, Workload workload) { if (parent.kind() != null) { return childOf(parent); }
-Workload admitted = workload.withBody(parent.body());
-Resource asStatefulSet = new Resource(parent.ref(), parent.apiVersion(), Kind.STATEFUL_SET, Nodes.mapping("spec", Nodes.mapping("template", admitted.pod().only(List.of("metadata", "spec")), "volumeClaimTemplates", Pods.claimTemplates(parent.body(), workload.template()))), parent.namespaceAssumed());
-return Request.create(Objects.requireNonNull(childOf(asStatefulSet)).resource(), User.authenticated("the controller of " + parent.ref().kind(), List.of())); }
+    public static @Nullable Request childOf(Resource parent, Workload workload) {
+        if (parent.kind() != null) {
+            return childOf(parent);
+        }
+        Workload admitted = workload.withBody(parent.body());
+        Resource asStatefulSet = new Resource(
+                parent.ref(),
+                parent.apiVersion(),
+                Kind.STATEFUL_SET,
+                Nodes.mapping(
+                        "spec",
+                        Nodes.mapping(
+                                "template",
+                                admitted.pod().only(List.of("metadata", "spec")),
+                                "volumeClaimTemplates",
+                                Pods.claimTemplates(parent.body(), workload.template()))),
+                parent.namespaceAssumed());
+        return Request.create(
+                Objects.requireNonNull(childOf(asStatefulSet)).resource(),
+                User.authenticated("the controller of " + parent.ref().kind(), List.of()));
+    }
 
-/** The same, for a kind that is built in. */
-public static @Nullable Request childOf(Resource parent) { Kind kind = parent.kind(); if (kind == null || kind == Kind.POD || !kind.runsPods()) {
+    /** The same, for a kind that is built in. */
+    public static @Nullable Request childOf(Resource parent) {
+        Kind kind = parent.kind();
+        if (kind == null || kind == Kind.POD || !kind.runsPods()) {
             return null;
         }
         Kind childKind = switch (kind) {
@@ -61,7 +79,10 @@ public static @Nullable Request childOf(Resource parent) { Kind kind = parent.ki
                         Nodes.of(List.of(Nodes.mapping(
                                 "apiVersion",
                                 parent.apiVersion(),
-                                "kind", parent.ref().kind(), "name", name,
+                                "kind",
+                                parent.ref().kind(),
+                                "name",
+                                name,
                                 "controller",
                                 true))));
         Mapping child = body.with("apiVersion", Nodes.of(childKind.apiVersion()))
@@ -78,7 +99,8 @@ public static @Nullable Request childOf(Resource parent) { Kind kind = parent.ki
                         new ObjectRef(childKind.title(), parent.ref().namespace(), name),
                         childKind.apiVersion(),
                         childKind,
-                        (Mapping) Nodes.stamp(body, child, BUILT_IN), parent.namespaceAssumed()),
+                        (Mapping) Nodes.stamp(body, child, BUILT_IN),
+                        parent.namespaceAssumed()),
                 controllerOf(kind));
     }
 

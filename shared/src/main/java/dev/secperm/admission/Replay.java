@@ -1,7 +1,5 @@
 package dev.secperm.admission;
 
-import java.util.function.Function;
-
 import dev.secperm.admission.request.Remarks;
 import dev.secperm.admission.request.Request;
 import dev.secperm.admission.request.Review;
@@ -20,6 +18,7 @@ import dev.secperm.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -65,7 +64,13 @@ public record Replay(
                     ? null
                     : Controllers.childOf(review.request().resource().withBody(review.object()), workload);
         }
-        return result(workload.pod(), review -> review.request().resource().kind() == null ? workload.template() : Pods.templatePath(Objects.requireNonNull(review.request().resource().kind())), reviews);
+        return result(
+                workload.pod(),
+                review -> review.request().resource().kind() == null
+                        ? workload.template()
+                        : Pods.templatePath(Objects.requireNonNull(
+                                review.request().resource().kind())),
+                reviews);
     }
 
     private Review review(Request request, @Nullable ObjectRef recorded) {
@@ -86,16 +91,15 @@ public record Replay(
 
     private static Admission result(Mapping sent, Function<Review, Pointer> path, List<Review> reviews) {
         Review last = reviews.get(reviews.size() - 1);
-        Mapping object =
-                (Mapping) Objects.requireNonNull(Nodes.without(path.apply(last).mappingIn(last.object()), Controllers.BUILT_IN));
+        Mapping object = (Mapping)
+                Objects.requireNonNull(Nodes.without(path.apply(last).mappingIn(last.object()), Controllers.BUILT_IN));
         List<Admission.Change> changes = new ArrayList<>();
         Difference.between(sent, object).stream().flatMap(Difference::leaves).forEach(leaf -> {
             Node value = leaf.value();
             Stream<Attribution> authors = value != null && value.at() instanceof Attribution by
                     ? Stream.of(by)
                     : reviews.stream()
-                            .map(review -> review.remover(
-                                    path.apply(review).resolve(leaf.path())))
+                            .map(review -> review.remover(path.apply(review).resolve(leaf.path())))
                             .filter(Objects::nonNull);
             authors.findFirst().ifPresent(by -> changes.add(new Admission.Change(leaf, by)));
         });

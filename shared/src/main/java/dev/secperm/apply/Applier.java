@@ -1,9 +1,8 @@
 package dev.secperm.apply;
 
-import dev.secperm.manifest.Kind;
-
 import dev.secperm.evidence.Truth;
 import dev.secperm.knowledge.ImageName;
+import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Resource;
 import java.util.Comparator;
 import java.util.List;
@@ -17,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A tool that applies manifests. The version is null for its newest. {@code force} is the field of a Flux Kustomization. */
 public record Applier(Tool tool, @Nullable String version, boolean force) {
-private static final String FLUX = "kustomize.toolkit.fluxcd.io/";
+    private static final String FLUX = "kustomize.toolkit.fluxcd.io/";
     private static final List<String> HELM_ORDER = List.of(
             ("PriorityClass Namespace NetworkPolicy ResourceQuota LimitRange PodSecurityPolicy PodDisruptionBudget ServiceAccount Secret ConfigMap StorageClass "
                             + "PersistentVolume PersistentVolumeClaim CustomResourceDefinition ClusterRole ClusterRoleBinding Role RoleBinding Service DaemonSet Pod ReplicationController ReplicaSet Deployment "
@@ -43,7 +42,8 @@ private static final String FLUX = "kustomize.toolkit.fluxcd.io/";
                 .matcher(text);
         return form.matches()
                 ? new Applier(
-                        Tool.valueOf(form.group(1).toUpperCase(Locale.ROOT).replace('-', '_')), form.group(2), false) : null;
+                        Tool.valueOf(form.group(1).toUpperCase(Locale.ROOT).replace('-', '_')), form.group(2), false)
+                : null;
     }
 
     /** Whether each stage is tried as a whole before any of it is stored. */
@@ -51,30 +51,61 @@ private static final String FLUX = "kustomize.toolkit.fluxcd.io/";
         return tool == Tool.FLUX || tool == Tool.SERVER_DRY_RUN;
     }
 
-boolean serverSide(Resource object) { return dryRunsFirst() || (tool == Tool.HELM && !before("4")) || syncOption(object, "ServerSideApply=true"); }
+    boolean serverSide(Resource object) {
+        return dryRunsFirst() || (tool == Tool.HELM && !before("4")) || syncOption(object, "ServerSideApply=true");
+    }
 
-/** Whether Argo CD runs {@code auth reconcile} on it first. Under server-side apply its later releases do not. */
-boolean reconciles(Resource object) { boolean skips = serverSide(object) && !(before("3.3.13") || (!before("3.4.0") && before("3.4.5")));
-return tool == Tool.ARGOCD && Kind.groupOf(object.apiVersion()).equals(Kind.ROLE.group()) && !skips; }
+    /** Whether Argo CD runs {@code auth reconcile} on it first. Under server-side apply its later releases do not. */
+    boolean reconciles(Resource object) {
+        boolean skips = serverSide(object) && !(before("3.3.13") || (!before("3.4.0") && before("3.4.5")));
+        return tool == Tool.ARGOCD && Kind.groupOf(object.apiVersion()).equals(Kind.ROLE.group()) && !skips;
+    }
 
-/** Whether it deletes and creates again an object that the server will not change. */
-boolean recreates(Resource object) { return reconciles(object) || (tool == Tool.FLUX && (force || marked(object, FLUX + "force", "enabled"))) || syncOption(object, "Force=true"); }
+    /** Whether it deletes and creates again an object that the server will not change. */
+    boolean recreates(Resource object) {
+        return reconciles(object)
+                || (tool == Tool.FLUX && (force || marked(object, FLUX + "force", "enabled")))
+                || syncOption(object, "Force=true");
+    }
 
-boolean leavesExisting(Resource object) { return tool == Tool.FLUX && marked(object, FLUX + "ssa", "IfNotPresent"); }
+    boolean leavesExisting(Resource object) {
+        return tool == Tool.FLUX && marked(object, FLUX + "ssa", "IfNotPresent");
+    }
 
-/** Helm waits for such a hook to end. */
-boolean watches(Resource object) { return tool == Tool.HELM && hook(object) && (object.kind() == Kind.JOB || object.kind() == Kind.POD); }
+    /** Helm waits for such a hook to end. */
+    boolean watches(Resource object) {
+        return tool == Tool.HELM && hook(object) && (object.kind() == Kind.JOB || object.kind() == Kind.POD);
+    }
 
-/** Whether a hook's earlier object is deleted before it is created, as it is unless a policy is named. */
-boolean deletesFirst(Resource object) { String policy = deletePolicy(object); return hook(object) && (policy.isEmpty() || policy.contains("beforehookcreation")); }
+    /** Whether a hook's earlier object is deleted before it is created, as it is unless a policy is named. */
+    boolean deletesFirst(Resource object) {
+        String policy = deletePolicy(object);
+        return hook(object) && (policy.isEmpty() || policy.contains("beforehookcreation"));
+    }
 
-boolean deletesAfter(Resource object) { return hook(object) && deletePolicy(object).contains("hooksucceeded"); }
+    boolean deletesAfter(Resource object) {
+        return hook(object) && deletePolicy(object).contains("hooksucceeded");
+    }
 
-private String deletePolicy(Resource object) { return (Objects.toString(object.annotation("helm.sh/hook-delete-policy"), "") + (tool == Tool.ARGOCD ? Objects.toString(object.annotation("argocd.argoproj.io/hook-delete-policy"), "") : "")).toLowerCase(Locale.ROOT).replace("-", ""); }
+    private String deletePolicy(Resource object) {
+        return (Objects.toString(object.annotation("helm.sh/hook-delete-policy"), "")
+                        + (tool == Tool.ARGOCD
+                                ? Objects.toString(object.annotation("argocd.argoproj.io/hook-delete-policy"), "")
+                                : ""))
+                .toLowerCase(Locale.ROOT)
+                .replace("-", "");
+    }
 
-private boolean syncOption(Resource object, String option) { return tool == Tool.ARGOCD && Objects.toString(object.annotation("argocd.argoproj.io/sync-options"), "").contains(option); }
+    private boolean syncOption(Resource object, String option) {
+        return tool == Tool.ARGOCD
+                && Objects.toString(object.annotation("argocd.argoproj.io/sync-options"), "")
+                        .contains(option);
+    }
 
-private static boolean marked(Resource object, String name, String value) { return value.equalsIgnoreCase(object.annotation(name)) || value.equalsIgnoreCase(object.labels().text(name)); }
+    private static boolean marked(Resource object, String name, String value) {
+        return value.equalsIgnoreCase(object.annotation(name))
+                || value.equalsIgnoreCase(object.labels().text(name));
+    }
 
     /** The objects in their stages and their order. A hook that no install or sync runs is left out. */
     List<List<Resource>> stages(List<Resource> objects) {
@@ -84,7 +115,10 @@ private static boolean marked(Resource object, String name, String value) { retu
         return switch (tool) {
             case KUBECTL, SERVER_DRY_RUN -> List.of(objects);
             case FLUX ->
-                List.copyOf(objects.stream().filter(object -> !marked(object, FLUX + "ssa", "Ignore") && !marked(object, FLUX + "reconcile", "disabled")).sorted(byKind(FLUX_ORDER).thenComparing(byName))
+                List.copyOf(objects.stream()
+                        .filter(object -> !marked(object, FLUX + "ssa", "Ignore")
+                                && !marked(object, FLUX + "reconcile", "disabled"))
+                        .sorted(byKind(FLUX_ORDER).thenComparing(byName))
                         .collect(Collectors.groupingBy(this::fluxStage, TreeMap::new, Collectors.toList()))
                         .values());
             case HELM, ARGOCD ->
@@ -102,7 +136,6 @@ private static boolean marked(Resource object, String name, String value) { retu
         };
     }
 
-    
     boolean hook(Resource object) {
         return (tool == Tool.HELM || tool == Tool.ARGOCD) && !hooks(object).isEmpty();
     }
@@ -116,7 +149,8 @@ private static boolean marked(Resource object, String name, String value) { retu
     }
 
     private @Nullable Integer phase(Resource object) {
-        String hooks = hooks(object); if (hooks.matches(".*(pre-install|pre-upgrade|PreSync).*")) {
+        String hooks = hooks(object);
+        if (hooks.matches(".*(pre-install|pre-upgrade|PreSync).*")) {
             return -1;
         }
         return hooks.matches(".*(post-install|post-upgrade|PostSync).*")
@@ -136,10 +170,17 @@ private static boolean marked(Resource object, String name, String value) { retu
     }
 
     /** Argo CD's own annotation outranks Helm's. */
-private String hooks(Resource object) { String own = tool == Tool.ARGOCD ? object.annotation("argocd.argoproj.io/hook") : null; return own != null ? own : Objects.toString(object.annotation("helm.sh/hook"), ""); }
+    private String hooks(Resource object) {
+        String own = tool == Tool.ARGOCD ? object.annotation("argocd.argoproj.io/hook") : null;
+        return own != null ? own : Objects.toString(object.annotation("helm.sh/hook"), "");
+    }
 
-/** Flux 2.N has kustomize-controller 1.N, and either number may be given. */
-private boolean before(String other) { return version != null && new ImageName("", "", tool == Tool.FLUX ? version.replaceFirst("^2\\.", "1.") : version).atLeast(other) == Truth.NO;
+    /** Flux 2.N has kustomize-controller 1.N, and either number may be given. */
+    private boolean before(String other) {
+        return version != null
+                && new ImageName("", "", tool == Tool.FLUX ? version.replaceFirst("^2\\.", "1.") : version)
+                                .atLeast(other)
+                        == Truth.NO;
     }
 
     private static Comparator<Resource> byKind(List<String> order) {

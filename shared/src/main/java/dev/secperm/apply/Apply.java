@@ -32,7 +32,13 @@ import org.jspecify.annotations.Nullable;
  * @param namespace the one that Helm keeps its release in
  */
 public record Apply(
-        Snapshot snapshot, DefaultRoles defaults, User actor, Applier applier, Catalog catalog, String namespace, boolean openshift) {
+        Snapshot snapshot,
+        DefaultRoles defaults,
+        User actor,
+        Applier applier,
+        Catalog catalog,
+        String namespace,
+        boolean openshift) {
     private static final String HIDDEN_RIGHTS = "you may not read all of the actor's bindings and roles";
 
     /** The doubt is why there is no verdict, and is empty if there is one. */
@@ -115,7 +121,9 @@ public record Apply(
                         object,
                         catalog.plural(object),
                         before,
-                        snapshot.version(), openshift).obstacles();
+                        snapshot.version(),
+                        openshift)
+                .obstacles();
         List<Obstacle> obstacles = over.apply(old.orNull());
         // Plain files are taken as all there is, but a saved snapshot speaks only for the kinds that it lists.
         boolean mayExist = old instanceof Lookup.Withheld

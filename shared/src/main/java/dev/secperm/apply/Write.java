@@ -1,10 +1,9 @@
 package dev.secperm.apply;
 
-import dev.secperm.manifest.Nodes;
-
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
 import dev.secperm.rbac.Binding;
@@ -34,12 +33,18 @@ record Write(
         Resource object,
         String plural,
         @Nullable Resource old,
-        KubernetesVersion version, boolean openshift) {
+        KubernetesVersion version,
+        boolean openshift) {
     private static final String RBAC = Kind.ROLE.group();
 
     List<Obstacle> obstacles() {
-        if (old != null && applier.leavesExisting(object)) { return may(onObject("get", name())) ? List.of() : List.of(verbMissing(actor, namespace(), List.of(onObject("get", name())), applier + " looks for it first")); }
-List<Obstacle> obstacles = new ArrayList<>();
+        if (old != null && applier.leavesExisting(object)) {
+            return may(onObject("get", name()))
+                    ? List.of()
+                    : List.of(verbMissing(
+                            actor, namespace(), List.of(onObject("get", name())), applier + " looks for it first"));
+        }
+        List<Obstacle> obstacles = new ArrayList<>();
         List<Permission> lacking =
                 verbs().stream().filter(wanted -> !may(wanted)).toList();
         // A server-side apply is authorized to create only after all else has been checked.
@@ -67,14 +72,47 @@ List<Obstacle> obstacles = new ArrayList<>();
                             lacking,
                             applier + " needs "
                                     + lacking.stream().map(Permission::verb).collect(Collectors.joining(" and "))
-                                    + " to " + (old == null ? "create" : "update") + " it" + lockOut(lacking))); } return Lists.join(obstacles, besides()); }
+                                    + " to " + (old == null ? "create" : "update") + " it" + lockOut(lacking)));
+        }
+        return Lists.join(obstacles, besides());
+    }
 
-/** What the write takes on other objects. */
-private List<Obstacle> besides() { List<Obstacle> obstacles = new ArrayList<>(); Permission getNamespace = new Permission("get", "", "namespaces", namespace());
-if (applier.reconciles(object) && !namespace().isEmpty() && !may(getNamespace)) { obstacles.add(verbMissing(actor, namespace(), List.of(getNamespace), applier + " reads the namespace before it reconciles a role or binding there")); }
-List<Permission> finalizers = !openshift ? List.of() : object.metadata().mappings("ownerReferences").stream().filter(owner -> owner.isTrue("blockOwnerDeletion") && (old == null || !Lists.any(old.metadata().mappings("ownerReferences"), known -> Nodes.same(known, owner)))).map(owner -> new Permission("update", Kind.groupOf(owner.text("apiVersion", "")), Kind.pluralOf(owner.text("kind", "")) + "/finalizers", owner.text("name", ""))).filter(wanted -> !may(wanted)).toList();
-if (!finalizers.isEmpty()) { obstacles.add(new Obstacle(Obstacle.Type.VERB_MISSING, subject(onObject("", name())) + " is forbidden: cannot set blockOwnerDeletion if an ownerReference refers to a resource you can't set finalizers on", "OpenShift lets only someone who may update an owner's finalizers block its deletion", finalizers)); }
-return obstacles; }
+    /** What the write takes on other objects. */
+    private List<Obstacle> besides() {
+        List<Obstacle> obstacles = new ArrayList<>();
+        Permission getNamespace = new Permission("get", "", "namespaces", namespace());
+        if (applier.reconciles(object) && !namespace().isEmpty() && !may(getNamespace)) {
+            obstacles.add(verbMissing(
+                    actor,
+                    namespace(),
+                    List.of(getNamespace),
+                    applier + " reads the namespace before it reconciles a role or binding there"));
+        }
+        List<Permission> finalizers = !openshift
+                ? List.of()
+                : object.metadata().mappings("ownerReferences").stream()
+                        .filter(owner -> owner.isTrue("blockOwnerDeletion")
+                                && (old == null
+                                        || !Lists.any(
+                                                old.metadata().mappings("ownerReferences"),
+                                                known -> Nodes.same(known, owner))))
+                        .map(owner -> new Permission(
+                                "update",
+                                Kind.groupOf(owner.text("apiVersion", "")),
+                                Kind.pluralOf(owner.text("kind", "")) + "/finalizers",
+                                owner.text("name", "")))
+                        .filter(wanted -> !may(wanted))
+                        .toList();
+        if (!finalizers.isEmpty()) {
+            obstacles.add(new Obstacle(
+                    Obstacle.Type.VERB_MISSING,
+                    subject(onObject("", name()))
+                            + " is forbidden: cannot set blockOwnerDeletion if an ownerReference refers to a resource you can't set finalizers on",
+                    "OpenShift lets only someone who may update an owner's finalizers block its deletion",
+                    finalizers));
+        }
+        return obstacles;
+    }
 
     static Obstacle verbMissing(User actor, String namespace, List<Permission> lacking, String cause) {
         Permission first = lacking.get(0);
@@ -87,11 +125,29 @@ return obstacles; }
                 lacking);
     }
 
-private List<Permission> verbs() { boolean helmHook = applier.tool() == Applier.Tool.HELM && applier.hook(object); boolean reconciles = applier.reconciles(object); boolean replaces = replaced();
-return Stream.of(needed(applier.tool() != Applier.Tool.SERVER_DRY_RUN && !helmHook, "get", name()), needed(deletes(), "delete", name()), needed(posts(), "create", ""), needed(reconciles && old != null && !replaces && !sameContent(), "update", name()), needed(reconciles || patches(), "patch", name()), needed(applier.serverSide(object) && (old == null || replaces), "create", name()), needed(applier.watches(object), "list", ""), needed(applier.watches(object), "watch", "")).flatMap(verb -> verb).toList(); }
+    private List<Permission> verbs() {
+        boolean helmHook = applier.tool() == Applier.Tool.HELM && applier.hook(object);
+        boolean reconciles = applier.reconciles(object);
+        boolean replaces = replaced();
+        return Stream.of(
+                        needed(applier.tool() != Applier.Tool.SERVER_DRY_RUN && !helmHook, "get", name()),
+                        needed(deletes(), "delete", name()),
+                        needed(posts(), "create", ""),
+                        needed(reconciles && old != null && !replaces && !sameContent(), "update", name()),
+                        needed(reconciles || patches(), "patch", name()),
+                        needed(applier.serverSide(object) && (old == null || replaces), "create", name()),
+                        needed(applier.watches(object), "list", ""),
+                        needed(applier.watches(object), "watch", ""))
+                .flatMap(verb -> verb)
+                .toList();
+    }
 
-/** Helm tries to delete a hook's earlier object without looking for it. Argo CD looks. */
-private boolean deletes() { return replaced() || applier.deletesAfter(object) || (applier.tool() == Applier.Tool.HELM && applier.deletesFirst(object)); }
+    /** Helm tries to delete a hook's earlier object without looking for it. Argo CD looks. */
+    private boolean deletes() {
+        return replaced()
+                || applier.deletesAfter(object)
+                || (applier.tool() == Applier.Tool.HELM && applier.deletesFirst(object));
+    }
 
     private Stream<Permission> needed(boolean when, String verb, String name) {
         return when ? Stream.of(onObject(verb, name)) : Stream.of();
@@ -198,7 +254,8 @@ private boolean deletes() { return replaced() || applier.deletesAfter(object) ||
     }
 
     private boolean posts() {
-        return (old == null || replaced() || (applier.tool() == Applier.Tool.HELM && applier.hook(object))) && (!applier.serverSide(object) || applier.reconciles(object));
+        return (old == null || replaced() || (applier.tool() == Applier.Tool.HELM && applier.hook(object)))
+                && (!applier.serverSide(object) || applier.reconciles(object));
     }
 
     private boolean rebinds() {

@@ -1,7 +1,5 @@
 package dev.secperm.engine;
 
-import dev.secperm.admission.request.Remarks;
-
 import dev.secperm.admission.Admission;
 import dev.secperm.admission.Chain;
 import dev.secperm.admission.Replay;
@@ -9,6 +7,7 @@ import dev.secperm.admission.blame.Blame;
 import dev.secperm.admission.blame.FailedCreates;
 import dev.secperm.admission.blame.ServerAnswer;
 import dev.secperm.admission.podsecurity.PodSecurityLevel;
+import dev.secperm.admission.request.Remarks;
 import dev.secperm.admission.scc.NamespaceRanges;
 import dev.secperm.admission.scc.SccPlugin;
 import dev.secperm.admission.scc.Sccs;
@@ -54,9 +53,13 @@ public record Engine(Snapshot snapshot, Assumptions assumptions, Observations ob
         return new Engine(snapshot, assumptions, observations.lasting());
     }
 
-public Rbac rbac() { return new Rbac(snapshot, onOpenShift() ? Sccs.ROLES : DefaultRoles.KUBERNETES); }
+    public Rbac rbac() {
+        return new Rbac(snapshot, onOpenShift() ? Sccs.ROLES : DefaultRoles.KUBERNETES);
+    }
 
-public boolean onOpenShift() { return assumptions.openshift() || snapshot.derived(new SignOfOpenShift()); }
+    public boolean onOpenShift() {
+        return assumptions.openshift() || snapshot.derived(new SignOfOpenShift());
+    }
 
     private record SignOfOpenShift() implements Derivation<Boolean> {
         @Override
@@ -105,12 +108,19 @@ public boolean onOpenShift() { return assumptions.openshift() || snapshot.derive
 
     private @Nullable Resource failingPod(Resource workload) {
         Resource pod = observations.crashOf(workload.ref()).pod();
-        return pod == null || workload.kind() == Kind.POD || beforeEdit(workload) != null || (workload.kind() == null && snapshot.edited()) ? null : pod;
+        return pod == null
+                        || workload.kind() == Kind.POD
+                        || beforeEdit(workload) != null
+                        || (workload.kind() == null && snapshot.edited())
+                ? null
+                : pod;
     }
 
     /** The stored controller that this one is an edit of; null if it is none. */
     private @Nullable Resource beforeEdit(Resource workload) {
-        Query query = workload.stored() && workload.kind() != Kind.POD && workload.kind() != null ? Query.of(workload.ref()) : null;
+        Query query = workload.stored() && workload.kind() != Kind.POD && workload.kind() != null
+                ? Query.of(workload.ref())
+                : null;
         Resource stored = query == null ? null : snapshot.unedited().find(query).orNull();
         return stored == null || Nodes.same(stored.spec(), workload.spec()) ? null : stored;
     }
@@ -125,7 +135,10 @@ public boolean onOpenShift() { return assumptions.openshift() || snapshot.derive
                 || snapshot.mayHoldPolicies()
                 || (namespace != null
                         && (PodSecurityLevel.labelled(namespace) || NamespaceRanges.annotated(namespace)));
-        Admission admission = policed ? replay().pod(workload) : Admission.untouched(workload.pod()).withRemarks(Remarks.NO_POLICIES); if (FailedCreates.bearOn(workload.resource()) && !foreseenBeforeEdit(workload)) {
+        Admission admission = policed
+                ? replay().pod(workload)
+                : Admission.untouched(workload.pod()).withRemarks(Remarks.NO_POLICIES);
+        if (FailedCreates.bearOn(workload.resource()) && !foreseenBeforeEdit(workload)) {
             admission = admission.withRemarks(FailedCreates.addTo(admission.remarks(), workload.resource(), snapshot));
         }
         ServerAnswer dryRun = observations.dryRuns().get(workload.ref());

@@ -1,9 +1,7 @@
 package dev.secperm.engine;
 
-import dev.secperm.finding.rules.LabelConflict;
-import dev.secperm.admission.PodValidation;
-
 import dev.secperm.admission.Admission;
+import dev.secperm.admission.PodValidation;
 import dev.secperm.crash.CrashEvidence;
 import dev.secperm.evidence.Lists;
 import dev.secperm.files.FileModel;
@@ -12,6 +10,7 @@ import dev.secperm.files.identity.ImageUsers;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.admission.AdmissionFindings;
 import dev.secperm.finding.crash.Confirmations;
+import dev.secperm.finding.rules.LabelConflict;
 import dev.secperm.finding.rules.Rules;
 import dev.secperm.report.WorkloadReport;
 import dev.secperm.snapshot.Snapshot;
@@ -22,7 +21,10 @@ import java.util.Map;
 /** Predicts the files of an admitted pod and checks them. {@code explain}, {@code fix} and the webhook all judge a pod by this. */
 public record PodAnalysis(Snapshot snapshot, ImageUsers imageUsers, Observations observations) {
     public WorkloadReport of(Workload workload, Admission admission) {
-        PodFiles predicted = FileModel.predict(admission.changes().isEmpty() || PodValidation.passes(admission.object()) ? workload.withPod(admission.object()) : workload,
+        PodFiles predicted = FileModel.predict(
+                admission.changes().isEmpty() || PodValidation.passes(admission.object())
+                        ? workload.withPod(admission.object())
+                        : workload,
                 snapshot,
                 imageUsers,
                 observations.containers().getOrDefault(workload.ref(), Map.of()));
@@ -33,7 +35,9 @@ public record PodAnalysis(Snapshot snapshot, ImageUsers imageUsers, Observations
         return UnfilledValues.addTo(new WorkloadReport(
                 admission,
                 files,
-                Lists.join(Lists.join(AdmissionFindings.of(workload.resource(), admission), findings), LabelConflict.of(files, snapshot)),
+                Lists.join(
+                        Lists.join(AdmissionFindings.of(workload.resource(), admission), findings),
+                        LabelConflict.of(files, snapshot)),
                 null,
                 null));
     }

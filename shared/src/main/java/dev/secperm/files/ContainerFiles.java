@@ -1,8 +1,5 @@
 package dev.secperm.files;
 
-import dev.secperm.files.uses.RootNeed;
-import java.util.Set;
-
 import dev.secperm.evidence.Judgement;
 import dev.secperm.files.access.Access;
 import dev.secperm.files.commands.FailedCommand;
@@ -13,12 +10,13 @@ import dev.secperm.files.mounts.Mount;
 import dev.secperm.files.mounts.MountListing;
 import dev.secperm.files.mounts.MountTable;
 import dev.secperm.files.uses.FileUse;
+import dev.secperm.files.uses.RootNeed;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.UnixPaths;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -37,17 +35,27 @@ public record ContainerFiles(
         List<FileUse> uses,
         @Nullable Identity dropped,
         List<String> dataDirectories,
-        List<FailedCommand> failedCommands, List<RootNeed> rootNeeds, Set<String> optionalFiles) {
+        List<FailedCommand> failedCommands,
+        List<RootNeed> rootNeeds,
+        Set<String> optionalFiles) {
     public ContainerFiles withUses(List<FileUse> others) {
         return new ContainerFiles(
-                container, identity, mounts, listing, others, dropped, dataDirectories, failedCommands, rootNeeds, optionalFiles);
+                container,
+                identity,
+                mounts,
+                listing,
+                others,
+                dropped,
+                dataDirectories,
+                failedCommands,
+                rootNeeds,
+                optionalFiles);
     }
 
     public Judgement can(Access access, FileEntry file) {
         return mounts.judge(identity, access, file);
     }
 
-    
     public FileEntry fileOf(FileUse use) {
         return mounts.locate(use.path());
     }

@@ -1,11 +1,6 @@
 package dev.secperm.files;
 
-import dev.secperm.workload.PodStatus;
-
-import dev.secperm.files.mounts.ImageRoot;
 import dev.secperm.evidence.Lists;
-import dev.secperm.workload.Pods;
-
 import dev.secperm.evidence.Premise;
 import dev.secperm.evidence.ShellWords;
 import dev.secperm.evidence.Truth;
@@ -18,11 +13,11 @@ import dev.secperm.files.commands.VolumeEdits;
 import dev.secperm.files.identity.Identities;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.files.identity.ImageUsers;
+import dev.secperm.files.mounts.ImageRoot;
 import dev.secperm.files.mounts.Mount;
 import dev.secperm.files.mounts.MountListing;
 import dev.secperm.files.mounts.MountTable;
 import dev.secperm.files.uses.ContainerContext;
-import dev.secperm.files.uses.FileUse;
 import dev.secperm.files.uses.Uses;
 import dev.secperm.files.volumes.Backing;
 import dev.secperm.files.volumes.ServiceAccountToken;
@@ -34,6 +29,8 @@ import dev.secperm.knowledge.Program;
 import dev.secperm.manifest.Field;
 import dev.secperm.snapshot.Snapshot;
 import dev.secperm.workload.Container;
+import dev.secperm.workload.PodStatus;
+import dev.secperm.workload.Pods;
 import dev.secperm.workload.Volume;
 import dev.secperm.workload.VolumeMount;
 import dev.secperm.workload.Workload;
@@ -55,7 +52,7 @@ public final class FileModel {
     private final List<Field<Long>> volumeGroups = new ArrayList<>();
     private final Set<Unknown> unknowns = new LinkedHashSet<>();
     private final List<StartFailure> startFailures = new ArrayList<>();
-private Map<String, VolumeState> volumes = new LinkedHashMap<>();
+    private Map<String, VolumeState> volumes = new LinkedHashMap<>();
 
     private FileModel(Workload workload, Snapshot snapshot, ImageUsers imageUsers) {
         this.workload = workload;
@@ -67,7 +64,14 @@ private Map<String, VolumeState> volumes = new LinkedHashMap<>();
     public static PodFiles predict(
             Workload workload, Snapshot snapshot, ImageUsers imageUsers, Map<String, Observation> observations) {
         if (workload.windows()) {
-            return new PodFiles(workload, snapshot.version(), List.of(), List.of(), List.of(), PodStatus.stuck(workload, snapshot), List.of());
+            return new PodFiles(
+                    workload,
+                    snapshot.version(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    PodStatus.stuck(workload, snapshot),
+                    List.of());
         }
         return new FileModel(ServiceAccountToken.mountInto(workload, snapshot), snapshot, imageUsers)
                 .predict(observations);
@@ -98,7 +102,14 @@ private Map<String, VolumeState> volumes = new LinkedHashMap<>();
         for (Container container : workload.containers()) {
             containers.add(start(container, observations.get(container.name())));
         }
-        return new PodFiles(workload, snapshot.version(), asSetUp, containers, Lists.join(StartFailures.ofPod(workload, snapshot), startFailures), PodStatus.stuck(workload, snapshot), List.copyOf(unknowns));
+        return new PodFiles(
+                workload,
+                snapshot.version(),
+                asSetUp,
+                containers,
+                Lists.join(StartFailures.ofPod(workload, snapshot), startFailures),
+                PodStatus.stuck(workload, snapshot),
+                List.copyOf(unknowns));
     }
 
     private void add(VolumeState volume, boolean observed) {
@@ -122,14 +133,17 @@ private Map<String, VolumeState> volumes = new LinkedHashMap<>();
             String flag = "--image-user " + ShellWords.quote(container.image() + "=UID:GID");
             unknowns.add(new Unknown(
                     workload.ref(),
-                    "the user of image " + container.image() + (identity.uid() == null && identity.credentials().notRoot() ? ", which runAsNonRoot needs to be a number other than 0" : ""),
+                    "the user of image " + container.image()
+                            + (identity.uid() == null && identity.credentials().notRoot()
+                                    ? ", which runAsNonRoot needs to be a number other than 0"
+                                    : ""),
                     workload.stored() ? "--observe, or " + flag : flag));
         }
         Environment environment = new Environment(workload, container, known, snapshot);
         unknowns.addAll(environment.unknowns());
         startFailures.addAll(StartFailures.ofContainer(workload, container, environment, snapshot));
-ImageRoot root = ImageRoot.of(container, known, !Pods.onOpenShift(workload.pod()));
-MountTable atStart = new MountTable(container, root, volumes, environment::expand, null);
+        ImageRoot root = ImageRoot.of(container, known, !Pods.onOpenShift(workload.pod()));
+        MountTable atStart = new MountTable(container, root, volumes, environment::expand, null);
         MountTable mounts = atStart;
         Commands.Found found = Commands.of(container, environment, mounts);
         List<Invocation> commands = found.commands();
@@ -158,7 +172,13 @@ MountTable atStart = new MountTable(container, root, volumes, environment::expan
                 container,
                 identity,
                 mounts,
-                listing, uses.uses(), context.dropped(), context.dataDirectories(), Lists.join(edits.failedCommands(), context.failedHandOvers()), uses.rootNeeds(), Uses.optionalFiles(commands));
+                listing,
+                uses.uses(),
+                context.dropped(),
+                context.dataDirectories(),
+                Lists.join(edits.failedCommands(), context.failedHandOvers()),
+                uses.rootNeeds(),
+                Uses.optionalFiles(commands));
     }
 
     /** The directories that the kubelet made in an emptyDir for one container are there for the next. */

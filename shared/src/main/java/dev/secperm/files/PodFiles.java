@@ -1,14 +1,13 @@
 package dev.secperm.files;
 
 import dev.secperm.evidence.Lists;
-import dev.secperm.workload.Pods;
-
 import dev.secperm.evidence.Unknown;
 import dev.secperm.files.mounts.Mount;
 import dev.secperm.files.volumes.Backing;
 import dev.secperm.files.volumes.VolumeState;
 import dev.secperm.manifest.Field;
 import dev.secperm.snapshot.KubernetesVersion;
+import dev.secperm.workload.Pods;
 import dev.secperm.workload.Workload;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +17,10 @@ public record PodFiles(
         Workload workload,
         KubernetesVersion version,
         List<VolumeState> volumes,
-        List<ContainerFiles> containers, List<StartFailure> startFailures, @Nullable String stuck, List<Unknown> unknowns) {
+        List<ContainerFiles> containers,
+        List<StartFailure> startFailures,
+        @Nullable String stuck,
+        List<Unknown> unknowns) {
     public @Nullable Field<Long> fsGroup() {
         return workload.security().fsGroup();
     }
@@ -37,10 +39,16 @@ public record PodFiles(
                                                 .equals(mount.volume().name())));
     }
 
-public PodFiles withUnknowns(List<Unknown> more) { return new PodFiles(workload, version, volumes, containers, startFailures, stuck, Lists.join(unknowns, more)); }
+    public PodFiles withUnknowns(List<Unknown> more) {
+        return new PodFiles(workload, version, volumes, containers, startFailures, stuck, Lists.join(unknowns, more));
+    }
 
-/** A pod that an SCC admitted runs on OpenShift, and so on CRI-O and under SELinux. */
-public boolean onOpenShift() { return Pods.onOpenShift(workload.pod()); }
+    /** A pod that an SCC admitted runs on OpenShift, and so on CRI-O and under SELinux. */
+    public boolean onOpenShift() {
+        return Pods.onOpenShift(workload.pod());
+    }
 
-public PodFiles stuckIn(@Nullable String reason) { return new PodFiles(workload, version, volumes, containers, startFailures, reason, unknowns); }
+    public PodFiles stuckIn(@Nullable String reason) {
+        return new PodFiles(workload, version, volumes, containers, startFailures, reason, unknowns);
+    }
 }

@@ -1,20 +1,21 @@
 package dev.secperm.files;
 
 import dev.secperm.evidence.Condition;
-import dev.secperm.workload.Container;
-import java.util.List;
 import dev.secperm.files.volumes.MissingSource;
-import org.jspecify.annotations.Nullable;
+import dev.secperm.workload.Container;
 import dev.secperm.workload.Volume;
 import dev.secperm.workload.VolumeMount;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A reason for which the kubelet does not create a container, or any of the pod's. */
 public sealed interface StartFailure {
-/** The container is null for the pod's service account. */
-record Missing(@Nullable Container container, MissingSource source) implements StartFailure {}
+    /** The container is null for the pod's service account. */
+    record Missing(@Nullable Container container, MissingSource source) implements StartFailure {}
 
-record UnsetVariable(Container container, VolumeMount mount, String name, List<Condition> conditions) implements StartFailure {}
+    record UnsetVariable(Container container, VolumeMount mount, String name, List<Condition> conditions)
+            implements StartFailure {}
 
-/** An event says that the volume could not be set up, since what it names is not there. */
-record Unmountable(Volume volume) implements StartFailure {}
+    /** An event says that the volume could not be set up, since what it names is not there. */
+    record Unmountable(Volume volume) implements StartFailure {}
 }

@@ -91,9 +91,15 @@ public record Finding(
     }
 
     /** Of two with one key and one severity, the worse stands for more faults or needs fewer conditions. */
-    boolean worseThan(Finding other) { // Who widens a file decides how loudly that is said, but the file is no more open for it.
-if (type.is(FindingType.Trait.WIDENING) && place.stat != null && other.place.stat != null && place.stat.mode().equals(other.place.stat.mode())) { return false; }
-return severity != other.severity
+    boolean worseThan(
+            Finding other) { // Who widens a file decides how loudly that is said, but the file is no more open for it.
+        if (type.is(FindingType.Trait.WIDENING)
+                && place.stat != null
+                && other.place.stat != null
+                && place.stat.mode().equals(other.place.stat.mode())) {
+            return false;
+        }
+        return severity != other.severity
                 ? severity.compareTo(other.severity) > 0
                 : extent > other.extent || conditions.size() < other.conditions.size();
     }
@@ -271,5 +277,7 @@ return severity != other.severity
         }
     }
 
-public Finding asNote() { return new Finding(type, Severity.INFO, place, headline, conditions, demand, because, advice, detail, extent); }
+    public Finding asNote() {
+        return new Finding(type, Severity.INFO, place, headline, conditions, demand, because, advice, detail, extent);
+    }
 }

@@ -21,8 +21,8 @@ public final class FindingType {
         /** The pod is no worse off for it, so a policy's default that brings it up is no breakage. */
         BREAKS_NOTHING,
         /** It depends on the ids that the pod runs with, as all about access or widening do. */
-RESTS_ON_IDS,
-/** It is worth a fix even as a note. */
+        RESTS_ON_IDS,
+        /** It is worth a fix even as a note. */
         FIXED_AS_NOTE,
         /** Curing one is of no use while another of its kind is left. */
         ALL_OR_NOTHING,
@@ -75,7 +75,8 @@ RESTS_ON_IDS,
     }
 
     public boolean is(Trait trait) {
-        return traits.contains(trait) || (trait == Trait.RESTS_ON_IDS && (traits.contains(Trait.ACCESS) || traits.contains(Trait.WIDENING)));
+        return traits.contains(trait)
+                || (trait == Trait.RESTS_ON_IDS && (traits.contains(Trait.ACCESS) || traits.contains(Trait.WIDENING)));
     }
 
     boolean explained(Finding finding, Neighbours others) {

@@ -1,8 +1,5 @@
 package dev.secperm.fix;
 
-import dev.secperm.finding.rules.FailedChanges;
-import org.jspecify.annotations.Nullable;
-
 import dev.secperm.evidence.Judgement;
 import dev.secperm.evidence.Lists;
 import dev.secperm.files.ContainerFiles;
@@ -14,6 +11,7 @@ import dev.secperm.files.uses.FileUse;
 import dev.secperm.files.volumes.Backing;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
+import dev.secperm.finding.rules.FailedChanges;
 import dev.secperm.knowledge.FileRule;
 import dev.secperm.report.WorkloadReport;
 import dev.secperm.workload.Container;
@@ -22,6 +20,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Whether a changed pod really works. A finding also vanishes when its file becomes unknown, and that is no cure. */
 final class AccessProof {
@@ -32,8 +31,10 @@ final class AccessProof {
     static Judgement accepted(Finding target, WorkloadReport before, WorkloadReport after) {
         ContainerFiles was = before.container(target.place().container());
         ContainerFiles now = after.container(target.place().container());
-        if (target.detail() == FailedChanges.By.COMMAND) { return writableByAll(target.place().volume(), after); }
-if (was == null || now == null || !target.type().is(FindingType.Trait.ACCESS)) {
+        if (target.detail() == FailedChanges.By.COMMAND) {
+            return writableByAll(target.place().volume(), after);
+        }
+        if (was == null || now == null || !target.type().is(FindingType.Trait.ACCESS)) {
             return Judgement.ALLOWED;
         }
         String path = String.valueOf(target.place().path());
@@ -50,7 +51,9 @@ if (was == null || now == null || !target.type().is(FindingType.Trait.ACCESS)) {
                                 && UnixPaths.within(path, use.path())))
                 .toList();
         FileEntry file = now.mounts().resolve(path);
-        if (file == null || (uses.isEmpty() && rules.stream().anyMatch(rule -> rule.waiver().isEmpty()))) {
+        if (file == null
+                || (uses.isEmpty()
+                        && rules.stream().anyMatch(rule -> rule.waiver().isEmpty()))) {
             return Judgement.DENIED;
         } else if (uses.isEmpty()) {
             return now.can(target.type().is(FindingType.Trait.WRITE_DENIAL) ? Access.WRITE : Access.READ, file);
@@ -133,6 +136,13 @@ if (was == null || now == null || !target.type().is(FindingType.Trait.ACCESS)) {
                 : after;
     }
 
-/** A change of owner was needless if those who come after can write the volume without it. */
-private static Judgement writableByAll(@Nullable String volume, WorkloadReport after) { return after.files().containers().stream().flatMap(container -> container.mounts().mounts().stream().filter(mount -> mount.volume().name().equals(volume) && !mount.readOnly()).map(mount -> container.can(Access.WRITE, container.mounts().top(mount)))).reduce(Judgement.ALLOWED, Judgement::and); }
+    /** A change of owner was needless if those who come after can write the volume without it. */
+    private static Judgement writableByAll(@Nullable String volume, WorkloadReport after) {
+        return after.files().containers().stream()
+                .flatMap(container -> container.mounts().mounts().stream()
+                        .filter(mount -> mount.volume().name().equals(volume) && !mount.readOnly())
+                        .map(mount ->
+                                container.can(Access.WRITE, container.mounts().top(mount))))
+                .reduce(Judgement.ALLOWED, Judgement::and);
+    }
 }

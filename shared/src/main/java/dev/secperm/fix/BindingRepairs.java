@@ -1,7 +1,5 @@
 package dev.secperm.fix;
 
-import dev.secperm.workload.Pods;
-
 import dev.secperm.admission.scc.PolicySelection;
 import dev.secperm.engine.BindingReports;
 import dev.secperm.engine.Engine;
@@ -23,6 +21,7 @@ import dev.secperm.rbac.Flaw;
 import dev.secperm.rbac.PolicyRule;
 import dev.secperm.report.Bindings;
 import dev.secperm.snapshot.Query;
+import dev.secperm.workload.Pods;
 import dev.secperm.workload.Workload;
 import java.util.Comparator;
 import java.util.HashSet;

@@ -1,7 +1,5 @@
 package dev.secperm.fix;
 
-import dev.secperm.workload.Pods;
-
 import dev.secperm.evidence.Lists;
 import dev.secperm.finding.Finding;
 import dev.secperm.fix.cures.Edit;
@@ -9,6 +7,7 @@ import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Resource;
+import dev.secperm.workload.Pods;
 import java.util.Arrays;
 import java.util.List;
 

@@ -44,7 +44,9 @@ final class FixSearch {
             Edit.Method.MOUNTS,
             Edit.Method.CORRECTION,
             Edit.Method.OTHER_SOURCE,
-            Edit.Method.USER, Edit.Method.WRITABLE, Edit.Method.EMPTY_DIR);
+            Edit.Method.USER,
+            Edit.Method.WRITABLE,
+            Edit.Method.EMPTY_DIR);
 
     /** A finding that an earlier edit brought up, and that a later one must cure. */
     private record Detour(WorkloadReport report, Finding finding) {}
@@ -244,7 +246,8 @@ final class FixSearch {
                         && !Lists.plus(plan.methods(), edit.method())
                                 .containsAll(List.of(Edit.Method.ADD_FS_GROUP, Edit.Method.DROP_FS_GROUP)))
                 // A chown that worked before this plan was not needless.
-.filter(edit -> edit.method() != Edit.Method.WITHOUT_CHOWN || !plan.methods().contains(Edit.Method.USER))
-.filter(edit -> target.type() != FieldMisplaced.TYPE || edit.method() != Edit.Method.DROP_FS_GROUP);
+                .filter(edit -> edit.method() != Edit.Method.WITHOUT_CHOWN
+                        || !plan.methods().contains(Edit.Method.USER))
+                .filter(edit -> target.type() != FieldMisplaced.TYPE || edit.method() != Edit.Method.DROP_FS_GROUP);
     }
 }

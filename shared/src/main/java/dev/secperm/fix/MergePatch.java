@@ -1,13 +1,12 @@
 package dev.secperm.fix;
 
-import dev.secperm.workload.Confidential;
-
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Resource;
+import dev.secperm.workload.Confidential;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -49,11 +48,17 @@ public final class MergePatch {
 
     /** A merge patch repeats the whole of a command in which it changes one word, and of any list in a custom resource. */
     public static boolean discloses(Resource before, Mapping after) {
-        return (before.kind() == null && Difference.between(Mapping.EMPTY, of(before, after)).stream().flatMap(Difference::leaves).anyMatch(leaf -> Confidential.at(leaf.path().steps()))) || Lists.any(Difference.between(before.body(), after), change -> !Collections.disjoint(change.path().steps(), List.of("command", "args")));
+        return (before.kind() == null
+                        && Difference.between(Mapping.EMPTY, of(before, after)).stream()
+                                .flatMap(Difference::leaves)
+                                .anyMatch(leaf -> Confidential.at(leaf.path().steps())))
+                || Lists.any(
+                        Difference.between(before.body(), after),
+                        change -> !Collections.disjoint(change.path().steps(), List.of("command", "args")));
     }
 
     /** Only the built-in kinds have lists that merge. */
-private static Mapping between(Mapping before, Mapping after, boolean strategic) {
+    private static Mapping between(Mapping before, Mapping after, boolean strategic) {
         Map<String, Node> fields = new LinkedHashMap<>();
         Stream.concat(after.fields().keySet().stream(), before.fields().keySet().stream())
                 .distinct()

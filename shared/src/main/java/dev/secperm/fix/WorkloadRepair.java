@@ -1,11 +1,10 @@
 package dev.secperm.fix;
 
-import dev.secperm.finding.FindingKey;
-import dev.secperm.finding.FindingType;
-
 import dev.secperm.engine.Engine;
 import dev.secperm.evidence.Lists;
 import dev.secperm.finding.Finding;
+import dev.secperm.finding.FindingKey;
+import dev.secperm.finding.FindingType;
 import dev.secperm.report.WorkloadReport;
 import dev.secperm.workload.Workload;
 import java.util.Arrays;
@@ -26,14 +25,16 @@ final class WorkloadRepair {
     private final TrialBudget budget = new TrialBudget();
     private final Set<List<@Nullable Object>> declined = new HashSet<>();
     private final Set<FindingKey> notes = new HashSet<>();
-private FixSearch search;
+    private FixSearch search;
 
     WorkloadRepair(Engine engine, Workload workload, FixOptions options, Repair.@Nullable Chooser chooser) {
         this.engine = engine;
         this.options = options;
         this.chooser = chooser;
         this.search = new FixSearch(engine, FixSearch.start(engine, workload), options, budget);
-search.before().findings().stream().filter(finding -> !finding.worthFixing()).forEach(note -> notes.add(note.key()));
+        search.before().findings().stream()
+                .filter(finding -> !finding.worthFixing())
+                .forEach(note -> notes.add(note.key()));
     }
 
     /** Hands over each fix, and returns the findings that are left. */
@@ -50,13 +51,16 @@ search.before().findings().stream().filter(finding -> !finding.worthFixing()).fo
                 }
             }
         }
-        return Lists.map(search.before().withoutFollowOns().findings(), finding -> wanted(finding) && !declined.contains(identity(finding)) && !options.safeOnly()
+        return Lists.map(
+                search.before().withoutFollowOns().findings(),
+                finding -> wanted(finding) && !declined.contains(identity(finding)) && !options.safeOnly()
                         ? search.withObstacle(finding)
                         : finding);
     }
 
     private @Nullable Finding next(Set<List<@Nullable Object>> passed) {
-        return search.before().withoutFollowOns().findings().stream().filter(finding -> !passed.contains(identity(finding)) && wanted(finding))
+        return search.before().withoutFollowOns().findings().stream()
+                .filter(finding -> !passed.contains(identity(finding)) && wanted(finding))
                 .findFirst()
                 .orElse(null);
     }
@@ -90,7 +94,9 @@ search.before().findings().stream().filter(finding -> !finding.worthFixing()).fo
     }
 
     /** A widened mode that the author had accepted is no more worth a private copy once a policy widens it instead. */
-private boolean wanted(Finding finding) { return !(finding.type().is(FindingType.Trait.WIDENING) && notes.contains(finding.key())) && options.wants(search.before().workload().resource(), finding);
+    private boolean wanted(Finding finding) {
+        return !(finding.type().is(FindingType.Trait.WIDENING) && notes.contains(finding.key()))
+                && options.wants(search.before().workload().resource(), finding);
     }
 
     private static List<@Nullable Object> identity(Finding finding) {

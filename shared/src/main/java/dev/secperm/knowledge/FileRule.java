@@ -18,12 +18,17 @@ public record FileRule(
         List<Demand> accepts,
         List<Demand> parents,
         Set<Trait> traits,
-        String outcome, String cure, String waiver, @Nullable Pattern complaint) {
+        String outcome,
+        String cure,
+        String waiver,
+        @Nullable Pattern complaint) {
 
     public enum Trait {
         DIRECTORY("directory"),
         WRITES("writes"),
-        CREATES("creates"), SCRATCH("scratch"), ONLY_UNPRIVILEGED("onlyUnprivileged"),
+        CREATES("creates"),
+        SCRATCH("scratch"),
+        ONLY_UNPRIVILEGED("onlyUnprivileged"),
         REFUSES_LINK("refusesLink"),
         PARENTS_END_AT_HOME("parentsEndAtHome"),
         WARNS_ONLY("warnsOnly"),
@@ -78,7 +83,9 @@ public record FileRule(
                 Arrays.stream(Trait.values())
                         .filter(trait -> row.isTrue(trait.column))
                         .collect(Collectors.toUnmodifiableSet()),
-                row.text("outcome", "will fail"), row.text("cure", ""), row.text("waiver", ""),
+                row.text("outcome", "will fail"),
+                row.text("cure", ""),
+                row.text("waiver", ""),
                 row.has("complaint")
                         ? Pattern.compile(row.text("complaint", "").replace("PATH", "([^\\s\"'\\\\]{1,255})"))
                         : null);

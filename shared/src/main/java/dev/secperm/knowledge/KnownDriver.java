@@ -12,7 +12,9 @@ public record KnownDriver(
         @Nullable String fsType,
         @Nullable Integer newRoot,
         @Nullable Integer fileMode,
-        @Nullable Integer smbMode, @Nullable Integer sharedRoot, @Nullable String groupAttribute,
+        @Nullable Integer smbMode,
+        @Nullable Integer sharedRoot,
+        @Nullable String groupAttribute,
         boolean remote,
         String source) {
 
@@ -27,8 +29,8 @@ public record KnownDriver(
         DELEGATED,
         /** Provisions hostPath volumes, or local ones where a claim or class asks for that. */
         HOSTPATH,
-/** Provisions local volumes. */
-LOCAL,
+        /** Provisions local volumes. */
+        LOCAL,
         /** Provisions NFS volumes. */
         NFS
     }
@@ -48,7 +50,9 @@ LOCAL,
                 row.text("fsType"),
                 Table.octal(row, "newRoot"),
                 Table.octal(row, "fileMode"),
-                Table.octal(row, "smbMode"), Table.octal(row, "sharedRoot"), row.text("groupAttribute"),
+                Table.octal(row, "smbMode"),
+                Table.octal(row, "sharedRoot"),
+                row.text("groupAttribute"),
                 row.isTrue("remote"),
                 row.requiredText("source", "a driver").value());
     }

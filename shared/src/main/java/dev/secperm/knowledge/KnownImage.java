@@ -20,10 +20,23 @@ public record KnownImage(
         Map<String, String> env,
         Entrypoint entrypoint,
         List<String> writes,
-        List<String> movedBy, List<String> scratch, List<String> rewrites, List<String> volumes, List<Directory> directories, Map<String, String> places, @Nullable String formerData, boolean needsPort80, String source) {
-/** A directory of the image that its program writes. */
-public record Directory(String path, int mode, long uid, long gid) {
-static Directory of(String path, String stat) { String[] parts = stat.split("[ :]", -1); return new Directory(path, Integer.parseInt(parts[0], 8), Long.parseLong(parts[1]), Long.parseLong(parts[2])); } }
+        List<String> movedBy,
+        List<String> scratch,
+        List<String> rewrites,
+        List<String> volumes,
+        List<Directory> directories,
+        Map<String, String> places,
+        @Nullable String formerData,
+        boolean needsPort80,
+        String source) {
+    /** A directory of the image that its program writes. */
+    public record Directory(String path, int mode, long uid, long gid) {
+        static Directory of(String path, String stat) {
+            String[] parts = stat.split("[ :]", -1);
+            return new Directory(
+                    path, Integer.parseInt(parts[0], 8), Long.parseLong(parts[1]), Long.parseLong(parts[2]));
+        }
+    }
 
     public static final List<KnownImage> ALL = Table.load("images.yaml", KnownImage::of);
     private static final Map<String, List<KnownImage>> BY_LAST_SEGMENT = ALL.stream()
@@ -40,7 +53,9 @@ static Directory of(String path, String stat) { String[] parts = stat.split("[ :
     public record Entrypoint(
             List<String> runs,
             @Nullable Long dropsTo,
-            boolean mayStayRoot, boolean chownMayFail, List<String> chowns,
+            boolean mayStayRoot,
+            boolean chownMayFail,
+            List<String> chowns,
             List<String> chmods,
             List<String> reads) {
         /** Whether it merely runs this first argument, with none of its own work. */
@@ -51,7 +66,10 @@ static Directory of(String path, String stat) { String[] parts = stat.split("[ :
 
     /** Mirrors put their own path in front of a repository, so a row matches by its end. */
     public static @Nullable KnownImage find(ImageName name) {
-        for (KnownImage image : Lists.join(BY_LAST_SEGMENT.getOrDefault(name.lastSegment(), List.of()), BY_LAST_SEGMENT.getOrDefault("*", List.of()))) { if (Lists.any(image.repositories, repository -> Glob.matches("*/" + repository, "/" + name.repository()))
+        for (KnownImage image : Lists.join(
+                BY_LAST_SEGMENT.getOrDefault(name.lastSegment(), List.of()),
+                BY_LAST_SEGMENT.getOrDefault("*", List.of()))) {
+            if (Lists.any(image.repositories, repository -> Glob.matches("*/" + repository, "/" + name.repository()))
                     && (image.tag == null || image.tag.matcher(name.tag()).find())) {
                 return image;
             }
@@ -65,7 +83,7 @@ static Directory of(String path, String stat) { String[] parts = stat.split("[ :
             String[] ids = account.split(":", 2);
             accounts.put(Long.valueOf(ids[0]), Long.valueOf(ids[1]));
         }
-        
+
         Mapping entrypoint = row.mapping("entrypoint");
         Field<Long> dropsTo = entrypoint.number("dropsTo");
         String tag = row.text("tag");
@@ -79,12 +97,22 @@ static Directory of(String path, String stat) { String[] parts = stat.split("[ :
                 new Entrypoint(
                         entrypoint.texts("runs"),
                         dropsTo == null ? null : dropsTo.value(),
-                        entrypoint.isTrue("mayStayRoot"), entrypoint.isTrue("chownMayFail"),
+                        entrypoint.isTrue("mayStayRoot"),
+                        entrypoint.isTrue("chownMayFail"),
                         entrypoint.texts("chowns"),
                         entrypoint.texts("chmods"),
                         entrypoint.texts("reads")),
                 row.texts("writes"),
-                row.texts("movedBy"), row.texts("scratch"), row.texts("rewrites"), row.texts("volumes"), texts(row.mapping("directories")).entrySet().stream().map(entry -> Directory.of(entry.getKey(), entry.getValue())).toList(), texts(row.mapping("places")), row.text("formerData"), row.isTrue("needsPort80"),
+                row.texts("movedBy"),
+                row.texts("scratch"),
+                row.texts("rewrites"),
+                row.texts("volumes"),
+                texts(row.mapping("directories")).entrySet().stream()
+                        .map(entry -> Directory.of(entry.getKey(), entry.getValue()))
+                        .toList(),
+                texts(row.mapping("places")),
+                row.text("formerData"),
+                row.isTrue("needsPort80"),
                 row.requiredText("source", "an image").value());
     }
 
@@ -92,8 +120,17 @@ static Directory of(String path, String stat) { String[] parts = stat.split("[ :
         return !env.isEmpty() || Lists.any(movedBy, mover -> !mover.startsWith("-"));
     }
 
-private static Map<String, String> texts(Mapping mapping) { return mapping.fields().keySet().stream().collect(Collectors.toUnmodifiableMap(name -> name, name -> mapping.text(name, ""))); }
+    private static Map<String, String> texts(Mapping mapping) {
+        return mapping.fields().keySet().stream()
+                .collect(Collectors.toUnmodifiableMap(name -> name, name -> mapping.text(name, "")));
+    }
 
-/** The user that the image's program is meant to run as; null if that is root. */
-public @Nullable Long serviceUid() { return uid != 0 ? Long.valueOf(uid) : entrypoint.dropsTo != null || places.isEmpty() ? entrypoint.dropsTo : gidOfUid.keySet().stream().findFirst().orElse(null); }
+    /** The user that the image's program is meant to run as; null if that is root. */
+    public @Nullable Long serviceUid() {
+        return uid != 0
+                ? Long.valueOf(uid)
+                : entrypoint.dropsTo != null || places.isEmpty()
+                        ? entrypoint.dropsTo
+                        : gidOfUid.keySet().stream().findFirst().orElse(null);
+    }
 }

@@ -1,7 +1,6 @@
 package dev.secperm.knowledge;
 
 import dev.secperm.evidence.Lists;
-
 import dev.secperm.manifest.Mapping;
 import java.util.List;
 import java.util.stream.Stream;
@@ -14,7 +13,12 @@ public record Program(
         List<String> commandEnv,
         List<String> marks,
         Locator config,
-        List<FileRule> files, List<String> asRoot, List<String> clients, boolean leavesRoot, boolean homeFromPasswd, String source) {
+        List<FileRule> files,
+        List<String> asRoot,
+        List<String> clients,
+        boolean leavesRoot,
+        boolean homeFromPasswd,
+        String source) {
 
     public static final List<Program> ALL = Table.load("programs.yaml", Program::of);
 
@@ -42,13 +46,22 @@ public record Program(
                 row.texts("commandEnv"),
                 row.texts("marks"),
                 Locator.of(row.mapping("config")),
-                row.mappings("files").stream().map(FileRule::of).toList(), row.texts("asRoot"), row.texts("clients"), row.isTrue("leavesRoot"), row.isTrue("homeFromPasswd"),
+                row.mappings("files").stream().map(FileRule::of).toList(),
+                row.texts("asRoot"),
+                row.texts("clients"),
+                row.isTrue("leavesRoot"),
+                row.isTrue("homeFromPasswd"),
                 row.requiredText("source", "a program").value());
     }
 
-/** A row names an image by its last segment or, with a slash, by a pattern of its repository. */
-public boolean hasImage(ImageName image) { return images.contains(image.lastSegment()) || Lists.any(images, pattern -> pattern.contains("/") && Glob.matches(pattern, image.repository())); }
+    /** A row names an image by its last segment or, with a slash, by a pattern of its repository. */
+    public boolean hasImage(ImageName image) {
+        return images.contains(image.lastSegment())
+                || Lists.any(images, pattern -> pattern.contains("/") && Glob.matches(pattern, image.repository()));
+    }
 
-/** Whether this command of it starts the server, which alone writes the program's own files. */
-public boolean serves(String command) { return !clients.contains(command); }
+    /** Whether this command of it starts the server, which alone writes the program's own files. */
+    public boolean serves(String command) {
+        return !clients.contains(command);
+    }
 }

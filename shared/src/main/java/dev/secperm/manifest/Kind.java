@@ -52,7 +52,7 @@ public enum Kind {
     ASSIGN_METADATA("AssignMetadata", "mutations.gatekeeper.sh/v1", Scope.CLUSTER, ""),
     MODIFY_SET("ModifySet", "mutations.gatekeeper.sh/v1", Scope.CLUSTER, ""),
     GATEKEEPER_CONFIG("Config", "config.gatekeeper.sh/v1alpha1", Scope.NAMESPACE, ""),
-KYVERNO_CLUSTER_POLICY("ClusterPolicy", "kyverno.io/v1", Scope.CLUSTER, ""),
+    KYVERNO_CLUSTER_POLICY("ClusterPolicy", "kyverno.io/v1", Scope.CLUSTER, ""),
     KYVERNO_POLICY("Policy", "kyverno.io/v1", Scope.NAMESPACE, ""),
     KYVERNO_MUTATING_POLICY("MutatingPolicy", "policies.kyverno.io/v1", Scope.CLUSTER, ""),
     IDENTITY_POLICY("IdentityPolicy", "secperm.dev/v1alpha1", Scope.CLUSTER, ""),

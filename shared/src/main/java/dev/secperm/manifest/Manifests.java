@@ -124,7 +124,10 @@ public final class Manifests {
             if (kind.endsWith("List") && body.fields().containsKey("items")) {
                 String itemKind = kind.substring(0, kind.length() - "List".length());
                 body.list("items").forEach(item -> addObject(item, itemKind.isEmpty() ? "" : apiVersion, itemKind));
-            } else if (OpenShiftTemplate.is(body)) { OpenShiftTemplate.objects(body).forEach(item -> addObject(item, "", "")); } else { Resource read = named(served(Resource.of(body, apiVersion, kind, defaultNamespace)));
+            } else if (OpenShiftTemplate.is(body)) {
+                OpenShiftTemplate.objects(body).forEach(item -> addObject(item, "", ""));
+            } else {
+                Resource read = named(served(Resource.of(body, apiVersion, kind, defaultNamespace)));
                 boolean assumed = !namespaceStated
                         && !read.ref().namespace().isEmpty()
                         && (!read.metadata().has("namespace") || helmsDefault(read));
@@ -163,6 +166,10 @@ public final class Manifests {
         return object;
     }
 
-/** {@code helm template} writes this namespace when it is given none. */
-private static boolean helmsDefault(Resource object) { return object.ref().namespace().equals("default") && object.body().at() instanceof Position at && at.template() != null; }
+    /** {@code helm template} writes this namespace when it is given none. */
+    private static boolean helmsDefault(Resource object) {
+        return object.ref().namespace().equals("default")
+                && object.body().at() instanceof Position at
+                && at.template() != null;
+    }
 }

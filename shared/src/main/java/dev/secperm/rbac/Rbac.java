@@ -103,7 +103,9 @@ public record Rbac(Snapshot snapshot, DefaultRoles defaults) {
     public @Nullable Resource role(ObjectRef ref) {
 
         Lookup lookup = lookup(ref);
-        return lookup instanceof Lookup.Found || lookup instanceof Lookup.Absent ? lookup.orNull() : defaults.find(ref, snapshot.version());
+        return lookup instanceof Lookup.Found || lookup instanceof Lookup.Absent
+                ? lookup.orNull()
+                : defaults.find(ref, snapshot.version());
     }
 
     /** A controller overwrites an aggregated role's rules, so those that it lists count only if a cluster stored them. */

@@ -1,14 +1,14 @@
 package dev.secperm.report;
 
-import java.util.LinkedHashSet;
-import java.util.List;
+import dev.secperm.admission.request.Remark;
 import dev.secperm.evidence.Lists;
 import dev.secperm.finding.rules.NotJudged;
 import dev.secperm.manifest.ObjectRef;
-import dev.secperm.admission.request.Remark;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * What a report says nothing about.
@@ -19,7 +19,22 @@ import java.util.TreeSet;
  * @param noPolicies whether no policy at all was known, so that admission was not replayed
  */
 public record Coverage(List<ObjectRef> objects, List<String> images, List<ObjectRef> policies, boolean noPolicies) {
-public static Coverage of(Report report) { Set<String> images = new TreeSet<>(); Set<ObjectRef> policies = new LinkedHashSet<>();
-for (WorkloadReport workload : report.workloads()) { workload.workload().containers().forEach(container -> images.add(container.image())); workload.admission().remarks().notEvaluated().forEach(entry -> policies.add(entry.policy())); }
-return new Coverage(Stream.concat(report.findings(), report.ignored().stream()).filter(entry -> entry.finding().type() == NotJudged.TYPE).map(entry -> entry.object().ref()).toList(), List.copyOf(images), List.copyOf(policies), Lists.any(report.workloads(), workload -> workload.admission().remarks().all().contains(new Remark.NoPolicies()))); }
+    public static Coverage of(Report report) {
+        Set<String> images = new TreeSet<>();
+        Set<ObjectRef> policies = new LinkedHashSet<>();
+        for (WorkloadReport workload : report.workloads()) {
+            workload.workload().containers().forEach(container -> images.add(container.image()));
+            workload.admission().remarks().notEvaluated().forEach(entry -> policies.add(entry.policy()));
+        }
+        return new Coverage(
+                Stream.concat(report.findings(), report.ignored().stream())
+                        .filter(entry -> entry.finding().type() == NotJudged.TYPE)
+                        .map(entry -> entry.object().ref())
+                        .toList(),
+                List.copyOf(images),
+                List.copyOf(policies),
+                Lists.any(
+                        report.workloads(),
+                        workload -> workload.admission().remarks().all().contains(new Remark.NoPolicies())));
+    }
 }

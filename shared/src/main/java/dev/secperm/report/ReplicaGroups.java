@@ -1,7 +1,5 @@
 package dev.secperm.report;
 
-import dev.secperm.workload.PodStatus;
-
 import dev.secperm.admission.blame.ChangeRecord;
 import dev.secperm.admission.scc.PolicySelection;
 import dev.secperm.crash.FileErrors;
@@ -15,6 +13,7 @@ import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
 import dev.secperm.snapshot.Snapshot;
 import dev.secperm.workload.Owners;
+import dev.secperm.workload.PodStatus;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -47,7 +46,10 @@ public final class ReplicaGroups {
         Map<List<Object>, WorkloadReport> folded = new LinkedHashMap<>();
         for (WorkloadReport pod : report.workloads()) {
             Resource owner = Owners.of(pod.workload().resource(), snapshot);
-            List<Object> outcome = List.of(owner.ref(), String.valueOf(pod.stuck()), pod.findings().stream()
+            List<Object> outcome = List.of(
+                    owner.ref(),
+                    String.valueOf(pod.stuck()),
+                    pod.findings().stream()
                             .map(finding -> List.of(finding.severity(), finding.key()))
                             .toList());
             Objects.requireNonNull(folded.computeIfAbsent(
@@ -68,7 +70,9 @@ public final class ReplicaGroups {
         Mapping spec = pod.spec().with("nodeName", null).with("hostname", null).with("affinity", null);
         List<String> states = Stream.of("initContainerStatuses", "containerStatuses")
                 .flatMap(list -> pod.status().mappings(list).stream())
-                .map(status -> FileErrors.failing(status) + PodStatus.waitingReason(status) + Nodes.display(status.get("user")))
+                .map(status -> FileErrors.failing(status)
+                        + PodStatus.waitingReason(status)
+                        + Nodes.display(status.get("user")))
                 .toList();
         List<String> marks = Stream.of(
                         IgnoreAnnotation.ANNOTATION,
@@ -78,7 +82,12 @@ public final class ReplicaGroups {
                 .map(name -> Objects.toString(pod.annotation(name), ""))
                 .toList();
         return List.of(
-                controller, pod.labels().text("controller-revision-hash", ""), marks, states, pod.status().text("phase", ""), withoutTokenName(spec));
+                controller,
+                pod.labels().text("controller-revision-hash", ""),
+                marks,
+                states,
+                pod.status().text("phase", ""),
+                withoutTokenName(spec));
     }
 
     private static String withoutTokenName(Mapping spec) {

@@ -1,13 +1,12 @@
 package dev.secperm.report;
 
-import dev.secperm.finding.rules.NotJudged;
-
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Unknown;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.IgnoreAnnotation;
 import dev.secperm.finding.Severity;
+import dev.secperm.finding.rules.NotJudged;
 import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.Resource;
 import java.util.LinkedHashSet;
@@ -142,6 +141,13 @@ public record Report(
                 .toList();
     }
 
-/** Whether the input makes pods, and none of them could be judged. */
-public boolean judgedNothing() { return workloads.isEmpty() && findings().anyMatch(entry -> entry.finding.type() == NotJudged.TYPE); }
+    /** Whether the input makes pods, and none of them could be judged. */
+    public boolean judgedNothing() {
+        return workloads.isEmpty() && findings().anyMatch(entry -> entry.finding.type() == NotJudged.TYPE);
+    }
+
+    /** No fix reaches a pod that cannot be seen, so that must not stop an install. */
+    public Report withinReachOfFixes() {
+        return ignoring(Set.of(NotJudged.TYPE));
+    }
 }

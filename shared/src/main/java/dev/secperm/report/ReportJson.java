@@ -76,8 +76,18 @@ public final class ReportJson {
                     flag("mutates", entry.getValue().mutates());
                 });
         Coverage coverage = Coverage.of(report);
-tree("notChecked", Nodes.mapping("objects", coverage.objects(), "images", coverage.images(), "policies", coverage.policies(), "admission", coverage.noPolicies()));
-objects("summary", FindingCount.of(report), tally -> {
+        tree(
+                "notChecked",
+                Nodes.mapping(
+                        "objects",
+                        coverage.objects(),
+                        "images",
+                        coverage.images(),
+                        "policies",
+                        coverage.policies(),
+                        "admission",
+                        coverage.noPolicies()));
+        objects("summary", FindingCount.of(report), tally -> {
             text("id", tally.type().id());
             text("severity", tally.severity().label());
             out.writeNumberField("objects", tally.objects());
@@ -98,8 +108,10 @@ objects("summary", FindingCount.of(report), tally -> {
             tree("pods", report.replicas().pods());
         }
         source(report.subject().body().at());
-        if (report.stuck() != null) { text("stuck", report.stuck()); }
-text("os", workload.windows() ? "windows" : "linux");
+        if (report.stuck() != null) {
+            text("stuck", report.stuck());
+        }
+        text("os", workload.windows() ? "windows" : "linux");
         out.writeObjectFieldStart("admission");
         admission(report.admission(), workload.stored());
         out.writeEndObject();

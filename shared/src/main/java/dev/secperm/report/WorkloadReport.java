@@ -57,12 +57,7 @@ public record WorkloadReport(
     }
 
     public WorkloadReport withUnknowns(List<Unknown> more) {
-        return new WorkloadReport(
-                admission,
-                files.withUnknowns(more),
-                findings,
-                path,
-                replicas);
+        return new WorkloadReport(admission, files.withUnknowns(more), findings, path, replicas);
     }
 
     /** A container's files: all of them, or those at and below the path that was asked about. */
@@ -95,7 +90,8 @@ public record WorkloadReport(
                         pod.findings.stream(), findings.stream().filter(finding -> !keys.contains(finding.key())))
                 .sorted(Comparator.comparing(Finding::severity).reversed())
                 .toList();
-        return new WorkloadReport(admission, files.stuckIn(pod.stuck()), all, path, replicas).withUnknowns(pod.unexplained());
+        return new WorkloadReport(admission, files.stuckIn(pod.stuck()), all, path, replicas)
+                .withUnknowns(pod.unexplained());
     }
 
     /** Whether the path that was asked about lies outside all of this container's mounts. */
@@ -137,10 +133,18 @@ public record WorkloadReport(
         return onPath && (container == null || container.equals(place.container()));
     }
 
-/** The ids of a pod that an SCC or PSP refuses are not those of the pod that it will admit, so what rests on them is left out. */
-public WorkloadReport withoutFollowOns() { boolean refused = !admission.remarks().choices().isEmpty() && admission.remarks().winner() == null && admission.refusalCertain();
-return refused ? withFindings(Lists.filter(findings, finding -> !finding.type().is(FindingType.Trait.RESTS_ON_IDS))) : this; }
+    /** The ids of a pod that an SCC or PSP refuses are not those of the pod that it will admit, so what rests on them is left out. */
+    public WorkloadReport withoutFollowOns() {
+        boolean refused = !admission.remarks().choices().isEmpty()
+                && admission.remarks().winner() == null
+                && admission.refusalCertain();
+        return refused
+                ? withFindings(Lists.filter(findings, finding -> !finding.type().is(FindingType.Trait.RESTS_ON_IDS)))
+                : this;
+    }
 
-/** Why a stored pod is stuck, in Kubernetes' own word; null if it is not. */
-public @Nullable String stuck() { return files.stuck(); }
+    /** Why a stored pod is stuck, in Kubernetes' own word; null if it is not. */
+    public @Nullable String stuck() {
+        return files.stuck();
+    }
 }

@@ -59,7 +59,8 @@ record SavedFields(String expressions, boolean configMapValues) {
                 "creationTimestamp",
                 object.metadata().get("creationTimestamp"),
                 "labels",
-                kind == Kind.NAMESPACE || kind == Kind.CLUSTER_ROLE || kind == Kind.CSI_DRIVER ? object.metadata().get("labels")
+                kind == Kind.NAMESPACE || kind == Kind.CLUSTER_ROLE || kind == Kind.CSI_DRIVER
+                        ? object.metadata().get("labels")
                         : null,
                 "annotations",
                 annotations.fields().isEmpty() ? null : annotations);
@@ -86,7 +87,7 @@ record SavedFields(String expressions, boolean configMapValues) {
                                     .toList())
                             : null;
                 case "accessPoint" -> Nodes.display(node).matches("fs-\\p{XDigit}+::fsap-\\p{XDigit}+") ? node : null;
-default -> node;
+                default -> node;
             };
         } else if (node instanceof Node.Sequence list) {
             return Nodes.of(list.items().stream()

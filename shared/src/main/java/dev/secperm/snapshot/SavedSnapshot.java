@@ -43,7 +43,8 @@ public final class SavedSnapshot {
         List<String> withheld = new ArrayList<>();
         List<Resource> objects = new ArrayList<>();
         for (Kind kind : CONTEXT) {
-            Query query = Query.one(kind, kind == Kind.GATEKEEPER_CONFIG ? "" : namespace, kind == Kind.NAMESPACE ? namespace : ""); Lookup answer = snapshot.find(query);
+            Query query = Query.one(kind, scope(kind, namespace), kind == Kind.NAMESPACE ? namespace : "");
+            Lookup answer = snapshot.find(query);
             if (answer instanceof Lookup.Withheld || query.name().isEmpty()) {
                 (answer instanceof Lookup.Withheld ? withheld : listed).add(kind.title());
             }
@@ -83,7 +84,7 @@ public final class SavedSnapshot {
         Optional.ofNullable(KubernetesVersion.parse(spec.text("kubernetesVersion", "")))
                 .ifPresent(snapshot::version);
         for (Kind kind : CONTEXT) {
-            Query query = Query.all(kind, spec.text("namespace", ""));
+            Query query = Query.all(kind, scope(kind, spec.text("namespace", "")));
             if (spec.texts("listed").contains(kind.title())) {
                 snapshot.settle(query, new Lookup.Absent());
             } else if (spec.texts("withheld").contains(kind.title())) {
@@ -104,5 +105,10 @@ public final class SavedSnapshot {
                 configMap.ref(),
                 "what its scripts and settings do, since the snapshot has only its keys",
                 "--live, or a snapshot saved with --config-map-values");
+    }
+
+    /** Gatekeeper's Config lies in Gatekeeper's own namespace, and bears on all. */
+    private static String scope(Kind kind, String namespace) {
+        return kind == Kind.GATEKEEPER_CONFIG ? "" : namespace;
     }
 }

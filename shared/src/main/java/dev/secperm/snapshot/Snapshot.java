@@ -334,6 +334,8 @@ public final class Snapshot {
         }
     }
 
-/** Whether {@link #with} has made it. */
-public boolean edited() { return unedited().top != top; }
+    /** Whether {@link #with} has made it. */
+    public boolean edited() {
+        return unedited().top != top;
+    }
 }

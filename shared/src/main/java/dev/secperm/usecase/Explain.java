@@ -1,8 +1,5 @@
 package dev.secperm.usecase;
 
-import dev.secperm.finding.rules.NotJudged;
-import dev.secperm.report.ObjectReport;
-
 import dev.secperm.admission.blame.ServerAnswer;
 import dev.secperm.engine.BindingReports;
 import dev.secperm.engine.Engine;
@@ -13,12 +10,14 @@ import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Unknown;
 import dev.secperm.files.access.Observation;
 import dev.secperm.finding.Finding;
+import dev.secperm.finding.rules.NotJudged;
 import dev.secperm.fix.FixOptions;
 import dev.secperm.fix.ProvedHelp;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
+import dev.secperm.report.ObjectReport;
 import dev.secperm.report.Report;
 import dev.secperm.report.WorkloadReport;
 import dev.secperm.workload.Workload;
@@ -51,7 +50,11 @@ public record Explain(Runner runner) {
                 .addTo(
                         new Report(
                                 workloads,
-                                Lists.join(PolicyReports.of(subjects, engine.snapshot()), parts.stream().flatMap(part -> part.objects().stream()).toList()),
+                                Lists.join(
+                                        PolicyReports.of(subjects, engine.snapshot()),
+                                        parts.stream()
+                                                .flatMap(part -> part.objects().stream())
+                                                .toList()),
                                 List.of(),
                                 Lists.join(engine.replay().chain().errors(engine.snapshot()), errors)),
                         subjects));
@@ -98,10 +101,14 @@ public record Explain(Runner runner) {
 
     private static Report workloads(Engine engine, Resource subject) {
         try {
-            List<WorkloadReport> reports =
-                    Lists.map(Workload.in(subject), workload -> engine.withFailingPod(engine.explain(workload).withoutFollowOns()));
+            List<WorkloadReport> reports = Lists.map(
+                    Workload.in(subject),
+                    workload -> engine.withFailingPod(engine.explain(workload).withoutFollowOns()));
             Finding unseen = reports.isEmpty() ? NotJudged.of(subject) : null;
-return new Report(reports, unseen == null ? List.of() : List.of(new ObjectReport(subject, "not judged", List.of(unseen))), List.of(),
+            return new Report(
+                    reports,
+                    unseen == null ? List.of() : List.of(new ObjectReport(subject, "not judged", List.of(unseen))),
+                    List.of(),
                     reports.stream()
                             .flatMap(report -> report.admission().remarks().errors().stream())
                             .toList());

@@ -1,7 +1,5 @@
 package dev.secperm.usecase;
 
-import dev.secperm.workload.Pods;
-
 import dev.secperm.engine.Engine;
 import dev.secperm.engine.Runner;
 import dev.secperm.evidence.Lists;
@@ -17,6 +15,7 @@ import dev.secperm.manifest.Resource;
 import dev.secperm.report.Report;
 import dev.secperm.report.WorkloadReport;
 import dev.secperm.workload.Owners;
+import dev.secperm.workload.Pods;
 import dev.secperm.workload.Workload;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -1,7 +1,5 @@
 package dev.secperm.usecase;
 
-import dev.secperm.workload.Pods;
-
 import dev.secperm.admission.Replay;
 import dev.secperm.admission.scc.PolicySelection;
 import dev.secperm.admission.scc.Sccs;
@@ -17,6 +15,7 @@ import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
 import dev.secperm.snapshot.Snapshot;
+import dev.secperm.workload.Pods;
 import dev.secperm.workload.Workload;
 import java.util.ArrayList;
 import java.util.HashMap;

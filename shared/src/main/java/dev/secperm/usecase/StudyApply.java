@@ -23,14 +23,26 @@ import org.jspecify.annotations.Nullable;
 public record StudyApply(
         Runner runner, List<Resource> objects, List<InputError> errors, Function<Engine, Apply> apply) {
     /** A Flux Kustomization in the input names the tool and the actor, unless the user does. */
-    public static StudyApply of(Runner runner, Input input, @Nullable Applier stated, Catalog catalog, boolean live, boolean namespaceStated) {
+    public static StudyApply of(
+            Runner runner,
+            Input input,
+            @Nullable Applier stated,
+            Catalog catalog,
+            boolean live,
+            boolean namespaceStated) {
         User named = runner.asFetched().assumptions().actor();
         List<Resource> flux = named != null ? List.of() : Lists.filter(input.all(), FluxTargets::isKustomization);
         if (named == null && (flux.size() > 1 || (flux.isEmpty() && !live))) {
             throw new BadInputException(null, "say who applies, with --actor USER or exactly one Flux Kustomization");
         }
-        boolean force = Lists.any(input.all(), object -> FluxTargets.isKustomization(object) && object.spec().isTrue("force")) && Lists.filter(input.all(), FluxTargets::isKustomization).size() == 1;
-Applier tool = stated != null ? new Applier(stated.tool(), stated.version(), force) : new Applier(flux.isEmpty() ? Applier.Tool.KUBECTL : Applier.Tool.FLUX, null, force);
+        boolean force = Lists.any(
+                        input.all(),
+                        object -> FluxTargets.isKustomization(object)
+                                && object.spec().isTrue("force"))
+                && Lists.filter(input.all(), FluxTargets::isKustomization).size() == 1;
+        Applier tool = stated != null
+                ? new Applier(stated.tool(), stated.version(), force)
+                : new Applier(flux.isEmpty() ? Applier.Tool.KUBECTL : Applier.Tool.FLUX, null, force);
         User actor = named != null
                 ? named
                 : flux.isEmpty() ? runner.run(engine -> User.caller(engine.snapshot())) : actorOf(flux.get(0));
@@ -43,16 +55,25 @@ Applier tool = stated != null ? new Applier(stated.tool(), stated.version(), for
                                         target, object.ref().namespace())
                                 : ""))
                 .toList();
-        String release = namespaceStated ? input.namespace() : objects.stream()
-                .map(object -> object.ref().namespace())
-                .filter(name -> !name.isEmpty())
-                .findFirst()
-                .orElse(input.namespace());
+        String release = namespaceStated
+                ? input.namespace()
+                : objects.stream()
+                        .map(object -> object.ref().namespace())
+                        .filter(name -> !name.isEmpty())
+                        .findFirst()
+                        .orElse(input.namespace());
         return new StudyApply(
                 runner,
                 objects,
                 input.errors(),
-                engine -> new Apply(engine.snapshot(), engine.rbac().defaults(), actor, tool, catalog, release, engine.onOpenShift()));
+                engine -> new Apply(
+                        engine.snapshot(),
+                        engine.rbac().defaults(),
+                        actor,
+                        tool,
+                        catalog,
+                        release,
+                        engine.onOpenShift()));
     }
 
     public Report report() {

@@ -4,6 +4,7 @@ import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
+import dev.secperm.manifest.Pointer;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -48,5 +49,14 @@ public final class Confidential {
         return at(leaf.path().steps())
                 ? new Difference(leaf.path(), leaf.previous() == null ? null : MASK, leaf.value() == null ? null : MASK)
                 : leaf;
+    }
+
+    /** A value after a space, for a sentence. Empty if it, or anything that it could hold, may be a credential. */
+    public static String quoted(Pointer path, Node value) {
+        return new Difference(path, null, value)
+                        .leaves()
+                        .anyMatch(leaf -> at(leaf.path().steps()))
+                ? ""
+                : " " + Nodes.display(value);
     }
 }

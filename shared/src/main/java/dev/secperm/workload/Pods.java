@@ -45,12 +45,19 @@ public final class Pods {
     /** Where the object has a pod or a pod template. */
     public static List<Pointer> templates(Resource object) {
         Kind kind = object.kind();
-        return kind == null ? EmbeddedPods.in(object) : kind.runsPods() ? List.of(templatePath(kind)) : List.of(); }
+        return kind == null ? EmbeddedPods.in(object) : kind.runsPods() ? List.of(templatePath(kind)) : List.of();
+    }
 
-public static boolean areRunBy(Resource object) { return !templates(object).isEmpty(); }
+    public static boolean areRunBy(Resource object) {
+        return !templates(object).isEmpty();
+    }
 
-/** Those that stand beside a template, as a StatefulSet's do. */
-public static List<Mapping> claimTemplates(Mapping object, Pointer template) { return template.steps().isEmpty() ? List.of() : template.parent().mappingIn(object).mappings("volumeClaimTemplates"); }
+    /** Those that stand beside a template, as a StatefulSet's do. */
+    public static List<Mapping> claimTemplates(Mapping object, Pointer template) {
+        return template.steps().isEmpty()
+                ? List.of()
+                : template.parent().mappingIn(object).mappings("volumeClaimTemplates");
+    }
 
     /** The path of the pod or template in an object of a kind that runs pods. */
     public static Pointer templatePath(Kind kind) {
@@ -106,5 +113,7 @@ public static List<Mapping> claimTemplates(Mapping object, Pointer template) { r
         return wanted == null || wanted.value();
     }
 
-public static boolean onOpenShift(Mapping pod) { return annotations(pod).has("openshift.io/scc"); }
+    public static boolean onOpenShift(Mapping pod) {
+        return annotations(pod).has("openshift.io/scc");
+    }
 }

@@ -1,12 +1,11 @@
 package dev.secperm.workload;
 
-import dev.secperm.manifest.Nodes;
-
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
+import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Resource;
@@ -41,14 +40,30 @@ public record Workload(
 
     private static Workload at(Resource resource, Pointer template) {
         Mapping pod = resource.body();
-        if (resource.kind() == null) { return of(resource, template, withNames(template.mappingIn(pod))); }
-for (String step : template.steps()) { pod = pod.mapping(step); } return of(resource, template, pod); }
+        if (resource.kind() == null) {
+            return of(resource, template, withNames(template.mappingIn(pod)));
+        }
+        for (String step : template.steps()) {
+            pod = pod.mapping(step);
+        }
+        return of(resource, template, pod);
+    }
 
-/** Knative names a container that has no name. */
-private static Mapping withNames(Mapping template) { Mapping pod = template; List<Pods.Slot> containers = Pods.containers(template);
-for (int i = 0; i < containers.size(); i++) { Pods.Slot container = containers.get(i);
-pod = container.name().isEmpty() ? container.path().child("name").set(pod, Nodes.of(containers.size() == 1 ? "user-container" : "user-container-" + i)) : pod; }
-return pod; }
+    /** Knative names a container that has no name. */
+    private static Mapping withNames(Mapping template) {
+        Mapping pod = template;
+        List<Pods.Slot> containers = Pods.containers(template);
+        for (int i = 0; i < containers.size(); i++) {
+            Pods.Slot container = containers.get(i);
+            pod = container.name().isEmpty()
+                    ? container
+                            .path()
+                            .child("name")
+                            .set(pod, Nodes.of(containers.size() == 1 ? "user-container" : "user-container-" + i))
+                    : pod;
+        }
+        return pod;
+    }
 
     /** The same template, in an edited object. */
     public Workload withBody(Mapping body) {
@@ -128,7 +143,8 @@ return pod; }
             Volume volume = Volume.of(node);
             volumes.putIfAbsent(volume.name(), volume);
         }
-        if (resource.kind() == Kind.STATEFUL_SET || resource.kind() == null) { for (Mapping template : Pods.claimTemplates(resource.body(), at)) {
+        if (resource.kind() == Kind.STATEFUL_SET || resource.kind() == null) {
+            for (Mapping template : Pods.claimTemplates(resource.body(), at)) {
                 String name = template.mapping("metadata")
                         .requiredText("name", "a claim template")
                         .value();

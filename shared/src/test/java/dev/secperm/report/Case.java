@@ -1,10 +1,8 @@
 package dev.secperm.report;
 
-import dev.secperm.workload.Pods;
-import dev.secperm.admission.scc.Sccs;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.secperm.admission.scc.Sccs;
 import dev.secperm.apply.Applier;
 import dev.secperm.apply.Apply;
 import dev.secperm.crash.CrashEvidence;
@@ -33,6 +31,7 @@ import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Schema;
 import dev.secperm.snapshot.Snapshot;
 import dev.secperm.usecase.Explain;
+import dev.secperm.workload.Pods;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -136,7 +135,9 @@ record Case(String table, Mapping row) {
                             actor,
                             Applier.parse(row.text("applier")),
                             object -> new Lookup.NotGiven(),
-                            "default", row.isTrue("openshift")), subjects);
+                            "default",
+                            row.isTrue("openshift")),
+                    subjects);
         }
         subjects.forEach(snapshot::add);
         Snapshot known = snapshot.build();
@@ -196,10 +197,16 @@ record Case(String table, Mapping row) {
 
     private static Resource resourceOf(Mapping body) {
         String title = body.text("kind", "");
-        String apiVersion = Kind.named(title) == null || body.has("apiVersion") ? body.text("apiVersion")
+        String apiVersion = Kind.named(title) == null || body.has("apiVersion")
+                ? body.text("apiVersion")
                 : Kind.named(title).apiVersion();
         Resource read = Resource.of(body.with("apiVersion", Nodes.of(apiVersion)), apiVersion, title, "default");
-return new Resource(read.ref(), apiVersion, read.kind(), read.body(), Pods.areRunBy(read) && !read.metadata().has("namespace"));
+        return new Resource(
+                read.ref(),
+                apiVersion,
+                read.kind(),
+                read.body(),
+                Pods.areRunBy(read) && !read.metadata().has("namespace"));
     }
 
     @Override

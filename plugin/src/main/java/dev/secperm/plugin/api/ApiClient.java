@@ -1,7 +1,5 @@
 package dev.secperm.plugin.api;
 
-import java.util.function.UnaryOperator;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.secperm.manifest.BadInputException;
@@ -12,7 +10,6 @@ import dev.secperm.manifest.Node;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.plugin.host.Host;
 import dev.secperm.plugin.kubeconfig.Connection;
-import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.fabric8.kubernetes.client.http.WebSocket;
@@ -27,6 +24,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import javax.net.ssl.SSLException;
 
 /** Sends requests, side by side if they are started so. */
@@ -86,13 +84,15 @@ public final class ApiClient implements AutoCloseable {
     }
 
     private CompletableFuture<Reply> send(String method, ApiPath path, String contentType, Node body) {
-        return send(request -> request.uri(uri(path)).header("Accept", OBJECTS)
+        return send(request -> request.uri(uri(path))
+                        .header("Accept", OBJECTS)
                         .method(method, contentType, JsonWriter.text(body)))
                 .thenApply(ApiClient::reply);
     }
 
     private CompletableFuture<HttpResponse<byte[]>> send(UnaryOperator<HttpRequest.Builder> request) {
-        CompletableFuture<HttpResponse<byte[]>> reply = session.send(http -> request.apply(http.newHttpRequestBuilder()).build());
+        CompletableFuture<HttpResponse<byte[]>> reply =
+                session.send(http -> request.apply(http.newHttpRequestBuilder()).build());
         return connection.timeout().isZero()
                 ? reply
                 : reply.orTimeout(connection.timeout().toMillis(), TimeUnit.MILLISECONDS);
@@ -107,7 +107,9 @@ public final class ApiClient implements AutoCloseable {
         try {
             return started.join();
         } catch (CompletionException e) {
-            throw e.getCause() instanceof Failure failure ? failure : Failure.cluster("cannot reach " + address() + ": " + reason(e));
+            throw e.getCause() instanceof Failure failure
+                    ? failure
+                    : Failure.cluster("cannot reach " + address() + ": " + reason(e));
         }
     }
 
@@ -128,7 +130,11 @@ public final class ApiClient implements AutoCloseable {
     }
 
     CompletableFuture<WebSocket> upgrade(ApiPath path, String protocol, WebSocket.Listener listener) {
-        return session.http().newWebSocketBuilder().uri(uri(path)).subprotocol(protocol).buildAsync(listener);
+        return session.http()
+                .newWebSocketBuilder()
+                .uri(uri(path))
+                .subprotocol(protocol)
+                .buildAsync(listener);
     }
 
     Duration timeout() {

@@ -1,13 +1,12 @@
 package dev.secperm.plugin.api;
 
-import javax.net.ssl.SNIHostName;
-import javax.net.ssl.SSLParameters;
-import javax.net.ssl.SSLSocket;
-import java.util.List;
-
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.util.List;
+import javax.net.ssl.SNIHostName;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
 import javax.net.ssl.SSLSocketFactory;
 
 /** Announces the server's name, or {@code tls-server-name}, in the handshake, since gateways route by that name. */
@@ -23,9 +22,15 @@ final class NamedSockets extends SSLSocketFactory {
     @Override
     public Socket createSocket(Socket connected, String host, int port, boolean autoClose) throws IOException {
         SSLSocket socket = (SSLSocket) sockets.createSocket(connected, serverName, port, autoClose);
-// Java leaves out a name that has no dot. An address is never sent.
-if (serverName.matches("(?i)[a-z0-9]*[a-z][a-z0-9-]*") && !serverName.endsWith("-") && serverName.length() < 64) { SSLParameters parameters = socket.getSSLParameters(); parameters.setServerNames(List.of(new SNIHostName(serverName))); socket.setSSLParameters(parameters); }
-return socket;
+        // Java leaves out a name that has no dot. An address is never sent.
+        if (serverName.matches("(?i)[a-z0-9]*[a-z][a-z0-9-]*")
+                && !serverName.endsWith("-")
+                && serverName.length() < 64) {
+            SSLParameters parameters = socket.getSSLParameters();
+            parameters.setServerNames(List.of(new SNIHostName(serverName)));
+            socket.setSSLParameters(parameters);
+        }
+        return socket;
     }
 
     @Override

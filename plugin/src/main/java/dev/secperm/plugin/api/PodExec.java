@@ -1,11 +1,10 @@
 package dev.secperm.plugin.api;
 
 import dev.secperm.evidence.Lists;
-import dev.secperm.manifest.Nodes;
-
 import dev.secperm.manifest.JsonReader;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.snapshot.Query;
 import io.fabric8.kubernetes.client.http.WebSocket;
@@ -61,7 +60,8 @@ public final class PodExec implements WebSocket.Listener {
         } catch (CompletionException e) {
             boolean forbidden = e.getCause() instanceof WebSocketHandshakeException refused
                     && refused.getResponse().code() == 403;
-            return new Result.Refused(forbidden ? "you may not exec into it" + missingVerbs(api, pod) : ApiClient.reason(e));
+            return new Result.Refused(
+                    forbidden ? "you may not exec into it" + missingVerbs(api, pod) : ApiClient.reason(e));
         }
         return exec.result();
     }
@@ -111,8 +111,35 @@ public final class PodExec implements WebSocket.Listener {
                 : new Result.Refused(message);
     }
 
-/** A WebSocket starts as a GET, so it takes {@code get} where kubectl's older protocol does with {@code create}. */
-private static String missingVerbs(ApiClient api, ObjectRef pod) { String version = "authorization.k8s.io/v1";
-List<String> missing = Lists.filter(List.of("get", "create"), verb -> !api.await(api.ask(ApiPath.collection(version, "", "selfsubjectaccessreviews"), Nodes.mapping("apiVersion", version, "kind", "SelfSubjectAccessReview", "spec", Nodes.mapping("resourceAttributes", Nodes.mapping("verb", verb, "resource", "pods", "subresource", "exec", "name", pod.name(), "namespace", pod.namespace()))))).body().mapping("status").isTrue("allowed"));
-return missing.isEmpty() ? "" : " without `" + String.join("` and `", missing) + "` on pods/exec"; }
+    /** A WebSocket starts as a GET, so it takes {@code get} where kubectl's older protocol does with {@code create}. */
+    private static String missingVerbs(ApiClient api, ObjectRef pod) {
+        String version = "authorization.k8s.io/v1";
+        List<String> missing = Lists.filter(
+                List.of("get", "create"),
+                verb -> !api.await(api.ask(
+                                ApiPath.collection(version, "", "selfsubjectaccessreviews"),
+                                Nodes.mapping(
+                                        "apiVersion",
+                                        version,
+                                        "kind",
+                                        "SelfSubjectAccessReview",
+                                        "spec",
+                                        Nodes.mapping(
+                                                "resourceAttributes",
+                                                Nodes.mapping(
+                                                        "verb",
+                                                        verb,
+                                                        "resource",
+                                                        "pods",
+                                                        "subresource",
+                                                        "exec",
+                                                        "name",
+                                                        pod.name(),
+                                                        "namespace",
+                                                        pod.namespace())))))
+                        .body()
+                        .mapping("status")
+                        .isTrue("allowed"));
+        return missing.isEmpty() ? "" : " without `" + String.join("` and `", missing) + "` on pods/exec";
+    }
 }

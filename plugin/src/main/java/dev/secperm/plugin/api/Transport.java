@@ -60,9 +60,19 @@ final class Transport extends OkHttpClientFactory {
                     .headers(request.headers().newBuilder().addAll(headers).build())
                     .build()));
         });
-        if (endpoint.secure()) { String serverName = Objects.requireNonNullElse(endpoint.serverName(), Objects.toString(endpoint.server().getHost(), "").replaceAll("[\\[\\]]", "")); OkHttpClient plain = builder.build();
-builder.hostnameVerifier((host, session) -> endpoint.insecure() || plain.hostnameVerifier().verify(serverName.isEmpty() ? host : serverName, session));
-if (!serverName.isEmpty()) { builder.sslSocketFactory(new NamedSockets(plain.sslSocketFactory(), serverName), Objects.requireNonNull(plain.x509TrustManager())); } }
+        if (endpoint.secure()) {
+            String serverName = Objects.requireNonNullElse(
+                    endpoint.serverName(),
+                    Objects.toString(endpoint.server().getHost(), "").replaceAll("[\\[\\]]", ""));
+            OkHttpClient plain = builder.build();
+            builder.hostnameVerifier((host, session) -> endpoint.insecure()
+                    || plain.hostnameVerifier().verify(serverName.isEmpty() ? host : serverName, session));
+            if (!serverName.isEmpty()) {
+                builder.sslSocketFactory(
+                        new NamedSockets(plain.sslSocketFactory(), serverName),
+                        Objects.requireNonNull(plain.x509TrustManager()));
+            }
+        }
     }
 
     /** fabric8 would ask again at once, whatever the header says. */

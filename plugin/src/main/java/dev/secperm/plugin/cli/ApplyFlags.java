@@ -39,6 +39,7 @@ final class ApplyFlags {
                 input,
                 tool,
                 new ServedKinds(input.given(), input.subjects(), cluster == null ? null : cluster.discovery()),
-                cluster != null, workspace.namespaceStated());
+                cluster != null,
+                workspace.namespaceStated());
     }
 }

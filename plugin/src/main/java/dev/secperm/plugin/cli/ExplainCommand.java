@@ -19,7 +19,6 @@ import dev.secperm.workload.Container;
 import dev.secperm.workload.UnixPaths;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -150,10 +149,7 @@ final class ExplainCommand implements Action {
                                             .toList());
             words.addAll(connection.namespaceOr("").isEmpty() ? List.of() : List.of("-n", connection.namespaceOr("")));
         } else {
-            words.addAll(List.of(
-                    Targets.wordFor(object),
-                    "-n",
-                    object.ref().namespace()));
+            words.addAll(List.of(Targets.wordFor(object), "-n", object.ref().namespace()));
         }
         return ShellWords.line(Stream.of(words, input.context(), connection.choice())
                 .flatMap(List::stream)

@@ -1,7 +1,5 @@
 package dev.secperm.plugin.cli;
 
-import dev.secperm.finding.rules.NotJudged;
-
 import dev.secperm.evidence.Lists;
 import dev.secperm.fix.Fix;
 import dev.secperm.fix.FixJson;
@@ -57,8 +55,7 @@ record FixRun(FixCommand flags, Workspace workspace, boolean inCluster, Host hos
                     made,
                     new Explain(workspace.runner()).withHelp(after, fixer.options(), object -> "kubectl secperm fix"));
         }
-        // No fix reaches a pod that cannot be seen, so that must not stop an install.
-return flags.verdict.exit(after.ignoring(Set.of(NotJudged.TYPE)), host);
+        return flags.verdict.exit(after.withinReachOfFixes(), host);
     }
 
     private void tell(FixPlan plan, FixText text) {
@@ -125,8 +122,12 @@ return flags.verdict.exit(after.ignoring(Set.of(NotJudged.TYPE)), host);
                                 "note",
                                 "the patch of " + repair.original().ref().display()
                                         + " is not shown: it would repeat a command, which may hold a credential. -o yaml prints the result"));
-        if (Lists.any(shown, repair -> repair.original().kind() == null)) { host.tell("note", "the patch of a custom resource repeats its lists whole; give `kubectl patch` the flag --type=merge"); }
-if (!flags.input.kustomizations.isEmpty() && !shown.isEmpty()) {
+        if (Lists.any(shown, repair -> repair.original().kind() == null)) {
+            host.tell(
+                    "note",
+                    "the patch of a custom resource repeats its lists whole; give `kubectl patch` the flag --type=merge");
+        }
+        if (!flags.input.kustomizations.isEmpty() && !shown.isEmpty()) {
             host.tell(
                     "note",
                     "a patch names its object as it is built. If the kustomization sets a namespace, prefix or suffix, list the patch with `target: {kind: KIND, name: NAME}` and the name that the object has before");

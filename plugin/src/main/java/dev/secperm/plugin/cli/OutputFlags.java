@@ -1,8 +1,6 @@
 package dev.secperm.plugin.cli;
 
 import dev.secperm.manifest.InputError;
-import java.util.List;
-
 import dev.secperm.manifest.JsonWriter;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.plugin.host.ExitCode;
@@ -12,6 +10,7 @@ import dev.secperm.plugin.output.StructuredReport;
 import dev.secperm.plugin.output.TextReport;
 import dev.secperm.report.Report;
 import dev.secperm.report.ReportJson;
+import java.util.List;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -56,7 +55,15 @@ final class OutputFlags {
                         host.out());
             default -> new TextReport(verdict.page(host), format == Format.WIDE).print(report);
         }
-        if (report.judgedNothing() && verdict.failOn != VerdictFlags.FailOn.NEVER) { return verdict.exit(report.withEarlierErrors(List.of(new InputError(null, "the input makes pods, and none of them could be judged; --ignore not-judged accepts that"))), host); }
-return verdict.exit(report, host);
+        if (report.judgedNothing() && verdict.failOn != VerdictFlags.FailOn.NEVER) {
+            return verdict.exit(
+                    report.withEarlierErrors(
+                            List.of(
+                                    new InputError(
+                                            null,
+                                            "the input makes pods, and none of them could be judged; --ignore not-judged accepts that"))),
+                    host);
+        }
+        return verdict.exit(report, host);
     }
 }

@@ -54,7 +54,7 @@ final class Workspace implements AutoCloseable {
     private final @Nullable LiveCluster cluster;
     private final Input input;
     private final Runner runner;
-private final boolean namespaceStated;
+    private final boolean namespaceStated;
 
     Workspace(
             InputFlags flags, @Nullable Targets targets, ConnectionFlags connection, boolean needsCluster, Host host) {
@@ -84,7 +84,7 @@ private final boolean namespaceStated;
                 api == null || stated != null ? null : api.start(ApiPath.VERSION, ApiClient.OBJECTS);
         String namespace = api == null ? connection.namespaceOr("default") : api.namespace();
         this.namespaceStated = !connection.namespaceOr("").isEmpty();
-Supplier<Manifests> reader = () -> new Manifests(namespace, namespaceStated);
+        Supplier<Manifests> reader = () -> new Manifests(namespace, namespaceStated);
         List<Resource> given = readGiven(flags, reader.get());
         List<Resource> subjects = targets == null
                 ? FluxTargets.place(read(flags.files, flags.kustomizations, flags.recursive, reader.get()), given)
@@ -155,7 +155,9 @@ Supplier<Manifests> reader = () -> new Manifests(namespace, namespaceStated);
         List<Resource> found = new ArrayList<>();
         Consumer<Resource> keep = targets.survey() ? replicas::add : found::add;
         try (Progress progress = new Progress(host)) {
-            targets.fetch(api(), live().discovery(),
+            targets.fetch(
+                    api(),
+                    live().discovery(),
                     object -> {
                         progress.tick(targets.survey() ? "pods" : "objects");
                         keep.accept(object);
@@ -218,5 +220,7 @@ Supplier<Manifests> reader = () -> new Manifests(namespace, namespaceStated);
         return known;
     }
 
-boolean namespaceStated() { return namespaceStated; }
+    boolean namespaceStated() {
+        return namespaceStated;
+    }
 }

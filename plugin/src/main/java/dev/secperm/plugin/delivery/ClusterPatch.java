@@ -1,7 +1,5 @@
 package dev.secperm.plugin.delivery;
 
-import dev.secperm.plugin.live.Targets;
-
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.ShellWords;
 import dev.secperm.fix.Undo;
@@ -22,6 +20,7 @@ import dev.secperm.plugin.host.Host;
 import dev.secperm.plugin.host.SafeText;
 import dev.secperm.plugin.live.Discovery;
 import dev.secperm.plugin.live.DryRuns;
+import dev.secperm.plugin.live.Targets;
 import dev.secperm.snapshot.Query;
 import dev.secperm.workload.Workload;
 import java.util.List;
@@ -37,7 +36,8 @@ public record ClusterPatch(ApiClient api, Discovery discovery, Host host) {
 
     /** False if it was left as it is: its pods would be refused, or it is immutable and its replacement was printed. */
     public boolean apply(Resource object, Mapping after) {
-        Kind kind = object.kind(); String target = Targets.wordFor(object);
+        Kind kind = object.kind();
+        String target = Targets.wordFor(object);
         if (kind == Kind.POD || kind == Kind.JOB || !Nodes.same(object.body().get("roleRef"), after.get("roleRef"))) {
             host.out().print("---\n" + YamlWriter.block(Replacement.of(object.withBody(after))));
             host.out().flush();
@@ -94,15 +94,18 @@ public record ClusterPatch(ApiClient api, Discovery discovery, Host host) {
 
     /** Returns the object as it was stored. A controller's status updates change the version too, so a conflict is tried again while the spec is as it was. */
     private Mapping patch(Resource object, List<Difference> changes) {
-        ApiPath path = Objects.requireNonNull(discovery.collection(object)).child(object.ref().name());
+        ApiPath path = Objects.requireNonNull(discovery.collection(object))
+                .child(object.ref().name());
         Mapping current = object.body();
         for (int attempt = 1; ; attempt++) {
             Node version = current.mapping("metadata").get("resourceVersion");
             Node patch = Difference.patch(
                     Lists.plus(changes, new Difference(Pointer.of("metadata", "resourceVersion"), version, version)));
             Reply reply = api.dryRun("PATCH", path, JSON_PATCH, patch);
-            if (reply.ok() && object.kind() == null) { requireKept(object, changes, reply.body()); }
-reply = reply.ok() ? api.write("PATCH", path, JSON_PATCH, patch) : reply;
+            if (reply.ok() && object.kind() == null) {
+                requireKept(object, changes, reply.body());
+            }
+            reply = reply.ok() ? api.write("PATCH", path, JSON_PATCH, patch) : reply;
             if (reply.ok()) {
                 return reply.body();
             } else if (reply.code() != CONFLICT) {
@@ -130,6 +133,18 @@ reply = reply.ok() ? api.write("PATCH", path, JSON_PATCH, patch) : reply;
                 .toList());
     }
 
-/** A custom resource's schema drops, without a word, the fields that it does not list. */
-private static void requireKept(Resource object, List<Difference> changes, Mapping stored) { Difference.between(stored, Difference.apply(changes, object.body())).stream().flatMap(Difference::leaves).filter(leaf -> leaf.previous() == null && leaf.value() != null && !leaf.path().startsWith(Pointer.of("metadata")) && !leaf.path().startsWith(Pointer.of("status"))).findFirst().ifPresent(lost -> { throw Failure.cluster(object.ref().display() + " was not patched: its API drops the field " + lost.path().display(stored)); }); }
+    /** A custom resource's schema drops, without a word, the fields that it does not list. */
+    private static void requireKept(Resource object, List<Difference> changes, Mapping stored) {
+        Difference.between(stored, Difference.apply(changes, object.body())).stream()
+                .flatMap(Difference::leaves)
+                .filter(leaf -> leaf.previous() == null
+                        && leaf.value() != null
+                        && !leaf.path().startsWith(Pointer.of("metadata"))
+                        && !leaf.path().startsWith(Pointer.of("status")))
+                .findFirst()
+                .ifPresent(lost -> {
+                    throw Failure.cluster(object.ref().display() + " was not patched: its API drops the field "
+                            + lost.path().display(stored));
+                });
+    }
 }

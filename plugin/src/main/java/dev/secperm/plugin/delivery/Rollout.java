@@ -23,7 +23,9 @@ final class Rollout {
     private Rollout() {}
 
     static List<List<String>> steps(ApiClient api, Resource workload, Mapping after) {
-        return workload.kind() == null ? List.of() : Lists.join(replacing(api, workload), remounting(api, workload, after));
+        return workload.kind() == null
+                ? List.of()
+                : Lists.join(replacing(api, workload), remounting(api, workload, after));
     }
 
     /** The kubelet gives a local volume no fsGroup while another pod has it mounted, as the old one has in a rolling update. */

@@ -1,10 +1,5 @@
 package dev.secperm.plugin.kubeconfig;
 
-import java.time.format.DateTimeParseException;
-import java.time.OffsetDateTime;
-import java.time.Instant;
-import java.util.function.Supplier;
-
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Documents;
 import dev.secperm.manifest.JsonWriter;
@@ -16,8 +11,12 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
 import java.util.Base64;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Runs a kubeconfig's {@code exec} command, with no shell, and reads its ExecCredential. */
 record CredentialCommand(Mapping exec, Path folder, Host host, boolean quiet) {
@@ -128,9 +127,20 @@ record CredentialCommand(Mapping exec, Path folder, Host host, boolean quiet) {
         return new Login(
                 token.isEmpty() ? null : Login.bearer(token),
                 key.isEmpty() ? null : certificate,
-                key.isEmpty() ? null : key, new Login.Renewal(next, expiry(command, status))); }
+                key.isEmpty() ? null : key,
+                new Login.Renewal(next, expiry(command, status)));
+    }
 
-private static Instant expiry(String command, Mapping status) { try { return status.has("expirationTimestamp") ? OffsetDateTime.parse(status.text("expirationTimestamp", "")).toInstant() : Instant.MAX; } catch (DateTimeParseException e) { throw Failure.cluster("the credential command " + command + " gave an expirationTimestamp that is no time"); } }
+    private static Instant expiry(String command, Mapping status) {
+        try {
+            return status.has("expirationTimestamp")
+                    ? OffsetDateTime.parse(status.text("expirationTimestamp", ""))
+                            .toInstant()
+                    : Instant.MAX;
+        } catch (DateTimeParseException e) {
+            throw Failure.cluster("the credential command " + command + " gave an expirationTimestamp that is no time");
+        }
+    }
 
     private static Node text(String value) {
         return new Node.Text(value, null);

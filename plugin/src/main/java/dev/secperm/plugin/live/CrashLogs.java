@@ -1,7 +1,5 @@
 package dev.secperm.plugin.live;
 
-import dev.secperm.workload.PodStatus;
-
 import dev.secperm.crash.CrashEvidence;
 import dev.secperm.crash.FileError;
 import dev.secperm.crash.FileErrors;
@@ -14,6 +12,7 @@ import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.api.ApiClient;
 import dev.secperm.plugin.api.ApiPath;
 import dev.secperm.snapshot.Query;
+import dev.secperm.workload.PodStatus;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -49,7 +48,10 @@ public final class CrashLogs {
                     : subjects.size() <= MOST_WORKLOADS && unready(subject)
                             ? WorkloadPods.readable(api, subject)
                             : List.of();
-            Resource pod = pods.stream().filter(each -> fails(each) || (each != subject && PodStatus.waits(each))).max(Comparator.comparing(CrashLogs::fails).thenComparing(each -> each.metadata().text("creationTimestamp", "")))
+            Resource pod = pods.stream()
+                    .filter(each -> fails(each) || (each != subject && PodStatus.waits(each)))
+                    .max(Comparator.comparing(CrashLogs::fails)
+                            .thenComparing(each -> each.metadata().text("creationTimestamp", "")))
                     .orElse(null);
             if (pod != null && pending.size() < MOST_PODS) {
                 pending.put(
@@ -74,7 +76,10 @@ public final class CrashLogs {
 
     private static boolean unready(Resource workload) {
         Mapping status = workload.status();
-        return workload.kind() == Kind.CRON_JOB || workload.kind() == null || (workload.kind() == Kind.JOB && status.has("active")) || status.has("numberUnavailable")
+        return workload.kind() == Kind.CRON_JOB
+                || workload.kind() == null
+                || (workload.kind() == Kind.JOB && status.has("active"))
+                || status.has("numberUnavailable")
                 || status.has("failed")
                 || (status.get("replicas") instanceof Node.Int wanted
                         && wanted.value() > 0

@@ -1,14 +1,10 @@
 package dev.secperm.plugin.live;
 
-import java.util.concurrent.CompletableFuture;
 import dev.secperm.evidence.Lists;
-import java.util.Locale;
-import dev.secperm.manifest.ObjectRef;
-import java.util.regex.Pattern;
-
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
+import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.api.ApiClient;
 import dev.secperm.plugin.api.ApiPath;
@@ -16,7 +12,10 @@ import dev.secperm.plugin.api.Reply;
 import dev.secperm.snapshot.Lookup;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds out what a cluster serves. It is asked only about kinds that not every cluster has. */
@@ -85,12 +84,37 @@ public final class Discovery {
                         .body());
     }
 
-/** The served kind that a word on kubectl's command line names, as an object with no name; null if there is none. */
-@Nullable Resource named(String word) { String[] parts = word.toLowerCase(Locale.ROOT).split("\\.", 2);
-List<String> versions = Lists.join(parts.length == 1 ? List.of("v1") : List.of(), document("/apis").mappings("groups").stream().filter(group -> parts.length == 1 || parts[1].equals(group.text("name")) || parts[1].matches("v[0-9]\\w*\\." + Pattern.quote(group.text("name", "")))).map(group -> group.mapping("preferredVersion").text("groupVersion", "")).toList());
-List<CompletableFuture<Reply>> answers = Lists.map(versions, version -> api.start(ApiPath.groupVersion(version), ApiClient.OBJECTS));
-for (int i = 0; i < versions.size(); i++) { Mapping served = api.await(answers.get(i)).body(); documents.put(ApiPath.groupVersion(versions.get(i)).text(), served);
-for (Mapping entry : served.mappings("resources")) { String kind = entry.text("kind", "");
-if (!entry.text("name", "").contains("/") && (List.of(entry.text("name", ""), kind.toLowerCase(Locale.ROOT)).contains(parts[0]) || entry.texts("shortNames").contains(parts[0]))) { return new Resource(new ObjectRef(kind, "", ""), versions.get(i), Kind.of(versions.get(i), kind), Mapping.EMPTY); } } }
-return null; }
+    /** The served kind that a word on kubectl's command line names, as an object with no name; null if there is none. */
+    @Nullable
+    Resource named(String word) {
+        String[] parts = word.toLowerCase(Locale.ROOT).split("\\.", 2);
+        List<String> versions = Lists.join(
+                parts.length == 1 ? List.of("v1") : List.of(),
+                document("/apis").mappings("groups").stream()
+                        .filter(group -> parts.length == 1
+                                || parts[1].equals(group.text("name"))
+                                || parts[1].matches("v[0-9]\\w*\\." + Pattern.quote(group.text("name", ""))))
+                        .map(group -> group.mapping("preferredVersion").text("groupVersion", ""))
+                        .toList());
+        List<CompletableFuture<Reply>> answers =
+                Lists.map(versions, version -> api.start(ApiPath.groupVersion(version), ApiClient.OBJECTS));
+        for (int i = 0; i < versions.size(); i++) {
+            Mapping served = api.await(answers.get(i)).body();
+            documents.put(ApiPath.groupVersion(versions.get(i)).text(), served);
+            for (Mapping entry : served.mappings("resources")) {
+                String kind = entry.text("kind", "");
+                if (!entry.text("name", "").contains("/")
+                        && (List.of(entry.text("name", ""), kind.toLowerCase(Locale.ROOT))
+                                        .contains(parts[0])
+                                || entry.texts("shortNames").contains(parts[0]))) {
+                    return new Resource(
+                            new ObjectRef(kind, "", ""),
+                            versions.get(i),
+                            Kind.of(versions.get(i), kind),
+                            Mapping.EMPTY);
+                }
+            }
+        }
+        return null;
+    }
 }

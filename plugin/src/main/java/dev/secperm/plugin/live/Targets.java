@@ -1,22 +1,20 @@
 package dev.secperm.plugin.live;
 
-import dev.secperm.workload.EmbeddedPods;
-import java.util.Locale;
-import dev.secperm.manifest.ObjectRef;
-import dev.secperm.workload.Pods;
-
 import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.api.ApiClient;
 import dev.secperm.plugin.api.ApiPath;
 import dev.secperm.plugin.api.Reply;
 import dev.secperm.plugin.host.Failure;
-import dev.secperm.snapshot.Query;
+import dev.secperm.workload.EmbeddedPods;
+import dev.secperm.workload.Pods;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -36,7 +34,7 @@ public record Targets(List<Target> all, @Nullable String selector, boolean allNa
             .toList();
 
     /** An empty name stands for all of the type. The kind is null where only the cluster can tell what the type means. */
-public record Target(@Nullable Kind kind, String type, String name) {}
+    public record Target(@Nullable Kind kind, String type, String name) {}
 
     public static Targets parse(List<String> words, @Nullable String selector, boolean allNamespaces) {
         List<Target> targets = new ArrayList<>();
@@ -72,10 +70,16 @@ public record Target(@Nullable Kind kind, String type, String name) {}
         if (word.matches(".*\\.(ya?ml|json)")) {
             throw Failure.usage("to explain a file, use -f " + word);
         }
-if (kind != null || !type.matches("[A-Za-z][A-Za-z0-9.-]*")) { throw notExplained(type); }
-return null; }
+        if (kind != null || !type.matches("[A-Za-z][A-Za-z0-9.-]*")) {
+            throw notExplained(type);
+        }
+        return null;
+    }
 
-private static Failure notExplained(String type) { return Failure.usage("\"" + type + "\" is not a type that secperm explains; use one of " + TYPES.stream().map(Kind::singular).collect(Collectors.joining(", ")) + ", or a custom resource that runs pods");
+    private static Failure notExplained(String type) {
+        return Failure.usage("\"" + type + "\" is not a type that secperm explains; use one of "
+                + TYPES.stream().map(Kind::singular).collect(Collectors.joining(", "))
+                + ", or a custom resource that runs pods");
     }
 
     /** Whether all pods of the cluster, or all with some labels, are asked for. */
@@ -88,11 +92,14 @@ private static Failure notExplained(String type) { return Failure.usage("\"" + t
         String namespace = allNamespaces ? "" : api.namespace();
         for (Target target : all) {
             Kind kind = target.kind();
-Resource type = kind == null ? discovery.named(target.type()) : Resource.of(kind, "", "", Mapping.EMPTY);
-ApiPath collection = type == null ? null : discovery.collection(type.inNamespace(namespace));
-if (type == null || collection == null) { throw notExplained(target.type()); }
-Consumer<Mapping> add = body -> found.accept(explainable(Resource.of(body, type.apiVersion(), type.ref().kind(), namespace), target));
-Reply reply;
+            Resource type = kind == null ? discovery.named(target.type()) : Resource.of(kind, "", "", Mapping.EMPTY);
+            ApiPath collection = type == null ? null : discovery.collection(type.inNamespace(namespace));
+            if (type == null || collection == null) {
+                throw notExplained(target.type());
+            }
+            Consumer<Mapping> add = body -> found.accept(
+                    explainable(Resource.of(body, type.apiVersion(), type.ref().kind(), namespace), target));
+            Reply reply;
             if (target.name().isEmpty()) {
                 reply = api.list(
                         selector == null ? collection : collection.with("labelSelector", selector),
@@ -106,15 +113,31 @@ Reply reply;
                 errors.accept(new InputError(
                         null,
                         target.name().isEmpty()
-                                ? "the cluster has no " + Kind.pluralOf(type.ref().kind()) : new ObjectRef(type.ref().kind(), kind == null || kind.namespaced() ? namespace : "", target.name()).display() + " does not exist"));
+                                ? "the cluster has no "
+                                        + Kind.pluralOf(type.ref().kind())
+                                : new ObjectRef(
+                                                        type.ref().kind(),
+                                                        kind == null || kind.namespaced() ? namespace : "",
+                                                        target.name())
+                                                .display()
+                                        + " does not exist"));
             } else if (!reply.ok()) {
                 throw reply.code() == 400 ? Failure.usage(reply.message()) : Failure.cluster(reply.message());
             }
         }
     }
 
-private static Resource explainable(Resource object, Target target) { if (target.kind() == null && !Pods.areRunBy(object) && !EmbeddedPods.suggested(object)) { throw notExplained(target.type()); } return object; }
+    private static Resource explainable(Resource object, Target target) {
+        if (target.kind() == null && !Pods.areRunBy(object) && !EmbeddedPods.suggested(object)) {
+            throw notExplained(target.type());
+        }
+        return object;
+    }
 
-/** {@code TYPE/NAME}, with the group of a custom resource, whose kind may be another's too. */
-public static String wordFor(Resource object) { String group = object.kind() == null ? Kind.groupOf(object.apiVersion()) : ""; return object.ref().kind().toLowerCase(Locale.ROOT) + (group.isEmpty() ? "" : "." + group) + "/" + object.ref().name(); }
+    /** {@code TYPE/NAME}, with the group of a custom resource, whose kind may be another's too. */
+    public static String wordFor(Resource object) {
+        String group = object.kind() == null ? Kind.groupOf(object.apiVersion()) : "";
+        return object.ref().kind().toLowerCase(Locale.ROOT) + (group.isEmpty() ? "" : "." + group) + "/"
+                + object.ref().name();
+    }
 }

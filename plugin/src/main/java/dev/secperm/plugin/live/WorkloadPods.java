@@ -1,8 +1,5 @@
 package dev.secperm.plugin.live;
 
-import java.util.stream.Collectors;
-import dev.secperm.workload.Workload;
-
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
@@ -14,10 +11,12 @@ import dev.secperm.plugin.host.Failure;
 import dev.secperm.plugin.host.Host;
 import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Selector;
+import dev.secperm.workload.Workload;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a pod to observe in place of a workload's template. */
@@ -97,8 +96,21 @@ public final class WorkloadPods {
     }
 
     public static String selector(Resource workload) {
-        if (workload.kind() == null) { return Workload.in(workload).stream().limit(1).map(template -> Selector.of(Nodes.mapping("matchLabels", workload.ref().kind().equals("Service") ? Nodes.mapping("serving.knative.dev/service", workload.ref().name()) : template.pod().mapping("metadata").mapping("labels"))).toString()).collect(Collectors.joining()); }
-Mapping selector = workload.spec().mapping("selector"); boolean plain = workload.kind() == Kind.REPLICATION_CONTROLLER || workload.kind() == Kind.DEPLOYMENT_CONFIG;
+        if (workload.kind() == null) {
+            return Workload.in(workload).stream()
+                    .limit(1)
+                    .map(template -> Selector.of(Nodes.mapping(
+                                    "matchLabels",
+                                    workload.ref().kind().equals("Service")
+                                            ? Nodes.mapping(
+                                                    "serving.knative.dev/service",
+                                                    workload.ref().name())
+                                            : template.pod().mapping("metadata").mapping("labels")))
+                            .toString())
+                    .collect(Collectors.joining());
+        }
+        Mapping selector = workload.spec().mapping("selector");
+        boolean plain = workload.kind() == Kind.REPLICATION_CONTROLLER || workload.kind() == Kind.DEPLOYMENT_CONFIG;
         return Selector.of(plain ? Nodes.mapping("matchLabels", selector) : selector)
                 .toString();
     }

@@ -1,7 +1,5 @@
 package dev.secperm.plugin.output;
 
-import dev.secperm.files.volumes.ServiceAccountToken;
-
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Judgement;
 import dev.secperm.evidence.Lists;
@@ -11,6 +9,7 @@ import dev.secperm.files.access.Stat;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.FileGroup;
 import dev.secperm.files.mounts.Mount;
+import dev.secperm.files.volumes.ServiceAccountToken;
 import dev.secperm.finding.Finding;
 import java.util.Collection;
 import java.util.IdentityHashMap;
@@ -175,6 +174,12 @@ record MountText(Page page, ContainerFiles container) {
                         .orElse(0);
     }
 
-/** Nearly every container has the token, and can read it. */
-private boolean plainToken(Mount mount) { return mount.volume().name().startsWith(ServiceAccountToken.VOLUME) && !Lists.any(container.files(mount), file -> Boolean.FALSE.equals(container.can(Access.READ, file).reported())); }
+    /** Nearly every container has the token, and can read it. */
+    private boolean plainToken(Mount mount) {
+        return mount.volume().name().startsWith(ServiceAccountToken.VOLUME)
+                && !Lists.any(
+                        container.files(mount),
+                        file -> Boolean.FALSE.equals(
+                                container.can(Access.READ, file).reported()));
+    }
 }

@@ -1,8 +1,5 @@
 package dev.secperm.plugin.output;
 
-import dev.secperm.report.Coverage;
-import java.util.function.Predicate;
-
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Lists;
@@ -14,6 +11,7 @@ import dev.secperm.files.identity.Identity;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.Severity;
 import dev.secperm.manifest.Kind;
+import dev.secperm.report.Coverage;
 import dev.secperm.report.FindingCount;
 import dev.secperm.report.ObjectReport;
 import dev.secperm.report.Replicas;
@@ -23,6 +21,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,9 +41,17 @@ public final class TextReport {
     public void print(Report report) {
         // Of a whole cluster, only what needs attention is spelled out.
         boolean brief = report.survey() && !wide;
-        Predicate<WorkloadReport> clean = workload -> workload.stuck() == null && (brief ? !Lists.any(workload.findings(), Finding::serious) : !wide && report.workloads().size() > 1 && needsNoMore(workload));
-page.sections(Lists.filter(report.workloads(), clean.negate()), (section, workload) -> new TextReport(section, wide).workload(workload));
-if (!brief) { Lists.filter(report.workloads(), clean).forEach(this::inOneLine); page.gap(); }
+        Predicate<WorkloadReport> clean = workload -> workload.stuck() == null
+                && (brief
+                        ? !Lists.any(workload.findings(), Finding::serious)
+                        : !wide && report.workloads().size() > 1 && needsNoMore(workload));
+        page.sections(
+                Lists.filter(report.workloads(), clean.negate()),
+                (section, workload) -> new TextReport(section, wide).workload(workload));
+        if (!brief) {
+            Lists.filter(report.workloads(), clean).forEach(this::inOneLine);
+            page.gap();
+        }
         report.objects().forEach(this::object);
         List<Unknown> unknowns = report.unknowns();
         if (!brief) {
@@ -58,17 +65,40 @@ if (!brief) { Lists.filter(report.workloads(), clean).forEach(this::inOneLine); 
             FindingCount.of(report).forEach(this::tally);
         }
         if (!report.workloads().isEmpty() || !report.objects().isEmpty()) {
-            page.gap().flow(Page.Ink.STRONG, summary(report, unknowns.size()), 2).end();
+            page.gap()
+                    .flow(Page.Ink.STRONG, summary(report, unknowns.size()), 2)
+                    .end();
         }
     }
 
-    private static boolean needsNoMore(WorkloadReport report) { return report.findings().isEmpty() && report.path() == null && !report.workload().windows() && report.admission().remarks().warnings().isEmpty() && report.files().containers().stream().noneMatch(container -> Lists.any(container.mounts().mounts(), mount -> container.mounts().top(mount).predicted() != null)); }
+    private static boolean needsNoMore(WorkloadReport report) {
+        return report.findings().isEmpty()
+                && report.path() == null
+                && !report.workload().windows()
+                && report.admission().remarks().warnings().isEmpty()
+                && report.files().containers().stream()
+                        .noneMatch(container -> Lists.any(
+                                container.mounts().mounts(),
+                                mount -> container.mounts().top(mount).predicted() != null));
+    }
 
-private void inOneLine(WorkloadReport report) { String users = report.files().containers().stream().map(container -> id(container.identity().uid(), container.identity().uidCause())).distinct().collect(Collectors.joining(", "));
-String setters = report.admission().changes().stream().map(change -> change.by().setter()).distinct().collect(Collectors.joining(", "));
-page.text(Page.Ink.GOOD, "ok  ").text(Page.Ink.STRONG, report.subject().ref().display()).flow(Page.Ink.PLAIN, ": uid " + users + (setters.isEmpty() ? "" : "; changed by " + setters), 4).end(); }
+    private void inOneLine(WorkloadReport report) {
+        String users = report.files().containers().stream()
+                .map(container ->
+                        id(container.identity().uid(), container.identity().uidCause()))
+                .distinct()
+                .collect(Collectors.joining(", "));
+        String setters = report.admission().changes().stream()
+                .map(change -> change.by().setter())
+                .distinct()
+                .collect(Collectors.joining(", "));
+        page.text(Page.Ink.GOOD, "ok  ")
+                .text(Page.Ink.STRONG, report.subject().ref().display())
+                .flow(Page.Ink.PLAIN, ": uid " + users + (setters.isEmpty() ? "" : "; changed by " + setters), 4)
+                .end();
+    }
 
-private void tally(FindingCount tally) {
+    private void tally(FindingCount tally) {
         page.text(
                         FindingText.ink(tally.severity()),
                         tally.severity().label() + "[" + tally.type().id() + "]")
@@ -107,7 +137,11 @@ private void tally(FindingCount tally) {
                 report.files().containers(), files -> files.container().name()));
         List<Finding> ofPod = Lists.filter(
                 report.findings(), finding -> !shown.contains(finding.place().container()));
-        if (!ofPod.isEmpty() || report.stuck() != null || AdmissionText.hasNews(report.admission(), wide)) { page.gap().text(Page.Ink.STRONG, name).text(Page.Ink.WARNING, report.stuck() == null ? "" : ": stuck in " + report.stuck()).end();
+        if (!ofPod.isEmpty() || report.stuck() != null || AdmissionText.hasNews(report.admission(), wide)) {
+            page.gap()
+                    .text(Page.Ink.STRONG, name)
+                    .text(Page.Ink.WARNING, report.stuck() == null ? "" : ": stuck in " + report.stuck())
+                    .end();
             new AdmissionText(page, wide).print(report.admission());
             ofPod.forEach(new FindingText(page)::print);
         }
@@ -180,18 +214,43 @@ private void tally(FindingCount tally) {
                 parts.add(counted(count, severity == Severity.INFO ? "note" : severity.label()));
             }
         }
-        long stuck = report.workloads().stream().filter(workload -> workload.stuck() != null && !Lists.any(workload.findings(), finding -> finding.severity() == Severity.ERROR)).count();
-if (stuck > 0) { parts.add(counted(stuck, "stuck pod") + " of unknown cause"); }
-return (parts.isEmpty() ? (report.workloads().isEmpty() && !Coverage.of(report).objects().isEmpty() ? "no pod judged" : "no findings") : String.join(", ", parts)) + " in " + Stream.of(counted(report.workloads().size(), "workload"), counted(report.objects().size(),
+        long stuck = report.workloads().stream()
+                .filter(workload -> workload.stuck() != null
+                        && !Lists.any(workload.findings(), finding -> finding.severity() == Severity.ERROR))
+                .count();
+        if (stuck > 0) {
+            parts.add(counted(stuck, "stuck pod") + " of unknown cause");
+        }
+        return (parts.isEmpty()
+                        ? (report.workloads().isEmpty()
+                                        && !Coverage.of(report).objects().isEmpty()
+                                ? "no pod judged"
+                                : "no findings")
+                        : String.join(", ", parts))
+                + " in "
+                + Stream.of(
+                                counted(report.workloads().size(), "workload"),
+                                counted(
+                                        report.objects().size(),
                                         report.workloads().isEmpty() ? "object" : "other object"))
                         .filter(part -> !part.startsWith("0"))
                         .collect(Collectors.joining(" and "))
                 + (unknowns == 0 ? "" : "; " + counted(unknowns, "unknown"))
-                + (report.ignored().isEmpty() ? "" : "; " + report.ignored().size() + " ignored") + notChecked(Coverage.of(report)); }
+                + (report.ignored().isEmpty() ? "" : "; " + report.ignored().size() + " ignored")
+                + notChecked(Coverage.of(report));
+    }
 
-private static String notChecked(Coverage coverage) { int policies = coverage.policies().size();
-String parts = Stream.of("the pods of " + counted(coverage.objects().size(), "object"), "the files of " + counted(coverage.images().size(), "image"), policies + (policies == 1 ? " policy" : " policies"), coverage.noPolicies() ? "the cluster's policies" : "").filter(part -> !part.isEmpty() && !part.matches("(the \\w+ of )?0 .*")).collect(Collectors.joining(", "));
-return parts.isEmpty() ? "" : "; not checked: " + parts; }
+    private static String notChecked(Coverage coverage) {
+        int policies = coverage.policies().size();
+        String parts = Stream.of(
+                        "the pods of " + counted(coverage.objects().size(), "object"),
+                        "the files of " + counted(coverage.images().size(), "image"),
+                        policies + (policies == 1 ? " policy" : " policies"),
+                        coverage.noPolicies() ? "the cluster's policies" : "")
+                .filter(part -> !part.isEmpty() && !part.matches("(the \\w+ of )?0 .*"))
+                .collect(Collectors.joining(", "));
+        return parts.isEmpty() ? "" : "; not checked: " + parts;
+    }
 
     static String counted(long count, String noun) {
         return count + " " + noun + (count == 1 ? "" : "s");

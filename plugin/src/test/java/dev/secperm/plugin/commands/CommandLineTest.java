@@ -36,7 +36,8 @@ class CommandLineTest {
                 .exits(1)
                 .out()
                 .replaceAll(" +<stdin>:\\d+", "");
-        String section = explain.apply(one).replace("1 error in 1 workload; not checked: the files of 1 image, the cluster's policies\n", "");
+        String section = explain.apply(one)
+                .replace("1 error in 1 workload; not checked: the files of 1 image, the cluster's policies\n", "");
 
         assertThat(explain.apply(many))
                 .startsWith(IntStream.range(0, 300)
@@ -46,7 +47,8 @@ class CommandLineTest {
                         .mapToObj(i -> "\n\nStatefulSet n" + i + "/")
                         .skip(1)
                         .toList())
-                .endsWith("\n\n300 errors in 300 workloads; not checked: the files of 1 image, the cluster's policies\n");
+                .endsWith(
+                        "\n\n300 errors in 300 workloads; not checked: the files of 1 image, the cluster's policies\n");
     }
 
     @Test

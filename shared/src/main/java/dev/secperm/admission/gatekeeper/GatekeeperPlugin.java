@@ -1,17 +1,16 @@
 package dev.secperm.admission.gatekeeper;
 
-import dev.secperm.evidence.Cause;
-import dev.secperm.knowledge.Glob;
-import dev.secperm.evidence.Lists;
-import dev.secperm.snapshot.Query;
-import dev.secperm.manifest.Resource;
-
 import dev.secperm.admission.plugin.AdmissionPlugin;
 import dev.secperm.admission.plugin.MutatingStep;
 import dev.secperm.admission.plugin.PolicyKind;
 import dev.secperm.admission.plugin.Webhook;
 import dev.secperm.admission.request.Review;
+import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Lists;
+import dev.secperm.knowledge.Glob;
 import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Resource;
+import dev.secperm.snapshot.Query;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -33,7 +32,8 @@ public final class GatekeeperPlugin implements AdmissionPlugin {
         Gatekeeper gatekeeper = new Gatekeeper(MUTATORS.stream()
                 .flatMap(kind -> kind.read(review, "").stream())
                 .toList());
-        return gatekeeper.mutators().isEmpty() || excluded(review) ? List.of()
+        return gatekeeper.mutators().isEmpty() || excluded(review)
+                ? List.of()
                 : List.of(new MutatingStep(
                                 MutatingStep.Phase.WEBHOOK,
                                 "gatekeeper-mutating-webhook-configuration",
@@ -47,11 +47,27 @@ public final class GatekeeperPlugin implements AdmissionPlugin {
         return webhook.name().equals("mutation.gatekeeper.sh");
     }
 
-/** By its Config or, where the snapshot lacks its webhook, by the selector that its chart gives that. */
-private boolean excluded(Review review) { String name = review.request().resource().kind() == Kind.NAMESPACE ? review.request().resource().ref().name() : review.request().namespace(); Resource namespace = review.namespace();
-review.snapshot().find(Query.all(Kind.GATEKEEPER_CONFIG, ""));
-boolean byConfig = review.snapshot().namespacesOf(Kind.GATEKEEPER_CONFIG).stream().flatMap(home -> review.snapshot().known(Kind.GATEKEEPER_CONFIG, home).stream()).filter(config -> config.ref().name().equals("config")).flatMap(config -> config.spec().mappings("match").stream()).anyMatch(entry -> Lists.any(entry.texts("processes"), List.of("*", "mutation-webhook")::contains) && Glob.any(entry.texts("excludedNamespaces"), name));
-boolean byChart = !Lists.any(Webhook.all(Webhook.MUTATING, review), webhook -> replays(webhook, review)) && (name.equals("gatekeeper-system") || (namespace != null && namespace.labels().has("admission.gatekeeper.sh/ignore")));
-if (!name.isEmpty() && (byConfig || byChart)) { review.note(Cause.derived("Gatekeeper leaves namespace " + name + " alone" + (byConfig ? ", as its Config says" : ""))); return true; }
-return false; }
+    /** By its Config or, where the snapshot lacks its webhook, by the selector that its chart gives that. */
+    private boolean excluded(Review review) {
+        String name = review.request().resource().kind() == Kind.NAMESPACE
+                ? review.request().resource().ref().name()
+                : review.request().namespace();
+        Resource namespace = review.namespace();
+        review.snapshot().find(Query.all(Kind.GATEKEEPER_CONFIG, ""));
+        boolean byConfig = review.snapshot().namespacesOf(Kind.GATEKEEPER_CONFIG).stream()
+                .flatMap(home -> review.snapshot().known(Kind.GATEKEEPER_CONFIG, home).stream())
+                .filter(config -> config.ref().name().equals("config"))
+                .flatMap(config -> config.spec().mappings("match").stream())
+                .anyMatch(entry -> Lists.any(entry.texts("processes"), List.of("*", "mutation-webhook")::contains)
+                        && Glob.any(entry.texts("excludedNamespaces"), name));
+        boolean byChart = !Lists.any(Webhook.all(Webhook.MUTATING, review), webhook -> replays(webhook, review))
+                && (name.equals("gatekeeper-system")
+                        || (namespace != null && namespace.labels().has("admission.gatekeeper.sh/ignore")));
+        if (!name.isEmpty() && (byConfig || byChart)) {
+            review.note(Cause.derived(
+                    "Gatekeeper leaves namespace " + name + " alone" + (byConfig ? ", as its Config says" : "")));
+            return true;
+        }
+        return false;
+    }
 }

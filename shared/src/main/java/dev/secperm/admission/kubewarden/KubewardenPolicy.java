@@ -1,13 +1,12 @@
 package dev.secperm.admission.kubewarden;
 
-import dev.secperm.evidence.Truth;
 import dev.secperm.admission.plugin.Webhook;
-
 import dev.secperm.admission.request.IdRule;
 import dev.secperm.admission.request.Review;
 import dev.secperm.admission.request.Violation;
 import dev.secperm.admission.request.WebhookScope;
 import dev.secperm.evidence.Attribution;
+import dev.secperm.evidence.Truth;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
@@ -52,7 +51,7 @@ public record KubewardenPolicy(
     public void admit(Review review) {
         Mapping spec = resource.spec();
         ObjectRef ref = resource.ref();
-        
+
         if (spec.text("mode", "protect").equals("monitor") || !review.applies(takes(review), ref, mutating())) {
             return;
         }
@@ -94,17 +93,42 @@ public record KubewardenPolicy(
         }
     }
 
-/** The cluster's own webhook configuration shows what the controller made of the selector, and where Kubewarden lives. */
-private Truth takes(Review review) { String namespace = review.request().namespace();
-Webhook installed = Webhook.all(mutating() ? Webhook.MUTATING : Webhook.VALIDATING, review).stream().filter(webhook -> webhook.configuration().name().equals(configuration())).findFirst().orElse(null);
-if (installed != null) { return installed.scope().takes(review); }
-else if (!resource.ref().namespace().isEmpty()) { return Truth.of(resource.ref().namespace().equals(namespace)).and(scope.takes(review)); }
-else if (resource.spec().isTrue("allowInsideAdmissionControllerNamespace")) { return scope.takes(review); }
-// Where it keeps its own namespace out, the controller carries over only a selector's matchExpressions.
-Mapping spec = resource.spec(); Truth asWritten = scope.takes(review);
-Truth asCarried = WebhookScope.of(spec.with("namespaceSelector", spec.mapping("namespaceSelector").with("matchLabels", null))).takes(review);
-if (asWritten == Truth.NO && asCarried != Truth.NO && !namespace.equals(home(review))) { review.notEvaluated(resource.ref(), "its matchLabels leave this namespace out, but some releases of Kubewarden drop them; its webhook configuration tells", mutating()); }
-return Truth.of(!namespace.equals(home(review))).and(asWritten); }
+    /** The cluster's own webhook configuration shows what the controller made of the selector, and where Kubewarden lives. */
+    private Truth takes(Review review) {
+        String namespace = review.request().namespace();
+        Webhook installed = Webhook.all(mutating() ? Webhook.MUTATING : Webhook.VALIDATING, review).stream()
+                .filter(webhook -> webhook.configuration().name().equals(configuration()))
+                .findFirst()
+                .orElse(null);
+        if (installed != null) {
+            return installed.scope().takes(review);
+        } else if (!resource.ref().namespace().isEmpty()) {
+            return Truth.of(resource.ref().namespace().equals(namespace)).and(scope.takes(review));
+        } else if (resource.spec().isTrue("allowInsideAdmissionControllerNamespace")) {
+            return scope.takes(review);
+        }
+        // Where it keeps its own namespace out, the controller carries over only a selector's matchExpressions.
+        Mapping spec = resource.spec();
+        Truth asWritten = scope.takes(review);
+        Truth asCarried = WebhookScope.of(spec.with(
+                        "namespaceSelector", spec.mapping("namespaceSelector").with("matchLabels", null)))
+                .takes(review);
+        if (asWritten == Truth.NO && asCarried != Truth.NO && !namespace.equals(home(review))) {
+            review.notEvaluated(
+                    resource.ref(),
+                    "its matchLabels leave this namespace out, but some releases of Kubewarden drop them; its webhook configuration tells",
+                    mutating());
+        }
+        return Truth.of(!namespace.equals(home(review))).and(asWritten);
+    }
 
-private static String home(Review review) { return Stream.of(Webhook.MUTATING, Webhook.VALIDATING).flatMap(kind -> Webhook.all(kind, review).stream()).filter(webhook -> webhook.name().endsWith(".kubewarden.admission") && !webhook.serviceNamespace().isEmpty()).map(Webhook::serviceNamespace).findFirst().orElse(HOME_NAMESPACE); }
+    private static String home(Review review) {
+        return Stream.of(Webhook.MUTATING, Webhook.VALIDATING)
+                .flatMap(kind -> Webhook.all(kind, review).stream())
+                .filter(webhook -> webhook.name().endsWith(".kubewarden.admission")
+                        && !webhook.serviceNamespace().isEmpty())
+                .map(Webhook::serviceNamespace)
+                .findFirst()
+                .orElse(HOME_NAMESPACE);
+    }
 }

@@ -11,7 +11,8 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** One webhook of a configuration. */
-public record Webhook(ObjectRef configuration, String name, WebhookScope scope, boolean reinvoked, String serviceNamespace) {
+public record Webhook(
+        ObjectRef configuration, String name, WebhookScope scope, boolean reinvoked, String serviceNamespace) {
     public static final PolicyKind<List<Webhook>> MUTATING =
             new PolicyKind<>(Kind.MUTATING_WEBHOOKS, true, Webhook::in);
     public static final PolicyKind<List<Webhook>> VALIDATING =
@@ -33,7 +34,8 @@ public record Webhook(ObjectRef configuration, String name, WebhookScope scope, 
                         configuration.ref(),
                         node.text("name", ""),
                         WebhookScope.of(node),
-                        node.text("reinvocationPolicy", "").equals("IfNeeded"), node.mapping("clientConfig").mapping("service").text("namespace", "")))
+                        node.text("reinvocationPolicy", "").equals("IfNeeded"),
+                        node.mapping("clientConfig").mapping("service").text("namespace", "")))
                 .toList();
     }
 }

@@ -14,9 +14,10 @@ public sealed interface Remark
                 Remark.Unsettled,
                 Remark.Context,
                 Remark.Warning,
-                Remark.Failure, Remark.NoPolicies {
-/** Neither a cluster nor a policy was given, so nothing was replayed. */
-record NoPolicies() implements Remark {}
+                Remark.Failure,
+                Remark.NoPolicies {
+    /** Neither a cluster nor a policy was given, so nothing was replayed. */
+    record NoPolicies() implements Remark {}
     /** An SCC or PSP, and why it won or lost. It was not {@code tried} if an earlier one had won already. */
     record Choice(ObjectRef policy, boolean won, boolean tried, String why) implements Remark {}
 

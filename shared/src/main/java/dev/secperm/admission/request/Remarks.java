@@ -14,7 +14,7 @@ public record Remarks(List<Remark> all) {
 
     public static final Remarks NO_POLICIES = new Remarks(List.of(new Remark.NoPolicies()));
 
-public Remarks plus(Remark remark) {
+    public Remarks plus(Remark remark) {
         return all.contains(remark) ? this : new Remarks(Lists.plus(all, remark));
     }
 

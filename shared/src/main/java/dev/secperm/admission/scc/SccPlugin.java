@@ -1,23 +1,23 @@
 package dev.secperm.admission.scc;
 
-import dev.secperm.workload.Pods;
-import dev.secperm.manifest.Resource;
-import java.util.Set;
-
 import dev.secperm.admission.plugin.AdmissionPlugin;
 import dev.secperm.admission.plugin.MutatingStep;
 import dev.secperm.admission.request.Review;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Resource;
 import dev.secperm.snapshot.Snapshot;
+import dev.secperm.workload.Pods;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** SCC and PodSecurityPolicy admission. With {@code openshift}, the default SCCs are in force in every namespace. */
 public record SccPlugin(boolean openshift) implements AdmissionPlugin {
     private static final int PSP_REMOVED_IN = 25;
-private static final Set<String> RUN_LEVEL_NAMESPACES = Set.of("default", "kube-system", "kube-public", "openshift", "openshift-infra", "openshift-node");
+    private static final Set<String> RUN_LEVEL_NAMESPACES =
+            Set.of("default", "kube-system", "kube-public", "openshift", "openshift-infra", "openshift-node");
 
     @Override
     public List<MutatingStep> mutators(Review review) {
@@ -26,8 +26,12 @@ private static final Set<String> RUN_LEVEL_NAMESPACES = Set.of("default", "kube-
 
     @Override
     public void validate(Review review) {
-        if (review.reinvoked()) { selections(review).forEach(selection -> selection.admit(review, false)); }
-if (Pods.onOpenShift(review.object()) && review.request().createsPod()) { InlineCsiProfiles.check(review); }
+        if (review.reinvoked()) {
+            selections(review).forEach(selection -> selection.admit(review, false));
+        }
+        if (Pods.onOpenShift(review.object()) && review.request().createsPod()) {
+            InlineCsiProfiles.check(review);
+        }
     }
 
     /** The PSPs and the SCCs that govern a new pod, where there are any. */
@@ -46,8 +50,13 @@ if (Pods.onOpenShift(review.object()) && review.request().createsPod()) { Inline
             found.add(new PolicySelection(Kind.PSP, false));
         }
         boolean none = PolicySelection.SCCS.read(review, "").isEmpty();
-        boolean defaults = openshift || (!snapshot.complete(Kind.SCC, "") && (!none || NamespaceRanges.annotated(review.namespace())));
-if ((defaults || !none) && exempt(review)) { review.note(Cause.derived("OpenShift applies no SCC in namespace " + review.request().namespace())); return found; }
+        boolean defaults = openshift
+                || (!snapshot.complete(Kind.SCC, "") && (!none || NamespaceRanges.annotated(review.namespace())));
+        if ((defaults || !none) && exempt(review)) {
+            review.note(Cause.derived(
+                    "OpenShift applies no SCC in namespace " + review.request().namespace()));
+            return found;
+        }
         if (defaults) {
             review.note(Cause.assumed("OpenShift's default SCCs are in force"));
         }
@@ -57,8 +66,14 @@ if ((defaults || !none) && exempt(review)) { review.note(Cause.derived("OpenShif
         return found;
     }
 
-/** A namespace that nobody named, and that no cluster supplied, stands for an ordinary project. */
-private static boolean exempt(Review review) { Resource namespace = review.namespace();
-if (review.request().resource().namespaceAssumed() && (namespace == null || !namespace.stored())) { return false; }
-return RUN_LEVEL_NAMESPACES.contains(review.request().namespace()) || (namespace != null && List.of("0", "1").contains(namespace.labels().text("openshift.io/run-level", ""))); }
+    /** A namespace that nobody named, and that no cluster supplied, stands for an ordinary project. */
+    private static boolean exempt(Review review) {
+        Resource namespace = review.namespace();
+        if (review.request().resource().namespaceAssumed() && (namespace == null || !namespace.stored())) {
+            return false;
+        }
+        return RUN_LEVEL_NAMESPACES.contains(review.request().namespace())
+                || (namespace != null
+                        && List.of("0", "1").contains(namespace.labels().text("openshift.io/run-level", "")));
+    }
 }

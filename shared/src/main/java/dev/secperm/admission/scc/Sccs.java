@@ -1,7 +1,5 @@
 package dev.secperm.admission.scc;
 
-import dev.secperm.workload.Volume;
-
 import dev.secperm.admission.request.IdRule;
 import dev.secperm.admission.request.IdRules;
 import dev.secperm.evidence.Lists;
@@ -13,6 +11,7 @@ import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Resource;
 import dev.secperm.rbac.DefaultRoles;
+import dev.secperm.workload.Volume;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +23,8 @@ public final class Sccs {
     /** OpenShift's own SCCs, with their roles and bindings. */
     public static final List<Resource> DEFAULTS = withRoles(Table.objects(Sccs.class, "default-sccs.yaml"));
 
-    public static final DefaultRoles ROLES = DefaultRoles.KUBERNETES.plus(Lists.join(DEFAULTS, Table.objects(Sccs.class, "openshift-roles.yaml")));
+    public static final DefaultRoles ROLES =
+            DefaultRoles.KUBERNETES.plus(Lists.join(DEFAULTS, Table.objects(Sccs.class, "openshift-roles.yaml")));
 
     public static final Comparator<Resource> ORDER = Comparator.comparingLong(Sccs::priority)
             .reversed()
@@ -41,7 +41,8 @@ public final class Sccs {
     /** How much an SCC allows, by the scale of OpenShift 4.9 and later. Of equal priorities the fewest points go first. */
     public static int points(Resource scc) {
         Mapping body = scc.body();
-        List<String> volumes = scc.kind() == Kind.SCC ? volumes(body) : body.texts("volumes"); List<String> allowed = body.texts("allowedCapabilities");
+        List<String> volumes = scc.kind() == Kind.SCC ? volumes(body) : body.texts("volumes");
+        List<String> allowed = body.texts("allowedCapabilities");
         List<String> dropped = body.texts("requiredDropCapabilities");
         int capabilities = 5000
                 + 300 * body.list("defaultAddCapabilities").size()
@@ -112,7 +113,10 @@ public final class Sccs {
                             "secret");
         }
         List<String> listed = body.texts("volumes");
-return hostPath ? Lists.plus(listed, "hostPath") : Lists.filter(listed.contains("*") ? List.copyOf(Volume.TYPES) : listed, type -> !type.equals("hostPath"));
+        return hostPath
+                ? Lists.plus(listed, "hostPath")
+                : Lists.filter(
+                        listed.contains("*") ? List.copyOf(Volume.TYPES) : listed, type -> !type.equals("hostPath"));
     }
 
     private static IdRule user(Mapping body, NamespaceRanges namespace) {

@@ -34,4 +34,18 @@ public enum Access {
         }
         return capabilities.dacOverride().or(capabilities.dacReadSearch());
     }
+
+    /** A server may squash root, so there a capability proves nothing. */
+    public Truth allowsOnServer(Credentials process, Stat stat) {
+        return Truth.UNKNOWN.choose(
+                allows(process, stat),
+                allows(
+                        new Credentials(
+                                process.uid(),
+                                process.notRoot(),
+                                process.gid(),
+                                process.otherGroups(),
+                                Capabilities.NONE),
+                        stat));
+    }
 }

@@ -10,6 +10,7 @@ import java.util.Locale;
 /** The capabilities that bear on files. They help uid 0 only: any other process loses them at exec. */
 public record Capabilities(Truth dacOverride, Truth dacReadSearch, Truth fowner, Truth chown) {
     public static final Capabilities DEFAULT = new Capabilities(Truth.YES, Truth.NO, Truth.YES, Truth.YES);
+    static final Capabilities NONE = new Capabilities(Truth.NO, Truth.NO, Truth.NO, Truth.NO);
     private static final Capabilities ALL = new Capabilities(Truth.YES, Truth.YES, Truth.YES, Truth.YES);
 
     public static Capabilities of(Mapping securityContext) {
@@ -29,10 +30,19 @@ public record Capabilities(Truth dacOverride, Truth dacReadSearch, Truth fowner,
                 held("CHOWN", true, add, drop));
     }
 
-public static Truth maySwitchUser(Mapping securityContext) { return holds(securityContext, "SETUID", true).and(holds(securityContext, "SETGID", true)); }
+    public static Truth maySwitchUser(Mapping securityContext) {
+        return holds(securityContext, "SETUID", true).and(holds(securityContext, "SETGID", true));
+    }
 
-public static Truth holds(Mapping securityContext, String name, boolean byDefault) { Mapping capabilities = securityContext.mapping("capabilities");
-return Truth.of(securityContext.isTrue("privileged")).or(held(name, byDefault, upperCase(capabilities.textFields("add")), upperCase(capabilities.textFields("drop")))); }
+    public static Truth holds(Mapping securityContext, String name, boolean byDefault) {
+        Mapping capabilities = securityContext.mapping("capabilities");
+        return Truth.of(securityContext.isTrue("privileged"))
+                .or(held(
+                        name,
+                        byDefault,
+                        upperCase(capabilities.textFields("add")),
+                        upperCase(capabilities.textFields("drop"))));
+    }
 
     /** The names of those that are certainly held. */
     public List<String> names() {

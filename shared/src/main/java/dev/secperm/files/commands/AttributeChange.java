@@ -1,7 +1,5 @@
 package dev.secperm.files.commands;
 
-import dev.secperm.files.volumes.Backing;
-
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Judgement;
 import dev.secperm.evidence.Truth;
@@ -10,6 +8,7 @@ import dev.secperm.files.access.Inode;
 import dev.secperm.files.access.Mode;
 import dev.secperm.files.access.Stat;
 import dev.secperm.files.identity.Identity;
+import dev.secperm.files.volumes.Backing;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -23,10 +22,19 @@ record AttributeChange(Invocation command, String argument, Identity process, Ba
         return new AttributeChange(command, argument, process.withoutGuesses(), backing);
     }
 
-/** On an access point every process counts as the owner. */
-Judgement right(Inode inode) { return backing.is(Backing.Trait.ACCESS_POINT) ? Judgement.ALLOWED : Judgement.of(process.readings(), inode.readings(), command.name().equals("chmod") ? AttributeChange::mayChmod : this::mayChown); }
+    /** On an access point every process counts as the owner. */
+    Judgement right(Inode inode) {
+        return backing.is(Backing.Trait.ACCESS_POINT)
+                ? Judgement.ALLOWED
+                : Judgement.of(
+                        process.readings(),
+                        inode.readings(),
+                        command.name().equals("chmod") ? AttributeChange::mayChmod : this::mayChown);
+    }
 
-Judgement serversAnswer(Inode inode) { return ServerRights.allows(backing, process, inode, command.name().equals("chmod"), this::chown); }
+    Judgement serversAnswer(Inode inode) {
+        return ServerRights.allows(backing, process, inode, command.name().equals("chmod"), this::chown);
+    }
 
     Inode apply(Inode inode, Cause cause) {
         boolean chmod = command.name().equals("chmod");
@@ -35,8 +43,21 @@ Judgement serversAnswer(Inode inode) { return ServerRights.allows(backing, proce
             return inode.because(List.of(new Cause(
                     cause.text() + ", which it has no right to do", cause.evidence(), null, cause.source(), null)));
         }
-        if (!chmod && backing.is(Backing.Trait.ACCESS_POINT)) { return inode; } else if (serversAnswer(inode).denied()) { return inode.obscure(stat -> chmod ? stat.withMode(Mode.UNKNOWN) : stat.withUid(null).withGid(null), new Cause(cause.text() + ", which fails if the server squashes root", cause.evidence(), null, cause.source(), null)); }
-if (command.conditional() || !right.allowed()) {
+        if (!chmod && backing.is(Backing.Trait.ACCESS_POINT)) {
+            return inode;
+        } else if (serversAnswer(inode).denied()) {
+            return inode.obscure(
+                    stat -> chmod
+                            ? stat.withMode(Mode.UNKNOWN)
+                            : stat.withUid(null).withGid(null),
+                    new Cause(
+                            cause.text() + ", which fails if the server squashes root",
+                            cause.evidence(),
+                            null,
+                            cause.source(),
+                            null));
+        }
+        if (command.mayNotRun() || !right.allowed()) {
             return inode.obscure(
                     stat -> chmod
                             ? stat.withMode(Mode.UNKNOWN)

@@ -31,14 +31,16 @@ public final class Environment {
     private final Map<String, Field<String>> values = new LinkedHashMap<>();
     private final Set<String> opaque = new HashSet<>();
     private final Set<String> fromImage = new HashSet<>();
-private final List<String> unread = new ArrayList<>();
+    private final List<String> unread = new ArrayList<>();
     private final List<Unknown> unknowns = new ArrayList<>();
     private final List<Field<String>> all;
 
     public Environment(Workload workload, Container container, @Nullable KnownImage image, Snapshot snapshot) {
         for (Mapping from : container.node().mappings("envFrom")) {
             // A Secret gives only names, which matter only where the image or a subPathExpr heeds some.
-            if (from.has("configMapRef") || (image != null && image.heedsVariables()) || Lists.any(container.mounts(), mount -> mount.node().has("subPathExpr"))) {
+            if (from.has("configMapRef")
+                    || (image != null && image.heedsVariables())
+                    || Lists.any(container.mounts(), mount -> mount.node().has("subPathExpr"))) {
                 addAll(from, workload, snapshot);
             }
         }
@@ -61,7 +63,8 @@ private final List<String> unread = new ArrayList<>();
         if (image != null) {
             image.env().forEach((name, value) -> {
                 if (!has(name)) {
-                    values.put(name, new Field<>(name, value, value, null)); fromImage.add(name);
+                    values.put(name, new Field<>(name, value, value, null));
+                    fromImage.add(name);
                 }
             });
         }
@@ -71,7 +74,8 @@ private final List<String> unread = new ArrayList<>();
     Environment(Environment before, Map<String, @Nullable Field<String>> assigned) {
         values.putAll(before.values);
         opaque.addAll(before.opaque);
-        unread.addAll(before.unread); fromImage.addAll(before.fromImage);
+        unread.addAll(before.unread);
+        fromImage.addAll(before.fromImage);
         assigned.forEach(this::set);
         all = List.copyOf(values.values());
     }
@@ -86,9 +90,7 @@ private final List<String> unread = new ArrayList<>();
 
     /** What must be true for a variable to have the value that is known. */
     public List<Condition> doubts(Field<String> variable) {
-        return variable.at() != null
-                ? List.of()
-                : doubtsOfAbsence(variable.name());
+        return variable.at() != null ? List.of() : doubtsOfAbsence(variable.name());
     }
 
     public boolean has(String name) {
@@ -181,9 +183,15 @@ private final List<String> unread = new ArrayList<>();
         return source.body().mapping("data");
     }
 
-/** What must be true for the pod not to set a variable that it is not seen to set. */
-public List<Condition> doubtsOfAbsence(String name) { return has(name) && !fromImage.contains(name) ? List.of() : Lists.map(unread, source -> Premise.VARIABLE_UNSET.of(source, name)); }
+    /** What must be true for the pod not to set a variable that it is not seen to set. */
+    public List<Condition> doubtsOfAbsence(String name) {
+        return has(name) && !fromImage.contains(name)
+                ? List.of()
+                : Lists.map(unread, source -> Premise.VARIABLE_UNSET.of(source, name));
+    }
 
-/** The kubelet does not see the image's variables. */
-public boolean emptyForKubelet(String name) { return !has(name) || fromImage.contains(name) || "".equals(value(name)); }
+    /** The kubelet does not see the image's variables. */
+    public boolean emptyForKubelet(String name) {
+        return !has(name) || fromImage.contains(name) || "".equals(value(name));
+    }
 }

@@ -6,10 +6,11 @@ import dev.secperm.files.mounts.FileEntry;
 /** A command that cannot do what it is there for. Its file is as the command finds it. */
 public sealed interface FailedCommand {
     /** A {@code chmod}, {@code chown} or {@code chgrp} that the process has no right to, or that the storage server refuses. */
-    record FailedChange(Invocation command, FileEntry file, Judgement right, boolean byServer) implements FailedCommand {}
+    record FailedChange(Invocation command, FileEntry file, Judgement right, boolean byServer)
+            implements FailedCommand {}
 
-/** The image's entrypoint gives a directory to the user that it will become, and may not. */
-record FailedHandOver(long uid, FileEntry file, Judgement right, boolean byServer) implements FailedCommand {}
+    /** The image's entrypoint gives a directory to the user that it will become, and may not. */
+    record FailedHandOver(long uid, FileEntry file, Judgement right, boolean byServer) implements FailedCommand {}
 
     /** A {@code cp} that takes the kubelet's link, and leaves behind what the link leads to. */
     record CopiedLink(Invocation command, FileEntry file) implements FailedCommand {}

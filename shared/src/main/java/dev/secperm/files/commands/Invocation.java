@@ -114,4 +114,9 @@ public record Invocation(
     Invocation uncertain() {
         return new Invocation(words, outputs, true, heeded, directory, origin);
     }
+
+    /** A probe or hook runs at no set time, so nothing can count on what it changes. */
+    boolean mayNotRun() {
+        return conditional || !origin.main;
+    }
 }

@@ -1,9 +1,5 @@
 package dev.secperm.files.commands;
 
-import java.util.function.BiFunction;
-import dev.secperm.manifest.Field;
-import java.util.function.Function;
-
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Judgement;
@@ -20,6 +16,7 @@ import dev.secperm.files.mounts.MountTable;
 import dev.secperm.files.volumes.Backing;
 import dev.secperm.files.volumes.VolumeState;
 import dev.secperm.knowledge.Glob;
+import dev.secperm.manifest.Field;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.UnixPaths;
 import java.util.ArrayList;
@@ -29,9 +26,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Follows what a container's commands do to its writable volumes. Literal {@code cp}, {@code install}, {@code chmod}
@@ -83,14 +81,16 @@ public final class VolumeEdits {
                 edits.obscureAll(command, "runs more commands than secperm follows");
                 break;
             }
-            edits.follow(command.origin().main() ? command : command.uncertain());
+            edits.follow(command);
         }
         return new Result(edits.edits == 0 ? before : edits.volumes, List.copyOf(edits.failedCommands));
     }
 
     private void follow(Invocation command) {
         command.outputs().forEach(output -> touch(command, output));
-        List<String> operands = command.operands(); followText(command); switch (command.name()) {
+        List<String> operands = command.operands();
+        followText(command);
+        switch (command.name()) {
             case "umask" -> umaskChanged = true;
             case "chmod", "chown", "chgrp" -> {
                 if (operands.size() < 2) {
@@ -103,7 +103,8 @@ public final class VolumeEdits {
             case "echo", "printf", "log", "info", "warn" -> {}
             default -> {
                 // As in `find -exec chown` and `xargs chmod`.
-if (Lists.any(command.words(), OWNERSHIP_TOOLS::contains)) { noteSweep(command);
+                if (Lists.any(command.words(), OWNERSHIP_TOOLS::contains)) {
+                    noteSweep(command);
                     obscureAll(command, "changes modes or owners");
                 }
             }
@@ -118,36 +119,83 @@ if (Lists.any(command.words(), OWNERSHIP_TOOLS::contains)) { noteSweep(command);
         }
         Cause cause =
                 ran(command, "runs " + command.name() + (argument.contains("$") ? "" : " " + argument) + " on " + path);
-        Function<Mount, AttributeChange> attempt = mount -> new AttributeChange(command, argument, process, mount.backing());
-BiFunction<Mount, Inode, Inode> change = (mount, inode) -> attempt.apply(mount).apply(inode, cause);
+        Function<Mount, AttributeChange> attempt =
+                mount -> new AttributeChange(command, argument, process, mount.backing());
+        BiFunction<Mount, Inode, Inode> change =
+                (mount, inode) -> attempt.apply(mount).apply(inode, cause);
         boolean pattern = path.contains("*");
         if (!pattern) {
-            FileEntry file = mounts.locate(path); noteFailure(attempt.apply(file.mount()), file); edit(path, inode -> change.apply(file.mount(), inode));
+            FileEntry file = mounts.locate(path);
+            noteFailure(attempt.apply(file.mount()), file);
+            edit(path, inode -> change.apply(file.mount(), inode));
         }
         if (pattern || command.hasOption("R") || command.arguments().contains("--recursive")) {
             editBelow(pattern ? path : UnixPaths.join(path, "*"), change);
         }
     }
 
-private void noteFailure(AttributeChange attempt, FileEntry file) { if (file.inImage() || !changeable(file.mount())) { return; }
-Judgement right = file.presence() == FileEntry.Presence.PRESENT ? attempt.withoutGuesses().right(file.inode()) : attempt.withoutGuesses().right(Inode.unknown(Stat.Type.UNKNOWN, Cause.derived("")));
-Judgement answer = right.denied() ? right : attempt.withoutGuesses().serversAnswer(file.inode());
-if (answer.denied()) { failedCommands.add(new FailedCommand.FailedChange(attempt.command(), file, answer, !right.denied())); } }
+    private void noteFailure(AttributeChange attempt, FileEntry file) {
+        if (file.inImage() || !changeable(file.mount())) {
+            return;
+        }
+        Judgement right = file.presence() == FileEntry.Presence.PRESENT
+                ? attempt.withoutGuesses().right(file.inode())
+                : attempt.withoutGuesses().right(Inode.unknown(Stat.Type.UNKNOWN, Cause.derived("")));
+        Judgement answer = right.denied() ? right : attempt.withoutGuesses().serversAnswer(file.inode());
+        if (answer.denied()) {
+            failedCommands.add(new FailedCommand.FailedChange(attempt.command(), file, answer, !right.denied()));
+        }
+    }
 
     /** {@code find DIRECTORY -exec chown OWNER {} +} fails if its command does. */
-private void noteSweep(Invocation command) { List<String> words = command.words(); int exec = words.indexOf("-exec");
-String path = command.name().equals("find") && exec > 1 && words.contains("+") ? command.path(words.get(1)) : null;
-Invocation change = command.withWords(words.subList(exec + 1, words.size()));
-if (path != null && change.name().equals("chown") && !change.operands().isEmpty() && !words.contains("-user") && !words.contains("-uid")) { FileEntry file = mounts.locate(path); noteFailure(new AttributeChange(change, change.operands().get(0), process, file.mount().backing()), file); } }
+    private void noteSweep(Invocation command) {
+        List<String> words = command.words();
+        int exec = words.indexOf("-exec");
+        String path =
+                command.name().equals("find") && exec > 1 && words.contains("+") ? command.path(words.get(1)) : null;
+        Invocation change = command.withWords(words.subList(exec + 1, words.size()));
+        if (path != null
+                && change.name().equals("chown")
+                && !change.operands().isEmpty()
+                && !words.contains("-user")
+                && !words.contains("-uid")) {
+            FileEntry file = mounts.locate(path);
+            noteFailure(
+                    new AttributeChange(
+                            change,
+                            change.operands().get(0),
+                            process,
+                            file.mount().backing()),
+                    file);
+        }
+    }
 
-/** A program's configuration may reach it through {@code cat}. Any other writer leaves a text that is not known. */
-private void followText(Invocation command) { List<Field<String>> joined = !command.name().equals("cat") ? List.of() : command.operands().stream().flatMap(operand -> expand(command, operand)).map(command::path).filter(Objects::nonNull).flatMap(path -> mounts.texts(mounts.locate(path)).stream()).toList();
-for (String word : command.name().equals("sed") && command.hasOption("i") ? command.operands() : command.outputs()) { Optional.ofNullable(command.path(word)).ifPresent(path -> setText(path, joined)); } }
+    /** A program's configuration may reach it through {@code cat}. Any other writer leaves a text that is not known. */
+    private void followText(Invocation command) {
+        List<Field<String>> joined = !command.name().equals("cat")
+                ? List.of()
+                : command.operands().stream()
+                        .flatMap(operand -> expand(command, operand))
+                        .map(command::path)
+                        .filter(Objects::nonNull)
+                        .flatMap(path -> mounts.texts(mounts.locate(path)).stream())
+                        .toList();
+        for (String word :
+                command.name().equals("sed") && command.hasOption("i") ? command.operands() : command.outputs()) {
+            Optional.ofNullable(command.path(word)).ifPresent(path -> setText(path, joined));
+        }
+    }
 
-private void setText(String path, List<Field<String>> parts) { FileEntry file = mounts.resolve(path); String inVolume = file == null ? null : file.mount().inVolume(path);
-if (file != null && inVolume != null && changeable(file.mount()) && !parts.equals(mounts.texts(file))) { volumes.put(file.mount().volume().name(), file.mount().volume().withText(inVolume, parts)); rebuild(); } }
+    private void setText(String path, List<Field<String>> parts) {
+        FileEntry file = mounts.resolve(path);
+        String inVolume = file == null ? null : file.mount().inVolume(path);
+        if (file != null && inVolume != null && changeable(file.mount()) && !parts.equals(mounts.texts(file))) {
+            volumes.put(file.mount().volume().name(), file.mount().volume().withText(inVolume, parts));
+            rebuild();
+        }
+    }
 
-private void copy(Invocation command) {
+    private void copy(Invocation command) {
         FileCopy copy = FileCopy.of(command);
         Optional.ofNullable(copy.danglingLink(command, mounts))
                 .ifPresent(link -> failedCommands.add(new FailedCommand.CopiedLink(command, link)));
@@ -167,9 +215,11 @@ private void copy(Invocation command) {
                 .toList();
         for (String operand : sources) {
             String source = command.path(operand);
-            if (source == null || source.contains("*") || !copy.plain() || command.conditional()) {
+            if (source == null || source.contains("*") || !copy.plain() || command.mayNotRun()) {
                 Cause cause = ran(command, "copies files to " + target);
-                editBelow(UnixPaths.join(target, "*"), (mount, inode) -> inode.obscure(stat -> Stat.unknown(stat.type()), cause));
+                editBelow(
+                        UnixPaths.join(target, "*"),
+                        (mount, inode) -> inode.obscure(stat -> Stat.unknown(stat.type()), cause));
                 touch(command, target);
                 continue;
             }
@@ -183,7 +233,7 @@ private void copy(Invocation command) {
         Mount mount = mounts.mountOf(path);
         Cause copied = ran(command, "copies " + source + " to " + path);
         setText(path, original == null ? List.of() : mounts.texts(original));
-// On lasting storage the path may be a directory, or a file whose mode and owner cp keeps.
+        // On lasting storage the path may be a directory, or a file whose mode and owner cp keeps.
         if (mount == null || mount.backing().nature() != Backing.Nature.SCRATCH) {
             edit(path, replaced -> Inode.unknown(Stat.Type.UNKNOWN, copied));
             return;
@@ -235,7 +285,7 @@ private void copy(Invocation command) {
                 && (removes || file.presence() != FileEntry.Presence.PRESENT)) {
             boolean stays = !removes && file.mount().backing().nature() != Backing.Nature.SCRATCH;
             Stat.Type type =
-                    command.name().equals("mkdir") && !command.conditional() ? Stat.Type.DIRECTORY : Stat.Type.UNKNOWN;
+                    command.name().equals("mkdir") && !command.mayNotRun() ? Stat.Type.DIRECTORY : Stat.Type.UNKNOWN;
             Cause cause = ran(command, "writes " + path);
             edit(
                     path,
@@ -288,7 +338,11 @@ private void copy(Invocation command) {
     private void editBelow(String pattern, BiFunction<Mount, Inode, Inode> edit) {
         for (Mount mount : List.copyOf(mounts.mounts())) {
             if (!changeable(mount)) {
-                continue; } UnaryOperator<Inode> change = inode -> edit.apply(mount, inode); VolumeState volume = Objects.requireNonNull(volumes.get(mount.volume().name()));
+                continue;
+            }
+            UnaryOperator<Inode> change = inode -> edit.apply(mount, inode);
+            VolumeState volume =
+                    Objects.requireNonNull(volumes.get(mount.volume().name()));
             String subPath = Objects.requireNonNullElse(mount.subPath(), "");
             VolumeState changed = volume.changeEach(
                     name -> {

@@ -1,10 +1,9 @@
 package dev.secperm.files.mounts;
 
-import dev.secperm.files.volumes.Backing;
-
 import dev.secperm.files.access.Inode;
 import dev.secperm.files.access.Stat;
 import dev.secperm.files.identity.Identity;
+import dev.secperm.files.volumes.Backing;
 import dev.secperm.files.volumes.Projection;
 import dev.secperm.workload.UnixPaths;
 import org.jspecify.annotations.Nullable;
@@ -49,8 +48,12 @@ public record FileEntry(
         return SubPaths.inheritedGroup(stat(), maker.gid());
     }
 
-public boolean inImage() { return mount.backing().nature() == Backing.Nature.IMAGE; }
+    public boolean inImage() {
+        return mount.backing().nature() == Backing.Nature.IMAGE;
+    }
 
-/** Null for a file of the image. */
-public @Nullable String volume() { return inImage() ? null : mount.volume().name(); }
+    /** Null for a file of the image. */
+    public @Nullable String volume() {
+        return inImage() ? null : mount.volume().name();
+    }
 }

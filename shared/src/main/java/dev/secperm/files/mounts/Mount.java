@@ -70,5 +70,8 @@ public record Mount(
         return namesake != null && namesake.projection() != null;
     }
 
-public boolean noexec() { return spec.node().has("bindMountOptions") && spec.node().texts("bindMountOptions").contains("noexec"); }
+    public boolean noexec() {
+        return spec.node().has("bindMountOptions")
+                && spec.node().texts("bindMountOptions").contains("noexec");
+    }
 }

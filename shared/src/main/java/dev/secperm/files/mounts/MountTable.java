@@ -1,25 +1,24 @@
 package dev.secperm.files.mounts;
 
-import dev.secperm.files.volumes.Backing;
-import dev.secperm.manifest.Field;
-import dev.secperm.files.access.Mode;
-import dev.secperm.evidence.Premise;
-import dev.secperm.files.volumes.Projection;
-import dev.secperm.evidence.Truth;
-
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Judgement;
 import dev.secperm.evidence.Lists;
+import dev.secperm.evidence.Premise;
 import dev.secperm.evidence.Reading;
+import dev.secperm.evidence.Truth;
 import dev.secperm.files.access.Access;
 import dev.secperm.files.access.Inode;
+import dev.secperm.files.access.Mode;
 import dev.secperm.files.access.Observation;
 import dev.secperm.files.access.Stat;
 import dev.secperm.files.identity.Identity;
+import dev.secperm.files.volumes.Backing;
+import dev.secperm.files.volumes.Projection;
 import dev.secperm.files.volumes.VolumeState;
 import dev.secperm.knowledge.Glob;
 import dev.secperm.manifest.BadInputException;
+import dev.secperm.manifest.Field;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.UnixPaths;
 import dev.secperm.workload.VolumeMount;
@@ -44,10 +43,16 @@ public final class MountTable {
     private final NavigableMap<String, Mount> sorted = new TreeMap<>();
 
     private final SortedMap<String, Stat> observed;
-private final ImageRoot image;
+    private final ImageRoot image;
 
     /** The function expands {@code $(VAR)} from the container's environment. */
-    public MountTable(Container container, ImageRoot image, Map<String, VolumeState> volumes, UnaryOperator<String> expand, @Nullable Observation observation) { this.image = image;
+    public MountTable(
+            Container container,
+            ImageRoot image,
+            Map<String, VolumeState> volumes,
+            UnaryOperator<String> expand,
+            @Nullable Observation observation) {
+        this.image = image;
         for (VolumeMount spec : container.mounts()) {
             VolumeState volume = volumes.get(spec.volume());
             if (volume == null) {
@@ -114,28 +119,57 @@ private final ImageRoot image;
         String inVolume = mount.inVolume(path);
         String name = projected && inVolume != null ? SubPaths.withoutDataLink(inVolume) : inVolume;
         VolumeState.Entry listed = name == null ? null : volume.entries().get(name);
-        if (listed != null && projected && hidden(mount, path)) { return entry(path, mount, FileEntry.Presence.MISSING, new VolumeState.Entry(Inode.unknown(Stat.Type.UNKNOWN, Cause.derived("a mount in the same directory hides it")), null)); }
-else if (listed != null) { boolean vague = listed.inode().stat().type() == Stat.Type.UNKNOWN;
+        if (listed != null && projected && hidden(mount, path)) {
+            return entry(
+                    path,
+                    mount,
+                    FileEntry.Presence.MISSING,
+                    new VolumeState.Entry(
+                            Inode.unknown(Stat.Type.UNKNOWN, Cause.derived("a mount in the same directory hides it")),
+                            null));
+        } else if (listed != null) {
+            boolean vague = listed.inode().stat().type() == Stat.Type.UNKNOWN;
             return entry(path, mount, vague ? FileEntry.Presence.POSSIBLE : FileEntry.Presence.PRESENT, listed);
         }
         return unlisted(path, mount, name);
     }
 
     /** What lies at a path, in a mount or else in the image. */
-public FileEntry locate(String path) { FileEntry mounted = resolve(path); if (mounted != null) { return mounted; }
-VolumeState.Entry listed = image.mount().volume().entries().get(UnixPaths.relative(path));
-return listed != null ? entry(path, image.mount(), FileEntry.Presence.PRESENT, listed) : unlisted(path, image.mount(), null); }
+    public FileEntry locate(String path) {
+        FileEntry mounted = resolve(path);
+        if (mounted != null) {
+            return mounted;
+        }
+        VolumeState.Entry listed = image.mount().volume().entries().get(UnixPaths.relative(path));
+        return listed != null
+                ? entry(path, image.mount(), FileEntry.Presence.PRESENT, listed)
+                : unlisted(path, image.mount(), null);
+    }
 
-public ImageRoot image() { return image; }
+    public ImageRoot image() {
+        return image;
+    }
 
-/** Whether the path is certain to be the image's own: no mount of the pod's or the runtime's holds it, under either of its names. */
-public boolean inImage(String path) { String alias = ImageRoot.alias(path); return mountOf(path) == null && !image.overlaid(path) && (alias == null || (mountOf(alias) == null && !image.overlaid(alias))); }
+    /** Whether the path is certain to be the image's own: no mount of the pod's or the runtime's holds it, under either of its names. */
+    public boolean inImage(String path) {
+        String alias = ImageRoot.alias(path);
+        return mountOf(path) == null
+                && !image.overlaid(path)
+                && (alias == null || (mountOf(alias) == null && !image.overlaid(alias)));
+    }
 
-/** The ConfigMap values that a file is known to hold. */
-public List<Field<String>> texts(FileEntry file) { Projection projection = file.projection();
-return projection != null && projection.content() != null ? List.of(projection.content()) : file.mount().volume().texts().getOrDefault(Objects.toString(file.mount().inVolume(file.path())), List.of()); }
+    /** The ConfigMap values that a file is known to hold. */
+    public List<Field<String>> texts(FileEntry file) {
+        Projection projection = file.projection();
+        return projection != null && projection.content() != null
+                ? List.of(projection.content())
+                : file.mount()
+                        .volume()
+                        .texts()
+                        .getOrDefault(Objects.toString(file.mount().inVolume(file.path())), List.of());
+    }
 
-private FileEntry unlisted(String path, Mount mount, @Nullable String name) {
+    private FileEntry unlisted(String path, Mount mount, @Nullable String name) {
         VolumeState volume = mount.volume();
         boolean projected = volume.backing().projected();
         VolumeState.Entry unnamed = volume.unnamed();
@@ -225,11 +259,24 @@ private FileEntry unlisted(String path, Mount mount, @Nullable String name) {
     }
 
     public Judgement judge(Identity process, Access access, FileEntry file) {
-        if (access == Access.WRITE && file.mount().readOnly() && !(file.inImage() && image.overlaid(file.path())) && file.stat().type() != Stat.Type.SOCKET
+        if (access == Access.WRITE
+                && file.mount().readOnly()
+                && !(file.inImage() && image.overlaid(file.path()))
+                && file.stat().type() != Stat.Type.SOCKET
                 && file.stat().type() != Stat.Type.DEVICE) {
-            return Judgement.DENIED; } else if (file.mount().backing().is(Backing.Trait.ACCESS_POINT) && access != Access.EXECUTE) { return Judgement.ALLOWED; }
-else if (access == Access.EXECUTE && !file.stat().directory() && file.mount().noexec()) { return new Judgement(Truth.NO, Evidence.ASSUMED, List.of(Premise.GATE_ON.of("VolumeBindMountOptions"))); }
-Judgement judgement = Judgement.of(process.readings(), file.inode().readings(), access::allows).and(followsLink(process, file));
+            return Judgement.DENIED;
+        } else if (file.mount().backing().is(Backing.Trait.ACCESS_POINT) && access != Access.EXECUTE) {
+            return Judgement.ALLOWED;
+        } else if (access == Access.EXECUTE
+                && !file.stat().directory()
+                && file.mount().noexec()) {
+            return new Judgement(Truth.NO, Evidence.ASSUMED, List.of(Premise.GATE_ON.of("VolumeBindMountOptions")));
+        }
+        Judgement judgement = Judgement.of(
+                        process.readings(),
+                        file.inode().readings(),
+                        file.mount().backing().is(Backing.Trait.NFS) ? access::allowsOnServer : access::allows)
+                .and(followsLink(process, file));
         for (FileEntry directory : above(file)) {
             judgement = judgement.and(
                     Judgement.of(process.readings(), directory.inode().readings(), Access.EXECUTE::allows));
@@ -238,20 +285,43 @@ Judgement judgement = Judgement.of(process.readings(), file.inode().readings(), 
     }
 
     /** In a sticky directory that all may write, only a link's owner may follow it, unless the directory's owner has it. */
-private Judgement followsLink(Identity process, FileEntry file) { Projection projection = file.projection();
-boolean guarded = projection != null && projection.ownerAsked() && file.link() && file.mount().volume().root().stat().mode().hasAll(Mode.STICKY) == Truth.YES && !Long.valueOf(0).equals(file.stat().uid());
-return guarded && Truth.same(process.uid(), file.stat().uid()) == Truth.NO ? new Judgement(Truth.NO, Evidence.ASSUMED, Lists.plus(Reading.reported(file.inode().readings()).conditions(), Premise.PROTECTED_SYMLINKS.of())) : Judgement.ALLOWED; }
+    private Judgement followsLink(Identity process, FileEntry file) {
+        Projection projection = file.projection();
+        boolean guarded = projection != null
+                && projection.ownerAsked()
+                && file.link()
+                && file.mount().volume().root().stat().mode().hasAll(Mode.STICKY) == Truth.YES
+                && !Long.valueOf(0).equals(file.stat().uid());
+        return guarded && Truth.same(process.uid(), file.stat().uid()) == Truth.NO
+                ? new Judgement(
+                        Truth.NO,
+                        Evidence.ASSUMED,
+                        Lists.plus(
+                                Reading.reported(file.inode().readings()).conditions(),
+                                Premise.PROTECTED_SYMLINKS.of()))
+                : Judgement.ALLOWED;
+    }
 
-/** The items of a projected volume that lie in the directory where the path to an inner mount starts. */
-public List<String> hiddenBy(Mount outer, Mount inner) { String below = UnixPaths.below(outer.path(), inner.path());
-if (below == null || !below.contains("/") || !outer.backing().projected() || !outer.whole()) { return List.of(); }
-return under(outer.volume().entries(), below.substring(0, below.indexOf('/'))).entrySet().stream().filter(entry -> entry.getValue().projection() != null).map(entry -> UnixPaths.join(outer.path(), entry.getKey())).filter(path -> mountOf(path) == outer).toList(); }
+    /** The items of a projected volume that lie in the directory where the path to an inner mount starts. */
+    public List<String> hiddenBy(Mount outer, Mount inner) {
+        String below = UnixPaths.below(outer.path(), inner.path());
+        if (below == null || !below.contains("/") || !outer.backing().projected() || !outer.whole()) {
+            return List.of();
+        }
+        return under(outer.volume().entries(), below.substring(0, below.indexOf('/'))).entrySet().stream()
+                .filter(entry -> entry.getValue().projection() != null)
+                .map(entry -> UnixPaths.join(outer.path(), entry.getKey()))
+                .filter(path -> mountOf(path) == outer)
+                .toList();
+    }
 
-/** Whether the path is an item of a projected volume that an inner mount hides. */
-public boolean hidden(Mount outer, String path) { int slash = path.indexOf('/', outer.path().length() + 1);
-return slash > 0 && outer.whole() && !leadsToMount(path) && leadsToMount(path.substring(0, slash)); }
+    /** Whether the path is an item of a projected volume that an inner mount hides. */
+    public boolean hidden(Mount outer, String path) {
+        int slash = path.indexOf('/', outer.path().length() + 1);
+        return slash > 0 && outer.whole() && !leadsToMount(path) && leadsToMount(path.substring(0, slash));
+    }
 
-private boolean leadsToMount(String path) {
+    private boolean leadsToMount(String path) {
         return !under(sorted, path).isEmpty();
     }
 

@@ -1,13 +1,9 @@
 package dev.secperm.files.uses;
 
-import dev.secperm.workload.Container;
-
-import dev.secperm.evidence.Lists;
-import java.util.regex.Pattern;
-
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Evidence;
+import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Premise;
 import dev.secperm.files.access.Stat;
 import dev.secperm.files.commands.Commands;
@@ -17,10 +13,12 @@ import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.Mount;
 import dev.secperm.knowledge.KnownImage;
 import dev.secperm.manifest.Field;
+import dev.secperm.workload.Container;
 import dev.secperm.workload.UnixPaths;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** The mounted files that any command runs, names or writes, whatever the program. */
 final class CommandUses {
@@ -48,9 +46,10 @@ final class CommandUses {
             "tee");
 
     /** Programs do without a directory of templates or plugins that is not there. */
-private static final Pattern OPTIONAL_DIRECTORY = Pattern.compile("(?i)-[\\w.-]*(dir|dirs|directory|folder|templates|libraries|plugins)=.*/[^./]*");
+    private static final Pattern OPTIONAL_DIRECTORY =
+            Pattern.compile("(?i)-[\\w.-]*(dir|dirs|directory|folder|templates|libraries|plugins)=.*/[^./]*");
 
-private final ContainerContext context;
+    private final ContainerContext context;
     private final List<FileUse> uses = new ArrayList<>();
 
     private CommandUses(ContainerContext context) {
@@ -87,7 +86,9 @@ private final ContainerContext context;
         if (!NOT_READERS.contains(name) && !(Commands.isShell(command) && command.hasOption("c"))) {
             for (String word : command.arguments()) {
                 String value = word.startsWith("/") ? word : word.substring(word.lastIndexOf('=') + 1);
-                if (!written.contains(word) && (value.startsWith("/") || value.startsWith("./")) && !OPTIONAL_DIRECTORY.matcher(word).matches()) {
+                if (!written.contains(word)
+                        && (value.startsWith("/") || value.startsWith("./"))
+                        && !OPTIONAL_DIRECTORY.matcher(word).matches()) {
                     add(command, value, FileUse.Need.READ, "names");
                 }
             }
@@ -97,8 +98,15 @@ private final ContainerContext context;
     private void add(Invocation command, String word, FileUse.Need need, String verb) {
         String path = command.path(word);
         FileEntry file = path == null ? null : context.mounts().resolve(path);
-        if (path != null && file == null) { addInImage(command, path, need, verb); }
-if (path == null || file == null || (need == FileUse.Need.READ && (!holdsInput(file) || UnixPaths.name(path).contains("%")))) { return; }
+        if (path != null && file == null) {
+            addInImage(command, path, need, verb);
+        }
+        if (path == null
+                || file == null
+                || (need == FileUse.Need.READ
+                        && (!holdsInput(file) || UnixPaths.name(path).contains("%")))) {
+            return;
+        }
         if (command.name().equals("mkdir") && file.mountPoint()) {
             return;
         }
@@ -111,12 +119,30 @@ if (path == null || file == null || (need == FileUse.Need.READ && (!holdsInput(f
     }
 
     /** What a script may skip, and what {@code rm} may find gone already, is left aside. */
-private void addInImage(Invocation command, String path, FileUse.Need need, String verb) {
-if (!context.judgesImage() || !context.mounts().inImage(path) || command.conditional() || command.name().equals("rm") || path.equals("/")) { return; }
-List<Condition> doubts = Lists.join(Premise.SCRIPT_MINDS.unless(command.heeded()), Premise.NOT_IN_IMAGE.unless(!command.name().equals("mkdir") || !command.hasOption("p"), path));
-uses.add(new FileUse(path, need, null, context.identity(), doubts, Cause.written(command.origin().label() + " " + verb + " " + path, command.origin().at()).graded(Evidence.DERIVED))); }
+    private void addInImage(Invocation command, String path, FileUse.Need need, String verb) {
+        if (!context.judgesImage()
+                || !context.mounts().inImage(path)
+                || command.conditional()
+                || command.name().equals("rm")
+                || path.equals("/")) {
+            return;
+        }
+        List<Condition> doubts = Lists.join(
+                Premise.SCRIPT_MINDS.unless(command.heeded()),
+                Premise.NOT_IN_IMAGE.unless(!command.name().equals("mkdir") || !command.hasOption("p"), path));
+        uses.add(new FileUse(
+                path,
+                need,
+                null,
+                context.identity(),
+                doubts,
+                Cause.written(
+                                command.origin().label() + " " + verb + " " + path,
+                                command.origin().at())
+                        .graded(Evidence.DERIVED)));
+    }
 
-private boolean ownWork(FileEntry file) {
+    private boolean ownWork(FileEntry file) {
         FileEntry before = context.atStart().resolve(file.path());
         return file.presence() == FileEntry.Presence.PRESENT
                 && file.predicted() == null
@@ -172,13 +198,27 @@ private boolean ownWork(FileEntry file) {
 
     private void addImageHabits() {
         KnownImage known = context.known();
-        if (known != null && context.judgesImage() && context.container().role() != Container.Role.INIT && (context.entrypointRuns() || !known.rewrites().isEmpty())) { addOwnDirectories(known); }
-if (known == null || !context.commands().get(0).executable().isEmpty()) { return; }
+        if (known != null
+                && context.judgesImage()
+                && context.container().role() != Container.Role.INIT
+                && (context.entrypointRuns() || !known.rewrites().isEmpty())) {
+            addOwnDirectories(known);
+        }
+        if (known == null || !context.commands().get(0).executable().isEmpty()) {
+            return;
+        }
         for (String path : context.dataDirectories()) {
             Mount mount = context.mounts().mountOf(path);
             // An entrypoint that starts as root hands the directory to its user, which only a read-only mount prevents.
-            if (mount == null && context.judgesImage() && context.mounts().inImage(path)) { uses.add(new FileUse(path, FileUse.Need.WRITE, null, context.identity(), List.of(Premise.USUAL_IMAGE.of()), Cause.assumed("image " + context.container().image() + " keeps its data in " + path))); }
-else if (mount != null && (mount.readOnly() || context.dropped() == null)) {
+            if (mount == null && context.judgesImage() && context.mounts().inImage(path)) {
+                uses.add(new FileUse(
+                        path,
+                        FileUse.Need.WRITE,
+                        null,
+                        context.identity(),
+                        List.of(Premise.USUAL_IMAGE.of()),
+                        Cause.assumed("image " + context.container().image() + " keeps its data in " + path)));
+            } else if (mount != null && (mount.readOnly() || context.dropped() == null)) {
                 Cause cause = Cause.derived("image " + context.container().image() + " keeps its data in " + path);
                 uses.add(new FileUse(path, FileUse.Need.WRITE, null, context.identity(), List.of(), cause));
             }
@@ -193,6 +233,19 @@ else if (mount != null && (mount.readOnly() || context.dropped() == null)) {
         return file.presence() == FileEntry.Presence.PRESENT && file.stat().type() == Stat.Type.FILE;
     }
 
-/** Where the pod mounts something inside one, it has its own arrangement. */
-private void addOwnDirectories(KnownImage known) { for (String path : Lists.join(known.scratch(), known.rewrites())) { if (context.mounts().inImage(path) && !Lists.any(context.mounts().mounts(), mount -> UnixPaths.within(path, mount.path()))) { uses.add(new FileUse(path, FileUse.Need.WRITE, null, context.identity(), List.of(Premise.USUAL_IMAGE.of()), Cause.assumed("image " + context.container().image() + " writes " + path + " when it starts"))); } } }
+    /** Where the pod mounts something inside one, it has its own arrangement. */
+    private void addOwnDirectories(KnownImage known) {
+        for (String path : Lists.join(known.scratch(), known.rewrites())) {
+            if (context.mounts().inImage(path)
+                    && !Lists.any(context.mounts().mounts(), mount -> UnixPaths.within(path, mount.path()))) {
+                uses.add(new FileUse(
+                        path,
+                        FileUse.Need.WRITE,
+                        null,
+                        context.identity(),
+                        List.of(Premise.USUAL_IMAGE.of()),
+                        Cause.assumed("image " + context.container().image() + " writes " + path + " when it starts")));
+            }
+        }
+    }
 }

@@ -1,12 +1,11 @@
 package dev.secperm.files.uses;
 
-import dev.secperm.knowledge.Glob;
-
 import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Premise;
 import dev.secperm.files.commands.Commands;
 import dev.secperm.files.commands.Invocation;
+import dev.secperm.knowledge.Glob;
 import dev.secperm.knowledge.Program;
 import dev.secperm.workload.Container;
 import java.util.ArrayList;
@@ -29,11 +28,14 @@ record DetectedProgram(Program program, List<Invocation> commands, List<Conditio
     private static final Set<String> KNOWN_IMAGES =
             Program.ALL.stream().flatMap(program -> program.images().stream()).collect(Collectors.toUnmodifiableSet());
 
-    private static final List<String> IMAGE_PATTERNS = KNOWN_IMAGES.stream().filter(name -> name.contains("/")).toList();
+    private static final List<String> IMAGE_PATTERNS =
+            KNOWN_IMAGES.stream().filter(name -> name.contains("/")).toList();
 
-/** The programs of which there is a sign, in the table's order. */
+    /** The programs of which there is a sign, in the table's order. */
     static List<DetectedProgram> all(ContainerContext context) {
-        boolean familiar = KNOWN_IMAGES.contains(context.image().lastSegment()) || Glob.any(IMAGE_PATTERNS, context.image().repository()) || Lists.any(context.commands(), command -> KNOWN_COMMANDS.contains(command.name()));
+        boolean familiar = KNOWN_IMAGES.contains(context.image().lastSegment())
+                || Glob.any(IMAGE_PATTERNS, context.image().repository())
+                || Lists.any(context.commands(), command -> KNOWN_COMMANDS.contains(command.name()));
         List<DetectedProgram> seen = new ArrayList<>();
         for (Program program : Program.ALL) {
             DetectedProgram detected = familiar || !program.marks().isEmpty() ? of(program, context) : null;

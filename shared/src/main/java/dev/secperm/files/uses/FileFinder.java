@@ -1,12 +1,11 @@
 package dev.secperm.files.uses;
 
-import dev.secperm.knowledge.FileRule;
-
 import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Premise;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.volumes.Projection;
+import dev.secperm.knowledge.FileRule;
 import dev.secperm.knowledge.Glob;
 import dev.secperm.knowledge.Locator;
 import dev.secperm.manifest.Provenance;
@@ -111,14 +110,30 @@ record FileFinder(ContainerContext context, Settings settings, boolean homeFromP
         }
     }
 
-/** The paths in the image that a program is told to write or, untold, writes in this image. */
-List<Located> findInImage(FileRule rule) { List<Settings.Mention> told = settings.paths(rule.locator());
-String usual = context.known() == null ? null : context.known().places().get(rule.id());
-List<Settings.Mention> mentions = !told.isEmpty() || usual == null ? told : List.of(new Settings.Mention(usual, "", null, List.of(Premise.USUAL_IMAGE.of())));
-return mentions.stream().filter(mention -> mention.value().matches("/[^*$%,]*") && context.mounts().inImage(UnixPaths.absolute(mention.value()))).map(mention -> new Located(context.mounts().locate(UnixPaths.absolute(mention.value())), mention.where(), mention.at(), mention.doubts())).toList(); }
+    /** The paths in the image that a program is told to write or, untold, writes in this image. */
+    List<Located> findInImage(FileRule rule) {
+        List<Settings.Mention> told = settings.paths(rule.locator());
+        String usual = context.known() == null ? null : context.known().places().get(rule.id());
+        List<Settings.Mention> mentions = !told.isEmpty() || usual == null
+                ? told
+                : List.of(new Settings.Mention(usual, "", null, List.of(Premise.USUAL_IMAGE.of())));
+        return mentions.stream()
+                .filter(mention -> mention.value().matches("/[^*$%,]*")
+                        && context.mounts().inImage(UnixPaths.absolute(mention.value())))
+                .map(mention -> new Located(
+                        context.mounts().locate(UnixPaths.absolute(mention.value())),
+                        mention.where(),
+                        mention.at(),
+                        mention.doubts()))
+                .toList();
+    }
 
-/** The same place in a mount, which the program must then be able to write. */
-List<Located> findUsualInMount(FileRule rule) { String usual = context.known() == null ? null : context.known().places().get(rule.id());
-FileEntry file = usual == null || !settings.paths(rule.locator()).isEmpty() ? null : context.mounts().resolve(usual);
-return file == null ? List.of() : List.of(new Located(file, "", null, List.of())); }
+    /** The same place in a mount, which the program must then be able to write. */
+    List<Located> findUsualInMount(FileRule rule) {
+        String usual = context.known() == null ? null : context.known().places().get(rule.id());
+        FileEntry file = usual == null || !settings.paths(rule.locator()).isEmpty()
+                ? null
+                : context.mounts().resolve(usual);
+        return file == null ? List.of() : List.of(new Located(file, "", null, List.of()));
+    }
 }

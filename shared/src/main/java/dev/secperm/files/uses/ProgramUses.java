@@ -30,7 +30,7 @@ final class ProgramUses {
     private final ContainerContext context;
     private final List<FileUse> uses = new ArrayList<>();
     private final List<RootNeed> rootNeeds = new ArrayList<>();
-private final Set<String> claimed = new HashSet<>();
+    private final Set<String> claimed = new HashSet<>();
 
     private ProgramUses(ContainerContext context) {
         this.context = context;
@@ -40,7 +40,8 @@ private final Set<String> claimed = new HashSet<>();
         ProgramUses finder = new ProgramUses(context);
         List<DetectedProgram> seen = DetectedProgram.all(context);
         seen.forEach(finder::addSeen);
-        FileFinder files = new FileFinder(context, new Settings(context, context.commands()), false); if (!onlyCopies(context)) {
+        FileFinder files = new FileFinder(context, new Settings(context, context.commands()), false);
+        if (!onlyCopies(context)) {
             for (Program program : Program.ALL) {
                 if (!Lists.any(seen, detected -> detected.program() == program)) {
                     finder.addUnseen(program, new FileFinder(context, files.settings(), program.homeFromPasswd()));
@@ -55,27 +56,75 @@ private final Set<String> claimed = new HashSet<>();
         return FILE_TOOLS.containsAll(names) && (names.contains("cp") || names.contains("install"));
     }
 
-private void addSeen(DetectedProgram detected) { Program program = detected.program();
-FileFinder files = new FileFinder(context, new Settings(context, detected.commands()), program.homeFromPasswd());
-List<Condition> withheld = new ArrayList<>();
-boolean configKnown = readConfig(program, files, withheld);
-boolean viaEntrypoint = detected.commands().stream().allMatch(command -> command.origin().viaEntrypoint() || !command.origin().main());
-boolean main = Lists.any(detected.commands(), command -> command.origin().main() && program.serves(command.name()));
-for (FileRule rule : program.files()) { boolean writes = main && rule.is(FileRule.Trait.WRITES) && detected.doubts().isEmpty();
-for (FileFinder.Located located : Lists.join(rule.is(FileRule.Trait.SCRATCH) && !writes ? List.of() : files.find(rule.locator(), rule.is(FileRule.Trait.CREATES)), writes && configKnown ? files.findUsualInMount(rule) : List.of())) { add(program, rule, located, files.settings(), rule.scope().unless().isEmpty() ? detected.doubts() : Lists.join(detected.doubts(), withheld), viaEntrypoint); claimed.add(located.file().path()); }
-for (FileFinder.Located located : writes && context.judgesImage() ? files.findInImage(rule) : List.<FileFinder.Located>of()) { if (configKnown || located.at() != null) { add(program, rule, located, files.settings(), List.of(), viaEntrypoint); } } }
-if (main && !program.asRoot().isEmpty() && context.identity().credentials().isRoot() == Truth.YES && !staysRoot(files.settings())) { rootNeeds.add(new RootNeed(program, Lists.join(detected.doubts(), Premise.PROGRAM_HABIT.unless(configKnown && context.known() != null, "its configuration does not keep it root")))); } }
+    private void addSeen(DetectedProgram detected) {
+        Program program = detected.program();
+        FileFinder files =
+                new FileFinder(context, new Settings(context, detected.commands()), program.homeFromPasswd());
+        List<Condition> withheld = new ArrayList<>();
+        boolean configKnown = readConfig(program, files, withheld);
+        boolean viaEntrypoint = detected.commands().stream()
+                .allMatch(command ->
+                        command.origin().viaEntrypoint() || !command.origin().main());
+        boolean main =
+                Lists.any(detected.commands(), command -> command.origin().main() && program.serves(command.name()));
+        for (FileRule rule : program.files()) {
+            boolean writes =
+                    main && rule.is(FileRule.Trait.WRITES) && detected.doubts().isEmpty();
+            for (FileFinder.Located located : Lists.join(
+                    rule.is(FileRule.Trait.SCRATCH) && !writes
+                            ? List.of()
+                            : files.find(rule.locator(), rule.is(FileRule.Trait.CREATES)),
+                    writes && configKnown ? files.findUsualInMount(rule) : List.of())) {
+                add(
+                        program,
+                        rule,
+                        located,
+                        files.settings(),
+                        rule.scope().unless().isEmpty() ? detected.doubts() : Lists.join(detected.doubts(), withheld),
+                        viaEntrypoint);
+                claimed.add(located.file().path());
+            }
+            for (FileFinder.Located located :
+                    writes && context.judgesImage() ? files.findInImage(rule) : List.<FileFinder.Located>of()) {
+                if (configKnown || located.at() != null) {
+                    add(program, rule, located, files.settings(), List.of(), viaEntrypoint);
+                }
+            }
+        }
+        if (main
+                && !program.asRoot().isEmpty()
+                && context.identity().credentials().isRoot() == Truth.YES
+                && !staysRoot(files.settings())) {
+            rootNeeds.add(new RootNeed(
+                    program,
+                    Lists.join(
+                            detected.doubts(),
+                            Premise.PROGRAM_HABIT.unless(
+                                    configKnown && context.known() != null,
+                                    "its configuration does not keep it root"))));
+        }
+    }
 
-/** False if a mounted configuration file could not be read, so that the program may have been told anything. */
-private boolean readConfig(Program program, FileFinder files, List<Condition> withheld) { boolean known = true;
-List<FileFinder.Located> found = files.find(program.config(), false);
-for (FileFinder.Located config : found) { Projection projection = config.file().projection(); List<Field<String>> texts = context.mounts().texts(config.file());
-texts.forEach(text -> files.settings().addConfigFile(config.file().path(), text));
-known &= !texts.isEmpty();
-if (texts.isEmpty() && projection != null && projection.contentWithheld()) { withheld.add(Premise.NOT_CONFIGURED_AWAY.of(config.file().path())); } }
-return known && (!found.isEmpty() || files.settings().paths(program.config()).isEmpty()); }
+    /** False if a mounted configuration file could not be read, so that the program may have been told anything. */
+    private boolean readConfig(Program program, FileFinder files, List<Condition> withheld) {
+        boolean known = true;
+        List<FileFinder.Located> found = files.find(program.config(), false);
+        for (FileFinder.Located config : found) {
+            Projection projection = config.file().projection();
+            List<Field<String>> texts = context.mounts().texts(config.file());
+            texts.forEach(text -> files.settings().addConfigFile(config.file().path(), text));
+            known &= !texts.isEmpty();
+            if (texts.isEmpty() && projection != null && projection.contentWithheld()) {
+                withheld.add(Premise.NOT_CONFIGURED_AWAY.of(config.file().path()));
+            }
+        }
+        return known
+                && (!found.isEmpty() || files.settings().paths(program.config()).isEmpty());
+    }
 
-private static boolean staysRoot(Settings settings) { return settings.anyOf(List.of("user=root")); }
+    private static boolean staysRoot(Settings settings) {
+        return settings.anyOf(List.of("user=root"));
+    }
 
     /** A file in a program's usual place hints at the program, unless a program that was seen claims it. */
     private void addUnseen(Program program, FileFinder files) {
@@ -128,7 +177,9 @@ private static boolean staysRoot(Settings settings) { return settings.anyOf(List
         if (ruleDoubts == null || duplicate || wrongType || mendsItself(rule, file)) {
             return;
         }
-        Identity dropped = program.leavesRoot() ? (staysRoot(settings) ? null : context.serviceUser()) : viaEntrypoint ? context.dropped() : null;
+        Identity dropped = program.leavesRoot()
+                ? (staysRoot(settings) ? null : context.serviceUser())
+                : viaEntrypoint ? context.dropped() : null;
         List<Condition> doubts = Lists.join(Lists.join(programDoubts, located.doubts()), ruleDoubts);
         String text = located.where().isEmpty()
                 ? program.name() + " looks for its " + rule.role() + " at " + file.path()
@@ -184,6 +235,11 @@ private static boolean staysRoot(Settings settings) { return settings.anyOf(List
         return doubts;
     }
 
-/** A program that is root, or can become root through a setuid file, sets such a directory right. */
-private boolean mendsItself(FileRule rule, FileEntry file) { return rule.is(FileRule.Trait.ONLY_UNPRIVILEGED) && !file.mount().readOnly() && (context.identity().credentials().isRoot() != Truth.NO || !context.container().securityContext().isFalse("allowPrivilegeEscalation")); }
+    /** A program that is root, or can become root through a setuid file, sets such a directory right. */
+    private boolean mendsItself(FileRule rule, FileEntry file) {
+        return rule.is(FileRule.Trait.ONLY_UNPRIVILEGED)
+                && !file.mount().readOnly()
+                && (context.identity().credentials().isRoot() != Truth.NO
+                        || !context.container().securityContext().isFalse("allowPrivilegeEscalation"));
+    }
 }

@@ -77,9 +77,14 @@ final class Settings {
         for (String setting : locator.settings()) {
             values(setting).forEach(found::add);
         }
-        for (Line line : locator.worksIn().isEmpty() || !found.isEmpty() ? List.<Line>of() : lines) { List<String> operands = line.command().operands(); String directory = line.command().directory();
-if (directory != null && !operands.isEmpty() && locator.worksIn().contains(operands.get(0))) { found.add(new Mention(directory, "the working directory of " + line.where(), line.at())); } }
-if (!locator.env().isEmpty()) {
+        for (Line line : locator.worksIn().isEmpty() || !found.isEmpty() ? List.<Line>of() : lines) {
+            List<String> operands = line.command().operands();
+            String directory = line.command().directory();
+            if (directory != null && !operands.isEmpty() && locator.worksIn().contains(operands.get(0))) {
+                found.add(new Mention(directory, "the working directory of " + line.where(), line.at()));
+            }
+        }
+        if (!locator.env().isEmpty()) {
             for (Field<String> variable :
                     Lists.filter(context.environment().all(), any -> Glob.any(locator.env(), any.name()))) {
                 String where = variable.at() == null ? "the image's " + variable.name() : variable.name();
@@ -91,7 +96,8 @@ if (!locator.env().isEmpty()) {
             }
         }
         for (Pattern pattern : locator.patterns()) {
-            for (Text line : configLines) { Matcher matcher = pattern.matcher(line.text());
+            for (Text line : configLines) {
+                Matcher matcher = pattern.matcher(line.text());
                 if (matcher.find()) {
                     found.add(new Mention(matcher.group(1), line.where(), line.at()));
                 }
@@ -113,7 +119,13 @@ if (!locator.env().isEmpty()) {
         }
         String[] parts = condition.split("=", 2);
         if (parts.length == 1) {
-            return context.environment().has(condition) || (condition.contains(".") && (Lists.any(texts, text -> text.text().contains(condition)) || Lists.any(context.environment().all(), variable -> variable.value().equals(condition)))) || configLines.stream().anyMatch(line -> line.text().strip().startsWith(condition + " "));
+            return context.environment().has(condition)
+                    || (condition.contains(".")
+                            && (Lists.any(texts, text -> text.text().contains(condition))
+                                    || Lists.any(
+                                            context.environment().all(),
+                                            variable -> variable.value().equals(condition))))
+                    || configLines.stream().anyMatch(line -> line.text().strip().startsWith(condition + " "));
         }
         return parts[1].equalsIgnoreCase(context.environment().value(parts[0]))
                 || values(parts[0]).stream().anyMatch(mention -> mention.value().equalsIgnoreCase(parts[1]));

@@ -1,10 +1,9 @@
 package dev.secperm.files.volumes;
 
-import java.util.Set;
-
 import dev.secperm.evidence.Unknown;
 import dev.secperm.manifest.Field;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,16 +18,19 @@ public record Backing(
         boolean readOnly,
         FsGroupHandling fsGroup,
         @Nullable Field<Long> addedGroup,
-        List<MissingSource> missingSources, List<Unknown> unknowns, Set<Trait> traits) {
-public enum Trait {
-/** Its server decides whether root may chown, and it has no idmapped mounts and no SELinux labels. */
-NFS,
-/** An EFS access point: every process acts as its user, who owns all files. */
-ACCESS_POINT,
-/** The kubelet mounts it with the pod's SELinux label, and relabels nothing. */
-MOUNTED_WITH_LABEL,
-/** A file system of the kernel's, such as /sys, which is never new. */
-KERNEL }
+        List<MissingSource> missingSources,
+        List<Unknown> unknowns,
+        Set<Trait> traits) {
+    public enum Trait {
+        /** Its server decides whether root may chown, and it has no idmapped mounts and no SELinux labels. */
+        NFS,
+        /** An EFS access point: every process acts as its user, who owns all files. */
+        ACCESS_POINT,
+        /** The kubelet mounts it with the pod's SELinux label, and relabels nothing. */
+        MOUNTED_WITH_LABEL,
+        /** A file system of the kernel's, such as /sys, which is never new. */
+        KERNEL
+    }
 
     public enum Nature {
         /** Written by the kubelet from API objects: secret, configMap, downwardAPI and projected. */
@@ -43,8 +45,9 @@ KERNEL }
         HOST,
         /** Filled or made anew for each pod by a driver or the runtime. */
         PROVIDED,
-/** The container's own image, which lies beneath every mount. */
-IMAGE }
+        /** The container's own image, which lies beneath every mount. */
+        IMAGE
+    }
 
     public static Backing of(Nature nature, String label, boolean readOnly, FsGroupHandling fsGroup) {
         return new Backing(nature, label, readOnly, fsGroup, null, List.of(), List.of(), Set.of());
@@ -54,8 +57,12 @@ IMAGE }
         return nature == Nature.PROJECTED;
     }
 
-public boolean is(Trait trait) { return traits.contains(trait); }
+    public boolean is(Trait trait) {
+        return traits.contains(trait);
+    }
 
-/** Whether a file has the storage's owner, whoever makes it. */
-public boolean fixesOwner() { return nature == Nature.FIXED || is(Trait.ACCESS_POINT); }
+    /** Whether a file has the storage's owner, whoever makes it. */
+    public boolean fixesOwner() {
+        return nature == Nature.FIXED || is(Trait.ACCESS_POINT);
+    }
 }

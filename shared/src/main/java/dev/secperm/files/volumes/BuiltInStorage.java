@@ -1,16 +1,15 @@
 package dev.secperm.files.volumes;
 
-import dev.secperm.evidence.Lists;
-import dev.secperm.workload.UnixPaths;
-
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Evidence;
+import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Premise;
 import dev.secperm.files.access.Inode;
 import dev.secperm.files.access.Stat;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Provenance;
+import dev.secperm.workload.UnixPaths;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +24,7 @@ final class BuiltInStorage {
 
     private static final List<String> KERNEL_PATHS = List.of("/sys", "/proc", "/dev");
 
-private BuiltInStorage() {}
+    private BuiltInStorage() {}
 
     static Storage of(String type, Mapping source, boolean readOnly) {
         return switch (type) {
@@ -61,8 +60,11 @@ private BuiltInStorage() {}
                 "move readOnly: true from the volume to its volumeMounts: the pass then runs, and the container still cannot write");
     }
 
-    static Storage nfs(@Nullable Provenance at) { return share("NFS", at).with(Backing.Trait.NFS); }
-private static Storage share(String name, @Nullable Provenance at) {
+    static Storage nfs(@Nullable Provenance at) {
+        return share("NFS", at).with(Backing.Trait.NFS);
+    }
+
+    private static Storage share(String name, @Nullable Provenance at) {
         return Storage.opaque(
                 Backing.Nature.PERSISTENT,
                 Cause.derived("the " + name + " server decides modes and owners"),
@@ -80,8 +82,12 @@ private static Storage share(String name, @Nullable Provenance at) {
                 CHOWN_ON_NODE);
         Cause asOnNode = Cause.derived("a hostPath keeps the mode and owner that it has on the node");
         Storage directory = Storage.opaque(Backing.Nature.HOST, asOnNode, ignored);
-        if (Lists.any(KERNEL_PATHS, kernel -> UnixPaths.within(kernel, UnixPaths.absolute(path))) && source.text("type", "").matches("|Directory.*")) { return directory.with(Backing.Trait.KERNEL); }
-Stat usual = Stat.ofRoot(Stat.Type.DIRECTORY, 0755); return switch (source.text("type", "")) {
+        if (Lists.any(KERNEL_PATHS, kernel -> UnixPaths.within(kernel, UnixPaths.absolute(path)))
+                && source.text("type", "").matches("|Directory.*")) {
+            return directory.with(Backing.Trait.KERNEL);
+        }
+        Stat usual = Stat.ofRoot(Stat.Type.DIRECTORY, 0755);
+        return switch (source.text("type", "")) {
             case "DirectoryOrCreate" -> created(path, usual, ignored);
             case "FileOrCreate" -> created(path, Stat.ofRoot(Stat.Type.FILE, 0644), ignored);
             case "Directory" -> directory.withRoot(directory.root().perhaps(Premise.USUAL_HOST_PATH.of(path), usual));

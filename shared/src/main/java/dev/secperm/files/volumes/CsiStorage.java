@@ -1,7 +1,5 @@
 package dev.secperm.files.volumes;
 
-import dev.secperm.manifest.Resource;
-
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Evidence;
@@ -13,6 +11,7 @@ import dev.secperm.files.access.Stat;
 import dev.secperm.knowledge.KnownDriver;
 import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Resource;
 import dev.secperm.snapshot.Lookup;
 import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Snapshot;
@@ -41,37 +40,89 @@ final class CsiStorage {
         this.unknowns = unknowns;
     }
 
-Storage storage(@Nullable Field<Long> fsGroup) { Storage storage = byDriver(fsGroup);
-boolean nfs = volume.nfs() || (known != null && (known.remote() || (known.sharedRoot() != null && volume.shared())));
-return nfs ? storage.with(Backing.Trait.NFS) : storage.nature() != Backing.Nature.PROVIDED && mountsWithLabel() ? storage.with(Backing.Trait.MOUNTED_WITH_LABEL) : storage; }
+    Storage storage(@Nullable Field<Long> fsGroup) {
+        Storage storage = byDriver(fsGroup);
+        boolean nfs =
+                volume.nfs() || (known != null && (known.remote() || (known.sharedRoot() != null && volume.shared())));
+        return nfs
+                ? storage.with(Backing.Trait.NFS)
+                : storage.nature() != Backing.Nature.PROVIDED && mountsWithLabel()
+                        ? storage.with(Backing.Trait.MOUNTED_WITH_LABEL)
+                        : storage;
+    }
 
-private Storage byDriver(@Nullable Field<Long> fsGroup) { if (AccessPoint.evident(volume)) { return AccessPoint.storage(volume); }
-else if (known != null && (known.habit() == KnownDriver.Habit.SMB || (known.smbMode() != null && !volume.nfs()))) { return SmbShare.storage(volume, fsGroup, known.smbMode()); }
-Cause driverDecides = Cause.derived("driver " + volume.driver() + " decides modes and owners");
-if (known != null && known.habit() == KnownDriver.Habit.DELEGATED) { Cause why = Cause.assumed("driver " + volume.driver() + " takes fsGroup from the kubelet and applies it in its own way"); return Storage.opaque(Backing.Nature.PERSISTENT, driverDecides, FsGroupHandling.of(FsGroupHandling.Effect.DELEGATED, why)); }
-else if (known != null && known.groupAttribute() != null) { return grouped(known, fsGroup); }
-return leftToKubelet(driverDecides); }
+    private Storage byDriver(@Nullable Field<Long> fsGroup) {
+        if (AccessPoint.evident(volume)) {
+            return AccessPoint.storage(volume);
+        } else if (known != null
+                && (known.habit() == KnownDriver.Habit.SMB || (known.smbMode() != null && !volume.nfs()))) {
+            return SmbShare.storage(volume, fsGroup, known.smbMode());
+        }
+        Cause driverDecides = Cause.derived("driver " + volume.driver() + " decides modes and owners");
+        if (known != null && known.habit() == KnownDriver.Habit.DELEGATED) {
+            Cause why = Cause.assumed(
+                    "driver " + volume.driver() + " takes fsGroup from the kubelet and applies it in its own way");
+            return Storage.opaque(
+                    Backing.Nature.PERSISTENT,
+                    driverDecides,
+                    FsGroupHandling.of(FsGroupHandling.Effect.DELEGATED, why));
+        } else if (known != null && known.groupAttribute() != null) {
+            return grouped(known, fsGroup);
+        }
+        return leftToKubelet(driverDecides);
+    }
 
-private Storage leftToKubelet(Cause driverDecides) { FsGroupHandling handling = decide().after(steps, assumptions);
-if (volume.accessModes() == null) { return inline(Storage.opaque(Backing.Nature.PROVIDED, driverDecides, handling)); }
-Storage share = Storage.opaque(Backing.Nature.PERSISTENT, driverDecides, handling);
-Integer sharedRoot = known == null || !volume.shared() ? null : known.sharedRoot();
-if (sharedRoot != null) { Condition habit = Premise.PROVISIONED_MODE.of(volume.driver(), Mode.octal(sharedRoot)); return share.withRoot(Inode.of(Stat.ofRoot(Stat.Type.DIRECTORY, sharedRoot), Cause.assumed(habit)).assuming(habit)); }
-return (known == null ? volume.shared() : known.remote()) ? share : Storage.disk(handling); }
+    private Storage leftToKubelet(Cause driverDecides) {
+        FsGroupHandling handling = decide().after(steps, assumptions);
+        if (volume.accessModes() == null) {
+            return inline(Storage.opaque(Backing.Nature.PROVIDED, driverDecides, handling));
+        }
+        Storage share = Storage.opaque(Backing.Nature.PERSISTENT, driverDecides, handling);
+        Integer sharedRoot = known == null || !volume.shared() ? null : known.sharedRoot();
+        if (sharedRoot != null) {
+            Condition habit = Premise.PROVISIONED_MODE.of(volume.driver(), Mode.octal(sharedRoot));
+            return share.withRoot(Inode.of(Stat.ofRoot(Stat.Type.DIRECTORY, sharedRoot), Cause.assumed(habit))
+                    .assuming(habit));
+        }
+        return (known == null ? volume.shared() : known.remote()) ? share : Storage.disk(handling);
+    }
 
-/** A driver that writes the files itself, and gives them to the group in its own attribute, or else to the fsGroup. */
-private Storage grouped(KnownDriver driver, @Nullable Field<Long> fsGroup) { String attribute = Objects.requireNonNull(driver.groupAttribute());
-boolean stated = volume.attribute(attribute).matches("[0-9]{1,10}");
-long gid = stated ? Long.parseLong(volume.attribute(attribute)) : fsGroup == null ? 0 : fsGroup.value();
-int fileMode = Objects.requireNonNull(driver.fileMode());
-Condition habit = Premise.DRIVER_FILE_MODE.of(volume.driver(), Mode.octal(fileMode));
-Cause why = Cause.written(habit.text() + ", in the group that " + attribute + " or else fsGroup names", volume.at()).graded(Evidence.ASSUMED);
-return new Storage(Backing.Nature.PROVIDED, Inode.of(Stat.ofRoot(Stat.Type.DIRECTORY, Objects.requireNonNull(driver.newRoot())).withGid(gid), why).assuming(habit), Inode.of(Stat.ofRoot(Stat.Type.FILE, fileMode).withGid(gid), why).assuming(habit), stated ? FsGroupHandling.ignored(why, "set " + attribute + " to one of the process's groups") : FsGroupHandling.of(FsGroupHandling.Effect.DELEGATED, why), null); }
+    /** A driver that writes the files itself, and gives them to the group in its own attribute, or else to the fsGroup. */
+    private Storage grouped(KnownDriver driver, @Nullable Field<Long> fsGroup) {
+        String attribute = Objects.requireNonNull(driver.groupAttribute());
+        boolean stated = volume.attribute(attribute).matches("[0-9]{1,10}");
+        long gid = stated ? Long.parseLong(volume.attribute(attribute)) : fsGroup == null ? 0 : fsGroup.value();
+        int fileMode = Objects.requireNonNull(driver.fileMode());
+        Condition habit = Premise.DRIVER_FILE_MODE.of(volume.driver(), Mode.octal(fileMode));
+        Cause why = Cause.written(
+                        habit.text() + ", in the group that " + attribute + " or else fsGroup names", volume.at())
+                .graded(Evidence.ASSUMED);
+        return new Storage(
+                Backing.Nature.PROVIDED,
+                Inode.of(
+                                Stat.ofRoot(Stat.Type.DIRECTORY, Objects.requireNonNull(driver.newRoot()))
+                                        .withGid(gid),
+                                why)
+                        .assuming(habit),
+                Inode.of(Stat.ofRoot(Stat.Type.FILE, fileMode).withGid(gid), why)
+                        .assuming(habit),
+                stated
+                        ? FsGroupHandling.ignored(why, "set " + attribute + " to one of the process's groups")
+                        : FsGroupHandling.of(FsGroupHandling.Effect.DELEGATED, why),
+                null);
+    }
 
-private boolean mountsWithLabel() { Resource driver = snapshot.find(Query.one(Kind.CSI_DRIVER, "", volume.driver())).orNull();
-return driver != null && driver.spec().isTrue("seLinuxMount") && labelsAtMount(Objects.requireNonNullElse(volume.accessModes(), List.of()), snapshot); }
+    private boolean mountsWithLabel() {
+        Resource driver =
+                snapshot.find(Query.one(Kind.CSI_DRIVER, "", volume.driver())).orNull();
+        return driver != null
+                && driver.spec().isTrue("seLinuxMount")
+                && labelsAtMount(Objects.requireNonNullElse(volume.accessModes(), List.of()), snapshot);
+    }
 
-static boolean labelsAtMount(List<String> accessModes, Snapshot snapshot) { return snapshot.version().atLeast(37) || accessModes.equals(List.of("ReadWriteOncePod")); }
+    static boolean labelsAtMount(List<String> accessModes, Snapshot snapshot) {
+        return snapshot.version().atLeast(37) || accessModes.equals(List.of("ReadWriteOncePod"));
+    }
 
     private Storage inline(Storage storage) {
         Integer mode = known == null ? null : known.fileMode();

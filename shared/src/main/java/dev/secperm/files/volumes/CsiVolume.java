@@ -2,7 +2,6 @@ package dev.secperm.files.volumes;
 
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
-
 import dev.secperm.manifest.Provenance;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,12 +18,26 @@ record CsiVolume(
         String driver,
         @Nullable String fsType,
         @Nullable List<String> accessModes,
-        List<String> mountOptions, Mapping attributes, String handle, boolean readOnly,
+        List<String> mountOptions,
+        Mapping attributes,
+        String handle,
+        boolean readOnly,
         @Nullable Provenance at) {
-/** Empty if it is unset. A driver takes any scalar for a string, and heeds no case in a name. */
-String attribute(String name) { return attributes.fields().keySet().stream().filter(name::equalsIgnoreCase).filter(attributes::has).findFirst().map(key -> Nodes.display(attributes.get(key))).orElse(""); }
+    /** Empty if it is unset. A driver takes any scalar for a string, and heeds no case in a name. */
+    String attribute(String name) {
+        return attributes.fields().keySet().stream()
+                .filter(name::equalsIgnoreCase)
+                .filter(attributes::has)
+                .findFirst()
+                .map(key -> Nodes.display(attributes.get(key)))
+                .orElse("");
+    }
 
-boolean nfs() { return attribute("protocol").equalsIgnoreCase("nfs") || "nfs".equals(fsType); }
+    boolean nfs() {
+        return attribute("protocol").equalsIgnoreCase("nfs") || "nfs".equals(fsType);
+    }
 
-boolean shared() { return accessModes != null && accessModes.contains("ReadWriteMany"); }
+    boolean shared() {
+        return accessModes != null && accessModes.contains("ReadWriteMany");
+    }
 }

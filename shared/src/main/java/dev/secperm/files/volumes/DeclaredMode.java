@@ -1,10 +1,9 @@
 package dev.secperm.files.volumes;
 
-import dev.secperm.snapshot.KubernetesVersion;
-
 import dev.secperm.files.access.Mode;
 import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Mapping;
+import dev.secperm.snapshot.KubernetesVersion;
 import dev.secperm.workload.Volume;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 /** The {@code defaultMode} and {@code mode} fields of a volume. */
 public final class DeclaredMode {
     private static final Set<String> TYPES = Set.of("secret", "configMap", "downwardAPI", "projected");
-    private static final List<String> SOURCES = List.of("secret", "configMap", "downwardAPI", "serviceAccountToken", "clusterTrustBundle", "podCertificate");
+    private static final List<String> SOURCES = List.of(
+            "secret", "configMap", "downwardAPI", "serviceAccountToken", "clusterTrustBundle", "podCertificate");
 
     private DeclaredMode() {}
 
@@ -31,8 +31,10 @@ public final class DeclaredMode {
             items(volume)
                     .forEach(item -> Optional.ofNullable(item.number("mode")).ifPresent(modes::add));
         }
-        if (volume.type().equals("emptyDir") && version.atLeast(37)) { Optional.ofNullable(volume.source().number("mode")).ifPresent(modes::add); }
-modes.removeIf(mode -> !mode.known());
+        if (volume.type().equals("emptyDir") && version.atLeast(37)) {
+            Optional.ofNullable(volume.source().number("mode")).ifPresent(modes::add);
+        }
+        modes.removeIf(mode -> !mode.known());
         return modes;
     }
 
@@ -91,8 +93,12 @@ modes.removeIf(mode -> !mode.known());
         return owner >= 4 && ((mode >> 3 | mode) & 7 & ~owner) == 0;
     }
 
-/** An emptyDir may be sticky too. */
-public static int highest(Volume volume) { return volume.type().equals("emptyDir") ? 01777 : 0777; }
+    /** An emptyDir may be sticky too. */
+    public static int highest(Volume volume) {
+        return volume.type().equals("emptyDir") ? 01777 : 0777;
+    }
 
-public static boolean valid(Field<Long> mode, Volume volume) { return mode.value() >= 0 && mode.value() <= highest(volume); }
+    public static boolean valid(Field<Long> mode, Volume volume) {
+        return mode.value() >= 0 && mode.value() <= highest(volume);
+    }
 }

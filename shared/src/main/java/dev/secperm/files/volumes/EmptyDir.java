@@ -24,7 +24,13 @@ final class EmptyDir {
         String medium = volume.source().text("medium", "");
         Field<Long> mode = version.atLeast(37) ? volume.source().number("mode") : null;
         Inode root;
-        if (mode != null && !medium.isEmpty()) { root = Inode.unknown(Stat.Type.DIRECTORY, Cause.written("the kubelet sets this mode before it mounts " + medium + " there, so it may be lost", mode)); } else if (mode != null && DeclaredMode.valid(mode, volume)) {
+        if (mode != null && !medium.isEmpty()) {
+            root = Inode.unknown(
+                    Stat.Type.DIRECTORY,
+                    Cause.written(
+                            "the kubelet sets this mode before it mounts " + medium + " there, so it may be lost",
+                            mode));
+        } else if (mode != null && DeclaredMode.valid(mode, volume)) {
             root = Inode.of(
                             directory(mode.value().intValue()),
                             Cause.written("you asked for " + Mode.octal(mode.value()), mode))

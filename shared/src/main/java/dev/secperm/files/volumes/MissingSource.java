@@ -29,8 +29,10 @@ public record MissingSource(
         if (lookup instanceof Lookup.Found || lookup instanceof Lookup.Withheld || snapshot.creatorOf(query) != null) {
             return null;
         }
-        if (lookup instanceof Lookup.Absent) { snapshot.find(Query.all(query.kind(), query.namespace())); }
-String meant = NearMiss.among(snapshot.namesBeside(query), query.name());
+        if (lookup instanceof Lookup.Absent) {
+            snapshot.find(Query.all(query.kind(), query.namespace()));
+        }
+        String meant = NearMiss.among(snapshot.namesBeside(query), query.name());
         Resource namesake = snapshot.namesake(query);
         boolean certain = lookup instanceof Lookup.Absent;
         return certain || meant != null || namesake != null

@@ -80,7 +80,8 @@ final class ProjectedFiles {
                         false,
                         key,
                         key == null ? null : data.textField(key),
-                        key != null && data.fields().get(key) instanceof Node.Null, askedUser(item) != null));
+                        key != null && data.fields().get(key) instanceof Node.Null,
+                        askedUser(item) != null));
     }
 
     VolumeState.Entry token(Mapping source) {
@@ -95,7 +96,9 @@ final class ProjectedFiles {
                         + ", so the kubelet gives that user the token, as 0600";
         Inode inode = Inode.of(
                 Stat.ofRoot(Stat.Type.FILE, TOKEN_MODE).withUid(fsUser == null ? 0 : fsUser), Cause.derived(why));
-        return new VolumeState.Entry(pass(ownedAsAsked(inode, source)), new Projection(null, true, null, null, false, askedUser(source) != null));
+        return new VolumeState.Entry(
+                pass(ownedAsAsked(inode, source)),
+                new Projection(null, true, null, null, false, askedUser(source) != null));
     }
 
     private Inode written(@Nullable Field<Long> declared) {

@@ -1,7 +1,5 @@
 package dev.secperm.files.volumes;
 
-import java.util.Map;
-
 import dev.secperm.evidence.Unknown;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Field;
@@ -19,6 +17,7 @@ import dev.secperm.workload.Volume;
 import dev.secperm.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -64,7 +63,15 @@ final class ProjectedVolume {
             label = "service account token";
         }
         Backing backing = new Backing(
-                Backing.Nature.PROJECTED, label, true, FsGroupHandling.ALWAYS, null, missingSources, unknowns, Set.of()); return new VolumeState(volume, backing, files.root(), entries, unnamed, null, Map.of());
+                Backing.Nature.PROJECTED,
+                label,
+                true,
+                FsGroupHandling.ALWAYS,
+                null,
+                missingSources,
+                unknowns,
+                Set.of());
+        return new VolumeState(volume, backing, files.root(), entries, unnamed, null, Map.of());
     }
 
     private void addSource(Mapping source) {

@@ -17,4 +17,5 @@ public record Projection(
         boolean token,
         @Nullable String key,
         @Nullable Field<String> content,
-        boolean contentWithheld, boolean ownerAsked) {}
+        boolean contentWithheld,
+        boolean ownerAsked) {}

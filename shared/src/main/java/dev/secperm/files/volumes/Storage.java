@@ -1,13 +1,12 @@
 package dev.secperm.files.volumes;
 
-import java.util.List;
-import dev.secperm.evidence.Lists;
-import java.util.Set;
-
 import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Premise;
 import dev.secperm.files.access.Inode;
 import dev.secperm.files.access.Stat;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,8 +19,17 @@ record Storage(
         Backing.Nature nature,
         Inode root,
         @Nullable Inode files,
-        FsGroupHandling fsGroup, @Nullable String unknown, Set<Backing.Trait> traits) {
-Storage(Backing.Nature nature, Inode root, @Nullable Inode files, FsGroupHandling fsGroup, @Nullable String unknown) { this(nature, root, files, fsGroup, unknown, Set.of()); }
+        FsGroupHandling fsGroup,
+        @Nullable String unknown,
+        Set<Backing.Trait> traits) {
+    Storage(
+            Backing.Nature nature,
+            Inode root,
+            @Nullable Inode files,
+            FsGroupHandling fsGroup,
+            @Nullable String unknown) {
+        this(nature, root, files, fsGroup, unknown, Set.of());
+    }
 
     /** Storage whose modes and owners are whatever was left there. */
     static Storage opaque(Backing.Nature nature, Cause why, FsGroupHandling fsGroup) {
@@ -50,5 +58,7 @@ Storage(Backing.Nature nature, Inode root, @Nullable Inode files, FsGroupHandlin
         return new Storage(nature, other, files, fsGroup, unknown, traits);
     }
 
-Storage with(Backing.Trait trait) { return new Storage(nature, root, files, fsGroup, unknown, Set.copyOf(Lists.plus(List.copyOf(traits), trait))); }
+    Storage with(Backing.Trait trait) {
+        return new Storage(nature, root, files, fsGroup, unknown, Set.copyOf(Lists.plus(List.copyOf(traits), trait)));
+    }
 }

@@ -1,7 +1,5 @@
 package dev.secperm.files.volumes;
 
-import dev.secperm.workload.Pods;
-
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Evidence;
@@ -20,6 +18,7 @@ import dev.secperm.manifest.Resource;
 import dev.secperm.snapshot.Lookup;
 import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Snapshot;
+import dev.secperm.workload.Pods;
 import dev.secperm.workload.Volume;
 import dev.secperm.workload.Workload;
 import java.util.ArrayList;
@@ -76,7 +75,12 @@ final class StorageTrail {
                 storage = csi(new CsiVolume(
                         source.requiredText("driver", "volume " + volume.name()).value(),
                         source.text("fsType", ""),
-                        null, List.of(), source.mapping("volumeAttributes"), "", readOnly, source.at()));
+                        null,
+                        List.of(),
+                        source.mapping("volumeAttributes"),
+                        "",
+                        readOnly,
+                        source.at()));
             case "hostPath" -> {
                 label = "hostPath "
                         + source.requiredText("path", "volume " + volume.name()).value();
@@ -180,28 +184,52 @@ final class StorageTrail {
         if (gid != null && gid.value().matches("[0-9]{1,10}")) {
             addedGroup = new Field<>(GID_ANNOTATION, Long.valueOf(gid.value()), gid.value(), gid.at());
         }
-        if (spec.has("csi")) { return csiVolume(found); }
+        if (spec.has("csi")) {
+            return csiVolume(found);
+        }
         String type = spec.fields().keySet().stream()
                 .filter(field -> field.equals("local") || Volume.TYPES.contains(field))
                 .findFirst()
                 .orElseThrow(() -> new BadInputException(spec.at(), found.ref().display() + " has no volume source"));
         String provisioner = Objects.requireNonNullElse(found.annotation("pv.kubernetes.io/provisioned-by"), "");
         Storage storage = provisioned(BuiltInStorage.of(type, spec.mapping(type), readOnly), provisioner);
-        if (List.of("iscsi", "fc").contains(type) && CsiStorage.labelsAtMount(spec.texts("accessModes"), snapshot)) { return storage.with(Backing.Trait.MOUNTED_WITH_LABEL); }
-return type.equals("local") && alreadyMounted(found.ref().name())
+        if (List.of("iscsi", "fc").contains(type) && CsiStorage.labelsAtMount(spec.texts("accessModes"), snapshot)) {
+            return storage.with(Backing.Trait.MOUNTED_WITH_LABEL);
+        }
+        return type.equals("local") && alreadyMounted(found.ref().name())
                 ? storage.withFsGroup(SKIPPED_AS_MOUNTED)
                 : storage;
     }
 
-    private Storage csiVolume(Resource found) { Mapping spec = found.spec(); Mapping csi = spec.mapping("csi");
-String driver = csi.requiredText("driver", found.ref().display()).value();
-String handle = csi.text("volumeHandle", "");
-// Only its class tells the ids of an access point.
-Resource madeBy = handle.contains(":fsap-") && !spec.text("storageClassName", "").isEmpty() ? snapshot.find(Query.one(Kind.STORAGE_CLASS, "", spec.text("storageClassName", ""))).orNull() : null;
-if (csi.isTrue("readOnly") && !readOnly && KnownDriver.find(driver) == null) { unknowns.add(new Unknown(found.ref(), "whether driver " + driver + " honours its csi.readOnly, which the kubelet ignores", "readOnly: true in the pod's own volume")); }
-return csi(new CsiVolume(driver, csi.text("fsType", ""), spec.texts("accessModes"), spec.texts("mountOptions"), madeBy == null ? csi.mapping("volumeAttributes") : madeBy.body().mapping("parameters"), handle, readOnly, csi.at())); }
+    private Storage csiVolume(Resource found) {
+        Mapping spec = found.spec();
+        Mapping csi = spec.mapping("csi");
+        String driver = csi.requiredText("driver", found.ref().display()).value();
+        String handle = csi.text("volumeHandle", "");
+        // Only its class tells the ids of an access point.
+        Resource madeBy =
+                handle.contains(":fsap-") && !spec.text("storageClassName", "").isEmpty()
+                        ? snapshot.find(Query.one(Kind.STORAGE_CLASS, "", spec.text("storageClassName", "")))
+                                .orNull()
+                        : null;
+        if (csi.isTrue("readOnly") && !readOnly && KnownDriver.find(driver) == null) {
+            unknowns.add(new Unknown(
+                    found.ref(),
+                    "whether driver " + driver + " honours its csi.readOnly, which the kubelet ignores",
+                    "readOnly: true in the pod's own volume"));
+        }
+        return csi(new CsiVolume(
+                driver,
+                csi.text("fsType", ""),
+                spec.texts("accessModes"),
+                spec.texts("mountOptions"),
+                madeBy == null ? csi.mapping("volumeAttributes") : madeBy.body().mapping("parameters"),
+                handle,
+                readOnly,
+                csi.at()));
+    }
 
-/** Only an event tells. It is looked for only where a container is not ready, since that costs a request. */
+    /** Only an event tells. It is looked for only where a container is not ready, since that costs a request. */
     private boolean alreadyMounted(String persistentVolume) {
         return workload.stored()
                 && workload.security().fsGroup() != null
@@ -217,7 +245,8 @@ return csi(new CsiVolume(driver, csi.text("fsType", ""), spec.texts("accessModes
                                         workload.resource().metadata().text("uid")));
     }
 
-    private Storage storageClass(Mapping claim) { Mapping claimSpec = claim.mapping("spec");
+    private Storage storageClass(Mapping claim) {
+        Mapping claimSpec = claim.mapping("spec");
         String name = claimSpec.has("storageClassName") ? claimSpec.name("storageClassName", "") : null;
         Query query = name == null ? Query.all(Kind.STORAGE_CLASS, "") : Query.one(Kind.STORAGE_CLASS, "", name);
         if (name != null && name.isEmpty()) {
@@ -243,8 +272,14 @@ return csi(new CsiVolume(driver, csi.text("fsType", ""), spec.texts("accessModes
             return unknownClass();
         }
         KnownDriver known = KnownDriver.find(provisioner);
-        if (known != null && (known.habit() == KnownDriver.Habit.HOSTPATH || known.habit() == KnownDriver.Habit.LOCAL)) { boolean local = known.habit() == KnownDriver.Habit.LOCAL || Pods.annotations(claim).text("volumeType", Pods.annotations(found.body()).text("defaultVolumeType", "")).equalsIgnoreCase("local");
-return provisioned(BuiltInStorage.of(local ? "local" : "hostPath", Mapping.EMPTY, readOnly), provisioner); } else if (known != null && known.habit() == KnownDriver.Habit.NFS) {
+        if (known != null
+                && (known.habit() == KnownDriver.Habit.HOSTPATH || known.habit() == KnownDriver.Habit.LOCAL)) {
+            boolean local = known.habit() == KnownDriver.Habit.LOCAL
+                    || Pods.annotations(claim)
+                            .text("volumeType", Pods.annotations(found.body()).text("defaultVolumeType", ""))
+                            .equalsIgnoreCase("local");
+            return provisioned(BuiltInStorage.of(local ? "local" : "hostPath", Mapping.EMPTY, readOnly), provisioner);
+        } else if (known != null && known.habit() == KnownDriver.Habit.NFS) {
             return provisioned(BuiltInStorage.nfs(null), provisioner);
         }
         Mapping parameters = found.body().mapping("parameters");
@@ -253,7 +288,10 @@ return provisioned(BuiltInStorage.of(local ? "local" : "hostPath", Mapping.EMPTY
         return csi(new CsiVolume(
                 provisioner,
                 fsType.isEmpty() ? null : fsType,
-                claim.mapping("spec").texts("accessModes"), found.body().texts("mountOptions"), parameters, "",
+                claim.mapping("spec").texts("accessModes"),
+                found.body().texts("mountOptions"),
+                parameters,
+                "",
                 readOnly,
                 found.body().at()));
     }

@@ -1,13 +1,12 @@
 package dev.secperm.files.volumes;
 
+import dev.secperm.files.access.Inode;
 import dev.secperm.manifest.Field;
+import dev.secperm.workload.Volume;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-
-import dev.secperm.files.access.Inode;
-import dev.secperm.workload.Volume;
-import java.util.Collections;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -27,7 +26,9 @@ public record VolumeState(
         Backing backing,
         Inode root,
         SortedMap<String, Entry> entries,
-        @Nullable Entry unnamed, @Nullable String writer, Map<String, List<Field<String>>> texts) {
+        @Nullable Entry unnamed,
+        @Nullable String writer,
+        Map<String, List<Field<String>>> texts) {
 
     /** A file, and how the kubelet came to write it, if it did. */
     public record Entry(Inode inode, @Nullable Projection projection) {}
@@ -38,7 +39,9 @@ public record VolumeState(
                 backing,
                 root,
                 Collections.emptySortedMap(),
-                unnamed == null ? null : new Entry(unnamed, null), null, Map.of());
+                unnamed == null ? null : new Entry(unnamed, null),
+                null,
+                Map.of());
     }
 
     public String name() {
@@ -59,7 +62,8 @@ public record VolumeState(
     public VolumeState changeEach(Predicate<String> chosen, UnaryOperator<Inode> change) {
         SortedMap<String, Entry> copy = new TreeMap<>(entries);
         copy.replaceAll((path, entry) -> chosen.test(path) ? new Entry(change.apply(entry.inode()), null) : entry);
-        return new VolumeState(volume, backing, chosen.test("") ? change.apply(root) : root, copy, unnamed, writer, texts);
+        return new VolumeState(
+                volume, backing, chosen.test("") ? change.apply(root) : root, copy, unnamed, writer, texts);
     }
 
     public VolumeState withUnnamed(Inode inode) {
@@ -70,5 +74,9 @@ public record VolumeState(
         return new VolumeState(volume, backing, root, entries, unnamed, container, texts);
     }
 
-public VolumeState withText(String path, List<Field<String>> parts) { Map<String, List<Field<String>>> copy = new HashMap<>(texts); copy.put(path, parts); return new VolumeState(volume, backing, root, entries, unnamed, writer, copy); }
+    public VolumeState withText(String path, List<Field<String>> parts) {
+        Map<String, List<Field<String>>> copy = new HashMap<>(texts);
+        copy.put(path, parts);
+        return new VolumeState(volume, backing, root, entries, unnamed, writer, copy);
+    }
 }

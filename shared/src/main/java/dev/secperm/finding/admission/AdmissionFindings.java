@@ -1,9 +1,5 @@
 package dev.secperm.finding.admission;
 
-import dev.secperm.manifest.Kind;
-import dev.secperm.manifest.ObjectRef;
-import dev.secperm.workload.Pods;
-
 import dev.secperm.admission.Admission;
 import dev.secperm.admission.request.Refusal;
 import dev.secperm.admission.request.Violation;
@@ -15,12 +11,15 @@ import dev.secperm.evidence.Premise;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Severity;
+import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
-import dev.secperm.manifest.Nodes;
+import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Position;
 import dev.secperm.manifest.Resource;
+import dev.secperm.workload.Confidential;
+import dev.secperm.workload.Pods;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,9 +30,10 @@ public final class AdmissionFindings {
             .with(FindingType.Trait.ALL_OR_NOTHING);
 
     /** Completes "keep runAsUser and ...". */
-public static final String KEEPING_THE_USER = "let the pod use SCC nonroot-v2, as `kubectl secperm grant --for scc` does";
+    public static final String KEEPING_THE_USER =
+            "let the pod use SCC nonroot-v2, as `kubectl secperm grant --for scc` does";
 
-private static final int MOST_IN_HEADLINE = 3;
+    private static final int MOST_IN_HEADLINE = 3;
 
     private AdmissionFindings() {}
 
@@ -72,7 +72,8 @@ private static final int MOST_IN_HEADLINE = 3;
         for (Violation violation : refusal.violations()) {
             Node value = violation.path().in(object);
             if (value != null && value.at() instanceof Attribution by) {
-                draft.because(by.cause("set " + violation.path().last() + " " + Nodes.display(value)));
+                draft.because(
+                        by.cause("set " + violation.path().last() + Confidential.quoted(violation.path(), value)));
             }
             String where = violation.path().steps().size() > 2
                     ? violation.path().parent().display(object) + ": "
@@ -89,8 +90,13 @@ private static final int MOST_IN_HEADLINE = 3;
             return "change what the server's message names, or ask the policy's owner for an exception.";
         }
         ObjectRef policy = refusal.policy();
-if (policy != null && policy.kind().equals(Kind.SCC.title()) && refusal.violations().stream().noneMatch(violation -> violation.cures().isEmpty())) { return "if the image needs its own user, keep runAsUser and " + KEEPING_THE_USER + "."; }
-return "the pod has to do without what is not allowed. If it cannot, only the policy's owner can help.";
+        if (policy != null
+                && policy.kind().equals(Kind.SCC.title())
+                && refusal.violations().stream()
+                        .noneMatch(violation -> violation.cures().isEmpty())) {
+            return "if the image needs its own user, keep runAsUser and " + KEEPING_THE_USER + ".";
+        }
+        return "the pod has to do without what is not allowed. If it cannot, only the policy's owner can help.";
     }
 
     /** A field that is missing is pointed at through the nearest thing above it that was written. */

@@ -1,11 +1,5 @@
 package dev.secperm.finding.catalog;
 
-import dev.secperm.finding.rules.NotJudged;
-
-import dev.secperm.finding.rules.DataNotPersisted;
-import dev.secperm.finding.rules.FeatureUnavailable;
-import dev.secperm.finding.rules.LabelConflict;
-
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.admission.AdmissionFindings;
 import dev.secperm.finding.admission.MutationFindings;
@@ -14,16 +8,20 @@ import dev.secperm.finding.bindings.ApplyFindings;
 import dev.secperm.finding.bindings.BindingFindings;
 import dev.secperm.finding.crash.AccessDenied;
 import dev.secperm.finding.rules.ChangePolicyIgnored;
+import dev.secperm.finding.rules.DataNotPersisted;
 import dev.secperm.finding.rules.DirectoryUnwritable;
+import dev.secperm.finding.rules.FeatureUnavailable;
 import dev.secperm.finding.rules.FieldMisplaced;
 import dev.secperm.finding.rules.FileUnreadable;
 import dev.secperm.finding.rules.FsGroupIgnored;
 import dev.secperm.finding.rules.GroupWithoutUser;
+import dev.secperm.finding.rules.LabelConflict;
 import dev.secperm.finding.rules.ModeDecimal;
 import dev.secperm.finding.rules.ModeInvalid;
 import dev.secperm.finding.rules.ModeWidened;
 import dev.secperm.finding.rules.MountConflict;
 import dev.secperm.finding.rules.NotExecutable;
+import dev.secperm.finding.rules.NotJudged;
 import dev.secperm.finding.rules.ProgramRefuses;
 import dev.secperm.finding.rules.RemountWidens;
 import dev.secperm.finding.rules.RootConflict;
@@ -42,7 +40,10 @@ public final class FindingTypes {
             SubPathMissing.TYPE,
             MountConflict.TYPE,
             SourceMissing.TYPE,
-            RootConflict.TYPE, DataNotPersisted.TYPE, FeatureUnavailable.TYPE, LabelConflict.TYPE,
+            RootConflict.TYPE,
+            DataNotPersisted.TYPE,
+            FeatureUnavailable.TYPE,
+            LabelConflict.TYPE,
             GroupWithoutUser.TYPE,
             ModeInvalid.TYPE,
             FieldMisplaced.TYPE,
@@ -51,7 +52,8 @@ public final class FindingTypes {
             FsGroupIgnored.TYPE,
             RemountWidens.TYPE,
             ChangePolicyIgnored.TYPE,
-            AccessDenied.TYPE, NotJudged.TYPE,
+            AccessDenied.TYPE,
+            NotJudged.TYPE,
             AdmissionFindings.REFUSED,
             MutationFindings.CYCLE,
             MutationFindings.UNPROVEN,

@@ -1,12 +1,11 @@
 package dev.secperm.finding.crash;
 
-import dev.secperm.evidence.Truth;
-
 import dev.secperm.crash.CrashEvidence;
 import dev.secperm.crash.FileError;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Premise;
+import dev.secperm.evidence.Truth;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.access.Access;
 import dev.secperm.files.mounts.FileEntry;
@@ -37,8 +36,20 @@ public final class AccessDenied {
                 .atPath(fileError.path())
                 .at(container.container().node().at())
                 .because(Cause.derived("no volume is mounted there, so the image decides its mode and owner"));
-        if (fileError.type() == FileError.Type.ALTER && container.identity().credentials().isRoot() == Truth.YES && container.identity().credentials().capabilities().chown() == Truth.NO) { return draft.because(Cause.written("root needs the capability CHOWN to give a file away, and it is dropped", container.container().securityContext().mapping("capabilities").at())).cure("start the container as the user that it would switch to, so that it has nothing to give away."); }
-boolean locked = container.container().readOnlyRootFilesystem() && fileError.type() == FileError.Type.READ_ONLY;
+        if (fileError.type() == FileError.Type.ALTER
+                && container.identity().credentials().isRoot() == Truth.YES
+                && container.identity().credentials().capabilities().chown() == Truth.NO) {
+            return draft.because(Cause.written(
+                            "root needs the capability CHOWN to give a file away, and it is dropped",
+                            container
+                                    .container()
+                                    .securityContext()
+                                    .mapping("capabilities")
+                                    .at()))
+                    .cure(
+                            "start the container as the user that it would switch to, so that it has nothing to give away.");
+        }
+        boolean locked = container.container().readOnlyRootFilesystem() && fileError.type() == FileError.Type.READ_ONLY;
         return (locked
                         ? draft.because(Cause.derived("the container sets readOnlyRootFilesystem"))
                         : draft.because(container.identity().uidCause()))

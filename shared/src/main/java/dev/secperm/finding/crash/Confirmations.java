@@ -1,10 +1,9 @@
 package dev.secperm.finding.crash;
 
-import dev.secperm.evidence.Lists;
-
 import dev.secperm.crash.CrashEvidence;
 import dev.secperm.crash.FileError;
 import dev.secperm.crash.FileErrors;
+import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.ShellWords;
 import dev.secperm.evidence.Unknown;
 import dev.secperm.files.ContainerFiles;
@@ -99,10 +98,23 @@ public final class Confirmations {
     }
 
     /** A container that keeps failing for no reason that was found must not look healthy. */
-    public static List<Unknown> unexplained(PodFiles files, List<Finding> findings) { Workload pod = files.workload(); List<Unknown> crashes = unexplainedCrashes(pod, findings);
-return files.stuck() == null || !crashes.isEmpty() || Lists.any(findings, finding -> finding.severity() == Severity.ERROR) ? crashes : List.of(new Unknown(pod.ref(), "why it is stuck in " + files.stuck() + "; that is no matter of files or bindings that secperm can see", ShellWords.line(List.of("kubectl", "describe", "pod", pod.ref().name(), "-n", pod.namespace())))); }
+    public static List<Unknown> unexplained(PodFiles files, List<Finding> findings) {
+        Workload pod = files.workload();
+        List<Unknown> crashes = unexplainedCrashes(pod, findings);
+        return files.stuck() == null
+                        || !crashes.isEmpty()
+                        || Lists.any(findings, finding -> finding.severity() == Severity.ERROR)
+                ? crashes
+                : List.of(new Unknown(
+                        pod.ref(),
+                        "why it is stuck in " + files.stuck()
+                                + "; that is no matter of files or bindings that secperm can see",
+                        ShellWords.line(
+                                List.of("kubectl", "describe", "pod", pod.ref().name(), "-n", pod.namespace()))));
+    }
 
-private static List<Unknown> unexplainedCrashes(Workload pod, List<Finding> findings) { return pod.containers().stream()
+    private static List<Unknown> unexplainedCrashes(Workload pod, List<Finding> findings) {
+        return pod.containers().stream()
                 .filter(container -> {
                     Mapping status = pod.statusOf(container);
                     return FileErrors.failing(status)

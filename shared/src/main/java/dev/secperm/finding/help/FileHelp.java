@@ -1,7 +1,5 @@
 package dev.secperm.finding.help;
 
-import dev.secperm.files.volumes.Backing;
-
 import dev.secperm.evidence.Truth;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
@@ -10,6 +8,7 @@ import dev.secperm.files.access.Mode;
 import dev.secperm.files.access.Stat;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.files.volumes.Backing;
 import dev.secperm.files.volumes.DeclaredMode;
 import dev.secperm.files.volumes.FsGroupPass;
 import dev.secperm.files.volumes.Projection;
@@ -43,7 +42,11 @@ public record FileHelp(PodFiles pod, ContainerFiles container, FileEntry file, R
                         : "");
     }
 
-    private Advice unprojected(Identity by) { if (file.mount().backing().is(Backing.Trait.ACCESS_POINT)) { return Advice.of(file.mount().backing().fsGroup().cure() + "."); } return switch (file.mount().backing().nature()) {
+    private Advice unprojected(Identity by) {
+        if (file.mount().backing().is(Backing.Trait.ACCESS_POINT)) {
+            return Advice.of(file.mount().backing().fsGroup().cure() + ".");
+        }
+        return switch (file.mount().backing().nature()) {
             case SCRATCH -> Advice.of(forScratch(by));
             case FIXED ->
                 Advice.of(

@@ -1,6 +1,5 @@
 package dev.secperm.finding.rules;
 
-import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Judgement;
 import dev.secperm.evidence.Premise;
@@ -8,7 +7,6 @@ import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
 import dev.secperm.files.access.Access;
 import dev.secperm.files.commands.FailedCommand;
-import dev.secperm.files.commands.Invocation;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.Mount;
@@ -44,7 +42,14 @@ public final class DirectoryUnwritable implements Rule {
             }
             for (FailedCommand failed : container.failedCommands()) {
                 Finding finding = FailedChanges.finding(container, failed);
-if (finding != null && reported.add(container.mounts().locate(String.valueOf(finding.place().path())).mount().path())) { report.accept(finding); }
+                if (finding != null
+                        && reported.add(container
+                                .mounts()
+                                .locate(String.valueOf(finding.place().path()))
+                                .mount()
+                                .path())) {
+                    report.accept(finding);
+                }
             }
             for (Mount mount : container.mounts().mounts()) {
                 Finding finding =
@@ -59,7 +64,10 @@ if (finding != null && reported.add(container.mounts().locate(String.valueOf(fin
     private @Nullable Finding ofUse(PodFiles pod, ContainerFiles container, FileUse use) {
         FileUse.Check check = use.check();
         boolean changes = use.need() == FileUse.Need.WRITE || use.need() == FileUse.Need.ALTER;
-        if (!changes || !use.certain() || (check != null && check.chowned()) || container.mounts().mountOf(use.path()) == null) {
+        if (!changes
+                || !use.certain()
+                || (check != null && check.chowned())
+                || container.mounts().mountOf(use.path()) == null) {
             return null;
         }
         FileEntry file = container.fileOf(use);

@@ -1,38 +1,103 @@
 package dev.secperm.finding.rules;
 
-import dev.secperm.files.volumes.Backing;
 import dev.secperm.evidence.Cause;
-import dev.secperm.files.ContainerFiles;
 import dev.secperm.evidence.Evidence;
+import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.commands.FailedCommand;
-import dev.secperm.files.mounts.FileEntry;
-import dev.secperm.finding.Finding;
 import dev.secperm.files.commands.Invocation;
+import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.files.volumes.Backing;
+import dev.secperm.finding.Finding;
 import org.jspecify.annotations.Nullable;
 
 /** Words a {@code chown} or {@code chmod} that fails, and so stops its container. */
 public final class FailedChanges {
-/** Who makes the change. It is the last part of the finding's key. */
-public enum By { COMMAND, ENTRYPOINT }
+    /** Who makes the change. It is the last part of the finding's key. */
+    public enum By {
+        COMMAND,
+        ENTRYPOINT
+    }
 
-private FailedChanges() {}
+    private FailedChanges() {}
 
-/** Null for any other failure, and for one that stops nothing. */
-static @Nullable Finding finding(ContainerFiles container, FailedCommand failed) {
-if (failed instanceof FailedCommand.FailedChange change && change.command().heeded() && !change.command().conditional()) { return ofCommand(container, change); }
-return failed instanceof FailedCommand.FailedHandOver handOver ? ofEntrypoint(container, handOver) : null; }
+    /** Null for any other failure, and for one that stops nothing. */
+    static @Nullable Finding finding(ContainerFiles container, FailedCommand failed) {
+        if (failed instanceof FailedCommand.FailedChange change
+                && change.command().heeded()
+                && !change.command().conditional()) {
+            return ofCommand(container, change);
+        }
+        return failed instanceof FailedCommand.FailedHandOver handOver ? ofEntrypoint(container, handOver) : null;
+    }
 
-private static Finding ofCommand(ContainerFiles container, FailedCommand.FailedChange change) { Invocation command = change.command(); FileEntry file = change.file();
-return Finding.of(DirectoryUnwritable.TYPE, container.identity().display() + " may not " + command.name() + " " + file.path()).about(container, file).keyedBy(By.COMMAND).at(command.origin().at()).provided(change.right().conditions()).because(Cause.written(command.origin().label() + " runs " + command.name() + " on " + file.path() + ", and stops if that fails", command.origin().at()).graded(Evidence.DERIVED)).because(file.inode().because()).because(container.identity().uidCause())
-.because(change.byServer() ? serversRule(file) : Cause.derived(command.name().equals("chmod") ? "changing a mode takes the file's owner, or root with the capability FOWNER" : "giving a file to another user or to a foreign group, or changing another's file, takes root with the capability CHOWN"))
-.cure(change.byServer() ? "remove the " + command.name() + ", and " + onServer(file) : "remove the " + command.name() + ", or limit it to files that the container makes itself.\nan fsGroup gives access without it, on storage that honours one."); }
+    private static Finding ofCommand(ContainerFiles container, FailedCommand.FailedChange change) {
+        Invocation command = change.command();
+        FileEntry file = change.file();
+        return Finding.of(
+                        DirectoryUnwritable.TYPE,
+                        container.identity().display() + " may not " + command.name() + " " + file.path())
+                .about(container, file)
+                .keyedBy(By.COMMAND)
+                .at(command.origin().at())
+                .provided(change.right().conditions())
+                .because(Cause.written(
+                                command.origin().label() + " runs " + command.name() + " on " + file.path()
+                                        + ", and stops if that fails",
+                                command.origin().at())
+                        .graded(Evidence.DERIVED))
+                .because(file.inode().because())
+                .because(container.identity().uidCause())
+                .because(
+                        change.byServer()
+                                ? serversRule(file)
+                                : Cause.derived(
+                                        command.name().equals("chmod")
+                                                ? "changing a mode takes the file's owner, or root with the capability FOWNER"
+                                                : "giving a file to another user or to a foreign group, or changing another's file, takes root with the capability CHOWN"))
+                .cure(
+                        change.byServer()
+                                ? "remove the " + command.name() + ", and " + onServer(file)
+                                : "remove the " + command.name()
+                                        + ", or limit it to files that the container makes itself.\nan fsGroup gives access without it, on storage that honours one.");
+    }
 
-private static Finding ofEntrypoint(ContainerFiles container, FailedCommand.FailedHandOver handOver) { FileEntry file = handOver.file();
-return Finding.of(DirectoryUnwritable.TYPE, "the container will exit: its entrypoint may not chown " + file.path()).about(container, file).keyedBy(By.ENTRYPOINT).provided(handOver.right().conditions()).because(container.identity().uidCause()).because(Cause.assumed("started as root, image " + container.container().image() + " gives " + file.path() + " to uid " + handOver.uid() + ", and stops if that fails"))
-.because(handOver.byServer() ? serversRule(file) : Cause.written("that takes the capability CHOWN, which is dropped", container.container().securityContext().mapping("capabilities").at()))
-.cure("start the container as uid " + handOver.uid() + " with runAsUser, so that it has nothing to give away" + (handOver.byServer() ? ", and " + onServer(file) : ".")); }
+    private static Finding ofEntrypoint(ContainerFiles container, FailedCommand.FailedHandOver handOver) {
+        FileEntry file = handOver.file();
+        return Finding.of(
+                        DirectoryUnwritable.TYPE,
+                        "the container will exit: its entrypoint may not chown " + file.path())
+                .about(container, file)
+                .keyedBy(By.ENTRYPOINT)
+                .provided(handOver.right().conditions())
+                .because(container.identity().uidCause())
+                .because(Cause.assumed(
+                        "started as root, image " + container.container().image() + " gives " + file.path() + " to uid "
+                                + handOver.uid() + ", and stops if that fails"))
+                .because(
+                        handOver.byServer()
+                                ? serversRule(file)
+                                : Cause.written(
+                                        "that takes the capability CHOWN, which is dropped",
+                                        container
+                                                .container()
+                                                .securityContext()
+                                                .mapping("capabilities")
+                                                .at()))
+                .cure("start the container as uid " + handOver.uid()
+                        + " with runAsUser, so that it has nothing to give away"
+                        + (handOver.byServer() ? ", and " + onServer(file) : "."));
+    }
 
-private static Cause serversRule(FileEntry file) { return file.mount().backing().is(Backing.Trait.ACCESS_POINT) ? Cause.derived("an EFS access point refuses every change of owner, even root's") : Cause.assumed("under root_squash, an NFS server treats root as a stranger"); }
+    private static Cause serversRule(FileEntry file) {
+        return file.mount().backing().is(Backing.Trait.ACCESS_POINT)
+                ? Cause.derived("an EFS access point refuses every change of owner, even root's")
+                : Cause.assumed("under root_squash, an NFS server treats root as a stranger");
+    }
 
-private static String onServer(FileEntry file) { return file.mount().backing().is(Backing.Trait.ACCESS_POINT) ? "if the program must own its files, " + file.mount().backing().fsGroup().cure() + "." : "ask the storage admin to give the directory to the program's uid on the server."; }
+    private static String onServer(FileEntry file) {
+        return file.mount().backing().is(Backing.Trait.ACCESS_POINT)
+                ? "if the program must own its files, "
+                        + file.mount().backing().fsGroup().cure() + "."
+                : "ask the storage admin to give the directory to the program's uid on the server.";
+    }
 }

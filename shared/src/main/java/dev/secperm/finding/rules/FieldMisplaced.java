@@ -1,7 +1,5 @@
 package dev.secperm.finding.rules;
 
-import dev.secperm.workload.VolumeMount;
-
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Lists;
 import dev.secperm.files.PodFiles;
@@ -17,6 +15,7 @@ import dev.secperm.manifest.Node;
 import dev.secperm.snapshot.KubernetesVersion;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.Volume;
+import dev.secperm.workload.VolumeMount;
 import dev.secperm.workload.Workload;
 import java.util.List;
 import java.util.function.Consumer;
@@ -44,7 +43,10 @@ public final class FieldMisplaced implements Rule {
         for (Container container : workload.containers()) {
             inspect(container.node(), FieldPlace.CONTAINER, container, report);
             inspect(container.securityContext(), FieldPlace.CONTAINER_CONTEXT, container, report);
-            for (VolumeMount mount : container.mounts()) { inspect(mount.node(), FieldPlace.MOUNT, container, report); tooNew(mount.node(), "bindMountOptions", pod.version(), report); }
+            for (VolumeMount mount : container.mounts()) {
+                inspect(mount.node(), FieldPlace.MOUNT, container, report);
+                tooNew(mount.node(), "bindMountOptions", pod.version(), report);
+            }
         }
         for (Volume volume : workload.volumes()) {
             if (!volume.type().equals(Volume.CLAIM_TEMPLATE) && volume.node() != Mapping.EMPTY) {
@@ -63,7 +65,10 @@ public final class FieldMisplaced implements Rule {
         } else {
             inspect(source, FieldPlace.PROJECTING_SOURCE, null, report);
             tooNew(source, "defaultUser", version, report);
-            for (Mapping projection : DeclaredMode.projections(volume)) { inspect(projection, FieldPlace.PROJECTION, null, report); tooNew(projection, "user", version, report); }
+            for (Mapping projection : DeclaredMode.projections(volume)) {
+                inspect(projection, FieldPlace.PROJECTION, null, report);
+                tooNew(projection, "user", version, report);
+            }
             for (Mapping item : DeclaredMode.items(volume)) {
                 inspect(item, FieldPlace.ITEM, null, report);
                 tooNew(item, "user", version, report);

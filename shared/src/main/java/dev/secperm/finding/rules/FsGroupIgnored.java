@@ -1,11 +1,7 @@
 package dev.secperm.finding.rules;
 
-import dev.secperm.evidence.Lists;
-
 import dev.secperm.evidence.Cause;
-import java.util.List;
-import java.util.Objects;
-
+import dev.secperm.evidence.Lists;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
 import dev.secperm.files.access.Access;
@@ -21,6 +17,8 @@ import dev.secperm.finding.Rule;
 import dev.secperm.finding.Severity;
 import dev.secperm.manifest.Field;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -47,11 +45,20 @@ public final class FsGroupIgnored implements Rule {
                     report.accept(Finding.of(
                                     TYPE,
                                     "fsGroup " + fsGroup.display() + " has no effect on "
-                                            + mount.backing().label()).severity(toldAsUnwritable(pod, mount.volume().name()) ? Severity.INFO : Severity.WARNING).about(container, top)
+                                            + mount.backing().label())
+                            .severity(toldAsUnwritable(pod, mount.volume().name()) ? Severity.INFO : Severity.WARNING)
+                            .about(container, top)
                             .at(fsGroup.at())
                             .provided(handling.conditions())
                             .because(FsGroupPass.asked(fsGroup))
-                            .because(handling.because()).because(mount.whole() ? List.of() : List.of(Cause.written("the kubelet makes a subPath that is not there yet, as root", Objects.requireNonNull(mount.spec().subPath()))))
+                            .because(handling.because())
+                            .because(
+                                    mount.whole()
+                                            ? List.of()
+                                            : List.of(Cause.written(
+                                                    "the kubelet makes a subPath that is not there yet, as root",
+                                                    Objects.requireNonNull(
+                                                            mount.spec().subPath()))))
                             .cure("if the process is denied access, " + handling.cure() + "."));
                 }
             }
@@ -61,7 +68,8 @@ public final class FsGroupIgnored implements Rule {
     /** A process that has its access anyway, or only reads the node's or an image's files, does not. */
     private static boolean countsOnIt(ContainerFiles container, FileEntry top) {
         Mount mount = top.mount();
-        if ((!top.stat().directory() && top.stat().type() != Stat.Type.UNKNOWN) || mount.backing().is(Backing.Trait.KERNEL)) {
+        if ((!top.stat().directory() && top.stat().type() != Stat.Type.UNKNOWN)
+                || mount.backing().is(Backing.Trait.KERNEL)) {
             return false;
         } else if (!mount.readOnly()) {
             return !container.can(Access.WRITE, top).allowed();
@@ -73,6 +81,20 @@ public final class FsGroupIgnored implements Rule {
                 && !container.can(Access.READ, top).allowed();
     }
 
-/** The finding about that denial has the same cause and the same cure. */
-private static boolean toldAsUnwritable(PodFiles pod, String volume) { return Lists.any(pod.containers(), container -> Lists.any(container.mounts().mounts(), mount -> mount.volume().name().equals(volume) && !mount.readOnly() && container.mounts().judge(container.identity().withoutGuesses(), Access.WRITE, container.mounts().top(mount)).denied())); }
+    /** The finding about that denial has the same cause and the same cure. */
+    private static boolean toldAsUnwritable(PodFiles pod, String volume) {
+        return Lists.any(
+                pod.containers(),
+                container -> Lists.any(
+                        container.mounts().mounts(),
+                        mount -> mount.volume().name().equals(volume)
+                                && !mount.readOnly()
+                                && container
+                                        .mounts()
+                                        .judge(
+                                                container.identity().withoutGuesses(),
+                                                Access.WRITE,
+                                                container.mounts().top(mount))
+                                        .denied()));
+    }
 }

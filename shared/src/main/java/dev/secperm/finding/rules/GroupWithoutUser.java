@@ -8,21 +8,21 @@ import dev.secperm.finding.Rule;
 import dev.secperm.finding.Severity;
 import dev.secperm.manifest.Field;
 import dev.secperm.workload.PodSecurity;
-import dev.secperm.workload.Pods;
 import java.util.function.Consumer;
 
 /** The pod's sandbox gets the pod-level ids only, and containerd refuses a group without a user for it. */
 public final class GroupWithoutUser implements Rule {
-    public static final FindingType TYPE =
-            FindingType.of("group-without-user", Severity.WARNING, "the pod sets runAsGroup but no runAsUser").with(FindingType.Trait.RESTS_ON_IDS);
+    public static final FindingType TYPE = FindingType.of(
+                    "group-without-user", Severity.WARNING, "the pod sets runAsGroup but no runAsUser")
+            .with(FindingType.Trait.RESTS_ON_IDS);
 
-@Override
+    @Override
     public void check(PodFiles pod, Consumer<Finding> report) {
         PodSecurity security = pod.workload().security();
         Field<Long> group = security.runAsGroup();
         boolean provedHarmless = pod.workload().stored()
                 && "Running".equals(pod.workload().resource().status().text("phase"));
-        
+
         if (group != null && security.runAsUser() == null && !provedHarmless && !pod.onOpenShift()) {
             report.accept(
                     Finding.of(TYPE, "containerd may refuse to start the pod: it sets runAsGroup but no runAsUser")

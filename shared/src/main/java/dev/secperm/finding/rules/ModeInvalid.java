@@ -21,14 +21,19 @@ public final class ModeInvalid implements Rule {
         for (Volume volume : pod.workload().volumes()) {
             for (Field<Long> mode : DeclaredMode.allOf(volume, pod.version())) {
                 if (!DeclaredMode.valid(mode, volume)) {
-                    report.accept(Finding.of(
-                                    TYPE,
-                                    "the API server will reject " + mode.quote()
-                                            + ": a mode must be between 0 and 0" + Integer.toOctalString(DeclaredMode.highest(volume)))
-                            .onVolume(volume.name())
-                            .at(mode.at())
-                            .because(Cause.written(why(mode), mode))
-                            .cure(DeclaredMode.takenBy(volume) ? help() : "write the emptyDir's mode in octal with a leading 0, such as 01777, or in decimal, such as 1023."));
+                    report.accept(
+                            Finding.of(
+                                            TYPE,
+                                            "the API server will reject " + mode.quote()
+                                                    + ": a mode must be between 0 and 0"
+                                                    + Integer.toOctalString(DeclaredMode.highest(volume)))
+                                    .onVolume(volume.name())
+                                    .at(mode.at())
+                                    .because(Cause.written(why(mode), mode))
+                                    .cure(
+                                            DeclaredMode.takenBy(volume)
+                                                    ? help()
+                                                    : "write the emptyDir's mode in octal with a leading 0, such as 01777, or in decimal, such as 1023."));
                 }
             }
         }

@@ -1,27 +1,26 @@
 package dev.secperm.finding.rules;
 
-import dev.secperm.files.volumes.Backing;
-import dev.secperm.files.mounts.ImageRoot;
-import java.util.List;
-import dev.secperm.evidence.Lists;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import dev.secperm.workload.PodStatus;
-import dev.secperm.evidence.Premise;
-import dev.secperm.workload.UnixPaths;
-
 import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Lists;
+import dev.secperm.evidence.Premise;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
 import dev.secperm.files.access.Stat;
 import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.files.mounts.ImageRoot;
 import dev.secperm.files.mounts.Mount;
+import dev.secperm.files.volumes.Backing;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Rule;
 import dev.secperm.finding.Severity;
+import dev.secperm.workload.PodStatus;
+import dev.secperm.workload.UnixPaths;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A mount lies inside another, and its mount point is a file's, cannot be made, or hides the outer volume's items. */
 public final class MountConflict implements Rule {
@@ -34,9 +33,12 @@ public final class MountConflict implements Rule {
             for (Mount mount : container.mounts().mounts()) {
                 Mount outer = container.mounts().around(mount);
                 FileEntry top = container.mounts().top(mount);
-if (!PodStatus.started(pod.workload(), container.container())) { Optional.ofNullable(unmakeable(pod, container, mount)).ifPresent(report); }
-Optional.ofNullable(outer == null ? null : hiding(container, outer, mount)).ifPresent(report);
-if (outer != null
+                if (!PodStatus.started(pod.workload(), container.container())) {
+                    Optional.ofNullable(unmakeable(pod, container, mount)).ifPresent(report);
+                }
+                Optional.ofNullable(outer == null ? null : hiding(container, outer, mount))
+                        .ifPresent(report);
+                if (outer != null
                         && outer.backing().projected()
                         && outer.whole()
                         && top.stat().type() == Stat.Type.FILE
@@ -59,26 +61,90 @@ if (outer != null
         }
     }
 
-/** The kubelet makes mount points only in projected volumes, and compares paths as text. Any other is left to the runtime. */
-private static @Nullable Finding unmakeable(PodFiles pod, ContainerFiles container, Mount inner) { Mount direct = container.mounts().around(inner);
-String alias = direct == null ? ImageRoot.alias(inner.path()) : null;
-Mount outer = alias == null ? direct : container.mounts().mountOf(alias);
-String path = alias == null ? inner.path() : alias;
-if (outer == null || !outer.readOnly() || outer.path().equals(path) || (alias == null && outer.backing().projected()) || mayExist(pod, container, outer, inner, path)) { return null; }
-boolean empty = outer.backing().projected() || outer.backing().nature() == Backing.Nature.SCRATCH;
-return Finding.of(TYPE, "the container will not start: the mount point " + inner.path() + " cannot be made inside the read-only mount at " + outer.path()).about(container, container.mounts().top(outer)).keyedBy(inner.path()).at(outer.spec().node().at()).provided(Premise.VAR_RUN_IS_LINK.unless(alias == null)).provided(Premise.NOT_THERE_YET.unless(empty, path)).because(Cause.written(inner.backing().label() + " is mounted at " + inner.path(), inner.spec().node().at())).because(outer.whyReadOnly()).because(Cause.derived(alias == null ? "the runtime must make the mount point, unless it is there" : "the kubelet does not see that one path lies in the other, so the runtime must make the mount point")).cure(inner.holdsToken() ? "mount the volume elsewhere, or set automountServiceAccountToken: false if the pod needs no token." : "mount one of them elsewhere, make the directory beforehand, or let the outer mount be writable."); }
+    /** The kubelet makes mount points only in projected volumes, and compares paths as text. Any other is left to the runtime. */
+    private static @Nullable Finding unmakeable(PodFiles pod, ContainerFiles container, Mount inner) {
+        Mount direct = container.mounts().around(inner);
+        String alias = direct == null ? ImageRoot.alias(inner.path()) : null;
+        Mount outer = alias == null ? direct : container.mounts().mountOf(alias);
+        String path = alias == null ? inner.path() : alias;
+        if (outer == null
+                || !outer.readOnly()
+                || outer.path().equals(path)
+                || (alias == null && outer.backing().projected())
+                || mayExist(pod, container, outer, inner, path)) {
+            return null;
+        }
+        boolean empty = outer.backing().projected() || outer.backing().nature() == Backing.Nature.SCRATCH;
+        return Finding.of(
+                        TYPE,
+                        "the container will not start: the mount point " + inner.path()
+                                + " cannot be made inside the read-only mount at " + outer.path())
+                .about(container, container.mounts().top(outer))
+                .keyedBy(inner.path())
+                .at(outer.spec().node().at())
+                .provided(Premise.VAR_RUN_IS_LINK.unless(alias == null))
+                .provided(Premise.NOT_THERE_YET.unless(empty, path))
+                .because(Cause.written(
+                        inner.backing().label() + " is mounted at " + inner.path(),
+                        inner.spec().node().at()))
+                .because(outer.whyReadOnly())
+                .because(
+                        Cause.derived(
+                                alias == null
+                                        ? "the runtime must make the mount point, unless it is there"
+                                        : "the kubelet does not see that one path lies in the other, so the runtime must make the mount point"))
+                .cure(
+                        inner.holdsToken()
+                                ? "mount the volume elsewhere, or set automountServiceAccountToken: false if the pod needs no token."
+                                : "mount one of them elsewhere, make the directory beforehand, or let the outer mount be writable.");
+    }
 
-private static boolean mayExist(PodFiles pod, ContainerFiles container, Mount outer, Mount inner, String path) { String below = Objects.requireNonNull(UnixPaths.below(outer.path(), path));
-if (outer.backing().nature() == Backing.Nature.SCRATCH) { return Lists.any(pod.containers(), other -> other != container && Lists.any(other.mounts().mounts(), mount -> mount.volume().name().equals(outer.volume().name()) && !mount.readOnly())); }
-else if (outer.backing().nature() == Backing.Nature.HOST) { return outer.backing().is(Backing.Trait.KERNEL) || (inner.backing().nature() == Backing.Nature.HOST && hostPath(inner).equals(UnixPaths.join(hostPath(outer), below))); }
-return outer.volume().entries().containsKey(below); }
+    private static boolean mayExist(PodFiles pod, ContainerFiles container, Mount outer, Mount inner, String path) {
+        String below = Objects.requireNonNull(UnixPaths.below(outer.path(), path));
+        if (outer.backing().nature() == Backing.Nature.SCRATCH) {
+            return Lists.any(
+                    pod.containers(),
+                    other -> other != container
+                            && Lists.any(
+                                    other.mounts().mounts(),
+                                    mount -> mount.volume()
+                                                    .name()
+                                                    .equals(outer.volume().name())
+                                            && !mount.readOnly()));
+        } else if (outer.backing().nature() == Backing.Nature.HOST) {
+            return outer.backing().is(Backing.Trait.KERNEL)
+                    || (inner.backing().nature() == Backing.Nature.HOST
+                            && hostPath(inner).equals(UnixPaths.join(hostPath(outer), below)));
+        }
+        return outer.volume().entries().containsKey(below);
+    }
 
-private static String hostPath(Mount mount) { return UnixPaths.absolute(mount.volume().volume().source().text("path", "")); }
+    private static String hostPath(Mount mount) {
+        return UnixPaths.absolute(mount.volume().volume().source().text("path", ""));
+    }
 
-/** For the inner mount the kubelet makes a real directory, and then never makes the link of that name to the items. */
-private static @Nullable Finding hiding(ContainerFiles container, Mount outer, Mount inner) { List<String> hidden = container.mounts().hiddenBy(outer, inner);
-if (hidden.isEmpty()) { return null; }
-FileEntry first = container.mounts().locate(hidden.get(0));
-boolean needed = Lists.any(container.uses(), use -> use.certain() && hidden.contains(use.path()));
-return Finding.of(TYPE, Names.of(hidden) + " will not exist: the mount at " + inner.path() + " hides " + (hidden.size() == 1 ? "it" : "them")).severity(needed ? Severity.ERROR : Severity.WARNING).about(container, first).at(inner.spec().node().at()).because(Cause.written(outer.backing().label() + " is mounted at " + outer.path(), outer.spec().node().at())).because(Cause.derived("the kubelet makes real directories for the inner mount, and then no link to the items in the same directory")).cure("mount " + inner.backing().label() + " outside that directory, or put both into one projected volume."); }
+    /** For the inner mount the kubelet makes a real directory, and then never makes the link of that name to the items. */
+    private static @Nullable Finding hiding(ContainerFiles container, Mount outer, Mount inner) {
+        List<String> hidden = container.mounts().hiddenBy(outer, inner);
+        if (hidden.isEmpty()) {
+            return null;
+        }
+        FileEntry first = container.mounts().locate(hidden.get(0));
+        boolean needed = Lists.any(container.uses(), use -> use.certain() && hidden.contains(use.path()));
+        return Finding.of(
+                        TYPE,
+                        Names.of(hidden) + " will not exist: the mount at " + inner.path() + " hides "
+                                + (hidden.size() == 1 ? "it" : "them"))
+                .severity(needed ? Severity.ERROR : Severity.WARNING)
+                .about(container, first)
+                .at(inner.spec().node().at())
+                .because(Cause.written(
+                        outer.backing().label() + " is mounted at " + outer.path(),
+                        outer.spec().node().at()))
+                .because(
+                        Cause.derived(
+                                "the kubelet makes real directories for the inner mount, and then no link to the items in the same directory"))
+                .cure("mount " + inner.backing().label()
+                        + " outside that directory, or put both into one projected volume.");
+    }
 }

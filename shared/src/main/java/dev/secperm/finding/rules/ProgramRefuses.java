@@ -45,9 +45,9 @@ public final class ProgramRefuses implements Rule {
         FileEntry file = container.fileOf(use);
         FileRule rule = check.rule();
         Backing backing = file.mount().backing();
-        boolean predictable = file.presence() == FileEntry.Presence.PRESENT
-                || file.projection() != null
-                || backing.fixesOwner(); if (!predictable || file.mount().createdByKubelet() || file.inImage()) {
+        boolean predictable =
+                file.presence() == FileEntry.Presence.PRESENT || file.projection() != null || backing.fixesOwner();
+        if (!predictable || file.mount().createdByKubelet() || file.inImage()) {
             return null;
         }
 
@@ -68,7 +68,10 @@ public final class ProgramRefuses implements Rule {
             ContainerFiles container, FileUse use, FileUse.Check check, FileEntry file, FileHelp help) {
         FileRule rule = check.rule();
         // On a share with fixed modes, a directory that is yet to be made will look like the root.
-        boolean likeRoot = rule.is(FileRule.Trait.DIRECTORY) && file.presence() != FileEntry.Presence.PRESENT && file.mount().backing().nature() == Backing.Nature.FIXED; Inode inode = likeRoot ? file.mount().volume().root() : file.inode();
+        boolean likeRoot = rule.is(FileRule.Trait.DIRECTORY)
+                && file.presence() != FileEntry.Presence.PRESENT
+                && file.mount().backing().nature() == Backing.Nature.FIXED;
+        Inode inode = likeRoot ? file.mount().volume().root() : file.inode();
         Objection objection = Objection.find(use, check, rule.accepts(), inode);
         Judgement kernel = rule.is(FileRule.Trait.READS_AS_ROOT) || check.chowned()
                 ? Judgement.ALLOWED
@@ -84,7 +87,10 @@ public final class ProgramRefuses implements Rule {
                 .because(inode.because())
                 .because(use.cause())
                 .because(objection.dependsOnUser() ? List.of(use.by().uidCause()) : List.of())
-                .cure(rule.is(FileRule.Trait.DIRECTORY) && !file.mount().backing().fixesOwner() ? directoryCure(rule)
+                .cure(
+                        rule.is(FileRule.Trait.DIRECTORY)
+                                        && !file.mount().backing().fixesOwner()
+                                ? directoryCure(rule)
                                 : help.cure(use.by()));
     }
 
@@ -120,8 +126,12 @@ public final class ProgramRefuses implements Rule {
     }
 
     private static Advice directoryCure(FileRule rule) {
-        return Advice.of(!rule.cure().isEmpty() ? rule.cure() : rule.wantsOwnership() ? "the program must make this directory itself, so that it owns it."
-                        : "use a directory of the image for this, and mount the volume below it.");
+        return Advice.of(
+                !rule.cure().isEmpty()
+                        ? rule.cure()
+                        : rule.wantsOwnership()
+                                ? "the program must make this directory itself, so that it owns it."
+                                : "use a directory of the image for this, and mount the volume below it.");
     }
 
     private Finding.Draft draft(

@@ -22,8 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A program keeps a private file on a persistent volume, and the fsGroup pass reopens it at each mount. */
 public final class RemountWidens implements Rule {
-    public static final FindingType TYPE =
-            FindingType.of("remount-widens", Severity.WARNING, "the next mount reopens a program's private files").with(FindingType.Trait.RESTS_ON_IDS);
+    public static final FindingType TYPE = FindingType.of(
+                    "remount-widens", Severity.WARNING, "the next mount reopens a program's private files")
+            .with(FindingType.Trait.RESTS_ON_IDS);
 
     @Override
     public void check(PodFiles pod, Consumer<Finding> report) {

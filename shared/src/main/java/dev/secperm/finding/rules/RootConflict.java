@@ -1,11 +1,9 @@
 package dev.secperm.finding.rules;
 
-import dev.secperm.evidence.Lists;
-import dev.secperm.files.uses.RootNeed;
-
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Evidence;
+import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Premise;
 import dev.secperm.evidence.Reading;
 import dev.secperm.evidence.Truth;
@@ -13,6 +11,7 @@ import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
 import dev.secperm.files.access.Capabilities;
 import dev.secperm.files.identity.Identity;
+import dev.secperm.files.uses.RootNeed;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Rule;
@@ -31,7 +30,10 @@ import org.jspecify.annotations.Nullable;
 /** Under {@code runAsNonRoot} the kubelet refuses root, and any image user that is given by name. An entrypoint may fail to leave root, too. */
 public final class RootConflict implements Rule {
     public static final FindingType TYPE = FindingType.of(
-            "root-conflict", Severity.ERROR, "runAsNonRoot, or a failed switch from root, will stop the container").with(FindingType.Trait.RESTS_ON_IDS);
+                    "root-conflict",
+                    Severity.ERROR,
+                    "runAsNonRoot, or a failed switch from root, will stop the container")
+            .with(FindingType.Trait.RESTS_ON_IDS);
 
     @Override
     public void check(PodFiles pod, Consumer<Finding> report) {
@@ -62,13 +64,39 @@ public final class RootConflict implements Rule {
                     .because(files.identity().uidCause())
                     .because(Cause.written("SETUID or SETGID is dropped, and a switch of user takes both", at))
                     .cure("start the container as " + wanted.display()
-                            + " with runAsUser, so that it need not switch.")); } else { files.rootNeeds().forEach(need -> checkNeed(pod, files, need, report)); } }
+                            + " with runAsUser, so that it need not switch."));
+        } else {
+            files.rootNeeds().forEach(need -> checkNeed(pod, files, need, report));
+        }
+    }
 
-private void checkNeed(PodFiles pod, ContainerFiles files, RootNeed need, Consumer<Finding> report) { Mapping context = files.container().securityContext();
-// CRI-O leaves SYS_CHROOT out of its defaults.
-List<String> lacking = Lists.filter(need.program().asRoot(), name -> Capabilities.holds(context, name, !(pod.onOpenShift() && name.equals("SYS_CHROOT"))) == Truth.NO);
-if (!lacking.isEmpty()) { Provenance at = context.has("capabilities") ? context.mapping("capabilities").at() : files.container().node().at();
-report.accept(Finding.of(TYPE, need.program().name() + " will fail: it starts as root, and cannot leave root without " + String.join(" and ", lacking)).in(files.container()).at(at).provided(Reading.reported(files.identity().readings()).conditions()).provided(need.doubts()).because(files.identity().uidCause()).because(Cause.derived("as root, " + need.program().name() + " itself switches to another user, which takes the capabilities " + String.join(", ", need.program().asRoot()))).because(Cause.written("the container does not have " + String.join(" or ", lacking), at)).cure("start the container as another user than root, so that it need not switch.")); } }
+    private void checkNeed(PodFiles pod, ContainerFiles files, RootNeed need, Consumer<Finding> report) {
+        Mapping context = files.container().securityContext();
+        // CRI-O leaves SYS_CHROOT out of its defaults.
+        List<String> lacking = Lists.filter(
+                need.program().asRoot(),
+                name -> Capabilities.holds(context, name, !(pod.onOpenShift() && name.equals("SYS_CHROOT")))
+                        == Truth.NO);
+        if (!lacking.isEmpty()) {
+            Provenance at = context.has("capabilities")
+                    ? context.mapping("capabilities").at()
+                    : files.container().node().at();
+            report.accept(Finding.of(
+                            TYPE,
+                            need.program().name() + " will fail: it starts as root, and cannot leave root without "
+                                    + String.join(" and ", lacking))
+                    .in(files.container())
+                    .at(at)
+                    .provided(Reading.reported(files.identity().readings()).conditions())
+                    .provided(need.doubts())
+                    .because(files.identity().uidCause())
+                    .because(Cause.derived("as root, " + need.program().name()
+                            + " itself switches to another user, which takes the capabilities "
+                            + String.join(", ", need.program().asRoot())))
+                    .because(Cause.written("the container does not have " + String.join(" or ", lacking), at))
+                    .cure("start the container as another user than root, so that it need not switch."));
+        }
+    }
 
     private Finding.@Nullable Draft conflict(Workload workload, ContainerFiles files) {
         Container container = files.container();

@@ -1,18 +1,12 @@
 package dev.secperm.finding.rules;
 
-import java.util.Arrays;
-import dev.secperm.workload.Container;
-import java.util.List;
-import dev.secperm.evidence.Lists;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.files.StartFailure;
-import dev.secperm.workload.Volume;
-
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
+import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Premise;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
+import dev.secperm.files.StartFailure;
 import dev.secperm.files.commands.FailedCommand;
 import dev.secperm.files.commands.Invocation;
 import dev.secperm.files.mounts.FileEntry;
@@ -30,23 +24,51 @@ import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.snapshot.NearMiss;
+import dev.secperm.workload.Container;
+import dev.secperm.workload.Volume;
+import java.util.Arrays;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** An object or key that a volume needs is absent, or a command names a file that its volume does not hold. */
 public final class SourceMissing implements Rule {
-    public static final FindingType TYPE =
-            FindingType.of("source-missing", Severity.ERROR, "a Secret, ConfigMap, claim, key, host path or service account is not there");
+    public static final FindingType TYPE = FindingType.of(
+            "source-missing",
+            Severity.ERROR,
+            "a Secret, ConfigMap, claim, key, host path or service account is not there");
 
     @Override
     public void check(PodFiles pod, Consumer<Finding> report) {
         for (VolumeState volume : pod.volumes()) {
-            volume.backing().missingSources().forEach(missing -> report.accept(ofMissing(missing, "volume " + volume.name()).onVolume(volume.name()).cure(help(missing)))); }
-Set<List<@Nullable Object>> reported = new HashSet<>();
-for (StartFailure failure : pod.startFailures()) { if (failure instanceof StartFailure.Missing missing && reported.add(Arrays.asList(missing.source().object(), missing.source().key()))) { Container container = missing.container();
-report.accept(ofMissing(missing.source(), container == null ? "the pod" : "a variable of " + container.display()).keyedBy(Arrays.asList(missing.source().object(), missing.source().key())).cure(help(missing.source()))); }
-else if (failure instanceof StartFailure.Unmountable unmountable && !Lists.any(pod.volumes(), volume -> volume.name().equals(unmountable.volume().name()) && !volume.backing().missingSources().isEmpty())) { report.accept(ofEvent(unmountable.volume())); } }
+            volume.backing()
+                    .missingSources()
+                    .forEach(missing -> report.accept(ofMissing(missing, "volume " + volume.name())
+                            .onVolume(volume.name())
+                            .cure(help(missing))));
+        }
+        Set<List<@Nullable Object>> reported = new HashSet<>();
+        for (StartFailure failure : pod.startFailures()) {
+            if (failure instanceof StartFailure.Missing missing
+                    && reported.add(Arrays.asList(
+                            missing.source().object(), missing.source().key()))) {
+                Container container = missing.container();
+                report.accept(ofMissing(
+                                missing.source(),
+                                container == null ? "the pod" : "a variable of " + container.display())
+                        .keyedBy(Arrays.asList(
+                                missing.source().object(), missing.source().key()))
+                        .cure(help(missing.source())));
+            } else if (failure instanceof StartFailure.Unmountable unmountable
+                    && !Lists.any(
+                            pod.volumes(),
+                            volume -> volume.name().equals(unmountable.volume().name())
+                                    && !volume.backing().missingSources().isEmpty())) {
+                report.accept(ofEvent(unmountable.volume()));
+            }
+        }
         for (ContainerFiles container : pod.containers()) {
             for (FailedCommand failed : container.failedCommands()) {
                 if (failed instanceof FailedCommand.CopiedLink copied) {
@@ -65,7 +87,10 @@ else if (failure instanceof StartFailure.Unmountable unmountable && !Lists.any(p
             if (needed
                     && file.presence() == FileEntry.Presence.MISSING
                     && !file.mount().createdByKubelet()
-                    && !file.path().contains("*") && !container.optionalFiles().contains(file.path()) && !container.mounts().hidden(file.mount(), file.path()) && reported.add(file.path())) {
+                    && !file.path().contains("*")
+                    && !container.optionalFiles().contains(file.path())
+                    && !container.mounts().hidden(file.mount(), file.path())
+                    && reported.add(file.path())) {
                 report.accept(ofUse(container, use, file));
             } else if (needed && neverMade(pod, container, use) && reported.add(file.path())) {
                 report.accept(Finding.of(
@@ -112,18 +137,51 @@ else if (failure instanceof StartFailure.Unmountable unmountable && !Lists.any(p
                 && KnownImage.find(ImageName.parse(container.container().image())) != null;
     }
 
-private static Finding ofEvent(Volume volume) { boolean onNode = volume.type().equals("hostPath");
-String what = onNode ? "the node has no " + volume.source().text("type", "file") + " at " + volume.source().text("path", "") : "an object or key of volume " + volume.name() + " does not exist";
-return Finding.of(TYPE, "the pod will not start: " + what).onVolume(volume.name()).at(volume.source().at()).because(Cause.written("volume " + volume.name() + " asks for it", volume.source().at())).because(Cause.of("a FailedMount event says so", Evidence.OBSERVED)).cure(onNode ? "make it on the node, correct the path or its type, or keep the pod to the nodes that have it. With type DirectoryOrCreate the kubelet makes an empty directory." : "`kubectl describe pod` names it. Create it, or correct the name."); }
+    private static Finding ofEvent(Volume volume) {
+        boolean onNode = volume.type().equals("hostPath");
+        String what = onNode
+                ? "the node has no " + volume.source().text("type", "file") + " at "
+                        + volume.source().text("path", "")
+                : "an object or key of volume " + volume.name() + " does not exist";
+        return Finding.of(TYPE, "the pod will not start: " + what)
+                .onVolume(volume.name())
+                .at(volume.source().at())
+                .because(Cause.written(
+                        "volume " + volume.name() + " asks for it",
+                        volume.source().at()))
+                .because(Cause.of("a FailedMount event says so", Evidence.OBSERVED))
+                .cure(
+                        onNode
+                                ? "make it on the node, correct the path or its type, or keep the pod to the nodes that have it. With type DirectoryOrCreate the kubelet makes an empty directory."
+                                : "`kubectl describe pod` names it. Create it, or correct the name.");
+    }
 
-private static Finding.Draft ofMissing(MissingSource missing, String asker) { String object = missing.object().display();
-String fact = missing.key() == null ? object + " does not exist" : object + " has no key " + missing.key();
-return Finding.of(TYPE, "the pod will not start: " + (missing.certain() ? fact : object + " is not in the input")).at(missing.written().at()).provided(Premise.NOT_IN_CLUSTER.unless(missing.certain())).because(Cause.written(asker + " asks for it", missing.written())).because(Cause.of(fact, missing.certain() ? Evidence.OBSERVED : Evidence.SUSPECTED).in(missing.object())); }
+    private static Finding.Draft ofMissing(MissingSource missing, String asker) {
+        String object = missing.object().display();
+        String fact = missing.key() == null ? object + " does not exist" : object + " has no key " + missing.key();
+        return Finding.of(
+                        TYPE, "the pod will not start: " + (missing.certain() ? fact : object + " is not in the input"))
+                .at(missing.written().at())
+                .provided(Premise.NOT_IN_CLUSTER.unless(missing.certain()))
+                .because(Cause.written(asker + " asks for it", missing.written()))
+                .because(Cause.of(fact, missing.certain() ? Evidence.OBSERVED : Evidence.SUSPECTED)
+                        .in(missing.object()));
+    }
 
-private static String help(MissingSource missing) { ObjectRef namesake = missing.namesake();
-String meant = missing.meant() != null ? "did you mean " + missing.meant() + "? If not, " : namesake != null ? "did you mean " + namesake.display() + ", which a pod in another namespace cannot use? If not, " : "";
-boolean mayBeOptional = List.of(Kind.SECRET.title(), Kind.CONFIG_MAP.title()).contains(missing.object().kind());
-return meant + (missing.key() == null ? "create it" : "add the key") + (mayBeOptional ? ", or set optional: true if the pod can do without." : "."); }
+    private static String help(MissingSource missing) {
+        ObjectRef namesake = missing.namesake();
+        String meant = missing.meant() != null
+                ? "did you mean " + missing.meant() + "? If not, "
+                : namesake != null
+                        ? "did you mean " + namesake.display()
+                                + ", which a pod in another namespace cannot use? If not, "
+                        : "";
+        boolean mayBeOptional = List.of(Kind.SECRET.title(), Kind.CONFIG_MAP.title())
+                .contains(missing.object().kind());
+        return meant
+                + (missing.key() == null ? "create it" : "add the key")
+                + (mayBeOptional ? ", or set optional: true if the pod can do without." : ".");
+    }
 
     private Finding ofUse(ContainerFiles container, FileUse use, FileEntry file) {
         VolumeState volume = file.mount().volume();

@@ -1,14 +1,12 @@
 package dev.secperm.finding.rules;
 
-import java.util.Objects;
-import dev.secperm.files.StartFailure;
-
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Premise;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
+import dev.secperm.files.StartFailure;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.Mount;
 import dev.secperm.files.uses.FileUse;
@@ -19,6 +17,7 @@ import dev.secperm.finding.Severity;
 import dev.secperm.knowledge.FileRule;
 import dev.secperm.manifest.Field;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
@@ -32,15 +31,22 @@ public final class SubPathMissing implements Rule {
 
     @Override
     public void check(PodFiles pod, Consumer<Finding> report) {
-        for (StartFailure failure : pod.startFailures()) { if (failure instanceof StartFailure.UnsetVariable unset) { report.accept(ofVariable(unset)); } }
-for (ContainerFiles container : pod.containers()) { for (Mount mount : container.mounts().mounts()) {
+        for (StartFailure failure : pod.startFailures()) {
+            if (failure instanceof StartFailure.UnsetVariable unset) {
+                report.accept(ofVariable(unset));
+            }
+        }
+        for (ContainerFiles container : pod.containers()) {
+            for (Mount mount : container.mounts().mounts()) {
                 Field<String> subPath = mount.spec().subPath();
                 if (mount.createdByKubelet() && subPath != null) {
                     FileEntry top = container.mounts().top(mount);
                     report.accept(Finding.of(
                                     TYPE,
                                     mount.path() + " will be an empty directory: "
-                                            + mount.backing().label() + " has no " + mount.subPath()).severity(optional(container, mount) ? Severity.INFO : Severity.ERROR).about(container, top)
+                                            + mount.backing().label() + " has no " + mount.subPath())
+                            .severity(optional(container, mount) ? Severity.INFO : Severity.ERROR)
+                            .about(container, top)
                             .at(subPath.at())
                             .because(Cause.derived("the volume holds "
                                     + Names.of(mount.volume().entries().keySet())))
@@ -98,8 +104,29 @@ for (ContainerFiles container : pod.containers()) { for (Mount mount : container
         }
     }
 
-private static boolean optional(ContainerFiles container, Mount mount) { return container.optionalFiles().contains(mount.path()) || (mount.volume().volume().source().isTrue("optional") && !Lists.any(container.uses(), use -> use.certain() && use.path().equals(mount.path()))); }
+    private static boolean optional(ContainerFiles container, Mount mount) {
+        return container.optionalFiles().contains(mount.path())
+                || (mount.volume().volume().source().isTrue("optional")
+                        && !Lists.any(
+                                container.uses(),
+                                use -> use.certain() && use.path().equals(mount.path())));
+    }
 
-private static Finding ofVariable(StartFailure.UnsetVariable unset) { Field<String> expression = Objects.requireNonNull(unset.mount().subPath());
-return Finding.of(TYPE, "the kubelet will not start the container: its subPathExpr needs " + unset.name() + ", which has no value").in(unset.container()).onVolume(unset.mount().volume()).atPath(unset.mount().path()).at(expression.at()).provided(unset.conditions()).because(Cause.written("the mount names the variable", expression)).because(Cause.derived("the kubelet takes it from the container's env and envFrom alone, and refuses an empty one")).cure("set " + unset.name() + " in the container's env" + (unset.name().contains("POD") ? ", with valueFrom.fieldRef for a field of the pod." : ".")); }
+    private static Finding ofVariable(StartFailure.UnsetVariable unset) {
+        Field<String> expression = Objects.requireNonNull(unset.mount().subPath());
+        return Finding.of(
+                        TYPE,
+                        "the kubelet will not start the container: its subPathExpr needs " + unset.name()
+                                + ", which has no value")
+                .in(unset.container())
+                .onVolume(unset.mount().volume())
+                .atPath(unset.mount().path())
+                .at(expression.at())
+                .provided(unset.conditions())
+                .because(Cause.written("the mount names the variable", expression))
+                .because(Cause.derived(
+                        "the kubelet takes it from the container's env and envFrom alone, and refuses an empty one"))
+                .cure("set " + unset.name() + " in the container's env"
+                        + (unset.name().contains("POD") ? ", with valueFrom.fieldRef for a field of the pod." : "."));
+    }
 }

@@ -33,7 +33,8 @@ public final class Cures {
             SecurityContexts::makerAsReader,
             FsGroups::add,
             FsGroups::drop,
-            Waivers::set, DataDirectory::moveDown,
+            Waivers::set,
+            DataDirectory::moveDown,
             Mounts::fileByFile,
             PrivateCopy::propose);
 
@@ -41,7 +42,14 @@ public final class Cures {
             Map.entry(ProgramRefuses.TYPE, FOR_A_FILE),
             Map.entry(FileUnreadable.TYPE, FOR_A_FILE),
             Map.entry(NotExecutable.TYPE, FOR_A_FILE),
-            cures(DirectoryUnwritable.TYPE, FsGroups::add, Mounts::writable, ScratchVolumes::mount, NeedlessChown::remove, SecurityContexts::withoutHandOver, PrivateCopy::propose),
+            cures(
+                    DirectoryUnwritable.TYPE,
+                    FsGroups::add,
+                    Mounts::writable,
+                    ScratchVolumes::mount,
+                    NeedlessChown::remove,
+                    SecurityContexts::withoutHandOver,
+                    PrivateCopy::propose),
             cures(ModeWidened.TYPE, PrivateCopy::propose),
             cures(ModeDecimal.TYPE, Modes::asMeant),
             cures(ModeInvalid.TYPE, Modes::asMeant),

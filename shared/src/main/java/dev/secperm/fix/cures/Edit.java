@@ -16,14 +16,19 @@ public record Edit(Method method, String title, List<String> risks, List<Differe
     /** From the least invasive to the most. */
     public enum Method {
         CORRECTION,
-        MODE, OTHER_SOURCE,
+        MODE,
+        OTHER_SOURCE,
         POLICY_FIELDS,
         USER,
         CHANGE_POLICY,
         ADD_FS_GROUP,
         LISTED_ITEMS,
         DROP_FS_GROUP,
-        WRITABLE, EMPTY_DIR, WITHOUT_CHOWN, WAIVER, SUBDIRECTORY,
+        WRITABLE,
+        EMPTY_DIR,
+        WITHOUT_CHOWN,
+        WAIVER,
+        SUBDIRECTORY,
         MOUNTS,
         PRIVATE_COPY
     }

@@ -1,8 +1,5 @@
 package dev.secperm.fix.cures;
 
-import java.util.stream.Collectors;
-import java.util.Set;
-
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.Mount;
@@ -19,7 +16,9 @@ import dev.secperm.workload.UnixPaths;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +38,7 @@ public record FixContext(
 
     private static final int LONGEST_NAME = 63;
 
-Pointer template() {
+    Pointer template() {
         return report.workload().template();
     }
 
@@ -66,7 +65,20 @@ Pointer template() {
         return Pods.CONTAINER_LISTS.stream()
                 .map(list -> item(
                         Pointer.of("spec", list),
-                        node -> node.name("name", "").equals(finding.place().container()) || (!node.has("name") && files() != null && node.at() == Objects.requireNonNull(files()).container().node().at() && Nodes.same(node.get("image"), Objects.requireNonNull(files()).container().node().get("image")))))
+                        node -> node.name("name", "").equals(finding.place().container())
+                                || (!node.has("name")
+                                        && files() != null
+                                        && node.at()
+                                                == Objects.requireNonNull(files())
+                                                        .container()
+                                                        .node()
+                                                        .at()
+                                        && Nodes.same(
+                                                node.get("image"),
+                                                Objects.requireNonNull(files())
+                                                        .container()
+                                                        .node()
+                                                        .get("image")))))
                 .filter(Objects::nonNull)
                 .findFirst()
                 .map(path -> new Pods.Slot(path, path.mappingIn(pod())))
@@ -131,6 +143,16 @@ Pointer template() {
         return list.set(pod, Nodes.of(items));
     }
 
-/** A name like this one that no volume, or no container, has yet. */
-static String freeName(String wanted, Stream<String> names) { Set<String> taken = names.collect(Collectors.toSet()); String stem = wanted.length() > LONGEST_NAME - 4 ? wanted.substring(0, LONGEST_NAME - 4).replaceFirst("-+$", "") : wanted; return Stream.iterate(1, n -> n + 1).map(n -> n == 1 ? stem : stem + "-" + n).filter(name -> !taken.contains(name)).findFirst().orElseThrow(); }
+    /** A name like this one that no volume, or no container, has yet. */
+    static String freeName(String wanted, Stream<String> names) {
+        Set<String> taken = names.collect(Collectors.toSet());
+        String stem = wanted.length() > LONGEST_NAME - 4
+                ? wanted.substring(0, LONGEST_NAME - 4).replaceFirst("-+$", "")
+                : wanted;
+        return Stream.iterate(1, n -> n + 1)
+                .map(n -> n == 1 ? stem : stem + "-" + n)
+                .filter(name -> !taken.contains(name))
+                .findFirst()
+                .orElseThrow();
+    }
 }

@@ -78,5 +78,10 @@ final class FsGroups {
                 : "every file on " + volumes + " gets a recursive chown and chmod when it is mounted";
     }
 
-static long groupFor(ContainerFiles files) { return Stream.of(files.identity().gid(), files.identity().uid()).filter(id -> id != null && id > 0).findFirst().orElse(ANY_GROUP); }
+    static long groupFor(ContainerFiles files) {
+        return Stream.of(files.identity().gid(), files.identity().uid())
+                .filter(id -> id != null && id > 0)
+                .findFirst()
+                .orElse(ANY_GROUP);
+    }
 }

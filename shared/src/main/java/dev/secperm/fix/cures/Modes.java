@@ -31,7 +31,12 @@ final class Modes {
 
     /** Writes each mode of the volume that lacks its leading zero as it was meant. */
     static List<Edit> asMeant(FixContext context) {
-        Pointer volume = context.volume(); Pointer source = volume == null ? null : volume.child(Volume.of(volume.mappingIn(context.pod())).type()); Mapping pod = context.pod(); Set<String> written = new LinkedHashSet<>();
+        Pointer volume = context.volume();
+        Pointer source = volume == null
+                ? null
+                : volume.child(Volume.of(volume.mappingIn(context.pod())).type());
+        Mapping pod = context.pod();
+        Set<String> written = new LinkedHashSet<>();
         for (Pointer path : source == null
                 ? List.<Pointer>of()
                 : Stream.concat(

@@ -91,7 +91,10 @@ final class Mounts {
         FileEntry file = context.file();
         ContainerFiles files = context.files();
         Mount outer = file == null || files == null ? null : files.mounts().around(file.mount());
-        if (file == null || outer == null || !file.mountPoint()) { return List.of(); } Pointer innerMount = context.mount(file.mount());
+        if (file == null || outer == null || !file.mountPoint()) {
+            return List.of();
+        }
+        Pointer innerMount = context.mount(file.mount());
         Pointer outerVolume = context.volume(outer.volume().name());
         Projection projection = file.projection();
         Volume inner = file.mount().volume().volume();
@@ -141,7 +144,19 @@ final class Mounts {
                         items));
     }
 
-/** Under this name the kubelet sees that the token's mount lies inside, and makes its mount point. */
-static List<Edit> belowVarRun(FixContext context) { FileEntry file = context.file(); Pointer mount = file == null ? null : context.mount(file.mount());
-return file == null || mount == null || !file.mountPoint() || !file.mount().backing().projected() || !UnixPaths.within("/run", file.path()) ? List.of() : List.of(context.edit(Edit.Method.MOUNTS, "mount it at /var" + file.path() + ", which is the same directory", mount.child("mountPath").set(context.pod(), Nodes.of("/var" + file.path())))); }
+    /** Under this name the kubelet sees that the token's mount lies inside, and makes its mount point. */
+    static List<Edit> belowVarRun(FixContext context) {
+        FileEntry file = context.file();
+        Pointer mount = file == null ? null : context.mount(file.mount());
+        return file == null
+                        || mount == null
+                        || !file.mountPoint()
+                        || !file.mount().backing().projected()
+                        || !UnixPaths.within("/run", file.path())
+                ? List.of()
+                : List.of(context.edit(
+                        Edit.Method.MOUNTS,
+                        "mount it at /var" + file.path() + ", which is the same directory",
+                        mount.child("mountPath").set(context.pod(), Nodes.of("/var" + file.path()))));
+    }
 }

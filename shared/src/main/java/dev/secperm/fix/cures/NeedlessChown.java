@@ -1,50 +1,103 @@
 package dev.secperm.fix.cures;
 
-import dev.secperm.workload.Container;
+import dev.secperm.admission.request.IdRules;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.finding.rules.FailedChanges;
-import dev.secperm.admission.request.IdRules;
-import java.util.List;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import dev.secperm.workload.Pods;
 import dev.secperm.manifest.Pointer;
-import java.util.stream.Stream;
+import dev.secperm.workload.Container;
+import dev.secperm.workload.Pods;
 import dev.secperm.workload.UnixPaths;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Takes out a {@code chown} or {@code chmod} that cannot succeed, with its hook or init container if nothing else is left. */
 final class NeedlessChown {
 
-/** What a script may do without any effect that lasts. */
-private static final Pattern NOTHING = Pattern.compile("(?:\\s|;|&&|#.*|set [-+][\\w ]*|echo [^;&|>$`\\n]*)*+");
+    /** What a script may do without any effect that lasts. */
+    private static final Pattern NOTHING = Pattern.compile("(?:\\s|;|&&|#.*|set [-+][\\w ]*|echo [^;&|>$`\\n]*)*+");
 
-private NeedlessChown() {}
+    private NeedlessChown() {}
 
-/** The proof shows whether the volume can be written without it. An fsGroup may have to take its place. */
-static List<Edit> remove(FixContext context) { Pods.Slot container = context.container(); ContainerFiles files = context.files(); String path = context.finding().place().path();
-if (container == null || files == null || path == null || context.finding().detail() != FailedChanges.By.COMMAND) { return List.of(); }
-for (Pointer holder : List.of(container.path(), container.path().resolve(Pointer.of("lifecycle", "postStart", "exec")))) { Mapping pod = without(context, holder, path, files.container().role() == Container.Role.INIT);
-if (pod != null) { boolean gone = Pods.containers(pod).size() < Pods.containers(context.pod()).size();
-String title = "remove " + (gone ? files.container().display() + ", which only changes" : "the command that changes") + " the owner or mode of " + path;
-String risk = "files that are there already keep their owner and mode";
-return Stream.concat(Stream.of(context.edit(Edit.Method.WITHOUT_CHOWN, title, pod, risk)), context.report().files().containers().stream().filter(other -> other.container().role() == Container.Role.REGULAR && context.report().files().fsGroup() == null).limit(1).map(FsGroups::groupFor).map(group -> context.edit(Edit.Method.WITHOUT_CHOWN, title + ", and set fsGroup: " + group + " instead", IdRules.FS_GROUP.set(pod, Nodes.of(group)), risk, FsGroups.chown(context)))).toList(); } }
-return List.of(); }
+    /** The proof shows whether the volume can be written without it. An fsGroup may have to take its place. */
+    static List<Edit> remove(FixContext context) {
+        Pods.Slot container = context.container();
+        ContainerFiles files = context.files();
+        String path = context.finding().place().path();
+        if (container == null
+                || files == null
+                || path == null
+                || context.finding().detail() != FailedChanges.By.COMMAND) {
+            return List.of();
+        }
+        for (Pointer holder :
+                List.of(container.path(), container.path().resolve(Pointer.of("lifecycle", "postStart", "exec")))) {
+            Mapping pod = without(context, holder, path, files.container().role() == Container.Role.INIT);
+            if (pod != null) {
+                boolean gone = Pods.containers(pod).size()
+                        < Pods.containers(context.pod()).size();
+                String title = "remove "
+                        + (gone ? files.container().display() + ", which only changes" : "the command that changes")
+                        + " the owner or mode of " + path;
+                String risk = "files that are there already keep their owner and mode";
+                return Stream.concat(
+                                Stream.of(context.edit(Edit.Method.WITHOUT_CHOWN, title, pod, risk)),
+                                context.report().files().containers().stream()
+                                        .filter(other -> other.container().role() == Container.Role.REGULAR
+                                                && context.report().files().fsGroup() == null)
+                                        .limit(1)
+                                        .map(FsGroups::groupFor)
+                                        .map(group -> context.edit(
+                                                Edit.Method.WITHOUT_CHOWN,
+                                                title + ", and set fsGroup: " + group + " instead",
+                                                IdRules.FS_GROUP.set(pod, Nodes.of(group)),
+                                                risk,
+                                                FsGroups.chown(context))))
+                        .toList();
+            }
+        }
+        return List.of();
+    }
 
-/** Null if the command does not stand there in plain words. */
-private static @Nullable Mapping without(FixContext context, Pointer holder, String path, boolean init) { Mapping pod = context.pod();
-List<Pointer> words = Stream.of("command", "args").flatMap(list -> context.items(holder.child(list))).toList();
-boolean hook = holder.last().equals("exec");
-Mapping emptied = hook ? withoutEmpty(holder.parent().set(pod, null), holder.parent().parent()) : init ? withoutEmpty(holder.set(pod, null), holder.parent()) : null;
-if (!words.isEmpty() && List.of("chown", "chgrp", "chmod").contains(UnixPaths.name(Nodes.display(words.get(0).in(pod))))) { return emptied; }
-// A command that names other paths too may succeed on those.
-String command = "(?<![^\\s;&])(?:chown|chgrp|chmod)(?: +-\\w+)* +(?:\\$\\([^()]*\\)|`[^`]*`|[^\\s;&|])++ +\"?" + Pattern.quote(path) + "/?\"?[ \\t]*+";
-for (Pointer word : words) { String script = Nodes.display(word.in(pod));
-String left = script.replaceAll("(?m)^[ \\t]*" + command + "(?:\\n|\\z)", "").replaceAll(command + "(?:&&|;) *", "").replaceAll("(?m) *(?:&&|;) *" + command + "$", "");
-if (!left.equals(script)) { return NOTHING.matcher(left).matches() ? emptied : word.set(pod, Nodes.of(left)); } }
-return null; }
+    /** Null if the command does not stand there in plain words. */
+    private static @Nullable Mapping without(FixContext context, Pointer holder, String path, boolean init) {
+        Mapping pod = context.pod();
+        List<Pointer> words = Stream.of("command", "args")
+                .flatMap(list -> context.items(holder.child(list)))
+                .toList();
+        boolean hook = holder.last().equals("exec");
+        Mapping emptied = hook
+                ? withoutEmpty(holder.parent().set(pod, null), holder.parent().parent())
+                : init ? withoutEmpty(holder.set(pod, null), holder.parent()) : null;
+        if (!words.isEmpty()
+                && List.of("chown", "chgrp", "chmod")
+                        .contains(UnixPaths.name(Nodes.display(words.get(0).in(pod))))) {
+            return emptied;
+        }
+        // A command that names other paths too may succeed on those.
+        String command = "(?<![^\\s;&])(?:chown|chgrp|chmod)(?: +-\\w+)* +(?:\\$\\([^()]*\\)|`[^`]*`|[^\\s;&|])++ +\"?"
+                + Pattern.quote(path) + "/?\"?[ \\t]*+";
+        for (Pointer word : words) {
+            String script = Nodes.display(word.in(pod));
+            String left = script.replaceAll("(?m)^[ \\t]*" + command + "(?:\\n|\\z)", "")
+                    .replaceAll(command + "(?:&&|;) *", "")
+                    .replaceAll("(?m) *(?:&&|;) *" + command + "$", "");
+            if (!left.equals(script)) {
+                return NOTHING.matcher(left).matches() ? emptied : word.set(pod, Nodes.of(left));
+            }
+        }
+        return null;
+    }
 
-private static Mapping withoutEmpty(Mapping pod, Pointer holder) { Node left = holder.in(pod); return (left instanceof Mapping mapping && mapping.fields().isEmpty()) || (left instanceof Node.Sequence list && list.items().isEmpty()) ? holder.set(pod, null) : pod; }
+    private static Mapping withoutEmpty(Mapping pod, Pointer holder) {
+        Node left = holder.in(pod);
+        return (left instanceof Mapping mapping && mapping.fields().isEmpty())
+                        || (left instanceof Node.Sequence list && list.items().isEmpty())
+                ? holder.set(pod, null)
+                : pod;
+    }
 }

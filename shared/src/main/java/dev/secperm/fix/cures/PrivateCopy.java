@@ -21,13 +21,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** An init container with the program's identity copies a mount into memory, and the program gets the copy in its place. */
 final class PrivateCopy {
-    
+
     private static final List<String> IDENTITY =
             List.of("runAsUser", "runAsGroup", "runAsNonRoot", "seLinuxOptions", "seccompProfile");
 
@@ -104,8 +102,8 @@ final class PrivateCopy {
                 List.of(initContainer(volume, script, file)));
         return context.edit(
                 Edit.Method.PRIVATE_COPY,
-                "give container " + files.container().name() + " a private copy of " + (written ? mount.path() : file.path())
-                        + ", which an init container makes in an emptyDir",
+                "give container " + files.container().name() + " a private copy of "
+                        + (written ? mount.path() : file.path()) + ", which an init container makes in an emptyDir",
                 pod,
                 mount.backing().label() + " no longer rotates: a change reaches the program only in a new pod",
                 script.optional() ? "the volume is optional, but the pod no longer starts without " + file.path() : "",
@@ -123,7 +121,7 @@ final class PrivateCopy {
                                         context.report().workload().containers().stream()
                                                 .map(Container::name),
                                         written("initContainers"))),
-                "image", image(),
+                "image", context.copyImage() == null ? container.node().get("image") : image(),
                 "imagePullPolicy",
                         context.copyImage() == null ? container.node().get("imagePullPolicy") : null,
                 "command", List.of("sh", "-ec", script.text()),

@@ -1,14 +1,13 @@
 package dev.secperm.fix.cures;
 
-import dev.secperm.finding.admission.AdmissionFindings;
-import dev.secperm.finding.rules.FailedChanges;
-
 import dev.secperm.admission.request.Violation;
 import dev.secperm.evidence.Lists;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.uses.FileUse;
+import dev.secperm.finding.admission.AdmissionFindings;
+import dev.secperm.finding.rules.FailedChanges;
 import dev.secperm.knowledge.ImageName;
 import dev.secperm.knowledge.KnownImage;
 import dev.secperm.manifest.Kind;
@@ -60,9 +59,11 @@ final class SecurityContexts {
         return files != null && opener(files, context) != files.identity() ? imagesUser(context) : List.of();
     }
 
-    static List<Edit> withoutHandOver(FixContext context) { return context.finding().detail() == FailedChanges.By.ENTRYPOINT ? imagesUser(context) : List.of(); }
+    static List<Edit> withoutHandOver(FixContext context) {
+        return context.finding().detail() == FailedChanges.By.ENTRYPOINT ? imagesUser(context) : List.of();
+    }
 
-/** A file that an init container makes belongs to that container's user. */
+    /** A file that an init container makes belongs to that container's user. */
     static List<Edit> makerAsReader(FixContext context) {
         ContainerFiles reader = context.files();
         FileEntry file = context.file();
@@ -102,10 +103,25 @@ final class SecurityContexts {
                         .toList())
                 .distinct()
                 .filter(settings -> settings.stream().noneMatch(SecurityContexts::asksForRoot))
-                .flatMap(settings -> Stream.of(settings, withShadowed(settings, context.pod())).distinct()).map(settings -> edit(context, settings, byScc)).toList(); }
+                .flatMap(settings -> Stream.of(settings, withShadowed(settings, context.pod()))
+                        .distinct())
+                .map(settings -> edit(context, settings, byScc))
+                .toList();
+    }
 
-/** Once a container's field is gone, the pod's field of that name counts, and is likely to be refused too. */
-private static List<Violation.Setting> withShadowed(List<Violation.Setting> settings, Mapping pod) { return Stream.concat(settings.stream(), settings.stream().filter(setting -> setting.value() == null).map(setting -> Pods.CONTEXT.child(setting.path().last())).filter(path -> path.in(pod) != null).map(path -> new Violation.Setting(path, null))).distinct().toList(); }
+    /** Once a container's field is gone, the pod's field of that name counts, and is likely to be refused too. */
+    private static List<Violation.Setting> withShadowed(List<Violation.Setting> settings, Mapping pod) {
+        return Stream.concat(
+                        settings.stream(),
+                        settings.stream()
+                                .filter(setting -> setting.value() == null)
+                                .map(setting ->
+                                        Pods.CONTEXT.child(setting.path().last()))
+                                .filter(path -> path.in(pod) != null)
+                                .map(path -> new Violation.Setting(path, null)))
+                .distinct()
+                .toList();
+    }
 
     /** Who opens the finding's file: the container's user, or the one that its entrypoint switches to. */
     private static Identity opener(ContainerFiles files, FixContext context) {
@@ -133,7 +149,12 @@ private static List<Violation.Setting> withShadowed(List<Violation.Setting> sett
                 title,
                 pod,
                 "the containers must be able to run with the identity and the fewer rights that the policy demands",
-                unprovedUser(context, settings), byScc && Lists.any(settings, setting -> setting.path().last().equals("runAsUser")) ? "an image that works only as its own user will fail; for that, keep runAsUser and " + AdmissionFindings.KEEPING_THE_USER : ""); }
+                unprovedUser(context, settings),
+                byScc && Lists.any(settings, setting -> setting.path().last().equals("runAsUser"))
+                        ? "an image that works only as its own user will fail; for that, keep runAsUser and "
+                                + AdmissionFindings.KEEPING_THE_USER
+                        : "");
+    }
 
     private static String unprovedUser(FixContext context, List<Violation.Setting> settings) {
         List<String> set = Lists.map(

@@ -1,17 +1,16 @@
 package dev.secperm.fix.cures;
 
-import java.util.Arrays;
 import dev.secperm.evidence.Lists;
-import dev.secperm.manifest.Mapping;
-import dev.secperm.workload.Pods;
 import dev.secperm.files.StartFailure;
-
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.volumes.VolumeState;
+import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.snapshot.NearMiss;
+import dev.secperm.workload.Pods;
 import dev.secperm.workload.Volume;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -45,7 +44,10 @@ final class Typos {
     }
 
     static List<Edit> source(FixContext context) {
-        Pointer volume = context.volume(); if (volume == null) { return ofVariablesAndAccount(context); }
+        Pointer volume = context.volume();
+        if (volume == null) {
+            return ofVariablesAndAccount(context);
+        }
         Pointer source = volume.child(Volume.of(volume.mappingIn(context.pod())).type());
         List<Pointer> names = Modes.projections(context, source)
                 .flatMap(projection ->
@@ -74,8 +76,48 @@ final class Typos {
         return "the container gets " + meant + " instead of " + typed + ", and the two may be different things";
     }
 
-private static List<Edit> ofVariablesAndAccount(FixContext context) { List<Pointer> fields = Stream.concat(Stream.of(Pointer.of("spec", "serviceAccountName")), Pods.containers(context.pod()).stream().flatMap(container -> Stream.concat(context.items(container.path().child("envFrom")), context.items(container.path().child("env")).map(variable -> variable.child("valueFrom")))).flatMap(from -> Stream.of("secretRef", "configMapRef", "secretKeyRef", "configMapKeyRef").map(from::child)).flatMap(reference -> Stream.of("name", "key").map(reference::child))).toList();
-return context.report().files().startFailures().stream().flatMap(failure -> failure instanceof StartFailure.Missing missing ? Stream.of(missing.source()) : Stream.empty()).filter(missing -> missing.meant() != null && Arrays.asList(missing.object(), missing.key()).equals(context.finding().detail())).limit(1).map(missing -> { Mapping pod = context.pod();
-for (Pointer path : Lists.filter(fields, field -> field.last().equals(missing.written().name()) && missing.written().value().equals(Nodes.scalar(field.in(context.pod()))) && (missing.key() == null || missing.object().name().equals(Nodes.scalar(field.parent().child("name").in(context.pod())))))) { pod = path.set(pod, Nodes.of(missing.meant())); }
-return context.edit(Edit.Method.OTHER_SOURCE, "write " + missing.written().name() + ": " + missing.meant(), pod, instead(String.valueOf(missing.meant()), missing.written().value())); }).toList(); }
+    private static List<Edit> ofVariablesAndAccount(FixContext context) {
+        List<Pointer> fields = Stream.concat(
+                        Stream.of(Pointer.of("spec", "serviceAccountName")),
+                        Pods.containers(context.pod()).stream()
+                                .flatMap(container -> Stream.concat(
+                                        context.items(container.path().child("envFrom")),
+                                        context.items(container.path().child("env"))
+                                                .map(variable -> variable.child("valueFrom"))))
+                                .flatMap(from -> Stream.of(
+                                                "secretRef", "configMapRef", "secretKeyRef", "configMapKeyRef")
+                                        .map(from::child))
+                                .flatMap(reference -> Stream.of("name", "key").map(reference::child)))
+                .toList();
+        return context.report().files().startFailures().stream()
+                .flatMap(failure ->
+                        failure instanceof StartFailure.Missing missing ? Stream.of(missing.source()) : Stream.empty())
+                .filter(missing -> missing.meant() != null
+                        && Arrays.asList(missing.object(), missing.key())
+                                .equals(context.finding().detail()))
+                .limit(1)
+                .map(missing -> {
+                    Mapping pod = context.pod();
+                    for (Pointer path : Lists.filter(
+                            fields,
+                            field -> field.last().equals(missing.written().name())
+                                    && missing.written().value().equals(Nodes.scalar(field.in(context.pod())))
+                                    && (missing.key() == null
+                                            || missing.object()
+                                                    .name()
+                                                    .equals(Nodes.scalar(field.parent()
+                                                            .child("name")
+                                                            .in(context.pod())))))) {
+                        pod = path.set(pod, Nodes.of(missing.meant()));
+                    }
+                    return context.edit(
+                            Edit.Method.OTHER_SOURCE,
+                            "write " + missing.written().name() + ": " + missing.meant(),
+                            pod,
+                            instead(
+                                    String.valueOf(missing.meant()),
+                                    missing.written().value()));
+                })
+                .toList();
+    }
 }

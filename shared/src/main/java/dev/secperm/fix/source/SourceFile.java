@@ -1,7 +1,5 @@
 package dev.secperm.fix.source;
 
-import dev.secperm.manifest.OpenShiftTemplate;
-
 import dev.secperm.evidence.Lists;
 import dev.secperm.files.access.Mode;
 import dev.secperm.manifest.BadInputException;
@@ -10,6 +8,7 @@ import dev.secperm.manifest.Documents;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
+import dev.secperm.manifest.OpenShiftTemplate;
 import dev.secperm.manifest.Position;
 import dev.secperm.manifest.Provenance;
 import java.io.ByteArrayInputStream;
@@ -100,12 +99,13 @@ public record SourceFile(String name, String text, Charset charset, boolean byte
     private static void addObjects(Span span, String listKind, List<Located> objects) {
         String kind =
                 Optional.ofNullable(find(span, List.of("kind"))).map(Span::key).orElse(listKind);
-        Span items = kind.endsWith("List") ? find(span, List.of("items")) : kind.equals("Template") ? find(span, List.of("objects")) : null;
+        Span items = kind.endsWith("List")
+                ? find(span, List.of("items"))
+                : kind.equals("Template") ? find(span, List.of("objects")) : null;
         if (items == null) {
             objects.add(new Located(span, kind));
         } else {
-            items.parts()
-                    .forEach(item -> addObjects(item, kind.replaceFirst("List$|^Template$", ""), objects));
+            items.parts().forEach(item -> addObjects(item, kind.replaceFirst("List$|^Template$", ""), objects));
         }
     }
 
@@ -190,8 +190,13 @@ public record SourceFile(String name, String text, Charset charset, boolean byte
         if (!(node instanceof Mapping mapping)) {
             return node;
         }
-        if (OpenShiftTemplate.is(mapping)) { return OpenShiftTemplate.withParameters(mapping.with("objects", Nodes.of(Lists.map(mapping.list("objects"), item -> replaced(item, objects)))), mapping); }
-Mapping changed = objects.get(Provenance.positionOf(mapping.at()));
+        if (OpenShiftTemplate.is(mapping)) {
+            return OpenShiftTemplate.withParameters(
+                    mapping.with(
+                            "objects", Nodes.of(Lists.map(mapping.list("objects"), item -> replaced(item, objects)))),
+                    mapping);
+        }
+        Mapping changed = objects.get(Provenance.positionOf(mapping.at()));
         return changed != null
                 ? changed
                 : mapping.get("items") instanceof Node.Sequence list
