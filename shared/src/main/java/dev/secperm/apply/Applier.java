@@ -178,7 +178,7 @@ public record Applier(Tool tool, @Nullable String version, boolean force) {
     /** Flux 2.N has kustomize-controller 1.N, and either number may be given. */
     private boolean before(String other) {
         return version != null
-                && new ImageName("", "", tool == Tool.FLUX ? version.replaceFirst("^2\\.", "1.") : version)
+                && new ImageName("", "", tool == Tool.FLUX ? version.replaceFirst("^2\\.", "1.") : version, "")
                                 .atLeast(other)
                         == Truth.NO;
     }

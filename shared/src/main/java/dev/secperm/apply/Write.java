@@ -49,10 +49,7 @@ record Write(
                 verbs().stream().filter(wanted -> !may(wanted)).toList();
         // A server-side apply is authorized to create only after all else has been checked.
         boolean late = applier.serverSide(object) && lacking.equals(List.of(onObject("create", name())));
-        Kind kind = object.kind();
-        boolean binding = kind == Kind.ROLE_BINDING || kind == Kind.CLUSTER_ROLE_BINDING;
-        if (!actor.superuser() && !unchanged()) {
-            Optional.ofNullable(binding ? bind() : kind == Kind.ROLE || kind == Kind.CLUSTER_ROLE ? escalate() : null)
+        if (!actor.superuser() && !unchanged()) { Optional.ofNullable(escalation())
                     .ifPresent(obstacles::add);
         }
         if (rebinds() && !replaced()) {
@@ -301,4 +298,7 @@ record Write(
                 + (on.group().isEmpty() ? "" : "." + on.group())
                 + (on.name().isEmpty() ? "" : " \"" + on.name() + "\"");
     }
+
+    private @Nullable Obstacle escalation() { Kind kind = object.kind();
+ return kind == Kind.ROLE_BINDING || kind == Kind.CLUSTER_ROLE_BINDING ? bind() : kind == Kind.ROLE || kind == Kind.CLUSTER_ROLE ? escalate() : null; }
 }

@@ -1,11 +1,11 @@
 package dev.secperm.engine;
 
-import dev.secperm.files.identity.ImageUsers;
+import dev.secperm.image.Images;
 import dev.secperm.rbac.User;
 import org.jspecify.annotations.Nullable;
 
 /** What the user has stated beside the snapshot. The actor is null for whoever calls the cluster. */
 public record Assumptions(
-        ImageUsers imageUsers, boolean openshift, @Nullable User actor) {
-    public static final Assumptions NONE = new Assumptions(ImageUsers.NONE, false, null);
+        Images images, boolean openshift, @Nullable User actor) {
+    public static final Assumptions NONE = new Assumptions(Images.NONE, false, null);
 }

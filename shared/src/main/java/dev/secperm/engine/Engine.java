@@ -44,7 +44,7 @@ public record Engine(Snapshot snapshot, Assumptions assumptions, Observations ob
         return new Engine(
                 snapshot,
                 new Assumptions(
-                        assumptions.imageUsers().with(image, uid), assumptions.openshift(), assumptions.actor()),
+                        assumptions.images().supposing(image, uid), assumptions.openshift(), assumptions.actor()),
                 observations);
     }
 
@@ -72,7 +72,7 @@ public record Engine(Snapshot snapshot, Assumptions assumptions, Observations ob
     public Replay replay() {
         return new Replay(
                 snapshot,
-                Chain.of(assumptions.openshift(), () -> new FileBreakage(snapshot, assumptions.imageUsers())),
+                Chain.of(assumptions.openshift(), () -> new FileBreakage(snapshot, assumptions.images())),
                 assumptions.actor());
     }
 
@@ -83,7 +83,7 @@ public record Engine(Snapshot snapshot, Assumptions assumptions, Observations ob
     public WorkloadReport explain(Workload workload) {
         return RivalCopies.judge(
                 snapshot.seenFrom(workload.resource()),
-                seen -> new PodAnalysis(seen, assumptions.imageUsers(), observations)
+                seen -> new PodAnalysis(seen, assumptions.images(), observations)
                         .of(workload, on(seen).admit(workload)));
     }
 

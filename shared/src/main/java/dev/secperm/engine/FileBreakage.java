@@ -3,10 +3,10 @@ package dev.secperm.engine;
 import dev.secperm.admission.Admission;
 import dev.secperm.admission.policy.Breakage;
 import dev.secperm.evidence.Lists;
-import dev.secperm.files.identity.ImageUsers;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingDelta;
 import dev.secperm.finding.FindingType;
+import dev.secperm.image.Images;
 import dev.secperm.manifest.Resource;
 import dev.secperm.snapshot.Snapshot;
 import dev.secperm.workload.Workload;
@@ -19,8 +19,8 @@ public final class FileBreakage implements Breakage {
     private final PodAnalysis analysis;
     private final Map<Resource, List<Finding>> findings = new IdentityHashMap<>();
 
-    public FileBreakage(Snapshot snapshot, ImageUsers imageUsers) {
-        this.analysis = new PodAnalysis(snapshot, imageUsers, Observations.NONE);
+    public FileBreakage(Snapshot snapshot, Images images) {
+        this.analysis = new PodAnalysis(snapshot, images, Observations.NONE);
     }
 
     @Override

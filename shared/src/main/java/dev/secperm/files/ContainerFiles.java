@@ -10,15 +10,18 @@ import dev.secperm.files.mounts.Mount;
 import dev.secperm.files.mounts.MountListing;
 import dev.secperm.files.mounts.MountTable;
 import dev.secperm.files.uses.FileUse;
-import dev.secperm.files.uses.RootNeed;
+import dev.secperm.files.uses.ProgramNeed;
+import dev.secperm.image.ImageFacts;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.UnixPaths;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,28 +30,17 @@ import org.jspecify.annotations.Nullable;
  * @param dropped the user that its image's entrypoint switches to, if any
  * @param optionalFiles those that its script uses only if they are there
  */
-public record ContainerFiles(
-        Container container,
-        Identity identity,
+public record ContainerFiles(Container container, ImageFacts image, Identity identity,
         MountTable mounts,
         MountListing listing,
         List<FileUse> uses,
         @Nullable Identity dropped,
         List<String> dataDirectories,
         List<FailedCommand> failedCommands,
-        List<RootNeed> rootNeeds,
+        List<ProgramNeed> needs,
         Set<String> optionalFiles) {
     public ContainerFiles withUses(List<FileUse> others) {
-        return new ContainerFiles(
-                container,
-                identity,
-                mounts,
-                listing,
-                others,
-                dropped,
-                dataDirectories,
-                failedCommands,
-                rootNeeds,
+        return new ContainerFiles(container, image, identity, mounts, listing, others, dropped, dataDirectories, failedCommands, needs,
                 optionalFiles);
     }
 
@@ -102,4 +94,13 @@ public record ContainerFiles(
         }
         return List.copyOf(items.values());
     }
+
+    /** The file or directory whose mode decides whether a write succeeds. */
+public FileEntry targetOf(FileUse write) { return Objects.requireNonNullElseGet(write.target(), () -> mounts.toWrite(write.path())); }
+
+/** The user that its image is made for, or that its entrypoint switches to; null if that is root, or is not known. */
+public @Nullable Long serviceUid() {
+ Stream<Long> switched = Stream.concat(Stream.ofNullable(dropped).map(Identity::uid), failedCommands.stream().map(failed -> failed instanceof FailedCommand.FailedSwitch attempt ? attempt.uid() : null));
+ return Stream.of(switched, Stream.ofNullable(image.serviceUid()), needs.stream().map(need -> need.kind() == ProgramNeed.Kind.LEAVE_ROOT ? need.by().uid() : null)).flatMap(uids -> uids).filter(uid -> uid != null && uid != 0).findFirst().orElse(null);
+}
 }

@@ -9,10 +9,8 @@ import dev.secperm.files.access.Observation;
 import dev.secperm.files.commands.Commands;
 import dev.secperm.files.commands.Environment;
 import dev.secperm.files.commands.Invocation;
-import dev.secperm.files.commands.VolumeEdits;
 import dev.secperm.files.identity.Identities;
 import dev.secperm.files.identity.Identity;
-import dev.secperm.files.identity.ImageUsers;
 import dev.secperm.files.mounts.ImageRoot;
 import dev.secperm.files.mounts.Mount;
 import dev.secperm.files.mounts.MountListing;
@@ -23,8 +21,8 @@ import dev.secperm.files.volumes.Backing;
 import dev.secperm.files.volumes.ServiceAccountToken;
 import dev.secperm.files.volumes.VolumeState;
 import dev.secperm.files.volumes.Volumes;
-import dev.secperm.knowledge.ImageName;
-import dev.secperm.knowledge.KnownImage;
+import dev.secperm.image.ImageFacts;
+import dev.secperm.image.Images;
 import dev.secperm.knowledge.Program;
 import dev.secperm.manifest.Field;
 import dev.secperm.snapshot.Snapshot;
@@ -48,21 +46,21 @@ import org.jspecify.annotations.Nullable;
 public final class FileModel {
     private final Workload workload;
     private final Snapshot snapshot;
-    private final ImageUsers imageUsers;
+    private final Images images;
     private final List<Field<Long>> volumeGroups = new ArrayList<>();
     private final Set<Unknown> unknowns = new LinkedHashSet<>();
     private final List<StartFailure> startFailures = new ArrayList<>();
     private Map<String, VolumeState> volumes = new LinkedHashMap<>();
 
-    private FileModel(Workload workload, Snapshot snapshot, ImageUsers imageUsers) {
+    private FileModel(Workload workload, Snapshot snapshot, Images images) {
         this.workload = workload;
         this.snapshot = snapshot;
-        this.imageUsers = imageUsers;
+        this.images = images;
     }
 
     /** The observations are by container name, and outrank the prediction. */
     public static PodFiles predict(
-            Workload workload, Snapshot snapshot, ImageUsers imageUsers, Map<String, Observation> observations) {
+            Workload workload, Snapshot snapshot, Images images, Map<String, Observation> observations) {
         if (workload.windows()) {
             return new PodFiles(
                     workload,
@@ -73,13 +71,12 @@ public final class FileModel {
                     PodStatus.stuck(workload, snapshot),
                     List.of());
         }
-        return new FileModel(ServiceAccountToken.mountInto(workload, snapshot), snapshot, imageUsers)
-                .predict(observations);
+        return new FileModel(ServiceAccountToken.mountInto(workload, snapshot), snapshot, images).predict(observations);
     }
 
     /** For commands that make no prediction, so that they refuse the same mistyped fields as those that do. */
     public static Workload requireReadable(Workload workload) {
-        predict(workload, Snapshot.EMPTY, ImageUsers.NONE, Map.of());
+        predict(workload, Snapshot.EMPTY, Images.NONE, Map.of());
         return workload;
     }
 
@@ -124,62 +121,27 @@ public final class FileModel {
     }
 
     private ContainerFiles start(Container container, @Nullable Observation observation) {
-        ImageName image = ImageName.parse(container.image());
-        KnownImage known = KnownImage.find(image);
-        Identity identity =
-                new Identities(workload, container, image, known, imageUsers).resolve(volumeGroups, observation);
-        if ((identity.uid() == null && identity.uidCause().field() == null)
-                || (identity.gid() == null && identity.gidCause().field() == null)) {
-            String flag = "--image-user " + ShellWords.quote(container.image() + "=UID:GID");
-            unknowns.add(new Unknown(
-                    workload.ref(),
-                    "the user of image " + container.image()
-                            + (identity.uid() == null && identity.credentials().notRoot()
-                                    ? ", which runAsNonRoot needs to be a number other than 0"
-                                    : ""),
-                    workload.stored() ? "--observe, or " + flag : flag));
-        }
-        Environment environment = new Environment(workload, container, known, snapshot);
-        unknowns.addAll(environment.unknowns());
-        startFailures.addAll(StartFailures.ofContainer(workload, container, environment, snapshot));
-        ImageRoot root = ImageRoot.of(container, known, !Pods.onOpenShift(workload.pod()));
-        MountTable atStart = new MountTable(container, root, volumes, environment::expand, null);
-        MountTable mounts = atStart;
-        Commands.Found found = Commands.of(container, environment, mounts);
-        List<Invocation> commands = found.commands();
-        VolumeEdits.Result edits = VolumeEdits.follow(container, identity, environment, commands, volumes, mounts);
-        Map<String, VolumeState> edited = edits.volumes();
-        if (edited != volumes || observation != null) {
-            mounts = new MountTable(container, root, edited, environment::expand, observation);
-        }
-        MountListing listing = new MountListing(mounts);
-        ContainerContext context = new ContainerContext(
-                container,
-                image,
-                known,
-                identity,
-                found.environment(),
-                commands,
-                atStart,
-                mounts,
-                listing.named(Program::looksFor));
-        Uses.Found uses = Uses.of(context);
-        if (container.role() == Container.Role.INIT) {
-            volumes = afterInit(container, identity, commands, mounts, edited);
-        }
-        keepSubPaths(atStart);
-        return new ContainerFiles(
-                container,
-                identity,
-                mounts,
-                listing,
-                uses.uses(),
-                context.dropped(),
-                context.dataDirectories(),
-                Lists.join(edits.failedCommands(), context.failedHandOvers()),
-                uses.rootNeeds(),
-                Uses.optionalFiles(commands));
-    }
+ImageFacts image = images.of(workload, container);
+Identity identity = new Identities(workload, container, image).resolve(volumeGroups, observation);
+noteUnknownUser(container, image, identity);
+Environment environment = new Environment(workload, container, image, identity.uid(), snapshot);
+unknowns.addAll(environment.unknowns());
+startFailures.addAll(StartFailures.ofContainer(workload, container, environment, snapshot));
+MountTable atStart = new MountTable(container, ImageRoot.of(container, image, !Pods.onOpenShift(workload.pod())), volumes, environment::expand, null);
+Commands.Found found = Commands.of(container, image, identity, environment, volumes, atStart);
+MountTable mounts = found.volumes() == volumes && observation == null ? atStart : new MountTable(container, found.image(), found.volumes(), environment::expand, observation);
+MountListing listing = new MountListing(mounts);
+ContainerContext context = new ContainerContext(container, image, identity, found.environment(), found.commands(), mounts, listing.named(Program::looksFor));
+Uses.Found uses = Uses.of(context);
+if (container.role() == Container.Role.INIT) { volumes = afterInit(container, identity, found.commands(), mounts, found.volumes()); }
+keepSubPaths(atStart);
+return new ContainerFiles(container, image, identity, mounts, listing, uses.uses(), context.dropped(), context.dataDirectories(), Lists.join(found.failures(), context.failedHandOvers()), uses.needs(), Uses.optionalFiles(found.commands()));
+}
+
+private void noteUnknownUser(Container container, ImageFacts image, Identity identity) {
+if (!image.wasRead() && ((identity.uid() == null && identity.uidCause().field() == null) || (identity.gid() == null && identity.gidCause().field() == null))) {
+ unknowns.add(new Unknown(workload.ref(), "the user of image " + container.image() + (identity.uid() == null && identity.credentials().notRoot() ? ", which runAsNonRoot needs to be a number other than 0" : ""), "--pull, --images, " + (workload.stored() ? "--observe, " : "") + "or --image-user " + ShellWords.quote(container.image() + "=UID:GID"))); }
+}
 
     /** The directories that the kubelet made in an emptyDir for one container are there for the next. */
     private void keepSubPaths(MountTable mounts) {
@@ -204,8 +166,7 @@ public final class FileModel {
             MountTable mounts,
             Map<String, VolumeState> edited) {
         boolean hidden = commands.stream()
-                .anyMatch(command -> command.executable().isEmpty()
-                        || command.words().stream().anyMatch(word -> word.endsWith(".sh")));
+                .anyMatch(command -> command.executable().isEmpty() || (command.origin().inImage() ? !Commands.isFollowed(command) : Lists.any(command.words(), word -> word.endsWith(".sh"))));
         Map<String, VolumeState> after = new LinkedHashMap<>(edited);
         for (Mount mount : mounts.mounts()) {
             if (mount.readOnly() || !mount.whole()) {

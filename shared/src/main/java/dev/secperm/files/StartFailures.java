@@ -18,8 +18,7 @@ import java.util.regex.Pattern;
 /** Finds what a pod lacks to be started, its volumes' objects aside. */
 final class StartFailures {
     private static final Pattern VARIABLE = Pattern.compile("(?<!\\$)\\$\\(([^()]+)\\)");
-    /** The kubelet adds these for the namespace's Services. */
-    private static final Pattern SERVICE_VARIABLE = Pattern.compile(".*_(SERVICE_HOST|PORT)(_.*)?");
+
 
     private StartFailures() {}
 
@@ -55,7 +54,7 @@ final class StartFailures {
                         .results()
                         .map(variable -> variable.group(1))
                         .filter(name -> environment.emptyForKubelet(name)
-                                && !SERVICE_VARIABLE.matcher(name).matches())
+                                && !Environment.SERVICE_VARIABLE.matcher(name).matches())
                         .findFirst()
                         .ifPresent(name -> failures.add(new StartFailure.UnsetVariable(
                                 container, mount, name, environment.doubtsOfAbsence(name))));

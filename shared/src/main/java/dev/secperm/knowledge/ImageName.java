@@ -3,10 +3,11 @@ package dev.secperm.knowledge;
 import dev.secperm.evidence.Truth;
 import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.Locale;
 import java.util.Set;
 
-/** An image reference. Docker Hub's registry is empty; so is the tag of an image named by digest alone. */
-public record ImageName(String registry, String repository, String tag) {
+/** An image reference. Docker Hub's registry is empty; so is a digest that is not given, and the tag of an image named by digest alone. */
+public record ImageName(String registry, String repository, String tag, String digest) {
     private static final Set<String> DOCKER_HUB = Set.of("docker.io", "index.docker.io", "registry-1.docker.io");
 
     public static ImageName parse(String reference) {
@@ -19,11 +20,11 @@ public record ImageName(String registry, String repository, String tag) {
             name = name.substring(0, colon);
         }
         String host = name.substring(0, Math.max(0, name.indexOf('/')));
-        boolean hasRegistry = host.contains(".") || host.contains(":") || host.equals("localhost");
+        boolean hasRegistry = host.contains(".") || host.contains(":") || host.equals("localhost") || !host.equals(host.toLowerCase(Locale.ROOT));
         String repository = hasRegistry ? name.substring(host.length() + 1) : name;
         String registry = hasRegistry && !DOCKER_HUB.contains(host) ? host : "";
         boolean official = registry.isEmpty() && !repository.contains("/");
-        return new ImageName(registry, official ? "library/" + repository : repository, tag);
+        return new ImageName(registry, official ? "library/" + repository : repository, tag, digest < 0 ? "" : reference.substring(digest + 1));
     }
 
     public String lastSegment() {
@@ -47,4 +48,9 @@ public record ImageName(String registry, String repository, String tag) {
         }
         return Truth.YES;
     }
+
+    /** The registry and the repository. */
+public String location() { return (registry.isEmpty() ? "docker.io" : registry) + "/" + repository; }
+
+@Override public String toString() { return location() + (tag.isEmpty() ? "" : ":" + tag) + (digest.isEmpty() ? "" : "@" + digest); }
 }

@@ -92,13 +92,12 @@ public record Report(
                         Lists.join(ignored, more));
     }
 
-    /** Only what concerns this container and this path; null leaves either open. */
-    public Report narrow(@Nullable String container, @Nullable String path) {
-        if (container == null && path == null) {
+    /** Only what concerns this container and these paths; null, or no path, leaves that open. */
+    public Report narrow(@Nullable String container, List<String> paths) { if (container == null && paths.isEmpty()) {
             return this;
         }
         return withWorkloads(workloads.stream()
-                .map(workload -> workload.narrow(container, path))
+                .map(workload -> workload.narrow(container, paths))
                 .filter(workload ->
                         container == null || !workload.files().containers().isEmpty())
                 .toList());

@@ -170,9 +170,8 @@ public final class ReportJson {
             out.writeArray(held.toArray(new String[0]), 0, held.size());
         }
         flag("readOnlyRootFilesystem", container.container().readOnlyRootFilesystem());
-        if (report.pathInImage(container)) {
-            text("imagePath", report.path());
-        }
+        List<String> unread = report.unreadPaths(container); if (!unread.isEmpty()) { text("imagePath", unread.get(0)); }
+flag("imageRead", container.image().wasRead());
         causes(identity.because());
         objects("files", report.filesOf(container), file -> file(container, file));
     }
@@ -188,7 +187,7 @@ public final class ReportJson {
         flag(
                 "executable",
                 missing ? Boolean.FALSE : container.can(Access.EXECUTE, file).reported());
-        text("volume", file.mount().volume().name());
+        text("volume", file.volume());
         if (missing) {
             flag("missing", true);
         }

@@ -6,6 +6,8 @@ import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Unknown;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
+import dev.secperm.files.access.Inode;
+import dev.secperm.files.access.Stat;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingKey;
@@ -17,29 +19,29 @@ import dev.secperm.workload.UnixPaths;
 import dev.secperm.workload.Workload;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One workload's files and findings. The path is the one that the answer was narrowed to, if any. */
+/** One workload's files and findings. The paths are those that the answer was narrowed to, if any. */
 public record WorkloadReport(
         Admission admission,
         PodFiles files,
-        List<Finding> findings,
-        @Nullable String path,
-        @Nullable Replicas replicas) {
+        List<Finding> findings, List<String> paths, @Nullable Replicas replicas) {
     /** The object that the report is named after. */
     public Resource subject() {
         return replicas == null ? workload().resource() : replicas.owner();
     }
 
     WorkloadReport standingFor(Replicas pods) {
-        return new WorkloadReport(admission, files, findings, path, pods);
+        return new WorkloadReport(admission, files, findings, paths, pods);
     }
 
     List<Unknown> unexplained() {
-        return workload().stored() && path == null ? Confirmations.unexplained(files, findings) : List.of();
+        return workload().stored() && paths.isEmpty() ? Confirmations.unexplained(files, findings) : List.of();
     }
 
     public Workload workload() {
@@ -53,24 +55,31 @@ public record WorkloadReport(
 
     public WorkloadReport withRemark(Cause context) {
         return new WorkloadReport(
-                admission.withRemarks(admission.remarks().plus(context)), files, findings, path, replicas);
+                admission.withRemarks(admission.remarks().plus(context)), files, findings, paths, replicas);
     }
 
     public WorkloadReport withUnknowns(List<Unknown> more) {
-        return new WorkloadReport(admission, files.withUnknowns(more), findings, path, replicas);
+        return new WorkloadReport(admission, files.withUnknowns(more), findings, paths, replicas);
     }
 
-    /** A container's files: all of them, or those at and below the path that was asked about. */
-    public List<FileEntry> filesOf(ContainerFiles container) {
-        if (path == null) {
-            return container.files();
-        }
-        List<FileEntry> below = Lists.filter(container.files(), file -> UnixPaths.within(path, file.path()));
-        FileEntry asked = container.mounts().resolve(path);
-        return asked == null || Lists.any(below, file -> file.path().equals(path))
-                ? below
-                : Lists.join(List.of(asked), below);
-    }
+    /** A container's files: all of them, or those at and below the paths that were asked about. */
+public List<FileEntry> filesOf(ContainerFiles container) {
+ if (paths.isEmpty()) { return container.files(); }
+ Map<String, FileEntry> found = new LinkedHashMap<>();
+ List<FileEntry> all = container.files();
+ for (String path : paths) {
+  if (container.image().wasRead() || container.mounts().mountOf(path) != null) { found.put(path, asked(container, path)); }
+  Lists.filter(all, file -> UnixPaths.within(path, file.path())).forEach(file -> found.putIfAbsent(file.path(), file));
+ }
+ return List.copyOf(found.values());
+}
+
+/** Of an emptyDir that only this container mounts, all that its scripts put there is known once its image is read. */
+private FileEntry asked(ContainerFiles container, String path) {
+ FileEntry file = container.mounts().locate(path);
+ boolean absent = container.image().wasRead() && !file.inImage() && files.emptyFor(container, file.mount()) && !container.mounts().toWrite(path).path().equals(file.path());
+ return absent ? new FileEntry(path, file.mount(), FileEntry.Presence.MISSING, Inode.unknown(Stat.Type.UNKNOWN, Cause.derived("an emptyDir starts empty")), null, null) : file.named(path);
+}
 
     public @Nullable ContainerFiles container(@Nullable String name) {
         return files.containers().stream()
@@ -80,7 +89,7 @@ public record WorkloadReport(
     }
 
     public WorkloadReport withFindings(List<Finding> others) {
-        return new WorkloadReport(admission, files, others, path, replicas);
+        return new WorkloadReport(admission, files, others, paths, replicas);
     }
 
     /** With the findings of one of its pods. Of two about one thing the pod's counts, since it rests on more. */
@@ -90,31 +99,27 @@ public record WorkloadReport(
                         pod.findings.stream(), findings.stream().filter(finding -> !keys.contains(finding.key())))
                 .sorted(Comparator.comparing(Finding::severity).reversed())
                 .toList();
-        return new WorkloadReport(admission, files.stuckIn(pod.stuck()), all, path, replicas)
+        return new WorkloadReport(admission, files.stuckIn(pod.stuck()), all, paths, replicas)
                 .withUnknowns(pod.unexplained());
     }
 
-    /** Whether the path that was asked about lies outside all of this container's mounts. */
-    public boolean pathInImage(ContainerFiles container) {
-        return path != null && container.mounts().mountOf(path) == null;
-    }
+    /** The paths that were asked about, and that lie in an image which was not read. */
+public List<String> unreadPaths(ContainerFiles container) { return container.image().wasRead() ? List.of() : Lists.filter(paths, path -> container.mounts().mountOf(path) == null); }
 
-    WorkloadReport narrow(@Nullable String name, @Nullable String onlyPath) {
+    WorkloadReport narrow(@Nullable String name, List<String> onlyPaths) {
         WorkloadReport narrowed = new WorkloadReport(
                 admission,
                 files.withContainers(Lists.filter(
                         files.containers(),
                         container ->
                                 name == null || container.container().name().equals(name))),
-                findings,
-                onlyPath,
-                replicas);
+                findings, onlyPaths, replicas);
         Set<String> volumes = new HashSet<>();
         narrowed.files
                 .containers()
                 .forEach(container -> narrowed.filesOf(container)
                         .forEach(file -> volumes.add(file.mount().volume().name())));
-        return narrowed.withFindings(Lists.filter(findings, finding -> concerns(finding, name, onlyPath, volumes)));
+        return narrowed.withFindings(Lists.filter(findings, finding -> onlyPaths.isEmpty() ? concerns(finding, name, null, volumes) : Lists.any(onlyPaths, path -> concerns(finding, name, path, volumes))));
     }
 
     private static boolean concerns(

@@ -35,14 +35,7 @@ public record StudyApply(
         if (named == null && (flux.size() > 1 || (flux.isEmpty() && !live))) {
             throw new BadInputException(null, "say who applies, with --actor USER or exactly one Flux Kustomization");
         }
-        boolean force = Lists.any(
-                        input.all(),
-                        object -> FluxTargets.isKustomization(object)
-                                && object.spec().isTrue("force"))
-                && Lists.filter(input.all(), FluxTargets::isKustomization).size() == 1;
-        Applier tool = stated != null
-                ? new Applier(stated.tool(), stated.version(), force)
-                : new Applier(flux.isEmpty() ? Applier.Tool.KUBECTL : Applier.Tool.FLUX, null, force);
+        Applier tool = applier(stated, input, !flux.isEmpty());
         User actor = named != null
                 ? named
                 : flux.isEmpty() ? runner.run(engine -> User.caller(engine.snapshot())) : actorOf(flux.get(0));
@@ -94,4 +87,9 @@ public record StudyApply(
                         .name(),
                 List.of());
     }
+
+    private static Applier applier(@Nullable Applier stated, Input input, boolean byFlux) {
+ List<Resource> kustomizations = Lists.filter(input.all(), FluxTargets::isKustomization);
+ boolean force = kustomizations.size() == 1 && kustomizations.get(0).spec().isTrue("force");
+ return stated != null ? new Applier(stated.tool(), stated.version(), force) : new Applier(byFlux ? Applier.Tool.FLUX : Applier.Tool.KUBECTL, null, force); }
 }

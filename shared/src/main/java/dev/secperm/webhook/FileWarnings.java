@@ -12,11 +12,11 @@ import dev.secperm.engine.Observations;
 import dev.secperm.engine.PodAnalysis;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.ShellWords;
-import dev.secperm.files.identity.ImageUsers;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingDelta;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.IgnoreAnnotation;
+import dev.secperm.image.Images;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.ObjectRef;
@@ -73,7 +73,7 @@ record FileWarnings(OwnPolicies policies, Snapshot snapshot, Consumer<String> po
         Admission admission = new Admission(pod, List.of(), new Remarks(remarks), List.of());
         admission.remarks().warnings().forEach(warning -> policyWarnings.accept("in its pods, " + warning));
         return Lists.filter(
-                new PodAnalysis(snapshot, ImageUsers.NONE, Observations.NONE)
+                new PodAnalysis(snapshot, Images.NONE, Observations.NONE)
                         .of(Workload.of(object), admission)
                         .findings(),
                 finding -> (finding.serious() || finding.type().is(FindingType.Trait.WIDENING))

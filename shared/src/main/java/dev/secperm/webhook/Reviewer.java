@@ -11,7 +11,7 @@ import dev.secperm.admission.request.Review;
 import dev.secperm.admission.request.Violation;
 import dev.secperm.engine.FileBreakage;
 import dev.secperm.evidence.Attribution;
-import dev.secperm.files.identity.ImageUsers;
+import dev.secperm.image.Images;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Kind;
@@ -52,7 +52,7 @@ public record Reviewer(
     }
 
     public static OwnPolicies policies(List<Mutation> mutations, List<IdentityPolicy> identities) {
-        return OwnPolicies.of(mutations, identities, () -> new FileBreakage(Snapshot.EMPTY, ImageUsers.NONE));
+        return OwnPolicies.of(mutations, identities, () -> new FileBreakage(Snapshot.EMPTY, Images.NONE));
     }
 
     public Answer mutate(Mapping body) {

@@ -38,6 +38,8 @@
 - name: ssh
   commands: [ssh, scp, sftp, autossh]
   commandEnv: [GIT_SSH_COMMAND, RSYNC_RSH, BORG_RSH]
+  startedBy: {git: 'ssh://.*|[\w.-]+@[\w.-]+:.*'}
+  needsAccount: [ssh, scp, sftp, autossh]
   homeFromPasswd: true
   config: {flags: [-F], paths: [~/.ssh/config, /etc/ssh/ssh_config]}
   source: openssh/openssh-portable authfile.c, readconf.c
@@ -108,6 +110,8 @@
 - name: PostgreSQL
   commands: [postgres, postmaster, pg_ctl, initdb, patroni]
   clients: [initdb]
+  needsAccount: [initdb]
+  setsMode: [initdb]
   images: [postgres, postgresql, postgis, timescaledb, pgvector]
   config: {settings: [config_file], paths: [$PGDATA/postgresql.conf]}
   source: postgres/postgres src/backend/libpq/be-secure-common.c, src/backend/utils/init/miscinit.c
@@ -137,6 +141,7 @@
     role: socket directory
     flags: [-k]
     settings: [unix_socket_directories]
+    usually: [/var/run/postgresql, /tmp]
     directory: true
     writes: true
     scratch: true
@@ -444,16 +449,44 @@
   images: [nginx, nginx-unprivileged]
   asRoot: [CHOWN, SETGID, SETUID]
   config: {flags: [-c], paths: [/etc/nginx/nginx.conf]}
+  included: {paths: [/etc/nginx/conf.d/*.conf]}
+  worker: {patterns: ['^\s*user\s+([\w.-]+)'], builtIn: [--user]}
   source: nginx/nginx src/core/ngx_file.c, src/os/unix/ngx_process_cycle.c
   files:
   - id: nginx-temp
     role: temporary directory
     settings: [client_body_temp_path]
+    builtIn: [--http-client-body-temp-path]
     directory: true
     writes: true
     scratch: true
     cure: &unprivileged use nginxinc/nginx-unprivileged, which runs as any user and listens on port 8080.
-  - {id: nginx-pid, role: pid file, settings: [pid], writes: true, scratch: true, cure: *unprivileged}
+  - {id: nginx-pid, role: pid file, settings: [pid], builtIn: [--pid-path], writes: true, scratch: true, cure: *unprivileged}
+  - {id: nginx-page, role: page, patterns: ['(?:^|[;{])\s*root\s+(/[^\s;]*)'], children: ["*"], byWorker: true}
+
+- name: Redis
+  commands: [redis-server, valkey-server]
+  config: {operands: true}
+  source: redis/redis src/aof.c, src/rdb.c, src/server.c
+  files:
+  - id: redis-data
+    role: data directory
+    flags: [--dir]
+    patterns: ['^\s*dir\s+"?(/[^\s"]*)']
+    worksIn: ["*"]
+    when: [appendonly=yes]
+    directory: true
+    writes: true
+
+- name: npm
+  commands: [npm, npx, yarn]
+  needsHome: true
+  source: npm/cli workspaces/config/lib/definitions/definitions.js
+
+- name: Helm
+  commands: [helm]
+  needsHome: true
+  source: helm/helm pkg/helmpath/lazypath_unix.go
 
 - name: git
   commands: [git]
@@ -475,12 +508,14 @@
 
 - name: s6-overlay
   images: ["linuxserver/*", home-assistant]
+  marks: [/s6-overlay/libexec/]
   source: just-containers/s6-overlay libexec/preinit
   files:
   - id: s6-run
     role: run directory
     complaint: 'preinit: fatal: PATH belongs to uid'
     paths: [/run]
+    usually: [/run]
     unless: [S6_YES_I_WANT_A_WORLD_WRITABLE_RUN_BECAUSE_KUBERNETES=1]
     directory: true
     writes: true

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.secperm.engine.Assumptions;
 import dev.secperm.engine.Engine;
-import dev.secperm.files.identity.ImageUsers;
 import dev.secperm.finding.Severity;
 import dev.secperm.fix.source.SourceFile;
+import dev.secperm.image.ImageUsers;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.JsonWriter;

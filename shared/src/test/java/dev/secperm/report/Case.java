@@ -13,8 +13,10 @@ import dev.secperm.engine.Engine;
 import dev.secperm.engine.Observations;
 import dev.secperm.engine.Runner;
 import dev.secperm.evidence.Lists;
-import dev.secperm.files.identity.ImageUsers;
 import dev.secperm.fix.FixOptions;
+import dev.secperm.image.ImageReader;
+import dev.secperm.image.ImageUsers;
+import dev.secperm.image.Images;
 import dev.secperm.manifest.Documents;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
@@ -151,7 +153,7 @@ record Case(String table, Mapping row) {
         Explain explain = new Explain(new Runner(
                 new Engine(
                         known,
-                        new Assumptions(ImageUsers.parse(row.texts("imageUsers")), row.isTrue("openshift"), actor),
+                        new Assumptions(new Images(ImageUsers.parse(row.texts("imageUsers")), ImageReader.NONE), row.isTrue("openshift"), actor),
                         Observations.ofCrashes(subjects, crashes, known)),
                 Fetcher.NONE));
         return explain.withHelp(

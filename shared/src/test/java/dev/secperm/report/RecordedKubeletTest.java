@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.secperm.engine.Assumptions;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.access.Access;
-import dev.secperm.files.identity.ImageUsers;
+import dev.secperm.image.ImageUsers;
 import dev.secperm.manifest.Documents;
 import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Manifests;

@@ -71,9 +71,7 @@ final class ExplainCommand implements Action {
     @Option(
             names = "--path",
             paramLabel = "PATH",
-            description = "Explain only this path in the container, with its causes.")
-    @Nullable
-    String path;
+            description = "Explain only this path in the container, with its causes. Repeatable.") List<String> paths = new ArrayList<>();
 
     @Option(names = "--observe", description = "Run id, ls and stat in the containers, and use what they show.")
     boolean observe;
@@ -101,7 +99,7 @@ final class ExplainCommand implements Action {
             return explainApply(host);
         } else if (observe && named == null) {
             throw Failure.usage("--observe is for objects in a cluster, not for -f");
-        } else if (path != null && !path.startsWith("/")) {
+        } else if (Lists.any(paths, path -> !path.startsWith("/"))) {
             throw Failure.usage("--path takes an absolute path in the container");
         }
         try (Workspace workspace =
@@ -168,7 +166,7 @@ final class ExplainCommand implements Action {
     }
 
     private Report narrowed(Report report) {
-        Report narrowed = report.narrow(container, path == null ? null : UnixPaths.absolute(path));
+        Report narrowed = report.narrow(container, Lists.map(paths, UnixPaths::absolute));
         if (!narrowed.workloads().isEmpty() || report.workloads().isEmpty()) {
             return narrowed;
         }

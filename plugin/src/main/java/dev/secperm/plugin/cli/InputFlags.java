@@ -2,7 +2,9 @@ package dev.secperm.plugin.cli;
 
 import dev.secperm.engine.Assumptions;
 import dev.secperm.evidence.Lists;
-import dev.secperm.files.identity.ImageUsers;
+import dev.secperm.image.ImageReader;
+import dev.secperm.image.ImageUsers;
+import dev.secperm.image.Images;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.rbac.User;
@@ -104,8 +106,7 @@ final class InputFlags {
             throw Failure.usage("standard input can be read only once");
         }
         try {
-            return new Assumptions(
-                    ImageUsers.parse(imageUsers),
+            return new Assumptions(new Images(ImageUsers.parse(imageUsers), ImageReader.NONE),
                     openshift,
                     actor == null && actorGroups.isEmpty()
                             ? null

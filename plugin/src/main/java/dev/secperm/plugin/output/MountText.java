@@ -72,11 +72,11 @@ record MountText(Page page, ContainerFiles container) {
     }
 
     /** The answer to {@code --path}: that path with its causes, then the files below it. */
-    void printWithCauses(String path, List<FileEntry> files) {
+    void printWithCauses(List<String> paths, List<FileEntry> files) {
         int column = statColumn(Lists.map(files, FileEntry::path));
         for (FileEntry file : files) {
             line(file, column, file.presence() == FileEntry.Presence.MISSING);
-            if (file.path().equals(path)) {
+            if (paths.contains(file.path())) {
                 page.gap();
                 new FindingText(page).chain(file.inode().because());
                 page.gap();

@@ -73,8 +73,7 @@ public final class TextReport {
 
     private static boolean needsNoMore(WorkloadReport report) {
         return report.findings().isEmpty()
-                && report.path() == null
-                && !report.workload().windows()
+                && report.paths().isEmpty() && !report.workload().windows()
                 && report.admission().remarks().warnings().isEmpty()
                 && report.files().containers().stream()
                         .noneMatch(container -> Lists.any(
@@ -160,21 +159,19 @@ public final class TextReport {
                 report.findings(),
                 finding -> container.container().name().equals(finding.place().container()));
         findings.forEach(new FindingText(page)::print);
-        if (report.pathInImage(container)) {
+        for (String path : report.unreadPaths(container)) {
             String writable =
                     container.container().readOnlyRootFilesystem() ? "true, so nothing can write there" : "not set";
             page.padTo(2)
                     .flow(
                             Page.Ink.PLAIN,
-                            report.path()
-                                    + " is in no mount: it belongs to the image, which decides its mode and owner. readOnlyRootFilesystem is "
+                            path + " is in no mount: it belongs to the image, which --pull or --images would read. readOnlyRootFilesystem is "
                                     + writable + ".",
                             2)
                     .end();
         }
         MountText mounts = new MountText(page, container);
-        if (report.path() != null) {
-            mounts.printWithCauses(report.path(), report.filesOf(container));
+        if (!report.paths().isEmpty()) { mounts.printWithCauses(report.paths(), report.filesOf(container));
         } else {
             mounts.print(report.findings(), wide);
         }
@@ -244,7 +241,7 @@ public final class TextReport {
         int policies = coverage.policies().size();
         String parts = Stream.of(
                         "the pods of " + counted(coverage.objects().size(), "object"),
-                        "the files of " + counted(coverage.images().size(), "image"),
+                        "the files of " + counted(coverage.images().size(), "image") + " (--pull reads " + (coverage.images().size() == 1 ? "it)" : "them)"),
                         policies + (policies == 1 ? " policy" : " policies"),
                         coverage.noPolicies() ? "the cluster's policies" : "")
                 .filter(part -> !part.isEmpty() && !part.matches("(the \\w+ of )?0 .*"))

@@ -8,7 +8,9 @@ import dev.secperm.files.access.Inode;
 import dev.secperm.files.access.Mode;
 import dev.secperm.files.access.Stat;
 import dev.secperm.files.identity.Identity;
+import dev.secperm.files.mounts.ImageTree;
 import dev.secperm.files.volumes.Backing;
+import dev.secperm.image.Accounts;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -83,17 +85,17 @@ record AttributeChange(Invocation command, String argument, Identity process, Ba
 
     private Stat chown(Stat stat) {
         if (command.name().equals("chgrp")) {
-            return stat.withGid(id(argument));
+            return stat.withGid(id(argument, true));
         }
         String[] ids = argument.split("[:.]", 2);
-        Stat owned = ids[0].isEmpty() ? stat : stat.withUid(id(ids[0]));
-        return ids.length == 1 ? owned : owned.withGid(id(ids[1]));
+        Stat owned = ids[0].isEmpty() ? stat : stat.withUid(id(ids[0], false));
+        return ids.length == 1 ? owned : owned.withGid(ids[1].isEmpty() ? loginGroup(ids[0]) : id(ids[1], true));
     }
 
-    private static @Nullable Long id(String text) {
-        if (text.equals("root")) {
-            return 0L;
-        }
-        return ID.matcher(text).matches() ? Long.valueOf(text) : null;
-    }
+    private @Nullable Long id(String text, boolean group) { ImageTree tree = command.mounts().image().tree();
+ if (tree != null) { return group ? tree.image().accounts().gid(text) : tree.image().accounts().uid(text); }
+ return text.equals("root") ? Long.valueOf(0) : ID.matcher(text).matches() ? Long.valueOf(text) : null; }
+
+/** {@code chown user:} gives the user's own group. */
+private @Nullable Long loginGroup(String user) { ImageTree tree = command.mounts().image().tree(); Accounts.Account account = tree == null ? null : tree.image().accounts().user(user); return account == null ? null : account.gid(); }
 }

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 /** The mode argument of {@code chmod} and {@code install}. */
 final class ChmodMode {
     private static final Pattern OCTAL = Pattern.compile("0*[0-7]{1,4}");
-    private static final Pattern CLAUSE = Pattern.compile("([ugoa]+)([-+=])([rwx]*)|\\+x");
+    private static final Pattern CLAUSE = Pattern.compile("([ugoa]+)([-+=])([rwxX]*)|\\+x");
 
     private ChmodMode() {}
 
@@ -29,14 +29,14 @@ final class ChmodMode {
             if (!clause.matches()) {
                 return Mode.UNKNOWN;
             }
-            mode = clause.group(1) == null ? mode.set(0111) : apply(clause, mode);
+            mode = clause.group(1) == null ? mode.set(0111) : clause.group(3).contains("X") && !stat.directory() ? Mode.UNKNOWN : apply(clause, mode);
         }
         return mode;
     }
 
     private static Mode apply(Matcher clause, Mode mode) {
         int classes = bits(clause.group(1), "ugoa", 0700, 0070, 0007, 0777);
-        int mask = classes & bits(clause.group(3), "rwx", 0444, 0222, 0111);
+        int mask = classes & bits(clause.group(3), "rwxX", 0444, 0222, 0111, 0111);
         return switch (clause.group(2)) {
             case "+" -> mode.set(mask);
             case "-" -> mode.clear(mask);

@@ -1,203 +1,112 @@
 package dev.secperm.files.commands;
 
 import dev.secperm.evidence.Lists;
+import dev.secperm.evidence.Premise;
+import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.files.mounts.ImageRoot;
+import dev.secperm.files.mounts.ImageTree;
 import dev.secperm.files.mounts.MountTable;
-import dev.secperm.files.volumes.Projection;
+import dev.secperm.files.volumes.VolumeState;
+import dev.secperm.image.Image;
+import dev.secperm.image.ImageFacts;
+import dev.secperm.image.Shebang;
 import dev.secperm.knowledge.Program;
 import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Provenance;
+import dev.secperm.shell.run.Call;
+import dev.secperm.shell.run.Steps;
+import dev.secperm.shell.run.Texts;
+import dev.secperm.shell.run.Variables;
 import dev.secperm.workload.Container;
-import dev.secperm.workload.UnixPaths;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
-/** Collects everything that a container is seen to run, looking into {@code sh -c} lines and scripts from ConfigMaps. */
+/** Follows everything that a container is seen to run: its command or its image's entrypoint, its probes and its hooks. */
 public final class Commands {
-    private static final Set<String> SHELLS = Set.of("sh", "bash", "ash", "dash", "zsh", "ksh");
-    private static final Set<String> WRAPPERS = Set.of(
-            "exec",
-            "env",
-            "tini",
-            "dumb-init",
-            "catatonit",
-            "nice",
-            "nohup",
-            "timeout",
-            "stdbuf",
-            "numactl",
-            "busybox");
-    private static final Set<String> SHELL_OPTIONS = Set.of("pipefail", "errexit", "nounset");
-    private static final List<String> COMMAND_VARIABLES = Program.ALL.stream()
-            .flatMap(program -> program.commandEnv().stream())
-            .toList();
-    private static final Pattern WRAPPER_ARGUMENT = Pattern.compile("(?s)-.*|[0-9.]+[smh]?|[A-Za-z_][A-Za-z0-9_]*=.*");
-    private static final Pattern SSH_OPTION_BEFORE_VALUE =
-            Pattern.compile("-[46AaCfGgKkMNnqsTtVvXxYy]*[BbcDEeFIiJLlmOoPpQRSWw]");
-    private static final int DEEPEST_SCRIPT = 5;
+ private static final List<String> COMMAND_VARIABLES = Program.ALL.stream().flatMap(program -> program.commandEnv().stream()).toList();
 
-    private final Environment environment;
-    private final MountTable mounts;
-    private final @Nullable String workingDirectory;
-    private final List<Invocation> found = new ArrayList<>();
-    private final Set<String> scriptsRead = new HashSet<>();
-    private final Assignments assignments;
+ /**
+  * @param environment the one that the programs get, after what a script has assigned
+  * @param volumes the very map that was given if the commands change nothing
+  */
+ public record Found(List<Invocation> commands, Environment environment, Map<String, VolumeState> volumes, ImageRoot image, List<FailedCommand> failures) {}
 
-    /** The environment is the one that the programs get, after what a script has assigned. */
-    public record Found(List<Invocation> commands, Environment environment) {}
+ private final Run run;
+ private final Identity identity;
+ private final Mapping node;
 
-    private Commands(Container container, Environment environment, MountTable mounts) {
-        this.environment = environment;
-        this.mounts = mounts;
-        this.assignments = new Assignments(environment);
-        this.workingDirectory = container.node().text("workingDir");
-    }
+ private Commands(Run run, Identity identity) { this.run = run; this.identity = identity; this.node = run.container.node(); }
 
-    public static Found of(Container container, Environment environment, MountTable mounts) {
-        Commands commands = new Commands(container, environment, mounts);
-        commands.addMain(container.node());
-        commands.addExec(container.node().mapping("startupProbe"), "the startup probe");
-        commands.addExec(container.node().mapping("livenessProbe"), "the liveness probe");
-        commands.addExec(container.node().mapping("readinessProbe"), "the readiness probe");
-        commands.addExec(container.node().mapping("lifecycle").mapping("postStart"), "the postStart hook");
-        commands.addExec(container.node().mapping("lifecycle").mapping("preStop"), "the preStop hook");
-        COMMAND_VARIABLES.forEach(commands::addVariable);
-        return new Found(commands.found, commands.assignments.result());
-    }
+ public static Found of(Container container, ImageFacts image, Identity identity, Environment environment, Map<String, VolumeState> volumes, MountTable mounts) {
+  Function<Boolean, Run> pass = firstRun -> new Commands(new Run(container, image, environment, new EditedFiles(container, environment, volumes, mounts), firstRun), identity).follow();
+  Run run = pass.apply(false);
+  List<Invocation> commands = run.commands();
+  return new Found(run.askedOfStorage && image.wasRead() ? withFirstRun(commands, pass.apply(true).commands()) : commands, run.lastEnvironment(), run.files.volumes(), run.files.mounts().image(), run.failures(commands));
+ }
 
-    public static boolean isShell(Invocation command) {
-        return SHELLS.contains(command.name());
-    }
+ public static boolean isShell(Invocation command) { return Shebang.SHELLS.contains(command.name()); }
 
-    private void addMain(Mapping container) {
-        List<Field<String>> command = container.textFields("command");
-        List<Field<String>> line = Lists.join(command, container.textFields("args"));
-        List<String> words = new ArrayList<>();
-        line.forEach(word -> words.add(environment.expand(word.value())));
-        if (command.isEmpty() && !Invocation.namesProgram(words)) {
-            words.add(0, "");
-        }
-        Provenance at = line.isEmpty() ? container.at() : line.get(0).at();
-        add(
-                Invocation.of(
-                        words, workingDirectory, new Invocation.Origin("the command", at, true, command.isEmpty())),
-                0);
-    }
+ /** What may be skipped, but is not where the volumes are still empty, runs on that condition. */
+ private static List<Invocation> withFirstRun(List<Invocation> commands, List<Invocation> onFirstRun) {
+  Function<Invocation, Object> key = command -> List.of(command.origin(), command.words(), command.outputs());
+  Map<Object, Invocation> sure = onFirstRun.stream().filter(command -> !command.conditional()).collect(Collectors.toMap(key, command -> command, (first, later) -> first));
+  return Lists.map(commands, command -> {
+   Invocation first = command.conditional() ? sure.get(key.apply(command)) : null;
+   return first == null ? command : first.with(new Invocation.Course(false, first.heeded(), Lists.plus(first.course().doubts(), Premise.FIRST_RUN.of())));
+  });
+ }
 
-    private void addExec(Mapping handler, String label) {
-        List<Field<String>> command = handler.mapping("exec").textFields("command");
-        if (!command.isEmpty()) {
-            List<String> words = command.stream().map(Field::value).toList();
-            add(
-                    Invocation.of(
-                            words,
-                            workingDirectory,
-                            new Invocation.Origin(label, command.get(0).at(), false, false)),
-                    0);
-        }
-    }
+ private Run follow() {
+  try {
+   addMain();
+   addExec(node.mapping("startupProbe"), "the startup probe");
+   addExec(node.mapping("livenessProbe"), "the liveness probe");
+   addExec(node.mapping("readinessProbe"), "the readiness probe");
+   addExec(node.mapping("lifecycle").mapping("postStart"), "the postStart hook");
+   addExec(node.mapping("lifecycle").mapping("preStop"), "the preStop hook");
+   for (String name : COMMAND_VARIABLES) {
+    Optional.ofNullable(run.environment.field(name)).ifPresent(line -> start(List.of("sh", "-c", line.value()), new Invocation.Origin(name, line.at(), false, false, false)));
+   }
+  } catch (Steps.Spent e) {
+   // What has been seen so far is not known to stop anything.
+   if (run.soFar().isEmpty()) { run.add(new Invocation(List.of(Invocation.UNKNOWN), List.of(), new Invocation.Course(true, false, List.of()), null, new Invocation.Origin("the command", node.at(), true, false, false), identity, run.files.mounts(), null), false); }
+   run.tools.obscure(run.soFar().get(0), "", "runs more commands than secperm follows");
+  }
+  return run;
+ }
 
-    private void addVariable(String name) {
-        Field<String> line = environment.field(name);
-        if (line != null) {
-            addScript(
-                    line.value(),
-                    Invocation.of(List.of(), null, new Invocation.Origin(name, line.at(), false, false)),
-                    0);
-        }
-    }
+ private void addMain() {
+  List<Field<String>> command = node.textFields("command");
+  List<Field<String>> line = Lists.join(command, node.textFields("args"));
+  List<String> words = Lists.map(line, word -> run.environment.expand(word.value()));
+  Provenance at = line.isEmpty() ? node.at() : line.get(0).at();
+  Image image = run.image.read();
+  if (image != null && command.isEmpty()) {
+   boolean own = words.isEmpty() || !image.config().entrypoint().isEmpty();
+   words = Lists.join(image.config().entrypoint(), words.isEmpty() ? image.config().cmd() : words);
+   start(words.isEmpty() ? List.of("") : words, new Invocation.Origin(own ? "the image's entrypoint" : "the command", at, true, false, own));
+  } else { start(command.isEmpty() && !Invocation.namesProgram(words) ? Lists.join(List.of(""), words) : words, new Invocation.Origin("the command", at, true, command.isEmpty(), false)); }
+ }
 
-    private void add(Invocation wrapped, int depth) {
-        Invocation unwrapped = unwrap(wrapped);
-        assignments.add(
-                wrapped.words()
-                        .subList(0, wrapped.words().size() - unwrapped.words().size()),
-                unwrapped);
-        Invocation command = withoutRemotePart(unwrapped);
-        found.add(command);
-        if (depth == DEEPEST_SCRIPT) {
-            return;
-        }
-        List<String> operands = Lists.filter(command.operands(), word -> !SHELL_OPTIONS.contains(word));
-        boolean sourced = command.name().equals(".") || command.name().equals("source");
-        if ((isShell(command) || sourced) && !operands.isEmpty()) {
-            if (command.hasOption("c") && !sourced) {
-                addScript(operands.get(0), command, depth);
-            } else {
-                addFile(operands.get(0), command, depth);
-            }
-        } else if (command.executable().contains("/")) {
-            addFile(command.executable(), command, depth);
-        }
-        if (command.namedEntrypoint() && Invocation.namesProgram(command.arguments())) {
-            Invocation program = command.withWords(command.arguments());
-            // The image's entrypoint is given these words. A user's script of that name mostly ends by running them.
-            add(command.callsEntrypoint(mounts) ? program.viaEntrypoint() : program.uncertain(), depth + 1);
-        }
-    }
+ private void addExec(Mapping handler, String label) {
+  List<Field<String>> command = handler.mapping("exec").textFields("command");
+  if (!command.isEmpty()) { start(Lists.map(command, Field::value), new Invocation.Origin(label, command.get(0).at(), false, false, false)); }
+ }
 
-    private void addFile(String word, Invocation caller, int depth) {
-        String path = caller.path(word);
-        FileEntry file = path == null ? null : mounts.resolve(path);
-        Projection projection = file == null ? null : file.projection();
-        Field<String> content = projection == null ? null : projection.content();
-        if (path == null || content == null || !isShellScript(content.value()) || !scriptsRead.add(path)) {
-            return;
-        }
-        Invocation.Origin origin =
-                new Invocation.Origin(path, content.at(), caller.origin().main(), false);
-        addScript(content.value(), caller.from(origin), depth);
-    }
+ private void start(List<String> words, Invocation.Origin origin) {
+  Image image = run.image.read();
+  String directory = image == null ? node.text("workingDir", Texts.UNKNOWN) : ImageTree.workingDirectory(run.container, image);
+  run.heed(new Process(run, identity, origin, false, true).run(new Call(words, List.of(), () -> new Variables(run.environment::forShell), directory, false, false, "", 0)).status().needs());
+ }
 
-    private void addScript(String script, Invocation shell, int depth) {
-        Invocation.Origin outer = shell.origin();
-        Invocation.Origin origin = new Invocation.Origin(outer.label(), outer.at(), outer.main(), false);
-        ShellScript.parse(script, environment, shell.from(origin)).forEach(command -> add(command, depth + 1));
-    }
-
-    private static boolean isShellScript(String text) {
-        String first = text.lines().findFirst().orElse("");
-        return !first.startsWith("#!") || Arrays.stream(first.split("[/\\s]")).anyMatch(SHELLS::contains);
-    }
-
-    private static Invocation unwrap(Invocation command) {
-        List<String> words = command.words();
-        int start = 0;
-        boolean inWrapper = false;
-        while (start < words.size()) {
-            String word = words.get(start);
-            boolean assignment = word.indexOf('=') > 0 && !word.startsWith("-");
-            if (WRAPPERS.contains(UnixPaths.name(word))) {
-                inWrapper = true;
-            } else if (!((inWrapper || assignment)
-                    && WRAPPER_ARGUMENT.matcher(word).matches())) {
-                break;
-            }
-            start++;
-        }
-        return start == 0 ? command : command.withWords(words.subList(start, words.size()));
-    }
-
-    /** The command after ssh's destination runs elsewhere, so its flags and paths say nothing of this container. */
-    private static Invocation withoutRemotePart(Invocation command) {
-        List<String> words = command.words();
-        int operands = 0;
-        for (int i = 1; command.name().equals("ssh") && i < words.size(); i++) {
-            String word = words.get(i);
-            // A word that is not known may be any number of options.
-            boolean operand = !word.startsWith("-")
-                    && !word.equals(ShellLexer.UNKNOWN)
-                    && !SSH_OPTION_BEFORE_VALUE.matcher(words.get(i - 1)).matches();
-            if (operand && ++operands == 2) {
-                return command.withWords(words.subList(0, i));
-            }
-        }
-        return command;
-    }
+    /** Whether all that a command does to files is known. */
+public static boolean isFollowed(Invocation command) {
+ FileEntry program = command.program();
+ return isShell(command) || Process.isTool(command.name()) || (program != null && Lists.any(command.mounts().texts(program), text -> Shebang.of(text.value()).isShell()));
+}
 }

@@ -4,11 +4,14 @@ import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Premise;
 import dev.secperm.evidence.Unknown;
+import dev.secperm.image.Accounts;
+import dev.secperm.image.ImageFacts;
 import dev.secperm.knowledge.KnownImage;
 import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Resource;
+import dev.secperm.shell.run.Texts;
 import dev.secperm.snapshot.Lookup;
 import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.SavedSnapshot;
@@ -20,7 +23,9 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The variables of a container whose values can be known. A Secret's never are. */
@@ -28,18 +33,22 @@ public final class Environment {
     /** Longer values are not substituted, so that variables which double each other cannot grow without bound. */
     static final int LONGEST_SUBSTITUTION = 4096;
 
-    private final Map<String, Field<String>> values = new LinkedHashMap<>();
+    /** The kubelet adds these for the namespace's Services. */
+public static final Pattern SERVICE_VARIABLE = Pattern.compile(".*_(SERVICE_(HOST|PORT)(_.*)?|PORT(_[0-9]+_.*)?)");
+
+private final Map<String, Field<String>> values = new LinkedHashMap<>();
     private final Set<String> opaque = new HashSet<>();
     private final Set<String> fromImage = new HashSet<>();
     private final List<String> unread = new ArrayList<>();
     private final List<Unknown> unknowns = new ArrayList<>();
     private final List<Field<String>> all;
+private boolean complete;
 
-    public Environment(Workload workload, Container container, @Nullable KnownImage image, Snapshot snapshot) {
+    public Environment(Workload workload, Container container, ImageFacts image, @Nullable Long uid, Snapshot snapshot) { complete = image.wasRead(); KnownImage usual = image.usual();
         for (Mapping from : container.node().mappings("envFrom")) {
             // A Secret gives only names, which matter only where the image or a subPathExpr heeds some.
             if (from.has("configMapRef")
-                    || (image != null && image.heedsVariables())
+                    || image.wasRead() || (usual != null && usual.heedsVariables())
                     || Lists.any(container.mounts(), mount -> mount.node().has("subPathExpr"))) {
                 addAll(from, workload, snapshot);
             }
@@ -60,14 +69,9 @@ public final class Environment {
             }
         }
         // The kubelet cannot see the image's variables, so they take no part in the expansions above.
-        if (image != null) {
-            image.env().forEach((name, value) -> {
-                if (!has(name)) {
-                    values.put(name, new Field<>(name, value, value, null));
-                    fromImage.add(name);
-                }
-            });
-        }
+        image.env().forEach(this::addFromImage);
+Accounts accounts = image.accounts();
+if (accounts != null) { addFromImage("HOME", Optional.ofNullable(accounts.withUid(uid)).map(Accounts.Account::home).orElse("/")); }
         all = List.copyOf(values.values());
     }
 
@@ -138,9 +142,7 @@ public final class Environment {
         if (lookup instanceof Lookup.Found found) {
             Mapping data = data(found.resource());
             data.fields().keySet().forEach(key -> set(prefix + key, secret ? null : data.textField(key)));
-        } else if (prefix.isEmpty() && !(lookup instanceof Lookup.Absent)) {
-            unread.add(source.kind().title() + " " + name);
-        }
+        } else if (!(lookup instanceof Lookup.Absent)) { complete = false; if (prefix.isEmpty()) { unread.add(source.kind().title() + " " + name); } }
     }
 
     private void set(String name, @Nullable Field<String> value) {
@@ -194,4 +196,15 @@ public final class Environment {
     public boolean emptyForKubelet(String name) {
         return !has(name) || fromImage.contains(name) || "".equals(value(name));
     }
+
+    private void addFromImage(String name, String value) { if (!has(name)) { values.put(name, new Field<>(name, value, value, null)); fromImage.add(name); } }
+
+/** A variable as a script finds it; null if it is known to be unset. */
+@Nullable String forShell(String name) {
+ String value = value(name);
+ return value != null ? withUnknowns(value) : complete && !has(name) && !SERVICE_VARIABLE.matcher(name).matches() ? null : Texts.UNKNOWN;
+}
+
+/** What the kubelet or a template has yet to fill in is unknown. */
+static String withUnknowns(String text) { return text.indexOf('$') < 0 ? text : text.replaceAll("\\$\\([\\w.-]+\\)|\\$\\{[^{}]+}", Texts.UNKNOWN); }
 }

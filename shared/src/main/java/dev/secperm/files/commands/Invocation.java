@@ -1,6 +1,9 @@
 package dev.secperm.files.commands;
 
+import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Lists;
+import dev.secperm.files.identity.Identity;
+import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.MountTable;
 import dev.secperm.manifest.Provenance;
 import dev.secperm.workload.UnixPaths;
@@ -11,27 +14,33 @@ import org.jspecify.annotations.Nullable;
  * One command that a container runs, with wrappers such as {@code exec} and {@code tini} taken off. A word that holds a
  * {@code $} has a part that is not known.
  *
- * @param words the executable and its arguments; the executable is empty if it is the image's entrypoint
+ * @param words the executable and its arguments; the executable is empty if it is the entrypoint of an image that was not read
  * @param outputs the files that its output is redirected to
+ * @param directory the working directory, if known
+ * @param mounts the files as it finds them
+ * @param program the file that it runs; null if that is not known
+ */
+public record Invocation(List<String> words, List<String> outputs, Course course, @Nullable String directory, Origin origin, Identity by, MountTable mounts, @Nullable FileEntry program) {
+/** How a word shows a part that is not known. */
+static final String UNKNOWN = "$?";
+
+/**
+ * How it is reached, and what its failure does.
+ *
  * @param conditional whether it may be skipped, or its failure be caught
  * @param heeded whether its failure stops anything; without {@code -e} a shell goes on to the next line
- * @param directory the working directory, if known
+ * @param doubts what must be true for it to run, where that can be said
  */
-public record Invocation(
-        List<String> words,
-        List<String> outputs,
-        boolean conditional,
-        boolean heeded,
-        @Nullable String directory,
-        Origin origin) {
+public record Course(boolean conditional, boolean heeded, List<Condition> doubts) {}
     /**
      * Where a command line comes from.
      *
      * @param label its name in a sentence, such as "the liveness probe"
      * @param main whether it is the container's own process, not a probe or hook
      * @param viaEntrypoint whether the image's entrypoint is given these words, and decides what to do with them
+     * @param inImage whether it stands in the image, where no fix can change it
      */
-    public record Origin(String label, @Nullable Provenance at, boolean main, boolean viaEntrypoint) {}
+    public record Origin(String label, @Nullable Provenance at, boolean main, boolean viaEntrypoint, boolean inImage) {}
 
     private static final List<String> CONFIGURATION =
             List.of(".conf", ".cnf", ".cfg", ".ini", ".json", ".yaml", ".yml", ".toml", ".properties", ".xml");
@@ -41,10 +50,11 @@ public record Invocation(
         return !words.isEmpty() && !words.get(0).startsWith("-") && !Lists.any(CONFIGURATION, words.get(0)::endsWith);
     }
 
-    /** A command that the kubelet itself starts. */
-    static Invocation of(List<String> words, @Nullable String directory, Origin origin) {
-        return new Invocation(words, List.of(), false, true, directory, origin);
-    }
+
+
+public boolean conditional() { return course.conditional; }
+
+public boolean heeded() { return course.heeded; }
 
     public String executable() {
         return words.isEmpty() ? "" : words.get(0);
@@ -63,13 +73,12 @@ public record Invocation(
     }
 
     /** Whether it names the image's own entrypoint. A mounted script of that name is the user's; a bare name comes from PATH. */
-    public boolean callsEntrypoint(MountTable mounts) {
+    public boolean callsEntrypoint() {
         String path = namedEntrypoint() && executable().contains("/") ? path(executable()) : null;
         return namedEntrypoint() && (path == null || mounts.mountOf(path) == null);
     }
 
-    boolean namedEntrypoint() {
-        return executable().endsWith("entrypoint.sh");
+    boolean namedEntrypoint() { return mounts.image().tree() == null && executable().endsWith("entrypoint.sh");
     }
 
     /** Whether a short option is given, alone or in a cluster such as {@code -Rf}. */
@@ -89,34 +98,20 @@ public record Invocation(
         return directory == null ? null : UnixPaths.absolute(directory + "/" + word);
     }
 
-    Invocation withWords(List<String> other) {
-        return new Invocation(other, outputs, conditional, heeded, directory, origin);
-    }
+    public Invocation withWords(List<String> other) { return new Invocation(other, outputs, course, directory, origin, by, mounts, program); }
 
-    Invocation from(Origin other) {
-        return new Invocation(words, outputs, conditional, heeded, directory, other);
-    }
+Invocation with(Course other) { return new Invocation(words, outputs, other, directory, origin, by, mounts, program); }
 
-    Invocation heededIf(boolean minded) {
-        return new Invocation(words, outputs, conditional, minded, directory, origin);
-    }
 
-    Invocation viaEntrypoint() {
-        return new Invocation(
-                words,
-                List.of(),
-                conditional,
-                heeded,
-                directory,
-                new Origin(origin.label, origin.at, origin.main, true));
-    }
 
-    Invocation uncertain() {
-        return new Invocation(words, outputs, true, heeded, directory, origin);
-    }
+
+
+
+
+
 
     /** A probe or hook runs at no set time, so nothing can count on what it changes. */
     boolean mayNotRun() {
-        return conditional || !origin.main;
+        return conditional() || !origin.main;
     }
 }

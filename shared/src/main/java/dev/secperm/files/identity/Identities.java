@@ -8,12 +8,16 @@ import dev.secperm.evidence.Reading;
 import dev.secperm.files.access.Capabilities;
 import dev.secperm.files.access.Credentials;
 import dev.secperm.files.access.Observation;
-import dev.secperm.knowledge.ImageName;
+import dev.secperm.image.Accounts;
+import dev.secperm.image.Image;
+import dev.secperm.image.ImageFacts;
+import dev.secperm.image.ImageUsers;
 import dev.secperm.knowledge.KnownImage;
 import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.PodSecurity;
+import dev.secperm.workload.Pods;
 import dev.secperm.workload.Workload;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -46,18 +50,9 @@ public final class Identities {
     private final Container container;
     private final ImageUsers.@Nullable Stated stated;
     private final @Nullable KnownImage known;
+private final @Nullable Image read;
 
-    public Identities(
-            Workload workload,
-            Container container,
-            ImageName image,
-            @Nullable KnownImage known,
-            ImageUsers imageUsers) {
-        this.workload = workload;
-        this.container = container;
-        this.stated = imageUsers.of(image);
-        this.known = known;
-    }
+    public Identities(Workload workload, Container container, ImageFacts image) { this.workload = workload; this.container = container; this.stated = image.stated(); this.known = image.standIn(); this.read = image.read(); }
 
     /** The {@code volumeGroups} are those that persistent volumes add through their gid annotation. */
     public Identity resolve(List<Field<Long>> volumeGroups, @Nullable Observation observation) {
@@ -73,7 +68,7 @@ public final class Identities {
             groups.put(fsGroup.value(), Cause.written("fsGroup adds group " + fsGroup.display(), fsGroup));
         }
         Id uid = uid();
-        Id gid = gid(uid);
+        Id gid = gid(uid); addImageGroups(uid.value(), groups);
         Observation seen = observation == null ? reportedByKubelet() : observation;
         if (seen != null) {
             String witness = observation == null ? "the pod's status shows " : "id in the container shows ";
@@ -101,9 +96,9 @@ public final class Identities {
         } else if (stated != null) {
             return Id.certain(
                     stated.uid(), Cause.derived("no runAsUser is set, and --image-user gives uid " + stated.uid()));
-        } else if (known != null) {
-            return new Id(
-                    known.uid(),
+        } else if (read != null) { String user = read.config().user();
+return Id.certain(read.uid(), Cause.of("no runAsUser is set, and image " + container.image() + (user.isEmpty() ? " has no USER, so it runs as root" : " has USER " + user + (read.config().userIsName() && read.uid() != null ? ", which is uid " + read.uid() : "")), Evidence.OBSERVED));
+} else if (known != null) { return new Id(known.uid(),
                     Cause.assumed(
                             "no runAsUser is set, and " + container.image() + " usually runs as uid " + known.uid()),
                     Premise.USUAL_UID.of(known.uid()));
@@ -118,7 +113,8 @@ public final class Identities {
             return Id.written("its group is ", runAsGroup);
         } else if (uid == null) {
             return Id.certain(null, Cause.derived("no runAsGroup is set, so the image decides the gid"));
-        } else if (stated != null && stated.uid() == uid) {
+        } else if (read != null && (stated == null || stated.uid() != uid || stated.gid() == null)) { return listedGid(uid);
+} else if (stated != null && stated.uid() == uid) {
             String gives = stated.gid() == null ? "no gid" : "gid " + stated.gid();
             return Id.certain(stated.gid(), Cause.derived("no runAsGroup is set, and --image-user gives " + gives));
         } else if (uid == 0) {
@@ -188,4 +184,21 @@ public final class Identities {
         }
         return readings;
     }
+
+    private Id listedGid(long uid) {
+ Accounts.Account account = account(uid);
+ return account == null ? Id.certain(0L, Cause.derived("no runAsGroup is set, and the image's /etc/passwd does not list uid " + uid + ", so the gid is 0")) : Id.certain(account.gid(), Cause.of("no runAsGroup is set, and the image's /etc/passwd gives uid " + uid + " the group " + account.gid(), Evidence.OBSERVED));
+}
+
+private Accounts.@Nullable Account account(@Nullable Long uid) {
+ boolean byName = read != null && read.config().userIsName() && stated == null && container.runAsUser(workload.security()) == null;
+ return read == null ? null : byName ? read.accounts().user(read.config().user()) : read.accounts().withUid(uid);
+}
+
+private void addImageGroups(@Nullable Long uid, Map<Long, Cause> groups) {
+ Accounts.Account account = account(uid);
+ if (read != null && account != null && !Pods.context(workload.pod()).text("supplementalGroupsPolicy", "").equals("Strict")) {
+  read.accounts().groupsOf(account).forEach(group -> groups.putIfAbsent(group.gid(), Cause.of("the image's /etc/group lists " + account.name() + " in group " + group.gid(), Evidence.OBSERVED)));
+ }
+}
 }

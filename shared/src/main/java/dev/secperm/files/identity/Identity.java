@@ -11,6 +11,7 @@ import dev.secperm.files.access.Credentials;
 import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Placeholders;
 import java.util.List;
+import java.util.Objects;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -78,4 +79,11 @@ public record Identity(List<Reading<Credentials>> readings, Cause uidCause, Caus
                 Cause.assumed("the image gives that user gid " + gid),
                 List.of());
     }
+
+    /** The process after it has switched to an account. A null id is unknown. */
+public Identity switchedTo(@Nullable Long uid, @Nullable Long gid, List<Long> groups, List<Condition> conditions, Cause why) {
+ Credentials after = credentials().withOtherGroups(groups);
+ Reading<Credentials> known = new Reading<>(after.withIds(uid, gid), conditions.isEmpty() ? Evidence.DERIVED : Evidence.ASSUMED, conditions);
+ return new Identity(conditions.isEmpty() ? List.of(known) : List.of(Reading.certain(after.withIds(null, null)), known), why, Cause.derived("the switch gives it gid " + Objects.toString(gid, "unknown") + ", and leaves the pod's groups behind"), List.of());
+}
 }

@@ -56,4 +56,9 @@ public record FileEntry(
     public @Nullable String volume() {
         return inImage() ? null : mount.volume().name();
     }
+
+    /** The same file, under a name that leads to it through links. */
+public FileEntry named(String other) { return new FileEntry(other, mount, presence, inode, projection, predicted); }
+
+public boolean present() { return presence == Presence.PRESENT; }
 }

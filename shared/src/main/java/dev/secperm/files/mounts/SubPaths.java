@@ -3,6 +3,7 @@ package dev.secperm.files.mounts;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Premise;
+import dev.secperm.evidence.Truth;
 import dev.secperm.files.access.Inode;
 import dev.secperm.files.access.Mode;
 import dev.secperm.files.access.Stat;
@@ -117,4 +118,10 @@ final class SubPaths {
             case UNKNOWN -> Objects.equals(directory.gid(), makersGroup) ? makersGroup : null;
         };
     }
+
+    /** A directory that the runtime makes in this one, on the way to a mount. */
+static Stat madeByRuntime(Stat parent) {
+ Truth setgid = parent.mode().hasAll(Mode.SETGID);
+ return new Stat(Stat.Type.DIRECTORY, setgid == Truth.UNKNOWN ? Mode.of(0755).forget(Mode.SETGID) : Mode.of(setgid == Truth.YES ? 02755 : 0755), 0L, inheritedGroup(parent, 0L));
+}
 }

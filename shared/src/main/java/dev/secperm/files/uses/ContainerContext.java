@@ -16,55 +16,48 @@ import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.MountTable;
 import dev.secperm.files.volumes.Backing;
-import dev.secperm.knowledge.ImageName;
+import dev.secperm.image.Accounts;
+import dev.secperm.image.Image;
+import dev.secperm.image.ImageFacts;
 import dev.secperm.knowledge.KnownImage;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.UnixPaths;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Everything about one container that tells what its programs will open.
- *
- * @param atStart the mounts before its own commands have changed them
  * @param suggestive the files whose names some program looks for wherever they lie
  */
 public record ContainerContext(
         Container container,
-        ImageName image,
-        @Nullable KnownImage known,
+        ImageFacts image,
         Identity identity,
         Environment environment,
         List<Invocation> commands,
-        MountTable atStart,
-        MountTable mounts,
-        List<FileEntry> suggestive) {
+        MountTable mounts, List<FileEntry> suggestive) {
 
     /** Whether the image's own entrypoint starts the image's program. */
-    boolean entrypointRuns() {
-        return Lists.any(
-                commands,
-                command -> command.callsEntrypoint(mounts)
-                        ? !Invocation.namesProgram(command.arguments())
-                        : command.origin().viaEntrypoint() && !passesOn(command));
+    boolean entrypointRuns() { Image read = image.read();
+if (read != null) { List<String> arguments = container.node().texts("args");
+ return !container.node().has("command") && (!Invocation.namesProgram(arguments) || read.config().cmd().isEmpty() || !Invocation.namesProgram(read.config().cmd()) || arguments.get(0).equals(read.config().cmd().get(0))); }
+return Lists.any(commands, command -> command.callsEntrypoint() ? !Invocation.namesProgram(command.arguments()) : command.origin().viaEntrypoint() && !passesOn(command)); }
+
+    boolean passesOn(Invocation command) { KnownImage known = image.standIn(); return known != null && known.entrypoint().passesOn(command.executable());
     }
 
-    boolean passesOn(Invocation command) {
-        return known != null && known.entrypoint().passesOn(command.executable());
-    }
-
-    /** The user that a well-known entrypoint switches to; null if it does not. */
-    public @Nullable Identity dropped() {
-        Long uid = known == null ? null : known.entrypoint().dropsTo();
-        return known == null || uid == null || !dropsRoot() ? null : serviceUser();
-    }
+    /** The user that its entrypoint switches to; null if it does not. */
+public @Nullable Identity dropped() {
+ if (!image.wasRead()) { return dropsRoot() ? serviceUser() : null; }
+ Identity last = commands.stream().filter(command -> command.origin().main()).map(Invocation::by).reduce(identity, (earlier, later) -> later);
+ return last == identity ? null : last; }
 
     /** The user that the image's program becomes when it starts as root; null if that is not known. */
-    @Nullable
-    Identity serviceUser() {
+    @Nullable Identity serviceUser() { KnownImage known = image.usual();
         Long uid = known == null ? null : known.serviceUid();
         return known == null || uid == null || identity.credentials().isRoot() != Truth.YES
                 ? null
@@ -72,13 +65,12 @@ public record ContainerContext(
     }
 
     /** Whether anything is known that could keep the process from writing in its image. */
-    boolean judgesImage() {
-        return container.readOnlyRootFilesystem()
+    boolean judgesImage() { KnownImage known = image.usual(); return image.wasRead() || container.readOnlyRootFilesystem()
                 || (known != null && !known.directories().isEmpty());
     }
 
     /** The mounted directories that the entrypoint must give to its user, and cannot. */
-    public List<FailedCommand> failedHandOvers() {
+    public List<FailedCommand> failedHandOvers() { KnownImage known = image.standIn();
         Identity user = dropped();
         Long uid = user == null ? null : user.uid();
         if (known == null
@@ -121,7 +113,7 @@ public record ContainerContext(
     }
 
     /** Where a well-known image keeps its data. If a flag moves that, the programs table follows it. */
-    public List<String> dataDirectories() {
+    public List<String> dataDirectories() { KnownImage known = image.usual();
         if (known == null) {
             return List.of();
         }
@@ -136,7 +128,7 @@ public record ContainerContext(
         return known.writes();
     }
 
-    private boolean dropsRoot() {
+    private boolean dropsRoot() { KnownImage known = image.standIn();
         return known != null
                 && known.entrypoint().dropsTo() != null
                 && identity.credentials().isRoot() == Truth.YES
@@ -156,8 +148,8 @@ public record ContainerContext(
     String expand(String path, boolean homeFromPasswd) {
         if (path.startsWith("~/")) {
             String home = homeFromPasswd ? null : environment.value("HOME");
-            if (home == null) {
-                home = identity.credentials().isRoot() == Truth.YES && !dropsRoot() ? "/root" : "*";
+            if (home == null) { home = Optional.ofNullable(image.accounts()).map(accounts -> accounts.withUid(Objects.requireNonNullElse(dropped(), identity).uid())).map(Accounts.Account::home).orElse(null); }
+if (home == null) { home = identity.credentials().isRoot() == Truth.YES && !dropsRoot() ? "/root" : "*";
             }
             return home.equals("*") ? home + path.substring(1) : UnixPaths.absolute(home + path.substring(1));
         }
@@ -178,4 +170,7 @@ public record ContainerContext(
     boolean names(List<String> tablePaths, String path) {
         return tablePaths.stream().map(this::expand).anyMatch(path::equals);
     }
+
+    /** A file of a mount or, if the image was read, of that. Null for any other. */
+@Nullable FileEntry find(String path) { return image.wasRead() && mounts.inImage(path) ? mounts.locate(path) : mounts.resolve(path); }
 }

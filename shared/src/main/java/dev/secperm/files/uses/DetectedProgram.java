@@ -5,12 +5,16 @@ import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Premise;
 import dev.secperm.files.commands.Commands;
 import dev.secperm.files.commands.Invocation;
+import dev.secperm.files.identity.Identity;
 import dev.secperm.knowledge.Glob;
 import dev.secperm.knowledge.Program;
 import dev.secperm.workload.Container;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -21,9 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param doubts what must be true for it to run
  */
 record DetectedProgram(Program program, List<Invocation> commands, List<Condition> doubts) {
-    private static final Set<String> KNOWN_COMMANDS = Program.ALL.stream()
-            .flatMap(program -> program.commands().stream())
-            .collect(Collectors.toUnmodifiableSet());
+
 
     private static final Set<String> KNOWN_IMAGES =
             Program.ALL.stream().flatMap(program -> program.images().stream()).collect(Collectors.toUnmodifiableSet());
@@ -33,9 +35,8 @@ record DetectedProgram(Program program, List<Invocation> commands, List<Conditio
 
     /** The programs of which there is a sign, in the table's order. */
     static List<DetectedProgram> all(ContainerContext context) {
-        boolean familiar = KNOWN_IMAGES.contains(context.image().lastSegment())
-                || Glob.any(IMAGE_PATTERNS, context.image().repository())
-                || Lists.any(context.commands(), command -> KNOWN_COMMANDS.contains(command.name()));
+        boolean familiar = KNOWN_IMAGES.contains(context.image().name().lastSegment()) || Glob.any(IMAGE_PATTERNS, context.image().name().repository())
+                || Lists.any(context.commands(), command -> Program.isCommand(command.name()));
         List<DetectedProgram> seen = new ArrayList<>();
         for (Program program : Program.ALL) {
             DetectedProgram detected = familiar || !program.marks().isEmpty() ? of(program, context) : null;
@@ -49,26 +50,27 @@ record DetectedProgram(Program program, List<Invocation> commands, List<Conditio
     private static @Nullable DetectedProgram of(Program program, ContainerContext context) {
         List<Invocation> named = new ArrayList<>();
         for (Invocation command : context.commands()) {
-            if (program.commands().contains(command.name())) {
-                named.add(command);
-            }
+            Pattern starter = program.habits().startedBy().get(command.name());
+if (program.commands().contains(command.name())) { named.add(command); } else if (starter != null && Lists.any(command.arguments(), starter.asMatchPredicate())) { named.add(command.withWords(List.of(program.commands().get(0)))); }
         }
         Invocation main = context.commands().get(0);
-        boolean itsImage = program.hasImage(context.image());
+        boolean itsImage = program.hasImage(context.image().name());
         if (itsImage
-                && startsImagesProgram(main, context)
-                && (main.callsEntrypoint(context.mounts()) || !context.passesOn(main))
+                && startsImagesProgram(main)
+                && (main.callsEntrypoint() || !context.passesOn(main))
                 && !named.contains(main)) {
             named.add(0, main);
         }
         if (!named.isEmpty()) {
-            boolean sure = named.stream().anyMatch(command -> !command.conditional());
-            return new DetectedProgram(program, named, Premise.SCRIPT_RUNS.unless(sure, program.name()));
+            return new DetectedProgram(program, named, named.stream().filter(command -> !command.conditional()).map(command -> command.course().doubts()).min(Comparator.comparingInt(List::size)).orElse(List.of(Premise.SCRIPT_RUNS.of(program.name()))));
         }
         if (marked(program, context)) {
             return new DetectedProgram(program, context.commands(), List.of());
         }
-        if (itsImage && context.container().role() != Container.Role.INIT) {
+        return itsImage && context.container().role() != Container.Role.INIT ? behindScript(program, context) : null; }
+
+/** A script that was followed to its end has shown all that it starts. */
+private static @Nullable DetectedProgram behindScript(Program program, ContainerContext context) { if (!context.image().wasRead() || Lists.any(context.commands(), command -> command.origin().main() && !Commands.isFollowed(command) && !Program.isCommand(command.name()) && command.words().size() > 1)) {
             return context.commands().stream()
                     .filter(command ->
                             command.origin().main() && command.words().stream().anyMatch(word -> word.endsWith(".sh")))
@@ -81,12 +83,12 @@ record DetectedProgram(Program program, List<Invocation> commands, List<Conditio
     }
 
     /** Entrypoints run their program when they are given nothing, options or a subcommand. */
-    private static boolean startsImagesProgram(Invocation main, ContainerContext context) {
-        if (main.callsEntrypoint(context.mounts())) {
+    private static boolean startsImagesProgram(Invocation main) {
+        if (main.callsEntrypoint()) {
             return !Invocation.namesProgram(main.arguments());
         }
         boolean otherProgram = Commands.isShell(main)
-                || KNOWN_COMMANDS.contains(main.name())
+                || Program.isCommand(main.name())
                 || main.executable().contains("/")
                 || List.of("sleep", "tail").contains(main.name());
         return main.origin().viaEntrypoint() && !otherProgram;
@@ -106,4 +108,7 @@ record DetectedProgram(Program program, List<Invocation> commands, List<Conditio
         }
         return false;
     }
+
+    /** Who runs the program: the user of its last command in the main process. */
+Identity user(ContainerContext context) { return commands.stream().filter(command -> command.origin().main()).map(Invocation::by).reduce((earlier, later) -> later).orElseGet(() -> context.image().wasRead() && commands.isEmpty() ? Objects.requireNonNullElse(context.dropped(), context.identity()) : context.identity()); }
 }

@@ -2,6 +2,8 @@ package dev.secperm.files.uses;
 
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Condition;
+import dev.secperm.evidence.Lists;
+import dev.secperm.evidence.Premise;
 import dev.secperm.evidence.Truth;
 import dev.secperm.files.access.Acceptance;
 import dev.secperm.files.access.Access;
@@ -9,6 +11,7 @@ import dev.secperm.files.access.Credentials;
 import dev.secperm.files.access.Mode;
 import dev.secperm.files.access.Stat;
 import dev.secperm.files.identity.Identity;
+import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.knowledge.Demand;
 import dev.secperm.knowledge.FileRule;
 import dev.secperm.knowledge.Program;
@@ -16,24 +19,31 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A mounted path that the container is seen to need.
+ * A path that the container is seen to need.
  *
  * @param check the program that needs it, if it is a known one
  * @param by the process that opens it
  * @param doubts what must be true for the use to happen; empty if it is certain
+ * @param target for a command's write, the file or directory that decides, as the command finds it
  */
-public record FileUse(String path, Need need, @Nullable Check check, Identity by, List<Condition> doubts, Cause cause) {
-    public enum Need {
-        READ,
-        WRITE,
-        EXECUTE,
+public record FileUse(String path, Need need, @Nullable Check check, Identity by, List<Condition> doubts, Cause cause, @Nullable FileEntry target) {
+public FileUse(String path, Need need, @Nullable Check check, Identity by, List<Condition> doubts, Cause cause) { this(path, need, check, by, doubts, cause, null); }
+
+public enum Need {
+        READ, WRITE, EXECUTE,
+/** Make it as a directory, unless it is there. */
+MKDIR,
+/** Have it as a home to write to. */
+HOME,
+/** Take it out of its directory. */
+REMOVE,
         /** Change its mode or owner. */
         ALTER;
 
         public Access access() {
             return switch (this) {
                 case READ -> Access.READ;
-                case WRITE, ALTER -> Access.WRITE;
+                case WRITE, MKDIR, ALTER, HOME, REMOVE -> Access.WRITE;
                 case EXECUTE -> Access.EXECUTE;
             };
         }
@@ -71,7 +81,8 @@ public record FileUse(String path, Need need, @Nullable Check check, Identity by
         return doubts.isEmpty();
     }
 
-    public Access access() {
-        return need.access();
-    }
+    /** Whether it is certain, or rests only on what a volume holds. */
+public boolean likely() { return !Lists.any(doubts, doubt -> doubt.premise() != Premise.FIRST_RUN && doubt.premise() != Premise.FOREIGN_FILE); }
+
+public Access access() { return need.access(); }
 }

@@ -3,11 +3,13 @@ package dev.secperm.files.uses;
 import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Lists;
 import dev.secperm.files.commands.Invocation;
+import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.knowledge.Glob;
 import dev.secperm.knowledge.Locator;
 import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Provenance;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -38,6 +40,7 @@ final class Settings {
     private final List<Line> lines = new ArrayList<>();
     private final List<Text> texts = new ArrayList<>();
     private final List<Text> configLines = new ArrayList<>();
+private final List<Line> buildOptions = new ArrayList<>();
 
     Settings(ContainerContext context, List<Invocation> commands) {
         this.context = context;
@@ -45,6 +48,9 @@ final class Settings {
             Invocation.Origin origin = command.origin();
             lines.add(new Line(command.arguments(), command, origin.label(), origin.at()));
             command.arguments().forEach(word -> texts.add(new Text(word, origin.label(), origin.at())));
+FileEntry program = command.program();
+for (Field<String> built : program == null || !program.inImage() ? List.<Field<String>>of() : command.mounts().texts(program)) {
+ if (built.value().startsWith(" --")) { buildOptions.add(new Line(List.of(built.value().split(" ", -1)), command, "the build of " + program.path(), null)); } }
         }
         for (Field<String> variable : context.environment().all()) {
             if (maySet(variable.value())) {
@@ -72,18 +78,12 @@ final class Settings {
     List<Mention> paths(Locator locator) {
         List<Mention> found = new ArrayList<>();
         if (!locator.flags().isEmpty() || locator.operands()) {
-            lines.forEach(line -> addFromLine(line, locator, found));
+            lines.forEach(line -> addFromLine(line, locator.flags(), locator.operands(), found));
         }
         for (String setting : locator.settings()) {
             values(setting).forEach(found::add);
         }
-        for (Line line : locator.worksIn().isEmpty() || !found.isEmpty() ? List.<Line>of() : lines) {
-            List<String> operands = line.command().operands();
-            String directory = line.command().directory();
-            if (directory != null && !operands.isEmpty() && locator.worksIn().contains(operands.get(0))) {
-                found.add(new Mention(directory, "the working directory of " + line.where(), line.at()));
-            }
-        }
+        if (found.isEmpty() && !locator.worksIn().isEmpty()) { addWorkingDirectories(locator.worksIn(), found); }
         if (!locator.env().isEmpty()) {
             for (Field<String> variable :
                     Lists.filter(context.environment().all(), any -> Glob.any(locator.env(), any.name()))) {
@@ -99,11 +99,9 @@ final class Settings {
             for (Text line : configLines) {
                 Matcher matcher = pattern.matcher(line.text());
                 if (matcher.find()) {
-                    found.add(new Mention(matcher.group(1), line.where(), line.at()));
-                }
-            }
-        }
-        return found;
+                    found.add(new Mention(matcher.group(1), line.where(), line.at())); } } }
+if (found.isEmpty() && !locator.builtIn().isEmpty()) { buildOptions.forEach(line -> addFromLine(line, locator.builtIn(), false, found)); }
+return found;
     }
 
     /** Whether a flag, a {@code name=value} setting, a variable or a directive is in force. */
@@ -127,27 +125,25 @@ final class Settings {
                                             variable -> variable.value().equals(condition))))
                     || configLines.stream().anyMatch(line -> line.text().strip().startsWith(condition + " "));
         }
-        return parts[1].equalsIgnoreCase(context.environment().value(parts[0]))
-                || values(parts[0]).stream().anyMatch(mention -> mention.value().equalsIgnoreCase(parts[1]));
+        return parts[1].equalsIgnoreCase(context.environment().value(parts[0])) || Lists.any(lines, line -> Collections.indexOfSubList(line.words(), List.of("--" + parts[0], parts[1])) >= 0) || values(parts[0]).stream().anyMatch(mention -> mention.value().equalsIgnoreCase(parts[1]));
     }
 
-    private static void addFromLine(Line line, Locator locator, List<Mention> found) {
+    private static void addFromLine(Line line, List<String> flags, boolean operands, List<Mention> found) {
         List<String> words = line.words();
         for (int i = 0; i < words.size(); i++) {
             String word = words.get(i);
             String flag = word.contains("=") ? word.substring(0, word.indexOf('=')) : word;
             String value = null;
-            if (locator.flags().contains(flag)) {
+            if (flags.contains(flag)) {
                 value = flag.length() < word.length()
                         ? word.substring(flag.length() + 1)
                         : i + 1 < words.size() ? words.get(i + 1) : null;
-            } else if (locator.operands() && !word.startsWith("-") && i == words.size() - 1) {
+            } else if (operands && !word.startsWith("-") && (i == 0 || (i == words.size() - 1 && !words.get(i - 1).startsWith("--")))) {
                 value = word;
                 flag = "an argument";
             }
             if (value != null) {
-                found.add(new Mention(
-                        Objects.requireNonNullElse(line.command().path(value), value),
+                found.add(new Mention(flag.equals("--user") ? value : Objects.requireNonNullElse(line.command().path(value), value),
                         flag + " in " + line.where(),
                         line.at()));
             }
@@ -204,4 +200,10 @@ final class Settings {
         }
         return false;
     }
+
+    /** A {@code *} stands for any subcommand, and for none. */
+private void addWorkingDirectories(List<String> subcommands, List<Mention> found) {
+ for (Line line : lines) { List<String> operands = line.command().operands(); String directory = line.command().directory();
+  if (directory != null && Glob.any(subcommands, operands.isEmpty() ? "" : operands.get(0))) { found.add(new Mention(directory, "the working directory of " + line.where(), line.at())); } }
+}
 }

@@ -13,7 +13,7 @@ import java.util.Set;
 public final class Uses {
     private Uses() {}
 
-    public record Found(List<FileUse> uses, List<RootNeed> rootNeeds) {}
+    public record Found(List<FileUse> uses, List<ProgramNeed> needs) {}
 
     public static Found of(ContainerContext context) {
         boolean onlyToken = !Lists.any(context.container().mounts(), mount -> mount.node() != Mapping.EMPTY);
@@ -31,7 +31,7 @@ public final class Uses {
                 uses.add(use);
             }
         }
-        return new Found(uses, programs.rootNeeds);
+        return new Found(uses, programs.needs);
     }
 
     /** The paths that a script tests with {@code -f}. A directory in such a file's place fails the test, and so does no harm. */
@@ -39,7 +39,7 @@ public final class Uses {
         Set<String> tested = new HashSet<>();
         for (Invocation command : commands) {
             List<String> words = command.words();
-            int flag = List.of("[", "[[", "test").contains(command.name()) ? words.indexOf("-f") : -1;
+            int flag = command.name().equals("test") ? words.indexOf("-f") : -1;
             if (flag > 0 && flag + 1 < words.size()) {
                 Optional.ofNullable(command.path(words.get(flag + 1))).ifPresent(tested::add);
             }

@@ -27,6 +27,7 @@ import dev.secperm.finding.rules.RemountWidens;
 import dev.secperm.finding.rules.RootConflict;
 import dev.secperm.finding.rules.SourceMissing;
 import dev.secperm.finding.rules.SubPathMissing;
+import dev.secperm.finding.rules.UserUnlisted;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +41,7 @@ public final class FindingTypes {
             SubPathMissing.TYPE,
             MountConflict.TYPE,
             SourceMissing.TYPE,
-            RootConflict.TYPE,
+            RootConflict.TYPE, UserUnlisted.TYPE,
             DataNotPersisted.TYPE,
             FeatureUnavailable.TYPE,
             LabelConflict.TYPE,

@@ -1,5 +1,7 @@
 package dev.secperm.finding.help;
 
+import dev.secperm.evidence.Lists;
+import dev.secperm.evidence.ShellWords;
 import dev.secperm.evidence.Truth;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
@@ -14,6 +16,8 @@ import dev.secperm.files.volumes.FsGroupPass;
 import dev.secperm.files.volumes.Projection;
 import dev.secperm.finding.Advice;
 import dev.secperm.manifest.Field;
+import java.util.List;
+import java.util.Objects;
 
 /** Advice for a file that the process or its program cannot use, for where no fix is proved. */
 public record FileHelp(PodFiles pod, ContainerFiles container, FileEntry file, Requirement requirement) {
@@ -48,6 +52,7 @@ public record FileHelp(PodFiles pod, ContainerFiles container, FileEntry file, R
         }
         return switch (file.mount().backing().nature()) {
             case SCRATCH -> Advice.of(forScratch(by));
+case IMAGE -> Advice.of("only the image can change that: RUN " + ShellWords.line(requirement.demands().isEmpty() ? List.of("chmod", requirement.access() == Access.EXECUTE ? "a+rx" : "a+r", file.path()) : List.of("chown", Objects.toString(by.uid(), "UID"), file.path())) + (requirement.demands().isEmpty() ? "" : " && " + ShellWords.line(List.of("chmod", "go=", file.path()))) + (Lists.any(container.mounts().above(file), directory -> container.can(Access.EXECUTE, directory).denied()) ? "\nand the same with a+x for the directories above it." : ""));
             case FIXED ->
                 Advice.of(
                         "chmod has no effect on this share. Ask the storage admin for mountOptions with the uid, file_mode and dir_mode that the program needs, or use a disk.");

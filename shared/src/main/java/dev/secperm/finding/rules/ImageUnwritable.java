@@ -4,6 +4,7 @@ import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Judgement;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Premise;
+import dev.secperm.evidence.ShellWords;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
 import dev.secperm.files.access.Access;
@@ -11,8 +12,9 @@ import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.uses.FileUse;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.Rule;
+import dev.secperm.image.Image;
+import dev.secperm.image.ImageEntry;
 import dev.secperm.knowledge.FileRule;
-import dev.secperm.knowledge.ImageName;
 import dev.secperm.knowledge.KnownImage;
 import dev.secperm.workload.UnixPaths;
 import java.util.Comparator;
@@ -55,7 +57,7 @@ public final class ImageUnwritable implements Rule {
     public static List<FileUse> denied(ContainerFiles container) {
         List<FileUse> writes = Lists.filter(
                 container.uses(),
-                use -> use.access() == Access.WRITE && container.mounts().mountOf(use.path()) == null);
+                use -> use.access() == Access.WRITE && use.need() != FileUse.Need.HOME && container.mounts().mountOf(use.path()) == null);
         return writes.isEmpty()
                 ? writes
                 : writes.stream()
@@ -65,7 +67,7 @@ public final class ImageUnwritable implements Rule {
     }
 
     /** The directory that would have to be writable. */
-    public static String directoryOf(ContainerFiles container, FileUse use) {
+    public static String directoryOf(ContainerFiles container, FileUse use) { if (container.image().wasRead()) { return inReadImage(container, use); }
         String path = use.path();
         FileUse.Check check = use.check();
         for (String above = path; above.length() > 1; above = UnixPaths.parent(above)) {
@@ -82,11 +84,10 @@ public final class ImageUnwritable implements Rule {
     }
 
     /** Whether an emptyDir on the directory would hide nothing that is needed, and lose nothing that should last. */
-    public static boolean takesEmptyDir(ContainerFiles container, FileUse use) {
-        String directory = directoryOf(container, use);
+    public static boolean takesEmptyDir(ContainerFiles container, FileUse use) { String directory = directoryOf(container, use); Image read = container.image().read();
+if (read != null) { return mountable(use, directory) && (SCRATCH.contains(directory) ? holdsNoFile(read, directory) : !read.files().entry(directory).exists() || List.of().equals(read.files().names(directory))); }
         FileUse.Check check = use.check();
-        KnownImage known = KnownImage.find(ImageName.parse(container.container().image()));
-        boolean empty = check != null
+        KnownImage known = container.image().usual(); boolean empty = check != null
                 ? check.rule().is(FileRule.Trait.SCRATCH)
                 : !container.dataDirectories().contains(use.path())
                         && (SCRATCH.contains(directory)
@@ -106,22 +107,40 @@ public final class ImageUnwritable implements Rule {
                                                 && UnixPaths.within(made.path(), other.path())));
     }
 
-    private static Judgement judge(ContainerFiles container, FileUse use) {
-        return container
-                .mounts()
-                .judge(
-                        use.by().withoutGuesses(),
-                        Access.WRITE,
-                        container.mounts().locate(directoryOf(container, use)));
-    }
+    /** Who may change a mode or an owner is judged with the change. */
+private static Judgement judge(ContainerFiles container, FileUse use) { FileEntry target = target(container, use);
+ return use.need() == FileUse.Need.ALTER && container.image().wasRead() && !target.mount().readOnly() ? Judgement.ALLOWED : container.mounts().judge(use.by().withoutGuesses(), Access.WRITE, target); }
+
+private static FileEntry target(ContainerFiles container, FileUse use) { return container.image().wasRead() ? container.targetOf(use) : container.mounts().locate(directoryOf(container, use)); }
+
+/** What is removed is named itself. So is a new directory in one that holds other things, since it can be mounted alone. */
+private static String inReadImage(ContainerFiles container, FileUse use) {
+ FileEntry target = container.targetOf(use);
+ String directory = target.stat().directory() ? target.path() : UnixPaths.parent(target.path());
+ Image read = Objects.requireNonNull(container.image().read());
+ boolean makesDirectory = use.check() == null ? use.target() == null || use.need() == FileUse.Need.MKDIR : use.check().rule().is(FileRule.Trait.DIRECTORY);
+ if (use.need() == FileUse.Need.REMOVE || (makesDirectory && !SCRATCH.contains(directory) && !List.of().equals(read.files().names(directory)))) { return use.path(); }
+ return directory.equals("/") && !UnixPaths.parent(use.path()).equals(directory) ? UnixPaths.parent(use.path()) : directory.equals("/") ? use.path() : directory;
+}
+
+/** Whether a volume on the directory would serve the write at all. Nobody can remove a mount point, or chown an emptyDir. */
+public static boolean mountable(FileUse use, String directory) { return use.need() != FileUse.Need.REMOVE && !directory.equals("/") && !(directory.equals(use.path()) && use.target() != null && use.need() == FileUse.Need.WRITE && !use.target().path().equals(directory)); }
+
+private static boolean holdsNoFile(Image image, String directory) {
+ List<String> paths = image.tree(directory, 100);
+ return paths != null && !Lists.any(paths, path -> image.files().entry(path).type() == ImageEntry.Type.FILE && !UnixPaths.name(path).matches("\\..*|utmp|.*\\.(pid|lock)"));
+}
+
+/** Whether it reports a denied write at or above this path. */
+static boolean tellsOf(ContainerFiles container, String path) { return Lists.any(denied(container), use -> UnixPaths.within(directoryOf(container, use), path)); }
 
     private static Finding finding(ContainerFiles container, FileUse use) {
         FileEntry directory = container.mounts().locate(directoryOf(container, use));
-        boolean locked = directory.mount().readOnly();
+        boolean locked = target(container, use).mount().readOnly();
         FileUse.Check check = use.check();
         Finding.Draft draft = Finding.of(
                         DirectoryUnwritable.TYPE,
-                        (check == null ? use.by().display() : check.program().name()) + " cannot write " + use.path()
+                        (check == null ? use.by().display() : check.program().name()) + (use.need() == FileUse.Need.REMOVE ? " cannot remove " : use.need() == FileUse.Need.ALTER ? " cannot change " : " cannot write ") + use.path()
                                 + (locked ? ": the root file system is read-only" : ", which belongs to the image"))
                 .in(container.container())
                 .atPath(directory.path())
@@ -137,8 +156,7 @@ public final class ImageUnwritable implements Rule {
                 .provided(judge(container, use).conditions())
                 .because(use.cause());
         if (locked) {
-            boolean known =
-                    KnownImage.find(ImageName.parse(container.container().image())) != null;
+            boolean known = container.image().usual() != null || container.image().wasRead();
             draft.provided(Premise.NO_IMAGE_VOLUME.unless(
                             known || Lists.any(SYSTEM, top -> UnixPaths.within(top, use.path()))))
                     .because(Cause.written(
@@ -146,12 +164,14 @@ public final class ImageUnwritable implements Rule {
                             Objects.requireNonNull(
                                     container.container().securityContext().flag("readOnlyRootFilesystem"))));
         } else {
-            draft.because(Denial.chain(container, use.by(), Access.WRITE, directory));
+            draft.because(Denial.chain(container, use.by(), Access.WRITE, target(container, use)));
         }
         return draft.cure(help(container, use, directory.path(), locked));
     }
 
     private static String help(ContainerFiles container, FileUse use, String directory, boolean locked) {
+if (use.need() == FileUse.Need.REMOVE) { return "copy it instead of moving or removing it. An emptyDir there would hide it."; }
+
         FileUse.Check check = use.check();
         boolean data = container.dataDirectories().contains(use.path())
                 || (check != null && !check.rule().is(FileRule.Trait.SCRATCH));
@@ -164,6 +184,6 @@ public final class ImageUnwritable implements Rule {
                         : mount)
                 + (locked
                         ? ""
-                        : "\nor run as the user that the image is made for. On OpenShift that takes an SCC such as nonroot-v2, which `kubectl secperm grant --for scc` binds.");
+                        : "\nor run as the user that the image is made for. On OpenShift that takes an SCC such as nonroot-v2, which `kubectl secperm grant --for scc` binds." + "\nor let the image serve any uid: RUN mkdir -p " + ShellWords.quote(directory) + " && chgrp -R 0 " + ShellWords.quote(directory) + " && chmod -R g=u " + ShellWords.quote(directory));
     }
 }

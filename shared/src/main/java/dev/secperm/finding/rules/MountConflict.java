@@ -7,7 +7,6 @@ import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
 import dev.secperm.files.access.Stat;
 import dev.secperm.files.mounts.FileEntry;
-import dev.secperm.files.mounts.ImageRoot;
 import dev.secperm.files.mounts.Mount;
 import dev.secperm.files.volumes.Backing;
 import dev.secperm.finding.Finding;
@@ -64,8 +63,8 @@ public final class MountConflict implements Rule {
     /** The kubelet makes mount points only in projected volumes, and compares paths as text. Any other is left to the runtime. */
     private static @Nullable Finding unmakeable(PodFiles pod, ContainerFiles container, Mount inner) {
         Mount direct = container.mounts().around(inner);
-        String alias = direct == null ? ImageRoot.alias(inner.path()) : null;
-        Mount outer = alias == null ? direct : container.mounts().mountOf(alias);
+        String alias = direct == null ? container.mounts().alias(inner.path()) : null;
+        Mount outer = alias == null ? direct : container.mounts().mountAbove(alias);
         String path = alias == null ? inner.path() : alias;
         if (outer == null
                 || !outer.readOnly()
@@ -82,7 +81,7 @@ public final class MountConflict implements Rule {
                 .about(container, container.mounts().top(outer))
                 .keyedBy(inner.path())
                 .at(outer.spec().node().at())
-                .provided(Premise.VAR_RUN_IS_LINK.unless(alias == null))
+                .provided(Premise.VAR_RUN_IS_LINK.unless(alias == null || container.image().wasRead()))
                 .provided(Premise.NOT_THERE_YET.unless(empty, path))
                 .because(Cause.written(
                         inner.backing().label() + " is mounted at " + inner.path(),

@@ -10,20 +10,21 @@ import dev.secperm.evidence.Truth;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
 import dev.secperm.files.access.Capabilities;
+import dev.secperm.files.commands.FailedCommand;
+import dev.secperm.files.commands.Invocation;
 import dev.secperm.files.identity.Identity;
-import dev.secperm.files.uses.RootNeed;
+import dev.secperm.files.uses.ProgramNeed;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Rule;
 import dev.secperm.finding.Severity;
-import dev.secperm.knowledge.ImageName;
-import dev.secperm.knowledge.KnownImage;
 import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Provenance;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.Workload;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +46,7 @@ public final class RootConflict implements Rule {
                 report.accept(draft.in(files.container())
                         .at(forbidsRoot.at())
                         .because(Cause.written("runAsNonRoot forbids root, but chooses no other user", forbidsRoot))
-                        .cure("set runAsUser to a uid other than 0 that the image can run as."));
+                        .cure("set runAsUser to a uid other than 0 that the image can run as." + (files.image().wasRead() ? "\nor give the image a numeric user: USER " + Objects.requireNonNullElse(files.serviceUid(), 1000L) : "")));
             } else {
                 checkSwitch(pod, files, report);
             }
@@ -55,7 +56,8 @@ public final class RootConflict implements Rule {
     private void checkSwitch(PodFiles pod, ContainerFiles files, Consumer<Finding> report) {
         Identity wanted = files.dropped();
         Mapping context = files.container().securityContext();
-        if (wanted != null && Capabilities.maySwitchUser(context) == Truth.NO) {
+        files.failedCommands().stream().map(failed -> ofScript(files, failed)).filter(Objects::nonNull).limit(1).forEach(report);
+if (wanted != null && !files.image().wasRead() && Capabilities.maySwitchUser(context) == Truth.NO) {
             Provenance at = context.mapping("capabilities").at();
             report.accept(Finding.of(TYPE, "the container will exit: root may not become " + wanted.display())
                     .in(files.container())
@@ -66,11 +68,11 @@ public final class RootConflict implements Rule {
                     .cure("start the container as " + wanted.display()
                             + " with runAsUser, so that it need not switch."));
         } else {
-            files.rootNeeds().forEach(need -> checkNeed(pod, files, need, report));
+            Lists.filter(files.needs(), need -> need.kind() == ProgramNeed.Kind.LEAVE_ROOT).forEach(need -> checkNeed(pod, files, need, report));
         }
     }
 
-    private void checkNeed(PodFiles pod, ContainerFiles files, RootNeed need, Consumer<Finding> report) {
+    private void checkNeed(PodFiles pod, ContainerFiles files, ProgramNeed need, Consumer<Finding> report) {
         Mapping context = files.container().securityContext();
         // CRI-O leaves SYS_CHROOT out of its defaults.
         List<String> lacking = Lists.filter(
@@ -90,9 +92,7 @@ public final class RootConflict implements Rule {
                     .provided(Reading.reported(files.identity().readings()).conditions())
                     .provided(need.doubts())
                     .because(files.identity().uidCause())
-                    .because(Cause.derived("as root, " + need.program().name()
-                            + " itself switches to another user, which takes the capabilities "
-                            + String.join(", ", need.program().asRoot())))
+                    .because(need.cause())
                     .because(Cause.written("the container does not have " + String.join(" or ", lacking), at))
                     .cure("start the container as another user than root, so that it need not switch."));
         }
@@ -117,18 +117,31 @@ public final class RootConflict implements Rule {
                     .provided(conditions)
                     .because(identity.uidCause());
         }
-        KnownImage known = KnownImage.find(ImageName.parse(container.image()));
-        if (known != null
-                && known.userName() != null
-                && !conditions.isEmpty()
-                && identity.uidCause().field() == null) {
+        String name = files.image().userName();
+boolean read = files.image().wasRead();
+if (name != null && (read || !conditions.isEmpty()) && container.runAsUser(workload.security()) == null) {
             return Finding.of(
                             TYPE,
                             "the kubelet will not start the container: the image's user is a name, which it cannot check")
-                    .provided(conditions)
-                    .because(Cause.assumed(
-                            "no runAsUser is set, and " + container.image() + " usually has USER " + known.userName()));
+                    .provided(read ? List.of() : conditions).because(read ? identity.uidCause() : Cause.assumed("no runAsUser is set, and " + container.image() + " usually has USER " + name));
         }
         return null;
     }
+
+    private static @Nullable Finding ofScript(ContainerFiles files, FailedCommand failed) {
+ if (failed instanceof FailedCommand.FailedSwitch attempt && attempt.command().heeded() && !attempt.command().conditional()) {
+  Invocation command = attempt.command();
+  String user = attempt.uid() == null ? "another user" : "uid " + attempt.uid();
+  boolean root = command.by().credentials().isRoot() != Truth.NO;
+  Finding.Draft draft = Finding.of(TYPE, "the container will exit: " + (root ? "root" : command.by().display()) + " may not become " + user).at(command.origin().at()).because(command.by().uidCause())
+   .because(Cause.written(command.origin().label() + " switches to " + user + " with " + command.name(), command.origin().at()).graded(Evidence.DERIVED))
+   .because(root ? Cause.written("SETUID or SETGID is dropped, and a switch of user takes both", files.container().securityContext().mapping("capabilities").at()) : Cause.derived("only root may switch its user, even to itself"));
+  return draft.in(files.container()).cure(root ? "start the container as " + user + " with runAsUser, if its script then leaves out the switch." : "have the script switch only if `id -u` is 0, or start the program itself with `command`.");
+ } else if (failed instanceof FailedCommand.Refusal refusal && refusal.file() == null) {
+  Invocation.Origin origin = refusal.command().origin();
+  return Finding.of(TYPE, "the container will exit: its script refuses to run as " + refusal.test().by().display()).in(files.container()).at(origin.at()).because(refusal.test().by().uidCause())
+   .because(Cause.written(origin.label() + " exits after a test of its own user", origin.at()).graded(Evidence.DERIVED)).cure("run it as the user that it expects, or start the program itself with `command`.");
+ }
+ return null;
+}
 }

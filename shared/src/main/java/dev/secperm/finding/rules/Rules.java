@@ -21,7 +21,7 @@ public final class Rules {
             new ProgramRefuses(),
             new FileUnreadable(),
             new DirectoryUnwritable(),
-            new ImageUnwritable(),
+            new ImageUnwritable(), new UserUnlisted(),
             new DataNotPersisted(),
             new FeatureUnavailable(),
             new FsGroupIgnored(),

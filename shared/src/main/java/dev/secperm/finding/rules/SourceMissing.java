@@ -18,8 +18,6 @@ import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Rule;
 import dev.secperm.finding.Severity;
 import dev.secperm.knowledge.FileRule;
-import dev.secperm.knowledge.ImageName;
-import dev.secperm.knowledge.KnownImage;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.ObjectRef;
@@ -83,7 +81,7 @@ public final class SourceMissing implements Rule {
         Set<String> reported = new HashSet<>();
         for (FileUse use : container.uses()) {
             FileEntry file = container.fileOf(use);
-            boolean needed = use.certain() && (use.need() == FileUse.Need.READ || use.need() == FileUse.Need.EXECUTE);
+            boolean needed = use.certain() && !file.inImage() && (use.need() == FileUse.Need.READ || use.need() == FileUse.Need.EXECUTE);
             if (needed
                     && file.presence() == FileEntry.Presence.MISSING
                     && !file.mount().createdByKubelet()
@@ -134,7 +132,7 @@ public final class SourceMissing implements Rule {
                 && pod.emptyFor(container, file.mount())
                 && !node.has("command")
                 && node.texts("args").stream().noneMatch(word -> word.endsWith("sh"))
-                && KnownImage.find(ImageName.parse(container.container().image())) != null;
+                && container.image().usual() != null;
     }
 
     private static Finding ofEvent(Volume volume) {

@@ -146,7 +146,7 @@ record CopyScript(ContainerFiles files, Mount mount, Finding finding) {
     }
 
     /** Kubernetes expands {@code $(NAME)} in a command before the shell sees it. */
-    private static String quote(String word) {
+    static String quote(String word) {
         return ShellWords.quote(word).replace("$", "$$");
     }
 }

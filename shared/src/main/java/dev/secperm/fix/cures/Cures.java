@@ -1,8 +1,10 @@
 package dev.secperm.fix.cures;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.admission.AdmissionFindings;
 import dev.secperm.finding.rules.ChangePolicyIgnored;
+import dev.secperm.finding.rules.DataNotPersisted;
 import dev.secperm.finding.rules.DirectoryUnwritable;
 import dev.secperm.finding.rules.FieldMisplaced;
 import dev.secperm.finding.rules.FileUnreadable;
@@ -17,6 +19,7 @@ import dev.secperm.finding.rules.RemountWidens;
 import dev.secperm.finding.rules.RootConflict;
 import dev.secperm.finding.rules.SourceMissing;
 import dev.secperm.finding.rules.SubPathMissing;
+import dev.secperm.finding.rules.UserUnlisted;
 import java.util.List;
 import java.util.Map;
 
@@ -29,7 +32,7 @@ public final class Cures {
     private static final List<Cure> FOR_A_FILE = List.of(
             Modes::asMeant,
             Modes::forFile,
-            SecurityContexts::entrypointsUser,
+            SecurityContexts::entrypointsUser, SecurityContexts::forImageFile,
             SecurityContexts::makerAsReader,
             FsGroups::add,
             FsGroups::drop,
@@ -41,14 +44,14 @@ public final class Cures {
     private static final Map<FindingType, List<Cure>> BY_TYPE = Map.ofEntries(
             Map.entry(ProgramRefuses.TYPE, FOR_A_FILE),
             Map.entry(FileUnreadable.TYPE, FOR_A_FILE),
-            Map.entry(NotExecutable.TYPE, FOR_A_FILE),
+            Map.entry(NotExecutable.TYPE, Lists.plus(FOR_A_FILE, SecurityContexts::lowPorts)), cures(DataNotPersisted.TYPE, Mounts::whereTheDataIs), cures(UserUnlisted.TYPE, ScratchVolumes::home, SecurityContexts::imagesUser),
             cures(
                     DirectoryUnwritable.TYPE,
                     FsGroups::add,
                     Mounts::writable,
                     ScratchVolumes::mount,
                     NeedlessChown::remove,
-                    SecurityContexts::withoutHandOver,
+                    SecurityContexts::withoutHandOver, SecurityContexts::forImageFile, SeededVolume::propose,
                     PrivateCopy::propose),
             cures(ModeWidened.TYPE, PrivateCopy::propose),
             cures(ModeDecimal.TYPE, Modes::asMeant),

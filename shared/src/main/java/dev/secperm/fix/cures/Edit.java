@@ -29,7 +29,6 @@ public record Edit(Method method, String title, List<String> risks, List<Differe
         WITHOUT_CHOWN,
         WAIVER,
         SUBDIRECTORY,
-        MOUNTS,
-        PRIVATE_COPY
+        MOUNTS, CAPABILITY, SEEDED_COPY, PRIVATE_COPY
     }
 }

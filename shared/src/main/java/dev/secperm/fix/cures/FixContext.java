@@ -4,6 +4,8 @@ import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.Mount;
 import dev.secperm.finding.Finding;
+import dev.secperm.knowledge.ImageName;
+import dev.secperm.knowledge.ShellessImages;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
@@ -13,8 +15,10 @@ import dev.secperm.report.WorkloadReport;
 import dev.secperm.snapshot.Snapshot;
 import dev.secperm.workload.Pods;
 import dev.secperm.workload.UnixPaths;
+import dev.secperm.workload.Volume;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -155,4 +159,13 @@ public record FixContext(
                 .findFirst()
                 .orElseThrow();
     }
+
+    /** A name like this one, made of what a volume's name may hold, that the pod does not use. */
+String freeVolumeName(String wanted, Mapping pod) {
+ String name = wanted.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-").replaceAll("^-|-$", "");
+ return freeName(name.isEmpty() ? "scratch" : name, Stream.concat(report.workload().volumes().stream().map(Volume::name), pod.mapping("spec").mappings("volumes").stream().map(volume -> volume.text("name", ""))));
+}
+
+/** Whether the image that would make a copy for this container is known to have no shell. */
+boolean copyLacksShell(ContainerFiles files) { return copyImage == null ? files.image().lacksShell() : ShellessImages.contain(ImageName.parse(copyImage)); }
 }

@@ -6,6 +6,7 @@ import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.Mount;
 import dev.secperm.files.volumes.Backing;
 import dev.secperm.files.volumes.Projection;
+import dev.secperm.finding.rules.DataNotPersisted;
 import dev.secperm.finding.rules.ProgramRefuses;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
@@ -159,4 +160,11 @@ final class Mounts {
                         "mount it at /var" + file.path() + ", which is the same directory",
                         mount.child("mountPath").set(context.pod(), Nodes.of("/var" + file.path()))));
     }
+
+    static List<Edit> whereTheDataIs(FixContext context) {
+ FileEntry file = context.file();
+ Pointer mount = file == null ? null : context.mount(file.mount());
+ return file == null || mount == null || !(context.finding().detail() instanceof DataNotPersisted.Home home) ? List.of()
+  : List.of(context.edit(Edit.Method.MOUNTS, "mount " + file.mount().backing().label() + " at " + home.path(), mount.child("mountPath").set(context.pod(), Nodes.of(home.path())), "data that a running container holds must be copied out first, and what is on the volume moves to the new path"));
+}
 }

@@ -3,22 +3,21 @@ package dev.secperm.fix.cures;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Truth;
 import dev.secperm.files.ContainerFiles;
+import dev.secperm.files.uses.FileUse;
 import dev.secperm.finding.rules.ImageUnwritable;
-import dev.secperm.knowledge.ImageName;
 import dev.secperm.knowledge.KnownImage;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.workload.Pods;
 import dev.secperm.workload.UnixPaths;
-import dev.secperm.workload.Volume;
 import java.util.List;
-import java.util.Locale;
-import java.util.stream.Stream;
 
 /** Mounts an emptyDir on each directory of the image that a container must write, where that hides nothing that is needed. */
 final class ScratchVolumes {
-    private ScratchVolumes() {}
+    private static final String HOME = "/home/user";
+
+private ScratchVolumes() {}
 
     static List<Edit> mount(FixContext context) {
         Pods.Slot container = context.container();
@@ -38,35 +37,13 @@ final class ScratchVolumes {
             return List.of();
         }
         Mapping pod = context.pod();
-        for (String directory : directories) {
-            String wanted = UnixPaths.relative(directory)
-                    .toLowerCase(Locale.ROOT)
-                    .replaceAll("[^a-z0-9]+", "-")
-                    .replaceAll("^-|-$", "");
-            String name = FixContext.freeName(
-                    wanted.isEmpty() ? "scratch" : wanted,
-                    Stream.concat(
-                            context.report().workload().volumes().stream().map(Volume::name),
-                            pod.mapping("spec").mappings("volumes").stream().map(volume -> volume.text("name", ""))));
-            pod = FixContext.splice(
-                    pod,
-                    container.path().child("volumeMounts"),
-                    Integer.MAX_VALUE,
-                    0,
-                    List.of(Nodes.mapping("name", name, "mountPath", directory)));
-            pod = FixContext.splice(
-                    pod,
-                    Pointer.of("spec", "volumes"),
-                    Integer.MAX_VALUE,
-                    0,
-                    List.of(Nodes.mapping("name", name, "emptyDir", Mapping.EMPTY)));
-        }
+        for (String directory : directories) { pod = add(pod, container, context.freeVolumeName(directory, pod), directory); }
         String paths = String.join(" and ", directories);
         return List.of(context.edit(
                 Edit.Method.EMPTY_DIR,
                 "mount an emptyDir at " + paths,
                 pod,
-                "it hides whatever the image has in " + paths,
+                files.image().wasRead() ? "what is written there lasts only as long as the pod" : "it hides whatever the image has in " + paths,
                 needsLowPort(files)
                         ? "the image listens on port 80, which only root may open unless the runtime is containerd 2"
                         : ""));
@@ -81,7 +58,7 @@ final class ScratchVolumes {
 
     /** A mount in the program's configuration may well name another port. */
     private static boolean needsLowPort(ContainerFiles files) {
-        KnownImage known = KnownImage.find(ImageName.parse(files.container().image()));
+        KnownImage known = files.image().usual();
         return known != null
                 && known.needsPort80()
                 && files.identity().credentials().isRoot() != Truth.YES
@@ -89,4 +66,16 @@ final class ScratchVolumes {
                         files.mounts().mounts(),
                         mount -> mount.backing().projected() && UnixPaths.within("/etc", mount.path()));
     }
+
+    static List<Edit> home(FixContext context) { Pods.Slot container = context.container();
+ if (container == null || context.finding().detail() != FileUse.Need.HOME) { return List.of(); }
+ Pointer env = container.path().child("env");
+ Pointer set = context.item(env, variable -> "HOME".equals(variable.text("name")));
+ Mapping pod = FixContext.splice(context.pod(), env, set == null ? Integer.MAX_VALUE : Integer.parseInt(set.last()), set == null ? 0 : 1, List.of(Nodes.mapping("name", "HOME", "value", HOME)));
+ return List.of(context.edit(Edit.Method.EMPTY_DIR, "set HOME to " + HOME + ", and mount an emptyDir there", add(pod, container, context.freeVolumeName("home", pod), HOME), "the program no longer finds what the image has in its former home"));
+}
+
+static Mapping add(Mapping pod, Pods.Slot container, String volume, String directory) {
+ return FixContext.splice(FixContext.splice(pod, container.path().child("volumeMounts"), Integer.MAX_VALUE, 0, List.of(Nodes.mapping("name", volume, "mountPath", directory))), Pointer.of("spec", "volumes"), Integer.MAX_VALUE, 0, List.of(Nodes.mapping("name", volume, "emptyDir", Mapping.EMPTY)));
+}
 }

@@ -1,15 +1,15 @@
 package dev.secperm.fix.cures;
 
 import dev.secperm.admission.request.Violation;
+import dev.secperm.evidence.Attribution;
 import dev.secperm.evidence.Lists;
 import dev.secperm.files.ContainerFiles;
+import dev.secperm.files.access.Capabilities;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.uses.FileUse;
 import dev.secperm.finding.admission.AdmissionFindings;
 import dev.secperm.finding.rules.FailedChanges;
-import dev.secperm.knowledge.ImageName;
-import dev.secperm.knowledge.KnownImage;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
@@ -38,10 +38,7 @@ final class SecurityContexts {
 
     static List<Edit> imagesUser(FixContext context) {
         Pods.Slot container = context.container();
-        KnownImage known = container == null
-                ? null
-                : KnownImage.find(ImageName.parse(container.node().text("image", "")));
-        Long uid = known == null ? null : known.serviceUid();
+        ContainerFiles files = context.files(); Long uid = files == null ? null : files.serviceUid();
         if (container == null || uid == null) {
             return List.of();
         }
@@ -59,9 +56,17 @@ final class SecurityContexts {
         return files != null && opener(files, context) != files.identity() ? imagesUser(context) : List.of();
     }
 
-    static List<Edit> withoutHandOver(FixContext context) {
-        return context.finding().detail() == FailedChanges.By.ENTRYPOINT ? imagesUser(context) : List.of();
-    }
+    static List<Edit> withoutHandOver(FixContext context) { ContainerFiles files = context.files();
+ boolean alters = files != null && files.dropped() != null && Lists.any(files.uses(), use -> use.need() == FileUse.Need.ALTER && use.path().equals(context.finding().place().path()));
+ return alters || context.finding().detail() == FailedChanges.By.ENTRYPOINT ? imagesUser(context) : List.of(); }
+
+/** An image's files suit the user that it is made for. A user that a policy has assigned cannot be changed. */
+static List<Edit> forImageFile(FixContext context) { ContainerFiles files = context.files();
+ return files != null && files.image().wasRead() && context.finding().place().volume() == null && !(files.identity().uidCause().source() instanceof Attribution) ? imagesUser(context) : List.of(); }
+
+/** This is the one capability that is ever offered: every restricted policy allows it, and it opens only the low ports. */
+static List<Edit> lowPorts(FixContext context) { Pods.Slot container = context.container();
+ return container == null || !context.finding().detail().equals(List.of(Capabilities.LOW_PORTS)) ? List.of() : List.of(context.edit(Edit.Method.CAPABILITY, "add NET_BIND_SERVICE to the container's capabilities", FixContext.splice(context.pod(), container.field("capabilities", "add"), Integer.MAX_VALUE, 0, List.of(Nodes.of(Capabilities.LOW_PORTS))), "the container may listen on ports below 1024")); }
 
     /** A file that an init container makes belongs to that container's user. */
     static List<Edit> makerAsReader(FixContext context) {

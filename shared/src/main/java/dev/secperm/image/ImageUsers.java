@@ -1,12 +1,14 @@
-package dev.secperm.files.identity;
+package dev.secperm.image;
 
 import dev.secperm.knowledge.ImageName;
 import dev.secperm.workload.UnixPaths;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the user has stated that images run as. */
@@ -43,11 +45,11 @@ public record ImageUsers(Map<ImageName, Stated> stated) {
     }
 
     /** A statement without a tag covers every tag that has none of its own. */
-    public @Nullable Stated of(ImageName image) {
-        return stated.getOrDefault(image, stated.get(anyTag(image)));
+    public @Nullable Stated of(ImageName image) { if (stated.isEmpty()) { return null; }
+        return Stream.of(image, new ImageName(image.registry(), image.repository(), "", image.digest()), new ImageName(image.registry(), image.repository(), image.tag(), ""), anyTag(image)).map(stated::get).filter(Objects::nonNull).findFirst().orElse(null);
     }
 
     private static ImageName anyTag(ImageName image) {
-        return new ImageName(image.registry(), image.repository(), "*");
+        return new ImageName(image.registry(), image.repository(), "*", "");
     }
 }
