@@ -49,8 +49,8 @@ record Write(
                 verbs().stream().filter(wanted -> !may(wanted)).toList();
         // A server-side apply is authorized to create only after all else has been checked.
         boolean late = applier.serverSide(object) && lacking.equals(List.of(onObject("create", name())));
-        if (!actor.superuser() && !unchanged()) { Optional.ofNullable(escalation())
-                    .ifPresent(obstacles::add);
+        if (!actor.superuser() && !unchanged()) {
+            Optional.ofNullable(escalation()).ifPresent(obstacles::add);
         }
         if (rebinds() && !replaced()) {
             obstacles.add(new Obstacle(
@@ -299,6 +299,10 @@ record Write(
                 + (on.name().isEmpty() ? "" : " \"" + on.name() + "\"");
     }
 
-    private @Nullable Obstacle escalation() { Kind kind = object.kind();
- return kind == Kind.ROLE_BINDING || kind == Kind.CLUSTER_ROLE_BINDING ? bind() : kind == Kind.ROLE || kind == Kind.CLUSTER_ROLE ? escalate() : null; }
+    private @Nullable Obstacle escalation() {
+        Kind kind = object.kind();
+        return kind == Kind.ROLE_BINDING || kind == Kind.CLUSTER_ROLE_BINDING
+                ? bind()
+                : kind == Kind.ROLE || kind == Kind.CLUSTER_ROLE ? escalate() : null;
+    }
 }

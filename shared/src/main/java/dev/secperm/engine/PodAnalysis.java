@@ -25,7 +25,8 @@ public record PodAnalysis(Snapshot snapshot, Images images, Observations observa
                 admission.changes().isEmpty() || PodValidation.passes(admission.object())
                         ? workload.withPod(admission.object())
                         : workload,
-                snapshot, images,
+                snapshot,
+                images,
                 observations.containers().getOrDefault(workload.ref(), Map.of()));
         CrashEvidence evidence = observations.crashOf(workload.ref()).withReported(workload, snapshot);
         PodFiles files = evidence.addTo(predicted);
@@ -36,6 +37,8 @@ public record PodAnalysis(Snapshot snapshot, Images images, Observations observa
                 files,
                 Lists.join(
                         Lists.join(AdmissionFindings.of(workload.resource(), admission), findings),
-                        LabelConflict.of(files, snapshot)), List.of(), null));
+                        LabelConflict.of(files, snapshot)),
+                List.of(),
+                null));
     }
 }

@@ -30,7 +30,10 @@ import org.jspecify.annotations.Nullable;
  * @param dropped the user that its image's entrypoint switches to, if any
  * @param optionalFiles those that its script uses only if they are there
  */
-public record ContainerFiles(Container container, ImageFacts image, Identity identity,
+public record ContainerFiles(
+        Container container,
+        ImageFacts image,
+        Identity identity,
         MountTable mounts,
         MountListing listing,
         List<FileUse> uses,
@@ -40,7 +43,17 @@ public record ContainerFiles(Container container, ImageFacts image, Identity ide
         List<ProgramNeed> needs,
         Set<String> optionalFiles) {
     public ContainerFiles withUses(List<FileUse> others) {
-        return new ContainerFiles(container, image, identity, mounts, listing, others, dropped, dataDirectories, failedCommands, needs,
+        return new ContainerFiles(
+                container,
+                image,
+                identity,
+                mounts,
+                listing,
+                others,
+                dropped,
+                dataDirectories,
+                failedCommands,
+                needs,
                 optionalFiles);
     }
 
@@ -96,11 +109,26 @@ public record ContainerFiles(Container container, ImageFacts image, Identity ide
     }
 
     /** The file or directory whose mode decides whether a write succeeds. */
-public FileEntry targetOf(FileUse write) { return Objects.requireNonNullElseGet(write.target(), () -> mounts.toWrite(write.path())); }
+    public FileEntry targetOf(FileUse write) {
+        return Objects.requireNonNullElseGet(write.target(), () -> mounts.toWrite(write.path()));
+    }
 
-/** The user that its image is made for, or that its entrypoint switches to; null if that is root, or is not known. */
-public @Nullable Long serviceUid() {
- Stream<Long> switched = Stream.concat(Stream.ofNullable(dropped).map(Identity::uid), failedCommands.stream().map(failed -> failed instanceof FailedCommand.FailedSwitch attempt ? attempt.uid() : null));
- return Stream.of(switched, Stream.ofNullable(image.serviceUid()), needs.stream().map(need -> need.kind() == ProgramNeed.Kind.LEAVE_ROOT ? need.by().uid() : null)).flatMap(uids -> uids).filter(uid -> uid != null && uid != 0).findFirst().orElse(null);
-}
+    /** The user that its image is made for, or that its entrypoint switches to; null if that is root, or is not known. */
+    public @Nullable Long serviceUid() {
+        Stream<Long> switched = Stream.concat(
+                Stream.ofNullable(dropped).map(Identity::uid),
+                failedCommands.stream()
+                        .map(failed -> failed instanceof FailedCommand.FailedSwitch attempt ? attempt.uid() : null));
+        return Stream.of(
+                        switched,
+                        Stream.ofNullable(image.serviceUid()),
+                        needs.stream()
+                                .map(need -> need.kind() == ProgramNeed.Kind.LEAVE_ROOT
+                                        ? need.by().uid()
+                                        : null))
+                .flatMap(uids -> uids)
+                .filter(uid -> uid != null && uid != 0)
+                .findFirst()
+                .orElse(null);
+    }
 }

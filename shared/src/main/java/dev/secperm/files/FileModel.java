@@ -121,27 +121,64 @@ public final class FileModel {
     }
 
     private ContainerFiles start(Container container, @Nullable Observation observation) {
-ImageFacts image = images.of(workload, container);
-Identity identity = new Identities(workload, container, image).resolve(volumeGroups, observation);
-noteUnknownUser(container, image, identity);
-Environment environment = new Environment(workload, container, image, identity.uid(), snapshot);
-unknowns.addAll(environment.unknowns());
-startFailures.addAll(StartFailures.ofContainer(workload, container, environment, snapshot));
-MountTable atStart = new MountTable(container, ImageRoot.of(container, image, !Pods.onOpenShift(workload.pod())), volumes, environment::expand, null);
-Commands.Found found = Commands.of(container, image, identity, environment, volumes, atStart);
-MountTable mounts = found.volumes() == volumes && observation == null ? atStart : new MountTable(container, found.image(), found.volumes(), environment::expand, observation);
-MountListing listing = new MountListing(mounts);
-ContainerContext context = new ContainerContext(container, image, identity, found.environment(), found.commands(), mounts, listing.named(Program::looksFor));
-Uses.Found uses = Uses.of(context);
-if (container.role() == Container.Role.INIT) { volumes = afterInit(container, identity, found.commands(), mounts, found.volumes()); }
-keepSubPaths(atStart);
-return new ContainerFiles(container, image, identity, mounts, listing, uses.uses(), context.dropped(), context.dataDirectories(), Lists.join(found.failures(), context.failedHandOvers()), uses.needs(), Uses.optionalFiles(found.commands()));
-}
+        ImageFacts image = images.of(workload, container);
+        Identity identity = new Identities(workload, container, image).resolve(volumeGroups, observation);
+        noteUnknownUser(container, image, identity);
+        Environment environment = new Environment(workload, container, image, identity.uid(), snapshot);
+        unknowns.addAll(environment.unknowns());
+        startFailures.addAll(StartFailures.ofContainer(workload, container, environment, snapshot));
+        MountTable atStart = new MountTable(
+                container,
+                ImageRoot.of(container, image, !Pods.onOpenShift(workload.pod())),
+                volumes,
+                environment::expand,
+                null);
+        Commands.Found found = Commands.of(container, image, identity, environment, volumes, atStart);
+        MountTable mounts = found.volumes() == volumes && observation == null
+                ? atStart
+                : new MountTable(container, found.image(), found.volumes(), environment::expand, observation);
+        MountListing listing = new MountListing(mounts);
+        ContainerContext context = new ContainerContext(
+                container,
+                image,
+                identity,
+                found.environment(),
+                found.commands(),
+                mounts,
+                listing.named(Program::looksFor));
+        Uses.Found uses = Uses.of(context);
+        if (container.role() == Container.Role.INIT) {
+            volumes = afterInit(container, identity, found.commands(), mounts, found.volumes());
+        }
+        keepSubPaths(atStart);
+        return new ContainerFiles(
+                container,
+                image,
+                identity,
+                mounts,
+                listing,
+                uses.uses(),
+                context.dropped(),
+                context.dataDirectories(),
+                Lists.join(found.failures(), context.failedHandOvers()),
+                uses.needs(),
+                Uses.optionalFiles(found.commands()));
+    }
 
-private void noteUnknownUser(Container container, ImageFacts image, Identity identity) {
-if (!image.wasRead() && ((identity.uid() == null && identity.uidCause().field() == null) || (identity.gid() == null && identity.gidCause().field() == null))) {
- unknowns.add(new Unknown(workload.ref(), "the user of image " + container.image() + (identity.uid() == null && identity.credentials().notRoot() ? ", which runAsNonRoot needs to be a number other than 0" : ""), "--pull, --images, " + (workload.stored() ? "--observe, " : "") + "or --image-user " + ShellWords.quote(container.image() + "=UID:GID"))); }
-}
+    private void noteUnknownUser(Container container, ImageFacts image, Identity identity) {
+        if (!image.wasRead()
+                && ((identity.uid() == null && identity.uidCause().field() == null)
+                        || (identity.gid() == null && identity.gidCause().field() == null))) {
+            unknowns.add(new Unknown(
+                    workload.ref(),
+                    "the user of image " + container.image()
+                            + (identity.uid() == null && identity.credentials().notRoot()
+                                    ? ", which runAsNonRoot needs to be a number other than 0"
+                                    : ""),
+                    "--pull, --images, " + (workload.stored() ? "--observe, " : "") + "or --image-user "
+                            + ShellWords.quote(container.image() + "=UID:GID")));
+        }
+    }
 
     /** The directories that the kubelet made in an emptyDir for one container are there for the next. */
     private void keepSubPaths(MountTable mounts) {
@@ -166,7 +203,10 @@ if (!image.wasRead() && ((identity.uid() == null && identity.uidCause().field() 
             MountTable mounts,
             Map<String, VolumeState> edited) {
         boolean hidden = commands.stream()
-                .anyMatch(command -> command.executable().isEmpty() || (command.origin().inImage() ? !Commands.isFollowed(command) : Lists.any(command.words(), word -> word.endsWith(".sh"))));
+                .anyMatch(command -> command.executable().isEmpty()
+                        || (command.origin().inImage()
+                                ? !Commands.isFollowed(command)
+                                : Lists.any(command.words(), word -> word.endsWith(".sh"))));
         Map<String, VolumeState> after = new LinkedHashMap<>(edited);
         for (Mount mount : mounts.mounts()) {
             if (mount.readOnly() || !mount.whole()) {

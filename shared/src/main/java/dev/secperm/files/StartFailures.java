@@ -19,7 +19,6 @@ import java.util.regex.Pattern;
 final class StartFailures {
     private static final Pattern VARIABLE = Pattern.compile("(?<!\\$)\\$\\(([^()]+)\\)");
 
-
     private StartFailures() {}
 
     static List<StartFailure> ofPod(Workload workload, Snapshot snapshot) {

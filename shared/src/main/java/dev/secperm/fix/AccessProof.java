@@ -38,13 +38,21 @@ final class AccessProof {
             return Judgement.ALLOWED;
         }
         String path = String.valueOf(target.place().path());
-List<FileUse> earlier = Lists.filter(was.uses(), use -> use.path().equals(path));
-boolean onlyAltered = !earlier.isEmpty() && !Lists.any(earlier, use -> use.need() != FileUse.Need.ALTER);
-if (now.image().wasRead() && (target.place().volume() == null || onlyAltered || target.detail() == FailedChanges.By.ENTRYPOINT)) {
- return now.uses().stream().filter(use -> UnixPaths.within(path, use.path()) && use.need() != FileUse.Need.ALTER && (use.access() == Access.WRITE || now.fileOf(use).present())).map(use -> accepted(use, now)).reduce(Judgement.ALLOWED, Judgement::and); }
-return inVolume(target, path, was, now); }
+        List<FileUse> earlier = Lists.filter(was.uses(), use -> use.path().equals(path));
+        boolean onlyAltered = !earlier.isEmpty() && !Lists.any(earlier, use -> use.need() != FileUse.Need.ALTER);
+        if (now.image().wasRead()
+                && (target.place().volume() == null || onlyAltered || target.detail() == FailedChanges.By.ENTRYPOINT)) {
+            return now.uses().stream()
+                    .filter(use -> UnixPaths.within(path, use.path())
+                            && use.need() != FileUse.Need.ALTER
+                            && (use.access() == Access.WRITE || now.fileOf(use).present()))
+                    .map(use -> accepted(use, now))
+                    .reduce(Judgement.ALLOWED, Judgement::and);
+        }
+        return inVolume(target, path, was, now);
+    }
 
-private static Judgement inVolume(Finding target, String path, ContainerFiles was, ContainerFiles now) {
+    private static Judgement inVolume(Finding target, String path, ContainerFiles was, ContainerFiles now) {
         Set<FileRule> rules = was.uses().stream()
                 .filter(use -> use.path().equals(path))
                 .map(FileUse::check)
@@ -72,7 +80,9 @@ private static Judgement inVolume(Finding target, String path, ContainerFiles wa
         FileEntry file = container.fileOf(use);
         FileUse.Check check = use.check();
         // What the program makes for itself is as it wants it, if only it may make it.
-        if (use.target() != null || (use.access() == Access.WRITE && !file.present())) { return container.mounts().judge(use.by(), Access.WRITE, container.targetOf(use)); }
+        if (use.target() != null || (use.access() == Access.WRITE && !file.present())) {
+            return container.mounts().judge(use.by(), Access.WRITE, container.targetOf(use));
+        }
         boolean exempt = check != null && (check.chowned() || check.rule().is(FileRule.Trait.READS_AS_ROOT));
         Judgement kernel = exempt ? Judgement.ALLOWED : container.mounts().judge(use.by(), use.access(), file);
         Judgement readable = use.need() == FileUse.Need.EXECUTE

@@ -45,7 +45,9 @@ final class FixSearch {
             Edit.Method.CORRECTION,
             Edit.Method.OTHER_SOURCE,
             Edit.Method.USER,
-            Edit.Method.WRITABLE, Edit.Method.EMPTY_DIR, Edit.Method.SEEDED_COPY);
+            Edit.Method.WRITABLE,
+            Edit.Method.EMPTY_DIR,
+            Edit.Method.SEEDED_COPY);
 
     /** A finding that an earlier edit brought up, and that a later one must cure. */
     private record Detour(WorkloadReport report, Finding finding) {}

@@ -10,19 +10,42 @@ import org.jspecify.annotations.Nullable;
  * @param capabilities the file capabilities without which it cannot be run, one bit for each
  * @param layer the index of the layer that has it; -1 if none does
  */
-public record ImageEntry(Type type, int mode, long uid, long gid, String target, @Nullable String text, long capabilities, int layer) {
- public static final ImageEntry MISSING = of(Type.MISSING, 0);
- public static final ImageEntry UNKNOWN = of(Type.UNKNOWN, 0);
+public record ImageEntry(
+        Type type,
+        int mode,
+        long uid,
+        long gid,
+        String target,
+        @Nullable String text,
+        long capabilities,
+        int layer) {
+    public static final ImageEntry MISSING = of(Type.MISSING, 0);
+    public static final ImageEntry UNKNOWN = of(Type.UNKNOWN, 0);
 
- /** A directory that no layer describes. */
- public static final ImageEntry IMPLIED = of(Type.DIRECTORY, 0755);
+    /** A directory that no layer describes. */
+    public static final ImageEntry IMPLIED = of(Type.DIRECTORY, 0755);
 
- /** A cached listing holds the ordinal. */
- public enum Type { FILE, DIRECTORY, LINK, HARD_LINK, DEVICE, MISSING, UNKNOWN }
+    /** A cached listing holds the ordinal. */
+    public enum Type {
+        FILE,
+        DIRECTORY,
+        LINK,
+        HARD_LINK,
+        DEVICE,
+        MISSING,
+        UNKNOWN
+    }
 
- private static ImageEntry of(Type type, int mode) { return new ImageEntry(type, mode, 0, 0, "", null, 0, -1); }
+    private static ImageEntry of(Type type, int mode) {
+        return new ImageEntry(type, mode, 0, 0, "", null, 0, -1);
+    }
 
- public boolean exists() { return type != Type.MISSING && type != Type.UNKNOWN; }
+    public boolean exists() {
+        return type != Type.MISSING && type != Type.UNKNOWN;
+    }
 
- @Override public String toString() { return type.toString(); }
+    @Override
+    public String toString() {
+        return type.toString();
+    }
 }

@@ -18,34 +18,68 @@ import org.jspecify.annotations.Nullable;
  * @param read null if it was not read
  * @param usual its row in the table. Beside an image that was read, only what the row says of the program's habits counts
  */
-public record ImageFacts(String reference, ImageName name, ImageUsers.@Nullable Stated stated, @Nullable Image read, @Nullable KnownImage usual) {
- /** The row, where it has to stand in for the image itself. */
- public @Nullable KnownImage standIn() { return read == null ? usual : null; }
+public record ImageFacts(
+        String reference,
+        ImageName name,
+        ImageUsers.@Nullable Stated stated,
+        @Nullable Image read,
+        @Nullable KnownImage usual) {
+    /** The row, where it has to stand in for the image itself. */
+    public @Nullable KnownImage standIn() {
+        return read == null ? usual : null;
+    }
 
- public boolean wasRead() { return read != null; }
+    public boolean wasRead() {
+        return read != null;
+    }
 
- public Map<String, String> env() { return read != null ? read.config().env() : usual == null ? Map.of() : usual.env(); }
+    public Map<String, String> env() {
+        return read != null ? read.config().env() : usual == null ? Map.of() : usual.env();
+    }
 
- public List<String> volumes() { return read != null ? read.config().volumes() : usual == null ? List.of() : usual.volumes(); }
+    public List<String> volumes() {
+        return read != null ? read.config().volumes() : usual == null ? List.of() : usual.volumes();
+    }
 
- public @Nullable Accounts accounts() { return read == null ? null : read.accounts(); }
+    public @Nullable Accounts accounts() {
+        return read == null ? null : read.accounts();
+    }
 
- /** The name in its {@code USER}; null if that is a number, or is not known. */
- public @Nullable String userName() { return stated != null ? null : read != null ? (read.config().userIsName() ? read.config().user() : null) : usual == null ? null : usual.userName(); }
+    /** The name in its {@code USER}; null if that is a number, or is not known. */
+    public @Nullable String userName() {
+        return stated != null
+                ? null
+                : read != null
+                        ? (read.config().userIsName() ? read.config().user() : null)
+                        : usual == null ? null : usual.userName();
+    }
 
- /** The user that it is made for; null if that is root, or is not known. */
- public @Nullable Long serviceUid() {
-  Long own = read == null ? null : read.uid();
-  return own != null && own != 0 ? own : usual == null ? null : usual.serviceUid();
- }
+    /** The user that it is made for; null if that is root, or is not known. */
+    public @Nullable Long serviceUid() {
+        Long own = read == null ? null : read.uid();
+        return own != null && own != 0 ? own : usual == null ? null : usual.serviceUid();
+    }
 
- /** Whether it is known to lack the shell or the tools that a copy of files takes. */
- public boolean lacksShell() { return read == null ? ShellessImages.contain(name) : Lists.any(List.of("sh", "cp", "chmod"), this::lacks); }
+    /** Whether it is known to lack the shell or the tools that a copy of files takes. */
+    public boolean lacksShell() {
+        return read == null ? ShellessImages.contain(name) : Lists.any(List.of("sh", "cp", "chmod"), this::lacks);
+    }
 
- /** The directories in which a bare command is looked for. */
- public static List<String> searchPath(@Nullable String path) {
-  return Stream.of(Objects.requireNonNullElse(path, "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin").split(":", -1)).limit(50).toList();
- }
+    /** The directories in which a bare command is looked for. */
+    public static List<String> searchPath(@Nullable String path) {
+        return Stream.of(
+                        Objects.requireNonNullElse(path, "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin")
+                                .split(":", -1))
+                .limit(50)
+                .toList();
+    }
 
- private boolean lacks(String program) { return !Lists.any(searchPath(env().get("PATH")), directory -> Objects.requireNonNull(read).follow(UnixPaths.absolute(directory + "/" + program)).type() != ImageEntry.Type.MISSING); }
+    private boolean lacks(String program) {
+        return !Lists.any(
+                searchPath(env().get("PATH")),
+                directory -> Objects.requireNonNull(read)
+                                .follow(UnixPaths.absolute(directory + "/" + program))
+                                .type()
+                        != ImageEntry.Type.MISSING);
+    }
 }

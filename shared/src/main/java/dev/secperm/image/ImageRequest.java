@@ -14,11 +14,23 @@ import java.util.List;
  * @param node the node that the pod is on; empty if there is none
  * @param architecture the one that the pod selects; empty if it selects none
  */
-public record ImageRequest(String reference, String running, String node, String architecture, String namespace, List<String> pullSecrets) {
- public static ImageRequest of(Workload workload, Container container) {
-  Mapping spec = workload.spec();
-  List<String> secrets = Lists.map(spec.mappings("imagePullSecrets"), secret -> secret.text("name", ""));
-  Mapping status = workload.statusOf(container);
-  return new ImageRequest(container.image(), status.text("imageID", ""), spec.text("nodeName", ""), spec.mapping("nodeSelector").get("kubernetes.io/arch") instanceof Node.Text label ? label.value() : "", secrets.isEmpty() ? "" : workload.namespace(), secrets);
- }
+public record ImageRequest(
+        String reference,
+        String running,
+        String node,
+        String architecture,
+        String namespace,
+        List<String> pullSecrets) {
+    public static ImageRequest of(Workload workload, Container container) {
+        Mapping spec = workload.spec();
+        List<String> secrets = Lists.map(spec.mappings("imagePullSecrets"), secret -> secret.text("name", ""));
+        Mapping status = workload.statusOf(container);
+        return new ImageRequest(
+                container.image(),
+                status.text("imageID", ""),
+                spec.text("nodeName", ""),
+                spec.mapping("nodeSelector").get("kubernetes.io/arch") instanceof Node.Text label ? label.value() : "",
+                secrets.isEmpty() ? "" : workload.namespace(),
+                secrets);
+    }
 }

@@ -45,8 +45,19 @@ public record ImageUsers(Map<ImageName, Stated> stated) {
     }
 
     /** A statement without a tag covers every tag that has none of its own. */
-    public @Nullable Stated of(ImageName image) { if (stated.isEmpty()) { return null; }
-        return Stream.of(image, new ImageName(image.registry(), image.repository(), "", image.digest()), new ImageName(image.registry(), image.repository(), image.tag(), ""), anyTag(image)).map(stated::get).filter(Objects::nonNull).findFirst().orElse(null);
+    public @Nullable Stated of(ImageName image) {
+        if (stated.isEmpty()) {
+            return null;
+        }
+        return Stream.of(
+                        image,
+                        new ImageName(image.registry(), image.repository(), "", image.digest()),
+                        new ImageName(image.registry(), image.repository(), image.tag(), ""),
+                        anyTag(image))
+                .map(stated::get)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
     }
 
     private static ImageName anyTag(ImageName image) {

@@ -13,29 +13,44 @@ import java.util.stream.Collectors;
 
 /** Chooses the files of a layer whose text is worth keeping, and what to keep of each. */
 public final class KeptTexts {
- /** So much of a file tells whether it is a script. */
- public static final int HEAD = 128;
+    /** So much of a file tells whether it is a script. */
+    public static final int HEAD = 128;
 
- private static final int LONGEST = 256 << 10;
- private static final int LONGEST_ACCOUNTS = 4 << 20;
- private static final int LONGEST_PROGRAM = 32 << 20;
- private static final List<String> NAMES = List.of("*.sh", "*.envsh", "*.bash", "*.conf", "*.cnf", "/etc/ssh/*_config", "/usr/local/bin/*-support");
- private static final List<String> ACCOUNTS = List.of("*/etc/passwd", "*/etc/group");
- private static final List<String> PROGRAMS = Program.ALL.stream().filter(Program::hasBuiltInPaths).flatMap(program -> program.commands().stream()).toList();
- private static final Pattern BUILD_OPTION = Pattern.compile(" --[a-z-]{1,40}=[\\w./-]{1,200}");
+    private static final int LONGEST = 256 << 10;
+    private static final int LONGEST_ACCOUNTS = 4 << 20;
+    private static final int LONGEST_PROGRAM = 32 << 20;
+    private static final List<String> NAMES =
+            List.of("*.sh", "*.envsh", "*.bash", "*.conf", "*.cnf", "/etc/ssh/*_config", "/usr/local/bin/*-support");
+    private static final List<String> ACCOUNTS = List.of("*/etc/passwd", "*/etc/group");
+    private static final List<String> PROGRAMS = Program.ALL.stream()
+            .filter(Program::hasBuiltInPaths)
+            .flatMap(program -> program.commands().stream())
+            .toList();
+    private static final Pattern BUILD_OPTION = Pattern.compile(" --[a-z-]{1,40}=[\\w./-]{1,200}");
 
- private KeptTexts() {}
+    private KeptTexts() {}
 
- /** How much to read of a file that starts like this; 0 if nothing of it is kept. */
- public static int wanted(String path, long size, String head) {
-  boolean script = Shebang.of(head).isShell();
-  int most = Glob.any(ACCOUNTS, path) ? LONGEST_ACCOUNTS : script || Glob.any(NAMES, path) ? LONGEST : PROGRAMS.contains(UnixPaths.name(path)) ? LONGEST_PROGRAM : 0;
-  return size <= most ? most : 0;
- }
+    /** How much to read of a file that starts like this; 0 if nothing of it is kept. */
+    public static int wanted(String path, long size, String head) {
+        boolean script = Shebang.of(head).isShell();
+        int most = Glob.any(ACCOUNTS, path)
+                ? LONGEST_ACCOUNTS
+                : script || Glob.any(NAMES, path)
+                        ? LONGEST
+                        : PROGRAMS.contains(UnixPaths.name(path)) ? LONGEST_PROGRAM : 0;
+        return size <= most ? most : 0;
+    }
 
- /** Of a program it keeps the options that it was built with, which name its directories. */
- public static String kept(String path, byte[] content) {
-  if (!PROGRAMS.contains(UnixPaths.name(path)) || (content.length > 0 && content[0] == '#')) { return new String(content, UTF_8); }
-  return BUILD_OPTION.matcher(new String(content, StandardCharsets.ISO_8859_1)).results().limit(200).map(MatchResult::group).collect(Collectors.joining());
- }
+    /** Of a program it keeps the options that it was built with, which name its directories. */
+    public static String kept(String path, byte[] content) {
+        if (!PROGRAMS.contains(UnixPaths.name(path)) || (content.length > 0 && content[0] == '#')) {
+            return new String(content, UTF_8);
+        }
+        return BUILD_OPTION
+                .matcher(new String(content, StandardCharsets.ISO_8859_1))
+                .results()
+                .limit(200)
+                .map(MatchResult::group)
+                .collect(Collectors.joining());
+    }
 }

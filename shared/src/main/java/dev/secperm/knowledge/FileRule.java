@@ -33,7 +33,8 @@ public record FileRule(
         PARENTS_END_AT_HOME("parentsEndAtHome"),
         WARNS_ONLY("warnsOnly"),
         ONLY_AS_ROOT("onlyAsRoot"),
-        READS_AS_ROOT("readsAsRoot"), BY_WORKER("byWorker");
+        READS_AS_ROOT("readsAsRoot"),
+        BY_WORKER("byWorker");
 
         private final String column;
 

@@ -20,11 +20,18 @@ public record ImageName(String registry, String repository, String tag, String d
             name = name.substring(0, colon);
         }
         String host = name.substring(0, Math.max(0, name.indexOf('/')));
-        boolean hasRegistry = host.contains(".") || host.contains(":") || host.equals("localhost") || !host.equals(host.toLowerCase(Locale.ROOT));
+        boolean hasRegistry = host.contains(".")
+                || host.contains(":")
+                || host.equals("localhost")
+                || !host.equals(host.toLowerCase(Locale.ROOT));
         String repository = hasRegistry ? name.substring(host.length() + 1) : name;
         String registry = hasRegistry && !DOCKER_HUB.contains(host) ? host : "";
         boolean official = registry.isEmpty() && !repository.contains("/");
-        return new ImageName(registry, official ? "library/" + repository : repository, tag, digest < 0 ? "" : reference.substring(digest + 1));
+        return new ImageName(
+                registry,
+                official ? "library/" + repository : repository,
+                tag,
+                digest < 0 ? "" : reference.substring(digest + 1));
     }
 
     public String lastSegment() {
@@ -50,7 +57,12 @@ public record ImageName(String registry, String repository, String tag, String d
     }
 
     /** The registry and the repository. */
-public String location() { return (registry.isEmpty() ? "docker.io" : registry) + "/" + repository; }
+    public String location() {
+        return (registry.isEmpty() ? "docker.io" : registry) + "/" + repository;
+    }
 
-@Override public String toString() { return location() + (tag.isEmpty() ? "" : ":" + tag) + (digest.isEmpty() ? "" : "@" + digest); }
+    @Override
+    public String toString() {
+        return location() + (tag.isEmpty() ? "" : ":" + tag) + (digest.isEmpty() ? "" : "@" + digest);
+    }
 }

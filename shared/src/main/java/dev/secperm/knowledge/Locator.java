@@ -15,7 +15,9 @@ public record Locator(
         List<String> paths,
         List<String> names,
         List<String> children,
-        List<String> except, List<String> builtIn, List<String> usually) {
+        List<String> except,
+        List<String> builtIn,
+        List<String> usually) {
 
     static Locator of(Mapping row) {
         return new Locator(
@@ -28,11 +30,25 @@ public record Locator(
                 row.texts("paths"),
                 row.texts("names"),
                 row.texts("children"),
-                row.texts("except"), row.texts("builtIn"), row.texts("usually"));
+                row.texts("except"),
+                row.texts("builtIn"),
+                row.texts("usually"));
     }
 
     /** The part that points to a program even where the program itself is not seen. */
     Locator telltale(List<String> telltaleFlags) {
-        return new Locator(telltaleFlags, List.of(), env, List.of(), false, List.of(), paths, names, children, except, List.of(), List.of());
+        return new Locator(
+                telltaleFlags,
+                List.of(),
+                env,
+                List.of(),
+                false,
+                List.of(),
+                paths,
+                names,
+                children,
+                except,
+                List.of(),
+                List.of());
     }
 }

@@ -21,17 +21,36 @@ public record Program(
         List<String> asRoot,
         List<String> clients,
         boolean leavesRoot,
-        boolean homeFromPasswd, Habits habits, String source) {
-/**
- * @param included further configuration files, which are read where they are known
- * @param startedBy by another command, a regular expression for the argument that makes it start this program
- * @param needsAccount the commands that exit if their uid has no line in /etc/passwd
- * @param setsMode the commands that give its directory the mode that it wants
- * @param worker where the user of its workers is named
- */
-public record Habits(Locator included, Map<String, Pattern> startedBy, List<String> needsAccount, boolean needsHome, List<String> setsMode, Locator worker) {
- static Habits of(Mapping row) { Mapping starters = row.mapping("startedBy");
-  return new Habits(Locator.of(row.mapping("included")), starters.fields().keySet().stream().collect(Collectors.toUnmodifiableMap(name -> name, name -> Pattern.compile(starters.text(name, "")))), row.texts("needsAccount"), row.isTrue("needsHome"), row.texts("setsMode"), Locator.of(row.mapping("worker"))); } }
+        boolean homeFromPasswd,
+        Habits habits,
+        String source) {
+    /**
+     * @param included further configuration files, which are read where they are known
+     * @param startedBy by another command, a regular expression for the argument that makes it start this program
+     * @param needsAccount the commands that exit if their uid has no line in /etc/passwd
+     * @param setsMode the commands that give its directory the mode that it wants
+     * @param worker where the user of its workers is named
+     */
+    public record Habits(
+            Locator included,
+            Map<String, Pattern> startedBy,
+            List<String> needsAccount,
+            boolean needsHome,
+            List<String> setsMode,
+            Locator worker) {
+        static Habits of(Mapping row) {
+            Mapping starters = row.mapping("startedBy");
+            return new Habits(
+                    Locator.of(row.mapping("included")),
+                    starters.fields().keySet().stream()
+                            .collect(Collectors.toUnmodifiableMap(
+                                    name -> name, name -> Pattern.compile(starters.text(name, "")))),
+                    row.texts("needsAccount"),
+                    row.isTrue("needsHome"),
+                    row.texts("setsMode"),
+                    Locator.of(row.mapping("worker")));
+        }
+    }
 
     public static final List<Program> ALL = Table.load("programs.yaml", Program::of);
 
@@ -47,14 +66,20 @@ public record Habits(Locator included, Map<String, Pattern> startedBy, List<Stri
             .distinct()
             .toList();
 
-    private static final Set<String> COMMANDS = ALL.stream().flatMap(program -> Stream.concat(program.commands.stream(), program.habits.startedBy.keySet().stream())).collect(Collectors.toUnmodifiableSet());
+    private static final Set<String> COMMANDS = ALL.stream()
+            .flatMap(program -> Stream.concat(program.commands.stream(), program.habits.startedBy.keySet().stream()))
+            .collect(Collectors.toUnmodifiableSet());
 
-public static boolean isCommand(String name) { return COMMANDS.contains(name); }
+    public static boolean isCommand(String name) {
+        return COMMANDS.contains(name);
+    }
 
-/** Whether its executable holds the options that it was built with. */
-public boolean hasBuiltInPaths() { return Lists.any(files, rule -> !rule.locator().builtIn().isEmpty()); }
+    /** Whether its executable holds the options that it was built with. */
+    public boolean hasBuiltInPaths() {
+        return Lists.any(files, rule -> !rule.locator().builtIn().isEmpty());
+    }
 
-public static boolean looksFor(String fileName) {
+    public static boolean looksFor(String fileName) {
         return Glob.any(FREE_NAMES, fileName);
     }
 
@@ -70,7 +95,8 @@ public static boolean looksFor(String fileName) {
                 row.texts("asRoot"),
                 row.texts("clients"),
                 row.isTrue("leavesRoot"),
-                row.isTrue("homeFromPasswd"), Habits.of(row),
+                row.isTrue("homeFromPasswd"),
+                Habits.of(row),
                 row.requiredText("source", "a program").value());
     }
 

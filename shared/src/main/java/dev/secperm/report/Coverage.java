@@ -23,7 +23,12 @@ public record Coverage(List<ObjectRef> objects, List<String> images, List<Object
         Set<String> images = new TreeSet<>();
         Set<ObjectRef> policies = new LinkedHashSet<>();
         for (WorkloadReport workload : report.workloads()) {
-            workload.workload().containers().stream().filter(container -> !Lists.any(workload.files().containers(), files -> files.image().wasRead() && files.container().image().equals(container.image()))).forEach(container -> images.add(container.image()));
+            workload.workload().containers().stream()
+                    .filter(container -> !Lists.any(
+                            workload.files().containers(),
+                            files -> files.image().wasRead()
+                                    && files.container().image().equals(container.image())))
+                    .forEach(container -> images.add(container.image()));
             workload.admission().remarks().notEvaluated().forEach(entry -> policies.add(entry.policy()));
         }
         return new Coverage(

@@ -93,7 +93,8 @@ public record Report(
     }
 
     /** Only what concerns this container and these paths; null, or no path, leaves that open. */
-    public Report narrow(@Nullable String container, List<String> paths) { if (container == null && paths.isEmpty()) {
+    public Report narrow(@Nullable String container, List<String> paths) {
+        if (container == null && paths.isEmpty()) {
             return this;
         }
         return withWorkloads(workloads.stream()

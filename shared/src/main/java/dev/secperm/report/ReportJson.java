@@ -170,8 +170,11 @@ public final class ReportJson {
             out.writeArray(held.toArray(new String[0]), 0, held.size());
         }
         flag("readOnlyRootFilesystem", container.container().readOnlyRootFilesystem());
-        List<String> unread = report.unreadPaths(container); if (!unread.isEmpty()) { text("imagePath", unread.get(0)); }
-flag("imageRead", container.image().wasRead());
+        List<String> unread = report.unreadPaths(container);
+        if (!unread.isEmpty()) {
+            text("imagePath", unread.get(0));
+        }
+        flag("imageRead", container.image().wasRead());
         causes(identity.because());
         objects("files", report.filesOf(container), file -> file(container, file));
     }

@@ -30,7 +30,9 @@ import org.jspecify.annotations.Nullable;
 public record WorkloadReport(
         Admission admission,
         PodFiles files,
-        List<Finding> findings, List<String> paths, @Nullable Replicas replicas) {
+        List<Finding> findings,
+        List<String> paths,
+        @Nullable Replicas replicas) {
     /** The object that the report is named after. */
     public Resource subject() {
         return replicas == null ? workload().resource() : replicas.owner();
@@ -63,23 +65,39 @@ public record WorkloadReport(
     }
 
     /** A container's files: all of them, or those at and below the paths that were asked about. */
-public List<FileEntry> filesOf(ContainerFiles container) {
- if (paths.isEmpty()) { return container.files(); }
- Map<String, FileEntry> found = new LinkedHashMap<>();
- List<FileEntry> all = container.files();
- for (String path : paths) {
-  if (container.image().wasRead() || container.mounts().mountOf(path) != null) { found.put(path, asked(container, path)); }
-  Lists.filter(all, file -> UnixPaths.within(path, file.path())).forEach(file -> found.putIfAbsent(file.path(), file));
- }
- return List.copyOf(found.values());
-}
+    public List<FileEntry> filesOf(ContainerFiles container) {
+        if (paths.isEmpty()) {
+            return container.files();
+        }
+        Map<String, FileEntry> found = new LinkedHashMap<>();
+        List<FileEntry> all = container.files();
+        for (String path : paths) {
+            if (container.image().wasRead() || container.mounts().mountOf(path) != null) {
+                found.put(path, asked(container, path));
+            }
+            Lists.filter(all, file -> UnixPaths.within(path, file.path()))
+                    .forEach(file -> found.putIfAbsent(file.path(), file));
+        }
+        return List.copyOf(found.values());
+    }
 
-/** Of an emptyDir that only this container mounts, all that its scripts put there is known once its image is read. */
-private FileEntry asked(ContainerFiles container, String path) {
- FileEntry file = container.mounts().locate(path);
- boolean absent = container.image().wasRead() && !file.inImage() && files.emptyFor(container, file.mount()) && !container.mounts().toWrite(path).path().equals(file.path());
- return absent ? new FileEntry(path, file.mount(), FileEntry.Presence.MISSING, Inode.unknown(Stat.Type.UNKNOWN, Cause.derived("an emptyDir starts empty")), null, null) : file.named(path);
-}
+    /** Of an emptyDir that only this container mounts, all that its scripts put there is known once its image is read. */
+    private FileEntry asked(ContainerFiles container, String path) {
+        FileEntry file = container.mounts().locate(path);
+        boolean absent = container.image().wasRead()
+                && !file.inImage()
+                && files.emptyFor(container, file.mount())
+                && !container.mounts().toWrite(path).path().equals(file.path());
+        return absent
+                ? new FileEntry(
+                        path,
+                        file.mount(),
+                        FileEntry.Presence.MISSING,
+                        Inode.unknown(Stat.Type.UNKNOWN, Cause.derived("an emptyDir starts empty")),
+                        null,
+                        null)
+                : file.named(path);
+    }
 
     public @Nullable ContainerFiles container(@Nullable String name) {
         return files.containers().stream()
@@ -104,7 +122,11 @@ private FileEntry asked(ContainerFiles container, String path) {
     }
 
     /** The paths that were asked about, and that lie in an image which was not read. */
-public List<String> unreadPaths(ContainerFiles container) { return container.image().wasRead() ? List.of() : Lists.filter(paths, path -> container.mounts().mountOf(path) == null); }
+    public List<String> unreadPaths(ContainerFiles container) {
+        return container.image().wasRead()
+                ? List.of()
+                : Lists.filter(paths, path -> container.mounts().mountOf(path) == null);
+    }
 
     WorkloadReport narrow(@Nullable String name, List<String> onlyPaths) {
         WorkloadReport narrowed = new WorkloadReport(
@@ -113,13 +135,19 @@ public List<String> unreadPaths(ContainerFiles container) { return container.ima
                         files.containers(),
                         container ->
                                 name == null || container.container().name().equals(name))),
-                findings, onlyPaths, replicas);
+                findings,
+                onlyPaths,
+                replicas);
         Set<String> volumes = new HashSet<>();
         narrowed.files
                 .containers()
                 .forEach(container -> narrowed.filesOf(container)
                         .forEach(file -> volumes.add(file.mount().volume().name())));
-        return narrowed.withFindings(Lists.filter(findings, finding -> onlyPaths.isEmpty() ? concerns(finding, name, null, volumes) : Lists.any(onlyPaths, path -> concerns(finding, name, path, volumes))));
+        return narrowed.withFindings(Lists.filter(
+                findings,
+                finding -> onlyPaths.isEmpty()
+                        ? concerns(finding, name, null, volumes)
+                        : Lists.any(onlyPaths, path -> concerns(finding, name, path, volumes))));
     }
 
     private static boolean concerns(

@@ -89,7 +89,11 @@ public record StudyApply(
     }
 
     private static Applier applier(@Nullable Applier stated, Input input, boolean byFlux) {
- List<Resource> kustomizations = Lists.filter(input.all(), FluxTargets::isKustomization);
- boolean force = kustomizations.size() == 1 && kustomizations.get(0).spec().isTrue("force");
- return stated != null ? new Applier(stated.tool(), stated.version(), force) : new Applier(byFlux ? Applier.Tool.FLUX : Applier.Tool.KUBECTL, null, force); }
+        List<Resource> kustomizations = Lists.filter(input.all(), FluxTargets::isKustomization);
+        boolean force =
+                kustomizations.size() == 1 && kustomizations.get(0).spec().isTrue("force");
+        return stated != null
+                ? new Applier(stated.tool(), stated.version(), force)
+                : new Applier(byFlux ? Applier.Tool.FLUX : Applier.Tool.KUBECTL, null, force);
+    }
 }

@@ -1,5 +1,7 @@
 package dev.secperm.fix;
 
+import dev.secperm.image.Images;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -134,7 +136,7 @@ class FixPropertiesTest {
     }
 
     private static Engine engine(String text, boolean openshift) {
-        return Trees.runner(Trees.objects(text), new Assumptions(ImageUsers.NONE, openshift, null))
+        return Trees.runner(Trees.objects(text), new Assumptions(Images.NONE, openshift, null))
                 .asFetched();
     }
 

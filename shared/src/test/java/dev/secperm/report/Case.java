@@ -153,7 +153,10 @@ record Case(String table, Mapping row) {
         Explain explain = new Explain(new Runner(
                 new Engine(
                         known,
-                        new Assumptions(new Images(ImageUsers.parse(row.texts("imageUsers")), ImageReader.NONE), row.isTrue("openshift"), actor),
+                        new Assumptions(
+                                new Images(ImageUsers.parse(row.texts("imageUsers")), ImageReader.NONE),
+                                row.isTrue("openshift"),
+                                actor),
                         Observations.ofCrashes(subjects, crashes, known)),
                 Fetcher.NONE));
         return explain.withHelp(

@@ -1,5 +1,8 @@
 package dev.secperm.report;
 
+import dev.secperm.image.ImageReader;
+import dev.secperm.image.Images;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.secperm.engine.Assumptions;
@@ -33,7 +36,7 @@ class RecordedKubeletTest {
                 .resources();
         Report report = new Explain(Trees.runner(
                         resources,
-                        new Assumptions(ImageUsers.parse(List.of("lab.local/busybox:latest=0:0")), false, null)))
+                        new Assumptions(new Images(ImageUsers.parse(List.of("lab.local/busybox:latest=0:0")), ImageReader.NONE), false, null)))
                 .of(resources);
         assertThat(report.workloads()).hasSize(100);
         for (WorkloadReport workload : report.workloads()) {

@@ -71,7 +71,8 @@ final class ExplainCommand implements Action {
     @Option(
             names = "--path",
             paramLabel = "PATH",
-            description = "Explain only this path in the container, with its causes. Repeatable.") List<String> paths = new ArrayList<>();
+            description = "Explain only this path in the container, with its causes. Repeatable.")
+    List<String> paths = new ArrayList<>();
 
     @Option(names = "--observe", description = "Run id, ls and stat in the containers, and use what they show.")
     boolean observe;

@@ -106,7 +106,8 @@ final class InputFlags {
             throw Failure.usage("standard input can be read only once");
         }
         try {
-            return new Assumptions(new Images(ImageUsers.parse(imageUsers), ImageReader.NONE),
+            return new Assumptions(
+                    new Images(ImageUsers.parse(imageUsers), ImageReader.NONE),
                     openshift,
                     actor == null && actorGroups.isEmpty()
                             ? null

@@ -73,7 +73,8 @@ public final class TextReport {
 
     private static boolean needsNoMore(WorkloadReport report) {
         return report.findings().isEmpty()
-                && report.paths().isEmpty() && !report.workload().windows()
+                && report.paths().isEmpty()
+                && !report.workload().windows()
                 && report.admission().remarks().warnings().isEmpty()
                 && report.files().containers().stream()
                         .noneMatch(container -> Lists.any(
@@ -165,13 +166,15 @@ public final class TextReport {
             page.padTo(2)
                     .flow(
                             Page.Ink.PLAIN,
-                            path + " is in no mount: it belongs to the image, which --pull or --images would read. readOnlyRootFilesystem is "
+                            path
+                                    + " is in no mount: it belongs to the image, which --pull or --images would read. readOnlyRootFilesystem is "
                                     + writable + ".",
                             2)
                     .end();
         }
         MountText mounts = new MountText(page, container);
-        if (!report.paths().isEmpty()) { mounts.printWithCauses(report.paths(), report.filesOf(container));
+        if (!report.paths().isEmpty()) {
+            mounts.printWithCauses(report.paths(), report.filesOf(container));
         } else {
             mounts.print(report.findings(), wide);
         }
@@ -241,7 +244,8 @@ public final class TextReport {
         int policies = coverage.policies().size();
         String parts = Stream.of(
                         "the pods of " + counted(coverage.objects().size(), "object"),
-                        "the files of " + counted(coverage.images().size(), "image") + " (--pull reads " + (coverage.images().size() == 1 ? "it)" : "them)"),
+                        "the files of " + counted(coverage.images().size(), "image") + " (--pull reads "
+                                + (coverage.images().size() == 1 ? "it)" : "them)"),
                         policies + (policies == 1 ? " policy" : " policies"),
                         coverage.noPolicies() ? "the cluster's policies" : "")
                 .filter(part -> !part.isEmpty() && !part.matches("(the \\w+ of )?0 .*"))

@@ -14,16 +14,20 @@ public record Capabilities(Truth dacOverride, Truth dacReadSearch, Truth fowner,
     public static final Capabilities DEFAULT = new Capabilities(Truth.YES, Truth.NO, Truth.YES, Truth.YES);
     public static final String LOW_PORTS = "NET_BIND_SERVICE";
 
-/** In the order of their bits. */
-private static final List<String> NAMES = List.of(("CHOWN DAC_OVERRIDE DAC_READ_SEARCH FOWNER FSETID KILL SETGID SETUID SETPCAP LINUX_IMMUTABLE NET_BIND_SERVICE NET_BROADCAST"
- + " NET_ADMIN NET_RAW IPC_LOCK IPC_OWNER SYS_MODULE SYS_RAWIO SYS_CHROOT SYS_PTRACE SYS_PACCT SYS_ADMIN SYS_BOOT SYS_NICE"
- + " SYS_RESOURCE SYS_TIME SYS_TTY_CONFIG MKNOD LEASE AUDIT_WRITE AUDIT_CONTROL SETFCAP MAC_OVERRIDE MAC_ADMIN SYSLOG"
- + " WAKE_ALARM BLOCK_SUSPEND AUDIT_READ PERFMON BPF CHECKPOINT_RESTORE").split(" ", -1));
+    /** In the order of their bits. */
+    private static final List<String> NAMES = List.of(
+            ("CHOWN DAC_OVERRIDE DAC_READ_SEARCH FOWNER FSETID KILL SETGID SETUID SETPCAP LINUX_IMMUTABLE NET_BIND_SERVICE NET_BROADCAST"
+                            + " NET_ADMIN NET_RAW IPC_LOCK IPC_OWNER SYS_MODULE SYS_RAWIO SYS_CHROOT SYS_PTRACE SYS_PACCT SYS_ADMIN SYS_BOOT SYS_NICE"
+                            + " SYS_RESOURCE SYS_TIME SYS_TTY_CONFIG MKNOD LEASE AUDIT_WRITE AUDIT_CONTROL SETFCAP MAC_OVERRIDE MAC_ADMIN SYSLOG"
+                            + " WAKE_ALARM BLOCK_SUSPEND AUDIT_READ PERFMON BPF CHECKPOINT_RESTORE")
+                    .split(" ", -1));
 
-private static final Set<String> OF_CRI_O = Set.of("CHOWN", "DAC_OVERRIDE", "FOWNER", "FSETID", "KILL", LOW_PORTS, "SETGID", "SETPCAP", "SETUID");
-private static final Set<String> OF_CONTAINERD_ALONE = Set.of("MKNOD", "NET_RAW", "SETFCAP", "SYS_CHROOT", "AUDIT_WRITE");
+    private static final Set<String> OF_CRI_O =
+            Set.of("CHOWN", "DAC_OVERRIDE", "FOWNER", "FSETID", "KILL", LOW_PORTS, "SETGID", "SETPCAP", "SETUID");
+    private static final Set<String> OF_CONTAINERD_ALONE =
+            Set.of("MKNOD", "NET_RAW", "SETFCAP", "SYS_CHROOT", "AUDIT_WRITE");
 
-static final Capabilities NONE = new Capabilities(Truth.NO, Truth.NO, Truth.NO, Truth.NO);
+    static final Capabilities NONE = new Capabilities(Truth.NO, Truth.NO, Truth.NO, Truth.NO);
     private static final Capabilities ALL = new Capabilities(Truth.YES, Truth.YES, Truth.YES, Truth.YES);
 
     public static Capabilities of(Mapping securityContext) {
@@ -80,7 +84,17 @@ static final Capabilities NONE = new Capabilities(Truth.NO, Truth.NO, Truth.NO, 
     }
 
     /** Those of a file's capabilities, given as bits, that a container is sure not to have. */
-public static List<String> lacking(long bits, Mapping securityContext, boolean onCriO) {
- return bits == 0 ? List.of() : IntStream.range(0, NAMES.size()).filter(bit -> (bits >> bit & 1) != 0).mapToObj(NAMES::get).filter(name -> holds(securityContext, name, OF_CRI_O.contains(name) || (!onCriO && OF_CONTAINERD_ALONE.contains(name))) == Truth.NO).toList();
-}
+    public static List<String> lacking(long bits, Mapping securityContext, boolean onCriO) {
+        return bits == 0
+                ? List.of()
+                : IntStream.range(0, NAMES.size())
+                        .filter(bit -> (bits >> bit & 1) != 0)
+                        .mapToObj(NAMES::get)
+                        .filter(name -> holds(
+                                        securityContext,
+                                        name,
+                                        OF_CRI_O.contains(name) || (!onCriO && OF_CONTAINERD_ALONE.contains(name)))
+                                == Truth.NO)
+                        .toList();
+    }
 }

@@ -92,10 +92,20 @@ record AttributeChange(Invocation command, String argument, Identity process, Ba
         return ids.length == 1 ? owned : owned.withGid(ids[1].isEmpty() ? loginGroup(ids[0]) : id(ids[1], true));
     }
 
-    private @Nullable Long id(String text, boolean group) { ImageTree tree = command.mounts().image().tree();
- if (tree != null) { return group ? tree.image().accounts().gid(text) : tree.image().accounts().uid(text); }
- return text.equals("root") ? Long.valueOf(0) : ID.matcher(text).matches() ? Long.valueOf(text) : null; }
+    private @Nullable Long id(String text, boolean group) {
+        ImageTree tree = command.mounts().image().tree();
+        if (tree != null) {
+            return group
+                    ? tree.image().accounts().gid(text)
+                    : tree.image().accounts().uid(text);
+        }
+        return text.equals("root") ? Long.valueOf(0) : ID.matcher(text).matches() ? Long.valueOf(text) : null;
+    }
 
-/** {@code chown user:} gives the user's own group. */
-private @Nullable Long loginGroup(String user) { ImageTree tree = command.mounts().image().tree(); Accounts.Account account = tree == null ? null : tree.image().accounts().user(user); return account == null ? null : account.gid(); }
+    /** {@code chown user:} gives the user's own group. */
+    private @Nullable Long loginGroup(String user) {
+        ImageTree tree = command.mounts().image().tree();
+        Accounts.Account account = tree == null ? null : tree.image().accounts().user(user);
+        return account == null ? null : account.gid();
+    }
 }

@@ -29,7 +29,9 @@ final class ChmodMode {
             if (!clause.matches()) {
                 return Mode.UNKNOWN;
             }
-            mode = clause.group(1) == null ? mode.set(0111) : clause.group(3).contains("X") && !stat.directory() ? Mode.UNKNOWN : apply(clause, mode);
+            mode = clause.group(1) == null
+                    ? mode.set(0111)
+                    : clause.group(3).contains("X") && !stat.directory() ? Mode.UNKNOWN : apply(clause, mode);
         }
         return mode;
     }

@@ -28,85 +28,169 @@ import java.util.stream.Collectors;
 
 /** Follows everything that a container is seen to run: its command or its image's entrypoint, its probes and its hooks. */
 public final class Commands {
- private static final List<String> COMMAND_VARIABLES = Program.ALL.stream().flatMap(program -> program.commandEnv().stream()).toList();
+    private static final List<String> COMMAND_VARIABLES = Program.ALL.stream()
+            .flatMap(program -> program.commandEnv().stream())
+            .toList();
 
- /**
-  * @param environment the one that the programs get, after what a script has assigned
-  * @param volumes the very map that was given if the commands change nothing
-  */
- public record Found(List<Invocation> commands, Environment environment, Map<String, VolumeState> volumes, ImageRoot image, List<FailedCommand> failures) {}
+    /**
+     * @param environment the one that the programs get, after what a script has assigned
+     * @param volumes the very map that was given if the commands change nothing
+     */
+    public record Found(
+            List<Invocation> commands,
+            Environment environment,
+            Map<String, VolumeState> volumes,
+            ImageRoot image,
+            List<FailedCommand> failures) {}
 
- private final Run run;
- private final Identity identity;
- private final Mapping node;
+    private final Run run;
+    private final Identity identity;
+    private final Mapping node;
 
- private Commands(Run run, Identity identity) { this.run = run; this.identity = identity; this.node = run.container.node(); }
+    private Commands(Run run, Identity identity) {
+        this.run = run;
+        this.identity = identity;
+        this.node = run.container.node();
+    }
 
- public static Found of(Container container, ImageFacts image, Identity identity, Environment environment, Map<String, VolumeState> volumes, MountTable mounts) {
-  Function<Boolean, Run> pass = firstRun -> new Commands(new Run(container, image, environment, new EditedFiles(container, environment, volumes, mounts), firstRun), identity).follow();
-  Run run = pass.apply(false);
-  List<Invocation> commands = run.commands();
-  return new Found(run.askedOfStorage && image.wasRead() ? withFirstRun(commands, pass.apply(true).commands()) : commands, run.lastEnvironment(), run.files.volumes(), run.files.mounts().image(), run.failures(commands));
- }
+    public static Found of(
+            Container container,
+            ImageFacts image,
+            Identity identity,
+            Environment environment,
+            Map<String, VolumeState> volumes,
+            MountTable mounts) {
+        Function<Boolean, Run> pass = firstRun -> new Commands(
+                        new Run(
+                                container,
+                                image,
+                                environment,
+                                new EditedFiles(container, environment, volumes, mounts),
+                                firstRun),
+                        identity)
+                .follow();
+        Run run = pass.apply(false);
+        List<Invocation> commands = run.commands();
+        return new Found(
+                run.askedOfStorage && image.wasRead()
+                        ? withFirstRun(commands, pass.apply(true).commands())
+                        : commands,
+                run.lastEnvironment(),
+                run.files.volumes(),
+                run.files.mounts().image(),
+                run.failures(commands));
+    }
 
- public static boolean isShell(Invocation command) { return Shebang.SHELLS.contains(command.name()); }
+    public static boolean isShell(Invocation command) {
+        return Shebang.SHELLS.contains(command.name());
+    }
 
- /** What may be skipped, but is not where the volumes are still empty, runs on that condition. */
- private static List<Invocation> withFirstRun(List<Invocation> commands, List<Invocation> onFirstRun) {
-  Function<Invocation, Object> key = command -> List.of(command.origin(), command.words(), command.outputs());
-  Map<Object, Invocation> sure = onFirstRun.stream().filter(command -> !command.conditional()).collect(Collectors.toMap(key, command -> command, (first, later) -> first));
-  return Lists.map(commands, command -> {
-   Invocation first = command.conditional() ? sure.get(key.apply(command)) : null;
-   return first == null ? command : first.with(new Invocation.Course(false, first.heeded(), Lists.plus(first.course().doubts(), Premise.FIRST_RUN.of())));
-  });
- }
+    /** What may be skipped, but is not where the volumes are still empty, runs on that condition. */
+    private static List<Invocation> withFirstRun(List<Invocation> commands, List<Invocation> onFirstRun) {
+        Function<Invocation, Object> key = command -> List.of(command.origin(), command.words(), command.outputs());
+        Map<Object, Invocation> sure = onFirstRun.stream()
+                .filter(command -> !command.conditional())
+                .collect(Collectors.toMap(key, command -> command, (first, later) -> first));
+        return Lists.map(commands, command -> {
+            Invocation first = command.conditional() ? sure.get(key.apply(command)) : null;
+            return first == null
+                    ? command
+                    : first.with(new Invocation.Course(
+                            false, first.heeded(), Lists.plus(first.course().doubts(), Premise.FIRST_RUN.of())));
+        });
+    }
 
- private Run follow() {
-  try {
-   addMain();
-   addExec(node.mapping("startupProbe"), "the startup probe");
-   addExec(node.mapping("livenessProbe"), "the liveness probe");
-   addExec(node.mapping("readinessProbe"), "the readiness probe");
-   addExec(node.mapping("lifecycle").mapping("postStart"), "the postStart hook");
-   addExec(node.mapping("lifecycle").mapping("preStop"), "the preStop hook");
-   for (String name : COMMAND_VARIABLES) {
-    Optional.ofNullable(run.environment.field(name)).ifPresent(line -> start(List.of("sh", "-c", line.value()), new Invocation.Origin(name, line.at(), false, false, false)));
-   }
-  } catch (Steps.Spent e) {
-   // What has been seen so far is not known to stop anything.
-   if (run.soFar().isEmpty()) { run.add(new Invocation(List.of(Invocation.UNKNOWN), List.of(), new Invocation.Course(true, false, List.of()), null, new Invocation.Origin("the command", node.at(), true, false, false), identity, run.files.mounts(), null), false); }
-   run.tools.obscure(run.soFar().get(0), "", "runs more commands than secperm follows");
-  }
-  return run;
- }
+    private Run follow() {
+        try {
+            addMain();
+            addExec(node.mapping("startupProbe"), "the startup probe");
+            addExec(node.mapping("livenessProbe"), "the liveness probe");
+            addExec(node.mapping("readinessProbe"), "the readiness probe");
+            addExec(node.mapping("lifecycle").mapping("postStart"), "the postStart hook");
+            addExec(node.mapping("lifecycle").mapping("preStop"), "the preStop hook");
+            for (String name : COMMAND_VARIABLES) {
+                Optional.ofNullable(run.environment.field(name))
+                        .ifPresent(line -> start(
+                                List.of("sh", "-c", line.value()),
+                                new Invocation.Origin(name, line.at(), false, false, false)));
+            }
+        } catch (Steps.Spent e) {
+            // What has been seen so far is not known to stop anything.
+            if (run.soFar().isEmpty()) {
+                run.add(
+                        new Invocation(
+                                List.of(Invocation.UNKNOWN),
+                                List.of(),
+                                new Invocation.Course(true, false, List.of()),
+                                null,
+                                new Invocation.Origin("the command", node.at(), true, false, false),
+                                identity,
+                                run.files.mounts(),
+                                null),
+                        false);
+            }
+            run.tools.obscure(run.soFar().get(0), "", "runs more commands than secperm follows");
+        }
+        return run;
+    }
 
- private void addMain() {
-  List<Field<String>> command = node.textFields("command");
-  List<Field<String>> line = Lists.join(command, node.textFields("args"));
-  List<String> words = Lists.map(line, word -> run.environment.expand(word.value()));
-  Provenance at = line.isEmpty() ? node.at() : line.get(0).at();
-  Image image = run.image.read();
-  if (image != null && command.isEmpty()) {
-   boolean own = words.isEmpty() || !image.config().entrypoint().isEmpty();
-   words = Lists.join(image.config().entrypoint(), words.isEmpty() ? image.config().cmd() : words);
-   start(words.isEmpty() ? List.of("") : words, new Invocation.Origin(own ? "the image's entrypoint" : "the command", at, true, false, own));
-  } else { start(command.isEmpty() && !Invocation.namesProgram(words) ? Lists.join(List.of(""), words) : words, new Invocation.Origin("the command", at, true, command.isEmpty(), false)); }
- }
+    private void addMain() {
+        List<Field<String>> command = node.textFields("command");
+        List<Field<String>> line = Lists.join(command, node.textFields("args"));
+        List<String> words = Lists.map(line, word -> run.environment.expand(word.value()));
+        Provenance at = line.isEmpty() ? node.at() : line.get(0).at();
+        Image image = run.image.read();
+        if (image != null && command.isEmpty()) {
+            boolean own = words.isEmpty() || !image.config().entrypoint().isEmpty();
+            words = Lists.join(
+                    image.config().entrypoint(),
+                    words.isEmpty() ? image.config().cmd() : words);
+            start(
+                    words.isEmpty() ? List.of("") : words,
+                    new Invocation.Origin(own ? "the image's entrypoint" : "the command", at, true, false, own));
+        } else {
+            start(
+                    command.isEmpty() && !Invocation.namesProgram(words) ? Lists.join(List.of(""), words) : words,
+                    new Invocation.Origin("the command", at, true, command.isEmpty(), false));
+        }
+    }
 
- private void addExec(Mapping handler, String label) {
-  List<Field<String>> command = handler.mapping("exec").textFields("command");
-  if (!command.isEmpty()) { start(Lists.map(command, Field::value), new Invocation.Origin(label, command.get(0).at(), false, false, false)); }
- }
+    private void addExec(Mapping handler, String label) {
+        List<Field<String>> command = handler.mapping("exec").textFields("command");
+        if (!command.isEmpty()) {
+            start(
+                    Lists.map(command, Field::value),
+                    new Invocation.Origin(label, command.get(0).at(), false, false, false));
+        }
+    }
 
- private void start(List<String> words, Invocation.Origin origin) {
-  Image image = run.image.read();
-  String directory = image == null ? node.text("workingDir", Texts.UNKNOWN) : ImageTree.workingDirectory(run.container, image);
-  run.heed(new Process(run, identity, origin, false, true).run(new Call(words, List.of(), () -> new Variables(run.environment::forShell), directory, false, false, "", 0)).status().needs());
- }
+    private void start(List<String> words, Invocation.Origin origin) {
+        Image image = run.image.read();
+        String directory = image == null
+                ? node.text("workingDir", Texts.UNKNOWN)
+                : ImageTree.workingDirectory(run.container, image);
+        run.heed(new Process(run, identity, origin, false, true)
+                .run(new Call(
+                        words,
+                        List.of(),
+                        () -> new Variables(run.environment::forShell),
+                        directory,
+                        false,
+                        false,
+                        "",
+                        0))
+                .status()
+                .needs());
+    }
 
     /** Whether all that a command does to files is known. */
-public static boolean isFollowed(Invocation command) {
- FileEntry program = command.program();
- return isShell(command) || Process.isTool(command.name()) || (program != null && Lists.any(command.mounts().texts(program), text -> Shebang.of(text.value()).isShell()));
-}
+    public static boolean isFollowed(Invocation command) {
+        FileEntry program = command.program();
+        return isShell(command)
+                || Process.isTool(command.name())
+                || (program != null
+                        && Lists.any(
+                                command.mounts().texts(program),
+                                text -> Shebang.of(text.value()).isShell()));
+    }
 }

@@ -34,21 +34,25 @@ public final class Environment {
     static final int LONGEST_SUBSTITUTION = 4096;
 
     /** The kubelet adds these for the namespace's Services. */
-public static final Pattern SERVICE_VARIABLE = Pattern.compile(".*_(SERVICE_(HOST|PORT)(_.*)?|PORT(_[0-9]+_.*)?)");
+    public static final Pattern SERVICE_VARIABLE = Pattern.compile(".*_(SERVICE_(HOST|PORT)(_.*)?|PORT(_[0-9]+_.*)?)");
 
-private final Map<String, Field<String>> values = new LinkedHashMap<>();
+    private final Map<String, Field<String>> values = new LinkedHashMap<>();
     private final Set<String> opaque = new HashSet<>();
     private final Set<String> fromImage = new HashSet<>();
     private final List<String> unread = new ArrayList<>();
     private final List<Unknown> unknowns = new ArrayList<>();
     private final List<Field<String>> all;
-private boolean complete;
+    private boolean complete;
 
-    public Environment(Workload workload, Container container, ImageFacts image, @Nullable Long uid, Snapshot snapshot) { complete = image.wasRead(); KnownImage usual = image.usual();
+    public Environment(
+            Workload workload, Container container, ImageFacts image, @Nullable Long uid, Snapshot snapshot) {
+        complete = image.wasRead();
+        KnownImage usual = image.usual();
         for (Mapping from : container.node().mappings("envFrom")) {
             // A Secret gives only names, which matter only where the image or a subPathExpr heeds some.
             if (from.has("configMapRef")
-                    || image.wasRead() || (usual != null && usual.heedsVariables())
+                    || image.wasRead()
+                    || (usual != null && usual.heedsVariables())
                     || Lists.any(container.mounts(), mount -> mount.node().has("subPathExpr"))) {
                 addAll(from, workload, snapshot);
             }
@@ -70,8 +74,14 @@ private boolean complete;
         }
         // The kubelet cannot see the image's variables, so they take no part in the expansions above.
         image.env().forEach(this::addFromImage);
-Accounts accounts = image.accounts();
-if (accounts != null) { addFromImage("HOME", Optional.ofNullable(accounts.withUid(uid)).map(Accounts.Account::home).orElse("/")); }
+        Accounts accounts = image.accounts();
+        if (accounts != null) {
+            addFromImage(
+                    "HOME",
+                    Optional.ofNullable(accounts.withUid(uid))
+                            .map(Accounts.Account::home)
+                            .orElse("/"));
+        }
         all = List.copyOf(values.values());
     }
 
@@ -142,7 +152,12 @@ if (accounts != null) { addFromImage("HOME", Optional.ofNullable(accounts.withUi
         if (lookup instanceof Lookup.Found found) {
             Mapping data = data(found.resource());
             data.fields().keySet().forEach(key -> set(prefix + key, secret ? null : data.textField(key)));
-        } else if (!(lookup instanceof Lookup.Absent)) { complete = false; if (prefix.isEmpty()) { unread.add(source.kind().title() + " " + name); } }
+        } else if (!(lookup instanceof Lookup.Absent)) {
+            complete = false;
+            if (prefix.isEmpty()) {
+                unread.add(source.kind().title() + " " + name);
+            }
+        }
     }
 
     private void set(String name, @Nullable Field<String> value) {
@@ -197,14 +212,24 @@ if (accounts != null) { addFromImage("HOME", Optional.ofNullable(accounts.withUi
         return !has(name) || fromImage.contains(name) || "".equals(value(name));
     }
 
-    private void addFromImage(String name, String value) { if (!has(name)) { values.put(name, new Field<>(name, value, value, null)); fromImage.add(name); } }
+    private void addFromImage(String name, String value) {
+        if (!has(name)) {
+            values.put(name, new Field<>(name, value, value, null));
+            fromImage.add(name);
+        }
+    }
 
-/** A variable as a script finds it; null if it is known to be unset. */
-@Nullable String forShell(String name) {
- String value = value(name);
- return value != null ? withUnknowns(value) : complete && !has(name) && !SERVICE_VARIABLE.matcher(name).matches() ? null : Texts.UNKNOWN;
-}
+    /** A variable as a script finds it; null if it is known to be unset. */
+    @Nullable
+    String forShell(String name) {
+        String value = value(name);
+        return value != null
+                ? withUnknowns(value)
+                : complete && !has(name) && !SERVICE_VARIABLE.matcher(name).matches() ? null : Texts.UNKNOWN;
+    }
 
-/** What the kubelet or a template has yet to fill in is unknown. */
-static String withUnknowns(String text) { return text.indexOf('$') < 0 ? text : text.replaceAll("\\$\\([\\w.-]+\\)|\\$\\{[^{}]+}", Texts.UNKNOWN); }
+    /** What the kubelet or a template has yet to fill in is unknown. */
+    static String withUnknowns(String text) {
+        return text.indexOf('$') < 0 ? text : text.replaceAll("\\$\\([\\w.-]+\\)|\\$\\{[^{}]+}", Texts.UNKNOWN);
+    }
 }

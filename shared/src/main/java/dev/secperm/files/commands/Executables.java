@@ -9,21 +9,32 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the file that a command runs. */
 final class Executables {
- private Executables() {}
+    private Executables() {}
 
- /** Null if that is not known. A file that is missing stands for a program that is nowhere on the path. */
- static @Nullable FileEntry find(Invocation command, String name, @Nullable String searchPath) {
-  MountTable mounts = command.mounts();
-  if (name.contains("/")) { String path = command.path(name); return path == null ? null : mounts.locate(path);
-  } else if (mounts.image().tree() == null || name.isEmpty() || name.contains("$")) { return null; }
-  FileEntry best = null;
-  for (String directory : ImageFacts.searchPath(searchPath)) {
-   String path = Texts.known(directory) ? command.path((directory.isEmpty() ? "." : directory) + "/" + name) : null;
-   FileEntry file = path == null ? null : mounts.locate(path);
-   if (file == null || file.presence() == FileEntry.Presence.POSSIBLE) { return null;
-   } else if (file.present() && !file.stat().directory() && !mounts.judge(command.by(), Access.EXECUTE, file).denied()) { return file;
-   } else if (best == null || (file.present() && !best.present())) { best = file; }
-  }
-  return best;
- }
+    /** Null if that is not known. A file that is missing stands for a program that is nowhere on the path. */
+    static @Nullable FileEntry find(Invocation command, String name, @Nullable String searchPath) {
+        MountTable mounts = command.mounts();
+        if (name.contains("/")) {
+            String path = command.path(name);
+            return path == null ? null : mounts.locate(path);
+        } else if (mounts.image().tree() == null || name.isEmpty() || name.contains("$")) {
+            return null;
+        }
+        FileEntry best = null;
+        for (String directory : ImageFacts.searchPath(searchPath)) {
+            String path =
+                    Texts.known(directory) ? command.path((directory.isEmpty() ? "." : directory) + "/" + name) : null;
+            FileEntry file = path == null ? null : mounts.locate(path);
+            if (file == null || file.presence() == FileEntry.Presence.POSSIBLE) {
+                return null;
+            } else if (file.present()
+                    && !file.stat().directory()
+                    && !mounts.judge(command.by(), Access.EXECUTE, file).denied()) {
+                return file;
+            } else if (best == null || (file.present() && !best.present())) {
+                best = file;
+            }
+        }
+        return best;
+    }
 }

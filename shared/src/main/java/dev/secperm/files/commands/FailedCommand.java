@@ -16,12 +16,13 @@ public sealed interface FailedCommand {
     /** A {@code cp} that takes the kubelet's link, and leaves behind what the link leads to. */
     record CopiedLink(Invocation command, FileEntry file) implements FailedCommand {}
 
-/** A switch to another user by a process that is not root, or lacks the capabilities. The uid is null if it is not known. */
-record FailedSwitch(Invocation command, @Nullable Long uid) implements FailedCommand {}
+    /** A switch to another user by a process that is not root, or lacks the capabilities. The uid is null if it is not known. */
+    record FailedSwitch(Invocation command, @Nullable Long uid) implements FailedCommand {}
 
-/** A program, or a script's interpreter, that the image does not have. */
-record NotFound(Invocation command, String program) implements FailedCommand {}
+    /** A program, or a script's interpreter, that the image does not have. */
+    record NotFound(Invocation command, String program) implements FailedCommand {}
 
-/** A script exits because of what a test found: a file or, if that is null, its own uid. */
-record Refusal(Invocation command, Invocation test, @Nullable FileEntry file) implements FailedCommand {}
+    /** A script exits because of what a test found: a file or, if that is null, its own uid. */
+    record Refusal(
+            Invocation command, Invocation test, @Nullable FileEntry file) implements FailedCommand {}
 }

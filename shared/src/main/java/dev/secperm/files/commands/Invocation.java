@@ -20,18 +20,26 @@ import org.jspecify.annotations.Nullable;
  * @param mounts the files as it finds them
  * @param program the file that it runs; null if that is not known
  */
-public record Invocation(List<String> words, List<String> outputs, Course course, @Nullable String directory, Origin origin, Identity by, MountTable mounts, @Nullable FileEntry program) {
-/** How a word shows a part that is not known. */
-static final String UNKNOWN = "$?";
+public record Invocation(
+        List<String> words,
+        List<String> outputs,
+        Course course,
+        @Nullable String directory,
+        Origin origin,
+        Identity by,
+        MountTable mounts,
+        @Nullable FileEntry program) {
+    /** How a word shows a part that is not known. */
+    static final String UNKNOWN = "$?";
 
-/**
- * How it is reached, and what its failure does.
- *
- * @param conditional whether it may be skipped, or its failure be caught
- * @param heeded whether its failure stops anything; without {@code -e} a shell goes on to the next line
- * @param doubts what must be true for it to run, where that can be said
- */
-public record Course(boolean conditional, boolean heeded, List<Condition> doubts) {}
+    /**
+     * How it is reached, and what its failure does.
+     *
+     * @param conditional whether it may be skipped, or its failure be caught
+     * @param heeded whether its failure stops anything; without {@code -e} a shell goes on to the next line
+     * @param doubts what must be true for it to run, where that can be said
+     */
+    public record Course(boolean conditional, boolean heeded, List<Condition> doubts) {}
     /**
      * Where a command line comes from.
      *
@@ -50,11 +58,13 @@ public record Course(boolean conditional, boolean heeded, List<Condition> doubts
         return !words.isEmpty() && !words.get(0).startsWith("-") && !Lists.any(CONFIGURATION, words.get(0)::endsWith);
     }
 
+    public boolean conditional() {
+        return course.conditional;
+    }
 
-
-public boolean conditional() { return course.conditional; }
-
-public boolean heeded() { return course.heeded; }
+    public boolean heeded() {
+        return course.heeded;
+    }
 
     public String executable() {
         return words.isEmpty() ? "" : words.get(0);
@@ -78,7 +88,8 @@ public boolean heeded() { return course.heeded; }
         return namedEntrypoint() && (path == null || mounts.mountOf(path) == null);
     }
 
-    boolean namedEntrypoint() { return mounts.image().tree() == null && executable().endsWith("entrypoint.sh");
+    boolean namedEntrypoint() {
+        return mounts.image().tree() == null && executable().endsWith("entrypoint.sh");
     }
 
     /** Whether a short option is given, alone or in a cluster such as {@code -Rf}. */
@@ -98,17 +109,13 @@ public boolean heeded() { return course.heeded; }
         return directory == null ? null : UnixPaths.absolute(directory + "/" + word);
     }
 
-    public Invocation withWords(List<String> other) { return new Invocation(other, outputs, course, directory, origin, by, mounts, program); }
+    public Invocation withWords(List<String> other) {
+        return new Invocation(other, outputs, course, directory, origin, by, mounts, program);
+    }
 
-Invocation with(Course other) { return new Invocation(words, outputs, other, directory, origin, by, mounts, program); }
-
-
-
-
-
-
-
-
+    Invocation with(Course other) {
+        return new Invocation(words, outputs, other, directory, origin, by, mounts, program);
+    }
 
     /** A probe or hook runs at no set time, so nothing can count on what it changes. */
     boolean mayNotRun() {

@@ -28,164 +28,365 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts the programs of one process of a container, as its user. It is the machine on which that process's script runs. */
 final class Process implements Machine {
- /** These change no file, and their failure is a question's answer. */
- private static final Set<String> FILTERS = Set.of("grep", "egrep", "awk", "cut", "tr", "sort", "uniq", "head", "tail", "wc", "ls", "find", "cmp", "diff", "date", "hostname", "uname", "expr", "seq", "printenv", "nproc", "pgrep", "jq", "base64", "envsubst", "xargs", "sleep", "setcap", "capsh", "getcap", "df", "du", "echo", "true");
- private static final Set<String> QUESTIONS = Set.of("grep", "egrep", "cmp", "diff", "pgrep", "ls");
- private static final Pattern SSH_OPTION_BEFORE_VALUE = Pattern.compile("-[46AaCfGgKkMNnqsTtVvXxYy]*[BbcDEeFIiJLlmOoPpQRSWw]");
+    /** These change no file, and their failure is a question's answer. */
+    private static final Set<String> FILTERS = Set.of(
+            "grep",
+            "egrep",
+            "awk",
+            "cut",
+            "tr",
+            "sort",
+            "uniq",
+            "head",
+            "tail",
+            "wc",
+            "ls",
+            "find",
+            "cmp",
+            "diff",
+            "date",
+            "hostname",
+            "uname",
+            "expr",
+            "seq",
+            "printenv",
+            "nproc",
+            "pgrep",
+            "jq",
+            "base64",
+            "envsubst",
+            "xargs",
+            "sleep",
+            "setcap",
+            "capsh",
+            "getcap",
+            "df",
+            "du",
+            "echo",
+            "true");
 
- private final Run run;
- private final Identity by;
- private final Invocation.Origin origin;
- /** Whether a caller looks at its status. */
- private final boolean tested;
- /** Whether the kubelet's own command line has led here, through wrappers alone. */
- private final boolean direct;
- /** The files that it has sourced, by the names that it gave them. */
- private final Map<String, Invocation.Origin> sourced = new HashMap<>();
+    private static final Set<String> QUESTIONS = Set.of("grep", "egrep", "cmp", "diff", "pgrep", "ls");
+    private static final Pattern SSH_OPTION_BEFORE_VALUE =
+            Pattern.compile("-[46AaCfGgKkMNnqsTtVvXxYy]*[BbcDEeFIiJLlmOoPpQRSWw]");
 
- Process(Run run, Identity by, Invocation.Origin origin, boolean tested, boolean direct) { this.run = run; this.by = by; this.origin = origin; this.tested = tested; this.direct = direct; }
+    private final Run run;
+    private final Identity by;
+    private final Invocation.Origin origin;
+    /** Whether a caller looks at its status. */
+    private final boolean tested;
+    /** Whether the kubelet's own command line has led here, through wrappers alone. */
+    private final boolean direct;
+    /** The files that it has sourced, by the names that it gave them. */
+    private final Map<String, Invocation.Origin> sourced = new HashMap<>();
 
- @Override public Outcome run(Call call) {
-  run.steps.take(run.files.exhausted() ? Integer.MAX_VALUE / 2 : 5);
-  Wrapper wrapper = Wrapper.of(call.words());
-  Invocation command = invocation(call, wrapper == null ? call.words() : call.words().subList(0, 1));
-  if (wrapper != null && !wrapper.rest().isEmpty()) { return run.steps.nested(() -> unwrap(wrapper, command, call)); }
-  Sweep sweep = Sweep.of(command);
-  if (sweep != null) { return sweep(sweep, command, call); }
-  int number = run.add(command, tested || call.tested());
-  checkFound(command, number);
-  if (FileQueries.NAMES.contains(command.name())) { return ask(command, number, call); }
-  FileTools.Result result = run.tools.follow(command);
-  result.failures().forEach(failure -> run.fail(number, failure));
-  if (command.name().equals("mktemp")) { return temporaryFile(command, call);
-  } else if (command.words().isEmpty() || isTool(command.name())) {
-   return new Outcome(Status.ofCall(number, result.success(), !QUESTIONS.contains(command.name())), Texts.UNKNOWN);
-  }
-  Outcome outcome = run.steps.nested(() -> start(command, number, call));
-  return new Outcome(Status.ofCall(number, Truth.of(result.success() != Truth.NO), true).and(outcome.status()), outcome.output());
- }
+    Process(Run run, Identity by, Invocation.Origin origin, boolean tested, boolean direct) {
+        this.run = run;
+        this.by = by;
+        this.origin = origin;
+        this.tested = tested;
+        this.direct = direct;
+    }
 
- private Invocation invocation(Call call, List<String> words) {
-  Invocation.Origin place = sourced.getOrDefault(call.script(), origin);
-  Invocation.Origin from = !place.inImage() || call.line() == 0 ? place : new Invocation.Origin("line " + call.line() + " of " + place.label(), place.at(), place.main(), false, true);
-  Invocation command = new Invocation(withoutRemotePart(Lists.map(words, Process::shown)), Lists.map(call.outputs(), Process::shown), new Invocation.Course(call.conditional(), false, List.of()), Texts.known(call.directory()) ? call.directory() : null, from, by, run.files.mounts(), null);
-  FileEntry program = words.isEmpty() || words.get(0).equals("test") ? null : find(command, command.executable(), call);
-  return program == null ? command : new Invocation(command.words(), command.outputs(), command.course(), command.directory(), from, by, command.mounts(), program);
- }
+    @Override
+    public Outcome run(Call call) {
+        run.steps.take(run.files.exhausted() ? Integer.MAX_VALUE / 2 : 5);
+        Wrapper wrapper = Wrapper.of(call.words());
+        Invocation command =
+                invocation(call, wrapper == null ? call.words() : call.words().subList(0, 1));
+        if (wrapper != null && !wrapper.rest().isEmpty()) {
+            return run.steps.nested(() -> unwrap(wrapper, command, call));
+        }
+        Sweep sweep = Sweep.of(command);
+        if (sweep != null) {
+            return sweep(sweep, command, call);
+        }
+        int number = run.add(command, tested || call.tested());
+        checkFound(command, number);
+        if (FileQueries.NAMES.contains(command.name())) {
+            return ask(command, number, call);
+        }
+        FileTools.Result result = run.tools.follow(command);
+        result.failures().forEach(failure -> run.fail(number, failure));
+        if (command.name().equals("mktemp")) {
+            return temporaryFile(command, call);
+        } else if (command.words().isEmpty() || isTool(command.name())) {
+            return new Outcome(
+                    Status.ofCall(number, result.success(), !QUESTIONS.contains(command.name())), Texts.UNKNOWN);
+        }
+        Outcome outcome = run.steps.nested(() -> start(command, number, call));
+        return new Outcome(
+                Status.ofCall(number, Truth.of(result.success() != Truth.NO), true)
+                        .and(outcome.status()),
+                outcome.output());
+    }
 
- private @Nullable FileEntry find(Invocation command, String name, Call call) { return Executables.find(command, name, run.image.wasRead() ? call.environment().get().value("PATH") : null); }
+    private Invocation invocation(Call call, List<String> words) {
+        Invocation.Origin place = sourced.getOrDefault(call.script(), origin);
+        Invocation.Origin from = !place.inImage() || call.line() == 0
+                ? place
+                : new Invocation.Origin(
+                        "line " + call.line() + " of " + place.label(), place.at(), place.main(), false, true);
+        Invocation command = new Invocation(
+                withoutRemotePart(Lists.map(words, Process::shown)),
+                Lists.map(call.outputs(), Process::shown),
+                new Invocation.Course(call.conditional(), false, List.of()),
+                Texts.known(call.directory()) ? call.directory() : null,
+                from,
+                by,
+                run.files.mounts(),
+                null);
+        FileEntry program =
+                words.isEmpty() || words.get(0).equals("test") ? null : find(command, command.executable(), call);
+        return program == null
+                ? command
+                : new Invocation(
+                        command.words(),
+                        command.outputs(),
+                        command.course(),
+                        command.directory(),
+                        from,
+                        by,
+                        command.mounts(),
+                        program);
+    }
 
- private static String shown(String word) { return word.replace(Texts.UNKNOWN, Invocation.UNKNOWN); }
+    private @Nullable FileEntry find(Invocation command, String name, Call call) {
+        return Executables.find(
+                command, name, run.image.wasRead() ? call.environment().get().value("PATH") : null);
+    }
 
- /** A script may well do without a program that it names. The runtime cannot. */
- private void checkFound(Invocation command, int number) {
-  FileEntry program = command.program();
-  if (direct && origin.main() && program != null && program.inImage() && program.presence() == FileEntry.Presence.MISSING) { run.fail(number, whole -> new FailedCommand.NotFound(whole, command.executable())); }
- }
+    private static String shown(String word) {
+        return word.replace(Texts.UNKNOWN, Invocation.UNKNOWN);
+    }
 
- private Outcome unwrap(Wrapper wrapper, Invocation command, Call call) {
-  Variables variables = call.environment().get();
-  wrapper.assignments().stream().map(word -> word.split("=", 2)).forEach(parts -> variables.export(parts[0], parts[1]));
-  Status own = Status.OK;
-  Identity user = by;
-  if (run.image.wasRead() || !wrapper.user().isEmpty()) {
-   int number = run.add(command, tested || call.tested());
-   checkFound(command, number);
-   own = Status.ofCall(number, Truth.YES, true);
-   user = wrapper.user().isEmpty() ? by : wrapper.switched(command, run.image.accounts(), Premise.LEFT_TO_SCRIPT.unless(run.rootStranger == null, String.valueOf(run.rootStranger)));
-   if (user != by && by.readings().get(0).value().isRoot().and(Capabilities.maySwitchUser(run.container.securityContext())) == Truth.NO) {
-    Long uid = user.uid();
-    run.fail(number, whole -> new FailedCommand.FailedSwitch(whole, uid));
-    return new Outcome(Status.ofCall(number, Truth.NO, true), "");
-   }
-  }
-  if (user != by && List.of("gosu", "su-exec").contains(command.name())) { variables.export("HOME", Optional.ofNullable(run.image.accounts()).map(accounts -> accounts.user(wrapper.user().split(":", -1)[0])).map(Accounts.Account::home).orElse(Texts.UNKNOWN)); }
-  Process inner = new Process(run, user, origin, tested, direct);
-  inner.sourced.putAll(sourced);
-  Outcome outcome = inner.run(new Call(wrapper.rest(), call.outputs(), variables::exported, call.directory(), call.conditional(), call.tested(), call.script(), call.line()));
-  return new Outcome(own.and(outcome.status()), outcome.output());
- }
+    /** A script may well do without a program that it names. The runtime cannot. */
+    private void checkFound(Invocation command, int number) {
+        FileEntry program = command.program();
+        if (direct
+                && origin.main()
+                && program != null
+                && program.inImage()
+                && program.presence() == FileEntry.Presence.MISSING) {
+            run.fail(number, whole -> new FailedCommand.NotFound(whole, command.executable()));
+        }
+    }
 
- private Outcome sweep(Sweep sweep, Invocation find, Call call) {
-  Status all = Status.OK;
-  for (String directory : sweep.directories()) {
-   Truth finds = sweep.finds(directory, find);
-   if (finds == Truth.NO) { continue; }
-   Invocation change = invocation(call, Lists.join(sweep.change(), List.of("-R", directory))).with(new Invocation.Course(call.conditional() || sweep.selective(), false, Premise.FOREIGN_FILE.unless(finds == Truth.YES, sweep.unlessOwner())));
-   int number = run.add(change, tested || call.tested() || !sweep.failsWithIt());
-   FileTools.Result result = run.tools.follow(change);
-   result.failures().forEach(failure -> run.fail(number, failure));
-   all = sweep.failsWithIt() ? all.and(Status.ofCall(number, result.success().or(finds.not()).or(sweep.selective() ? Truth.UNKNOWN : Truth.NO), true)) : all;
-  }
-  return new Outcome(all, Texts.UNKNOWN);
- }
+    private Outcome unwrap(Wrapper wrapper, Invocation command, Call call) {
+        Variables variables = call.environment().get();
+        wrapper.assignments().stream()
+                .map(word -> word.split("=", 2))
+                .forEach(parts -> variables.export(parts[0], parts[1]));
+        Status own = Status.OK;
+        Identity user = by;
+        if (run.image.wasRead() || !wrapper.user().isEmpty()) {
+            int number = run.add(command, tested || call.tested());
+            checkFound(command, number);
+            own = Status.ofCall(number, Truth.YES, true);
+            user = wrapper.user().isEmpty()
+                    ? by
+                    : wrapper.switched(
+                            command,
+                            run.image.accounts(),
+                            Premise.LEFT_TO_SCRIPT.unless(run.rootStranger == null, String.valueOf(run.rootStranger)));
+            if (user != by
+                    && by.readings()
+                                    .get(0)
+                                    .value()
+                                    .isRoot()
+                                    .and(Capabilities.maySwitchUser(run.container.securityContext()))
+                            == Truth.NO) {
+                Long uid = user.uid();
+                run.fail(number, whole -> new FailedCommand.FailedSwitch(whole, uid));
+                return new Outcome(Status.ofCall(number, Truth.NO, true), "");
+            }
+        }
+        if (user != by && List.of("gosu", "su-exec").contains(command.name())) {
+            variables.export(
+                    "HOME",
+                    Optional.ofNullable(run.image.accounts())
+                            .map(accounts -> accounts.user(wrapper.user().split(":", -1)[0]))
+                            .map(Accounts.Account::home)
+                            .orElse(Texts.UNKNOWN));
+        }
+        Process inner = new Process(run, user, origin, tested, direct);
+        inner.sourced.putAll(sourced);
+        Outcome outcome = inner.run(new Call(
+                wrapper.rest(),
+                call.outputs(),
+                variables::exported,
+                call.directory(),
+                call.conditional(),
+                call.tested(),
+                call.script(),
+                call.line()));
+        return new Outcome(own.and(outcome.status()), outcome.output());
+    }
 
- private Outcome ask(Invocation command, int number, Call call) {
-  FileQueries queries = new FileQueries(command, !run.strangerRan, run.firstRun);
-  FileQueries.Answer answer = queries.answer();
-  FileEntry file = command.operands().isEmpty() ? null : command.name().equals("which") ? find(command, command.operands().get(0), call) : queries.file(command.operands().get(0));
-  if (command.name().equals("which") && file != null && file.presence() != FileEntry.Presence.POSSIBLE) { answer = file.present() ? FileQueries.Answer.of(file.path()) : new FileQueries.Answer(Truth.NO, ""); }
-  run.askedOfStorage |= answer.success() == Truth.UNKNOWN && file != null && !file.present();
-  return new Outcome(Status.ofCall(number, answer.success(), false), answer.output());
- }
+    private Outcome sweep(Sweep sweep, Invocation find, Call call) {
+        Status all = Status.OK;
+        for (String directory : sweep.directories()) {
+            Truth finds = sweep.finds(directory, find);
+            if (finds == Truth.NO) {
+                continue;
+            }
+            Invocation change = invocation(call, Lists.join(sweep.change(), List.of("-R", directory)))
+                    .with(new Invocation.Course(
+                            call.conditional() || sweep.selective(),
+                            false,
+                            Premise.FOREIGN_FILE.unless(finds == Truth.YES, sweep.unlessOwner())));
+            int number = run.add(change, tested || call.tested() || !sweep.failsWithIt());
+            FileTools.Result result = run.tools.follow(change);
+            result.failures().forEach(failure -> run.fail(number, failure));
+            all = sweep.failsWithIt()
+                    ? all.and(Status.ofCall(
+                            number,
+                            result.success().or(finds.not()).or(sweep.selective() ? Truth.UNKNOWN : Truth.NO),
+                            true))
+                    : all;
+        }
+        return new Outcome(all, Texts.UNKNOWN);
+    }
 
- private Outcome temporaryFile(Invocation command, Call call) {
-  String directory = Objects.requireNonNullElse(call.environment().get().value("TMPDIR"), "/tmp");
-  boolean plain = command.operands().isEmpty() && !command.hasOption("pu");
-  // Where the image is not known to set TMPDIR, nothing can be said.
-  String path = plain && !directory.isEmpty() ? directory + "/tmp." + run.soFar().size() : Texts.UNKNOWN;
-  return new Outcome(run(new Call(List.of(command.hasOption("d") ? "mkdir" : "touch", path), List.of(), call.environment(), call.directory(), call.conditional(), false, call.script(), call.line())).status(), path);
- }
+    private Outcome ask(Invocation command, int number, Call call) {
+        FileQueries queries = new FileQueries(command, !run.strangerRan, run.firstRun);
+        FileQueries.Answer answer = queries.answer();
+        FileEntry file = command.operands().isEmpty()
+                ? null
+                : command.name().equals("which")
+                        ? find(command, command.operands().get(0), call)
+                        : queries.file(command.operands().get(0));
+        if (command.name().equals("which") && file != null && file.presence() != FileEntry.Presence.POSSIBLE) {
+            answer = file.present() ? FileQueries.Answer.of(file.path()) : new FileQueries.Answer(Truth.NO, "");
+        }
+        run.askedOfStorage |= answer.success() == Truth.UNKNOWN && file != null && !file.present();
+        return new Outcome(Status.ofCall(number, answer.success(), false), answer.output());
+    }
 
- /** Follows a shell or a script. Any other program is a stranger. */
- private Outcome start(Invocation command, int number, Call call) {
-  if (origin.main()) { run.started(call.environment().get(), command.origin()); }
-  Outcome outcome = new Scripts(run, command, call, tested || call.tested()).follow(number);
-  if (command.namedEntrypoint() && Invocation.namesProgram(command.arguments()) && outcome == null) {
-   // The image's entrypoint is given these words. A user's script of that name mostly ends by running them.
-   boolean own = command.callsEntrypoint();
-   return new Process(run, by, new Invocation.Origin(origin.label(), origin.at(), origin.main(), own, false), tested, false).run(new Call(call.words().subList(1, call.words().size()), List.of(), call.environment(), call.directory(), call.conditional() || !own, call.tested(), "", 0));
-  } else if (outcome == null && origin.main()) {
-   run.strangerRan = true;
-   boolean harmless = by.credentials().isRoot() == Truth.NO || Program.isCommand(command.name());
-   run.rootStranger = run.rootStranger != null || harmless ? run.rootStranger : command.name().contains("$") ? "a program that the script runs" : command.name();
-  }
-  return outcome == null ? new Outcome(new Status(Truth.UNKNOWN, List.of(), List.of(), true), Texts.UNKNOWN) : outcome;
- }
+    private Outcome temporaryFile(Invocation command, Call call) {
+        String directory = Objects.requireNonNullElse(call.environment().get().value("TMPDIR"), "/tmp");
+        boolean plain = command.operands().isEmpty() && !command.hasOption("pu");
+        // Where the image is not known to set TMPDIR, nothing can be said.
+        String path = plain && !directory.isEmpty()
+                ? directory + "/tmp." + run.soFar().size()
+                : Texts.UNKNOWN;
+        return new Outcome(
+                run(new Call(
+                                List.of(command.hasOption("d") ? "mkdir" : "touch", path),
+                                List.of(),
+                                call.environment(),
+                                call.directory(),
+                                call.conditional(),
+                                false,
+                                call.script(),
+                                call.line()))
+                        .status(),
+                path);
+    }
 
- @Override public @Nullable String source(Call call) {
-  Invocation command = invocation(call, call.words());
-  run.add(command, tested || call.tested());
-  FileEntry file = command.words().get(1).contains("/") ? find(command, command.words().get(1), call) : null;
-  Field<String> text = file == null ? null : Scripts.textOf(file, command.mounts());
-  if (file == null || text == null) { return null; }
-  sourced.put(call.words().get(1), Scripts.originOf(file, text, origin));
-  return text.value();
- }
+    /** Follows a shell or a script. Any other program is a stranger. */
+    private Outcome start(Invocation command, int number, Call call) {
+        if (origin.main()) {
+            run.started(call.environment().get(), command.origin());
+        }
+        Outcome outcome = new Scripts(run, command, call, tested || call.tested()).follow(number);
+        if (command.namedEntrypoint() && Invocation.namesProgram(command.arguments()) && outcome == null) {
+            // The image's entrypoint is given these words. A user's script of that name mostly ends by running them.
+            boolean own = command.callsEntrypoint();
+            return new Process(
+                            run,
+                            by,
+                            new Invocation.Origin(origin.label(), origin.at(), origin.main(), own, false),
+                            tested,
+                            false)
+                    .run(new Call(
+                            call.words().subList(1, call.words().size()),
+                            List.of(),
+                            call.environment(),
+                            call.directory(),
+                            call.conditional() || !own,
+                            call.tested(),
+                            "",
+                            0));
+        } else if (outcome == null && origin.main()) {
+            run.strangerRan = true;
+            boolean harmless = by.credentials().isRoot() == Truth.NO || Program.isCommand(command.name());
+            run.rootStranger = run.rootStranger != null || harmless
+                    ? run.rootStranger
+                    : command.name().contains("$") ? "a program that the script runs" : command.name();
+        }
+        return outcome == null
+                ? new Outcome(new Status(Truth.UNKNOWN, List.of(), List.of(), true), Texts.UNKNOWN)
+                : outcome;
+    }
 
- @Override public @Nullable List<String> glob(String pattern, String directory) { return pattern.startsWith("/") ? FileQueries.matches(run.files.mounts(), UnixPaths.absolute(pattern)) : null; }
+    @Override
+    public @Nullable String source(Call call) {
+        Invocation command = invocation(call, call.words());
+        run.add(command, tested || call.tested());
+        FileEntry file = command.words().get(1).contains("/")
+                ? find(command, command.words().get(1), call)
+                : null;
+        Field<String> text = file == null ? null : Scripts.textOf(file, command.mounts());
+        if (file == null || text == null) {
+            return null;
+        }
+        sourced.put(call.words().get(1), Scripts.originOf(file, text, origin));
+        return text.value();
+    }
 
- @Override public int calls() { return run.soFar().size(); }
+    @Override
+    public @Nullable List<String> glob(String pattern, String directory) {
+        return pattern.startsWith("/") ? FileQueries.matches(run.files.mounts(), UnixPaths.absolute(pattern)) : null;
+    }
 
- @Override public void givesUp(Call at, int firstCall, int afterLastCall) {
-  List<Invocation> asked = run.soFar().subList(firstCall, afterLastCall);
-  Stream.concat(asked.stream().filter(test -> test.name().equals("mountpoint") || test.name().equals("stat") || (test.name().equals("test") && test.hasOption("Okrx"))), asked.stream().filter(test -> test.name().equals("id") || test.name().equals("whoami"))).findFirst().ifPresent(test -> {
-   FileEntry file = test.name().equals("id") || test.operands().isEmpty() ? null : new FileQueries(test, true, false).file(test.operands().get(test.operands().size() - 1));
-   if ((file == null || file.present()) && !Lists.any(asked, other -> other.arguments().contains("-w"))) { run.fail(run.add(invocation(at, at.words()), false), whole -> new FailedCommand.Refusal(whole, test, file)); }
-  });
- }
+    @Override
+    public int calls() {
+        return run.soFar().size();
+    }
 
- /** The command after ssh's destination runs elsewhere, so its flags and paths say nothing of this container. */
- private static List<String> withoutRemotePart(List<String> words) {
-  int operands = 0;
-  for (int i = 1; i < words.size() && UnixPaths.name(words.get(0)).equals("ssh"); i++) {
-   String word = words.get(i);
-   // A word that is not known may be any number of options.
-   boolean operand = !word.startsWith("-") && !word.equals(Invocation.UNKNOWN) && !SSH_OPTION_BEFORE_VALUE.matcher(words.get(i - 1)).matches();
-   if (operand && ++operands == 2) { return words.subList(0, i); }
-  }
-  return words;
- }
+    @Override
+    public void givesUp(Call at, int firstCall, int afterLastCall) {
+        List<Invocation> asked = run.soFar().subList(firstCall, afterLastCall);
+        Stream.concat(
+                        asked.stream()
+                                .filter(test -> test.name().equals("mountpoint")
+                                        || test.name().equals("stat")
+                                        || (test.name().equals("test") && test.hasOption("Okrx"))),
+                        asked.stream()
+                                .filter(test ->
+                                        test.name().equals("id") || test.name().equals("whoami")))
+                .findFirst()
+                .ifPresent(test -> {
+                    FileEntry file = test.name().equals("id") || test.operands().isEmpty()
+                            ? null
+                            : new FileQueries(test, true, false)
+                                    .file(test.operands().get(test.operands().size() - 1));
+                    if ((file == null || file.present())
+                            && !Lists.any(asked, other -> other.arguments().contains("-w"))) {
+                        run.fail(
+                                run.add(invocation(at, at.words()), false),
+                                whole -> new FailedCommand.Refusal(whole, test, file));
+                    }
+                });
+    }
 
-    static boolean isTool(String name) { return FileTools.NAMES.contains(name) || FILTERS.contains(name) || FileQueries.NAMES.contains(name); }
+    /** The command after ssh's destination runs elsewhere, so its flags and paths say nothing of this container. */
+    private static List<String> withoutRemotePart(List<String> words) {
+        int operands = 0;
+        for (int i = 1; i < words.size() && UnixPaths.name(words.get(0)).equals("ssh"); i++) {
+            String word = words.get(i);
+            // A word that is not known may be any number of options.
+            boolean operand = !word.startsWith("-")
+                    && !word.equals(Invocation.UNKNOWN)
+                    && !SSH_OPTION_BEFORE_VALUE.matcher(words.get(i - 1)).matches();
+            if (operand && ++operands == 2) {
+                return words.subList(0, i);
+            }
+        }
+        return words;
+    }
+
+    static boolean isTool(String name) {
+        return FileTools.NAMES.contains(name) || FILTERS.contains(name) || FileQueries.NAMES.contains(name);
+    }
 }

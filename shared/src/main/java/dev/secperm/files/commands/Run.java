@@ -18,67 +18,102 @@ import org.jspecify.annotations.Nullable;
 
 /** The record of one pass over a container's commands: what was run, in order, and what that did. */
 final class Run {
- 
 
- final Container container;
- final ImageFacts image;
- final Environment environment;
- final EditedFiles files;
- final FileTools tools;
- final Steps steps = new Steps();
- /** Whether lasting storage is taken to be empty. */
- final boolean firstRun;
+    final Container container;
+    final ImageFacts image;
+    final Environment environment;
+    final EditedFiles files;
+    final FileTools tools;
+    final Steps steps = new Steps();
+    /** Whether lasting storage is taken to be empty. */
+    final boolean firstRun;
 
- private final List<Invocation> commands = new ArrayList<>();
- private final BitSet tested = new BitSet();
- private final BitSet heeded = new BitSet();
- private final Map<Integer, List<Function<Invocation, FailedCommand>>> failures = new TreeMap<>();
+    private final List<Invocation> commands = new ArrayList<>();
+    private final BitSet tested = new BitSet();
+    private final BitSet heeded = new BitSet();
+    private final Map<Integer, List<Function<Invocation, FailedCommand>>> failures = new TreeMap<>();
 
+    /** Whether a script has looked at what lasting storage holds. */
+    boolean askedOfStorage;
+    /** Whether a program has run of which nothing is known. */
+    boolean strangerRan;
+    /** The first such program that ran as root, and so may have changed any owner. */
+    @Nullable
+    String rootStranger;
 
- /** Whether a script has looked at what lasting storage holds. */
- boolean askedOfStorage;
- /** Whether a program has run of which nothing is known. */
- boolean strangerRan;
- /** The first such program that ran as root, and so may have changed any owner. */
- @Nullable String rootStranger;
+    private @Nullable Variables lastVariables;
+    private Invocation.@Nullable Origin lastOrigin;
 
- private @Nullable Variables lastVariables;
- private Invocation.@Nullable Origin lastOrigin;
+    Run(Container container, ImageFacts image, Environment environment, EditedFiles files, boolean firstRun) {
+        this.container = container;
+        this.image = image;
+        this.environment = environment;
+        this.files = files;
+        this.tools = new FileTools(container, files);
+        this.firstRun = firstRun;
+    }
 
- Run(Container container, ImageFacts image, Environment environment, EditedFiles files, boolean firstRun) {
-  this.container = container; this.image = image; this.environment = environment; this.files = files; this.tools = new FileTools(container, files); this.firstRun = firstRun;
- }
+    /** Returns its number. */
+    int add(Invocation command, boolean statusTested) {
+        tested.set(commands.size(), statusTested);
+        commands.add(command);
+        return commands.size() - 1;
+    }
 
- /** Returns its number. */
- int add(Invocation command, boolean statusTested) { tested.set(commands.size(), statusTested); commands.add(command); return commands.size() - 1; }
+    void fail(int number, Function<Invocation, FailedCommand> failure) {
+        failures.computeIfAbsent(number, key -> new ArrayList<>()).add(failure);
+    }
 
- void fail(int number, Function<Invocation, FailedCommand> failure) { failures.computeIfAbsent(number, key -> new ArrayList<>()).add(failure); }
+    void heed(List<Integer> numbers) {
+        numbers.forEach(heeded::set);
+    }
 
- void heed(List<Integer> numbers) { numbers.forEach(heeded::set); }
+    List<Invocation> soFar() {
+        return commands;
+    }
 
- List<Invocation> soFar() { return commands; }
+    /** The variables of the last program of the main process are taken for those of the container's program. */
+    void started(Variables variables, Invocation.Origin origin) {
+        lastVariables = variables;
+        lastOrigin = origin;
+    }
 
- /** The variables of the last program of the main process are taken for those of the container's program. */
- void started(Variables variables, Invocation.Origin origin) { lastVariables = variables; lastOrigin = origin; }
+    /** A failure that stops nothing counts as caught if it is looked at, or if the image's makers wrote it so. */
+    List<Invocation> commands() {
+        return IntStream.range(0, commands.size())
+                .mapToObj(i -> {
+                    Invocation command = commands.get(i);
+                    return command.with(new Invocation.Course(
+                            command.conditional()
+                                    || (!heeded.get(i)
+                                            && (tested.get(i)
+                                                    || command.origin().inImage())),
+                            heeded.get(i),
+                            command.course().doubts()));
+                })
+                .toList();
+    }
 
- /** A failure that stops nothing counts as caught if it is looked at, or if the image's makers wrote it so. */
- List<Invocation> commands() {
-  return IntStream.range(0, commands.size()).mapToObj(i -> {
-   Invocation command = commands.get(i);
-   return command.with(new Invocation.Course(command.conditional() || (!heeded.get(i) && (tested.get(i) || command.origin().inImage())), heeded.get(i), command.course().doubts()));
-  }).toList();
- }
+    List<FailedCommand> failures(List<Invocation> finished) {
+        return failures.entrySet().stream()
+                .flatMap(entry -> entry.getValue().stream().map(failure -> failure.apply(finished.get(entry.getKey()))))
+                .toList();
+    }
 
- List<FailedCommand> failures(List<Invocation> finished) { return failures.entrySet().stream().flatMap(entry -> entry.getValue().stream().map(failure -> failure.apply(finished.get(entry.getKey())))).toList(); }
-
- Environment lastEnvironment() {
-  Map<String, @Nullable Field<String>> values = new LinkedHashMap<>();
-  if (lastVariables != null && lastOrigin != null) {
-   for (String name : lastVariables.changed()) {
-    String value = lastVariables.value(name);
-    if (value == null || !value.equals(environment.value(name))) { values.put(name, value == null || !Texts.known(value) ? null : new Field<>(name, value, value, lastOrigin.inImage() ? null : lastOrigin.at())); }
-   }
-  }
-  return values.isEmpty() ? environment : new Environment(environment, values);
- }
+    Environment lastEnvironment() {
+        Map<String, @Nullable Field<String>> values = new LinkedHashMap<>();
+        if (lastVariables != null && lastOrigin != null) {
+            for (String name : lastVariables.changed()) {
+                String value = lastVariables.value(name);
+                if (value == null || !value.equals(environment.value(name))) {
+                    values.put(
+                            name,
+                            value == null || !Texts.known(value)
+                                    ? null
+                                    : new Field<>(name, value, value, lastOrigin.inImage() ? null : lastOrigin.at()));
+                }
+            }
+        }
+        return values.isEmpty() ? environment : new Environment(environment, values);
+    }
 }

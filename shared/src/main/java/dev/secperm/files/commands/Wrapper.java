@@ -24,54 +24,109 @@ import org.jspecify.annotations.Nullable;
  * @param rest the command that it starts
  */
 record Wrapper(List<String> assignments, String user, List<String> rest) {
- private static final Set<String> PLAIN = Set.of("exec", "env", "tini", "tini-static", "dumb-init", "catatonit", "nice", "nohup", "timeout", "stdbuf", "numactl", "busybox", "with-contenv");
- private static final Set<String> USER_FIRST = Set.of("gosu", "su-exec", "s6-setuidgid", "setuidgid");
- private static final Pattern ARGUMENT = Pattern.compile("(?s)-.*|[0-9.]+[smh]?|[A-Za-z_]\\w*=.*");
+    private static final Set<String> PLAIN = Set.of(
+            "exec",
+            "env",
+            "tini",
+            "tini-static",
+            "dumb-init",
+            "catatonit",
+            "nice",
+            "nohup",
+            "timeout",
+            "stdbuf",
+            "numactl",
+            "busybox",
+            "with-contenv");
+    private static final Set<String> USER_FIRST = Set.of("gosu", "su-exec", "s6-setuidgid", "setuidgid");
+    private static final Pattern ARGUMENT = Pattern.compile("(?s)-.*|[0-9.]+[smh]?|[A-Za-z_]\\w*=.*");
 
- /** Null for any other command. */
- static @Nullable Wrapper of(List<String> words) {
-  String name = words.isEmpty() ? "" : UnixPaths.name(words.get(0));
-  List<String> arguments = words.isEmpty() ? words : words.subList(1, words.size());
-  if (PLAIN.contains(name)) {
-   int own = (int) arguments.stream().takeWhile(ARGUMENT.asMatchPredicate()).count();
-   return new Wrapper(Lists.filter(arguments.subList(0, own), word -> word.indexOf('=') > 0 && !word.startsWith("-")), "", arguments.subList(own, arguments.size()));
-  } else if (USER_FIRST.contains(name) && arguments.size() > 1) { return new Wrapper(List.of(), arguments.get(0), arguments.subList(1, arguments.size())); }
-  return switch (name) {
-   case "setpriv" -> withOptions(arguments, Set.of("--reuid", "--regid", "--groups", "--inh-caps", "--ambient-caps", "--bounding-set"), "--reuid", 0);
-   case "chroot" -> arguments.contains("/") ? withOptions(arguments, Set.of("--userspec"), "--userspec", 1) : null;
-   case "chpst" -> withOptions(arguments, Set.of("-u"), "-u", 0);
-   case "su", "runuser" -> arguments.contains("-u") ? withOptions(arguments, Set.of("-u", "-g"), "-u", 0) : su(arguments);
-   default -> null;
-  };
- }
+    /** Null for any other command. */
+    static @Nullable Wrapper of(List<String> words) {
+        String name = words.isEmpty() ? "" : UnixPaths.name(words.get(0));
+        List<String> arguments = words.isEmpty() ? words : words.subList(1, words.size());
+        if (PLAIN.contains(name)) {
+            int own = (int)
+                    arguments.stream().takeWhile(ARGUMENT.asMatchPredicate()).count();
+            return new Wrapper(
+                    Lists.filter(arguments.subList(0, own), word -> word.indexOf('=') > 0 && !word.startsWith("-")),
+                    "",
+                    arguments.subList(own, arguments.size()));
+        } else if (USER_FIRST.contains(name) && arguments.size() > 1) {
+            return new Wrapper(List.of(), arguments.get(0), arguments.subList(1, arguments.size()));
+        }
+        return switch (name) {
+            case "setpriv" ->
+                withOptions(
+                        arguments,
+                        Set.of("--reuid", "--regid", "--groups", "--inh-caps", "--ambient-caps", "--bounding-set"),
+                        "--reuid",
+                        0);
+            case "chroot" ->
+                arguments.contains("/") ? withOptions(arguments, Set.of("--userspec"), "--userspec", 1) : null;
+            case "chpst" -> withOptions(arguments, Set.of("-u"), "-u", 0);
+            case "su", "runuser" ->
+                arguments.contains("-u") ? withOptions(arguments, Set.of("-u", "-g"), "-u", 0) : su(arguments);
+            default -> null;
+        };
+    }
 
- private static Wrapper withOptions(List<String> words, Set<String> valued, String userOption, int operands) {
-  Map<String, String> options = new HashMap<>();
-  int at = 0;
-  while (at < words.size() && words.get(at).startsWith("-")) {
-   String[] parts = words.get(at++).split("=", 2);
-   options.put(parts[0], parts.length == 2 ? parts[1] : valued.contains(parts[0]) && at < words.size() ? words.get(at++) : "");
-  }
-  String group = options.getOrDefault("--regid", options.getOrDefault("-g", ""));
-  String user = options.getOrDefault(userOption, "");
-  return new Wrapper(List.of(), user.isEmpty() || group.isEmpty() ? user : user + ":" + group, words.subList(Math.min(words.size(), at + operands), words.size()));
- }
+    private static Wrapper withOptions(List<String> words, Set<String> valued, String userOption, int operands) {
+        Map<String, String> options = new HashMap<>();
+        int at = 0;
+        while (at < words.size() && words.get(at).startsWith("-")) {
+            String[] parts = words.get(at++).split("=", 2);
+            options.put(
+                    parts[0],
+                    parts.length == 2
+                            ? parts[1]
+                            : valued.contains(parts[0]) && at < words.size() ? words.get(at++) : "");
+        }
+        String group = options.getOrDefault("--regid", options.getOrDefault("-g", ""));
+        String user = options.getOrDefault(userOption, "");
+        return new Wrapper(
+                List.of(),
+                user.isEmpty() || group.isEmpty() ? user : user + ":" + group,
+                words.subList(Math.min(words.size(), at + operands), words.size()));
+    }
 
- private static @Nullable Wrapper su(List<String> words) {
-  int command = words.indexOf("-c") + 1;
-  String user = IntStream.range(0, words.size()).filter(i -> !words.get(i).startsWith("-") && (i == 0 || !words.get(i - 1).matches("-[csg]"))).mapToObj(words::get).findFirst().orElse("root");
-  return command == 0 || command == words.size() ? null : new Wrapper(List.of(), user, List.of("sh", "-c", words.get(command)));
- }
+    private static @Nullable Wrapper su(List<String> words) {
+        int command = words.indexOf("-c") + 1;
+        String user = IntStream.range(0, words.size())
+                .filter(i -> !words.get(i).startsWith("-")
+                        && (i == 0 || !words.get(i - 1).matches("-[csg]")))
+                .mapToObj(words::get)
+                .findFirst()
+                .orElse("root");
+        return command == 0 || command == words.size()
+                ? null
+                : new Wrapper(List.of(), user, List.of("sh", "-c", words.get(command)));
+    }
 
- /** Who runs the rest. Ids that the image does not tell are unknown. */
- Identity switched(Invocation command, @Nullable Accounts accounts, List<Condition> conditions) {
-  String[] parts = user.split(":", 2);
-  Accounts known = Objects.requireNonNullElse(accounts, new Accounts(List.of(), List.of()));
-  Accounts.Account account = known.user(parts[0]);
-  Long uid = known.uid(parts[0]);
-  Long gid = parts.length == 2 ? known.gid(parts[1]) : account == null ? null : Long.valueOf(account.gid());
-  // An entry that is not known may list any group.
-  List<Long> groups = accounts == null ? List.of(Placeholders.UNKNOWN_NUMBER) : account == null || parts.length == 2 ? List.of() : Lists.map(known.groupsOf(account), Accounts.Group::gid);
-  return command.by().switchedTo(uid, gid, groups, conditions, Cause.written(command.origin().label() + " switches to " + (uid == null ? "another user" : "uid " + uid) + " with " + command.name(), command.origin().at()).graded(Evidence.DERIVED));
- }
+    /** Who runs the rest. Ids that the image does not tell are unknown. */
+    Identity switched(Invocation command, @Nullable Accounts accounts, List<Condition> conditions) {
+        String[] parts = user.split(":", 2);
+        Accounts known = Objects.requireNonNullElse(accounts, new Accounts(List.of(), List.of()));
+        Accounts.Account account = known.user(parts[0]);
+        Long uid = known.uid(parts[0]);
+        Long gid = parts.length == 2 ? known.gid(parts[1]) : account == null ? null : Long.valueOf(account.gid());
+        // An entry that is not known may list any group.
+        List<Long> groups = accounts == null
+                ? List.of(Placeholders.UNKNOWN_NUMBER)
+                : account == null || parts.length == 2
+                        ? List.of()
+                        : Lists.map(known.groupsOf(account), Accounts.Group::gid);
+        return command.by()
+                .switchedTo(
+                        uid,
+                        gid,
+                        groups,
+                        conditions,
+                        Cause.written(
+                                        command.origin().label() + " switches to "
+                                                + (uid == null ? "another user" : "uid " + uid) + " with "
+                                                + command.name(),
+                                        command.origin().at())
+                                .graded(Evidence.DERIVED));
+    }
 }

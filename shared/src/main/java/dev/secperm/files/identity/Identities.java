@@ -50,9 +50,15 @@ public final class Identities {
     private final Container container;
     private final ImageUsers.@Nullable Stated stated;
     private final @Nullable KnownImage known;
-private final @Nullable Image read;
+    private final @Nullable Image read;
 
-    public Identities(Workload workload, Container container, ImageFacts image) { this.workload = workload; this.container = container; this.stated = image.stated(); this.known = image.standIn(); this.read = image.read(); }
+    public Identities(Workload workload, Container container, ImageFacts image) {
+        this.workload = workload;
+        this.container = container;
+        this.stated = image.stated();
+        this.known = image.standIn();
+        this.read = image.read();
+    }
 
     /** The {@code volumeGroups} are those that persistent volumes add through their gid annotation. */
     public Identity resolve(List<Field<Long>> volumeGroups, @Nullable Observation observation) {
@@ -68,7 +74,8 @@ private final @Nullable Image read;
             groups.put(fsGroup.value(), Cause.written("fsGroup adds group " + fsGroup.display(), fsGroup));
         }
         Id uid = uid();
-        Id gid = gid(uid); addImageGroups(uid.value(), groups);
+        Id gid = gid(uid);
+        addImageGroups(uid.value(), groups);
         Observation seen = observation == null ? reportedByKubelet() : observation;
         if (seen != null) {
             String witness = observation == null ? "the pod's status shows " : "id in the container shows ";
@@ -96,9 +103,22 @@ private final @Nullable Image read;
         } else if (stated != null) {
             return Id.certain(
                     stated.uid(), Cause.derived("no runAsUser is set, and --image-user gives uid " + stated.uid()));
-        } else if (read != null) { String user = read.config().user();
-return Id.certain(read.uid(), Cause.of("no runAsUser is set, and image " + container.image() + (user.isEmpty() ? " has no USER, so it runs as root" : " has USER " + user + (read.config().userIsName() && read.uid() != null ? ", which is uid " + read.uid() : "")), Evidence.OBSERVED));
-} else if (known != null) { return new Id(known.uid(),
+        } else if (read != null) {
+            String user = read.config().user();
+            return Id.certain(
+                    read.uid(),
+                    Cause.of(
+                            "no runAsUser is set, and image " + container.image()
+                                    + (user.isEmpty()
+                                            ? " has no USER, so it runs as root"
+                                            : " has USER " + user
+                                                    + (read.config().userIsName() && read.uid() != null
+                                                            ? ", which is uid " + read.uid()
+                                                            : "")),
+                            Evidence.OBSERVED));
+        } else if (known != null) {
+            return new Id(
+                    known.uid(),
                     Cause.assumed(
                             "no runAsUser is set, and " + container.image() + " usually runs as uid " + known.uid()),
                     Premise.USUAL_UID.of(known.uid()));
@@ -113,8 +133,9 @@ return Id.certain(read.uid(), Cause.of("no runAsUser is set, and image " + conta
             return Id.written("its group is ", runAsGroup);
         } else if (uid == null) {
             return Id.certain(null, Cause.derived("no runAsGroup is set, so the image decides the gid"));
-        } else if (read != null && (stated == null || stated.uid() != uid || stated.gid() == null)) { return listedGid(uid);
-} else if (stated != null && stated.uid() == uid) {
+        } else if (read != null && (stated == null || stated.uid() != uid || stated.gid() == null)) {
+            return listedGid(uid);
+        } else if (stated != null && stated.uid() == uid) {
             String gives = stated.gid() == null ? "no gid" : "gid " + stated.gid();
             return Id.certain(stated.gid(), Cause.derived("no runAsGroup is set, and --image-user gives " + gives));
         } else if (uid == 0) {
@@ -186,19 +207,46 @@ return Id.certain(read.uid(), Cause.of("no runAsUser is set, and image " + conta
     }
 
     private Id listedGid(long uid) {
- Accounts.Account account = account(uid);
- return account == null ? Id.certain(0L, Cause.derived("no runAsGroup is set, and the image's /etc/passwd does not list uid " + uid + ", so the gid is 0")) : Id.certain(account.gid(), Cause.of("no runAsGroup is set, and the image's /etc/passwd gives uid " + uid + " the group " + account.gid(), Evidence.OBSERVED));
-}
+        Accounts.Account account = account(uid);
+        return account == null
+                ? Id.certain(
+                        0L,
+                        Cause.derived("no runAsGroup is set, and the image's /etc/passwd does not list uid " + uid
+                                + ", so the gid is 0"))
+                : Id.certain(
+                        account.gid(),
+                        Cause.of(
+                                "no runAsGroup is set, and the image's /etc/passwd gives uid " + uid + " the group "
+                                        + account.gid(),
+                                Evidence.OBSERVED));
+    }
 
-private Accounts.@Nullable Account account(@Nullable Long uid) {
- boolean byName = read != null && read.config().userIsName() && stated == null && container.runAsUser(workload.security()) == null;
- return read == null ? null : byName ? read.accounts().user(read.config().user()) : read.accounts().withUid(uid);
-}
+    private Accounts.@Nullable Account account(@Nullable Long uid) {
+        boolean byName = read != null
+                && read.config().userIsName()
+                && stated == null
+                && container.runAsUser(workload.security()) == null;
+        return read == null
+                ? null
+                : byName
+                        ? read.accounts().user(read.config().user())
+                        : read.accounts().withUid(uid);
+    }
 
-private void addImageGroups(@Nullable Long uid, Map<Long, Cause> groups) {
- Accounts.Account account = account(uid);
- if (read != null && account != null && !Pods.context(workload.pod()).text("supplementalGroupsPolicy", "").equals("Strict")) {
-  read.accounts().groupsOf(account).forEach(group -> groups.putIfAbsent(group.gid(), Cause.of("the image's /etc/group lists " + account.name() + " in group " + group.gid(), Evidence.OBSERVED)));
- }
-}
+    private void addImageGroups(@Nullable Long uid, Map<Long, Cause> groups) {
+        Accounts.Account account = account(uid);
+        if (read != null
+                && account != null
+                && !Pods.context(workload.pod())
+                        .text("supplementalGroupsPolicy", "")
+                        .equals("Strict")) {
+            read.accounts()
+                    .groupsOf(account)
+                    .forEach(group -> groups.putIfAbsent(
+                            group.gid(),
+                            Cause.of(
+                                    "the image's /etc/group lists " + account.name() + " in group " + group.gid(),
+                                    Evidence.OBSERVED)));
+        }
+    }
 }

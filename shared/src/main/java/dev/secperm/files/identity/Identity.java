@@ -81,9 +81,16 @@ public record Identity(List<Reading<Credentials>> readings, Cause uidCause, Caus
     }
 
     /** The process after it has switched to an account. A null id is unknown. */
-public Identity switchedTo(@Nullable Long uid, @Nullable Long gid, List<Long> groups, List<Condition> conditions, Cause why) {
- Credentials after = credentials().withOtherGroups(groups);
- Reading<Credentials> known = new Reading<>(after.withIds(uid, gid), conditions.isEmpty() ? Evidence.DERIVED : Evidence.ASSUMED, conditions);
- return new Identity(conditions.isEmpty() ? List.of(known) : List.of(Reading.certain(after.withIds(null, null)), known), why, Cause.derived("the switch gives it gid " + Objects.toString(gid, "unknown") + ", and leaves the pod's groups behind"), List.of());
-}
+    public Identity switchedTo(
+            @Nullable Long uid, @Nullable Long gid, List<Long> groups, List<Condition> conditions, Cause why) {
+        Credentials after = credentials().withOtherGroups(groups);
+        Reading<Credentials> known = new Reading<>(
+                after.withIds(uid, gid), conditions.isEmpty() ? Evidence.DERIVED : Evidence.ASSUMED, conditions);
+        return new Identity(
+                conditions.isEmpty() ? List.of(known) : List.of(Reading.certain(after.withIds(null, null)), known),
+                why,
+                Cause.derived("the switch gives it gid " + Objects.toString(gid, "unknown")
+                        + ", and leaves the pod's groups behind"),
+                List.of());
+    }
 }

@@ -58,7 +58,11 @@ public record FileEntry(
     }
 
     /** The same file, under a name that leads to it through links. */
-public FileEntry named(String other) { return new FileEntry(other, mount, presence, inode, projection, predicted); }
+    public FileEntry named(String other) {
+        return new FileEntry(other, mount, presence, inode, projection, predicted);
+    }
 
-public boolean present() { return presence == Presence.PRESENT; }
+    public boolean present() {
+        return presence == Presence.PRESENT;
+    }
 }

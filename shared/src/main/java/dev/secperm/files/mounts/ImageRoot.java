@@ -41,12 +41,19 @@ public final class ImageRoot {
 
     private final Mount mount;
     private final List<String> volumes;
-private final @Nullable ImageTree tree;
+    private final @Nullable ImageTree tree;
 
-private ImageRoot(Mount mount, List<String> volumes, @Nullable ImageTree tree) { this.mount = mount; this.volumes = volumes; this.tree = tree; }
+    private ImageRoot(Mount mount, List<String> volumes, @Nullable ImageTree tree) {
+        this.mount = mount;
+        this.volumes = volumes;
+        this.tree = tree;
+    }
 
     /** containerd gives each of the image's {@code VOLUME}s a writable copy. CRI-O leaves them in the root. */
-    public static ImageRoot of(Container container, ImageFacts facts, boolean onContainerd) { KnownImage known = facts.standIn(); Image read = facts.read(); List<String> volumes = onContainerd ? facts.volumes() : List.of();
+    public static ImageRoot of(Container container, ImageFacts facts, boolean onContainerd) {
+        KnownImage known = facts.standIn();
+        Image read = facts.read();
+        List<String> volumes = onContainerd ? facts.volumes() : List.of();
         VolumeState files = ANY_IMAGE;
         for (KnownImage.Directory directory : known == null ? List.<KnownImage.Directory>of() : known.directories()) {
             Stat stat = new Stat(Stat.Type.DIRECTORY, Mode.of(directory.mode()), directory.uid(), directory.gid());
@@ -65,7 +72,8 @@ private ImageRoot(Mount mount, List<String> volumes, @Nullable ImageTree tree) {
                         "",
                         new VolumeState.Entry(UNREAD, null),
                         false),
-                volumes, read == null ? null : ImageTree.of(container, read, volumes));
+                volumes,
+                read == null ? null : ImageTree.of(container, read, volumes));
     }
 
     Mount mount() {
@@ -78,31 +86,64 @@ private ImageRoot(Mount mount, List<String> volumes, @Nullable ImageTree tree) {
     }
 
     /** Whether a path lies in something that the runtime mounts over the image, unasked. */
-    public boolean overlaid(String path) { return byRuntime(path) || (tree == null && Lists.any(volumes, top -> UnixPaths.within(top, path))); }
+    public boolean overlaid(String path) {
+        return byRuntime(path) || (tree == null && Lists.any(volumes, top -> UnixPaths.within(top, path)));
+    }
 
     /** The other name of a path in /run or /var/run, which most images link to each other; null for any other path. */
-    static @Nullable String alias(String path) { return UnixPaths.within("/run", path) ? "/var" + path : UnixPaths.within("/var/run", path) ? path.substring("/var".length()) : null; }
+    static @Nullable String alias(String path) {
+        return UnixPaths.within("/run", path)
+                ? "/var" + path
+                : UnixPaths.within("/var/run", path) ? path.substring("/var".length()) : null;
+    }
 
-    static boolean byRuntime(String path) { return Lists.any(RUNTIME_MOUNTS, top -> UnixPaths.within(top, path)); }
+    static boolean byRuntime(String path) {
+        return Lists.any(RUNTIME_MOUNTS, top -> UnixPaths.within(top, path));
+    }
 
-/** Null if the image was not read. */
-public @Nullable ImageTree tree() { return tree; }
+    /** Null if the image was not read. */
+    public @Nullable ImageTree tree() {
+        return tree;
+    }
 
-/** With a file that a script has made or changed. Nothing is kept of an image that was not read. */
-public ImageRoot with(String place, Inode inode) { return tree == null ? this : new ImageRoot(mount, volumes, tree.with(place, inode)); }
+    /** With a file that a script has made or changed. Nothing is kept of an image that was not read. */
+    public ImageRoot with(String place, Inode inode) {
+        return tree == null ? this : new ImageRoot(mount, volumes, tree.with(place, inode));
+    }
 
-/** With a change to a directory and all below it. A read-only root keeps it to the {@code VOLUME}s. */
-public ImageRoot withAll(String directory, UnaryOperator<Inode> change) {
- ImageTree changed = tree;
- for (String place : tree == null || !mount.readOnly() || tree.holder(directory) != null ? List.of(directory) : Lists.filter(volumes, volume -> UnixPaths.within(directory, volume))) { changed = changed == null ? null : changed.withAll(place, change); }
- return changed == tree ? this : new ImageRoot(mount, volumes, changed);
-}
+    /** With a change to a directory and all below it. A read-only root keeps it to the {@code VOLUME}s. */
+    public ImageRoot withAll(String directory, UnaryOperator<Inode> change) {
+        ImageTree changed = tree;
+        for (String place : tree == null || !mount.readOnly() || tree.holder(directory) != null
+                ? List.of(directory)
+                : Lists.filter(volumes, volume -> UnixPaths.within(directory, volume))) {
+            changed = changed == null ? null : changed.withAll(place, change);
+        }
+        return changed == tree ? this : new ImageRoot(mount, volumes, changed);
+    }
 
-/** The file at a place that none of the pod's mounts holds. */
-FileEntry entry(ImageTree read, String place) {
- String volume = read.holder(place);
- Inode inode = read.inode(place);
- Mount holder = volume == null ? mount : new Mount(new VolumeMount("", volume, null, false, mount.spec().node()), ANY_IMAGE, "", new VolumeState.Entry(read.inode(volume), null), false);
- return new FileEntry(place, holder, read.missing(place) ? FileEntry.Presence.MISSING : inode.stat().type() == Stat.Type.UNKNOWN ? FileEntry.Presence.POSSIBLE : FileEntry.Presence.PRESENT, inode, null, null);
-}
+    /** The file at a place that none of the pod's mounts holds. */
+    FileEntry entry(ImageTree read, String place) {
+        String volume = read.holder(place);
+        Inode inode = read.inode(place);
+        Mount holder = volume == null
+                ? mount
+                : new Mount(
+                        new VolumeMount("", volume, null, false, mount.spec().node()),
+                        ANY_IMAGE,
+                        "",
+                        new VolumeState.Entry(read.inode(volume), null),
+                        false);
+        return new FileEntry(
+                place,
+                holder,
+                read.missing(place)
+                        ? FileEntry.Presence.MISSING
+                        : inode.stat().type() == Stat.Type.UNKNOWN
+                                ? FileEntry.Presence.POSSIBLE
+                                : FileEntry.Presence.PRESENT,
+                inode,
+                null,
+                null);
+    }
 }

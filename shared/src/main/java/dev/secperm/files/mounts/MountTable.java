@@ -81,29 +81,37 @@ public final class MountTable {
 
     /** The innermost mount that holds a clean absolute path; null if the path belongs to the image. */
     public @Nullable Mount mountOf(String path) {
- ImageTree tree = image.tree();
- if (tree == null) { return mountOf(path, path.length()); }
- String holder = tree.holder(tree.walk(path).path());
- return holder == null ? null : byPath.get(tree.mountAt(holder));
-}
+        ImageTree tree = image.tree();
+        if (tree == null) {
+            return mountOf(path, path.length());
+        }
+        String holder = tree.holder(tree.walk(path).path());
+        return holder == null ? null : byPath.get(tree.mountAt(holder));
+    }
 
-/** The same by the path's text alone, as if the image had no link and no {@code VOLUME}. */
-public @Nullable Mount mountAbove(String path) { return mountOf(path, path.length()); }
+    /** The same by the path's text alone, as if the image had no link and no {@code VOLUME}. */
+    public @Nullable Mount mountAbove(String path) {
+        return mountOf(path, path.length());
+    }
 
-/** A path with the image's links followed. In a mount it starts with that mount's own path. */
-public String real(String path) {
- ImageTree tree = image.tree();
- String place = tree == null ? path : tree.walk(path).path();
- String holder = tree == null ? null : tree.holder(place);
- String mounted = tree == null || holder == null ? null : tree.mountAt(holder);
- return holder == null || mounted == null ? place : UnixPaths.join(mounted, Objects.requireNonNull(UnixPaths.below(holder, place)));
-}
+    /** A path with the image's links followed. In a mount it starts with that mount's own path. */
+    public String real(String path) {
+        ImageTree tree = image.tree();
+        String place = tree == null ? path : tree.walk(path).path();
+        String holder = tree == null ? null : tree.holder(place);
+        String mounted = tree == null || holder == null ? null : tree.mountAt(holder);
+        return holder == null || mounted == null
+                ? place
+                : UnixPaths.join(mounted, Objects.requireNonNull(UnixPaths.below(holder, place)));
+    }
 
-/** Another name of a path, which a link in the image gives it or usually does; null if there is none. */
-public @Nullable String alias(String path) {
- String other = image.tree() == null ? ImageRoot.alias(path) : UnixPaths.join(real(UnixPaths.parent(path)), UnixPaths.name(path));
- return path.equals(other) ? null : other;
-}
+    /** Another name of a path, which a link in the image gives it or usually does; null if there is none. */
+    public @Nullable String alias(String path) {
+        String other = image.tree() == null
+                ? ImageRoot.alias(path)
+                : UnixPaths.join(real(UnixPaths.parent(path)), UnixPaths.name(path));
+        return path.equals(other) ? null : other;
+    }
 
     private @Nullable Mount mountOf(String path, int length) {
         for (int end = length; end > 0; end = path.lastIndexOf('/', end - 1)) {
@@ -127,7 +135,9 @@ public @Nullable String alias(String path) {
     }
 
     /** Null if the path belongs to the image. */
-    public @Nullable FileEntry resolve(String asked) { Mount mount = mountOf(asked); String path = real(asked);
+    public @Nullable FileEntry resolve(String asked) {
+        Mount mount = mountOf(asked);
+        String path = real(asked);
         if (mount == null) {
             return null;
         }
@@ -161,8 +171,11 @@ public @Nullable String alias(String path) {
             return mounted;
         }
         ImageTree tree = image.tree();
-if (tree != null) { FileEntry file = image.entry(tree, real(path)); return entry(file.path(), file.mount(), file.presence(), new VolumeState.Entry(file.inode(), null)); }
-VolumeState.Entry listed = image.mount().volume().entries().get(UnixPaths.relative(path));
+        if (tree != null) {
+            FileEntry file = image.entry(tree, real(path));
+            return entry(file.path(), file.mount(), file.presence(), new VolumeState.Entry(file.inode(), null));
+        }
+        VolumeState.Entry listed = image.mount().volume().entries().get(UnixPaths.relative(path));
         return listed != null
                 ? entry(path, image.mount(), FileEntry.Presence.PRESENT, listed)
                 : unlisted(path, image.mount(), null);
@@ -174,15 +187,23 @@ VolumeState.Entry listed = image.mount().volume().entries().get(UnixPaths.relati
 
     /** Whether the path is certain to be the image's own: no mount of the pod's or the runtime's holds it, under either of its names. */
     public boolean inImage(String path) {
-        String alias = image.tree() == null ? ImageRoot.alias(path) : null; return mountOf(path) == null && !image.overlaid(real(path))
+        String alias = image.tree() == null ? ImageRoot.alias(path) : null;
+        return mountOf(path) == null
+                && !image.overlaid(real(path))
                 && (alias == null || (mountOf(alias) == null && !image.overlaid(alias)));
     }
 
     /** The texts that a file is known to hold, from the image or from ConfigMaps. */
     public List<Field<String>> texts(FileEntry file) {
-        Projection projection = file.projection(); ImageTree tree = image.tree();
-if (tree != null && file.inImage()) { return Stream.ofNullable(tree.entry(file.path()).text()).map(text -> new Field<>("", text, "", null)).toList(); }
-return projection != null && projection.content() != null ? List.of(projection.content())
+        Projection projection = file.projection();
+        ImageTree tree = image.tree();
+        if (tree != null && file.inImage()) {
+            return Stream.ofNullable(tree.entry(file.path()).text())
+                    .map(text -> new Field<>("", text, "", null))
+                    .toList();
+        }
+        return projection != null && projection.content() != null
+                ? List.of(projection.content())
                 : file.mount()
                         .volume()
                         .texts()
@@ -194,8 +215,17 @@ return projection != null && projection.content() != null ? List.of(projection.c
         boolean projected = volume.backing().projected();
         VolumeState.Entry unnamed = volume.unnamed();
         if (volume.backing().nature() == Backing.Nature.SCRATCH && volume.writer() == null && leadsToMount(path)) {
-return entry(path, mount, FileEntry.Presence.PRESENT, new VolumeState.Entry(Inode.of(SubPaths.madeByRuntime(mount.top().inode().stat()), Cause.derived("the runtime makes it as root, on the way to a mount")), null)); }
-boolean onTheWay = name == null || name.isEmpty() || (projected && leadsToMount(path));
+            return entry(
+                    path,
+                    mount,
+                    FileEntry.Presence.PRESENT,
+                    new VolumeState.Entry(
+                            Inode.of(
+                                    SubPaths.madeByRuntime(mount.top().inode().stat()),
+                                    Cause.derived("the runtime makes it as root, on the way to a mount")),
+                            null));
+        }
+        boolean onTheWay = name == null || name.isEmpty() || (projected && leadsToMount(path));
         if (unnamed != null
                 && !onTheWay
                 && !(projected && Objects.toString(name).contains("/"))) {
@@ -270,18 +300,39 @@ boolean onTheWay = name == null || name.isEmpty() || (projected && leadsToMount(
     }
 
     /** The mount points above a file and, of an image that was read, its directories; the innermost first. */
-public List<FileEntry> above(FileEntry file) { List<FileEntry> above = new ArrayList<>(); ImageTree tree = image.tree();
-if (tree != null) {
- tree.walk(file.path()).directories().stream().map(this::locate).filter(directory -> directory.inImage() ? directory.present() : directory.mountPoint()).forEach(directory -> above.add(0, directory));
- return above; }
-for (Mount mount = file.inImage() ? null : file.mountPoint() ? around(file.mount()) : file.mount(); mount != null; mount = around(mount)) { above.add(top(mount)); } return above; }
+    public List<FileEntry> above(FileEntry file) {
+        List<FileEntry> above = new ArrayList<>();
+        ImageTree tree = image.tree();
+        if (tree != null) {
+            tree.walk(file.path()).directories().stream()
+                    .map(this::locate)
+                    .filter(directory -> directory.inImage() ? directory.present() : directory.mountPoint())
+                    .forEach(directory -> above.add(0, directory));
+            return above;
+        }
+        for (Mount mount = file.inImage() ? null : file.mountPoint() ? around(file.mount()) : file.mount();
+                mount != null;
+                mount = around(mount)) {
+            above.add(top(mount));
+        }
+        return above;
+    }
 
-/** The file or directory whose mode decides whether a path can be written: the path itself, or else the nearest above it that is there. */
-public FileEntry toWrite(String path) {
- FileEntry file = locate(path);
- while (!file.present() && !file.mountPoint() && !(file.inImage() ? file.presence() == FileEntry.Presence.POSSIBLE : file.mount().volume().entries().containsKey(Objects.toString(file.mount().inVolume(file.path()))))) { file = locate(UnixPaths.parent(file.path())); }
- return file;
-}
+    /** The file or directory whose mode decides whether a path can be written: the path itself, or else the nearest above it that is there. */
+    public FileEntry toWrite(String path) {
+        FileEntry file = locate(path);
+        while (!file.present()
+                && !file.mountPoint()
+                && !(file.inImage()
+                        ? file.presence() == FileEntry.Presence.POSSIBLE
+                        : file.mount()
+                                .volume()
+                                .entries()
+                                .containsKey(Objects.toString(file.mount().inVolume(file.path()))))) {
+            file = locate(UnixPaths.parent(file.path()));
+        }
+        return file;
+    }
 
     public Judgement judge(Identity process, Access access, FileEntry file) {
         if (access == Access.WRITE
@@ -374,10 +425,23 @@ public FileEntry toWrite(String path) {
     }
 
     /** The names in a directory of a projected volume or of the image; null unless they are all known. */
-public @Nullable List<String> names(String directory) {
- FileEntry parent = locate(directory);
- ImageTree tree = image.tree();
- if (parent.inImage()) { return tree == null || tree.touched(parent.path()) || image.overlaid(parent.path()) || leadsToMount(parent.path()) ? null : tree.image().files().names(parent.path()); }
- return !parent.mount().backing().projected() || parent.mount().volume().unnamed() != null ? null : list(parent.mount()).stream().map(FileEntry::path).filter(path -> UnixPaths.parent(path).equals(parent.path()) && !path.equals(parent.path())).map(UnixPaths::name).toList();
-}
+    public @Nullable List<String> names(String directory) {
+        FileEntry parent = locate(directory);
+        ImageTree tree = image.tree();
+        if (parent.inImage()) {
+            return tree == null
+                            || tree.touched(parent.path())
+                            || image.overlaid(parent.path())
+                            || leadsToMount(parent.path())
+                    ? null
+                    : tree.image().files().names(parent.path());
+        }
+        return !parent.mount().backing().projected() || parent.mount().volume().unnamed() != null
+                ? null
+                : list(parent.mount()).stream()
+                        .map(FileEntry::path)
+                        .filter(path -> UnixPaths.parent(path).equals(parent.path()) && !path.equals(parent.path()))
+                        .map(UnixPaths::name)
+                        .toList();
+    }
 }

@@ -120,8 +120,14 @@ final class SubPaths {
     }
 
     /** A directory that the runtime makes in this one, on the way to a mount. */
-static Stat madeByRuntime(Stat parent) {
- Truth setgid = parent.mode().hasAll(Mode.SETGID);
- return new Stat(Stat.Type.DIRECTORY, setgid == Truth.UNKNOWN ? Mode.of(0755).forget(Mode.SETGID) : Mode.of(setgid == Truth.YES ? 02755 : 0755), 0L, inheritedGroup(parent, 0L));
-}
+    static Stat madeByRuntime(Stat parent) {
+        Truth setgid = parent.mode().hasAll(Mode.SETGID);
+        return new Stat(
+                Stat.Type.DIRECTORY,
+                setgid == Truth.UNKNOWN
+                        ? Mode.of(0755).forget(Mode.SETGID)
+                        : Mode.of(setgid == Truth.YES ? 02755 : 0755),
+                0L,
+                inheritedGroup(parent, 0L));
+    }
 }

@@ -39,25 +39,48 @@ public record ContainerContext(
         Identity identity,
         Environment environment,
         List<Invocation> commands,
-        MountTable mounts, List<FileEntry> suggestive) {
+        MountTable mounts,
+        List<FileEntry> suggestive) {
 
     /** Whether the image's own entrypoint starts the image's program. */
-    boolean entrypointRuns() { Image read = image.read();
-if (read != null) { List<String> arguments = container.node().texts("args");
- return !container.node().has("command") && (!Invocation.namesProgram(arguments) || read.config().cmd().isEmpty() || !Invocation.namesProgram(read.config().cmd()) || arguments.get(0).equals(read.config().cmd().get(0))); }
-return Lists.any(commands, command -> command.callsEntrypoint() ? !Invocation.namesProgram(command.arguments()) : command.origin().viaEntrypoint() && !passesOn(command)); }
+    boolean entrypointRuns() {
+        Image read = image.read();
+        if (read != null) {
+            List<String> arguments = container.node().texts("args");
+            return !container.node().has("command")
+                    && (!Invocation.namesProgram(arguments)
+                            || read.config().cmd().isEmpty()
+                            || !Invocation.namesProgram(read.config().cmd())
+                            || arguments.get(0).equals(read.config().cmd().get(0)));
+        }
+        return Lists.any(
+                commands,
+                command -> command.callsEntrypoint()
+                        ? !Invocation.namesProgram(command.arguments())
+                        : command.origin().viaEntrypoint() && !passesOn(command));
+    }
 
-    boolean passesOn(Invocation command) { KnownImage known = image.standIn(); return known != null && known.entrypoint().passesOn(command.executable());
+    boolean passesOn(Invocation command) {
+        KnownImage known = image.standIn();
+        return known != null && known.entrypoint().passesOn(command.executable());
     }
 
     /** The user that its entrypoint switches to; null if it does not. */
-public @Nullable Identity dropped() {
- if (!image.wasRead()) { return dropsRoot() ? serviceUser() : null; }
- Identity last = commands.stream().filter(command -> command.origin().main()).map(Invocation::by).reduce(identity, (earlier, later) -> later);
- return last == identity ? null : last; }
+    public @Nullable Identity dropped() {
+        if (!image.wasRead()) {
+            return dropsRoot() ? serviceUser() : null;
+        }
+        Identity last = commands.stream()
+                .filter(command -> command.origin().main())
+                .map(Invocation::by)
+                .reduce(identity, (earlier, later) -> later);
+        return last == identity ? null : last;
+    }
 
     /** The user that the image's program becomes when it starts as root; null if that is not known. */
-    @Nullable Identity serviceUser() { KnownImage known = image.usual();
+    @Nullable
+    Identity serviceUser() {
+        KnownImage known = image.usual();
         Long uid = known == null ? null : known.serviceUid();
         return known == null || uid == null || identity.credentials().isRoot() != Truth.YES
                 ? null
@@ -65,12 +88,16 @@ public @Nullable Identity dropped() {
     }
 
     /** Whether anything is known that could keep the process from writing in its image. */
-    boolean judgesImage() { KnownImage known = image.usual(); return image.wasRead() || container.readOnlyRootFilesystem()
+    boolean judgesImage() {
+        KnownImage known = image.usual();
+        return image.wasRead()
+                || container.readOnlyRootFilesystem()
                 || (known != null && !known.directories().isEmpty());
     }
 
     /** The mounted directories that the entrypoint must give to its user, and cannot. */
-    public List<FailedCommand> failedHandOvers() { KnownImage known = image.standIn();
+    public List<FailedCommand> failedHandOvers() {
+        KnownImage known = image.standIn();
         Identity user = dropped();
         Long uid = user == null ? null : user.uid();
         if (known == null
@@ -113,7 +140,8 @@ public @Nullable Identity dropped() {
     }
 
     /** Where a well-known image keeps its data. If a flag moves that, the programs table follows it. */
-    public List<String> dataDirectories() { KnownImage known = image.usual();
+    public List<String> dataDirectories() {
+        KnownImage known = image.usual();
         if (known == null) {
             return List.of();
         }
@@ -128,7 +156,8 @@ public @Nullable Identity dropped() {
         return known.writes();
     }
 
-    private boolean dropsRoot() { KnownImage known = image.standIn();
+    private boolean dropsRoot() {
+        KnownImage known = image.standIn();
         return known != null
                 && known.entrypoint().dropsTo() != null
                 && identity.credentials().isRoot() == Truth.YES
@@ -148,8 +177,15 @@ public @Nullable Identity dropped() {
     String expand(String path, boolean homeFromPasswd) {
         if (path.startsWith("~/")) {
             String home = homeFromPasswd ? null : environment.value("HOME");
-            if (home == null) { home = Optional.ofNullable(image.accounts()).map(accounts -> accounts.withUid(Objects.requireNonNullElse(dropped(), identity).uid())).map(Accounts.Account::home).orElse(null); }
-if (home == null) { home = identity.credentials().isRoot() == Truth.YES && !dropsRoot() ? "/root" : "*";
+            if (home == null) {
+                home = Optional.ofNullable(image.accounts())
+                        .map(accounts -> accounts.withUid(
+                                Objects.requireNonNullElse(dropped(), identity).uid()))
+                        .map(Accounts.Account::home)
+                        .orElse(null);
+            }
+            if (home == null) {
+                home = identity.credentials().isRoot() == Truth.YES && !dropsRoot() ? "/root" : "*";
             }
             return home.equals("*") ? home + path.substring(1) : UnixPaths.absolute(home + path.substring(1));
         }
@@ -172,5 +208,8 @@ if (home == null) { home = identity.credentials().isRoot() == Truth.YES && !drop
     }
 
     /** A file of a mount or, if the image was read, of that. Null for any other. */
-@Nullable FileEntry find(String path) { return image.wasRead() && mounts.inImage(path) ? mounts.locate(path) : mounts.resolve(path); }
+    @Nullable
+    FileEntry find(String path) {
+        return image.wasRead() && mounts.inImage(path) ? mounts.locate(path) : mounts.resolve(path);
+    }
 }

@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  */
 record DetectedProgram(Program program, List<Invocation> commands, List<Condition> doubts) {
 
-
     private static final Set<String> KNOWN_IMAGES =
             Program.ALL.stream().flatMap(program -> program.images().stream()).collect(Collectors.toUnmodifiableSet());
 
@@ -35,7 +34,8 @@ record DetectedProgram(Program program, List<Invocation> commands, List<Conditio
 
     /** The programs of which there is a sign, in the table's order. */
     static List<DetectedProgram> all(ContainerContext context) {
-        boolean familiar = KNOWN_IMAGES.contains(context.image().name().lastSegment()) || Glob.any(IMAGE_PATTERNS, context.image().name().repository())
+        boolean familiar = KNOWN_IMAGES.contains(context.image().name().lastSegment())
+                || Glob.any(IMAGE_PATTERNS, context.image().name().repository())
                 || Lists.any(context.commands(), command -> Program.isCommand(command.name()));
         List<DetectedProgram> seen = new ArrayList<>();
         for (Program program : Program.ALL) {
@@ -51,7 +51,11 @@ record DetectedProgram(Program program, List<Invocation> commands, List<Conditio
         List<Invocation> named = new ArrayList<>();
         for (Invocation command : context.commands()) {
             Pattern starter = program.habits().startedBy().get(command.name());
-if (program.commands().contains(command.name())) { named.add(command); } else if (starter != null && Lists.any(command.arguments(), starter.asMatchPredicate())) { named.add(command.withWords(List.of(program.commands().get(0)))); }
+            if (program.commands().contains(command.name())) {
+                named.add(command);
+            } else if (starter != null && Lists.any(command.arguments(), starter.asMatchPredicate())) {
+                named.add(command.withWords(List.of(program.commands().get(0))));
+            }
         }
         Invocation main = context.commands().get(0);
         boolean itsImage = program.hasImage(context.image().name());
@@ -62,15 +66,30 @@ if (program.commands().contains(command.name())) { named.add(command); } else if
             named.add(0, main);
         }
         if (!named.isEmpty()) {
-            return new DetectedProgram(program, named, named.stream().filter(command -> !command.conditional()).map(command -> command.course().doubts()).min(Comparator.comparingInt(List::size)).orElse(List.of(Premise.SCRIPT_RUNS.of(program.name()))));
+            return new DetectedProgram(
+                    program,
+                    named,
+                    named.stream()
+                            .filter(command -> !command.conditional())
+                            .map(command -> command.course().doubts())
+                            .min(Comparator.comparingInt(List::size))
+                            .orElse(List.of(Premise.SCRIPT_RUNS.of(program.name()))));
         }
         if (marked(program, context)) {
             return new DetectedProgram(program, context.commands(), List.of());
         }
-        return itsImage && context.container().role() != Container.Role.INIT ? behindScript(program, context) : null; }
+        return itsImage && context.container().role() != Container.Role.INIT ? behindScript(program, context) : null;
+    }
 
-/** A script that was followed to its end has shown all that it starts. */
-private static @Nullable DetectedProgram behindScript(Program program, ContainerContext context) { if (!context.image().wasRead() || Lists.any(context.commands(), command -> command.origin().main() && !Commands.isFollowed(command) && !Program.isCommand(command.name()) && command.words().size() > 1)) {
+    /** A script that was followed to its end has shown all that it starts. */
+    private static @Nullable DetectedProgram behindScript(Program program, ContainerContext context) {
+        if (!context.image().wasRead()
+                || Lists.any(
+                        context.commands(),
+                        command -> command.origin().main()
+                                && !Commands.isFollowed(command)
+                                && !Program.isCommand(command.name())
+                                && command.words().size() > 1)) {
             return context.commands().stream()
                     .filter(command ->
                             command.origin().main() && command.words().stream().anyMatch(word -> word.endsWith(".sh")))
@@ -110,5 +129,13 @@ private static @Nullable DetectedProgram behindScript(Program program, Container
     }
 
     /** Who runs the program: the user of its last command in the main process. */
-Identity user(ContainerContext context) { return commands.stream().filter(command -> command.origin().main()).map(Invocation::by).reduce((earlier, later) -> later).orElseGet(() -> context.image().wasRead() && commands.isEmpty() ? Objects.requireNonNullElse(context.dropped(), context.identity()) : context.identity()); }
+    Identity user(ContainerContext context) {
+        return commands.stream()
+                .filter(command -> command.origin().main())
+                .map(Invocation::by)
+                .reduce((earlier, later) -> later)
+                .orElseGet(() -> context.image().wasRead() && commands.isEmpty()
+                        ? Objects.requireNonNullElse(context.dropped(), context.identity())
+                        : context.identity());
+    }
 }

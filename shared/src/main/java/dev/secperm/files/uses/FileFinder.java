@@ -88,7 +88,9 @@ record FileFinder(ContainerContext context, Settings settings, boolean homeFromP
         int star = pattern.indexOf('*');
         boolean exact = star < 0;
         if (star != 0) {
-            FileEntry file = inImageToo ? context.find(pattern) : context.mounts().resolve(pattern); if (file != null && exact && ((evenIfUnlisted && !file.inImage()) || file.present())) {
+            FileEntry file =
+                    inImageToo ? context.find(pattern) : context.mounts().resolve(pattern);
+            if (file != null && exact && ((evenIfUnlisted && !file.inImage()) || file.present())) {
                 found.add(new Located(file, mention.where(), mention.at(), mention.doubts()));
             } else if (file != null
                     && file.presence() == FileEntry.Presence.POSSIBLE
@@ -103,7 +105,9 @@ record FileFinder(ContainerContext context, Settings settings, boolean homeFromP
             }
         }
         if (!exact) {
-            for (FileEntry file : star == 0 && mention == UNTOLD ? context.suggestive() : Lists.join(context.mounts().matching(pattern), matchingInImage(pattern))) {
+            for (FileEntry file : star == 0 && mention == UNTOLD
+                    ? context.suggestive()
+                    : Lists.join(context.mounts().matching(pattern), matchingInImage(pattern))) {
                 if (Glob.matches(pattern, file.path()) && file.presence() == FileEntry.Presence.PRESENT) {
                     found.add(new Located(file, mention.where(), mention.at(), mention.doubts()));
                 }
@@ -112,25 +116,62 @@ record FileFinder(ContainerContext context, Settings settings, boolean homeFromP
     }
 
     /** The paths in the image that a program is told to write or, untold, writes in this image. */
-    List<Located> findInImage(FileRule rule) { List<Settings.Mention> told = settings.paths(rule.locator());
-return (told.isEmpty() ? usualPlace(rule) : told).stream().filter(mention -> mention.value().matches("/[^*$%,]*") && context.mounts().inImage(UnixPaths.absolute(mention.value()))).map(mention -> new Located(context.mounts().locate(UnixPaths.absolute(mention.value())), mention.where(), mention.at(), mention.doubts())).toList(); }
+    List<Located> findInImage(FileRule rule) {
+        List<Settings.Mention> told = settings.paths(rule.locator());
+        return (told.isEmpty() ? usualPlace(rule) : told)
+                .stream()
+                        .filter(mention -> mention.value().matches("/[^*$%,]*")
+                                && context.mounts().inImage(UnixPaths.absolute(mention.value())))
+                        .map(mention -> new Located(
+                                context.mounts().locate(UnixPaths.absolute(mention.value())),
+                                mention.where(),
+                                mention.at(),
+                                mention.doubts()))
+                        .toList();
+    }
 
     /** The same place in a mount, which the program must then be able to write. */
-    List<Located> findUsualInMount(FileRule rule) { return (settings.paths(rule.locator()).isEmpty() ? usualPlace(rule) : List.<Settings.Mention>of()).stream().map(mention -> context.mounts().resolve(mention.value())).filter(Objects::nonNull).map(file -> new Located(file, "", null, List.of())).toList(); }
+    List<Located> findUsualInMount(FileRule rule) {
+        return (settings.paths(rule.locator()).isEmpty() ? usualPlace(rule) : List.<Settings.Mention>of())
+                .stream()
+                        .map(mention -> context.mounts().resolve(mention.value()))
+                        .filter(Objects::nonNull)
+                        .map(file -> new Located(file, "", null, List.of()))
+                        .toList();
+    }
 
-/** By the image's row in the table or, in an image that was read, where the program's packages have it. */
-private List<Settings.Mention> usualPlace(FileRule rule) {
- KnownImage known = context.image().usual();
- Image read = context.image().read();
- Stream<String> byRow = Stream.ofNullable(known == null ? null : known.places().get(rule.id()));
- Stream<String> byPackage = read == null ? Stream.of() : rule.locator().usually().stream().filter(path -> read.follow(rule.is(FileRule.Trait.DIRECTORY) ? path : UnixPaths.parent(path)).exists());
- return Stream.concat(byRow, byPackage).limit(1).map(path -> new Settings.Mention(path, "", null, List.of(Premise.USUAL_IMAGE.of()))).toList();
-}
+    /** By the image's row in the table or, in an image that was read, where the program's packages have it. */
+    private List<Settings.Mention> usualPlace(FileRule rule) {
+        KnownImage known = context.image().usual();
+        Image read = context.image().read();
+        Stream<String> byRow =
+                Stream.ofNullable(known == null ? null : known.places().get(rule.id()));
+        Stream<String> byPackage = read == null
+                ? Stream.of()
+                : rule.locator().usually().stream()
+                        .filter(path -> read.follow(rule.is(FileRule.Trait.DIRECTORY) ? path : UnixPaths.parent(path))
+                                .exists());
+        return Stream.concat(byRow, byPackage)
+                .limit(1)
+                .map(path -> new Settings.Mention(path, "", null, List.of(Premise.USUAL_IMAGE.of())))
+                .toList();
+    }
 
-private List<FileEntry> matchingInImage(String pattern) {
- String directory = UnixPaths.parent(pattern);
- Image read = context.image().read();
- List<String> names = !inImageToo || read == null || !directory.matches("/[^*]*") || !context.mounts().inImage(directory) ? null : read.files().names(context.mounts().real(directory));
- return names == null ? List.of() : names.stream().filter(name -> Glob.matches(UnixPaths.name(pattern), name)).map(name -> context.mounts().locate(UnixPaths.join(directory, name))).filter(FileEntry::inImage).toList();
-}
+    private List<FileEntry> matchingInImage(String pattern) {
+        String directory = UnixPaths.parent(pattern);
+        Image read = context.image().read();
+        List<String> names = !inImageToo
+                        || read == null
+                        || !directory.matches("/[^*]*")
+                        || !context.mounts().inImage(directory)
+                ? null
+                : read.files().names(context.mounts().real(directory));
+        return names == null
+                ? List.of()
+                : names.stream()
+                        .filter(name -> Glob.matches(UnixPaths.name(pattern), name))
+                        .map(name -> context.mounts().locate(UnixPaths.join(directory, name)))
+                        .filter(FileEntry::inImage)
+                        .toList();
+    }
 }

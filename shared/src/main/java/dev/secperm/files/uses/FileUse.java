@@ -26,17 +26,28 @@ import org.jspecify.annotations.Nullable;
  * @param doubts what must be true for the use to happen; empty if it is certain
  * @param target for a command's write, the file or directory that decides, as the command finds it
  */
-public record FileUse(String path, Need need, @Nullable Check check, Identity by, List<Condition> doubts, Cause cause, @Nullable FileEntry target) {
-public FileUse(String path, Need need, @Nullable Check check, Identity by, List<Condition> doubts, Cause cause) { this(path, need, check, by, doubts, cause, null); }
+public record FileUse(
+        String path,
+        Need need,
+        @Nullable Check check,
+        Identity by,
+        List<Condition> doubts,
+        Cause cause,
+        @Nullable FileEntry target) {
+    public FileUse(String path, Need need, @Nullable Check check, Identity by, List<Condition> doubts, Cause cause) {
+        this(path, need, check, by, doubts, cause, null);
+    }
 
-public enum Need {
-        READ, WRITE, EXECUTE,
-/** Make it as a directory, unless it is there. */
-MKDIR,
-/** Have it as a home to write to. */
-HOME,
-/** Take it out of its directory. */
-REMOVE,
+    public enum Need {
+        READ,
+        WRITE,
+        EXECUTE,
+        /** Make it as a directory, unless it is there. */
+        MKDIR,
+        /** Have it as a home to write to. */
+        HOME,
+        /** Take it out of its directory. */
+        REMOVE,
         /** Change its mode or owner. */
         ALTER;
 
@@ -82,7 +93,12 @@ REMOVE,
     }
 
     /** Whether it is certain, or rests only on what a volume holds. */
-public boolean likely() { return !Lists.any(doubts, doubt -> doubt.premise() != Premise.FIRST_RUN && doubt.premise() != Premise.FOREIGN_FILE); }
+    public boolean likely() {
+        return !Lists.any(
+                doubts, doubt -> doubt.premise() != Premise.FIRST_RUN && doubt.premise() != Premise.FOREIGN_FILE);
+    }
 
-public Access access() { return need.access(); }
+    public Access access() {
+        return need.access();
+    }
 }

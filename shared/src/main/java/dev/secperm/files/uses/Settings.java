@@ -40,7 +40,7 @@ final class Settings {
     private final List<Line> lines = new ArrayList<>();
     private final List<Text> texts = new ArrayList<>();
     private final List<Text> configLines = new ArrayList<>();
-private final List<Line> buildOptions = new ArrayList<>();
+    private final List<Line> buildOptions = new ArrayList<>();
 
     Settings(ContainerContext context, List<Invocation> commands) {
         this.context = context;
@@ -48,9 +48,15 @@ private final List<Line> buildOptions = new ArrayList<>();
             Invocation.Origin origin = command.origin();
             lines.add(new Line(command.arguments(), command, origin.label(), origin.at()));
             command.arguments().forEach(word -> texts.add(new Text(word, origin.label(), origin.at())));
-FileEntry program = command.program();
-for (Field<String> built : program == null || !program.inImage() ? List.<Field<String>>of() : command.mounts().texts(program)) {
- if (built.value().startsWith(" --")) { buildOptions.add(new Line(List.of(built.value().split(" ", -1)), command, "the build of " + program.path(), null)); } }
+            FileEntry program = command.program();
+            for (Field<String> built : program == null || !program.inImage()
+                    ? List.<Field<String>>of()
+                    : command.mounts().texts(program)) {
+                if (built.value().startsWith(" --")) {
+                    buildOptions.add(new Line(
+                            List.of(built.value().split(" ", -1)), command, "the build of " + program.path(), null));
+                }
+            }
         }
         for (Field<String> variable : context.environment().all()) {
             if (maySet(variable.value())) {
@@ -83,7 +89,9 @@ for (Field<String> built : program == null || !program.inImage() ? List.<Field<S
         for (String setting : locator.settings()) {
             values(setting).forEach(found::add);
         }
-        if (found.isEmpty() && !locator.worksIn().isEmpty()) { addWorkingDirectories(locator.worksIn(), found); }
+        if (found.isEmpty() && !locator.worksIn().isEmpty()) {
+            addWorkingDirectories(locator.worksIn(), found);
+        }
         if (!locator.env().isEmpty()) {
             for (Field<String> variable :
                     Lists.filter(context.environment().all(), any -> Glob.any(locator.env(), any.name()))) {
@@ -99,9 +107,14 @@ for (Field<String> built : program == null || !program.inImage() ? List.<Field<S
             for (Text line : configLines) {
                 Matcher matcher = pattern.matcher(line.text());
                 if (matcher.find()) {
-                    found.add(new Mention(matcher.group(1), line.where(), line.at())); } } }
-if (found.isEmpty() && !locator.builtIn().isEmpty()) { buildOptions.forEach(line -> addFromLine(line, locator.builtIn(), false, found)); }
-return found;
+                    found.add(new Mention(matcher.group(1), line.where(), line.at()));
+                }
+            }
+        }
+        if (found.isEmpty() && !locator.builtIn().isEmpty()) {
+            buildOptions.forEach(line -> addFromLine(line, locator.builtIn(), false, found));
+        }
+        return found;
     }
 
     /** Whether a flag, a {@code name=value} setting, a variable or a directive is in force. */
@@ -125,7 +138,11 @@ return found;
                                             variable -> variable.value().equals(condition))))
                     || configLines.stream().anyMatch(line -> line.text().strip().startsWith(condition + " "));
         }
-        return parts[1].equalsIgnoreCase(context.environment().value(parts[0])) || Lists.any(lines, line -> Collections.indexOfSubList(line.words(), List.of("--" + parts[0], parts[1])) >= 0) || values(parts[0]).stream().anyMatch(mention -> mention.value().equalsIgnoreCase(parts[1]));
+        return parts[1].equalsIgnoreCase(context.environment().value(parts[0]))
+                || Lists.any(
+                        lines,
+                        line -> Collections.indexOfSubList(line.words(), List.of("--" + parts[0], parts[1])) >= 0)
+                || values(parts[0]).stream().anyMatch(mention -> mention.value().equalsIgnoreCase(parts[1]));
     }
 
     private static void addFromLine(Line line, List<String> flags, boolean operands, List<Mention> found) {
@@ -138,12 +155,17 @@ return found;
                 value = flag.length() < word.length()
                         ? word.substring(flag.length() + 1)
                         : i + 1 < words.size() ? words.get(i + 1) : null;
-            } else if (operands && !word.startsWith("-") && (i == 0 || (i == words.size() - 1 && !words.get(i - 1).startsWith("--")))) {
+            } else if (operands
+                    && !word.startsWith("-")
+                    && (i == 0 || (i == words.size() - 1 && !words.get(i - 1).startsWith("--")))) {
                 value = word;
                 flag = "an argument";
             }
             if (value != null) {
-                found.add(new Mention(flag.equals("--user") ? value : Objects.requireNonNullElse(line.command().path(value), value),
+                found.add(new Mention(
+                        flag.equals("--user")
+                                ? value
+                                : Objects.requireNonNullElse(line.command().path(value), value),
                         flag + " in " + line.where(),
                         line.at()));
             }
@@ -202,8 +224,13 @@ return found;
     }
 
     /** A {@code *} stands for any subcommand, and for none. */
-private void addWorkingDirectories(List<String> subcommands, List<Mention> found) {
- for (Line line : lines) { List<String> operands = line.command().operands(); String directory = line.command().directory();
-  if (directory != null && Glob.any(subcommands, operands.isEmpty() ? "" : operands.get(0))) { found.add(new Mention(directory, "the working directory of " + line.where(), line.at())); } }
-}
+    private void addWorkingDirectories(List<String> subcommands, List<Mention> found) {
+        for (Line line : lines) {
+            List<String> operands = line.command().operands();
+            String directory = line.command().directory();
+            if (directory != null && Glob.any(subcommands, operands.isEmpty() ? "" : operands.get(0))) {
+                found.add(new Mention(directory, "the working directory of " + line.where(), line.at()));
+            }
+        }
+    }
 }

@@ -52,7 +52,25 @@ public record FileHelp(PodFiles pod, ContainerFiles container, FileEntry file, R
         }
         return switch (file.mount().backing().nature()) {
             case SCRATCH -> Advice.of(forScratch(by));
-case IMAGE -> Advice.of("only the image can change that: RUN " + ShellWords.line(requirement.demands().isEmpty() ? List.of("chmod", requirement.access() == Access.EXECUTE ? "a+rx" : "a+r", file.path()) : List.of("chown", Objects.toString(by.uid(), "UID"), file.path())) + (requirement.demands().isEmpty() ? "" : " && " + ShellWords.line(List.of("chmod", "go=", file.path()))) + (Lists.any(container.mounts().above(file), directory -> container.can(Access.EXECUTE, directory).denied()) ? "\nand the same with a+x for the directories above it." : ""));
+            case IMAGE ->
+                Advice.of("only the image can change that: RUN "
+                        + ShellWords.line(
+                                requirement.demands().isEmpty()
+                                        ? List.of(
+                                                "chmod",
+                                                requirement.access() == Access.EXECUTE ? "a+rx" : "a+r",
+                                                file.path())
+                                        : List.of("chown", Objects.toString(by.uid(), "UID"), file.path()))
+                        + (requirement.demands().isEmpty()
+                                ? ""
+                                : " && " + ShellWords.line(List.of("chmod", "go=", file.path())))
+                        + (Lists.any(
+                                        container.mounts().above(file),
+                                        directory -> container
+                                                .can(Access.EXECUTE, directory)
+                                                .denied())
+                                ? "\nand the same with a+x for the directories above it."
+                                : ""));
             case FIXED ->
                 Advice.of(
                         "chmod has no effect on this share. Ask the storage admin for mountOptions with the uid, file_mode and dir_mode that the program needs, or use a disk.");

@@ -30,70 +30,156 @@ import org.jspecify.annotations.Nullable;
 
 /** A program's data misses the claim that was mounted for it. */
 public final class DataNotPersisted implements Rule {
- public static final FindingType TYPE = FindingType.of("data-not-persisted", Severity.WARNING, "a program's data misses the claim that was meant for it");
+    public static final FindingType TYPE = FindingType.of(
+            "data-not-persisted", Severity.WARNING, "a program's data misses the claim that was meant for it");
 
- private static final Pattern MEANT_FOR_DATA = Pattern.compile("(?i).*(data|\\bdb\\b|/var/lib/).*");
+    private static final Pattern MEANT_FOR_DATA = Pattern.compile("(?i).*(data|\\bdb\\b|/var/lib/).*");
 
- /** Where the claim belongs. It is the last part of the finding's key. */
- public record Home(String path) {}
+    /** Where the claim belongs. It is the last part of the finding's key. */
+    public record Home(String path) {}
 
- @Override public void check(PodFiles pod, Consumer<Finding> report) {
-  for (ContainerFiles container : pod.containers()) {
-   Finding former = former(container);
-   Stream<Finding> others = data(container).entrySet().stream().map(data -> Optional.ofNullable(covered(container, data.getKey(), data.getValue())).orElseGet(() -> beside(container, data.getKey(), data.getValue())));
-   (former != null ? Stream.of(former) : others.filter(Objects::nonNull).limit(1)).forEach(report);
-  }
- }
+    @Override
+    public void check(PodFiles pod, Consumer<Finding> report) {
+        for (ContainerFiles container : pod.containers()) {
+            Finding former = former(container);
+            Stream<Finding> others = data(container).entrySet().stream()
+                    .map(data -> Optional.ofNullable(covered(container, data.getKey(), data.getValue()))
+                            .orElseGet(() -> beside(container, data.getKey(), data.getValue())));
+            (former != null
+                            ? Stream.of(former)
+                            : others.filter(Objects::nonNull).limit(1))
+                    .forEach(report);
+        }
+    }
 
- /** Each directory that holds data, and how that is known. */
- private static Map<String, Cause> data(ContainerFiles container) {
-  Map<String, Cause> data = new LinkedHashMap<>();
-  if (!Lists.any(container.mounts().mounts(), mount -> mount.backing().nature() == Backing.Nature.PERSISTENT)) { return data; }
-  for (FileUse use : container.uses()) {
-   FileUse.Check check = use.check();
-   if (check != null && use.certain() && use.need() == FileUse.Need.WRITE && check.rule().is(FileRule.Trait.DIRECTORY) && !check.rule().is(FileRule.Trait.SCRATCH)) { data.putIfAbsent(use.path(), use.cause()); }
-  }
-  container.dataDirectories().forEach(path -> data.putIfAbsent(path, Cause.assumed("image " + container.container().image() + " keeps its data in " + path)));
-  if (data.isEmpty() && container.image().wasRead()) { container.image().volumes().forEach(path -> data.put(path, Cause.of("a VOLUME is where an image keeps its data", Evidence.SUSPECTED))); }
-  return data;
- }
+    /** Each directory that holds data, and how that is known. */
+    private static Map<String, Cause> data(ContainerFiles container) {
+        Map<String, Cause> data = new LinkedHashMap<>();
+        if (!Lists.any(container.mounts().mounts(), mount -> mount.backing().nature() == Backing.Nature.PERSISTENT)) {
+            return data;
+        }
+        for (FileUse use : container.uses()) {
+            FileUse.Check check = use.check();
+            if (check != null
+                    && use.certain()
+                    && use.need() == FileUse.Need.WRITE
+                    && check.rule().is(FileRule.Trait.DIRECTORY)
+                    && !check.rule().is(FileRule.Trait.SCRATCH)) {
+                data.putIfAbsent(use.path(), use.cause());
+            }
+        }
+        container
+                .dataDirectories()
+                .forEach(path -> data.putIfAbsent(
+                        path, Cause.assumed("image " + container.container().image() + " keeps its data in " + path)));
+        if (data.isEmpty() && container.image().wasRead()) {
+            container
+                    .image()
+                    .volumes()
+                    .forEach(path ->
+                            data.put(path, Cause.of("a VOLUME is where an image keeps its data", Evidence.SUSPECTED)));
+        }
+        return data;
+    }
 
- /** containerd mounts a directory of its own at each {@code VOLUME}, unless the pod mounts that very path. */
- private static @Nullable Finding covered(ContainerFiles container, String data, Cause use) {
-  Mount mount = container.mounts().mountAbove(data);
-  String volume = mount == null || mount.backing().nature() != Backing.Nature.PERSISTENT ? null : container.mounts().image().volumes().stream().filter(path -> UnixPaths.within(path, data) && UnixPaths.within(mount.path(), path) && !path.equals(mount.path())).findFirst().orElse(null);
-  boolean read = container.image().wasRead();
-  return mount == null || volume == null ? null : lost(container, data, mount, volume).provided(Premise.USUAL_IMAGE.unless(read)).provided(Premise.RUNS_ON_CONTAINERD.of()).because(use)
-   .because(Cause.of("the image declares VOLUME " + volume, read ? Evidence.OBSERVED : Evidence.ASSUMED))
-   .because(Cause.written("the runtime mounts a directory of its own there, over the claim at " + mount.path(), mount.spec().node().at()).graded(Evidence.DERIVED))
-   .cure("mount the claim at " + volume + ", or keep the data in another directory of " + mount.path() + ". Copy the data out of a running container first.");
- }
+    /** containerd mounts a directory of its own at each {@code VOLUME}, unless the pod mounts that very path. */
+    private static @Nullable Finding covered(ContainerFiles container, String data, Cause use) {
+        Mount mount = container.mounts().mountAbove(data);
+        String volume = mount == null || mount.backing().nature() != Backing.Nature.PERSISTENT
+                ? null
+                : container.mounts().image().volumes().stream()
+                        .filter(path -> UnixPaths.within(path, data)
+                                && UnixPaths.within(mount.path(), path)
+                                && !path.equals(mount.path()))
+                        .findFirst()
+                        .orElse(null);
+        boolean read = container.image().wasRead();
+        return mount == null || volume == null
+                ? null
+                : lost(container, data, mount, volume)
+                        .provided(Premise.USUAL_IMAGE.unless(read))
+                        .provided(Premise.RUNS_ON_CONTAINERD.of())
+                        .because(use)
+                        .because(Cause.of(
+                                "the image declares VOLUME " + volume, read ? Evidence.OBSERVED : Evidence.ASSUMED))
+                        .because(Cause.written(
+                                        "the runtime mounts a directory of its own there, over the claim at "
+                                                + mount.path(),
+                                        mount.spec().node().at())
+                                .graded(Evidence.DERIVED))
+                        .cure("mount the claim at " + volume + ", or keep the data in another directory of "
+                                + mount.path() + ". Copy the data out of a running container first.");
+    }
 
- /** The container's only claim sounds like one for data, and nothing that it runs names it. */
- private static @Nullable Finding beside(ContainerFiles container, String data, Cause use) {
-  List<Mount> claims = Lists.filter(container.mounts().mounts(), mount -> mount.backing().nature() == Backing.Nature.PERSISTENT && !mount.readOnly());
-  Mount mount = claims.size() == 1 && container.image().wasRead() && container.mounts().inImage(data) && use.evidence() != Evidence.SUSPECTED ? claims.get(0) : null;
-  boolean idle = mount != null && container.container().role() == Container.Role.REGULAR && MEANT_FOR_DATA.matcher(mount.volume().name() + " " + mount.path()).matches() && !UnixPaths.within(data, mount.path()) && !Lists.any(container.uses(), other -> UnixPaths.within(mount.path(), other.path()));
-  return mount == null || !idle ? null : lost(container, data, mount, data).provided(Premise.MEANT_FOR_DATA.of(mount.backing().label())).because(use)
-   .because(Cause.written("the claim is mounted at " + mount.path() + ", which nothing that the container runs names", mount.spec().node().at())).cure("mount the claim at " + data + ". Copy the data out of a running container first.");
- }
+    /** The container's only claim sounds like one for data, and nothing that it runs names it. */
+    private static @Nullable Finding beside(ContainerFiles container, String data, Cause use) {
+        List<Mount> claims = Lists.filter(
+                container.mounts().mounts(),
+                mount -> mount.backing().nature() == Backing.Nature.PERSISTENT && !mount.readOnly());
+        Mount mount = claims.size() == 1
+                        && container.image().wasRead()
+                        && container.mounts().inImage(data)
+                        && use.evidence() != Evidence.SUSPECTED
+                ? claims.get(0)
+                : null;
+        boolean idle = mount != null
+                && container.container().role() == Container.Role.REGULAR
+                && MEANT_FOR_DATA
+                        .matcher(mount.volume().name() + " " + mount.path())
+                        .matches()
+                && !UnixPaths.within(data, mount.path())
+                && !Lists.any(container.uses(), other -> UnixPaths.within(mount.path(), other.path()));
+        return mount == null || !idle
+                ? null
+                : lost(container, data, mount, data)
+                        .provided(Premise.MEANT_FOR_DATA.of(mount.backing().label()))
+                        .because(use)
+                        .because(Cause.written(
+                                "the claim is mounted at " + mount.path()
+                                        + ", which nothing that the container runs names",
+                                mount.spec().node().at()))
+                        .cure("mount the claim at " + data + ". Copy the data out of a running container first.");
+    }
 
- private static Finding.Draft lost(ContainerFiles container, String data, Mount mount, String home) {
-  return Finding.of(TYPE, "the data in " + data + " is lost with the container: it never reaches " + mount.backing().label()).about(container, container.mounts().top(mount)).keyedBy(new Home(home));
- }
+    private static Finding.Draft lost(ContainerFiles container, String data, Mount mount, String home) {
+        return Finding.of(
+                        TYPE,
+                        "the data in " + data + " is lost with the container: it never reaches "
+                                + mount.backing().label())
+                .about(container, container.mounts().top(mount))
+                .keyedBy(new Home(home));
+    }
 
- /** The image has moved its data, and its entrypoint refuses a first start beside a mount at the old place. */
- private static @Nullable Finding former(ContainerFiles container) {
-  KnownImage known = container.image().usual();
-  String old = known == null ? null : known.formerData();
-  Mount mount = old == null ? null : container.mounts().mountAbove(old);
-  Mapping node = container.container().node();
-  if (known == null || mount == null || !mount.path().equals(old) || node.has("command") || node.has("envFrom") || Lists.any(node.mappings("env"), variable -> known.env().containsKey(variable.text("name", "")))) { return null; }
-  String home = UnixPaths.parent(mount.path());
-  return Finding.of(TYPE, "the container will exit: this release keeps its data outside " + old + ", where " + mount.backing().label() + " is mounted").severity(Severity.ERROR).about(container, container.mounts().top(mount)).keyedBy(new Home(home))
-   .provided(Premise.USUAL_IMAGE.unless(container.container().image().matches("[^@]*:[0-9].*")))
-   .because(Cause.derived("image " + container.container().image() + " keeps its data in a directory of " + home + " that is named after its release"))
-   .because(Cause.written("its entrypoint refuses a first start if the former place is a mount", mount.spec().node().at()).graded(Evidence.DERIVED))
-   .cure("mount the volume at " + home + ". Data of an earlier release needs an upgrade first.");
- }
+    /** The image has moved its data, and its entrypoint refuses a first start beside a mount at the old place. */
+    private static @Nullable Finding former(ContainerFiles container) {
+        KnownImage known = container.image().usual();
+        String old = known == null ? null : known.formerData();
+        Mount mount = old == null ? null : container.mounts().mountAbove(old);
+        Mapping node = container.container().node();
+        if (known == null
+                || mount == null
+                || !mount.path().equals(old)
+                || node.has("command")
+                || node.has("envFrom")
+                || Lists.any(node.mappings("env"), variable -> known.env().containsKey(variable.text("name", "")))) {
+            return null;
+        }
+        String home = UnixPaths.parent(mount.path());
+        return Finding.of(
+                        TYPE,
+                        "the container will exit: this release keeps its data outside " + old + ", where "
+                                + mount.backing().label() + " is mounted")
+                .severity(Severity.ERROR)
+                .about(container, container.mounts().top(mount))
+                .keyedBy(new Home(home))
+                .provided(
+                        Premise.USUAL_IMAGE.unless(container.container().image().matches("[^@]*:[0-9].*")))
+                .because(Cause.derived("image " + container.container().image() + " keeps its data in a directory of "
+                        + home + " that is named after its release"))
+                .because(Cause.written(
+                                "its entrypoint refuses a first start if the former place is a mount",
+                                mount.spec().node().at())
+                        .graded(Evidence.DERIVED))
+                .cure("mount the volume at " + home + ". Data of an earlier release needs an upgrade first.");
+    }
 }

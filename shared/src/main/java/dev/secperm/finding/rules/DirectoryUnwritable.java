@@ -43,7 +43,13 @@ public final class DirectoryUnwritable implements Rule {
             for (FailedCommand failed : container.failedCommands()) {
                 Finding finding = FailedChanges.finding(container, failed);
                 if (finding != null
-                        && reported.add(container.mounts().locate(String.valueOf(finding.place().path())).mount().path()) && !ImageUnwritable.tellsOf(container, String.valueOf(finding.place().path()))) {
+                        && reported.add(container
+                                .mounts()
+                                .locate(String.valueOf(finding.place().path()))
+                                .mount()
+                                .path())
+                        && !ImageUnwritable.tellsOf(
+                                container, String.valueOf(finding.place().path()))) {
                     report.accept(finding);
                 }
             }
@@ -59,7 +65,9 @@ public final class DirectoryUnwritable implements Rule {
 
     private @Nullable Finding ofUse(PodFiles pod, ContainerFiles container, FileUse use) {
         FileUse.Check check = use.check();
-        if (use.access() != Access.WRITE || !use.likely() || (check != null && check.chowned())
+        if (use.access() != Access.WRITE
+                || !use.likely()
+                || (check != null && check.chowned())
                 || container.mounts().mountOf(use.path()) == null) {
             return null;
         }
@@ -71,7 +79,9 @@ public final class DirectoryUnwritable implements Rule {
         if (file.mount().readOnly()) {
             return Finding.of(TYPE, headline + ": the mount is read-only")
                     .about(container, file)
-                    .at(file.mount().spec().node().at()).provided(use.doubts()).because(use.cause())
+                    .at(file.mount().spec().node().at())
+                    .provided(use.doubts())
+                    .because(use.cause())
                     .because(file.mount().whyReadOnly())
                     .cure("write somewhere else, such as an emptyDir.");
         }
@@ -81,7 +91,8 @@ public final class DirectoryUnwritable implements Rule {
     /** What is not known to exist has to be made, and for that the directory above it must be writable. */
     private @Nullable Finding ofWrite(PodFiles pod, ContainerFiles container, FileUse use, String headline) {
         FileEntry file = container.fileOf(use);
-        FileEntry target = container.targetOf(use); boolean present = file.present() || target.path().equals(file.path());
+        FileEntry target = container.targetOf(use);
+        boolean present = file.present() || target.path().equals(file.path());
         Judgement judgement = container.mounts().judge(use.by(), Access.WRITE, target);
         if (!judgement.denied()) {
             return null;
@@ -93,7 +104,9 @@ public final class DirectoryUnwritable implements Rule {
         Advice cure = StorageHelp.access(pod, container, target);
 
         return Finding.of(TYPE, headline)
-                .about(container, target).provided(use.doubts()).provided(judgement.conditions())
+                .about(container, target)
+                .provided(use.doubts())
+                .provided(judgement.conditions())
                 .provided(Premise.NOT_THERE_YET.unless(!mayExist, file.path()))
                 .because(use.cause())
                 .because(Denial.chain(container, use.by(), Access.WRITE, target))

@@ -33,16 +33,21 @@ public final class FailedChanges {
     private static Finding ofCommand(ContainerFiles container, FailedCommand.FailedChange change) {
         Invocation command = change.command();
         FileEntry file = change.file();
-        return Finding.of(DirectoryUnwritable.TYPE, command.by().display() + " may not " + command.name() + " " + file.path())
+        return Finding.of(
+                        DirectoryUnwritable.TYPE,
+                        command.by().display() + " may not " + command.name() + " " + file.path())
                 .about(container, file)
-                .keyedBy(command.origin().inImage() ? By.ENTRYPOINT : By.COMMAND).at(command.origin().at()).provided(command.course().doubts())
+                .keyedBy(command.origin().inImage() ? By.ENTRYPOINT : By.COMMAND)
+                .at(command.origin().at())
+                .provided(command.course().doubts())
                 .provided(change.right().conditions())
                 .because(Cause.written(
                                 command.origin().label() + " runs " + command.name() + " on " + file.path()
                                         + ", and stops if that fails",
                                 command.origin().at())
                         .graded(Evidence.DERIVED))
-                .because(file.inode().because()).because(command.by().uidCause())
+                .because(file.inode().because())
+                .because(command.by().uidCause())
                 .because(
                         change.byServer()
                                 ? serversRule(file)
@@ -50,9 +55,14 @@ public final class FailedChanges {
                                         command.name().equals("chmod")
                                                 ? "changing a mode takes the file's owner, or root with the capability FOWNER"
                                                 : "giving a file to another user or to a foreign group, or changing another's file, takes root with the capability CHOWN"))
-                .cure(command.origin().inImage() ? "start the container as the user that it hands its files to, if its script then leaves that out. Otherwise start the program itself with `command`, or change the image" + (change.byServer() ? ", and " + onServer(file) : ".") : change.byServer() ? "remove the " + command.name() + ", and " + onServer(file)
-                                : "remove the " + command.name()
-                                        + ", or limit it to files that the container makes itself.\nan fsGroup gives access without it, on storage that honours one.");
+                .cure(
+                        command.origin().inImage()
+                                ? "start the container as the user that it hands its files to, if its script then leaves that out. Otherwise start the program itself with `command`, or change the image"
+                                        + (change.byServer() ? ", and " + onServer(file) : ".")
+                                : change.byServer()
+                                        ? "remove the " + command.name() + ", and " + onServer(file)
+                                        : "remove the " + command.name()
+                                                + ", or limit it to files that the container makes itself.\nan fsGroup gives access without it, on storage that honours one.");
     }
 
     private static Finding ofEntrypoint(ContainerFiles container, FailedCommand.FailedHandOver handOver) {

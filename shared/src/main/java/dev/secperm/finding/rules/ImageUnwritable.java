@@ -57,7 +57,9 @@ public final class ImageUnwritable implements Rule {
     public static List<FileUse> denied(ContainerFiles container) {
         List<FileUse> writes = Lists.filter(
                 container.uses(),
-                use -> use.access() == Access.WRITE && use.need() != FileUse.Need.HOME && container.mounts().mountOf(use.path()) == null);
+                use -> use.access() == Access.WRITE
+                        && use.need() != FileUse.Need.HOME
+                        && container.mounts().mountOf(use.path()) == null);
         return writes.isEmpty()
                 ? writes
                 : writes.stream()
@@ -67,7 +69,10 @@ public final class ImageUnwritable implements Rule {
     }
 
     /** The directory that would have to be writable. */
-    public static String directoryOf(ContainerFiles container, FileUse use) { if (container.image().wasRead()) { return inReadImage(container, use); }
+    public static String directoryOf(ContainerFiles container, FileUse use) {
+        if (container.image().wasRead()) {
+            return inReadImage(container, use);
+        }
         String path = use.path();
         FileUse.Check check = use.check();
         for (String above = path; above.length() > 1; above = UnixPaths.parent(above)) {
@@ -84,10 +89,19 @@ public final class ImageUnwritable implements Rule {
     }
 
     /** Whether an emptyDir on the directory would hide nothing that is needed, and lose nothing that should last. */
-    public static boolean takesEmptyDir(ContainerFiles container, FileUse use) { String directory = directoryOf(container, use); Image read = container.image().read();
-if (read != null) { return mountable(use, directory) && (SCRATCH.contains(directory) ? holdsNoFile(read, directory) : !read.files().entry(directory).exists() || List.of().equals(read.files().names(directory))); }
+    public static boolean takesEmptyDir(ContainerFiles container, FileUse use) {
+        String directory = directoryOf(container, use);
+        Image read = container.image().read();
+        if (read != null) {
+            return mountable(use, directory)
+                    && (SCRATCH.contains(directory)
+                            ? holdsNoFile(read, directory)
+                            : !read.files().entry(directory).exists()
+                                    || List.of().equals(read.files().names(directory)));
+        }
         FileUse.Check check = use.check();
-        KnownImage known = container.image().usual(); boolean empty = check != null
+        KnownImage known = container.image().usual();
+        boolean empty = check != null
                 ? check.rule().is(FileRule.Trait.SCRATCH)
                 : !container.dataDirectories().contains(use.path())
                         && (SCRATCH.contains(directory)
@@ -108,31 +122,63 @@ if (read != null) { return mountable(use, directory) && (SCRATCH.contains(direct
     }
 
     /** Who may change a mode or an owner is judged with the change. */
-private static Judgement judge(ContainerFiles container, FileUse use) { FileEntry target = target(container, use);
- return use.need() == FileUse.Need.ALTER && container.image().wasRead() && !target.mount().readOnly() ? Judgement.ALLOWED : container.mounts().judge(use.by().withoutGuesses(), Access.WRITE, target); }
+    private static Judgement judge(ContainerFiles container, FileUse use) {
+        FileEntry target = target(container, use);
+        return use.need() == FileUse.Need.ALTER
+                        && container.image().wasRead()
+                        && !target.mount().readOnly()
+                ? Judgement.ALLOWED
+                : container.mounts().judge(use.by().withoutGuesses(), Access.WRITE, target);
+    }
 
-private static FileEntry target(ContainerFiles container, FileUse use) { return container.image().wasRead() ? container.targetOf(use) : container.mounts().locate(directoryOf(container, use)); }
+    private static FileEntry target(ContainerFiles container, FileUse use) {
+        return container.image().wasRead()
+                ? container.targetOf(use)
+                : container.mounts().locate(directoryOf(container, use));
+    }
 
-/** What is removed is named itself. So is a new directory in one that holds other things, since it can be mounted alone. */
-private static String inReadImage(ContainerFiles container, FileUse use) {
- FileEntry target = container.targetOf(use);
- String directory = target.stat().directory() ? target.path() : UnixPaths.parent(target.path());
- Image read = Objects.requireNonNull(container.image().read());
- boolean makesDirectory = use.check() == null ? use.target() == null || use.need() == FileUse.Need.MKDIR : use.check().rule().is(FileRule.Trait.DIRECTORY);
- if (use.need() == FileUse.Need.REMOVE || (makesDirectory && !SCRATCH.contains(directory) && !List.of().equals(read.files().names(directory)))) { return use.path(); }
- return directory.equals("/") && !UnixPaths.parent(use.path()).equals(directory) ? UnixPaths.parent(use.path()) : directory.equals("/") ? use.path() : directory;
-}
+    /** What is removed is named itself. So is a new directory in one that holds other things, since it can be mounted alone. */
+    private static String inReadImage(ContainerFiles container, FileUse use) {
+        FileEntry target = container.targetOf(use);
+        String directory = target.stat().directory() ? target.path() : UnixPaths.parent(target.path());
+        Image read = Objects.requireNonNull(container.image().read());
+        boolean makesDirectory = use.check() == null
+                ? use.target() == null || use.need() == FileUse.Need.MKDIR
+                : use.check().rule().is(FileRule.Trait.DIRECTORY);
+        if (use.need() == FileUse.Need.REMOVE
+                || (makesDirectory
+                        && !SCRATCH.contains(directory)
+                        && !List.of().equals(read.files().names(directory)))) {
+            return use.path();
+        }
+        return directory.equals("/") && !UnixPaths.parent(use.path()).equals(directory)
+                ? UnixPaths.parent(use.path())
+                : directory.equals("/") ? use.path() : directory;
+    }
 
-/** Whether a volume on the directory would serve the write at all. Nobody can remove a mount point, or chown an emptyDir. */
-public static boolean mountable(FileUse use, String directory) { return use.need() != FileUse.Need.REMOVE && !directory.equals("/") && !(directory.equals(use.path()) && use.target() != null && use.need() == FileUse.Need.WRITE && !use.target().path().equals(directory)); }
+    /** Whether a volume on the directory would serve the write at all. Nobody can remove a mount point, or chown an emptyDir. */
+    public static boolean mountable(FileUse use, String directory) {
+        return use.need() != FileUse.Need.REMOVE
+                && !directory.equals("/")
+                && !(directory.equals(use.path())
+                        && use.target() != null
+                        && use.need() == FileUse.Need.WRITE
+                        && !use.target().path().equals(directory));
+    }
 
-private static boolean holdsNoFile(Image image, String directory) {
- List<String> paths = image.tree(directory, 100);
- return paths != null && !Lists.any(paths, path -> image.files().entry(path).type() == ImageEntry.Type.FILE && !UnixPaths.name(path).matches("\\..*|utmp|.*\\.(pid|lock)"));
-}
+    private static boolean holdsNoFile(Image image, String directory) {
+        List<String> paths = image.tree(directory, 100);
+        return paths != null
+                && !Lists.any(
+                        paths,
+                        path -> image.files().entry(path).type() == ImageEntry.Type.FILE
+                                && !UnixPaths.name(path).matches("\\..*|utmp|.*\\.(pid|lock)"));
+    }
 
-/** Whether it reports a denied write at or above this path. */
-static boolean tellsOf(ContainerFiles container, String path) { return Lists.any(denied(container), use -> UnixPaths.within(directoryOf(container, use), path)); }
+    /** Whether it reports a denied write at or above this path. */
+    static boolean tellsOf(ContainerFiles container, String path) {
+        return Lists.any(denied(container), use -> UnixPaths.within(directoryOf(container, use), path));
+    }
 
     private static Finding finding(ContainerFiles container, FileUse use) {
         FileEntry directory = container.mounts().locate(directoryOf(container, use));
@@ -140,7 +186,11 @@ static boolean tellsOf(ContainerFiles container, String path) { return Lists.any
         FileUse.Check check = use.check();
         Finding.Draft draft = Finding.of(
                         DirectoryUnwritable.TYPE,
-                        (check == null ? use.by().display() : check.program().name()) + (use.need() == FileUse.Need.REMOVE ? " cannot remove " : use.need() == FileUse.Need.ALTER ? " cannot change " : " cannot write ") + use.path()
+                        (check == null ? use.by().display() : check.program().name())
+                                + (use.need() == FileUse.Need.REMOVE
+                                        ? " cannot remove "
+                                        : use.need() == FileUse.Need.ALTER ? " cannot change " : " cannot write ")
+                                + use.path()
                                 + (locked ? ": the root file system is read-only" : ", which belongs to the image"))
                 .in(container.container())
                 .atPath(directory.path())
@@ -156,7 +206,8 @@ static boolean tellsOf(ContainerFiles container, String path) { return Lists.any
                 .provided(judge(container, use).conditions())
                 .because(use.cause());
         if (locked) {
-            boolean known = container.image().usual() != null || container.image().wasRead();
+            boolean known =
+                    container.image().usual() != null || container.image().wasRead();
             draft.provided(Premise.NO_IMAGE_VOLUME.unless(
                             known || Lists.any(SYSTEM, top -> UnixPaths.within(top, use.path()))))
                     .because(Cause.written(
@@ -170,7 +221,9 @@ static boolean tellsOf(ContainerFiles container, String path) { return Lists.any
     }
 
     private static String help(ContainerFiles container, FileUse use, String directory, boolean locked) {
-if (use.need() == FileUse.Need.REMOVE) { return "copy it instead of moving or removing it. An emptyDir there would hide it."; }
+        if (use.need() == FileUse.Need.REMOVE) {
+            return "copy it instead of moving or removing it. An emptyDir there would hide it.";
+        }
 
         FileUse.Check check = use.check();
         boolean data = container.dataDirectories().contains(use.path())
@@ -184,6 +237,9 @@ if (use.need() == FileUse.Need.REMOVE) { return "copy it instead of moving or re
                         : mount)
                 + (locked
                         ? ""
-                        : "\nor run as the user that the image is made for. On OpenShift that takes an SCC such as nonroot-v2, which `kubectl secperm grant --for scc` binds." + "\nor let the image serve any uid: RUN mkdir -p " + ShellWords.quote(directory) + " && chgrp -R 0 " + ShellWords.quote(directory) + " && chmod -R g=u " + ShellWords.quote(directory));
+                        : "\nor run as the user that the image is made for. On OpenShift that takes an SCC such as nonroot-v2, which `kubectl secperm grant --for scc` binds."
+                                + "\nor let the image serve any uid: RUN mkdir -p " + ShellWords.quote(directory)
+                                + " && chgrp -R 0 " + ShellWords.quote(directory) + " && chmod -R g=u "
+                                + ShellWords.quote(directory));
     }
 }

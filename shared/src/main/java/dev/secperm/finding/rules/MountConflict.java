@@ -81,7 +81,8 @@ public final class MountConflict implements Rule {
                 .about(container, container.mounts().top(outer))
                 .keyedBy(inner.path())
                 .at(outer.spec().node().at())
-                .provided(Premise.VAR_RUN_IS_LINK.unless(alias == null || container.image().wasRead()))
+                .provided(Premise.VAR_RUN_IS_LINK.unless(
+                        alias == null || container.image().wasRead()))
                 .provided(Premise.NOT_THERE_YET.unless(empty, path))
                 .because(Cause.written(
                         inner.backing().label() + " is mounted at " + inner.path(),

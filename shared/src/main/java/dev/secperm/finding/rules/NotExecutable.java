@@ -42,7 +42,14 @@ public final class NotExecutable implements Rule {
         for (ContainerFiles container : pod.containers()) {
             // Scripts of one volume share their mode, and with it the mistake.
             Set<Inode> reported = new HashSet<>();
-container.failedCommands().stream().flatMap(failed -> failed instanceof FailedCommand.NotFound absent && absent.command().heeded() && !absent.command().conditional() ? Stream.of(ofAbsent(container, absent)) : Stream.of()).limit(1).forEach(report);
+            container.failedCommands().stream()
+                    .flatMap(failed -> failed instanceof FailedCommand.NotFound absent
+                                    && absent.command().heeded()
+                                    && !absent.command().conditional()
+                            ? Stream.of(ofAbsent(container, absent))
+                            : Stream.of())
+                    .limit(1)
+                    .forEach(report);
             for (FileUse use : container.uses()) {
                 if (use.need() != FileUse.Need.EXECUTE) {
                     continue;
@@ -59,30 +66,66 @@ container.failedCommands().stream().flatMap(failed -> failed instanceof FailedCo
                             .because(use.cause())
                             .because(Denial.chain(container, use.by(), Access.EXECUTE, file))
                             .cure(new FileHelp(pod, container, file, Requirement.of(Access.EXECUTE, null))
-                                    .cure(use.by()))); } else if (!lacking(pod, container, file).isEmpty() && reported.add(file.inode())) { report.accept(ofCapability(pod, container, use, file)); }
+                                    .cure(use.by())));
+                } else if (!lacking(pod, container, file).isEmpty() && reported.add(file.inode())) {
+                    report.accept(ofCapability(pod, container, use, file));
+                }
             }
         }
     }
 
     /** The capabilities that the file carries, and that the container cannot get. */
-public static List<String> lacking(PodFiles pod, ContainerFiles container, FileEntry file) {
- ImageTree tree = container.mounts().image().tree();
- return tree == null || !file.inImage() ? List.of() : Capabilities.lacking(tree.entry(file.path()).capabilities(), container.container().securityContext(), pod.onOpenShift());
-}
+    public static List<String> lacking(PodFiles pod, ContainerFiles container, FileEntry file) {
+        ImageTree tree = container.mounts().image().tree();
+        return tree == null || !file.inImage()
+                ? List.of()
+                : Capabilities.lacking(
+                        tree.entry(file.path()).capabilities(),
+                        container.container().securityContext(),
+                        pod.onOpenShift());
+    }
 
-private static Finding ofCapability(PodFiles pod, ContainerFiles container, FileUse use, FileEntry file) {
- List<String> lacking = lacking(pod, container, file);
- String names = String.join(" and ", lacking);
- Provenance dropped = container.container().securityContext().mapping("capabilities").at();
- return Finding.of(TYPE, file.path() + " cannot be run: it carries the capability " + names + ", which the container lacks").about(container, file).at(container.container().node().at()).keyedBy(lacking).provided(use.doubts()).because(use.cause()).because(file.inode().because())
-  .because(dropped instanceof Attribution by ? by.cause("dropped the capabilities") : Cause.written("the container does not have " + names, dropped)).because(Cause.derived("the kernel refuses to run a file whose capabilities it cannot grant, even for root"))
-  .cure((lacking.equals(List.of(Capabilities.LOW_PORTS)) ? "add NET_BIND_SERVICE to the container's capabilities, or " : "") + "take it off in the image: RUN setcap -r " + ShellWords.quote(file.path()));
-}
+    private static Finding ofCapability(PodFiles pod, ContainerFiles container, FileUse use, FileEntry file) {
+        List<String> lacking = lacking(pod, container, file);
+        String names = String.join(" and ", lacking);
+        Provenance dropped =
+                container.container().securityContext().mapping("capabilities").at();
+        return Finding.of(
+                        TYPE,
+                        file.path() + " cannot be run: it carries the capability " + names
+                                + ", which the container lacks")
+                .about(container, file)
+                .at(container.container().node().at())
+                .keyedBy(lacking)
+                .provided(use.doubts())
+                .because(use.cause())
+                .because(file.inode().because())
+                .because(
+                        dropped instanceof Attribution by
+                                ? by.cause("dropped the capabilities")
+                                : Cause.written("the container does not have " + names, dropped))
+                .because(Cause.derived(
+                        "the kernel refuses to run a file whose capabilities it cannot grant, even for root"))
+                .cure((lacking.equals(List.of(Capabilities.LOW_PORTS))
+                                ? "add NET_BIND_SERVICE to the container's capabilities, or "
+                                : "")
+                        + "take it off in the image: RUN setcap -r " + ShellWords.quote(file.path()));
+    }
 
-private static Finding ofAbsent(ContainerFiles container, FailedCommand.NotFound absent) {
- Invocation command = absent.command();
- return Finding.of(TYPE, "the container will not start: its image has no " + absent.program()).in(container.container()).keyedBy(absent.program()).at(command.origin().at())
-  .because(Cause.written(command.origin().label() + " runs " + command.executable() + (absent.program().equals(command.executable()) ? "" : ", whose first line names " + absent.program()), command.origin().at()).graded(Evidence.DERIVED))
-  .because(Cause.of("no layer of image " + container.container().image() + " has it", Evidence.OBSERVED)).cure("run a program that the image has, or use an image that has this one.");
-}
+    private static Finding ofAbsent(ContainerFiles container, FailedCommand.NotFound absent) {
+        Invocation command = absent.command();
+        return Finding.of(TYPE, "the container will not start: its image has no " + absent.program())
+                .in(container.container())
+                .keyedBy(absent.program())
+                .at(command.origin().at())
+                .because(Cause.written(
+                                command.origin().label() + " runs " + command.executable()
+                                        + (absent.program().equals(command.executable())
+                                                ? ""
+                                                : ", whose first line names " + absent.program()),
+                                command.origin().at())
+                        .graded(Evidence.DERIVED))
+                .because(Cause.of("no layer of image " + container.container().image() + " has it", Evidence.OBSERVED))
+                .cure("run a program that the image has, or use an image that has this one.");
+    }
 }

@@ -32,11 +32,18 @@ public final class ProgramRefuses implements Rule {
             .with(FindingType.Trait.ACCESS)
             .explainedBy(ProgramRefuses::explained);
 
-    private enum By { SCRIPT }
+    private enum By {
+        SCRIPT
+    }
 
-@Override public void check(PodFiles pod, Consumer<Finding> report) {
+    @Override
+    public void check(PodFiles pod, Consumer<Finding> report) {
         for (ContainerFiles container : pod.containers()) {
-for (FailedCommand failed : container.failedCommands()) { if (failed instanceof FailedCommand.Refusal refusal && refusal.file() != null) { report.accept(ofScript(container, refusal, refusal.file())); } }
+            for (FailedCommand failed : container.failedCommands()) {
+                if (failed instanceof FailedCommand.Refusal refusal && refusal.file() != null) {
+                    report.accept(ofScript(container, refusal, refusal.file()));
+                }
+            }
             for (FileUse use : container.uses()) {
                 Finding finding = use.check() == null ? null : judge(pod, container, use, use.check());
                 if (finding != null) {
@@ -52,7 +59,9 @@ for (FailedCommand failed : container.failedCommands()) { if (failed instanceof 
         Backing backing = file.mount().backing();
         boolean predictable =
                 file.presence() == FileEntry.Presence.PRESENT || file.projection() != null || backing.fixesOwner();
-        if (!predictable || file.mount().createdByKubelet() || (file.inImage() && !container.image().wasRead())) {
+        if (!predictable
+                || file.mount().createdByKubelet()
+                || (file.inImage() && !container.image().wasRead())) {
             return null;
         }
 
@@ -152,14 +161,26 @@ for (FailedCommand failed : container.failedCommands()) { if (failed instanceof 
         return others.atSameFile(
                 finding,
                 other -> other.type() == SubPathMissing.TYPE
-                        || (other.type() == TYPE && other.severity().compareTo(finding.severity()) > 0) || (finding.detail() == By.SCRIPT && other != finding && other.serious()));
+                        || (other.type() == TYPE && other.severity().compareTo(finding.severity()) > 0)
+                        || (finding.detail() == By.SCRIPT && other != finding && other.serious()));
     }
 
     private static Finding ofScript(ContainerFiles container, FailedCommand.Refusal refusal, FileEntry file) {
- Invocation.Origin origin = refusal.command().origin();
- boolean mounted = refusal.test().name().equals("mountpoint");
- return Finding.of(TYPE, "the container will exit: its script refuses " + (mounted ? (file.mountPoint() ? "a mount at " : "to run without a mount at ") : "the mode or owner of ") + file.path()).about(container, file).keyedBy(By.SCRIPT)
-  .because(mounted ? List.of() : file.inode().because()).because(refusal.test().by().uidCause()).because(Cause.written(origin.label() + " exits after a test of that path", origin.at()).graded(Evidence.DERIVED))
-  .cure("the container's log, or that script, says what it expects there.");
-}
+        Invocation.Origin origin = refusal.command().origin();
+        boolean mounted = refusal.test().name().equals("mountpoint");
+        return Finding.of(
+                        TYPE,
+                        "the container will exit: its script refuses "
+                                + (mounted
+                                        ? (file.mountPoint() ? "a mount at " : "to run without a mount at ")
+                                        : "the mode or owner of ")
+                                + file.path())
+                .about(container, file)
+                .keyedBy(By.SCRIPT)
+                .because(mounted ? List.of() : file.inode().because())
+                .because(refusal.test().by().uidCause())
+                .because(Cause.written(origin.label() + " exits after a test of that path", origin.at())
+                        .graded(Evidence.DERIVED))
+                .cure("the container's log, or that script, says what it expects there.");
+    }
 }

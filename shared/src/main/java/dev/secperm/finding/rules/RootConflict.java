@@ -46,7 +46,11 @@ public final class RootConflict implements Rule {
                 report.accept(draft.in(files.container())
                         .at(forbidsRoot.at())
                         .because(Cause.written("runAsNonRoot forbids root, but chooses no other user", forbidsRoot))
-                        .cure("set runAsUser to a uid other than 0 that the image can run as." + (files.image().wasRead() ? "\nor give the image a numeric user: USER " + Objects.requireNonNullElse(files.serviceUid(), 1000L) : "")));
+                        .cure("set runAsUser to a uid other than 0 that the image can run as."
+                                + (files.image().wasRead()
+                                        ? "\nor give the image a numeric user: USER "
+                                                + Objects.requireNonNullElse(files.serviceUid(), 1000L)
+                                        : "")));
             } else {
                 checkSwitch(pod, files, report);
             }
@@ -56,8 +60,12 @@ public final class RootConflict implements Rule {
     private void checkSwitch(PodFiles pod, ContainerFiles files, Consumer<Finding> report) {
         Identity wanted = files.dropped();
         Mapping context = files.container().securityContext();
-        files.failedCommands().stream().map(failed -> ofScript(files, failed)).filter(Objects::nonNull).limit(1).forEach(report);
-if (wanted != null && !files.image().wasRead() && Capabilities.maySwitchUser(context) == Truth.NO) {
+        files.failedCommands().stream()
+                .map(failed -> ofScript(files, failed))
+                .filter(Objects::nonNull)
+                .limit(1)
+                .forEach(report);
+        if (wanted != null && !files.image().wasRead() && Capabilities.maySwitchUser(context) == Truth.NO) {
             Provenance at = context.mapping("capabilities").at();
             report.accept(Finding.of(TYPE, "the container will exit: root may not become " + wanted.display())
                     .in(files.container())
@@ -68,7 +76,8 @@ if (wanted != null && !files.image().wasRead() && Capabilities.maySwitchUser(con
                     .cure("start the container as " + wanted.display()
                             + " with runAsUser, so that it need not switch."));
         } else {
-            Lists.filter(files.needs(), need -> need.kind() == ProgramNeed.Kind.LEAVE_ROOT).forEach(need -> checkNeed(pod, files, need, report));
+            Lists.filter(files.needs(), need -> need.kind() == ProgramNeed.Kind.LEAVE_ROOT)
+                    .forEach(need -> checkNeed(pod, files, need, report));
         }
     }
 
@@ -118,30 +127,66 @@ if (wanted != null && !files.image().wasRead() && Capabilities.maySwitchUser(con
                     .because(identity.uidCause());
         }
         String name = files.image().userName();
-boolean read = files.image().wasRead();
-if (name != null && (read || !conditions.isEmpty()) && container.runAsUser(workload.security()) == null) {
+        boolean read = files.image().wasRead();
+        if (name != null && (read || !conditions.isEmpty()) && container.runAsUser(workload.security()) == null) {
             return Finding.of(
                             TYPE,
                             "the kubelet will not start the container: the image's user is a name, which it cannot check")
-                    .provided(read ? List.of() : conditions).because(read ? identity.uidCause() : Cause.assumed("no runAsUser is set, and " + container.image() + " usually has USER " + name));
+                    .provided(read ? List.of() : conditions)
+                    .because(
+                            read
+                                    ? identity.uidCause()
+                                    : Cause.assumed("no runAsUser is set, and " + container.image()
+                                            + " usually has USER " + name));
         }
         return null;
     }
 
     private static @Nullable Finding ofScript(ContainerFiles files, FailedCommand failed) {
- if (failed instanceof FailedCommand.FailedSwitch attempt && attempt.command().heeded() && !attempt.command().conditional()) {
-  Invocation command = attempt.command();
-  String user = attempt.uid() == null ? "another user" : "uid " + attempt.uid();
-  boolean root = command.by().credentials().isRoot() != Truth.NO;
-  Finding.Draft draft = Finding.of(TYPE, "the container will exit: " + (root ? "root" : command.by().display()) + " may not become " + user).at(command.origin().at()).because(command.by().uidCause())
-   .because(Cause.written(command.origin().label() + " switches to " + user + " with " + command.name(), command.origin().at()).graded(Evidence.DERIVED))
-   .because(root ? Cause.written("SETUID or SETGID is dropped, and a switch of user takes both", files.container().securityContext().mapping("capabilities").at()) : Cause.derived("only root may switch its user, even to itself"));
-  return draft.in(files.container()).cure(root ? "start the container as " + user + " with runAsUser, if its script then leaves out the switch." : "have the script switch only if `id -u` is 0, or start the program itself with `command`.");
- } else if (failed instanceof FailedCommand.Refusal refusal && refusal.file() == null) {
-  Invocation.Origin origin = refusal.command().origin();
-  return Finding.of(TYPE, "the container will exit: its script refuses to run as " + refusal.test().by().display()).in(files.container()).at(origin.at()).because(refusal.test().by().uidCause())
-   .because(Cause.written(origin.label() + " exits after a test of its own user", origin.at()).graded(Evidence.DERIVED)).cure("run it as the user that it expects, or start the program itself with `command`.");
- }
- return null;
-}
+        if (failed instanceof FailedCommand.FailedSwitch attempt
+                && attempt.command().heeded()
+                && !attempt.command().conditional()) {
+            Invocation command = attempt.command();
+            String user = attempt.uid() == null ? "another user" : "uid " + attempt.uid();
+            boolean root = command.by().credentials().isRoot() != Truth.NO;
+            Finding.Draft draft = Finding.of(
+                            TYPE,
+                            "the container will exit: "
+                                    + (root ? "root" : command.by().display()) + " may not become " + user)
+                    .at(command.origin().at())
+                    .because(command.by().uidCause())
+                    .because(Cause.written(
+                                    command.origin().label() + " switches to " + user + " with " + command.name(),
+                                    command.origin().at())
+                            .graded(Evidence.DERIVED))
+                    .because(
+                            root
+                                    ? Cause.written(
+                                            "SETUID or SETGID is dropped, and a switch of user takes both",
+                                            files.container()
+                                                    .securityContext()
+                                                    .mapping("capabilities")
+                                                    .at())
+                                    : Cause.derived("only root may switch its user, even to itself"));
+            return draft.in(files.container())
+                    .cure(
+                            root
+                                    ? "start the container as " + user
+                                            + " with runAsUser, if its script then leaves out the switch."
+                                    : "have the script switch only if `id -u` is 0, or start the program itself with `command`.");
+        } else if (failed instanceof FailedCommand.Refusal refusal && refusal.file() == null) {
+            Invocation.Origin origin = refusal.command().origin();
+            return Finding.of(
+                            TYPE,
+                            "the container will exit: its script refuses to run as "
+                                    + refusal.test().by().display())
+                    .in(files.container())
+                    .at(origin.at())
+                    .because(refusal.test().by().uidCause())
+                    .because(Cause.written(origin.label() + " exits after a test of its own user", origin.at())
+                            .graded(Evidence.DERIVED))
+                    .cure("run it as the user that it expects, or start the program itself with `command`.");
+        }
+        return null;
+    }
 }

@@ -81,7 +81,9 @@ public final class SourceMissing implements Rule {
         Set<String> reported = new HashSet<>();
         for (FileUse use : container.uses()) {
             FileEntry file = container.fileOf(use);
-            boolean needed = use.certain() && !file.inImage() && (use.need() == FileUse.Need.READ || use.need() == FileUse.Need.EXECUTE);
+            boolean needed = use.certain()
+                    && !file.inImage()
+                    && (use.need() == FileUse.Need.READ || use.need() == FileUse.Need.EXECUTE);
             if (needed
                     && file.presence() == FileEntry.Presence.MISSING
                     && !file.mount().createdByKubelet()

@@ -29,6 +29,9 @@ public record Edit(Method method, String title, List<String> risks, List<Differe
         WITHOUT_CHOWN,
         WAIVER,
         SUBDIRECTORY,
-        MOUNTS, CAPABILITY, SEEDED_COPY, PRIVATE_COPY
+        MOUNTS,
+        CAPABILITY,
+        SEEDED_COPY,
+        PRIVATE_COPY
     }
 }

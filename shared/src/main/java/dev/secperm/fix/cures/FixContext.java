@@ -161,11 +161,18 @@ public record FixContext(
     }
 
     /** A name like this one, made of what a volume's name may hold, that the pod does not use. */
-String freeVolumeName(String wanted, Mapping pod) {
- String name = wanted.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-").replaceAll("^-|-$", "");
- return freeName(name.isEmpty() ? "scratch" : name, Stream.concat(report.workload().volumes().stream().map(Volume::name), pod.mapping("spec").mappings("volumes").stream().map(volume -> volume.text("name", ""))));
-}
+    String freeVolumeName(String wanted, Mapping pod) {
+        String name =
+                wanted.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-").replaceAll("^-|-$", "");
+        return freeName(
+                name.isEmpty() ? "scratch" : name,
+                Stream.concat(
+                        report.workload().volumes().stream().map(Volume::name),
+                        pod.mapping("spec").mappings("volumes").stream().map(volume -> volume.text("name", ""))));
+    }
 
-/** Whether the image that would make a copy for this container is known to have no shell. */
-boolean copyLacksShell(ContainerFiles files) { return copyImage == null ? files.image().lacksShell() : ShellessImages.contain(ImageName.parse(copyImage)); }
+    /** Whether the image that would make a copy for this container is known to have no shell. */
+    boolean copyLacksShell(ContainerFiles files) {
+        return copyImage == null ? files.image().lacksShell() : ShellessImages.contain(ImageName.parse(copyImage));
+    }
 }

@@ -162,9 +162,15 @@ final class Mounts {
     }
 
     static List<Edit> whereTheDataIs(FixContext context) {
- FileEntry file = context.file();
- Pointer mount = file == null ? null : context.mount(file.mount());
- return file == null || mount == null || !(context.finding().detail() instanceof DataNotPersisted.Home home) ? List.of()
-  : List.of(context.edit(Edit.Method.MOUNTS, "mount " + file.mount().backing().label() + " at " + home.path(), mount.child("mountPath").set(context.pod(), Nodes.of(home.path())), "data that a running container holds must be copied out first, and what is on the volume moves to the new path"));
-}
+        FileEntry file = context.file();
+        Pointer mount = file == null ? null : context.mount(file.mount());
+        return file == null || mount == null || !(context.finding().detail() instanceof DataNotPersisted.Home home)
+                ? List.of()
+                : List.of(
+                        context.edit(
+                                Edit.Method.MOUNTS,
+                                "mount " + file.mount().backing().label() + " at " + home.path(),
+                                mount.child("mountPath").set(context.pod(), Nodes.of(home.path())),
+                                "data that a running container holds must be copied out first, and what is on the volume moves to the new path"));
+    }
 }

@@ -18,8 +18,6 @@ import java.util.Objects;
 /** An init container with the program's identity copies a mount into memory, and the program gets the copy in its place. */
 final class PrivateCopy {
 
-
-
     private final FixContext context;
     private final Pods.Slot container;
     private final ContainerFiles files;
@@ -97,21 +95,29 @@ final class PrivateCopy {
     }
 
     private Mapping initContainer(String volume, CopyScript script, FileEntry file) {
- Identity reader = files.uses().stream().filter(use -> use.path().equals(file.path())).map(FileUse::by).findFirst().orElse(files.identity());
- return InitContainers.beside(context, container, "copy-" + mount.volume().name(), context.copyImage(), reader == files.identity() && (context.copyImage() == null || !ownUserDecides()) ? null : reader, script.text(),
-  List.of(Nodes.mapping("name", mount.volume().name(), "mountPath", CopyScript.FROM, "readOnly", true), Nodes.mapping("name", volume, "mountPath", CopyScript.TO)));
-}
+        Identity reader = files.uses().stream()
+                .filter(use -> use.path().equals(file.path()))
+                .map(FileUse::by)
+                .findFirst()
+                .orElse(files.identity());
+        return InitContainers.beside(
+                context,
+                container,
+                "copy-" + mount.volume().name(),
+                context.copyImage(),
+                reader == files.identity() && (context.copyImage() == null || !ownUserDecides()) ? null : reader,
+                script.text(),
+                List.of(
+                        Nodes.mapping("name", mount.volume().name(), "mountPath", CopyScript.FROM, "readOnly", true),
+                        Nodes.mapping("name", volume, "mountPath", CopyScript.TO)));
+    }
 
-/** Whether the uid comes from the container's image, and so would be another in the copy's. */
-private boolean ownUserDecides() { return files.container().runAsUser(context.report().workload().security()) == null; }
-
-
+    /** Whether the uid comes from the container's image, and so would be another in the copy's. */
+    private boolean ownUserDecides() {
+        return files.container().runAsUser(context.report().workload().security()) == null;
+    }
 
     private String image() {
         return Objects.requireNonNullElse(context.copyImage(), container.node().text("image", ""));
     }
-
-
-
-
 }

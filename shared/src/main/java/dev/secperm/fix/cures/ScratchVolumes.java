@@ -17,7 +17,7 @@ import java.util.List;
 final class ScratchVolumes {
     private static final String HOME = "/home/user";
 
-private ScratchVolumes() {}
+    private ScratchVolumes() {}
 
     static List<Edit> mount(FixContext context) {
         Pods.Slot container = context.container();
@@ -37,13 +37,17 @@ private ScratchVolumes() {}
             return List.of();
         }
         Mapping pod = context.pod();
-        for (String directory : directories) { pod = add(pod, container, context.freeVolumeName(directory, pod), directory); }
+        for (String directory : directories) {
+            pod = add(pod, container, context.freeVolumeName(directory, pod), directory);
+        }
         String paths = String.join(" and ", directories);
         return List.of(context.edit(
                 Edit.Method.EMPTY_DIR,
                 "mount an emptyDir at " + paths,
                 pod,
-                files.image().wasRead() ? "what is written there lasts only as long as the pod" : "it hides whatever the image has in " + paths,
+                files.image().wasRead()
+                        ? "what is written there lasts only as long as the pod"
+                        : "it hides whatever the image has in " + paths,
                 needsLowPort(files)
                         ? "the image listens on port 80, which only root may open unless the runtime is containerd 2"
                         : ""));
@@ -67,15 +71,37 @@ private ScratchVolumes() {}
                         mount -> mount.backing().projected() && UnixPaths.within("/etc", mount.path()));
     }
 
-    static List<Edit> home(FixContext context) { Pods.Slot container = context.container();
- if (container == null || context.finding().detail() != FileUse.Need.HOME) { return List.of(); }
- Pointer env = container.path().child("env");
- Pointer set = context.item(env, variable -> "HOME".equals(variable.text("name")));
- Mapping pod = FixContext.splice(context.pod(), env, set == null ? Integer.MAX_VALUE : Integer.parseInt(set.last()), set == null ? 0 : 1, List.of(Nodes.mapping("name", "HOME", "value", HOME)));
- return List.of(context.edit(Edit.Method.EMPTY_DIR, "set HOME to " + HOME + ", and mount an emptyDir there", add(pod, container, context.freeVolumeName("home", pod), HOME), "the program no longer finds what the image has in its former home"));
-}
+    static List<Edit> home(FixContext context) {
+        Pods.Slot container = context.container();
+        if (container == null || context.finding().detail() != FileUse.Need.HOME) {
+            return List.of();
+        }
+        Pointer env = container.path().child("env");
+        Pointer set = context.item(env, variable -> "HOME".equals(variable.text("name")));
+        Mapping pod = FixContext.splice(
+                context.pod(),
+                env,
+                set == null ? Integer.MAX_VALUE : Integer.parseInt(set.last()),
+                set == null ? 0 : 1,
+                List.of(Nodes.mapping("name", "HOME", "value", HOME)));
+        return List.of(context.edit(
+                Edit.Method.EMPTY_DIR,
+                "set HOME to " + HOME + ", and mount an emptyDir there",
+                add(pod, container, context.freeVolumeName("home", pod), HOME),
+                "the program no longer finds what the image has in its former home"));
+    }
 
-static Mapping add(Mapping pod, Pods.Slot container, String volume, String directory) {
- return FixContext.splice(FixContext.splice(pod, container.path().child("volumeMounts"), Integer.MAX_VALUE, 0, List.of(Nodes.mapping("name", volume, "mountPath", directory))), Pointer.of("spec", "volumes"), Integer.MAX_VALUE, 0, List.of(Nodes.mapping("name", volume, "emptyDir", Mapping.EMPTY)));
-}
+    static Mapping add(Mapping pod, Pods.Slot container, String volume, String directory) {
+        return FixContext.splice(
+                FixContext.splice(
+                        pod,
+                        container.path().child("volumeMounts"),
+                        Integer.MAX_VALUE,
+                        0,
+                        List.of(Nodes.mapping("name", volume, "mountPath", directory))),
+                Pointer.of("spec", "volumes"),
+                Integer.MAX_VALUE,
+                0,
+                List.of(Nodes.mapping("name", volume, "emptyDir", Mapping.EMPTY)));
+    }
 }

@@ -38,7 +38,8 @@ final class SecurityContexts {
 
     static List<Edit> imagesUser(FixContext context) {
         Pods.Slot container = context.container();
-        ContainerFiles files = context.files(); Long uid = files == null ? null : files.serviceUid();
+        ContainerFiles files = context.files();
+        Long uid = files == null ? null : files.serviceUid();
         if (container == null || uid == null) {
             return List.of();
         }
@@ -56,17 +57,44 @@ final class SecurityContexts {
         return files != null && opener(files, context) != files.identity() ? imagesUser(context) : List.of();
     }
 
-    static List<Edit> withoutHandOver(FixContext context) { ContainerFiles files = context.files();
- boolean alters = files != null && files.dropped() != null && Lists.any(files.uses(), use -> use.need() == FileUse.Need.ALTER && use.path().equals(context.finding().place().path()));
- return alters || context.finding().detail() == FailedChanges.By.ENTRYPOINT ? imagesUser(context) : List.of(); }
+    static List<Edit> withoutHandOver(FixContext context) {
+        ContainerFiles files = context.files();
+        boolean alters = files != null
+                && files.dropped() != null
+                && Lists.any(
+                        files.uses(),
+                        use -> use.need() == FileUse.Need.ALTER
+                                && use.path().equals(context.finding().place().path()));
+        return alters || context.finding().detail() == FailedChanges.By.ENTRYPOINT ? imagesUser(context) : List.of();
+    }
 
-/** An image's files suit the user that it is made for. A user that a policy has assigned cannot be changed. */
-static List<Edit> forImageFile(FixContext context) { ContainerFiles files = context.files();
- return files != null && files.image().wasRead() && context.finding().place().volume() == null && !(files.identity().uidCause().source() instanceof Attribution) ? imagesUser(context) : List.of(); }
+    /** An image's files suit the user that it is made for. A user that a policy has assigned cannot be changed. */
+    static List<Edit> forImageFile(FixContext context) {
+        ContainerFiles files = context.files();
+        return files != null
+                        && files.image().wasRead()
+                        && context.finding().place().volume() == null
+                        && !(files.identity().uidCause().source() instanceof Attribution)
+                ? imagesUser(context)
+                : List.of();
+    }
 
-/** This is the one capability that is ever offered: every restricted policy allows it, and it opens only the low ports. */
-static List<Edit> lowPorts(FixContext context) { Pods.Slot container = context.container();
- return container == null || !context.finding().detail().equals(List.of(Capabilities.LOW_PORTS)) ? List.of() : List.of(context.edit(Edit.Method.CAPABILITY, "add NET_BIND_SERVICE to the container's capabilities", FixContext.splice(context.pod(), container.field("capabilities", "add"), Integer.MAX_VALUE, 0, List.of(Nodes.of(Capabilities.LOW_PORTS))), "the container may listen on ports below 1024")); }
+    /** This is the one capability that is ever offered: every restricted policy allows it, and it opens only the low ports. */
+    static List<Edit> lowPorts(FixContext context) {
+        Pods.Slot container = context.container();
+        return container == null || !context.finding().detail().equals(List.of(Capabilities.LOW_PORTS))
+                ? List.of()
+                : List.of(context.edit(
+                        Edit.Method.CAPABILITY,
+                        "add NET_BIND_SERVICE to the container's capabilities",
+                        FixContext.splice(
+                                context.pod(),
+                                container.field("capabilities", "add"),
+                                Integer.MAX_VALUE,
+                                0,
+                                List.of(Nodes.of(Capabilities.LOW_PORTS))),
+                        "the container may listen on ports below 1024"));
+    }
 
     /** A file that an init container makes belongs to that container's user. */
     static List<Edit> makerAsReader(FixContext context) {

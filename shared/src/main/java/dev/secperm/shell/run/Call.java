@@ -12,4 +12,12 @@ import java.util.function.Supplier;
  * @param tested whether the script looks at its status, and so may do without its success
  * @param script the name of the script that it stands in
  */
-public record Call(List<String> words, List<String> outputs, Supplier<Variables> environment, String directory, boolean conditional, boolean tested, String script, int line) {}
+public record Call(
+        List<String> words,
+        List<String> outputs,
+        Supplier<Variables> environment,
+        String directory,
+        boolean conditional,
+        boolean tested,
+        String script,
+        int line) {}

@@ -14,205 +14,294 @@ import org.jspecify.annotations.Nullable;
 
 /** One shell process. It tells its {@link Machine} of every program that it calls, and learns from it how each ends. */
 public final class Interpreter {
- private record Defined(Command body, String script) {}
+    private record Defined(Command body, String script) {}
 
- /** A function or sourced file that is running, with the variables that its own have displaced. */
- private record Frame(String name, String script, Map<String, Variables.Variable> displaced) {}
+    /** A function or sourced file that is running, with the variables that its own have displaced. */
+    private record Frame(String name, String script, Map<String, Variables.Variable> displaced) {}
 
- private final Invoked invoked;
- private final Machine machine;
- private final Steps steps;
- private final Map<String, Defined> functions = new HashMap<>();
- private final Deque<Frame> frames = new ArrayDeque<>();
- private Ways ways;
- private boolean exportsAll;
- private int line;
-private boolean tested;
- /** The calls of the innermost test that is deciding the way. */
- private int firstDeciding;
+    private final Invoked invoked;
+    private final Machine machine;
+    private final Steps steps;
+    private final Map<String, Defined> functions = new HashMap<>();
+    private final Deque<Frame> frames = new ArrayDeque<>();
+    private Ways ways;
+    private boolean exportsAll;
+    private int line;
+    private boolean tested;
+    /** The calls of the innermost test that is deciding the way. */
+    private int firstDeciding;
 
- private int afterDeciding;
+    private int afterDeciding;
 
- private Interpreter(Invoked invoked, Machine machine, Steps steps) {
-  this.invoked = invoked; this.machine = machine; this.steps = steps;
-  this.ways = new Ways(new State(invoked.variables(), invoked.arguments(), invoked.directory()), invoked.conditional(), steps);
-  ways.state.exitsOnError = invoked.exitsOnError();
-  frames.push(new Frame("main", invoked.name(), new HashMap<>()));
- }
+    private Interpreter(Invoked invoked, Machine machine, Steps steps) {
+        this.invoked = invoked;
+        this.machine = machine;
+        this.steps = steps;
+        this.ways = new Ways(
+                new State(invoked.variables(), invoked.arguments(), invoked.directory()), invoked.conditional(), steps);
+        ways.state.exitsOnError = invoked.exitsOnError();
+        frames.push(new Frame("main", invoked.name(), new HashMap<>()));
+    }
 
- /** It throws {@link Steps.Spent} if the script is more than is followed. */
- public static Outcome run(Invoked invoked, Machine machine, Steps steps) {
-  Interpreter shell = new Interpreter(invoked, machine, steps);
-  shell.run(shell.parse(invoked.script()), false);
-  return shell.ways.outcome();
- }
+    /** It throws {@link Steps.Spent} if the script is more than is followed. */
+    public static Outcome run(Invoked invoked, Machine machine, Steps steps) {
+        Interpreter shell = new Interpreter(invoked, machine, steps);
+        shell.run(shell.parse(invoked.script()), false);
+        return shell.ways.outcome();
+    }
 
- void run(Command command, boolean tested) {
-  boolean stopsOnFailure = steps.nested(() -> runSingle(command, tested) || runCompound(command, tested));
-  if (stopsOnFailure && !tested && state().exitsOnError && state().flow == State.Flow.ON) { ways.stopOnFailure(); }
- }
+    void run(Command command, boolean tested) {
+        boolean stopsOnFailure = steps.nested(() -> runSingle(command, tested) || runCompound(command, tested));
+        if (stopsOnFailure && !tested && state().exitsOnError && state().flow == State.Flow.ON) {
+            ways.stopOnFailure();
+        }
+    }
 
- /** False for a command whose failure {@code set -e} does not look at. */
- private boolean runSingle(Command command, boolean tested) {
-  if (command instanceof Command.Simple simple) { new SimpleCommands(this, tested).run(simple);
-  } else if (command instanceof Command.Pipeline pipeline) { new Compounds(this).pipe(pipeline.commands(), tested);
-  } else if (command instanceof Command.Test test) { at(test.line(), true); new Compounds(this).test(test);
-  } else if (command instanceof Command.Subshell subshell) {
-   Outcome outcome = apart(subshell.body(), tested);
-   take(subshell.background() ? new Outcome(Status.OK, "") : outcome);
-  } else if (command instanceof Command.Redirected block) {
-   SimpleCommands files = new SimpleCommands(this, tested);
-   at(block.line(), tested);
-   files.redirected(block.redirects(), outputs -> files.writing(outputs, () -> run(block.body(), tested)));
-  } else { return false; }
-  return true;
- }
+    /** False for a command whose failure {@code set -e} does not look at. */
+    private boolean runSingle(Command command, boolean tested) {
+        if (command instanceof Command.Simple simple) {
+            new SimpleCommands(this, tested).run(simple);
+        } else if (command instanceof Command.Pipeline pipeline) {
+            new Compounds(this).pipe(pipeline.commands(), tested);
+        } else if (command instanceof Command.Test test) {
+            at(test.line(), true);
+            new Compounds(this).test(test);
+        } else if (command instanceof Command.Subshell subshell) {
+            Outcome outcome = apart(subshell.body(), tested);
+            take(subshell.background() ? new Outcome(Status.OK, "") : outcome);
+        } else if (command instanceof Command.Redirected block) {
+            SimpleCommands files = new SimpleCommands(this, tested);
+            at(block.line(), tested);
+            files.redirected(block.redirects(), outputs -> files.writing(outputs, () -> run(block.body(), tested)));
+        } else {
+            return false;
+        }
+        return true;
+    }
 
- private boolean runCompound(Command command, boolean tested) {
-  Compounds compounds = new Compounds(this);
-  if (command instanceof Command.Sequence sequence) { compounds.sequence(sequence.commands(), tested);
-  } else if (command instanceof Command.Chain chain) { compounds.chain(chain, tested);
-  } else if (command instanceof Command.If choice) { compounds.choose(choice, tested);
-  } else if (command instanceof Command.Case choice) { compounds.match(choice, tested);
-  } else if (command instanceof Command.While loop) { compounds.repeat(loop, tested);
-  } else if (command instanceof Command.For loop) { compounds.repeat(loop, tested);
-  } else if (command instanceof Command.Not not) {
-   run(not.command(), true);
-   state().last = state().flow == State.Flow.ON ? state().last.not() : state().last;
-  } else if (command instanceof Command.Definition definition) {
-   functions.put(definition.name(), new Defined(definition.body(), frames.element().script));
-   state().last = Status.OK;
-  } else if (command instanceof Command.Arithmetic arithmetic) {
-   arithmetic.assigned().forEach(state().variables::forget);
-   state().last = Status.UNKNOWN;
-  } else { runUnknown(); }
-  return false;
- }
+    private boolean runCompound(Command command, boolean tested) {
+        Compounds compounds = new Compounds(this);
+        if (command instanceof Command.Sequence sequence) {
+            compounds.sequence(sequence.commands(), tested);
+        } else if (command instanceof Command.Chain chain) {
+            compounds.chain(chain, tested);
+        } else if (command instanceof Command.If choice) {
+            compounds.choose(choice, tested);
+        } else if (command instanceof Command.Case choice) {
+            compounds.match(choice, tested);
+        } else if (command instanceof Command.While loop) {
+            compounds.repeat(loop, tested);
+        } else if (command instanceof Command.For loop) {
+            compounds.repeat(loop, tested);
+        } else if (command instanceof Command.Not not) {
+            run(not.command(), true);
+            state().last = state().flow == State.Flow.ON ? state().last.not() : state().last;
+        } else if (command instanceof Command.Definition definition) {
+            functions.put(definition.name(), new Defined(definition.body(), frames.element().script));
+            state().last = Status.OK;
+        } else if (command instanceof Command.Arithmetic arithmetic) {
+            arithmetic.assigned().forEach(state().variables::forget);
+            state().last = Status.UNKNOWN;
+        } else {
+            runUnknown();
+        }
+        return false;
+    }
 
- /** Branches on the last status. The test that gave it started with this call. */
- void decide(int firstCall, Runnable ifSuccess, Runnable ifFailure) {
-  int outerFirst = firstDeciding;
-  int outerAfter = afterDeciding;
-  firstDeciding = firstCall;
-  afterDeciding = machine.calls();
-  ways.branch(state().last, ifSuccess, ifFailure);
-  firstDeciding = outerFirst;
-  afterDeciding = outerAfter;
- }
+    /** Branches on the last status. The test that gave it started with this call. */
+    void decide(int firstCall, Runnable ifSuccess, Runnable ifFailure) {
+        int outerFirst = firstDeciding;
+        int outerAfter = afterDeciding;
+        firstDeciding = firstCall;
+        afterDeciding = machine.calls();
+        ways.branch(state().last, ifSuccess, ifFailure);
+        firstDeciding = outerFirst;
+        afterDeciding = outerAfter;
+    }
 
- void givesUp() { if (!ways.conditional()) { machine.givesUp(callOf(List.of("exit"), List.of()), firstDeciding, afterDeciding); } }
+    void givesUp() {
+        if (!ways.conditional()) {
+            machine.givesUp(callOf(List.of("exit"), List.of()), firstDeciding, afterDeciding);
+        }
+    }
 
- /** Runs a command in a subshell. */
- Outcome apart(Command command, boolean tested) {
-  Ways outer = ways;
-  ways = new Ways(outer.copy(), outer.conditional(), steps);
-  state().output = "";
-  frames.push(new Frame(frames.element().name, frames.element().script, new HashMap<>()));
-  run(command, tested);
-  frames.pop();
-  Outcome outcome = ways.outcome();
-  ways = outer;
-  return outcome;
- }
+    /** Runs a command in a subshell. */
+    Outcome apart(Command command, boolean tested) {
+        Ways outer = ways;
+        ways = new Ways(outer.copy(), outer.conditional(), steps);
+        state().output = "";
+        frames.push(new Frame(frames.element().name, frames.element().script, new HashMap<>()));
+        run(command, tested);
+        frames.pop();
+        Outcome outcome = ways.outcome();
+        ways = outer;
+        return outcome;
+    }
 
- /** What {@code $(...)} gives. */
- String output(Command command) { Outcome outcome = apart(command, true); state().last = outcome.status(); return outcome.output().stripTrailing(); }
+    /** What {@code $(...)} gives. */
+    String output(Command command) {
+        Outcome outcome = apart(command, true);
+        state().last = outcome.status();
+        return outcome.output().stripTrailing();
+    }
 
- void take(Outcome outcome) { state().last = outcome.status(); state().print(outcome.output()); }
+    void take(Outcome outcome) {
+        state().last = outcome.status();
+        state().print(outcome.output());
+    }
 
- Outcome call(List<String> words, List<String> outputs) { return machine.run(callOf(words, outputs)); }
+    Outcome call(List<String> words, List<String> outputs) {
+        return machine.run(callOf(words, outputs));
+    }
 
- private Call callOf(List<String> words, List<String> outputs) {
-  return new Call(words, outputs, () -> { steps.take(state().variables.size() / 8); return state().variables.exported(); }, state().directory, ways.conditional(), tested, frames.element().script, line);
- }
+    private Call callOf(List<String> words, List<String> outputs) {
+        return new Call(
+                words,
+                outputs,
+                () -> {
+                    steps.take(state().variables.size() / 8);
+                    return state().variables.exported();
+                },
+                state().directory,
+                ways.conditional(),
+                tested,
+                frames.element().script,
+                line);
+    }
 
- Status test(String operator, String operand) {
-  if (!operator.equals("-v")) { return call(List.of("test", operator, operand), List.of()).status(); }
-  String value = Texts.known(operand) ? state().variables.value(operand) : Texts.UNKNOWN;
-  return Texts.UNKNOWN.equals(value) ? Status.UNKNOWN : Status.of(Truth.of(value != null));
- }
+    Status test(String operator, String operand) {
+        if (!operator.equals("-v")) {
+            return call(List.of("test", operator, operand), List.of()).status();
+        }
+        String value = Texts.known(operand) ? state().variables.value(operand) : Texts.UNKNOWN;
+        return Texts.UNKNOWN.equals(value) ? Status.UNKNOWN : Status.of(Truth.of(value != null));
+    }
 
- boolean defines(String function) { return functions.containsKey(function); }
+    boolean defines(String function) {
+        return functions.containsKey(function);
+    }
 
- void callFunction(String name, List<String> arguments, boolean tested) {
-  Defined function = functions.get(name);
-  if (function == null) { return; }
-  List<String> outer = state().arguments;
-  state().arguments = arguments;
-  enter(new Frame(name, function.script, new HashMap<>()), function.body, tested);
-  state().arguments = outer;
- }
+    void callFunction(String name, List<String> arguments, boolean tested) {
+        Defined function = functions.get(name);
+        if (function == null) {
+            return;
+        }
+        List<String> outer = state().arguments;
+        state().arguments = arguments;
+        enter(new Frame(name, function.script, new HashMap<>()), function.body, tested);
+        state().arguments = outer;
+    }
 
- void source(List<String> arguments, boolean tested) {
-  boolean again = arguments.isEmpty() || frames.stream().anyMatch(frame -> frame.script.equals(arguments.get(0)));
-  String text = again ? null : machine.source(callOf(Lists.join(List.of("."), arguments), List.of()));
-  if (text == null) { state().variables.loseTrack(); state().last = Status.OK;
-  } else { enter(new Frame("source", arguments.get(0), new HashMap<>()), parse(text), tested); }
- }
+    void source(List<String> arguments, boolean tested) {
+        boolean again = arguments.isEmpty() || frames.stream().anyMatch(frame -> frame.script.equals(arguments.get(0)));
+        String text = again ? null : machine.source(callOf(Lists.join(List.of("."), arguments), List.of()));
+        if (text == null) {
+            state().variables.loseTrack();
+            state().last = Status.OK;
+        } else {
+            enter(new Frame("source", arguments.get(0), new HashMap<>()), parse(text), tested);
+        }
+    }
 
- private void enter(Frame frame, Command body, boolean tested) {
-  frames.push(frame);
-  ways.gather(Set.of(State.Flow.RETURN), () -> run(body, tested));
-  frames.pop().displaced.forEach(state().variables::restore);
- }
+    private void enter(Frame frame, Command body, boolean tested) {
+        frames.push(frame);
+        ways.gather(Set.of(State.Flow.RETURN), () -> run(body, tested));
+        frames.pop().displaced.forEach(state().variables::restore);
+    }
 
- void evaluate(String text, boolean tested) { if (text.startsWith(Texts.UNKNOWN)) { runUnknown(); } else { run(parse(text), tested); } }
+    void evaluate(String text, boolean tested) {
+        if (text.startsWith(Texts.UNKNOWN)) {
+            runUnknown();
+        } else {
+            run(parse(text), tested);
+        }
+    }
 
- private void runUnknown() { state().variables.loseTrack(); take(call(List.of(Texts.UNKNOWN), List.of())); }
+    private void runUnknown() {
+        state().variables.loseTrack();
+        take(call(List.of(Texts.UNKNOWN), List.of()));
+    }
 
- private Command parse(String text) { steps.take(text.length() / 50); return Parser.parse(text); }
+    private Command parse(String text) {
+        steps.take(text.length() / 50);
+        return Parser.parse(text);
+    }
 
- /** False outside a function. */
- boolean makeLocal(String name) {
-  Frame frame = frames.element();
-  return defines(frame.name) && frames.size() > 1 && frame.displaced.putIfAbsent(name, state().variables.variable(name)) == null;
- }
+    /** False outside a function. */
+    boolean makeLocal(String name) {
+        Frame frame = frames.element();
+        return defines(frame.name)
+                && frames.size() > 1
+                && frame.displaced.putIfAbsent(name, state().variables.variable(name)) == null;
+    }
 
- void assign(String name, List<String> items, boolean exported) {
-  state().variables.set(name, items);
-  if (exported || exportsAll) { state().variables.export(name); }
- }
+    void assign(String name, List<String> items, boolean exported) {
+        state().variables.set(name, items);
+        if (exported || exportsAll) {
+            state().variables.export(name);
+        }
+    }
 
- void exportAll() { exportsAll = true; }
+    void exportAll() {
+        exportsAll = true;
+    }
 
- /** Null if it is unset. */
- @Nullable List<String> parameter(String name) {
-  if (name.matches("[1-9][0-9]{0,3}")) { return Expander.item(state().arguments, Integer.parseInt(name) - 1); }
-  return switch (name) {
-   case "0" -> List.of(invoked.name());
-   case "@", "*" -> state().arguments;
-   case "#" -> List.of(Expander.count(state().arguments));
-   case "?" -> List.of(state().last.success() == Truth.YES ? "0" : Texts.UNKNOWN);
-   case "$", "!", "-" -> List.of(Texts.UNKNOWN);
-   case "PWD" -> List.of(state().directory);
-   case "FUNCNAME" -> frames.stream().map(Frame::name).toList();
-   case "BASH_SOURCE" -> frames.stream().map(Frame::script).toList();
-   case "UID", "EUID" -> invoked.bash() ? List.of(invoked.uid()) : state().variables.items(name);
-   default -> state().variables.items(name);
-  };
- }
+    /** Null if it is unset. */
+    @Nullable
+    List<String> parameter(String name) {
+        if (name.matches("[1-9][0-9]{0,3}")) {
+            return Expander.item(state().arguments, Integer.parseInt(name) - 1);
+        }
+        return switch (name) {
+            case "0" -> List.of(invoked.name());
+            case "@", "*" -> state().arguments;
+            case "#" -> List.of(Expander.count(state().arguments));
+            case "?" -> List.of(state().last.success() == Truth.YES ? "0" : Texts.UNKNOWN);
+            case "$", "!", "-" -> List.of(Texts.UNKNOWN);
+            case "PWD" -> List.of(state().directory);
+            case "FUNCNAME" -> frames.stream().map(Frame::name).toList();
+            case "BASH_SOURCE" -> frames.stream().map(Frame::script).toList();
+            case "UID", "EUID" ->
+                invoked.bash() ? List.of(invoked.uid()) : state().variables.items(name);
+            default -> state().variables.items(name);
+        };
+    }
 
- /** A shell does not inherit {@code IFS}. */
- String separators() {
-  String own = state().variables.changed().contains("IFS") ? state().variables.value("IFS") : null;
-  return own == null || !Texts.known(own) ? " \t\n" : own;
- }
+    /** A shell does not inherit {@code IFS}. */
+    String separators() {
+        String own =
+                state().variables.changed().contains("IFS") ? state().variables.value("IFS") : null;
+        return own == null || !Texts.known(own) ? " \t\n" : own;
+    }
 
- /** A pattern that matches nothing stays as it is. */
- List<String> glob(String pattern) {
-  List<String> matches = Texts.known(pattern) ? machine.glob(pattern, state().directory) : null;
-  return matches == null ? List.of(Texts.UNKNOWN) : matches.isEmpty() ? List.of(pattern) : matches;
- }
+    /** A pattern that matches nothing stays as it is. */
+    List<String> glob(String pattern) {
+        List<String> matches = Texts.known(pattern) ? machine.glob(pattern, state().directory) : null;
+        return matches == null ? List.of(Texts.UNKNOWN) : matches.isEmpty() ? List.of(pattern) : matches;
+    }
 
- void at(int scriptLine, boolean statusTested) { line = scriptLine; tested = statusTested; }
+    void at(int scriptLine, boolean statusTested) {
+        line = scriptLine;
+        tested = statusTested;
+    }
 
- int calls() { return machine.calls(); }
+    int calls() {
+        return machine.calls();
+    }
 
- boolean bash() { return invoked.bash(); }
+    boolean bash() {
+        return invoked.bash();
+    }
 
- State state() { return ways.state; }
+    State state() {
+        return ways.state;
+    }
 
- Ways ways() { return ways; }
+    Ways ways() {
+        return ways;
+    }
 
- Steps steps() { return steps; }
+    Steps steps() {
+        return steps;
+    }
 }

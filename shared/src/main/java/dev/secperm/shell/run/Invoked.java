@@ -9,4 +9,13 @@ import java.util.List;
  * @param bash whether it is known to be Bash
  * @param uid its user's id, which may be unknown
  */
-public record Invoked(String name, String script, List<String> arguments, Variables variables, String directory, boolean exitsOnError, boolean bash, String uid, boolean conditional) {}
+public record Invoked(
+        String name,
+        String script,
+        List<String> arguments,
+        Variables variables,
+        String directory,
+        boolean exitsOnError,
+        boolean bash,
+        String uid,
+        boolean conditional) {}

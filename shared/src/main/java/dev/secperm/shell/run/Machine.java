@@ -5,17 +5,19 @@ import org.jspecify.annotations.Nullable;
 
 /** What a script runs on: its programs and its files. */
 public interface Machine {
- Outcome run(Call call);
+    Outcome run(Call call);
 
- /** The text of the file that a {@code .} names; null if it is not known. */
- @Nullable String source(Call call);
+    /** The text of the file that a {@code .} names; null if it is not known. */
+    @Nullable
+    String source(Call call);
 
- /** The paths that a pattern matches; null if they are not known. */
- @Nullable List<String> glob(String pattern, String directory);
+    /** The paths that a pattern matches; null if they are not known. */
+    @Nullable
+    List<String> glob(String pattern, String directory);
 
- /** How many calls it has answered, which is the number of the next. */
- int calls();
+    /** How many calls it has answered, which is the number of the next. */
+    int calls();
 
- /** The script is sure to give up here. The test that decided so made the calls in this range. */
- void givesUp(Call at, int firstCall, int afterLastCall);
+    /** The script is sure to give up here. The test that decided so made the calls in this range. */
+    void givesUp(Call at, int firstCall, int afterLastCall);
 }

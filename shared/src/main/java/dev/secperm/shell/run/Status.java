@@ -12,29 +12,47 @@ import java.util.List;
  * @param hoped whether it is run for its work, and so expected to succeed, and not to ask a question
  */
 public record Status(Truth success, List<Integer> needs, List<Integer> against, boolean hoped) {
- public static final Status OK = of(Truth.YES);
- public static final Status UNKNOWN = of(Truth.UNKNOWN);
+    public static final Status OK = of(Truth.YES);
+    public static final Status UNKNOWN = of(Truth.UNKNOWN);
 
- /** Keeps the cost of a very long chain linear. */
-private static final int MOST_CALLS = 2000;
+    /** Keeps the cost of a very long chain linear. */
+    private static final int MOST_CALLS = 2000;
 
- public static Status of(Truth success) { return new Status(success, List.of(), List.of(), success == Truth.YES); }
+    public static Status of(Truth success) {
+        return new Status(success, List.of(), List.of(), success == Truth.YES);
+    }
 
- public static Status ofCall(int call, Truth success, boolean hoped) { return new Status(success, List.of(call), List.of(), hoped); }
+    public static Status ofCall(int call, Truth success, boolean hoped) {
+        return new Status(success, List.of(call), List.of(), hoped);
+    }
 
- Status not() { return new Status(success.not(), against, needs, false); }
+    Status not() {
+        return new Status(success.not(), against, needs, false);
+    }
 
- public Status and(Status other) { return new Status(success.and(other.success), latest(needs, other.needs), List.of(), hoped && other.hoped); }
+    public Status and(Status other) {
+        return new Status(success.and(other.success), latest(needs, other.needs), List.of(), hoped && other.hoped);
+    }
 
- Status or(Status other) { return not().and(other.not()).not(); }
+    Status or(Status other) {
+        return not().and(other.not()).not();
+    }
 
- /** The status of one of two branches. */
- Status either(Status other) { return new Status(Truth.UNKNOWN.choose(success, other.success), latest(needs, other.needs), List.of(), hoped && other.hoped); }
+    /** The status of one of two branches. */
+    Status either(Status other) {
+        return new Status(
+                Truth.UNKNOWN.choose(success, other.success),
+                latest(needs, other.needs),
+                List.of(),
+                hoped && other.hoped);
+    }
 
- Status needing(List<Integer> calls) { return new Status(success, latest(calls, needs), against, hoped); }
+    Status needing(List<Integer> calls) {
+        return new Status(success, latest(calls, needs), against, hoped);
+    }
 
- private static List<Integer> latest(List<Integer> first, List<Integer> second) {
-  List<Integer> both = Lists.join(first, second);
-  return both.size() > MOST_CALLS ? both.subList(both.size() - MOST_CALLS, both.size()) : both;
- }
+    private static List<Integer> latest(List<Integer> first, List<Integer> second) {
+        List<Integer> both = Lists.join(first, second);
+        return both.size() > MOST_CALLS ? both.subList(both.size() - MOST_CALLS, both.size()) : both;
+    }
 }

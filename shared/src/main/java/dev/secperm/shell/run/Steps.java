@@ -4,23 +4,30 @@ import java.util.function.Supplier;
 
 /** Bounds the work on all scripts of one container. */
 public final class Steps {
- private static final int MOST = 200_000;
- private static final int DEEPEST = 200;
+    private static final int MOST = 200_000;
+    private static final int DEEPEST = 200;
 
- /** The scripts are longer, or nested more deeply, than is followed. */
- public static final class Spent extends RuntimeException {
-  Spent() { super(null, null, false, false); }
- }
+    /** The scripts are longer, or nested more deeply, than is followed. */
+    public static final class Spent extends RuntimeException {
+        Spent() {
+            super(null, null, false, false);
+        }
+    }
 
- private int taken;
- private int depth;
+    private int taken;
+    private int depth;
 
- public void take(int steps) { taken += steps; if (taken > MOST) { throw new Spent(); } }
+    public void take(int steps) {
+        taken += steps;
+        if (taken > MOST) {
+            throw new Spent();
+        }
+    }
 
- public <T> T nested(Supplier<T> work) {
-  take(++depth > DEEPEST ? MOST : 1);
-  T result = work.get();
-  depth--;
-  return result;
- }
+    public <T> T nested(Supplier<T> work) {
+        take(++depth > DEEPEST ? MOST : 1);
+        T result = work.get();
+        depth--;
+        return result;
+    }
 }

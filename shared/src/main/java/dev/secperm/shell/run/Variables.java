@@ -13,76 +13,132 @@ import org.jspecify.annotations.Nullable;
 
 /** A shell's variables, laid over those that its container starts with. Every value is an array, mostly of one item. */
 public final class Variables {
- private static final List<String> ANY = List.of(Texts.UNKNOWN);
- private static final Pattern SET_BY_SHELL = Pattern.compile("BASH.*|RANDOM|SECONDS|HOSTNAME|HOSTTYPE|OSTYPE|PPID|LINENO|OPT(IND|ARG)|PIPESTATUS|SHELL|SHLVL|OLDPWD|REPLY|_");
+    private static final List<String> ANY = List.of(Texts.UNKNOWN);
+    private static final Pattern SET_BY_SHELL = Pattern.compile(
+            "BASH.*|RANDOM|SECONDS|HOSTNAME|HOSTTYPE|OSTYPE|PPID|LINENO|OPT(IND|ARG)|PIPESTATUS|SHELL|SHLVL|OLDPWD|REPLY|_");
 
- /** The items are null for a variable that is unset. */
- record Variable(@Nullable List<String> items, boolean exported) {}
+    /** The items are null for a variable that is unset. */
+    record Variable(@Nullable List<String> items, boolean exported) {}
 
- private final Function<String, @Nullable String> inherited;
- private final Map<String, Variable> own;
- private boolean vague;
+    private final Function<String, @Nullable String> inherited;
+    private final Map<String, Variable> own;
+    private boolean vague;
 
- /** The function gives null for a variable that is known to be unset. */
- public Variables(Function<String, @Nullable String> inherited) { this(inherited, new LinkedHashMap<>(), false); }
+    /** The function gives null for a variable that is known to be unset. */
+    public Variables(Function<String, @Nullable String> inherited) {
+        this(inherited, new LinkedHashMap<>(), false);
+    }
 
- private Variables(Function<String, @Nullable String> inherited, Map<String, Variable> own, boolean vague) { this.inherited = inherited; this.own = own; this.vague = vague; }
+    private Variables(Function<String, @Nullable String> inherited, Map<String, Variable> own, boolean vague) {
+        this.inherited = inherited;
+        this.own = own;
+        this.vague = vague;
+    }
 
- /** Null if it is unset. */
- public @Nullable String value(String name) { List<String> items = items(name); return items == null || items.isEmpty() ? null : items.get(0); }
+    /** Null if it is unset. */
+    public @Nullable String value(String name) {
+        List<String> items = items(name);
+        return items == null || items.isEmpty() ? null : items.get(0);
+    }
 
- public void export(String name, String value) { own.put(name, new Variable(List.of(Texts.capped(value)), true)); }
+    public void export(String name, String value) {
+        own.put(name, new Variable(List.of(Texts.capped(value)), true));
+    }
 
- /** The names whose values scripts have changed. */
- public Set<String> changed() { return own.keySet(); }
+    /** The names whose values scripts have changed. */
+    public Set<String> changed() {
+        return own.keySet();
+    }
 
- @Nullable List<String> items(String name) { return variable(name).items; }
+    @Nullable
+    List<String> items(String name) {
+        return variable(name).items;
+    }
 
- Variable variable(String name) {
-  Variable variable = own.get(name);
-  if (variable != null) { return variable; }
-  String value = inherited.apply(name);
-  return value != null ? new Variable(List.of(value), true) : new Variable(vague || SET_BY_SHELL.matcher(name).matches() ? ANY : null, false);
- }
+    Variable variable(String name) {
+        Variable variable = own.get(name);
+        if (variable != null) {
+            return variable;
+        }
+        String value = inherited.apply(name);
+        return value != null
+                ? new Variable(List.of(value), true)
+                : new Variable(vague || SET_BY_SHELL.matcher(name).matches() ? ANY : null, false);
+    }
 
- /** A variable that may or may not be inherited is not known to reach a program. */
- void set(String name, @Nullable List<String> items) {
-  Variable old = variable(name);
-  own.put(name, new Variable(items == null ? null : Lists.map(items, Texts::capped), old.exported && (own.containsKey(name) || !ANY.equals(old.items))));
- }
+    /** A variable that may or may not be inherited is not known to reach a program. */
+    void set(String name, @Nullable List<String> items) {
+        Variable old = variable(name);
+        own.put(
+                name,
+                new Variable(
+                        items == null ? null : Lists.map(items, Texts::capped),
+                        old.exported && (own.containsKey(name) || !ANY.equals(old.items))));
+    }
 
- void restore(String name, Variable variable) { own.put(name, variable); }
+    void restore(String name, Variable variable) {
+        own.put(name, variable);
+    }
 
- void forget(String name) { set(name, ANY); }
+    void forget(String name) {
+        set(name, ANY);
+    }
 
- void export(String name) { own.put(name, new Variable(items(name), true)); }
+    void export(String name) {
+        own.put(name, new Variable(items(name), true));
+    }
 
- /** Something that was not followed may have set any variable. */
- void loseTrack() { vague = true; }
+    /** Something that was not followed may have set any variable. */
+    void loseTrack() {
+        vague = true;
+    }
 
- int size() { return own.size(); }
+    int size() {
+        return own.size();
+    }
 
- Variables copy() { return new Variables(inherited, new LinkedHashMap<>(own), vague); }
+    Variables copy() {
+        return new Variables(inherited, new LinkedHashMap<>(own), vague);
+    }
 
- /** What a program that is started gets. */
- public Variables exported() { Variables child = copy(); child.own.values().removeIf(variable -> !variable.exported); return child; }
+    /** What a program that is started gets. */
+    public Variables exported() {
+        Variables child = copy();
+        child.own.values().removeIf(variable -> !variable.exported);
+        return child;
+    }
 
- /** Keeps only what is the same in both. */
- void join(Variables other) {
-  for (String name : Stream.concat(own.keySet().stream(), other.own.keySet().stream()).toList()) {
-   Variable mine = variable(name);
-   Variable its = other.variable(name);
-   if (!mine.equals(its)) { own.put(name, new Variable(Objects.equals(mine.items, its.items) ? mine.items : common(mine.items, its.items), mine.exported || its.exported)); }
-  }
-  vague |= other.vague;
- }
+    /** Keeps only what is the same in both. */
+    void join(Variables other) {
+        for (String name : Stream.concat(own.keySet().stream(), other.own.keySet().stream())
+                .toList()) {
+            Variable mine = variable(name);
+            Variable its = other.variable(name);
+            if (!mine.equals(its)) {
+                own.put(
+                        name,
+                        new Variable(
+                                Objects.equals(mine.items, its.items) ? mine.items : common(mine.items, its.items),
+                                mine.exported || its.exported));
+            }
+        }
+        vague |= other.vague;
+    }
 
- boolean sameAs(Variables other) { return own.equals(other.own); }
+    boolean sameAs(Variables other) {
+        return own.equals(other.own);
+    }
 
- /** The items that two different arrays start with, and then an unknown one. */
- static List<String> common(@Nullable List<String> a, @Nullable List<String> b) {
-  int same = 0;
-  while (a != null && b != null && same < Math.min(a.size(), b.size()) && a.get(same).equals(b.get(same)) && !a.get(same).equals(Texts.UNKNOWN)) { same++; }
-  return a == null ? ANY : Lists.plus(a.subList(0, same), Texts.UNKNOWN);
- }
+    /** The items that two different arrays start with, and then an unknown one. */
+    static List<String> common(@Nullable List<String> a, @Nullable List<String> b) {
+        int same = 0;
+        while (a != null
+                && b != null
+                && same < Math.min(a.size(), b.size())
+                && a.get(same).equals(b.get(same))
+                && !a.get(same).equals(Texts.UNKNOWN)) {
+            same++;
+        }
+        return a == null ? ANY : Lists.plus(a.subList(0, same), Texts.UNKNOWN);
+    }
 }
