@@ -347,6 +347,15 @@
    mount: {readOnly: true}, expect: [error directory-unwritable]}
 - {<<: *nginxtemp, case: nginx temp accepted, mount: {}, expect: []}
 
+- &nginxpage {case: nginx page, security: {runAsUser: 999, runAsGroup: 999},
+   image: {Cmd: [nginx], files: [[f 755 0:0 /bin/nginx], &conf [f 644 0:0 /etc/nginx/nginx.conf, "http { server { root /www; } }"], [f 600 0:0 /www/index.html]]},
+   expect: [error file-unreadable]}
+- {<<: *nginxpage, case: nginx page accepted, image: {Cmd: [nginx], files: [[f 755 0:0 /bin/nginx], *conf, [f 644 0:0 /www/index.html]]}, expect: []}
+
+- &redisdata {case: Redis data, security: {runAsUser: 999, runAsGroup: 999}, container: {command: [redis-server, --appendonly, "yes", --dir, /v]},
+   volume: {emptyDir: {}}, mount: {readOnly: true}, expect: [error directory-unwritable]}
+- {<<: *redisdata, case: Redis data accepted, mount: {}, expect: []}
+
 - &git {case: git in a volume's root, security: {runAsUser: 1000, runAsGroup: 1000}, container: {command: [sh, -ec, "cd /v; git pull"]},
    volume: {emptyDir: {}}, expect: [warning program-refuses], says: [GIT_CONFIG_KEY_0]}
 - {<<: *git, case: git as its owner, security: {runAsUser: 0}, expect: [], says: []}

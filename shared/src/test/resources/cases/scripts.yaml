@@ -75,7 +75,8 @@
   - kind: ConfigMap
     metadata: {name: c}
     data: {run.sh: "#!/bin/sh\n. /c/run.sh\nmongod -f /c/m.conf", m.conf: "security:\n  # keyFile: /old\n  keyFile: \"/v/key\"\n"}
-- {<<: *seen, case: a command in a function is only suspected, container: {command: [sh, -c, "go() { mongod --keyFile /v/key; }"]}, expect: [warning program-refuses]}
+- {<<: *seen, case: a function that is never called runs nothing, container: {command: [sh, -c, "go() { mongod --keyFile /v/key; }"]}, expect: []}
+- {<<: *seen, case: a function that is called, container: {command: [sh, -c, "go() { mongod --keyFile $1; }; go /v/key"]}}
 - {<<: *seen, case: an unknown variable names no file, container: {command: [sh, -c, "mongod --keyFile /v/$K"]}, expect: []}
 - {<<: *seen, case: a mention is not a command, container: {command: [sh, -c, "echo 'mongod --keyFile /v/key'"]}, expect: []}
 - {<<: *seen, case: a broken script does no harm, container: {command: [sh, -c, "fi; } ${ $( ` \"a' <<"]}, expect: []}

@@ -1,7 +1,5 @@
 package dev.secperm.fix;
 
-import dev.secperm.image.Images;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,7 +7,7 @@ import dev.secperm.engine.Assumptions;
 import dev.secperm.engine.Engine;
 import dev.secperm.finding.Severity;
 import dev.secperm.fix.source.SourceFile;
-import dev.secperm.image.ImageUsers;
+import dev.secperm.image.Images;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.JsonWriter;

@@ -78,6 +78,7 @@ record Case(String table, Mapping row) {
                 "forbidden",
                 "version",
                 "imageUsers",
+                "image",
                 "copyImage",
                 "openshift",
                 "actor",
@@ -154,7 +155,11 @@ record Case(String table, Mapping row) {
                 new Engine(
                         known,
                         new Assumptions(
-                                new Images(ImageUsers.parse(row.texts("imageUsers")), ImageReader.NONE),
+                                new Images(
+                                        ImageUsers.parse(row.texts("imageUsers")),
+                                        row.has("image")
+                                                ? DescribedImage.reader(row.mapping("image"))
+                                                : ImageReader.NONE),
                                 row.isTrue("openshift"),
                                 actor),
                         Observations.ofCrashes(subjects, crashes, known)),

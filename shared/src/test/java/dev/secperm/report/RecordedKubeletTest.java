@@ -1,14 +1,13 @@
 package dev.secperm.report;
 
-import dev.secperm.image.ImageReader;
-import dev.secperm.image.Images;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.secperm.engine.Assumptions;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.access.Access;
+import dev.secperm.image.ImageReader;
 import dev.secperm.image.ImageUsers;
+import dev.secperm.image.Images;
 import dev.secperm.manifest.Documents;
 import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Manifests;
@@ -36,7 +35,10 @@ class RecordedKubeletTest {
                 .resources();
         Report report = new Explain(Trees.runner(
                         resources,
-                        new Assumptions(new Images(ImageUsers.parse(List.of("lab.local/busybox:latest=0:0")), ImageReader.NONE), false, null)))
+                        new Assumptions(
+                                new Images(ImageUsers.parse(List.of("lab.local/busybox:latest=0:0")), ImageReader.NONE),
+                                false,
+                                null)))
                 .of(resources);
         assertThat(report.workloads()).hasSize(100);
         for (WorkloadReport workload : report.workloads()) {
