@@ -1,5 +1,7 @@
 package dev.secperm.engine;
 
+import dev.secperm.image.ImageReader;
+
 import dev.secperm.image.Images;
 import dev.secperm.rbac.User;
 import org.jspecify.annotations.Nullable;
@@ -8,4 +10,8 @@ import org.jspecify.annotations.Nullable;
 public record Assumptions(
         Images images, boolean openshift, @Nullable User actor) {
     public static final Assumptions NONE = new Assumptions(Images.NONE, false, null);
+
+    public Assumptions reading(ImageReader reader) {
+        return new Assumptions(new Images(images.users(), reader), openshift, actor);
+    }
 }

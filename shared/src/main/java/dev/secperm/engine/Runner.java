@@ -1,5 +1,7 @@
 package dev.secperm.engine;
 
+import dev.secperm.image.ImageReader;
+
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Resource;
 import dev.secperm.snapshot.Fetcher;
@@ -36,6 +38,12 @@ public final class Runner {
     /** A runner for the world that has these new or edited objects too. */
     public Runner with(List<Resource> objects) {
         return new Runner(engine.with(objects), fetcher);
+    }
+
+    /** A runner that gets its images from elsewhere. */
+    public Runner reading(ImageReader reader) {
+        Assumptions assumed = engine.assumptions();
+        return new Runner(new Engine(engine.snapshot(), assumed.reading(reader), engine.observations()), fetcher);
     }
 
     public void observe(Observations observations) {

@@ -73,13 +73,13 @@ public record Accounts(List<Account> users, List<Group> groups) {
     }
 
     /** The two files, without passwords, comments and shells. */
-    String passwd() {
+    public String passwd() {
         return users.stream()
                 .map(user -> user.name + ":x:" + user.uid + ":" + user.gid + "::" + user.home + ":\n")
                 .collect(Collectors.joining());
     }
 
-    String group() {
+    public String group() {
         return groups.stream()
                 .map(group -> group.name + ":x:" + group.gid + ":" + String.join(",", group.members) + "\n")
                 .collect(Collectors.joining());

@@ -1,5 +1,7 @@
 package dev.secperm.image;
 
+import dev.secperm.evidence.Lists;
+
 import dev.secperm.workload.UnixPaths;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -23,7 +25,7 @@ public record Image(ImageConfig config, ImageFiles files, Accounts accounts) {
         Image bare = new Image(config, files, new Accounts(List.of(), List.of()));
         ImageEntry passwd = bare.follow("/etc/passwd");
         ImageEntry group = bare.follow("/etc/group");
-        return passwd.type() == ImageEntry.Type.UNKNOWN || group.type() == ImageEntry.Type.UNKNOWN
+        return unread(passwd) || unread(group)
                 ? null
                 : new Image(
                         config,
@@ -66,6 +68,13 @@ public record Image(ImageConfig config, ImageFiles files, Accounts accounts) {
         return config.user().isEmpty() ? Long.valueOf(0) : accounts.uid(config.user());
     }
 
+    /** Whether the program may be there: under its path or, for a bare name, in a directory of the image's own PATH. */
+    boolean hasProgram(String program) {
+        return Lists.any(
+                program.contains("/") ? List.of(program.startsWith("/") ? "" : config.workingDir()) : ImageFacts.searchPath(config.env().get("PATH")),
+                directory -> follow(UnixPaths.absolute(directory + "/" + program)).type() != ImageEntry.Type.MISSING);
+    }
+
     /** The directory and all that lies below it; null if that is not known, or is more than so many. */
     public @Nullable List<String> tree(String directory, int most) {
         List<String> paths = new ArrayList<>(List.of(directory));
@@ -79,5 +88,9 @@ public record Image(ImageConfig config, ImageFiles files, Accounts accounts) {
             names.forEach(name -> paths.add(UnixPaths.join(path, name)));
         }
         return paths;
+    }
+
+    private static boolean unread(ImageEntry file) {
+        return file.type() == ImageEntry.Type.UNKNOWN || (file.type() == ImageEntry.Type.FILE && file.text() == null);
     }
 }

@@ -40,6 +40,10 @@ public record ImageEntry(
         return new ImageEntry(type, mode, 0, 0, "", null, 0, -1);
     }
 
+    public ImageEntry withText(String other) {
+        return new ImageEntry(type, mode, uid, gid, target, other, capabilities, layer);
+    }
+
     public boolean exists() {
         return type != Type.MISSING && type != Type.UNKNOWN;
     }

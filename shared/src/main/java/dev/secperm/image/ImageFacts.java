@@ -33,6 +33,11 @@ public record ImageFacts(
         return read != null;
     }
 
+    /** Whether every question about its files has had an answer. */
+    public boolean wasReadWhole() {
+        return read != null && read.files().whole();
+    }
+
     public Map<String, String> env() {
         return read != null ? read.config().env() : usual == null ? Map.of() : usual.env();
     }
@@ -62,7 +67,7 @@ public record ImageFacts(
 
     /** Whether it is known to lack the shell or the tools that a copy of files takes. */
     public boolean lacksShell() {
-        return read == null ? ShellessImages.contain(name) : Lists.any(List.of("sh", "cp", "chmod"), this::lacks);
+        return read == null ? ShellessImages.contain(name) : Lists.any(List.of("sh", "cp", "chmod"), program -> !read.hasProgram(program));
     }
 
     /** The directories in which a bare command is looked for. */
@@ -72,14 +77,5 @@ public record ImageFacts(
                                 .split(":", -1))
                 .limit(50)
                 .toList();
-    }
-
-    private boolean lacks(String program) {
-        return !Lists.any(
-                searchPath(env().get("PATH")),
-                directory -> Objects.requireNonNull(read)
-                                .follow(UnixPaths.absolute(directory + "/" + program))
-                                .type()
-                        != ImageEntry.Type.MISSING);
     }
 }

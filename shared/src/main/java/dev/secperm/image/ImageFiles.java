@@ -13,4 +13,7 @@ public interface ImageFiles {
 
     /** Some of the directories that a user owns, and that were empty when a layer made them. */
     List<String> emptyDirectoriesOf(long uid);
+
+    /** False if something that was asked for could not be had. */
+    boolean whole();
 }

@@ -1,5 +1,7 @@
 package dev.secperm.image;
 
+import java.util.Optional;
+
 import org.jspecify.annotations.Nullable;
 
 /** The engine's only way to images. It may be called from several threads, and answers one request always alike. */
@@ -10,4 +12,9 @@ public interface ImageReader {
     /** Null if the image cannot be had. */
     @Nullable
     Image read(ImageRequest request);
+
+    /** Asks the other for what this one cannot give. */
+    default ImageReader or(ImageReader other) {
+        return this == NONE ? other : request -> Optional.ofNullable(read(request)).orElseGet(() -> other.read(request));
+    }
 }

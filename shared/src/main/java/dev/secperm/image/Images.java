@@ -1,5 +1,9 @@
 package dev.secperm.image;
 
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
+
 import dev.secperm.knowledge.ImageName;
 import dev.secperm.knowledge.KnownImage;
 import dev.secperm.manifest.Placeholders;
@@ -12,14 +16,24 @@ public record Images(ImageUsers users, ImageReader reader) {
 
     public ImageFacts of(Workload workload, Container container) {
         ImageName name = ImageName.parse(container.image());
-        boolean readable =
-                reader != ImageReader.NONE && !container.image().isEmpty() && !Placeholders.in(container.image());
-        return new ImageFacts(
-                container.image(),
-                name,
-                users.of(name),
-                readable ? reader.read(ImageRequest.of(workload, container)) : null,
-                KnownImage.find(name));
+        return new ImageFacts(container.image(), name, users.of(name), read(workload, container), KnownImage.find(name));
+    }
+
+    /** Reads the image, and looks for the container's program in it, as any judgement of the container will. */
+    public void readAhead(Workload workload, Container container) {
+        Image image = read(workload, container);
+        if (image != null) {
+            Stream.of(container.node().texts("command"), image.config().entrypoint(), container.node().texts("args"), image.config().cmd())
+                    .flatMap(List::stream)
+                    .limit(1)
+                    .forEach(program -> image.hasProgram(program));
+        }
+    }
+
+    private @Nullable Image read(Workload workload, Container container) {
+        return reader == ImageReader.NONE || container.image().isEmpty() || Placeholders.in(container.image()) || workload.windows()
+                ? null
+                : reader.read(ImageRequest.of(workload, container));
     }
 
     /** The same, told what an image runs as. */

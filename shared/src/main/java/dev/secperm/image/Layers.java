@@ -1,4 +1,5 @@
 package dev.secperm.image;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 import dev.secperm.workload.UnixPaths;
 import java.util.List;
@@ -20,13 +21,20 @@ public final class Layers implements ImageFiles {
     private static final int MOST_EMPTY_DIRECTORIES = 20;
 
     private final int count;
+    private final AtomicBoolean lost = new AtomicBoolean();
     private final IntFunction<@Nullable LayerListing> listings;
     private final Map<String, ImageEntry> known = new ConcurrentHashMap<>();
 
     /** The function gives a layer by its index, the oldest being 0, or null if it cannot be had. */
     public Layers(int count, IntFunction<@Nullable LayerListing> listings) {
         this.count = count;
-        this.listings = listings;
+        this.listings = layer -> {
+            LayerListing listing = listings.apply(layer);
+            if (listing == null) {
+                lost.set(true);
+            }
+            return listing;
+        };
     }
 
     @Override
@@ -115,5 +123,10 @@ public final class Layers implements ImageFiles {
                 .filter(path -> entry(path).exists() && entry(path).uid() == uid)
                 .limit(MOST_EMPTY_DIRECTORIES)
                 .toList();
+    }
+
+    @Override
+    public boolean whole() {
+        return !lost.get();
     }
 }

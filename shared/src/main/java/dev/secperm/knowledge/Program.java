@@ -24,7 +24,21 @@ public record Program(
         boolean homeFromPasswd,
         Habits habits,
         String source) {
+    /** Texts that hold every word which is looked for in its command lines, variables and settings. */
+    public Stream<String> words() {
+        return Stream.of(
+                        Stream.of(commands, commandEnv, marks, clients),
+                        Stream.concat(Stream.of(config, habits.included(), habits.worker()), files.stream().map(FileRule::locator))
+                                .flatMap(locator -> Stream.of(locator.flags(), locator.settings(), locator.env(), locator.worksIn(), locator.builtIn(),
+                                        Lists.map(locator.patterns(), pattern -> pattern.pattern().replaceAll("\\\\.", " ")))),
+                        files.stream().map(FileRule::scope).flatMap(scope -> Stream.of(scope.when(), scope.unless(), scope.doubtUnless())))
+                .flatMap(lists -> lists)
+                .flatMap(List::stream);
+    }
+
     /**
+     * What it does beside opening its files.
+     *
      * @param included further configuration files, which are read where they are known
      * @param startedBy by another command, a regular expression for the argument that makes it start this program
      * @param needsAccount the commands that exit if their uid has no line in /etc/passwd

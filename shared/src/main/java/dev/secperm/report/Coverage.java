@@ -26,7 +26,7 @@ public record Coverage(List<ObjectRef> objects, List<String> images, List<Object
             workload.workload().containers().stream()
                     .filter(container -> !Lists.any(
                             workload.files().containers(),
-                            files -> files.image().wasRead()
+                            files -> files.image().wasReadWhole()
                                     && files.container().image().equals(container.image())))
                     .forEach(container -> images.add(container.image()));
             workload.admission().remarks().notEvaluated().forEach(entry -> policies.add(entry.policy()));

@@ -109,7 +109,7 @@ public final class ApiClient implements AutoCloseable {
         } catch (CompletionException e) {
             throw e.getCause() instanceof Failure failure
                     ? failure
-                    : Failure.cluster("cannot reach " + address() + ": " + reason(e));
+                    : Failure.cluster("cannot reach " + address() + ": " + Network.reason(e));
         }
     }
 
@@ -163,26 +163,5 @@ public final class ApiClient implements AutoCloseable {
         } catch (BadInputException e) {
             return new Reply(response.code(), Mapping.EMPTY);
         }
-    }
-
-    static String reason(Throwable failure) {
-        Throwable last = failure;
-        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-            String message = Objects.toString(cause.getMessage(), "");
-            if (cause instanceof TimeoutException || cause instanceof SocketTimeoutException) {
-                return "no answer in time";
-            } else if (cause instanceof UnknownHostException) {
-                return "no such host";
-            } else if (cause instanceof SSLException && message.contains("PKIX")) {
-                return "its certificate has expired, or is not signed by a trusted authority";
-            } else if (cause instanceof SSLException && message.contains("not verified")) {
-                return "its certificate is for another name";
-            }
-            last = cause;
-        }
-        return Objects.requireNonNullElse(last.getMessage(), "the connection was closed")
-                .lines()
-                .findFirst()
-                .orElse("");
     }
 }

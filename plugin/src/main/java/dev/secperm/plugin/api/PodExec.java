@@ -61,7 +61,7 @@ public final class PodExec implements WebSocket.Listener {
             boolean forbidden = e.getCause() instanceof WebSocketHandshakeException refused
                     && refused.getResponse().code() == 403;
             return new Result.Refused(
-                    forbidden ? "you may not exec into it" + missingVerbs(api, pod) : ApiClient.reason(e));
+                    forbidden ? "you may not exec into it" + missingVerbs(api, pod) : Network.reason(e));
         }
         return exec.result();
     }

@@ -51,8 +51,7 @@ final class Transport extends OkHttpClientFactory {
     @Override
     protected void additionalConfig(OkHttpClient.Builder builder) {
         Endpoint endpoint = connection.endpoint();
-        builder.readTimeout(Duration.ZERO).followRedirects(false).socketFactory(new PromptSockets());
-        useProxy(builder, endpoint.proxy());
+        Network.route(builder.readTimeout(Duration.ZERO), endpoint.proxy());
         Headers headers = headers();
         builder.addInterceptor(chain -> {
             Request request = chain.request();
@@ -107,29 +106,5 @@ final class Transport extends OkHttpClientFactory {
             throw Failure.usage("the value for the " + name + " header holds a control character");
         }
         headers.addUnsafeNonAscii(name, value);
-    }
-
-    private static void useProxy(OkHttpClient.Builder builder, @Nullable URI proxy) {
-        if (proxy == null) {
-            builder.proxy(Proxy.NO_PROXY);
-            return;
-        }
-        boolean socks = proxy.getScheme().startsWith("socks5");
-        if ((!socks && !proxy.getScheme().equals("http"))
-                || proxy.getHost() == null
-                || (socks && proxy.getUserInfo() != null)) {
-            throw Failure.usage("the proxy must be an http:// URL, or a socks5:// URL without a password");
-        }
-        int port = proxy.getPort() < 0 ? (socks ? 1080 : 80) : proxy.getPort();
-        builder.proxy(
-                new Proxy(socks ? Proxy.Type.SOCKS : Proxy.Type.HTTP, new InetSocketAddress(proxy.getHost(), port)));
-        if (proxy.getUserInfo() != null) {
-            builder.proxyAuthenticator((route, response) -> response.request().header("Proxy-Authorization") != null
-                    ? null
-                    : response.request()
-                            .newBuilder()
-                            .header("Proxy-Authorization", Login.basic(proxy.getUserInfo()))
-                            .build());
-        }
     }
 }

@@ -105,14 +105,12 @@ final class ExplainCommand implements Action {
         }
         try (Workspace workspace =
                 new Workspace(input, named, connection, dryRun.server() || (onlyAsks && input.given.isEmpty()), host)) {
-            Report report = narrowed(
-                    report(workspace, host).withEarlierErrors(workspace.input().errors()));
-            return output.show(
-                    can.asked()
-                            ? new AskCan(workspace.runner(), workspace.input(), workspace.cluster())
-                                    .answer(report, can.wanted())
-                            : finished(report, named != null && named.survey(), workspace, host),
-                    host);
+            Report report = narrowed(report(workspace.withImagesRead(), host).withEarlierErrors(workspace.input().errors()));
+            Report result = can.asked()
+                    ? new AskCan(workspace.runner(), workspace.input(), workspace.cluster()).answer(report, can.wanted())
+                    : finished(report, named != null && named.survey(), workspace, host);
+            workspace.settle();
+            return output.show(result, host);
         }
     }
 

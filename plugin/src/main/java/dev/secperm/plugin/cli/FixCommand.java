@@ -108,7 +108,7 @@ final class FixCommand implements Action {
                 : new Workspace(input, named, connection, false, host)) {
             return ofApply
                     ? new FixApplyRun(this, workspace, host).run()
-                    : new FixRun(this, workspace, named != null, host).run();
+                    : new FixRun(this, workspace.withImagesRead(), named != null, host).run();
         }
     }
 

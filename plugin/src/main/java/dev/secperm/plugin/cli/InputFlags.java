@@ -1,5 +1,7 @@
 package dev.secperm.plugin.cli;
 
+import picocli.CommandLine.Mixin;
+
 import dev.secperm.engine.Assumptions;
 import dev.secperm.evidence.Lists;
 import dev.secperm.image.ImageReader;
@@ -59,6 +61,9 @@ final class InputFlags {
     @Option(names = "--actor-group", paramLabel = "GROUP", description = "A group of the actor. Repeatable.")
     List<String> actorGroups = new ArrayList<>();
 
+    @Mixin
+    ImageFlags images = new ImageFlags();
+
     @Option(names = "--image-user", paramLabel = "IMAGE=UID[:GID]", description = "What an image runs as. Repeatable.")
     List<String> imageUsers = new ArrayList<>();
 
@@ -98,7 +103,7 @@ final class InputFlags {
         add.accept("--actor-group", actorGroups.stream());
         add.accept("--image-user", imageUsers.stream());
         add.accept("--kubernetes-version", Stream.ofNullable(kubernetesVersion));
-        return words;
+        return Lists.join(words, images.context());
     }
 
     Assumptions assumptions() {

@@ -1,5 +1,13 @@
 package dev.secperm.plugin.cli;
 
+import dev.secperm.plugin.images.ImageLibrary;
+import dev.secperm.image.ImageReader;
+import dev.secperm.plugin.images.ImageSettings;
+import dev.secperm.plugin.live.PodSurroundings;
+import dev.secperm.image.saved.SavedImages;
+import java.util.stream.Stream;
+import dev.secperm.workload.Workload;
+
 import dev.secperm.crash.CrashEvidence;
 import dev.secperm.engine.Assumptions;
 import dev.secperm.engine.Engine;
@@ -52,6 +60,7 @@ final class Workspace implements AutoCloseable {
     private final List<InputError> errors = new ArrayList<>();
     private final Map<String, byte[]> files = new LinkedHashMap<>();
     private final @Nullable LiveCluster cluster;
+    private final @Nullable ImageLibrary library;
     private final Input input;
     private final Runner runner;
     private final boolean namespaceStated;
@@ -75,6 +84,7 @@ final class Workspace implements AutoCloseable {
             Host host) {
         this.host = host;
         Assumptions assumptions = flags.assumptions();
+        ImageSettings images = flags.images.settings(host);
         KubernetesVersion stated = flags.version();
         ApiClient api = needsCluster || flags.live || targets != null
                 ? new ApiClient(Connections.resolve(connection, host, false), host)
@@ -98,14 +108,41 @@ final class Workspace implements AutoCloseable {
                                         api().await(served).body().text("gitVersion", "")))
                 .ifPresent(known::version);
         Snapshot snapshot = (cluster == null ? known : known.backedByCluster()).build();
+        this.library = images.any() ? new ImageLibrary(images, new PodSurroundings(Lists.join(subjects, given), workloads(subjects), api), host) : null;
+        SavedImages saved = SavedImages.in(Lists.join(given, subjects));
+        ImageReader live = library == null ? ImageReader.NONE : library;
         this.runner = new Runner(
-                new Engine(snapshot, assumptions, Observations.NONE),
+                new Engine(snapshot, assumptions.reading(saved.byName().isEmpty() ? live : live.or(saved)), Observations.NONE),
                 cluster == null
                         ? Fetcher.NONE
                         : new ClusterFetcher(cluster.api(), cluster.discovery(), snapshot.version()));
         this.input = new Input(subjects, given, List.copyOf(errors), namespace);
         Map<ObjectRef, CrashEvidence> crashes = targets == null ? Map.of() : CrashLogs.of(api(), subjects);
         runner.observe(runner.run(engine -> Observations.ofCrashes(subjects, crashes, engine.snapshot())));
+    }
+
+    /** For a command that will judge the files of every subject. */
+    Workspace withImagesRead() {
+        if (library != null) {
+            library.readAhead(runner.asFetched().assumptions().images(), workloads(input.subjects()));
+        }
+        return this;
+    }
+
+    /** Before a result is printed: clears the progress of images, and names those that could not be read. */
+    void settle() {
+        Optional.ofNullable(library).ifPresent(ImageLibrary::tell);
+    }
+
+    /** One that is malformed is reported when it is judged. */
+    private static List<Workload> workloads(List<Resource> subjects) {
+        return subjects.stream().flatMap(subject -> {
+            try {
+                return Workload.in(subject).stream();
+            } catch (BadInputException e) {
+                return Stream.empty();
+            }
+        }).toList();
     }
 
     Runner runner() {
@@ -140,6 +177,7 @@ final class Workspace implements AutoCloseable {
 
     @Override
     public void close() {
+        Optional.ofNullable(library).ifPresent(ImageLibrary::close);
         if (cluster != null) {
             cluster.api().close();
         }

@@ -1,5 +1,9 @@
 package dev.secperm.plugin.host;
 
+import java.io.File;
+import java.nio.file.Files;
+import java.util.stream.Stream;
+
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -40,6 +44,16 @@ public record Host(
         ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
         builder.environment().putAll(env);
         return builder;
+    }
+
+    /** The file that a bare name stands for on this PATH; the name itself if there is none. Java would search its own. */
+    public String program(String name) {
+        return Stream.of(variable("PATH").split(File.pathSeparator, -1))
+                .map(directory -> Path.of(directory, name))
+                .filter(file -> file.isAbsolute() && Files.isRegularFile(file) && Files.isExecutable(file))
+                .map(Path::toString)
+                .findFirst()
+                .orElse(name);
     }
 
     public void tell(String prefix, String message) {

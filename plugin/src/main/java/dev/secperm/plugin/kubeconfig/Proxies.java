@@ -13,14 +13,14 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses a proxy from HTTPS_PROXY, HTTP_PROXY and NO_PROXY by the rules of Go, and so of kubectl. */
-final class Proxies {
+public final class Proxies {
     private static final Pattern ADDRESS =
             Pattern.compile("([0-9]{1,3}\\.){3}[0-9]{1,3}|[0-9a-f]*:[0-9a-f.]*:[0-9a-f:.]*");
     private static final Pattern WITH_PORT = Pattern.compile("(\\[.*]|[^:]*):([0-9]+)");
 
     private Proxies() {}
 
-    static @Nullable URI fromEnvironment(URI server, Host host) {
+    public static @Nullable URI fromEnvironment(URI server, Host host) {
         boolean secure = "https".equals(server.getScheme());
         String name = secure ? "HTTPS_PROXY" : "HTTP_PROXY";
         String proxy = variable(host, name);

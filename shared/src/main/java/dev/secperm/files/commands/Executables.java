@@ -20,6 +20,11 @@ final class Executables {
         } else if (mounts.image().tree() == null || name.isEmpty() || name.contains("$")) {
             return null;
         }
+        return search(command, name, searchPath);
+    }
+
+    private static @Nullable FileEntry search(Invocation command, String name, @Nullable String searchPath) {
+        MountTable mounts = command.mounts();
         FileEntry best = null;
         for (String directory : ImageFacts.searchPath(searchPath)) {
             String path =

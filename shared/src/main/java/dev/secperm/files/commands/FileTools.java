@@ -274,12 +274,7 @@ final class FileTools {
             return Inode.unknown(directory ? Stat.Type.DIRECTORY : Stat.Type.UNKNOWN, cause);
         }
         FileEntry parent = files.mounts().locate(UnixPaths.parent(file.path()));
-        Truth setgid = parent.stat().mode().hasAll(Mode.SETGID);
-        Mode mode = umaskChanged || !directory || command.hasOption("m")
-                ? (command.hasOption("m") || !directory ? Mode.UNKNOWN : Mode.UNKNOWN.set(0700))
-                : setgid == Truth.UNKNOWN
-                        ? Mode.of(0755).forget(Mode.SETGID)
-                        : Mode.of(setgid == Truth.YES ? 02755 : 0755);
+        Mode mode = !directory || command.hasOption("m") ? Mode.UNKNOWN : modeOfNewDirectory(parent);
         return Inode.of(
                 new Stat(
                         directory ? Stat.Type.DIRECTORY : Stat.Type.FILE,
@@ -287,6 +282,13 @@ final class FileTools {
                         command.by().uid(),
                         parent.groupOfNewFile(command.by())),
                 cause);
+    }
+
+    private Mode modeOfNewDirectory(FileEntry parent) {
+        Truth setgid = parent.stat().mode().hasAll(Mode.SETGID);
+        return umaskChanged
+                ? Mode.UNKNOWN.set(0700)
+                : setgid == Truth.UNKNOWN ? Mode.of(0755).forget(Mode.SETGID) : Mode.of(setgid == Truth.YES ? 02755 : 0755);
     }
 
     /** Makes unknown all that a word may name: what lies below its known start, or else everything. */

@@ -301,21 +301,7 @@ public final class MountTable {
 
     /** The mount points above a file and, of an image that was read, its directories; the innermost first. */
     public List<FileEntry> above(FileEntry file) {
-        List<FileEntry> above = new ArrayList<>();
-        ImageTree tree = image.tree();
-        if (tree != null) {
-            tree.walk(file.path()).directories().stream()
-                    .map(this::locate)
-                    .filter(directory -> directory.inImage() ? directory.present() : directory.mountPoint())
-                    .forEach(directory -> above.add(0, directory));
-            return above;
-        }
-        for (Mount mount = file.inImage() ? null : file.mountPoint() ? around(file.mount()) : file.mount();
-                mount != null;
-                mount = around(mount)) {
-            above.add(top(mount));
-        }
-        return above;
+        return new PathAccess(this).above(file);
     }
 
     /** The file or directory whose mode decides whether a path can be written: the path itself, or else the nearest above it that is there. */
@@ -335,47 +321,7 @@ public final class MountTable {
     }
 
     public Judgement judge(Identity process, Access access, FileEntry file) {
-        if (access == Access.WRITE
-                && file.mount().readOnly()
-                && !(file.inImage() && image.overlaid(file.path()))
-                && file.stat().type() != Stat.Type.SOCKET
-                && file.stat().type() != Stat.Type.DEVICE) {
-            return Judgement.DENIED;
-        } else if (file.mount().backing().is(Backing.Trait.ACCESS_POINT) && access != Access.EXECUTE) {
-            return Judgement.ALLOWED;
-        } else if (access == Access.EXECUTE
-                && !file.stat().directory()
-                && file.mount().noexec()) {
-            return new Judgement(Truth.NO, Evidence.ASSUMED, List.of(Premise.GATE_ON.of("VolumeBindMountOptions")));
-        }
-        Judgement judgement = Judgement.of(
-                        process.readings(),
-                        file.inode().readings(),
-                        file.mount().backing().is(Backing.Trait.NFS) ? access::allowsOnServer : access::allows)
-                .and(followsLink(process, file));
-        for (FileEntry directory : above(file)) {
-            judgement = judgement.and(
-                    Judgement.of(process.readings(), directory.inode().readings(), Access.EXECUTE::allows));
-        }
-        return judgement;
-    }
-
-    /** In a sticky directory that all may write, only a link's owner may follow it, unless the directory's owner has it. */
-    private Judgement followsLink(Identity process, FileEntry file) {
-        Projection projection = file.projection();
-        boolean guarded = projection != null
-                && projection.ownerAsked()
-                && file.link()
-                && file.mount().volume().root().stat().mode().hasAll(Mode.STICKY) == Truth.YES
-                && !Long.valueOf(0).equals(file.stat().uid());
-        return guarded && Truth.same(process.uid(), file.stat().uid()) == Truth.NO
-                ? new Judgement(
-                        Truth.NO,
-                        Evidence.ASSUMED,
-                        Lists.plus(
-                                Reading.reported(file.inode().readings()).conditions(),
-                                Premise.PROTECTED_SYMLINKS.of()))
-                : Judgement.ALLOWED;
+        return new PathAccess(this).judge(process, access, file);
     }
 
     /** The items of a projected volume that lie in the directory where the path to an inner mount starts. */

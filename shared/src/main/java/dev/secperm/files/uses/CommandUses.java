@@ -73,6 +73,10 @@ final class CommandUses {
         if (NOT_READERS.contains(command.name()) || (Commands.isShell(command) && command.hasOption("c"))) {
             return;
         }
+        addNamed(command, writes);
+    }
+
+    private void addNamed(Invocation command, List<FileWrite> writes) {
         for (String word : command.arguments()) {
             String value = word.startsWith("/") ? word : word.substring(word.lastIndexOf('=') + 1);
             String path = (value.startsWith("/") || value.startsWith("./"))

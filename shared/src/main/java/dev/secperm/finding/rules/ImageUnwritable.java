@@ -99,6 +99,10 @@ public final class ImageUnwritable implements Rule {
                             : !read.files().entry(directory).exists()
                                     || List.of().equals(read.files().names(directory)));
         }
+        return usuallyEmpty(container, use, directory);
+    }
+
+    private static boolean usuallyEmpty(ContainerFiles container, FileUse use, String directory) {
         FileUse.Check check = use.check();
         KnownImage known = container.image().usual();
         boolean empty = check != null

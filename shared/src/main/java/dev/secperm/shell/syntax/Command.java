@@ -1,10 +1,37 @@
 package dev.secperm.shell.syntax;
 
+import dev.secperm.evidence.Lists;
+
 import java.util.List;
 
 /** A part of a script that has an exit status. */
 public sealed interface Command {
     Command NOTHING = new Sequence(List.of());
+
+    /** The commands directly within it, apart from those in its words. */
+    default List<Command> parts() {
+        if (this instanceof Sequence sequence) {
+            return sequence.commands();
+        } else if (this instanceof Chain chain) {
+            return Lists.join(List.of(chain.first()), Lists.map(chain.links(), Link::command));
+        } else if (this instanceof Pipeline pipeline) {
+            return pipeline.commands();
+        } else if (this instanceof Not not) {
+            return List.of(not.command());
+        } else if (this instanceof If choice) {
+            return List.of(choice.condition(), choice.then(), choice.otherwise());
+        } else if (this instanceof While loop) {
+            return List.of(loop.condition(), loop.body());
+        } else if (this instanceof Case choice) {
+            return Lists.map(choice.arms(), Arm::body);
+        }
+        return this instanceof Enclosing enclosing ? List.of(enclosing.body()) : List.of();
+    }
+
+    /** A command around one other. */
+    sealed interface Enclosing extends Command {
+        Command body();
+    }
 
     /** Its words start with any assignments. */
     record Simple(List<Word> words, List<Redirect> redirects, int line) implements Command {}
@@ -24,17 +51,17 @@ public sealed interface Command {
 
     record While(Command condition, Command body) implements Command {}
 
-    record For(String name, List<Word> words, Command body) implements Command {}
+    record For(String name, List<Word> words, Command body) implements Enclosing {}
 
     record Case(Word word, List<Arm> arms) implements Command {}
 
     record Arm(List<Word> patterns, Command body) {}
 
-    record Definition(String name, Command body) implements Command {}
+    record Definition(String name, Command body) implements Enclosing {}
 
-    record Subshell(Command body, boolean background) implements Command {}
+    record Subshell(Command body, boolean background) implements Enclosing {}
 
-    record Redirected(Command body, List<Redirect> redirects, int line) implements Command {}
+    record Redirected(Command body, List<Redirect> redirects, int line) implements Enclosing {}
 
     /** {@code [[ ... ]]}. */
     record Test(List<Word> words, int line) implements Command {}

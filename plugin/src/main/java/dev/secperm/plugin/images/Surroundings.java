@@ -1,0 +1,16 @@
+package dev.secperm.plugin.images;
+
+import java.util.List;
+import dev.secperm.manifest.Mapping;
+
+/** What the input and the cluster say about how pods get their images. */
+public interface Surroundings {
+    /** That of the node or, for an empty name, of all nodes; empty if it is not known. */
+    String architecture(String node);
+
+    /** Those of the Secrets that can be read. */
+    List<Mapping> secrets(String namespace, List<String> names);
+
+    /** Whether the workloads use no more than one image. */
+    boolean oneImage();
+}
