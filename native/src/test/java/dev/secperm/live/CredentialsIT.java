@@ -10,6 +10,7 @@ import dev.secperm.harness.NeedsCluster;
 import dev.secperm.harness.Result;
 import dev.secperm.harness.Settings;
 import dev.secperm.harness.Shell;
+import dev.secperm.harness.Tunnel;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;

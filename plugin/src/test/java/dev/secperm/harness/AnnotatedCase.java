@@ -34,11 +34,14 @@ public record AnnotatedCase(Path file) {
         return header(name).stream().flatMap(line -> Stream.of(line.split(" "))).toList();
     }
 
-    /** Copies every file that its command line names. */
+    /** Copies every file that its command line names. A description of images becomes their layout, under the same name. */
     public AnnotatedCase copyTo(Path folder) throws IOException {
-        for (String name :
-                words("run").stream().filter(word -> word.endsWith(".yaml")).toList()) {
-            Files.copy(file.resolveSibling(name), folder.resolve(name));
+        for (String name : words("run")) {
+            if (name.endsWith(".yaml")) {
+                Files.copy(file.resolveSibling(name), folder.resolve(name));
+            } else if (name.endsWith(".images.json")) {
+                new OciLayout().addAll(Json.parse(Files.readString(file.resolveSibling(name)))).writeTo(folder.resolve(name));
+            }
         }
         return new AnnotatedCase(folder.resolve(file.getFileName()));
     }

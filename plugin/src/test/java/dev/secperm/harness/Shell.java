@@ -22,7 +22,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Runs programs in a set folder and environment. Unless it is given one, they have no kubeconfig. */
+/** Runs programs in a set folder and environment. Unless it is given one, they have no kubeconfig, cache or login. */
 public record Shell(Path folder, Map<String, String> env, byte[] input, boolean ownProcess) {
     private static final int MINUTES_TO_HANG = 20;
 
@@ -31,6 +31,10 @@ public record Shell(Path folder, Map<String, String> env, byte[] input, boolean 
                 .with("KUBECONFIG", "/dev/null")
                 .with("TERM", "xterm")
                 .with("NO_COLOR", "")
+                .with("SECPERM_PULL", "")
+                .with("XDG_CACHE_HOME", "/dev/null")
+                .with("DOCKER_CONFIG", "/dev/null")
+                .with("REGISTRY_AUTH_FILE", "/dev/null")
                 .with("KUBERNETES_SERVICE_HOST", "");
     }
 

@@ -1,5 +1,8 @@
 package dev.secperm.plugin.commands;
 
+import java.io.IOException;
+import org.junit.jupiter.api.io.TempDir;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.secperm.harness.AnnotatedCase;
@@ -14,9 +17,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 class AnnotatedCasesTest {
     @ParameterizedTest
     @MethodSource("dev.secperm.harness.AnnotatedCase#all")
-    void keepsThePromisesOfItsHeader(Path file) {
-        AnnotatedCase given = new AnnotatedCase(file);
-        Shell shell = Shell.in(file.getParent());
+    void keepsThePromisesOfItsHeader(Path file, @TempDir Path folder) throws IOException {
+        AnnotatedCase written = new AnnotatedCase(file);
+        AnnotatedCase given = written.words("run").contains("--images") ? written.copyTo(folder) : written;
+        Shell shell = Shell.in(given.file().getParent());
         String run = given.header("run").get(0);
         Result result = shell.secperm((run + " -o json").split(" "));
         List<String> expected = given.words("expect");

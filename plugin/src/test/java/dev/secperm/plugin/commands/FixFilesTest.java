@@ -49,7 +49,7 @@ class FixFilesTest {
                         .secperm((run + " -o json").split(" "))
                         .exits(0)
                         .findings())
-                .doesNotContainAnyElementsOf(given.words("expect"));
+                .noneMatch(given.words("expect")::contains);
         assertThat(fixed)
                 .contains(Pattern.compile("#.*")
                         .matcher(Files.readString(original))

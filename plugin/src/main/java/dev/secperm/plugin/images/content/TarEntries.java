@@ -18,7 +18,7 @@ import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 public final class TarEntries {
     private static final int LONGEST_HEADER = 256 << 10;
     private static final int LONGEST_PATH = 4096;
-    private static final int MOST_ENTRIES = 1_000_000;
+    private static final int MOST_ENTRIES = 500_000;
     private static final String CAPABILITY = "SCHILY.xattr.security.capability";
 
     private final Tap tap;

@@ -1,4 +1,4 @@
-package dev.secperm.live;
+package dev.secperm.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -14,12 +14,12 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** An HTTP proxy on loopback that takes every CONNECT to one server. */
-final class Tunnel implements AutoCloseable {
+public final class Tunnel implements AutoCloseable {
     private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final AtomicInteger connections = new AtomicInteger();
 
-    Tunnel(URI server) throws IOException {
+    public Tunnel(URI server) throws IOException {
         threads.submit(() -> {
             while (true) {
                 Socket client = listener.accept();
@@ -28,11 +28,11 @@ final class Tunnel implements AutoCloseable {
         });
     }
 
-    String url() {
+    public String url() {
         return "http://127.0.0.1:" + listener.getLocalPort();
     }
 
-    int connections() {
+    public int connections() {
         return connections.get();
     }
 
