@@ -45,6 +45,7 @@
     <secperm.local/>
     <secperm.function/>
     <secperm.restartApiServer/>
+    <secperm.loadImages/>
     <secperm.upstream/>
     <secperm.image/>
     <secperm.charts/>

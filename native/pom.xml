@@ -103,6 +103,7 @@
             <secperm.local>${secperm.local}</secperm.local>
             <secperm.function>${secperm.function}</secperm.function>
             <secperm.restartApiServer>${secperm.restartApiServer}</secperm.restartApiServer>
+            <secperm.loadImages>${secperm.loadImages}</secperm.loadImages>
             <secperm.upstream>${secperm.upstream}</secperm.upstream>
             <secperm.image>${secperm.image}</secperm.image>
             <secperm.charts>${secperm.charts}</secperm.charts>

@@ -352,6 +352,10 @@
    expect: [error file-unreadable]}
 - {<<: *nginxpage, case: nginx page accepted, image: {Cmd: [nginx], files: [[f 755 0:0 /bin/nginx], *conf, [f 644 0:0 /www/index.html]]}, expect: []}
 
+- &nginxlog {case: nginx log, security: {runAsUser: 999}, volume: {emptyDir: {}}, mount: {readOnly: true}, expect: [error directory-unwritable],
+   image: {Cmd: [nginx], files: [[f 755 0:0 /bin/nginx], [f 644 0:0 /etc/nginx/nginx.conf, "error_log /v/error.log;\naccess_log /dev/stdout;"]]}}
+- {<<: *nginxlog, case: nginx log accepted, mount: {}, expect: []}
+
 - &redisdata {case: Redis data, security: {runAsUser: 999, runAsGroup: 999}, container: {command: [redis-server, --appendonly, "yes", --dir, /v]},
    volume: {emptyDir: {}}, mount: {readOnly: true}, expect: [error directory-unwritable]}
 - {<<: *redisdata, case: Redis data accepted, mount: {}, expect: []}

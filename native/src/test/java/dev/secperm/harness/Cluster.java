@@ -1,5 +1,8 @@
 package dev.secperm.harness;
 
+import java.io.IOException;
+import java.nio.file.Path;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.LinkedHashSet;
@@ -60,6 +63,20 @@ public final class Cluster implements AutoCloseable {
                 .lines()
                 .filter(name -> name.contains("/" + namespace))
                 .forEach(clusterObjects::add);
+    }
+
+    /** Writes the images to a folder, and has the node import them. */
+    public Path load(OciLayout images, Path folder) throws IOException {
+        images.writeTo(folder);
+        control("loadImages", folder.toString());
+        return folder;
+    }
+
+    /** Runs the command that a property holds. It keeps its programs in this machine's own cache. */
+    public void control(String property, String... arguments) {
+        shell.with("XDG_CACHE_HOME", System.getenv().getOrDefault("XDG_CACHE_HOME", System.getProperty("user.home") + "/.cache"))
+                .run(Stream.concat(Stream.of(Settings.required(property).split(" ")), Stream.of(arguments)).toList())
+                .exits(0);
     }
 
     public JsonNode get(String object) {

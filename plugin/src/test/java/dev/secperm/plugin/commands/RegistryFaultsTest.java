@@ -161,7 +161,7 @@ class RegistryFaultsTest {
         byte[] entry = Arrays.copyOf(new Tar().add("f 0644 0:0 a", new byte[0]).bytes(), 512);
         byte[] layer = switch (kind) {
             case "zeros" -> repeated(new byte[1 << 20], 20_000);
-            case "header" -> OciLayout.gzip(new Tar().add("f 0644 0:0 " + "a".repeat(8 << 20), new byte[0]).bytes());
+            case "header" -> OciLayout.gzip(new Tar().add("x 0644 0:0 a", ("8388622 path=" + "a".repeat(8 << 20) + "\n").getBytes(UTF_8)).bytes());
             case "entries" -> repeated(new String(entry, ISO_8859_1).repeat(1000).getBytes(ISO_8859_1), 2000);
             default -> OciLayout.gzip("junk".repeat(1000).getBytes(UTF_8));
         };
