@@ -36,7 +36,7 @@ class WebhookIT {
     @ParameterizedTest
     @MethodSource("dev.secperm.function.FunctionProcess#builds")
     void servesAdmission(List<String> build, @TempDir Path folder) throws IOException {
-        String restart = Settings.required("restartApiServer");
+        Settings.required("restartApiServer");
         try (Cluster opened = new Cluster();
                 InstalledFunction installed = new InstalledFunction(opened, build, folder)) {
             cluster = opened;
@@ -60,7 +60,7 @@ class WebhookIT {
                     .contains("was printed with -n " + cluster.namespace()
                             + "-system --host deployment --failure-policy Fail --resource nodes;");
             onlyAnExcludedKubeletCanUpdateItsNode();
-            FunctionProcess second = survivesChangesUnderLoad(installed, first, restart, folder);
+            FunctionProcess second = survivesChangesUnderLoad(installed, first, folder);
 
             assertThat(first.log()).doesNotContain("TLS configuration");
             installed.setOnEachWebhook("failurePolicy", "Ignore");
@@ -176,7 +176,7 @@ class WebhookIT {
 
     /** Under failurePolicy Fail, a lost call shows as an error. Only the API server's own downtime is excused. */
     private FunctionProcess survivesChangesUnderLoad(
-            InstalledFunction installed, FunctionProcess first, String restart, Path folder) throws IOException {
+            InstalledFunction installed, FunctionProcess first, Path folder) throws IOException {
         AtomicBoolean running = new AtomicBoolean(true);
         String batch = Collections.nCopies(20, POD.replace("name: keyed", "generateName: load-")).stream()
                 .collect(Collectors.joining("\n---\n"));
@@ -202,7 +202,7 @@ class WebhookIT {
                             .out()
                             .contains(rotated));
 
-            restartSoThatWatchesExpire(restart);
+            restartSoThatWatchesExpire();
             cluster.apply(POLICY.formatted("Warn", 1500));
             cluster.await(
                     "the policy that changed after the restart",
@@ -221,13 +221,13 @@ class WebhookIT {
         return second;
     }
 
-    private void restartSoThatWatchesExpire(String restart) {
+    private void restartSoThatWatchesExpire() {
         String policies = "/apis/secperm.dev/v1alpha1/identitypolicies";
         String version = Json.parse(cluster.kubectl("get", "--raw", policies))
                 .at("/metadata/resourceVersion")
                 .asText();
         cluster.apply("{apiVersion: v1, kind: ConfigMap, metadata: {name: newer-than-any-watch}}");
-        cluster.shell().run("sh", "-c", restart).exits(0);
+        cluster.control("restartApiServer");
         cluster.await(
                 "a watch from before the restart to have expired",
                 () -> cluster.shell()

@@ -64,4 +64,10 @@ public final class Lists {
     public static <T, R> List<R> mapSideBySide(List<T> list, int worthThreads, Function<? super T, R> change) {
         return list.size() >= worthThreads ? list.parallelStream().map(change).toList() : map(list, change);
     }
+
+    /** "a", "a and b", "a, b and c". */
+    public static String inWords(List<String> items) {
+        int last = items.size() - 1;
+        return last < 1 ? String.join("", items) : String.join(", ", items.subList(0, last)) + " and " + items.get(last);
+    }
 }

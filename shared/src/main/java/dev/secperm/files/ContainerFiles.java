@@ -1,5 +1,7 @@
 package dev.secperm.files;
 
+import dev.secperm.image.Accounts;
+
 import dev.secperm.evidence.Judgement;
 import dev.secperm.files.access.Access;
 import dev.secperm.files.commands.FailedCommand;
@@ -125,10 +127,18 @@ public record ContainerFiles(
                         needs.stream()
                                 .map(need -> need.kind() == ProgramNeed.Kind.LEAVE_ROOT
                                         ? need.by().uid()
-                                        : null))
+                                        : null),
+                        uses.stream().filter(use -> use.check() != null && use.need() == FileUse.Need.WRITE).map(this::listedOwner))
                 .flatMap(uids -> uids)
                 .filter(uid -> uid != null && uid != 0)
                 .findFirst()
                 .orElse(null);
+    }
+
+    /** An image that gives a program's directory to one of its accounts is made for that account. */
+    private @Nullable Long listedOwner(FileUse write) {
+        Accounts accounts = image.accounts();
+        FileEntry directory = accounts == null ? null : targetOf(write);
+        return accounts != null && directory != null && directory.inImage() && accounts.withUid(directory.stat().uid()) != null ? directory.stat().uid() : null;
     }
 }

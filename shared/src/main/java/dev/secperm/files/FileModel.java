@@ -133,7 +133,7 @@ public final class FileModel {
                 volumes,
                 environment::expand,
                 null);
-        Commands.Found found = Commands.of(container, image, identity, environment, volumes, atStart);
+        Commands.Found found = Commands.of(workload, container, image, identity, environment, volumes, atStart);
         MountTable mounts = found.volumes() == volumes && observation == null
                 ? atStart
                 : new MountTable(container, found.image(), found.volumes(), environment::expand, observation);

@@ -1,5 +1,9 @@
 package dev.secperm.files.commands;
 
+import dev.secperm.files.volumes.Backing;
+import dev.secperm.evidence.Condition;
+import dev.secperm.workload.Workload;
+
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Premise;
 import dev.secperm.files.identity.Identity;
@@ -54,6 +58,7 @@ public final class Commands {
     }
 
     public static Found of(
+            Workload workload,
             Container container,
             ImageFacts image,
             Identity identity,
@@ -73,7 +78,7 @@ public final class Commands {
         List<Invocation> commands = run.commands();
         return new Found(
                 run.askedOfStorage && image.wasRead()
-                        ? withFirstRun(commands, pass.apply(true).commands())
+                        ? withFirstRun(commands, pass.apply(true).commands(), Premise.FIRST_RUN.unless(!run.askedAfterStranger && startsEmpty(workload, container, mounts)))
                         : commands,
                 run.lastEnvironment(),
                 run.files.volumes(),
@@ -86,7 +91,7 @@ public final class Commands {
     }
 
     /** What may be skipped, but is not where the volumes are still empty, runs on that condition. */
-    private static List<Invocation> withFirstRun(List<Invocation> commands, List<Invocation> onFirstRun) {
+    private static List<Invocation> withFirstRun(List<Invocation> commands, List<Invocation> onFirstRun, List<Condition> doubts) {
         Function<Invocation, Object> key = command -> List.of(command.origin(), command.words(), command.outputs());
         Map<Object, Invocation> sure = onFirstRun.stream()
                 .filter(command -> !command.conditional())
@@ -96,8 +101,17 @@ public final class Commands {
             return first == null
                     ? command
                     : first.with(new Invocation.Course(
-                            false, first.heeded(), Lists.plus(first.course().doubts(), Premise.FIRST_RUN.of())));
+                            false, first.heeded(), Lists.join(first.course().doubts(), doubts)));
         });
+    }
+
+    /** Whether all that it can write to is an emptyDir which no other container mounts. */
+    private static boolean startsEmpty(Workload workload, Container container, MountTable mounts) {
+        return mounts.mounts().stream()
+                .filter(mount -> !mount.backing().projected())
+                .allMatch(mount -> mount.backing().nature() == Backing.Nature.SCRATCH
+                        && !Lists.any(workload.containers(), other -> !other.name().equals(container.name())
+                                && Lists.any(other.mounts(), its -> its.volume().equals(mount.spec().volume()))));
     }
 
     private Run follow() {

@@ -92,14 +92,6 @@ record FileQueries(Invocation command, boolean untouched, boolean firstRun) {
         return path == null || path.contains("*") ? null : command.mounts().locate(path);
     }
 
-    /** Whether the answer about a file would be another once lasting storage is taken to be empty. */
-    static boolean onLastingStorage(FileEntry file) {
-        return !file.present()
-                && !file.inImage()
-                && !file.mount().backing().projected()
-                && file.mount().backing().nature() != Backing.Nature.SCRATCH;
-    }
-
     private Truth test(String operator, FileEntry file) {
         Truth exists = exists(file);
         Stat stat = file.inode().readings().get(0).value();

@@ -258,7 +258,10 @@ final class Process implements Machine {
         if (command.name().equals("which") && file != null && file.presence() != FileEntry.Presence.POSSIBLE) {
             answer = file.present() ? FileQueries.Answer.of(file.path()) : new FileQueries.Answer(Truth.NO, "");
         }
-        run.askedOfStorage |= answer.success() == Truth.UNKNOWN && file != null && !file.present();
+        if (answer.success() == Truth.UNKNOWN && file != null && !file.present()) {
+            run.askedOfStorage = true;
+            run.askedAfterStranger |= run.strangerRan;
+        }
         return new Outcome(Status.ofCall(number, answer.success(), false), answer.output());
     }
 

@@ -35,6 +35,9 @@ final class Run {
 
     /** Whether a script has looked at what lasting storage holds. */
     boolean askedOfStorage;
+    /** Whether it did so when a program could have put something there. */
+    boolean askedAfterStranger;
+
     /** Whether a program has run of which nothing is known. */
     boolean strangerRan;
     /** The first such program that ran as root, and so may have changed any owner. */

@@ -40,7 +40,7 @@ final class ScratchVolumes {
         for (String directory : directories) {
             pod = add(pod, container, context.freeVolumeName(directory, pod), directory);
         }
-        String paths = String.join(" and ", directories);
+        String paths = Lists.inWords(directories);
         return List.of(context.edit(
                 Edit.Method.EMPTY_DIR,
                 "mount an emptyDir at " + paths,
