@@ -356,6 +356,11 @@
    image: {Cmd: [nginx], files: [[f 755 0:0 /bin/nginx], [f 644 0:0 /etc/nginx/nginx.conf, "error_log /v/error.log;\naccess_log /dev/stdout;"]]}}
 - {<<: *nginxlog, case: nginx log accepted, mount: {}, expect: []}
 
+- &keycloak {case: Keycloak builds itself at start, security: {runAsUser: 1000}, container: {securityContext: {readOnlyRootFilesystem: true}},
+   image: {Cmd: [/opt/keycloak/bin/kc.sh, start], files: [[f 755 0:0 /opt/keycloak/bin/kc.sh], [d 775 1000:0 /opt/keycloak/lib/quarkus]]},
+   expect: [warning directory-unwritable]}
+- {<<: *keycloak, case: Keycloak may write there, container: {}, expect: []}
+
 - &redisdata {case: Redis data, security: {runAsUser: 999, runAsGroup: 999}, container: {command: [redis-server, --appendonly, "yes", --dir, /v]},
    volume: {emptyDir: {}}, mount: {readOnly: true}, expect: [error directory-unwritable]}
 - {<<: *redisdata, case: Redis data accepted, mount: {}, expect: []}

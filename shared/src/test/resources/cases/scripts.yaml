@@ -106,3 +106,17 @@
 - {<<: *passfile, case: so does env, container: {command: [env, PGPASSFILE=/v/p, psql]}}
 - {<<: *passfile, case: a variable that is not exported does not, container: {command: [sh, -c, "PGPASSFILE=/v/p; psql"]}, expect: []}
 - {<<: *passfile, case: nor one for another command, container: {command: [sh, -c, "PGPASSFILE=/v/p true; psql"]}, expect: []}
+
+- &packed
+  case: tar unpacks where its option says
+  security: {runAsUser: 999}
+  image: {Cmd: [sh, -ec, "tar -xC /tmp"], WorkingDir: /run, files: &tools [[f 755 0:0 /bin/tar], [f 755 0:0 /bin/rsync], [f 666 0:0 /etc/app.conf]]}
+- {<<: *packed, case: and else where it stands, container: {command: [tar, xf, /a.tar]}, expect: [error directory-unwritable]}
+- {<<: *packed, case: what is unpacked over a tree may land in any part of it, container: {command: [tar, xf, /a.tar, -C, /]}}
+- {<<: *packed, case: cp -t names the target first, container: {command: [cp, -t, /tmp, /etc/passwd]}}
+- {<<: *packed, case: cp over a writable file needs no writable directory, container: {command: [cp, /tmp/app.conf, /etc/]}}
+- {<<: *packed, case: ln with one operand writes where it stands, container: {command: [ln, -s, /etc/passwd], workingDir: /tmp}}
+- {<<: *packed, case: rsync to another host writes nothing here, container: {command: [rsync, -a, /etc, "host:backup"]}}
+- {<<: *packed, case: a check that exits with an unknown code decides nothing, container: {command: [sh, -ec, 'c=$(app); [ $c = 0 ] || exit $c; touch /x']},
+   expect: [error directory-unwritable]}
+- {<<: *packed, case: anybody may become who they are, container: {command: [setpriv, --reuid=999, sleep, "1"]}, image: {files: [[f 755 0:0 /bin/setpriv]]}}

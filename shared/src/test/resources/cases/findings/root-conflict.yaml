@@ -30,5 +30,5 @@
   volume: {emptyDir: {}}
   container: {image: "postgres:16", workingDir: /v, command: [docker-entrypoint.sh, postgres], securityContext: {capabilities: {drop: [ALL]}}}
 - &nginx {case: nginx leaves root by itself, container: {image: "nginx:1.29", command: [nginx], securityContext: {capabilities: {drop: [ALL]}}},
-   expect: [warning root-conflict], says: [without CHOWN and SETGID and SETUID]}
+   expect: [warning root-conflict], says: ["without CHOWN, SETGID and SETUID"]}
 - {case: and can with those three, container: {image: "nginx:1.29", securityContext: {capabilities: {drop: [ALL], add: [CHOWN, SETGID, SETUID]}}}}

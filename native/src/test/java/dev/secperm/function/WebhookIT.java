@@ -175,8 +175,8 @@ class WebhookIT {
     }
 
     /** Under failurePolicy Fail, a lost call shows as an error. Only the API server's own downtime is excused. */
-    private FunctionProcess survivesChangesUnderLoad(
-            InstalledFunction installed, FunctionProcess first, Path folder) throws IOException {
+    private FunctionProcess survivesChangesUnderLoad(InstalledFunction installed, FunctionProcess first, Path folder)
+            throws IOException {
         AtomicBoolean running = new AtomicBoolean(true);
         String batch = Collections.nCopies(20, POD.replace("name: keyed", "generateName: load-")).stream()
                 .collect(Collectors.joining("\n---\n"));

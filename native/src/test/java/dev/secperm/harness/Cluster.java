@@ -1,10 +1,9 @@
 package dev.secperm.harness;
 
-import java.io.IOException;
-import java.nio.file.Path;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -74,8 +73,11 @@ public final class Cluster implements AutoCloseable {
 
     /** Runs the command that a property holds. It keeps its programs in this machine's own cache. */
     public void control(String property, String... arguments) {
-        shell.with("XDG_CACHE_HOME", System.getenv().getOrDefault("XDG_CACHE_HOME", System.getProperty("user.home") + "/.cache"))
-                .run(Stream.concat(Stream.of(Settings.required(property).split(" ")), Stream.of(arguments)).toList())
+        shell.with(
+                        "XDG_CACHE_HOME",
+                        System.getenv().getOrDefault("XDG_CACHE_HOME", System.getProperty("user.home") + "/.cache"))
+                .run(Stream.concat(Stream.of(Settings.required(property).split(" ")), Stream.of(arguments))
+                        .toList())
                 .exits(0);
     }
 

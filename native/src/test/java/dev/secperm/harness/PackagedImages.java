@@ -1,14 +1,15 @@
 package dev.secperm.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Images of Debian's own nginx, PostgreSQL and Redis. The second layer of each does what a Dockerfile would. */
 public final class PackagedImages {
@@ -59,9 +60,14 @@ public final class PackagedImages {
         JsonNode image = Json.yaml(IMAGES).get(program);
         ObjectNode config = image.get("config").deepCopy();
         config.putArray("Env")
-                .add("PATH=/usr/sbin:/usr/bin:/bin" + IntStream.range(15, 19).mapToObj(release -> ":/usr/lib/postgresql/" + release + "/bin").collect(Collectors.joining()))
+                .add("PATH=/usr/sbin:/usr/bin:/bin"
+                        + IntStream.range(15, 19)
+                                .mapToObj(release -> ":/usr/lib/postgresql/" + release + "/bin")
+                                .collect(Collectors.joining()))
                 .add("PGDATA=/var/lib/postgresql/data");
-        byte[] top = Tar.of(image.get("layer")).add("l 0777 0:0 var/run", "/run".getBytes(UTF_8)).bytes();
+        byte[] top = Tar.of(image.get("layer"))
+                .add("l 0777 0:0 var/run", "/run".getBytes(UTF_8))
+                .bytes();
         return layout.add(name, config, List.of(packages, top));
     }
 }

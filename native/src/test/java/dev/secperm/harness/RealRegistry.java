@@ -2,21 +2,20 @@ package dev.secperm.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.Arrays;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.util.Map;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
-import java.net.ServerSocket;
-import java.net.URI;
-
 import static org.assertj.core.api.Assertions.contentOf;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
 
 /** Debian's docker-registry on loopback. */
 public final class RealRegistry implements AutoCloseable {
@@ -25,20 +24,26 @@ public final class RealRegistry implements AutoCloseable {
 
     private final String host;
     private final Process process;
-    private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final HttpClient http =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     public RealRegistry(Path folder, boolean locked) throws IOException {
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             host = "127.0.0.1:" + free.getLocalPort();
         }
         Path accounts = Files.writeString(folder.resolve("accounts"), ACCOUNT);
-        Path settings = Files.writeString(folder.resolve("registry.yaml"),
-                "{version: 0.1, storage: {filesystem: {rootdirectory: " + folder.resolve("store") + "}}, http: {addr: '" + host + "'}"
-                        + (locked ? ", auth: {htpasswd: {realm: lab, path: " + accounts + "}}}" : "}"));
+        Path settings = Files.writeString(
+                folder.resolve("registry.yaml"),
+                "{version: 0.1, storage: {filesystem: {rootdirectory: " + folder.resolve("store") + "}}, http: {addr: '"
+                        + host + "'}" + (locked ? ", auth: {htpasswd: {realm: lab, path: " + accounts + "}}}" : "}"));
         Path log = folder.resolve("registry.log");
-        process = new ProcessBuilder(Settings.required("programs") + "/debian/usr/bin/docker-registry", "serve", settings.toString())
-                .redirectErrorStream(true).redirectOutput(log.toFile()).start();
-        Waiting.until("the registry", () -> contentOf(log.toFile()).contains("listening on"), () -> contentOf(log.toFile()));
+        process = new ProcessBuilder(
+                        Settings.required("programs") + "/debian/usr/bin/docker-registry", "serve", settings.toString())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
+        Waiting.until(
+                "the registry", () -> contentOf(log.toFile()).contains("listening on"), () -> contentOf(log.toFile()));
     }
 
     public String host() {
@@ -52,12 +57,17 @@ public final class RealRegistry implements AutoCloseable {
             if (new String(Arrays.copyOf(blob.getValue(), 16), UTF_8).startsWith("{\"schemaVersion")) {
                 putManifest(base + "/manifests/" + blob.getKey(), blob.getValue());
             } else {
-                String upload = send("POST", base + "/blobs/uploads/", "application/octet-stream", new byte[0]).headers().firstValue("Location").orElseThrow();
+                String upload = send("POST", base + "/blobs/uploads/", "application/octet-stream", new byte[0])
+                        .headers()
+                        .firstValue("Location")
+                        .orElseThrow();
                 send("PUT", upload + "&digest=" + blob.getKey(), "application/octet-stream", blob.getValue());
             }
         }
         for (Map.Entry<String, ObjectNode> top : layout.tops().entrySet()) {
-            putManifest(base + "/manifests/" + top.getKey(), layout.blobs().get(top.getValue().get("digest").asText()));
+            putManifest(
+                    base + "/manifests/" + top.getKey(),
+                    layout.blobs().get(top.getValue().get("digest").asText()));
         }
     }
 
@@ -67,13 +77,21 @@ public final class RealRegistry implements AutoCloseable {
     }
 
     private void putManifest(String url, byte[] manifest) throws IOException, InterruptedException {
-        send("PUT", url, Json.parse(new String(manifest, UTF_8)).get("mediaType").asText(), manifest);
+        send(
+                "PUT",
+                url,
+                Json.parse(new String(manifest, UTF_8)).get("mediaType").asText(),
+                manifest);
     }
 
-    private HttpResponse<String> send(String method, String url, String type, byte[] body) throws IOException, InterruptedException {
+    private HttpResponse<String> send(String method, String url, String type, byte[] body)
+            throws IOException, InterruptedException {
         HttpResponse<String> response = http.send(
-                HttpRequest.newBuilder(URI.create(url)).method(method, HttpRequest.BodyPublishers.ofByteArray(body))
-                        .header("Content-Type", type).header("Authorization", "Basic bWU6aHVudGVyMg==").build(),
+                HttpRequest.newBuilder(URI.create(url))
+                        .method(method, HttpRequest.BodyPublishers.ofByteArray(body))
+                        .header("Content-Type", type)
+                        .header("Authorization", "Basic bWU6aHVudGVyMg==")
+                        .build(),
                 HttpResponse.BodyHandlers.ofString());
         assertThat(response.statusCode()).as(response.body()).isBetween(201, 202);
         return response;

@@ -1,33 +1,32 @@
 package dev.secperm.kubelet;
 
-import java.util.regex.Pattern;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.secperm.harness.Cluster;
 import dev.secperm.harness.Json;
+import dev.secperm.harness.Lane;
+import dev.secperm.harness.NeedsCluster;
 import dev.secperm.harness.OciLayout;
 import dev.secperm.harness.SeenFiles;
 import dev.secperm.harness.Settings;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.ArrayList;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import java.nio.file.Files;
-import java.util.HashMap;
 import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.secperm.harness.Lane;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.secperm.harness.NeedsCluster;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
-import org.junit.jupiter.api.parallel.ResourceLock;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** Predicts the files and the entrypoints of generated images, then runs them on a real kubelet. */
 @ResourceLock(Lane.CLUSTER)
@@ -69,7 +68,8 @@ class GeneratedImagesIT {
     static void runEachPodWithAProbeAndWithItsEntrypoint(@TempDir Path folder) throws IOException {
         cluster = new Cluster();
         ImageGenerator generator = new ImageGenerator(Long.parseLong(Settings.required("seed")));
-        OciLayout images = new OciLayout(Files.readAllBytes(Path.of(Settings.required("programs"), "debian/bin/busybox")));
+        OciLayout images =
+                new OciLayout(Files.readAllBytes(Path.of(Settings.required("programs"), "debian/bin/busybox")));
         for (int i = 0; i < Integer.parseInt(Settings.required("pods")) / 2; i++) {
             ObjectNode image = generator.image("lab.local/" + cluster.namespace() + ":" + i);
             images.add(image);
@@ -79,7 +79,11 @@ class GeneratedImagesIT {
         layout = cluster.load(images, folder);
         for (ObjectNode pod : PODS) {
             ObjectNode probed = pod.deepCopy();
-            ArrayNode command = probed.withArray("/spec/containers/0/command").add("sh").add("-c").add(PROBE.replace("$HOSTNAME", pod.at("/metadata/name").asText())).add("probe");
+            ArrayNode command = probed.withArray("/spec/containers/0/command")
+                    .add("sh")
+                    .add("-c")
+                    .add(PROBE.replace("$HOSTNAME", pod.at("/metadata/name").asText()))
+                    .add("probe");
             ImageGenerator.PATHS.forEach(command::add);
             probed.withObject("/metadata").put("name", pod.at("/metadata/name").asText() + "-probe");
             cluster.apply(Json.list(List.of(pod, probed)));
@@ -89,33 +93,62 @@ class GeneratedImagesIT {
 
     @Test
     void everyPathIsWhatTheContainerSaw() {
-        List<JsonNode> seen = PODS.stream().map(pod -> Json.parse(cluster.kubectl("logs", pod.at("/metadata/name").asText() + "-probe"))).toList();
+        List<JsonNode> seen = PODS.stream()
+                .map(pod -> Json.parse(
+                        cluster.kubectl("logs", pod.at("/metadata/name").asText() + "-probe")))
+                .toList();
         ObjectNode idle = Json.list(PODS).deepCopy();
-        idle.get("items").forEach(pod -> ((ObjectNode) pod).withArray("/spec/containers/0/command").add("sleep").add("1"));
+        idle.get("items")
+                .forEach(pod -> ((ObjectNode) pod)
+                        .withArray("/spec/containers/0/command")
+                        .add("sleep")
+                        .add("1"));
 
         JsonNode report = explain(idle, ImageGenerator.PATHS.stream().map(path -> "--path=" + path));
 
-        assertThat(SeenFiles.differences(report, seen).stream().map(line -> line + "\n" + SCRIPTS.get(line.split(":")[0]))).isEmpty();
+        assertThat(SeenFiles.differences(report, seen).stream()
+                        .map(line -> line + "\n" + SCRIPTS.get(line.split(":")[0])))
+                .isEmpty();
     }
 
     @Test
     void anEntrypointFailsWhereAnErrorIsPredictedAndNeverUnannounced() {
         JsonNode report = explain(Json.list(PODS), Stream.of());
-        List<String> failed = Json.texts(cluster.get("pods"), ".items[] | select(.status.phase == \"Failed\") | .metadata.name");
+        List<String> failed =
+                Json.texts(cluster.get("pods"), ".items[] | select(.status.phase == \"Failed\") | .metadata.name");
         String named = ".findings[] | select(.severity | IN(%s)) | .object | split(\"/\")[2]";
         List<String> errors = Json.texts(report, named.formatted("\"error\""));
         List<String> announced = Json.texts(report, named.formatted("\"error\", \"warning\""));
 
         assertThat(failed).hasSizeBetween(1, PODS.size() - 1);
         assertThat(SCRIPTS.keySet().stream()
-                        .filter(pod -> failed.contains(pod) ? !announced.contains(pod) && DENIAL.matcher(cluster.kubectl("logs", pod)).find() : errors.contains(pod))
-                        .map(pod -> pod + (failed.contains(pod) ? " failed: " : " ran: ") + cluster.kubectl("logs", pod) + "\n" + SCRIPTS.get(pod)))
+                        .filter(pod -> failed.contains(pod)
+                                ? !announced.contains(pod)
+                                        && DENIAL.matcher(cluster.kubectl("logs", pod))
+                                                .find()
+                                : errors.contains(pod))
+                        .map(pod -> pod + (failed.contains(pod) ? " failed: " : " ran: ") + cluster.kubectl("logs", pod)
+                                + "\n" + SCRIPTS.get(pod)))
                 .isEmpty();
     }
 
     private static JsonNode explain(JsonNode pods, Stream<String> flags) {
-        return cluster.shell().reading(pods)
-                .secperm(Stream.concat(Stream.of("explain", "-f", "-", "--images", layout.toString(), "--fail-on", "never", "-o", "json"), flags).toArray(String[]::new))
-                .exits(0).json();
+        return cluster.shell()
+                .reading(pods)
+                .secperm(Stream.concat(
+                                Stream.of(
+                                        "explain",
+                                        "-f",
+                                        "-",
+                                        "--images",
+                                        layout.toString(),
+                                        "--fail-on",
+                                        "never",
+                                        "-o",
+                                        "json"),
+                                flags)
+                        .toArray(String[]::new))
+                .exits(0)
+                .json();
     }
 }

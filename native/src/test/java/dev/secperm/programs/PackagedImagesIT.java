@@ -1,32 +1,32 @@
 package dev.secperm.programs;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.secperm.harness.Cluster;
 import dev.secperm.harness.Json;
+import dev.secperm.harness.Lane;
+import dev.secperm.harness.NeedsCluster;
 import dev.secperm.harness.OciLayout;
+import dev.secperm.harness.PackagedImages;
 import dev.secperm.harness.Result;
 import dev.secperm.harness.Shell;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.function.BooleanSupplier;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.secperm.harness.Lane;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import dev.secperm.harness.NeedsCluster;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.secperm.harness.PackagedImages;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.parallel.ResourceLock;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Real nginx, PostgreSQL and Redis must fail where secperm says that they will, and run once it has fixed their pods. */
 @ResourceLock(Lane.CLUSTER)
@@ -58,7 +58,8 @@ class PackagedImagesIT {
     }
 
     static Stream<Arguments> cases() {
-        return Stream.of("nginx", "redis-server", "postgresql").flatMap(program -> SECURITY.keySet().stream().sorted().map(setting -> Arguments.of(program, setting)));
+        return Stream.of("nginx", "redis-server", "postgresql")
+                .flatMap(program -> SECURITY.keySet().stream().sorted().map(setting -> Arguments.of(program, setting)));
     }
 
     @ParameterizedTest
@@ -81,19 +82,39 @@ class PackagedImagesIT {
             cured.withObject("/metadata").put("name", program + "-" + setting + "-fixed");
 
             secperm(fixed.out(), "explain").exits(0);
-            assertThat(serves(cured)).as(fixed.out() + cluster.shell().run("kubectl", "logs", "-n", cluster.namespace(), program + "-" + setting + "-fixed")).isTrue();
+            assertThat(serves(cured))
+                    .as(fixed.out()
+                            + cluster.shell()
+                                    .run(
+                                            "kubectl",
+                                            "logs",
+                                            "-n",
+                                            cluster.namespace(),
+                                            program + "-" + setting + "-fixed"))
+                    .isTrue();
         }
     }
 
     private static Result secperm(String pod, String... words) {
-        return shell.reading(pod).secperm(Stream.concat(Stream.of(words), Stream.of("-f", "-", "--images", "layout")).toArray(String[]::new));
+        return shell.reading(pod)
+                .secperm(Stream.concat(Stream.of(words), Stream.of("-f", "-", "--images", "layout"))
+                        .toArray(String[]::new));
     }
 
     private static boolean serves(JsonNode pod) {
         String name = pod.at("/metadata/name").asText();
         cluster.apply(pod);
-        BooleanSupplier serving = () -> SERVING.matcher(cluster.shell().run("kubectl", "logs", "-n", cluster.namespace(), name, "-c", "app").out()).find();
-        cluster.await(name + " to serve or fail", () -> serving.getAsBoolean() || cluster.get("pod/" + name).at("/status/phase").asText().equals("Failed"));
+        BooleanSupplier serving = () -> SERVING.matcher(cluster.shell()
+                        .run("kubectl", "logs", "-n", cluster.namespace(), name, "-c", "app")
+                        .out())
+                .find();
+        cluster.await(
+                name + " to serve or fail",
+                () -> serving.getAsBoolean()
+                        || cluster.get("pod/" + name)
+                                .at("/status/phase")
+                                .asText()
+                                .equals("Failed"));
         return serving.getAsBoolean();
     }
 }

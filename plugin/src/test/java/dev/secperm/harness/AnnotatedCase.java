@@ -40,7 +40,9 @@ public record AnnotatedCase(Path file) {
             if (name.endsWith(".yaml")) {
                 Files.copy(file.resolveSibling(name), folder.resolve(name));
             } else if (name.endsWith(".images.json")) {
-                new OciLayout().addAll(Json.parse(Files.readString(file.resolveSibling(name)))).writeTo(folder.resolve(name));
+                new OciLayout()
+                        .addAll(Json.parse(Files.readString(file.resolveSibling(name))))
+                        .writeTo(folder.resolve(name));
             }
         }
         return new AnnotatedCase(folder.resolve(file.getFileName()));

@@ -1,19 +1,19 @@
 package dev.secperm.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.util.List;
-import java.util.Objects;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import javax.net.ssl.SSLContext;
 
 /** Serves a layout on loopback under any repository, and misbehaves in ways that a real registry cannot be made to. */
@@ -90,12 +90,25 @@ public final class FakeRegistry implements AutoCloseable {
 
     private void serve(HttpExchange http) throws IOException {
         try (http) {
-            Exchange exchange = new Exchange(http, new String(http.getRequestBody().readAllBytes(), UTF_8));
-            requests.add(String.join(" ", http.getRequestMethod(), http.getRequestURI().toString(), exchange.authorization(), exchange.body()).strip());
+            Exchange exchange =
+                    new Exchange(http, new String(http.getRequestBody().readAllBytes(), UTF_8));
+            requests.add(String.join(
+                            " ",
+                            http.getRequestMethod(),
+                            http.getRequestURI().toString(),
+                            exchange.authorization(),
+                            exchange.body())
+                    .strip());
             if (!fault.answer(exchange)) {
                 String last = exchange.path().substring(exchange.path().lastIndexOf('/') + 1);
-                String digest = layout.tops().containsKey(last) ? layout.tops().get(last).get("digest").asText() : last;
-                exchange.send(layout.blobs().containsKey(digest) ? 200 : 404, layout.blobs().getOrDefault(digest, new byte[0]), "Docker-Content-Digest", digest);
+                String digest = layout.tops().containsKey(last)
+                        ? layout.tops().get(last).get("digest").asText()
+                        : last;
+                exchange.send(
+                        layout.blobs().containsKey(digest) ? 200 : 404,
+                        layout.blobs().getOrDefault(digest, new byte[0]),
+                        "Docker-Content-Digest",
+                        digest);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -1,31 +1,32 @@
 package dev.secperm.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.ArrayList;
-import java.io.ByteArrayOutputStream;
-import java.nio.file.Files;
-import java.io.IOException;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import java.util.function.UnaryOperator;
-import java.io.UncheckedIOException;
-
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
+import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 
 /** Builds images in memory, from descriptions of the form {@code {name, config, layers, bare}}. */
 public final class OciLayout {
     public static final String MEDIA = "application/vnd.oci.image.";
 
-    private static final String TOOLS = "sh cat chgrp chmod chown cp cut echo env find grep id install ln ls mkdir mv printf rm rmdir sed sleep stat touch";
+    private static final String TOOLS =
+            "sh cat chgrp chmod chown cp cut echo env find grep id install ln ls mkdir mv printf rm rmdir sed sleep stat touch";
 
     private final Map<String, byte[]> blobs = new LinkedHashMap<>();
     private final Map<String, ObjectNode> tops = new LinkedHashMap<>();
@@ -38,7 +39,10 @@ public final class OciLayout {
     }
 
     public OciLayout(byte[] busybox) {
-        Tar tar = new Tar().add("d 0755 0:0 bin", new byte[0]).add("d 1777 0:0 tmp", new byte[0]).add("f 0755 0:0 bin/busybox", busybox);
+        Tar tar = new Tar()
+                .add("d 0755 0:0 bin", new byte[0])
+                .add("d 1777 0:0 tmp", new byte[0])
+                .add("f 0755 0:0 bin/busybox", busybox);
         Stream.of(TOOLS.split(" ")).forEach(tool -> tar.add("l 0777 0:0 bin/" + tool, "busybox".getBytes(UTF_8)));
         this.base = tar.bytes();
     }
@@ -61,7 +65,8 @@ public final class OciLayout {
     }
 
     public OciLayout add(String name, JsonNode process, List<byte[]> layers) {
-        ObjectNode config = Json.yaml("{architecture: amd64, os: linux, config: {Env: [PATH=/bin]}, rootfs: {type: layers, diff_ids: []}}");
+        ObjectNode config = Json.yaml(
+                "{architecture: amd64, os: linux, config: {Env: [PATH=/bin]}, rootfs: {type: layers, diff_ids: []}}");
         process.properties().forEach(field -> config.withObject("/config").set(field.getKey(), field.getValue()));
         ObjectNode manifest = Json.object().put("schemaVersion", 2).put("mediaType", MEDIA + "manifest.v1+json");
         for (byte[] layer : layers) {
@@ -101,8 +106,13 @@ public final class OciLayout {
 
     public Map<String, byte[]> files() {
         ObjectNode index = Json.object().put("schemaVersion", 2);
-        tops.forEach((name, top) -> index.withArray("/manifests").add(top.deepCopy().set("annotations",
-                Json.object().put("io.containerd.image.name", name).put("org.opencontainers.image.ref.name", name))));
+        tops.forEach((name, top) -> index.withArray("/manifests")
+                .add(top.deepCopy()
+                        .set(
+                                "annotations",
+                                Json.object()
+                                        .put("io.containerd.image.name", name)
+                                        .put("org.opencontainers.image.ref.name", name))));
         Map<String, byte[]> files = new LinkedHashMap<>();
         blobs.forEach((digest, content) -> files.put("blobs/" + digest.replace(':', '/'), content));
         files.put("index.json", index.toString().getBytes(UTF_8));
@@ -130,7 +140,9 @@ public final class OciLayout {
 
     public static String digest(byte[] content) {
         try {
-            return "sha256:" + HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(content));
+            return "sha256:"
+                    + HexFormat.of()
+                            .formatHex(MessageDigest.getInstance("SHA-256").digest(content));
         } catch (NoSuchAlgorithmException e) {
             throw new AssertionError(e);
         }
@@ -139,6 +151,9 @@ public final class OciLayout {
     private ObjectNode store(String media, byte[] content) {
         String digest = digest(content);
         blobs.put(digest, content);
-        return Json.object().put("mediaType", MEDIA + media).put("digest", digest).put("size", content.length);
+        return Json.object()
+                .put("mediaType", MEDIA + media)
+                .put("digest", digest)
+                .put("size", content.length);
     }
 }

@@ -1,8 +1,8 @@
 package dev.secperm.harness;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.HashMap;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -16,13 +16,19 @@ public final class SeenFiles {
     /** Each record is {@code {pod, uid, gid, groups, files}}. A file may be {@code missing}, or {@code hidden} behind a directory. */
     public static List<String> differences(JsonNode report, List<JsonNode> records) {
         Map<String, JsonNode> predicted = new HashMap<>();
-        report.get("workloads").forEach(workload -> predicted.put(workload.get("object").asText().split("/")[2], workload.at("/containers/0")));
+        report.get("workloads")
+                .forEach(workload ->
+                        predicted.put(workload.get("object").asText().split("/")[2], workload.at("/containers/0")));
         List<String> differences = new ArrayList<>();
         for (JsonNode seen : records) {
             String pod = seen.get("pod").asText();
             JsonNode container = predicted.get(pod);
-            if (!Stream.of("uid", "gid", "groups").allMatch(field -> seen.get(field).toString().equals(container.get(field).toString()))) {
-                differences.add(pod + ": predicted " + Json.texts(container, ".uid, .gid, .groups[]") + ", but saw " + Json.texts(seen, ".uid, .gid, .groups[]"));
+            if (!Stream.of("uid", "gid", "groups")
+                    .allMatch(field -> seen.get(field)
+                            .toString()
+                            .equals(container.get(field).toString()))) {
+                differences.add(pod + ": predicted " + Json.texts(container, ".uid, .gid, .groups[]") + ", but saw "
+                        + Json.texts(seen, ".uid, .gid, .groups[]"));
             }
             Map<String, JsonNode> files = new HashMap<>();
             container.get("files").forEach(file -> files.put(file.get("path").asText(), file));
@@ -38,8 +44,14 @@ public final class SeenFiles {
 
     private static boolean agrees(JsonNode said, JsonNode seen) {
         if (seen.has("hidden")) {
-            return Stream.of("readable", "writable").allMatch(column -> said.path(column).asText().equals("false"));
+            return Stream.of("readable", "writable")
+                    .allMatch(column -> said.path(column).asText().equals("false"));
         }
-        return seen.has("missing") ? said.path("missing").asBoolean() : COLUMNS.stream().allMatch(column -> seen.get(column).asText().equals(said.path(column).asText()));
+        return seen.has("missing")
+                ? said.path("missing").asBoolean()
+                : COLUMNS.stream()
+                        .allMatch(column -> seen.get(column)
+                                .asText()
+                                .equals(said.path(column).asText()));
     }
 }

@@ -1,21 +1,22 @@
 package dev.secperm.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import java.io.IOException;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Map;
 import java.util.stream.Stream;
-import java.io.UncheckedIOException;
-
-import java.nio.ByteOrder;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 
 /** Writes a tar from entries of the form {@code TYPE MODE UID:GID PATH}, with the types d, f, l (link) and h (hard link). */
 public final class Tar {
-    private static final Map<String, Integer> CAPABILITIES = Map.of("chown", 0, "setuid", 7, "net_bind_service", 10, "net_raw", 13, "ipc_lock", 14, "bpf", 39);
+    private static final Map<String, Integer> CAPABILITIES =
+            Map.of("chown", 0, "setuid", 7, "net_bind_service", 10, "net_raw", 13, "ipc_lock", 14, "bpf", 39);
 
     private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     private final TarArchiveOutputStream out = new TarArchiveOutputStream(bytes, "UTF-8");
@@ -69,8 +70,11 @@ public final class Tar {
     /** For the next entry. The library would write the attribute as text. */
     private void capabilities(String text) {
         String[] parts = text.split("[=+]+");
-        long mask = Stream.of(parts[0].split(",")).mapToLong(name -> 1L << CAPABILITIES.get(name.substring("cap_".length()))).sum();
-        byte[] record = ByteBuffer.allocate(57).order(ByteOrder.LITTLE_ENDIAN)
+        long mask = Stream.of(parts[0].split(","))
+                .mapToLong(name -> 1L << CAPABILITIES.get(name.substring("cap_".length())))
+                .sum();
+        byte[] record = ByteBuffer.allocate(57)
+                .order(ByteOrder.LITTLE_ENDIAN)
                 .put("57 SCHILY.xattr.security.capability=".getBytes(UTF_8))
                 .putInt(0x02000000 | (parts[1].contains("e") ? 1 : 0))
                 .putLong(mask & 0xffffffffL)

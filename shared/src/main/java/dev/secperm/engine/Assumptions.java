@@ -1,7 +1,6 @@
 package dev.secperm.engine;
 
 import dev.secperm.image.ImageReader;
-
 import dev.secperm.image.Images;
 import dev.secperm.rbac.User;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,7 @@
 package dev.secperm.engine;
 
-import dev.secperm.image.ImageReader;
-
 import dev.secperm.evidence.Lists;
+import dev.secperm.image.ImageReader;
 import dev.secperm.manifest.Resource;
 import dev.secperm.snapshot.Fetcher;
 import dev.secperm.snapshot.Query;

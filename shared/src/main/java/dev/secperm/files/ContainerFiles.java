@@ -1,7 +1,5 @@
 package dev.secperm.files;
 
-import dev.secperm.image.Accounts;
-
 import dev.secperm.evidence.Judgement;
 import dev.secperm.files.access.Access;
 import dev.secperm.files.commands.FailedCommand;
@@ -13,6 +11,7 @@ import dev.secperm.files.mounts.MountListing;
 import dev.secperm.files.mounts.MountTable;
 import dev.secperm.files.uses.FileUse;
 import dev.secperm.files.uses.ProgramNeed;
+import dev.secperm.image.Accounts;
 import dev.secperm.image.ImageFacts;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.UnixPaths;
@@ -128,7 +127,9 @@ public record ContainerFiles(
                                 .map(need -> need.kind() == ProgramNeed.Kind.LEAVE_ROOT
                                         ? need.by().uid()
                                         : null),
-                        uses.stream().filter(use -> use.check() != null && use.need() == FileUse.Need.WRITE).map(this::listedOwner))
+                        uses.stream()
+                                .filter(use -> use.check() != null && use.need() == FileUse.Need.WRITE)
+                                .map(this::listedOwner))
                 .flatMap(uids -> uids)
                 .filter(uid -> uid != null && uid != 0)
                 .findFirst()
@@ -139,6 +140,11 @@ public record ContainerFiles(
     private @Nullable Long listedOwner(FileUse write) {
         Accounts accounts = image.accounts();
         FileEntry directory = accounts == null ? null : targetOf(write);
-        return accounts != null && directory != null && directory.inImage() && accounts.withUid(directory.stat().uid()) != null ? directory.stat().uid() : null;
+        return accounts != null
+                        && directory != null
+                        && directory.inImage()
+                        && accounts.withUid(directory.stat().uid()) != null
+                ? directory.stat().uid()
+                : null;
     }
 }

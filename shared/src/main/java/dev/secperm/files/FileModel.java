@@ -1,5 +1,7 @@
 package dev.secperm.files;
 
+import dev.secperm.files.commands.FileWrite;
+
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Premise;
 import dev.secperm.evidence.ShellWords;
@@ -134,6 +136,7 @@ public final class FileModel {
                 environment::expand,
                 null);
         Commands.Found found = Commands.of(workload, container, image, identity, environment, volumes, atStart);
+        noteUnknownPaths(container, image, found.commands());
         MountTable mounts = found.volumes() == volumes && observation == null
                 ? atStart
                 : new MountTable(container, found.image(), found.volumes(), environment::expand, observation);
@@ -163,6 +166,17 @@ public final class FileModel {
                 Lists.join(found.failures(), context.failedHandOvers()),
                 uses.needs(),
                 Uses.optionalFiles(found.commands()));
+    }
+
+    /** Once an image has been read, silence would suggest that its entrypoint was followed to the end. */
+    private void noteUnknownPaths(Container container, ImageFacts image, List<Invocation> commands) {
+        (image.wasRead() ? commands : List.<Invocation>of()).stream()
+                .filter(command -> command.origin().inImage() && FileWrite.missesPath(command))
+                .findFirst()
+                .ifPresent(command -> unknowns.add(new Unknown(
+                        workload.ref(),
+                        "whether " + command.name() + " works in " + command.origin().label() + " in " + container.display() + ", since a program tells it the path",
+                        "the container's log, once it has run")));
     }
 
     private void noteUnknownUser(Container container, ImageFacts image, Identity identity) {

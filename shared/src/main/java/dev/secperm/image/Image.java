@@ -1,7 +1,6 @@
 package dev.secperm.image;
 
 import dev.secperm.evidence.Lists;
-
 import dev.secperm.workload.UnixPaths;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -71,8 +70,11 @@ public record Image(ImageConfig config, ImageFiles files, Accounts accounts) {
     /** Whether the program may be there: under its path or, for a bare name, in a directory of the image's own PATH. */
     boolean hasProgram(String program) {
         return Lists.any(
-                program.contains("/") ? List.of(program.startsWith("/") ? "" : config.workingDir()) : ImageFacts.searchPath(config.env().get("PATH")),
-                directory -> follow(UnixPaths.absolute(directory + "/" + program)).type() != ImageEntry.Type.MISSING);
+                program.contains("/")
+                        ? List.of(program.startsWith("/") ? "" : config.workingDir())
+                        : ImageFacts.searchPath(config.env().get("PATH")),
+                directory ->
+                        follow(UnixPaths.absolute(directory + "/" + program)).type() != ImageEntry.Type.MISSING);
     }
 
     /** The directory and all that lies below it; null if that is not known, or is more than so many. */

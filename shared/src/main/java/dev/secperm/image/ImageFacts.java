@@ -4,7 +4,6 @@ import dev.secperm.evidence.Lists;
 import dev.secperm.knowledge.ImageName;
 import dev.secperm.knowledge.KnownImage;
 import dev.secperm.knowledge.ShellessImages;
-import dev.secperm.workload.UnixPaths;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -67,7 +66,9 @@ public record ImageFacts(
 
     /** Whether it is known to lack the shell or the tools that a copy of files takes. */
     public boolean lacksShell() {
-        return read == null ? ShellessImages.contain(name) : Lists.any(List.of("sh", "cp", "chmod"), program -> !read.hasProgram(program));
+        return read == null
+                ? ShellessImages.contain(name)
+                : Lists.any(List.of("sh", "cp", "chmod"), program -> !read.hasProgram(program));
     }
 
     /** The directories in which a bare command is looked for. */

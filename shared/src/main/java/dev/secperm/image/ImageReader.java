@@ -1,7 +1,6 @@
 package dev.secperm.image;
 
 import java.util.Optional;
-
 import org.jspecify.annotations.Nullable;
 
 /** The engine's only way to images. It may be called from several threads, and answers one request always alike. */
@@ -15,6 +14,8 @@ public interface ImageReader {
 
     /** Asks the other for what this one cannot give. */
     default ImageReader or(ImageReader other) {
-        return this == NONE ? other : request -> Optional.ofNullable(read(request)).orElseGet(() -> other.read(request));
+        return this == NONE
+                ? other
+                : request -> Optional.ofNullable(read(request)).orElseGet(() -> other.read(request));
     }
 }

@@ -1,14 +1,13 @@
 package dev.secperm.image;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-
 import dev.secperm.knowledge.ImageName;
 import dev.secperm.knowledge.KnownImage;
 import dev.secperm.manifest.Placeholders;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.Workload;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Where facts about images come from, beside the table. */
 public record Images(ImageUsers users, ImageReader reader) {
@@ -16,14 +15,19 @@ public record Images(ImageUsers users, ImageReader reader) {
 
     public ImageFacts of(Workload workload, Container container) {
         ImageName name = ImageName.parse(container.image());
-        return new ImageFacts(container.image(), name, users.of(name), read(workload, container), KnownImage.find(name));
+        return new ImageFacts(
+                container.image(), name, users.of(name), read(workload, container), KnownImage.find(name));
     }
 
     /** Reads the image, and looks for the container's program in it, as any judgement of the container will. */
     public void readAhead(Workload workload, Container container) {
         Image image = read(workload, container);
         if (image != null) {
-            Stream.of(container.node().texts("command"), image.config().entrypoint(), container.node().texts("args"), image.config().cmd())
+            Stream.of(
+                            container.node().texts("command"),
+                            image.config().entrypoint(),
+                            container.node().texts("args"),
+                            image.config().cmd())
                     .flatMap(List::stream)
                     .limit(1)
                     .forEach(program -> image.hasProgram(program));
@@ -31,7 +35,10 @@ public record Images(ImageUsers users, ImageReader reader) {
     }
 
     private @Nullable Image read(Workload workload, Container container) {
-        return reader == ImageReader.NONE || container.image().isEmpty() || Placeholders.in(container.image()) || workload.windows()
+        return reader == ImageReader.NONE
+                        || container.image().isEmpty()
+                        || Placeholders.in(container.image())
+                        || workload.windows()
                 ? null
                 : reader.read(ImageRequest.of(workload, container));
     }

@@ -29,14 +29,16 @@ public final class KeptTexts {
     private static final Pattern BUILD_OPTION = Pattern.compile(" --[a-z-]{1,40}=[\\w./-]{1,200}");
 
     /** Changes with the choice, so that a listing that an earlier release cached is not taken for a whole one. */
-    public static final String EDITION = Integer.toHexString(List.of(1, NAMES, ACCOUNTS, PROGRAMS).hashCode());
+    public static final String EDITION =
+            Integer.toHexString(List.of(1, NAMES, ACCOUNTS, PROGRAMS).hashCode());
 
     private KeptTexts() {}
 
     /** How much to read of a file that starts like this; 0 if nothing of it is kept. */
     public static int wanted(String path, long size, String head) {
         boolean script = Shebang.of(head).isShell();
-        int most = Glob.any(ACCOUNTS, path) || (head.startsWith("root:") && (path.endsWith("passwd") || path.endsWith("group")))
+        int most = Glob.any(ACCOUNTS, path)
+                        || (head.startsWith("root:") && (path.endsWith("passwd") || path.endsWith("group")))
                 ? LONGEST_ACCOUNTS
                 : script || Glob.any(NAMES, path)
                         ? LONGEST

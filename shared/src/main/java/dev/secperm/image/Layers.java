@@ -1,5 +1,4 @@
 package dev.secperm.image;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 import dev.secperm.workload.UnixPaths;
 import java.util.List;
@@ -9,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;

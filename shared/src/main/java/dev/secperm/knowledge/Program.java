@@ -28,10 +28,21 @@ public record Program(
     public Stream<String> words() {
         return Stream.of(
                         Stream.of(commands, commandEnv, marks, clients),
-                        Stream.concat(Stream.of(config, habits.included(), habits.worker()), files.stream().map(FileRule::locator))
-                                .flatMap(locator -> Stream.of(locator.flags(), locator.settings(), locator.env(), locator.worksIn(), locator.builtIn(),
-                                        Lists.map(locator.patterns(), pattern -> pattern.pattern().replaceAll("\\\\.", " ")))),
-                        files.stream().map(FileRule::scope).flatMap(scope -> Stream.of(scope.when(), scope.unless(), scope.doubtUnless())))
+                        Stream.concat(
+                                        Stream.of(config, habits.included(), habits.worker()),
+                                        files.stream().map(FileRule::locator))
+                                .flatMap(locator -> Stream.of(
+                                        locator.flags(),
+                                        locator.settings(),
+                                        locator.env(),
+                                        locator.worksIn(),
+                                        locator.builtIn(),
+                                        Lists.map(
+                                                locator.patterns(),
+                                                pattern -> pattern.pattern().replaceAll("\\\\.", " ")))),
+                        files.stream()
+                                .map(FileRule::scope)
+                                .flatMap(scope -> Stream.of(scope.when(), scope.unless(), scope.doubtUnless())))
                 .flatMap(lists -> lists)
                 .flatMap(List::stream);
     }

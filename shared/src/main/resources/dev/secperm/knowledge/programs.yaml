@@ -479,6 +479,18 @@
     directory: true
     writes: true
 
+- name: Keycloak
+  commands: [kc.sh]
+  source: keycloak/keycloak quarkus/dist/src/main/content/bin/kc.sh
+  files:
+  - id: keycloak-build
+    role: build directory
+    usually: [/opt/keycloak/lib/quarkus]
+    unless: [--optimized]
+    directory: true
+    writes: true
+    cure: run `kc.sh build` in an image of your own, and start that with --optimized.
+
 - name: npm
   commands: [npm, npx, yarn]
   needsHome: true

@@ -1,25 +1,24 @@
 package dev.secperm.plugin.api;
 
 import dev.secperm.plugin.host.Failure;
-import java.security.GeneralSecurityException;
 import dev.secperm.plugin.host.Host;
+import dev.secperm.plugin.kubeconfig.Login;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import javax.net.ssl.KeyManager;
-import dev.secperm.plugin.kubeconfig.Login;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import okhttp3.OkHttpClient;
-import javax.net.ssl.SSLException;
+import java.net.Proxy;
 import java.net.SocketTimeoutException;
-import java.util.concurrent.TimeoutException;
-import javax.net.ssl.TrustManagerFactory;
 import java.net.URI;
 import java.net.UnknownHostException;
-import javax.net.ssl.X509TrustManager;
-
-import java.net.Proxy;
+import java.security.GeneralSecurityException;
+import java.util.Objects;
+import java.util.concurrent.TimeoutException;
+import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.X509TrustManager;
+import okhttp3.OkHttpClient;
+import org.jspecify.annotations.Nullable;
 
 /** What the clients of the cluster and of registries have in common. */
 public final class Network {
@@ -32,15 +31,21 @@ public final class Network {
             return;
         }
         boolean socks = proxy.getScheme().startsWith("socks5");
-        if ((!socks && !proxy.getScheme().equals("http")) || proxy.getHost() == null || (socks && proxy.getUserInfo() != null)) {
+        if ((!socks && !proxy.getScheme().equals("http"))
+                || proxy.getHost() == null
+                || (socks && proxy.getUserInfo() != null)) {
             throw Failure.usage("the proxy must be an http:// URL, or a socks5:// URL without a password");
         }
         int port = proxy.getPort() < 0 ? (socks ? 1080 : 80) : proxy.getPort();
-        builder.proxy(new Proxy(socks ? Proxy.Type.SOCKS : Proxy.Type.HTTP, new InetSocketAddress(proxy.getHost(), port)));
+        builder.proxy(
+                new Proxy(socks ? Proxy.Type.SOCKS : Proxy.Type.HTTP, new InetSocketAddress(proxy.getHost(), port)));
         if (proxy.getUserInfo() != null) {
             builder.proxyAuthenticator((route, response) -> response.request().header("Proxy-Authorization") != null
                     ? null
-                    : response.request().newBuilder().header("Proxy-Authorization", Login.basic(proxy.getUserInfo())).build());
+                    : response.request()
+                            .newBuilder()
+                            .header("Proxy-Authorization", Login.basic(proxy.getUserInfo()))
+                            .build());
         }
     }
 
@@ -72,6 +77,9 @@ public final class Network {
             }
             last = cause;
         }
-        return Objects.requireNonNullElse(last.getMessage(), "the connection was closed").lines().findFirst().orElse("");
+        return Objects.requireNonNullElse(last.getMessage(), "the connection was closed")
+                .lines()
+                .findFirst()
+                .orElse("");
     }
 }

@@ -105,9 +105,11 @@ final class ExplainCommand implements Action {
         }
         try (Workspace workspace =
                 new Workspace(input, named, connection, dryRun.server() || (onlyAsks && input.given.isEmpty()), host)) {
-            Report report = narrowed(report(workspace.withImagesRead(), host).withEarlierErrors(workspace.input().errors()));
+            Report report = narrowed(report(workspace.withImagesRead(), host)
+                    .withEarlierErrors(workspace.input().errors()));
             Report result = can.asked()
-                    ? new AskCan(workspace.runner(), workspace.input(), workspace.cluster()).answer(report, can.wanted())
+                    ? new AskCan(workspace.runner(), workspace.input(), workspace.cluster())
+                            .answer(report, can.wanted())
                     : finished(report, named != null && named.survey(), workspace, host);
             workspace.settle();
             return output.show(result, host);

@@ -1,28 +1,44 @@
 package dev.secperm.plugin.cli;
 
-import java.util.ArrayList;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.plugin.host.Host;
 import dev.secperm.plugin.images.ImageSettings;
+import dev.secperm.plugin.images.content.Platform;
+import dev.secperm.plugin.images.registry.Mirrors;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import dev.secperm.plugin.images.registry.Mirrors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-import dev.secperm.plugin.images.content.Platform;
 
 /** Where images may be read from. */
 final class ImageFlags {
-    @Option(names = "--pull", arity = "0..1", paramLabel = "BOOL", fallbackValue = "true", description = "Read images from their registries. Also SECPERM_PULL=true.")
-    @Nullable Boolean pull;
+    @Option(
+            names = "--pull",
+            arity = "0..1",
+            paramLabel = "BOOL",
+            fallbackValue = "true",
+            description = "Read images from their registries. Also SECPERM_PULL=true.")
+    @Nullable
+    Boolean pull;
 
-    @Option(names = "--images", paramLabel = "[IMAGE=]PATH", description = "Read images from an OCI layout or a `docker save` archive. Repeatable.")
+    @Option(
+            names = "--images",
+            paramLabel = "[IMAGE=]PATH",
+            description = "Read images from an OCI layout or a `docker save` archive. Repeatable.")
     List<String> paths = new ArrayList<>();
 
-    @Option(names = "--platform", paramLabel = "linux/ARCH", description = "Which build of an image to read. Default: the node's, or linux/amd64.")
-    @Nullable String platform;
+    @Option(
+            names = "--platform",
+            paramLabel = "linux/ARCH",
+            description = "Which build of an image to read. Default: the node's, or linux/amd64.")
+    @Nullable
+    String platform;
 
-    @Option(names = "--registry-mirror", paramLabel = "[PREFIX=]HOST", description = "Pull what starts with PREFIX (default docker.io) from there. Repeatable.")
+    @Option(
+            names = "--registry-mirror",
+            paramLabel = "[PREFIX=]HOST",
+            description = "Pull what starts with PREFIX (default docker.io) from there. Repeatable.")
     List<String> mirrors = new ArrayList<>();
 
     @Option(names = "--pull-secrets", description = "With --pull: log in with the pods' imagePullSecrets too.")

@@ -1,7 +1,5 @@
 package dev.secperm.plugin.cli;
 
-import picocli.CommandLine.Mixin;
-
 import dev.secperm.engine.Assumptions;
 import dev.secperm.evidence.Lists;
 import dev.secperm.image.ImageReader;
@@ -18,6 +16,7 @@ import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The files to judge, their context, and what to assume of the cluster. */

@@ -1,20 +1,19 @@
 package dev.secperm.plugin.cli;
 
-import java.util.ArrayList;
 import dev.secperm.evidence.Lists;
-import dev.secperm.usecase.SaveImages;
-import dev.secperm.plugin.live.Targets;
-
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.plugin.host.Host;
 import dev.secperm.plugin.kubeconfig.ConnectionFlags;
+import dev.secperm.plugin.live.Targets;
 import dev.secperm.plugin.output.ManifestText;
 import dev.secperm.snapshot.Lookup;
 import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.SavedSnapshot;
+import dev.secperm.usecase.SaveImages;
+import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -24,7 +23,11 @@ import picocli.CommandLine.Option;
 @Command(
         name = "snapshot",
         description = "Print a cluster's policies, bindings, storage and key names, for --given.",
-        customSynopsis = {"kubectl secperm snapshot [-n NAMESPACE | -A] [flags]", "       kubectl secperm snapshot (--pull | --images PATH) -f FILE|DIR|- [flags]", ""},
+        customSynopsis = {
+            "kubectl secperm snapshot [-n NAMESPACE | -A] [flags]",
+            "       kubectl secperm snapshot (--pull | --images PATH) -f FILE|DIR|- [flags]",
+            ""
+        },
         sortOptions = false,
         optionListHeading = "%nFlags:%n",
         footer = {
@@ -49,10 +52,15 @@ final class SnapshotCommand implements Action {
                     "Keep the values of ConfigMaps, so that their scripts and settings count. They may hold credentials.")
     boolean configMapValues;
 
-    @Option(names = {"-f", "--filename"}, paramLabel = "FILE", description = "Save only the images of these manifests, and read no cluster. Repeatable.")
+    @Option(
+            names = {"-f", "--filename"},
+            paramLabel = "FILE",
+            description = "Save only the images of these manifests, and read no cluster. Repeatable.")
     List<String> files = new ArrayList<>();
 
-    @Option(names = {"-R", "--recursive"}, description = "Read folders within folders too.")
+    @Option(
+            names = {"-R", "--recursive"},
+            description = "Read folders within folders too.")
     boolean recursive;
 
     @Mixin
@@ -65,9 +73,12 @@ final class SnapshotCommand implements Action {
     public ExitCode run(Host host) {
         boolean withImages = images.settings(host).any();
         if (!files.isEmpty() && (!withImages || allNamespaces)) {
-            throw Failure.usage(withImages ? "-A is for a cluster, not for -f" : "-f saves images, so it needs --pull or --images");
+            throw Failure.usage(
+                    withImages ? "-A is for a cluster, not for -f" : "-f saves images, so it needs --pull or --images");
         }
-        ManifestText.yaml(Lists.join(files.isEmpty() ? context(host) : List.of(), withImages ? imageFacts(host) : List.of()), host.out());
+        ManifestText.yaml(
+                Lists.join(files.isEmpty() ? context(host) : List.of(), withImages ? imageFacts(host) : List.of()),
+                host.out());
         return ExitCode.CLEAN;
     }
 
@@ -76,18 +87,24 @@ final class SnapshotCommand implements Action {
         input.files = files;
         input.recursive = recursive;
         input.images = images;
-        Targets targets = files.isEmpty() ? Targets.parse(List.of("deploy,sts,ds,cronjob,job,pod"), null, allNamespaces) : null;
+        Targets targets =
+                files.isEmpty() ? Targets.parse(List.of("deploy,sts,ds,cronjob,job,pod"), null, allNamespaces) : null;
         try (Workspace workspace = new Workspace(input, targets, connection, false, host)) {
             if (targets == null && !workspace.input().errors().isEmpty()) {
                 throw Failure.usage(workspace.input().errors().get(0).toString());
             }
-            SaveImages.Saved saved = new SaveImages(workspace.withImagesRead().runner()).of(workspace.input().subjects());
+            SaveImages.Saved saved = new SaveImages(workspace.withImagesRead().runner())
+                    .of(workspace.input().subjects());
             workspace.settle();
             if (targets == null && saved.manifests().isEmpty()) {
                 throw Failure.usage("no image was read, so there is nothing to save");
             }
-            saved.weakened().forEach(workload -> host.tell("note", workload.display()
-                    + " gets other findings from the snapshot than from its images, since words that could be credentials are left out"));
+            saved.weakened()
+                    .forEach(
+                            workload -> host.tell(
+                                    "note",
+                                    workload.display()
+                                            + " gets other findings from the snapshot than from its images, since words that could be credentials are left out"));
             return saved.manifests();
         }
     }

@@ -1,19 +1,13 @@
 package dev.secperm.plugin.cli;
 
-import dev.secperm.plugin.images.ImageLibrary;
-import dev.secperm.image.ImageReader;
-import dev.secperm.plugin.images.ImageSettings;
-import dev.secperm.plugin.live.PodSurroundings;
-import dev.secperm.image.saved.SavedImages;
-import java.util.stream.Stream;
-import dev.secperm.workload.Workload;
-
 import dev.secperm.crash.CrashEvidence;
 import dev.secperm.engine.Assumptions;
 import dev.secperm.engine.Engine;
 import dev.secperm.engine.Observations;
 import dev.secperm.engine.Runner;
 import dev.secperm.evidence.Lists;
+import dev.secperm.image.ImageReader;
+import dev.secperm.image.saved.SavedImages;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.FluxTargets;
 import dev.secperm.manifest.InputError;
@@ -27,6 +21,8 @@ import dev.secperm.plugin.api.Reply;
 import dev.secperm.plugin.delivery.Sources;
 import dev.secperm.plugin.host.Host;
 import dev.secperm.plugin.host.Progress;
+import dev.secperm.plugin.images.ImageLibrary;
+import dev.secperm.plugin.images.ImageSettings;
 import dev.secperm.plugin.input.InputFiles;
 import dev.secperm.plugin.kubeconfig.ConnectionFlags;
 import dev.secperm.plugin.kubeconfig.Connections;
@@ -34,6 +30,7 @@ import dev.secperm.plugin.live.ClusterFetcher;
 import dev.secperm.plugin.live.CrashLogs;
 import dev.secperm.plugin.live.Discovery;
 import dev.secperm.plugin.live.LiveCluster;
+import dev.secperm.plugin.live.PodSurroundings;
 import dev.secperm.plugin.live.Targets;
 import dev.secperm.report.ReplicaGroups;
 import dev.secperm.snapshot.Fetcher;
@@ -41,6 +38,7 @@ import dev.secperm.snapshot.KubernetesVersion;
 import dev.secperm.snapshot.SavedSnapshot;
 import dev.secperm.snapshot.Snapshot;
 import dev.secperm.usecase.Input;
+import dev.secperm.workload.Workload;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,6 +49,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what one command works with: its files or targets, their context and, if it is live, the cluster. */
@@ -108,11 +107,17 @@ final class Workspace implements AutoCloseable {
                                         api().await(served).body().text("gitVersion", "")))
                 .ifPresent(known::version);
         Snapshot snapshot = (cluster == null ? known : known.backedByCluster()).build();
-        this.library = images.any() ? new ImageLibrary(images, new PodSurroundings(Lists.join(subjects, given), workloads(subjects), api), host) : null;
+        this.library = images.any()
+                ? new ImageLibrary(
+                        images, new PodSurroundings(Lists.join(subjects, given), workloads(subjects), api), host)
+                : null;
         SavedImages saved = SavedImages.in(Lists.join(given, subjects));
         ImageReader live = library == null ? ImageReader.NONE : library;
         this.runner = new Runner(
-                new Engine(snapshot, assumptions.reading(saved.byName().isEmpty() ? live : live.or(saved)), Observations.NONE),
+                new Engine(
+                        snapshot,
+                        assumptions.reading(saved.byName().isEmpty() ? live : live.or(saved)),
+                        Observations.NONE),
                 cluster == null
                         ? Fetcher.NONE
                         : new ClusterFetcher(cluster.api(), cluster.discovery(), snapshot.version()));
@@ -136,13 +141,15 @@ final class Workspace implements AutoCloseable {
 
     /** One that is malformed is reported when it is judged. */
     private static List<Workload> workloads(List<Resource> subjects) {
-        return subjects.stream().flatMap(subject -> {
-            try {
-                return Workload.in(subject).stream();
-            } catch (BadInputException e) {
-                return Stream.empty();
-            }
-        }).toList();
+        return subjects.stream()
+                .flatMap(subject -> {
+                    try {
+                        return Workload.in(subject).stream();
+                    } catch (BadInputException e) {
+                        return Stream.empty();
+                    }
+                })
+                .toList();
     }
 
     Runner runner() {

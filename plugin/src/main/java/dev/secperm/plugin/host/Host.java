@@ -1,10 +1,7 @@
 package dev.secperm.plugin.host;
 
-import java.io.File;
-import java.nio.file.Files;
-import java.util.stream.Stream;
-
 import java.io.BufferedWriter;
+import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.InputStream;
@@ -12,9 +9,11 @@ import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The standard streams, the working folder and the environment. Results go to {@code out}, all else to {@code err}. */
 public record Host(

@@ -2,40 +2,39 @@ package dev.secperm.plugin.images;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import dev.secperm.manifest.BadInputException;
-import java.util.concurrent.CompletableFuture;
-import dev.secperm.plugin.host.Failure;
-import java.util.HashSet;
-import dev.secperm.plugin.host.Host;
-import java.io.IOException;
+
+import dev.secperm.evidence.Lists;
 import dev.secperm.image.Image;
-import dev.secperm.plugin.images.content.ImageCache;
-import dev.secperm.plugin.images.content.ImageManifests;
-import dev.secperm.knowledge.ImageName;
 import dev.secperm.image.ImageReader;
 import dev.secperm.image.ImageRequest;
 import dev.secperm.image.Images;
-import dev.secperm.plugin.images.content.LayerReader;
 import dev.secperm.image.Layers;
-import java.util.LinkedHashMap;
-import java.util.List;
-import dev.secperm.evidence.Lists;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.plugin.images.content.Once;
-import java.util.Optional;
-import dev.secperm.plugin.images.content.Platform;
+import dev.secperm.knowledge.ImageName;
+import dev.secperm.manifest.BadInputException;
+import dev.secperm.plugin.host.Failure;
+import dev.secperm.plugin.host.Host;
 import dev.secperm.plugin.host.Progress;
-import dev.secperm.plugin.images.registry.Registries;
-import java.util.Set;
+import dev.secperm.plugin.images.content.ImageCache;
+import dev.secperm.plugin.images.content.ImageManifests;
+import dev.secperm.plugin.images.content.LayerReader;
+import dev.secperm.plugin.images.content.Once;
+import dev.secperm.plugin.images.content.Platform;
 import dev.secperm.plugin.images.content.StoredImage;
 import dev.secperm.plugin.images.content.Unreadable;
+import dev.secperm.plugin.images.registry.Registries;
 import dev.secperm.workload.Workload;
-
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.ConcurrentSkipListSet;
-import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
 
 /** Answers the engine from {@code --images}, else from registries. What cannot be had costs one line on standard error. */
 public final class ImageLibrary implements ImageReader, AutoCloseable {
@@ -56,7 +55,8 @@ public final class ImageLibrary implements ImageReader, AutoCloseable {
     private final Set<String> notes = new ConcurrentSkipListSet<>();
     private final Set<String> told = new HashSet<>();
 
-    private record Wanted(String reference, String running, Platform platform, String namespace, List<String> pullSecrets) {}
+    private record Wanted(
+            String reference, String running, Platform platform, String namespace, List<String> pullSecrets) {}
 
     public ImageLibrary(ImageSettings settings, Surroundings surroundings, Host host) {
         this.host = host;
@@ -89,14 +89,20 @@ public final class ImageLibrary implements ImageReader, AutoCloseable {
     /** Reads the images of these workloads side by side, so that the engine need not wait for one after the other. */
     public void readAhead(Images from, List<Workload> workloads) {
         Map<List<String>, Runnable> work = new LinkedHashMap<>();
-        workloads.forEach(workload -> workload.containers().forEach(container -> work.putIfAbsent(
-                List.of(container.image(), ImageRequest.of(workload, container).running()), () -> from.readAhead(workload, container))));
+        workloads.forEach(workload -> workload.containers()
+                .forEach(container -> work.putIfAbsent(
+                        List.of(
+                                container.image(),
+                                ImageRequest.of(workload, container).running()),
+                        () -> from.readAhead(workload, container))));
         ExecutorService pool = Executors.newFixedThreadPool(IMAGES_AT_ONCE, ImageLibrary::daemon);
         try {
             // A fault shows again when the engine asks, and is reported there.
             CompletableFuture.allOf(work.values().stream()
-                    .map(each -> CompletableFuture.runAsync(each, work.size() == 1 ? Runnable::run : pool).exceptionally(fault -> null))
-                    .toArray(CompletableFuture<?>[]::new)).join();
+                            .map(each -> CompletableFuture.runAsync(each, work.size() == 1 ? Runnable::run : pool)
+                                    .exceptionally(fault -> null))
+                            .toArray(CompletableFuture<?>[]::new))
+                    .join();
         } finally {
             pool.shutdown();
         }
@@ -125,12 +131,18 @@ public final class ImageLibrary implements ImageReader, AutoCloseable {
         Platform stated = settings.platform();
         return stated != null
                 ? stated
-                : requireNonNullElse(Platform.parse(request.architecture().isEmpty() ? surroundings.architecture(request.node()) : request.architecture()), Platform.USUAL);
+                : requireNonNullElse(
+                        Platform.parse(
+                                request.architecture().isEmpty()
+                                        ? surroundings.architecture(request.node())
+                                        : request.architecture()),
+                        Platform.USUAL);
     }
 
     private @Nullable Image open(Wanted wanted) throws IOException {
         StoredImage stored = find(wanted);
-        LazyLayers lazy = new LazyLayers(stored, layers, background, failure -> note(wanted, "could not read all of image ", failure));
+        LazyLayers lazy = new LazyLayers(
+                stored, layers, background, failure -> note(wanted, "could not read all of image ", failure));
         Layers files = new Layers(stored.layers().size(), lazy::get);
         Image image = Image.of(stored.config(), files);
         if (image == null && files.whole()) {
@@ -146,7 +158,14 @@ public final class ImageLibrary implements ImageReader, AutoCloseable {
             if (found == null && registries == null) {
                 throw new Unreadable("--images has none of this name; --images IMAGE=PATH names one");
             }
-            return found != null ? found : requireNonNull(registries).find(name, wanted.running(), wanted.platform(), surroundings.secrets(wanted.namespace(), wanted.pullSecrets()));
+            return found != null
+                    ? found
+                    : requireNonNull(registries)
+                            .find(
+                                    name,
+                                    wanted.running(),
+                                    wanted.platform(),
+                                    surroundings.secrets(wanted.namespace(), wanted.pullSecrets()));
         } catch (BadInputException e) {
             throw new Unreadable("its manifest or configuration is malformed");
         }
@@ -154,8 +173,12 @@ public final class ImageLibrary implements ImageReader, AutoCloseable {
 
     private void note(Wanted wanted, String start, IOException failure) {
         ImageName name = ImageName.parse(wanted.reference());
-        boolean hubAssumed = registries != null && name.registry().isEmpty() && !wanted.reference().contains("docker.io/");
-        notes.add(start + wanted.reference().replaceFirst("^[^@]*@(?=[^@]*/)", "") + (hubAssumed ? " (taken for " + name.location() + "): " : ": ")
+        boolean hubAssumed = registries != null
+                && name.registry().isEmpty()
+                && !wanted.reference().contains("docker.io/");
+        notes.add(start
+                + wanted.reference().replaceFirst("^[^@]*@(?=[^@]*/)", "")
+                + (hubAssumed ? " (taken for " + name.location() + "): " : ": ")
                 + (failure instanceof Unreadable ? failure.getMessage() : Failure.reason(failure)));
     }
 

@@ -1,23 +1,21 @@
 package dev.secperm.plugin.images;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import dev.secperm.plugin.images.content.Digest;
-import java.time.Duration;
-import java.util.concurrent.FutureTask;
-import java.io.IOException;
-import dev.secperm.plugin.images.content.Layer;
 import dev.secperm.image.LayerListing;
+import dev.secperm.plugin.images.content.Digest;
+import dev.secperm.plugin.images.content.Layer;
 import dev.secperm.plugin.images.content.LayerReader;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.plugin.images.content.Once;
 import dev.secperm.plugin.images.content.StoredImage;
 import dev.secperm.plugin.images.content.Unreadable;
-
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.FutureTask;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Fetches an image's layers as they are asked for. After one has failed it fetches no more. */
 final class LazyLayers {
@@ -44,7 +42,8 @@ final class LazyLayers {
         this.failures = failures;
     }
 
-    @Nullable LayerListing get(int index) {
+    @Nullable
+    LayerListing get(int index) {
         LayerListing listing = asked.get(index);
         return listing != null ? listing : load(index);
     }

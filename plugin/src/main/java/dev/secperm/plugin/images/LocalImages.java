@@ -1,22 +1,22 @@
 package dev.secperm.plugin.images;
 
-import java.util.ArrayList;
-import dev.secperm.plugin.host.Failure;
-import java.nio.file.FileSystemException;
-import java.nio.file.Files;
-import java.util.HashMap;
-import dev.secperm.plugin.host.Host;
-import java.io.IOException;
-import dev.secperm.plugin.images.content.ImageManifests;
 import dev.secperm.knowledge.ImageName;
+import dev.secperm.plugin.host.Failure;
+import dev.secperm.plugin.host.Host;
 import dev.secperm.plugin.images.archive.Layout;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import dev.secperm.plugin.images.content.ImageManifests;
 import dev.secperm.plugin.images.content.Platform;
 import dev.secperm.plugin.images.content.StoredImage;
 import dev.secperm.plugin.images.content.Unreadable;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The layouts and archives that {@code --images} names. */
 final class LocalImages {
@@ -36,9 +36,11 @@ final class LocalImages {
                     byName.put(ImageName.parse(statement.substring(0, sign)), layout);
                 }
             } catch (Unreadable | FileSystemException e) {
-                throw Failure.usage("--images " + file + ": " + (e instanceof Unreadable ? e.getMessage() : Failure.reason(e)));
+                throw Failure.usage(
+                        "--images " + file + ": " + (e instanceof Unreadable ? e.getMessage() : Failure.reason(e)));
             } catch (IOException | RuntimeException e) {
-                throw Failure.usage("--images " + file + ": it is damaged, or is no OCI layout and not from `docker save`");
+                throw Failure.usage(
+                        "--images " + file + ": it is damaged, or is no OCI layout and not from `docker save`");
             }
         }
     }
@@ -48,13 +50,16 @@ final class LocalImages {
     }
 
     /** Null if none has it. An image without a name can only be meant where the input has no other. */
-    @Nullable StoredImage find(ImageName name, boolean onlyImage, ImageManifests manifests, Platform platform) throws IOException {
+    @Nullable
+    StoredImage find(ImageName name, boolean onlyImage, ImageManifests manifests, Platform platform)
+            throws IOException {
         Layout stated = byName.get(name);
         if (stated != null) {
             StoredImage image = stated.named(name, manifests, platform);
             image = image != null ? image : stated.nameless(name, manifests, platform);
             return Optional.ofNullable(image != null ? image : stated.sole(manifests, platform))
-                    .orElseThrow(() -> new Unreadable("the path given for it holds several images, and none of this name"));
+                    .orElseThrow(
+                            () -> new Unreadable("the path given for it holds several images, and none of this name"));
         }
         for (Layout layout : others) {
             StoredImage image = layout.named(name, manifests, platform);
@@ -62,6 +67,8 @@ final class LocalImages {
                 return image;
             }
         }
-        return onlyImage && others.size() == 1 && name.digest().isEmpty() ? others.get(0).nameless(name, manifests, platform) : null;
+        return onlyImage && others.size() == 1 && name.digest().isEmpty()
+                ? others.get(0).nameless(name, manifests, platform)
+                : null;
     }
 }

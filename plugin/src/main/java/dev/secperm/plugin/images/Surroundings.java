@@ -1,7 +1,7 @@
 package dev.secperm.plugin.images;
 
-import java.util.List;
 import dev.secperm.manifest.Mapping;
+import java.util.List;
 
 /** What the input and the cluster say about how pods get their images. */
 public interface Surroundings {

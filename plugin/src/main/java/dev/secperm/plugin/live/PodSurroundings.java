@@ -1,21 +1,21 @@
 package dev.secperm.plugin.live;
 
+import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.api.ApiClient;
 import dev.secperm.plugin.api.ApiPath;
+import dev.secperm.plugin.api.Reply;
+import dev.secperm.plugin.images.Surroundings;
+import dev.secperm.snapshot.Query;
 import dev.secperm.workload.Container;
+import dev.secperm.workload.Workload;
 import java.util.HashMap;
-import dev.secperm.manifest.Kind;
 import java.util.List;
 import java.util.Map;
-import dev.secperm.manifest.Mapping;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.secperm.snapshot.Query;
-import dev.secperm.plugin.api.Reply;
-import dev.secperm.manifest.Resource;
 import java.util.Set;
-import dev.secperm.plugin.images.Surroundings;
-import dev.secperm.workload.Workload;
+import org.jspecify.annotations.Nullable;
 
 /** Looks in the input, and then in the cluster if there is one. */
 public final class PodSurroundings implements Surroundings {
@@ -36,8 +36,12 @@ public final class PodSurroundings implements Surroundings {
         if (architectures == null) {
             Map<String, String> found = new HashMap<>();
             if (api != null) {
-                api.list(ApiPath.collection("v1", "", "nodes"), ApiClient.NAMES_ONLY, each -> found.put(
-                        each.mapping("metadata").text("name", ""), each.mapping("metadata").mapping("labels").text("kubernetes.io/arch", "")));
+                api.list(
+                        ApiPath.collection("v1", "", "nodes"),
+                        ApiClient.NAMES_ONLY,
+                        each -> found.put(
+                                each.mapping("metadata").text("name", ""),
+                                each.mapping("metadata").mapping("labels").text("kubernetes.io/arch", "")));
             }
             Set<String> kinds = Set.copyOf(found.values());
             found.put("", kinds.size() == 1 ? kinds.iterator().next() : "");
@@ -49,13 +53,20 @@ public final class PodSurroundings implements Surroundings {
     @Override
     public synchronized List<Mapping> secrets(String namespace, List<String> names) {
         return names.stream()
-                .flatMap(name -> secrets.computeIfAbsent(List.of(namespace, name), key -> secret(namespace, name)).stream())
+                .flatMap(name ->
+                        secrets.computeIfAbsent(List.of(namespace, name), key -> secret(namespace, name)).stream())
                 .toList();
     }
 
     @Override
     public boolean oneImage() {
-        return workloads.stream().flatMap(workload -> workload.containers().stream()).map(Container::image).distinct().limit(2).count() < 2;
+        return workloads.stream()
+                        .flatMap(workload -> workload.containers().stream())
+                        .map(Container::image)
+                        .distinct()
+                        .limit(2)
+                        .count()
+                < 2;
     }
 
     private Optional<Mapping> secret(String namespace, String name) {

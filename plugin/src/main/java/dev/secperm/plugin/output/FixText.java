@@ -39,7 +39,10 @@ public record FixText(Page page) {
 
     private void unfixed(Resource object, Finding finding) {
         heading(object, finding);
-        line(Page.Ink.NOTE, "no fix", finding.ownHelp().replace('\n', ' '));
+        line(
+                Page.Ink.NOTE,
+                "no fix",
+                finding.ownHelp().replace(".\nor ", "; or ").replace('\n', ' '));
     }
 
     private void policy(PolicyChange change) {

@@ -1,15 +1,14 @@
 package dev.secperm.plugin.commands;
 
-import java.io.IOException;
-import org.junit.jupiter.api.io.TempDir;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.secperm.harness.AnnotatedCase;
 import dev.secperm.harness.Result;
 import dev.secperm.harness.Shell;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 

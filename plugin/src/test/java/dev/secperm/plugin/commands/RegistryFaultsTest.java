@@ -1,32 +1,32 @@
 package dev.secperm.plugin.commands;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.Arrays;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.params.provider.CsvSource;
+
 import dev.secperm.harness.FakeRegistry;
-import java.io.IOException;
 import dev.secperm.harness.Json;
-import java.util.List;
 import dev.secperm.harness.OciLayout;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import dev.secperm.harness.Result;
 import dev.secperm.harness.Shell;
 import dev.secperm.harness.Tar;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Registries that are slow, full or lying, and images that are made to hurt. */
 class RegistryFaultsTest {
     private final OciLayout layout = new OciLayout().add(Json.yaml(Pulls.APP));
-    private final String lowest = layout.document(layout.tops().get("1")).at("/layers/0/digest").asText();
+    private final String lowest =
+            layout.document(layout.tops().get("1")).at("/layers/0/digest").asText();
 
     @AutoClose
     private final FakeRegistry registry = new FakeRegistry(layout);
@@ -41,7 +41,9 @@ class RegistryFaultsTest {
         Shell shell = Shell.in(folder).reading(Pulls.pod(registry.host() + "/app:1"));
 
         assertThat(shell.secperm("explain", "-f", "-").out()).contains("--pull");
-        shell.with("SECPERM_PULL", "true").secperm("explain", "-f", "-", "--pull=false").exits(0);
+        shell.with("SECPERM_PULL", "true")
+                .secperm("explain", "-f", "-", "--pull=false")
+                .exits(0);
         assertThat(registry.requests()).isEmpty();
 
         Pulls.assertRead(shell.with("SECPERM_PULL", "true").secperm("explain", "-f", "-", "-o", "json"));
@@ -53,7 +55,10 @@ class RegistryFaultsTest {
         String pod = Pulls.pod(registry.host() + "/a:1", registry.host() + "/b:1", registry.host() + "/a:2");
 
         Pulls.assertRead(Pulls.explain(cached(), pod));
-        List<String> fetched = registry.requests().stream().filter(line -> line.startsWith("GET")).map(line -> line.replaceFirst(".*/", "")).toList();
+        List<String> fetched = registry.requests().stream()
+                .filter(line -> line.startsWith("GET"))
+                .map(line -> line.replaceFirst(".*/", ""))
+                .toList();
         registry.requests().clear();
         Pulls.assertRead(Pulls.explain(cached(), pod));
 
@@ -71,21 +76,33 @@ class RegistryFaultsTest {
 
         Pulls.assertRead(pull("2"));
 
-        assertThat(registry.requests()).noneMatch(line -> line.contains(layout.document(layout.tops().get("2")).at("/layers/0/digest").asText()));
+        assertThat(registry.requests())
+                .noneMatch(line -> line.contains(layout.document(layout.tops().get("2"))
+                        .at("/layers/0/digest")
+                        .asText()));
     }
 
     @Test
     void aRunningPodIsJudgedByTheBuildThatItRuns() {
         layout.add(Json.yaml("{name: moved, config: {User: '5'}}"));
-        String pod = Pulls.pod(registry.host() + "/app:moved").replace("{name: p}", "{name: p, uid: u}").replaceFirst("}$", ", status: {containerStatuses: [{name: c0, imageID: '%s'}]}}");
+        String pod = Pulls.pod(registry.host() + "/app:moved")
+                .replace("{name: p}", "{name: p, uid: u}")
+                .replaceFirst("}$", ", status: {containerStatuses: [{name: c0, imageID: '%s'}]}}");
 
-        Pulls.assertRead(Pulls.explain(cached(), pod.formatted("other.invalid/x@" + layout.tops().get("1").get("digest").asText())));
+        Pulls.assertRead(Pulls.explain(
+                cached(),
+                pod.formatted("other.invalid/x@"
+                        + layout.tops().get("1").get("digest").asText())));
         Pulls.assertRefused(Pulls.explain(cached(), pod.formatted("sha256:" + "0".repeat(64))), "another build");
     }
 
     @Test
     void aMirrorStandsInForAPrefix() {
-        Pulls.assertRead(Pulls.explain(cached(), Pulls.pod("127.0.0.1:1/team/app:1"), "--registry-mirror", "127.0.0.1:1/team=" + registry.host() + "/copy"));
+        Pulls.assertRead(Pulls.explain(
+                cached(),
+                Pulls.pod("127.0.0.1:1/team/app:1"),
+                "--registry-mirror",
+                "127.0.0.1:1/team=" + registry.host() + "/copy"));
 
         assertThat(registry.requests()).contains("HEAD /v2/copy/app/manifests/1");
     }
@@ -100,7 +117,9 @@ class RegistryFaultsTest {
     @Test
     void aShortWaitIsHonouredOnceAndALongOneNotAtAll() {
         AtomicInteger asked = new AtomicInteger();
-        registry.misbehave(exchange -> exchange.path().endsWith("/1") && asked.incrementAndGet() == 1 && exchange.send(429, "", "Retry-After", "1"));
+        registry.misbehave(exchange -> exchange.path().endsWith("/1")
+                && asked.incrementAndGet() == 1
+                && exchange.send(429, "", "Retry-After", "1"));
         Pulls.assertRead(pull("1"));
 
         registry.requests().clear();
@@ -113,23 +132,34 @@ class RegistryFaultsTest {
     /** Three registries at once, so that the test waits only once. */
     @Test
     void aRegistryThatStallsOrTricklesIsGivenUp() throws IOException {
-        try (FakeRegistry silent = new FakeRegistry(layout); FakeRegistry halting = new FakeRegistry(layout)) {
-            layout.add(Json.yaml("{name: '2', config: {User: '2'}}")).add(Json.yaml("{name: '3', config: {User: '3'}}"));
+        try (FakeRegistry silent = new FakeRegistry(layout);
+                FakeRegistry halting = new FakeRegistry(layout)) {
+            layout.add(Json.yaml("{name: '2', config: {User: '2'}}"))
+                    .add(Json.yaml("{name: '3', config: {User: '3'}}"));
             silent.misbehave(exchange -> drip(exchange, -1));
             halting.misbehave(exchange -> exchange.path().contains("/blobs/") && drip(exchange, 60_000));
             registry.misbehave(exchange -> exchange.path().contains("/blobs/") && drip(exchange, 200));
 
-            Result result = Pulls.explain(cached(), Pulls.pod(silent.host() + "/a:1", halting.host() + "/a:2", registry.host() + "/a:3"));
+            Result result = Pulls.explain(
+                    cached(), Pulls.pod(silent.host() + "/a:1", halting.host() + "/a:2", registry.host() + "/a:3"));
 
-            assertThat(result.exits(0).told("note")).hasSize(3).allMatch(note -> note.endsWith("has stalled, or is too slow"));
+            assertThat(result.exits(0).told("note"))
+                    .hasSize(3)
+                    .allMatch(note -> note.endsWith("has stalled, or is too slow"));
         }
     }
 
     @ParameterizedTest
-    @CsvSource({"manifests/sha256:, does not match its digest", "blobs/sha256:, does not match its digest", "LOWEST, does not match its digest"})
+    @CsvSource({
+        "manifests/sha256:, does not match its digest",
+        "blobs/sha256:, does not match its digest",
+        "LOWEST, does not match its digest"
+    })
     void whatDoesNotMatchItsDigestIsNeitherUsedNorKept(String part, String why) {
         registry.misbehave(exchange -> {
-            byte[] forged = layout.blobs().getOrDefault(exchange.path().replaceFirst(".*/", ""), new byte[5]).clone();
+            byte[] forged = layout.blobs()
+                    .getOrDefault(exchange.path().replaceFirst(".*/", ""), new byte[5])
+                    .clone();
             // In a gzip stream this byte is part of the time, so the layer still reads.
             forged[4]++;
             return exchange.path().contains(part.replace("LOWEST", lowest)) && exchange.send(200, forged);
@@ -150,19 +180,29 @@ class RegistryFaultsTest {
 
     @Test
     void aRedirectLoopEnds() {
-        registry.misbehave(exchange -> exchange.path().contains("/blobs/") && exchange.send(307, "", "Location", exchange.path()));
+        registry.misbehave(
+                exchange -> exchange.path().contains("/blobs/") && exchange.send(307, "", "Location", exchange.path()));
 
         Pulls.assertRefused(pull("1"), "redirects more than 10 times");
     }
 
     @ParameterizedTest
-    @CsvSource({"zeros, expands to more than", "header, tar header of more than", "entries, more than 500000 entries", "junk, is damaged"})
+    @CsvSource({
+        "zeros, expands to more than",
+        "header, tar header of more than",
+        "entries, more than 500000 entries",
+        "junk, is damaged"
+    })
     void aBombIsRefused(String kind, String why) {
         byte[] entry = Arrays.copyOf(new Tar().add("f 0644 0:0 a", new byte[0]).bytes(), 512);
         byte[] layer = switch (kind) {
             case "zeros" -> repeated(new byte[1 << 20], 20_000);
-            case "header" -> OciLayout.gzip(new Tar().add("x 0644 0:0 a", ("8388622 path=" + "a".repeat(8 << 20) + "\n").getBytes(UTF_8)).bytes());
-            case "entries" -> repeated(new String(entry, ISO_8859_1).repeat(1000).getBytes(ISO_8859_1), 2000);
+            case "header" ->
+                OciLayout.gzip(new Tar()
+                        .add("x 0644 0:0 a", ("8388622 path=" + "a".repeat(8 << 20) + "\n").getBytes(UTF_8))
+                        .bytes());
+            case "entries" ->
+                repeated(new String(entry, ISO_8859_1).repeat(1000).getBytes(ISO_8859_1), 2000);
             default -> OciLayout.gzip("junk".repeat(1000).getBytes(UTF_8));
         };
         layout.packing(same -> same).add("bomb", Json.object(), List.of(layer));

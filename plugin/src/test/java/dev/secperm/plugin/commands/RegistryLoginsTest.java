@@ -2,28 +2,28 @@ package dev.secperm.plugin.commands;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.AutoClose;
-import java.util.Base64;
-import org.junit.jupiter.params.provider.CsvSource;
+
 import dev.secperm.harness.FakeRegistry;
-import java.nio.file.Files;
-import java.security.GeneralSecurityException;
-import java.io.IOException;
 import dev.secperm.harness.Json;
 import dev.secperm.harness.OciLayout;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import dev.secperm.harness.Result;
 import dev.secperm.harness.Shell;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import dev.secperm.harness.Tunnel;
+import java.io.IOException;
 import java.net.URI;
-
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.security.KeyStore;
+import java.util.Base64;
+import java.util.regex.Pattern;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Which login goes where. */
 class RegistryLoginsTest {
@@ -67,7 +67,8 @@ class RegistryLoginsTest {
     void aLoginForAnotherPortOrPathIsNotSent() throws IOException {
         demandBasic();
 
-        Result result = pull(docker("{\"127.0.0.1\": {\"auth\": \"PAIR\"}, \"HOST/ap\": {\"auth\": \"PAIR\"}, \"" + other.host() + "\": {\"auth\": \"PAIR\"}}"));
+        Result result = pull(docker("{\"127.0.0.1\": {\"auth\": \"PAIR\"}, \"HOST/ap\": {\"auth\": \"PAIR\"}, \""
+                + other.host() + "\": {\"auth\": \"PAIR\"}}"));
 
         Pulls.assertRefused(result, "wants a login");
         assertThat(registry.requests()).noneMatch(line -> line.contains("Basic"));
@@ -75,7 +76,8 @@ class RegistryLoginsTest {
 
     @Test
     void aRefusalShowsNothingThatTheRegistryEchoes() throws IOException {
-        registry.misbehave(exchange -> exchange.send(401, "{\"errors\": [{\"message\": \"hunter2\"}]}", "WWW-Authenticate", "Basic realm=hunter2"));
+        registry.misbehave(exchange -> exchange.send(
+                401, "{\"errors\": [{\"message\": \"hunter2\"}]}", "WWW-Authenticate", "Basic realm=hunter2"));
 
         Result result = pull(loggedIn());
 
@@ -92,9 +94,19 @@ class RegistryLoginsTest {
             """)
     void aTokenIsFetchedFromTheRealmForThisRepositoryAlone(String auths, String accepted) throws IOException {
         Pattern wanted = Pattern.compile(accepted.replace("?", "\\?").replace("PAIR", PAIR));
-        other.misbehave(exchange -> exchange.send(wanted.matcher(other.requests().get(other.requests().size() - 1)).find() ? 200 : 403, "{\"access_token\": \"granted\"}"));
-        registry.misbehave(exchange -> !exchange.authorization().equals("Bearer granted") && exchange.send(401, "", "WWW-Authenticate",
-                "Bearer scope=\"repository:all:pull,push\",realm=\"http://" + other.host() + "/token\",service=\"lab\""));
+        other.misbehave(exchange -> exchange.send(
+                wanted.matcher(other.requests().get(other.requests().size() - 1))
+                                .find()
+                        ? 200
+                        : 403,
+                "{\"access_token\": \"granted\"}"));
+        registry.misbehave(exchange -> !exchange.authorization().equals("Bearer granted")
+                && exchange.send(
+                        401,
+                        "",
+                        "WWW-Authenticate",
+                        "Bearer scope=\"repository:all:pull,push\",realm=\"http://" + other.host()
+                                + "/token\",service=\"lab\""));
 
         Pulls.assertRead(pull(docker(auths)));
 
@@ -106,10 +118,16 @@ class RegistryLoginsTest {
     void aLoginStaysBehindOnARedirectAndAnswersNoChallengeFromThere() throws IOException {
         registry.misbehave(exchange -> !exchange.authorization().equals(BASIC)
                 ? exchange.send(401, "", "WWW-Authenticate", "Basic realm=lab")
-                : exchange.path().contains("/blobs/") && exchange.send(307, "", "Location", "http://" + other.host() + exchange.path() + "?signature=hunter2"));
+                : exchange.path().contains("/blobs/")
+                        && exchange.send(
+                                307,
+                                "",
+                                "Location",
+                                "http://" + other.host() + exchange.path() + "?signature=hunter2"));
         Pulls.assertRead(pull(loggedIn()));
 
-        other.misbehave(exchange -> exchange.send(401, "", "WWW-Authenticate", "Bearer realm=\"http://" + other.host() + "/token\""));
+        other.misbehave(exchange ->
+                exchange.send(401, "", "WWW-Authenticate", "Bearer realm=\"http://" + other.host() + "/token\""));
         Result result = pull(loggedIn());
 
         Pulls.assertRefused(result, other.host() + " answers 401");
@@ -122,7 +140,9 @@ class RegistryLoginsTest {
         demandBasic();
         String manifests = Pulls.pod(registry.host() + "/app:1")
                 + "\n---\n{apiVersion: v1, kind: Secret, metadata: {name: pull}, type: kubernetes.io/dockerconfigjson, data: {.dockerconfigjson: "
-                + encoded("{\"auths\": {\"http://" + registry.host().replace("127.", "*.") + "/v2/\": {\"auth\": \"" + PAIR + "\"}}}") + "}}";
+                + encoded("{\"auths\": {\"http://" + registry.host().replace("127.", "*.") + "/v2/\": {\"auth\": \""
+                        + PAIR + "\"}}}")
+                + "}}";
 
         Pulls.assertRefused(Pulls.explain(Shell.in(folder), "---\n" + manifests), "--pull-secrets");
         Pulls.assertRead(Pulls.explain(Shell.in(folder), "---\n" + manifests, "--pull-secrets"));
@@ -133,7 +153,10 @@ class RegistryLoginsTest {
     void aFarRegistryNeedsATrustedCertificateAndMayNotPointToLoopback() throws IOException, GeneralSecurityException {
         try (FakeRegistry far = new FakeRegistry(layout, certificate("registry.test"));
                 Tunnel proxy = new Tunnel(URI.create("https://" + far.host()))) {
-            Shell shell = Shell.in(folder).with("HTTPS_PROXY", proxy.url()).with("NO_PROXY", "").with("no_proxy", "");
+            Shell shell = Shell.in(folder)
+                    .with("HTTPS_PROXY", proxy.url())
+                    .with("NO_PROXY", "")
+                    .with("no_proxy", "");
             Shell trusting = shell.with("SSL_CERT_FILE", folder.resolve("tls.crt"));
             String pod = Pulls.pod("registry.test/app:1");
 
@@ -141,7 +164,8 @@ class RegistryLoginsTest {
             Pulls.assertRead(Pulls.explain(trusting, pod));
             far.misbehave(exchange -> exchange.send(302, "", "Location", "https://" + other.host() + "/"));
             Pulls.assertRefused(Pulls.explain(trusting, pod), "more private");
-            far.misbehave(exchange -> exchange.send(401, "", "WWW-Authenticate", "Bearer realm=\"http://" + other.host() + "/\""));
+            far.misbehave(exchange ->
+                    exchange.send(401, "", "WWW-Authenticate", "Bearer realm=\"http://" + other.host() + "/\""));
             Pulls.assertRefused(Pulls.explain(trusting, pod), "more private");
             assertThat(other.requests()).isEmpty();
         }
@@ -149,17 +173,25 @@ class RegistryLoginsTest {
 
     private SSLContext certificate(String name) throws IOException, GeneralSecurityException {
         Shell shell = Shell.in(folder);
-        shell.run(("openssl req -x509 -newkey rsa:2048 -nodes -keyout tls.key -out tls.crt -subj /CN=lab -addext subjectAltName=DNS:" + name).split(" ")).exits(0);
-        shell.run("openssl pkcs12 -export -inkey tls.key -in tls.crt -out tls.p12 -passout pass:secret".split(" ")).exits(0);
+        shell.run(
+                        ("openssl req -x509 -newkey rsa:2048 -nodes -keyout tls.key -out tls.crt -subj /CN=lab -addext subjectAltName=DNS:"
+                                        + name)
+                                .split(" "))
+                .exits(0);
+        shell.run("openssl pkcs12 -export -inkey tls.key -in tls.crt -out tls.p12 -passout pass:secret".split(" "))
+                .exits(0);
         KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-        keys.init(KeyStore.getInstance(folder.resolve("tls.p12").toFile(), "secret".toCharArray()), "secret".toCharArray());
+        keys.init(
+                KeyStore.getInstance(folder.resolve("tls.p12").toFile(), "secret".toCharArray()),
+                "secret".toCharArray());
         SSLContext context = SSLContext.getInstance("TLS");
         context.init(keys.getKeyManagers(), null, null);
         return context;
     }
 
     private void demandBasic() {
-        registry.misbehave(exchange -> !exchange.authorization().equals(BASIC) && exchange.send(401, "", "WWW-Authenticate", "Basic realm=lab"));
+        registry.misbehave(exchange -> !exchange.authorization().equals(BASIC)
+                && exchange.send(401, "", "WWW-Authenticate", "Basic realm=lab"));
     }
 
     private Shell loggedIn() throws IOException {
@@ -172,9 +204,15 @@ class RegistryLoginsTest {
 
     private Shell home(String file, String content) throws IOException {
         Files.createDirectories(folder.resolve(file).getParent());
-        Files.writeString(folder.resolve(file), content.replace("HOST", registry.host()).replace("PAIR", PAIR));
-        return Shell.in(folder).withOnPath(folder).with("HOME", folder).with("XDG_RUNTIME_DIR", folder.resolve("run"))
-                .with("XDG_CONFIG_HOME", "").with("DOCKER_CONFIG", "").with("REGISTRY_AUTH_FILE", "");
+        Files.writeString(
+                folder.resolve(file), content.replace("HOST", registry.host()).replace("PAIR", PAIR));
+        return Shell.in(folder)
+                .withOnPath(folder)
+                .with("HOME", folder)
+                .with("XDG_RUNTIME_DIR", folder.resolve("run"))
+                .with("XDG_CONFIG_HOME", "")
+                .with("DOCKER_CONFIG", "")
+                .with("REGISTRY_AUTH_FILE", "");
     }
 
     private Result pull(Shell shell) {

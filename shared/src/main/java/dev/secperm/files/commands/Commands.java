@@ -1,9 +1,6 @@
 package dev.secperm.files.commands;
 
-import dev.secperm.files.volumes.Backing;
 import dev.secperm.evidence.Condition;
-import dev.secperm.workload.Workload;
-
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Premise;
 import dev.secperm.files.identity.Identity;
@@ -11,6 +8,7 @@ import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.ImageRoot;
 import dev.secperm.files.mounts.ImageTree;
 import dev.secperm.files.mounts.MountTable;
+import dev.secperm.files.volumes.Backing;
 import dev.secperm.files.volumes.VolumeState;
 import dev.secperm.image.Image;
 import dev.secperm.image.ImageFacts;
@@ -24,6 +22,7 @@ import dev.secperm.shell.run.Steps;
 import dev.secperm.shell.run.Texts;
 import dev.secperm.shell.run.Variables;
 import dev.secperm.workload.Container;
+import dev.secperm.workload.Workload;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,6 +36,8 @@ public final class Commands {
             .toList();
 
     /**
+     * What a container's commands come to.
+     *
      * @param environment the one that the programs get, after what a script has assigned
      * @param volumes the very map that was given if the commands change nothing
      */
@@ -75,11 +76,11 @@ public final class Commands {
                         identity)
                 .follow();
         Run run = pass.apply(false);
-        List<Invocation> commands = run.commands();
+        List<Invocation> commands = run.askedOfStorage && image.wasRead()
+                        ? withFirstRun(run.commands(), pass.apply(true).commands(), Premise.FIRST_RUN.unless(!run.askedAfterStranger && startsEmpty(workload, container, mounts)))
+                        : run.commands();
         return new Found(
-                run.askedOfStorage && image.wasRead()
-                        ? withFirstRun(commands, pass.apply(true).commands(), Premise.FIRST_RUN.unless(!run.askedAfterStranger && startsEmpty(workload, container, mounts)))
-                        : commands,
+                commands,
                 run.lastEnvironment(),
                 run.files.volumes(),
                 run.files.mounts().image(),
@@ -91,7 +92,8 @@ public final class Commands {
     }
 
     /** What may be skipped, but is not where the volumes are still empty, runs on that condition. */
-    private static List<Invocation> withFirstRun(List<Invocation> commands, List<Invocation> onFirstRun, List<Condition> doubts) {
+    private static List<Invocation> withFirstRun(
+            List<Invocation> commands, List<Invocation> onFirstRun, List<Condition> doubts) {
         Function<Invocation, Object> key = command -> List.of(command.origin(), command.words(), command.outputs());
         Map<Object, Invocation> sure = onFirstRun.stream()
                 .filter(command -> !command.conditional())
@@ -110,8 +112,13 @@ public final class Commands {
         return mounts.mounts().stream()
                 .filter(mount -> !mount.backing().projected())
                 .allMatch(mount -> mount.backing().nature() == Backing.Nature.SCRATCH
-                        && !Lists.any(workload.containers(), other -> !other.name().equals(container.name())
-                                && Lists.any(other.mounts(), its -> its.volume().equals(mount.spec().volume()))));
+                        && !Lists.any(
+                                workload.containers(),
+                                other -> !other.name().equals(container.name())
+                                        && Lists.any(
+                                                other.mounts(),
+                                                its -> its.volume()
+                                                        .equals(mount.spec().volume()))));
     }
 
     private Run follow() {

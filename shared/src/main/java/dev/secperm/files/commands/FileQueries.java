@@ -9,7 +9,6 @@ import dev.secperm.files.access.Stat;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.ImageTree;
 import dev.secperm.files.mounts.MountTable;
-import dev.secperm.files.volumes.Backing;
 import dev.secperm.image.Accounts;
 import dev.secperm.knowledge.Glob;
 import dev.secperm.shell.run.Texts;

@@ -288,7 +288,9 @@ final class FileTools {
         Truth setgid = parent.stat().mode().hasAll(Mode.SETGID);
         return umaskChanged
                 ? Mode.UNKNOWN.set(0700)
-                : setgid == Truth.UNKNOWN ? Mode.of(0755).forget(Mode.SETGID) : Mode.of(setgid == Truth.YES ? 02755 : 0755);
+                : setgid == Truth.UNKNOWN
+                        ? Mode.of(0755).forget(Mode.SETGID)
+                        : Mode.of(setgid == Truth.YES ? 02755 : 0755);
     }
 
     /** Makes unknown all that a word may name: what lies below its known start, or else everything. */

@@ -65,6 +65,7 @@ final class Process implements Machine {
             "echo",
             "true");
 
+    private static final Set<String> SETTING_GROUPS = Set.of("gosu", "su-exec");
     private static final Set<String> QUESTIONS = Set.of("grep", "egrep", "cmp", "diff", "pgrep", "ls");
     private static final Pattern SSH_OPTION_BEFORE_VALUE =
             Pattern.compile("-[46AaCfGgKkMNnqsTtVvXxYy]*[BbcDEeFIiJLlmOoPpQRSWw]");
@@ -188,7 +189,10 @@ final class Process implements Machine {
                             command,
                             run.image.accounts(),
                             Premise.LEFT_TO_SCRIPT.unless(run.rootStranger == null, String.valueOf(run.rootStranger)));
+            // Anybody may become who they are, but these two also set the groups.
+            boolean changes = !Objects.equals(user.uid(), by.uid()) || SETTING_GROUPS.contains(command.name());
             if (user != by
+                    && changes
                     && by.readings()
                                     .get(0)
                                     .value()
@@ -200,7 +204,7 @@ final class Process implements Machine {
                 return new Outcome(Status.ofCall(number, Truth.NO, true), "");
             }
         }
-        if (user != by && List.of("gosu", "su-exec").contains(command.name())) {
+        if (user != by && SETTING_GROUPS.contains(command.name())) {
             variables.export(
                     "HOME",
                     Optional.ofNullable(run.image.accounts())
@@ -270,7 +274,7 @@ final class Process implements Machine {
         boolean plain = command.operands().isEmpty() && !command.hasOption("pu");
         // Where the image is not known to set TMPDIR, nothing can be said.
         String path = plain && !directory.isEmpty()
-                ? directory + "/tmp." + run.soFar().size()
+                ? directory + "/tmp.XXXXXX" + run.soFar().size()
                 : Texts.UNKNOWN;
         return new Outcome(
                 run(new Call(

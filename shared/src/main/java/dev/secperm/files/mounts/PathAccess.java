@@ -1,19 +1,19 @@
 package dev.secperm.files.mounts;
 
-import dev.secperm.files.access.Access;
-import java.util.ArrayList;
-import dev.secperm.files.volumes.Backing;
 import dev.secperm.evidence.Evidence;
-import dev.secperm.files.identity.Identity;
 import dev.secperm.evidence.Judgement;
-import java.util.List;
 import dev.secperm.evidence.Lists;
-import dev.secperm.files.access.Mode;
 import dev.secperm.evidence.Premise;
-import dev.secperm.files.volumes.Projection;
 import dev.secperm.evidence.Reading;
-import dev.secperm.files.access.Stat;
 import dev.secperm.evidence.Truth;
+import dev.secperm.files.access.Access;
+import dev.secperm.files.access.Mode;
+import dev.secperm.files.access.Stat;
+import dev.secperm.files.identity.Identity;
+import dev.secperm.files.volumes.Backing;
+import dev.secperm.files.volumes.Projection;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Judges access to a file as the kernel does: by its mount, its own mode, and each directory on the way. */
 record PathAccess(MountTable mounts) {
@@ -22,12 +22,19 @@ record PathAccess(MountTable mounts) {
             return Judgement.DENIED;
         } else if (file.mount().backing().is(Backing.Trait.ACCESS_POINT) && access != Access.EXECUTE) {
             return Judgement.ALLOWED;
-        } else if (access == Access.EXECUTE && !file.stat().directory() && file.mount().noexec()) {
+        } else if (access == Access.EXECUTE
+                && !file.stat().directory()
+                && file.mount().noexec()) {
             return new Judgement(Truth.NO, Evidence.ASSUMED, List.of(Premise.GATE_ON.of("VolumeBindMountOptions")));
         }
-        Judgement judgement = Judgement.of(process.readings(), file.inode().readings(), file.mount().backing().is(Backing.Trait.NFS) ? access::allowsOnServer : access::allows).and(followsLink(process, file));
+        Judgement judgement = Judgement.of(
+                        process.readings(),
+                        file.inode().readings(),
+                        file.mount().backing().is(Backing.Trait.NFS) ? access::allowsOnServer : access::allows)
+                .and(followsLink(process, file));
         for (FileEntry directory : above(file)) {
-            judgement = judgement.and(Judgement.of(process.readings(), directory.inode().readings(), Access.EXECUTE::allows));
+            judgement = judgement.and(
+                    Judgement.of(process.readings(), directory.inode().readings(), Access.EXECUTE::allows));
         }
         return judgement;
     }
@@ -36,12 +43,15 @@ record PathAccess(MountTable mounts) {
         List<FileEntry> above = new ArrayList<>();
         ImageTree tree = mounts.image().tree();
         if (tree != null) {
-            tree.walk(file.path()).directories().stream().map(mounts::locate)
+            tree.walk(file.path()).directories().stream()
+                    .map(mounts::locate)
                     .filter(directory -> directory.inImage() ? directory.present() : directory.mountPoint())
                     .forEach(directory -> above.add(0, directory));
             return above;
         }
-        for (Mount mount = file.inImage() ? null : file.mountPoint() ? mounts.around(file.mount()) : file.mount(); mount != null; mount = mounts.around(mount)) {
+        for (Mount mount = file.inImage() ? null : file.mountPoint() ? mounts.around(file.mount()) : file.mount();
+                mount != null;
+                mount = mounts.around(mount)) {
             above.add(mounts.top(mount));
         }
         return above;
@@ -57,11 +67,18 @@ record PathAccess(MountTable mounts) {
     /** In a sticky directory that all may write, only a link's owner may follow it, unless the directory's owner has it. */
     private static Judgement followsLink(Identity process, FileEntry file) {
         Projection projection = file.projection();
-        boolean guarded = projection != null && projection.ownerAsked() && file.link()
+        boolean guarded = projection != null
+                && projection.ownerAsked()
+                && file.link()
                 && file.mount().volume().root().stat().mode().hasAll(Mode.STICKY) == Truth.YES
                 && !Long.valueOf(0).equals(file.stat().uid());
         return guarded && Truth.same(process.uid(), file.stat().uid()) == Truth.NO
-                ? new Judgement(Truth.NO, Evidence.ASSUMED, Lists.plus(Reading.reported(file.inode().readings()).conditions(), Premise.PROTECTED_SYMLINKS.of()))
+                ? new Judgement(
+                        Truth.NO,
+                        Evidence.ASSUMED,
+                        Lists.plus(
+                                Reading.reported(file.inode().readings()).conditions(),
+                                Premise.PROTECTED_SYMLINKS.of()))
                 : Judgement.ALLOWED;
     }
 }

@@ -110,7 +110,9 @@ record FileFinder(ContainerContext context, Settings settings, boolean homeFromP
     }
 
     private void addListed(String pattern, Settings.Mention mention, List<Located> found) {
-        for (FileEntry file : pattern.startsWith("*") && mention == UNTOLD ? context.suggestive() : Lists.join(context.mounts().matching(pattern), matchingInImage(pattern))) {
+        for (FileEntry file : pattern.startsWith("*") && mention == UNTOLD
+                ? context.suggestive()
+                : Lists.join(context.mounts().matching(pattern), matchingInImage(pattern))) {
             if (Glob.matches(pattern, file.path()) && file.presence() == FileEntry.Presence.PRESENT) {
                 found.add(new Located(file, mention.where(), mention.at(), mention.doubts()));
             }

@@ -69,7 +69,8 @@ record RunningProgram(
     /** Who opens a rule's file; null if that is a worker, and there is none of another user. */
     @Nullable
     Identity opener(FileRule rule) {
-        return rule.is(FileRule.Trait.BY_WORKER) && user.credentials().isRoot() != Truth.NO ? worker()
+        return rule.is(FileRule.Trait.BY_WORKER) && user.credentials().isRoot() != Truth.NO
+                ? worker()
                 : program.leavesRoot() ? Objects.requireNonNullElse(worker(), user) : user;
     }
 

@@ -4,6 +4,7 @@ import dev.secperm.evidence.Attribution;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Judgement;
+import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.ShellWords;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
@@ -87,7 +88,7 @@ public final class NotExecutable implements Rule {
 
     private static Finding ofCapability(PodFiles pod, ContainerFiles container, FileUse use, FileEntry file) {
         List<String> lacking = lacking(pod, container, file);
-        String names = String.join(" and ", lacking);
+        String names = Lists.inWords(lacking);
         Provenance dropped =
                 container.container().securityContext().mapping("capabilities").at();
         return Finding.of(

@@ -95,7 +95,7 @@ public final class RootConflict implements Rule {
             report.accept(Finding.of(
                             TYPE,
                             need.program().name() + " will fail: it starts as root, and cannot leave root without "
-                                    + String.join(" and ", lacking))
+                                    + Lists.inWords(lacking))
                     .in(files.container())
                     .at(at)
                     .provided(Reading.reported(files.identity().readings()).conditions())

@@ -1,5 +1,6 @@
 package dev.secperm.fix.cures;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Truth;
 import dev.secperm.files.access.Mode;
 import dev.secperm.files.mounts.FileEntry;
@@ -50,7 +51,7 @@ final class Modes {
                 written.add(path.last() + ": " + Mode.octal(meant) + " (in JSON, " + meant + ")");
             }
         }
-        return List.of(context.edit(Edit.Method.CORRECTION, "write " + String.join(" and ", written), pod));
+        return List.of(context.edit(Edit.Method.CORRECTION, "write " + Lists.inWords(List.copyOf(written)), pod));
     }
 
     /** For the one item where the volume lists it beside others, else for the whole volume. */

@@ -1,16 +1,16 @@
 package dev.secperm.image.saved;
 
 import static java.util.Objects.requireNonNullElse;
+
 import dev.secperm.image.Image;
 import dev.secperm.image.ImageEntry;
 import dev.secperm.image.ImageFiles;
+import dev.secperm.workload.UnixPaths;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.workload.UnixPaths;
-
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** The answers that were noted about an image's files. Any other question is passed to the source and noted, or has none. */
 final class NotedFiles implements ImageFiles {
@@ -43,12 +43,17 @@ final class NotedFiles implements ImageFiles {
 
     @Override
     public @Nullable List<String> names(String directory) {
-        return names.computeIfAbsent(directory, path -> source == null ? null : source.files().names(path));
+        return names.computeIfAbsent(
+                directory, path -> source == null ? null : source.files().names(path));
     }
 
     @Override
     public List<String> emptyDirectoriesOf(long uid) {
-        return requireNonNullElse(emptyDirectories.computeIfAbsent(Long.toString(uid), key -> source == null ? null : source.files().emptyDirectoriesOf(uid)), List.of());
+        return requireNonNullElse(
+                emptyDirectories.computeIfAbsent(
+                        Long.toString(uid),
+                        key -> source == null ? null : source.files().emptyDirectoriesOf(uid)),
+                List.of());
     }
 
     @Override
@@ -60,6 +65,9 @@ final class NotedFiles implements ImageFiles {
     private boolean lacks(String path) {
         String parent = UnixPaths.parent(path);
         List<String> listed = names.get(parent);
-        return !path.equals("/") && (listed != null ? !listed.contains(UnixPaths.name(path)) : ImageEntry.MISSING.equals(entries.get(parent)) || lacks(parent));
+        return !path.equals("/")
+                && (listed != null
+                        ? !listed.contains(UnixPaths.name(path))
+                        : ImageEntry.MISSING.equals(entries.get(parent)) || lacks(parent));
     }
 }

@@ -1,36 +1,37 @@
 package dev.secperm.image.saved;
 
-import java.util.ArrayList;
-import dev.secperm.manifest.BadInputException;
-import java.util.function.BiFunction;
-import dev.secperm.manifest.Field;
-import java.util.HashMap;
+import dev.secperm.evidence.Lists;
 import dev.secperm.image.Image;
 import dev.secperm.image.ImageConfig;
 import dev.secperm.image.ImageEntry;
-import dev.secperm.knowledge.ImageName;
 import dev.secperm.image.ImageReader;
 import dev.secperm.image.ImageRequest;
+import dev.secperm.knowledge.ImageName;
+import dev.secperm.manifest.BadInputException;
+import dev.secperm.manifest.Field;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Nodes;
+import dev.secperm.manifest.Resource;
+import dev.secperm.workload.UnixPaths;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.secperm.evidence.Lists;
 import java.util.Locale;
 import java.util.Map;
-import dev.secperm.manifest.Mapping;
-import java.util.regex.Matcher;
-import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import dev.secperm.manifest.Resource;
 import java.util.TreeMap;
-import dev.secperm.workload.UnixPaths;
+import java.util.function.BiFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The images that snapshots hold, and the form in which they hold them. */
 public record SavedImages(Map<ImageName, Image> byName) implements ImageReader {
     private static final String VERSION = "secperm.dev/v1alpha1";
     private static final String TITLE = "Image";
-    private static final Pattern STAT = Pattern.compile("(file|directory|link|device) ([0-7]{1,4}) ([0-9]{1,10}):([0-9]{1,10})");
+    private static final Pattern STAT =
+            Pattern.compile("(file|directory|link|device) ([0-7]{1,4}) ([0-9]{1,10}):([0-9]{1,10})");
 
     public static boolean holds(Resource object) {
         return object.ref().kind().equals(TITLE) && object.apiVersion().equals(VERSION);
@@ -39,7 +40,8 @@ public record SavedImages(Map<ImageName, Image> byName) implements ImageReader {
     public static SavedImages in(List<Resource> objects) {
         Map<ImageName, Image> byName = new HashMap<>();
         for (Resource object : Lists.filter(objects, SavedImages::holds)) {
-            Optional.ofNullable(restore(object.spec())).ifPresent(image -> byName.put(ImageName.parse(object.spec().text("reference", "")), image));
+            Optional.ofNullable(restore(object.spec()))
+                    .ifPresent(image -> byName.put(ImageName.parse(object.spec().text("reference", "")), image));
         }
         return new SavedImages(byName);
     }
@@ -59,25 +61,36 @@ public record SavedImages(Map<ImageName, Image> byName) implements ImageReader {
                 missing.add(path);
             }
         });
-        String name = ImageName.parse(reference).lastSegment().replaceAll("[^a-z0-9]+", "-") + "-" + Integer.toHexString(reference.hashCode());
-        return Nodes.mapping("apiVersion", VERSION, "kind", TITLE, "metadata", Nodes.mapping("name", name), "spec", Nodes.mapping(
-                "reference", reference,
-                "user", config.user(),
-                "env", config.env(),
-                "entrypoint", config.entrypoint(),
-                "cmd", config.cmd(),
-                "workingDir", config.workingDir(),
-                "volumes", config.volumes(),
-                "layers", config.instructions(),
-                "files", files,
-                "missing", missing,
-                "listings", noted.names,
-                "emptyDirectories", noted.emptyDirectories));
+        String name = ImageName.parse(reference).lastSegment().replaceAll("[^a-z0-9]+", "-") + "-"
+                + Integer.toHexString(reference.hashCode());
+        return Nodes.mapping(
+                "apiVersion",
+                VERSION,
+                "kind",
+                TITLE,
+                "metadata",
+                Nodes.mapping("name", name),
+                "spec",
+                Nodes.mapping(
+                        "reference", reference,
+                        "user", config.user(),
+                        "env", config.env(),
+                        "entrypoint", config.entrypoint(),
+                        "cmd", config.cmd(),
+                        "workingDir", config.workingDir(),
+                        "volumes", config.volumes(),
+                        "layers", config.instructions(),
+                        "files", files,
+                        "missing", missing,
+                        "listings", noted.names,
+                        "emptyDirectories", noted.emptyDirectories));
     }
 
     private static Mapping describe(ImageEntry entry) {
         return Nodes.mapping(
-                "stat", entry.type().name().toLowerCase(Locale.ROOT) + " " + Integer.toOctalString(entry.mode()) + " " + entry.uid() + ":" + entry.gid(),
+                "stat",
+                        entry.type().name().toLowerCase(Locale.ROOT) + " " + Integer.toOctalString(entry.mode()) + " "
+                                + entry.uid() + ":" + entry.gid(),
                 "layer", entry.layer() < 0 ? null : Long.valueOf(entry.layer()),
                 "target", entry.target().isEmpty() ? null : entry.target(),
                 "capabilities", entry.capabilities() == 0 ? null : Long.valueOf(entry.capabilities()),

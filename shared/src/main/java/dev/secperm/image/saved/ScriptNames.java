@@ -1,20 +1,20 @@
 package dev.secperm.image.saved;
 
+import dev.secperm.shell.syntax.Command;
+import dev.secperm.shell.syntax.Parser;
+import dev.secperm.shell.syntax.Word;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import dev.secperm.shell.syntax.Parser;
-import java.util.regex.Pattern;
 import java.util.Set;
-
-import dev.secperm.shell.syntax.Command;
-import dev.secperm.shell.syntax.Word;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The names in a script that are its own: of commands, functions and variables. Its data is in none of them. */
 final class ScriptNames {
     private static final Pattern ASSIGNMENT = Pattern.compile("(\\w+)(?:\\+?=|\\[)");
     private static final Pattern HERE_DOCUMENT = Pattern.compile("(?<!<)<<-?[ \\t]*['\"\\\\]?(\\w+)");
-    private static final Set<String> DECLARERS = Set.of("export", "local", "declare", "typeset", "readonly", "unset", "read");
+    private static final Set<String> DECLARERS =
+            Set.of("export", "local", "declare", "typeset", "readonly", "unset", "read");
 
     private final List<String> names = new ArrayList<>();
 

@@ -37,7 +37,7 @@ record Compounds(Interpreter shell) {
             Command.Link link = chain.links().get(i);
             boolean inner = tested || i + 1 < chain.links().size();
             Status left = shell.state().last;
-            Runnable right = () -> shell.run(link.command(), inner);
+            Runnable right = () -> follow(link, inner);
             Runnable skip = () -> shell.state().last =
                     new Status(Truth.of(!link.and()), List.of(), link.and() ? List.of() : left.against(), left.hoped());
             if (onlyWork && left.hoped()) {
@@ -46,6 +46,15 @@ record Compounds(Interpreter shell) {
             } else {
                 shell.decide(first, link.and() ? right : skip, link.and() ? skip : right);
             }
+        }
+    }
+
+    /** {@code test || exit "$code"} reports a failure, though the code is not known. */
+    private void follow(Command.Link link, boolean tested) {
+        shell.run(link.command(), tested);
+        if (!link.and() && link.command() instanceof Command.Simple simple && simple.words().size() == 2
+                && simple.words().get(0).plain().equals("exit") && shell.state().last.success() == Truth.UNKNOWN) {
+            shell.state().last = Status.of(Truth.NO);
         }
     }
 

@@ -1,7 +1,6 @@
 package dev.secperm.shell.syntax;
 
 import dev.secperm.evidence.Lists;
-
 import java.util.List;
 
 /** A part of a script that has an exit status. */

@@ -1,31 +1,32 @@
 package dev.secperm.plugin.images.archive;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.ArrayList;
-import dev.secperm.plugin.images.content.Blobs;
-import java.util.Comparator;
-import dev.secperm.plugin.images.content.Digest;
-import java.util.HashMap;
-import java.io.IOException;
-import dev.secperm.plugin.images.content.ImageManifests;
+
+import dev.secperm.evidence.Lists;
 import dev.secperm.knowledge.ImageName;
-import java.io.InputStream;
 import dev.secperm.manifest.JsonReader;
 import dev.secperm.manifest.JsonWriter;
-import dev.secperm.plugin.images.content.Layer;
-import java.util.List;
-import dev.secperm.evidence.Lists;
-import java.util.Map;
 import dev.secperm.manifest.Mapping;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
+import dev.secperm.plugin.images.content.Blobs;
+import dev.secperm.plugin.images.content.Digest;
+import dev.secperm.plugin.images.content.ImageManifests;
+import dev.secperm.plugin.images.content.Layer;
 import dev.secperm.plugin.images.content.Platform;
 import dev.secperm.plugin.images.content.StoredImage;
-import dev.secperm.workload.UnixPaths;
 import dev.secperm.plugin.images.content.Unreadable;
+import dev.secperm.workload.UnixPaths;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The images in an OCI layout or an archive of {@code docker save}. Like containerd, it prefers the first form. */
 public final class Layout {
@@ -40,10 +41,13 @@ public final class Layout {
         this.members = Members.at(path);
         this.oci = members.size("/index.json") >= 0;
         if (!oci && members.size("/manifest.json") < 0) {
-            throw new Unreadable("it has no index.json or manifest.json, so it is no OCI layout and not from `docker save`");
+            throw new Unreadable(
+                    "it has no index.json or manifest.json, so it is no OCI layout and not from `docker save`");
         }
-        String json = new String(ImageManifests.read(() -> members.open(oci ? "/index.json" : "/manifest.json")), UTF_8);
-        this.entries = JsonReader.object((oci ? json : "{\"manifests\":" + json + "}").getBytes(UTF_8)).mappings("manifests");
+        String json =
+                new String(ImageManifests.read(() -> members.open(oci ? "/index.json" : "/manifest.json")), UTF_8);
+        this.entries = JsonReader.object((oci ? json : "{\"manifests\":" + json + "}").getBytes(UTF_8))
+                .mappings("manifests");
     }
 
     /** Null if no image has this name or, where the name has one, this digest. */
@@ -52,11 +56,18 @@ public final class Layout {
         if (digest != null) {
             return blobs(Map.of()).mayHave(digest) ? manifests.image(blobs(Map.of()), digest, platform) : null;
         }
-        return image(Lists.filter(entries, entry -> Lists.any(names(entry), its -> ImageName.parse(its).equals(name))), manifests, platform);
+        return image(
+                Lists.filter(
+                        entries,
+                        entry -> Lists.any(
+                                names(entry), its -> ImageName.parse(its).equals(name))),
+                manifests,
+                platform);
     }
 
     /** The image that has this tag and no repository, as skopeo and buildah write it, or has no name at all. */
-    public @Nullable StoredImage nameless(ImageName name, ImageManifests manifests, Platform platform) throws IOException {
+    public @Nullable StoredImage nameless(ImageName name, ImageManifests manifests, Platform platform)
+            throws IOException {
         List<Mapping> tagged = Lists.filter(entries, entry -> names(entry).equals(List.of(name.tag())));
         return tagged.isEmpty() && !Lists.any(entries, entry -> Lists.any(names(entry), its -> its.matches(".*[:/].*")))
                 ? sole(manifests, platform)
@@ -65,23 +76,37 @@ public final class Layout {
 
     /** Null unless it holds one image, for one platform or several. */
     public @Nullable StoredImage sole(ImageManifests manifests, Platform platform) throws IOException {
-        long builds = entries.stream().map(entry -> entry.text("digest", entry.text("Config", ""))).distinct().count();
+        long builds = entries.stream()
+                .map(entry -> entry.text("digest", entry.text("Config", "")))
+                .distinct()
+                .count();
         boolean onePerPlatform = !Lists.any(entries, entry -> !entry.has("platform"))
-                && entries.stream().map(entry -> JsonWriter.text(entry.mapping("platform"))).distinct().count() == builds;
+                && entries.stream()
+                                .map(entry -> JsonWriter.text(entry.mapping("platform")))
+                                .distinct()
+                                .count()
+                        == builds;
         return builds == 1 || onePerPlatform ? image(entries, manifests, platform) : null;
     }
 
     private List<String> names(Mapping entry) {
         return oci
-                ? NAMES.stream().map(entry.mapping("annotations")::text).filter(Objects::nonNull).limit(1).toList()
+                ? NAMES.stream()
+                        .map(entry.mapping("annotations")::text)
+                        .filter(Objects::nonNull)
+                        .limit(1)
+                        .toList()
                 : entry.texts("RepoTags");
     }
 
-    private @Nullable StoredImage image(List<Mapping> chosen, ImageManifests manifests, Platform platform) throws IOException {
+    private @Nullable StoredImage image(List<Mapping> chosen, ImageManifests manifests, Platform platform)
+            throws IOException {
         Blobs blobs = blobs(Map.of());
         return chosen.isEmpty()
                 ? null
-                : oci ? manifests.image(blobs, ImageManifests.choose(blobs, chosen, platform), platform) : saved(chosen.get(0), manifests);
+                : oci
+                        ? manifests.image(blobs, ImageManifests.choose(blobs, chosen, platform), platform)
+                        : saved(chosen.get(0), manifests);
     }
 
     /** Its layers have no digests of their own, so they are held to those in the configuration. */
@@ -99,7 +124,8 @@ public final class Layout {
         List<Layer> layers = new ArrayList<>();
         for (int i = 0; i < files.size(); i++) {
             Digest digest = Digest.required(digests.get(i));
-            layers.add(new Layer(digest, members.size(names.merge(digest, files.get(i), (first, second) -> first)), true));
+            layers.add(
+                    new Layer(digest, members.size(names.merge(digest, files.get(i), (first, second) -> first)), true));
         }
         return StoredImage.of(id, config, layers, blobs(names));
     }

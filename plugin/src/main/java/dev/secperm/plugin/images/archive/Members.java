@@ -1,18 +1,16 @@
 package dev.secperm.plugin.images.archive;
 
 import dev.secperm.plugin.images.content.Compression;
+import dev.secperm.plugin.images.content.Unreadable;
+import java.io.BufferedInputStream;
 import java.io.File;
-import java.nio.file.Files;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import dev.secperm.plugin.images.content.Unreadable;
-
-import java.io.BufferedInputStream;
 
 /** The files of a layout, by their paths from its top, with a slash in front. It may be a folder or an archive. */
 interface Members {
-
 
     static Members at(Path path) throws IOException {
         if (Files.isDirectory(path)) {

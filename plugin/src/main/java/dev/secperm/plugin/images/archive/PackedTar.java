@@ -1,19 +1,18 @@
 package dev.secperm.plugin.images.archive;
 
-import java.io.ByteArrayInputStream;
 import dev.secperm.plugin.images.content.Compression;
-import java.nio.file.Files;
-import java.util.HashMap;
+import dev.secperm.plugin.images.content.TarEntries;
+import java.io.ByteArrayInputStream;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import dev.secperm.plugin.images.content.TarEntries;
-
-import java.io.FilterInputStream;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.jspecify.annotations.Nullable;
 
 /** An archive as {@code docker save | gzip} makes it. One pass finds its documents, and another reads an image's layers. */
 final class PackedTar implements Members {

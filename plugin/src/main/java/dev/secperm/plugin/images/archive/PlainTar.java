@@ -1,12 +1,12 @@
 package dev.secperm.plugin.images.archive;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.nio.file.Files;
+
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Path;
-
 import java.nio.channels.Channels;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarFile;
 import org.apache.commons.io.input.BoundedInputStream;
@@ -32,7 +32,8 @@ final class PlainTar implements Members {
     public InputStream open(String name) throws IOException {
         TarArchiveEntry entry = index.get(name).entry();
         return BoundedInputStream.builder()
-                .setInputStream(Channels.newInputStream(Files.newByteChannel(file).position(entry.getDataOffset())))
+                .setInputStream(
+                        Channels.newInputStream(Files.newByteChannel(file).position(entry.getDataOffset())))
                 .setMaxCount(entry.getSize())
                 .get();
     }

@@ -1,13 +1,12 @@
 package dev.secperm.plugin.images.archive;
 
+import dev.secperm.workload.UnixPaths;
+import java.nio.file.NoSuchFileException;
 import java.util.HashMap;
 import java.util.Map;
-import java.nio.file.NoSuchFileException;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.secperm.workload.UnixPaths;
-
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.jspecify.annotations.Nullable;
 
 /** The entries of an archive by name. {@code docker save} stores a repeated layer as a link to the first. */
 final class TarIndex {
@@ -21,7 +20,8 @@ final class TarIndex {
         members.put(UnixPaths.absolute("/" + entry.getName()), new Member(entry, place));
     }
 
-    @Nullable Member find(String name) {
+    @Nullable
+    Member find(String name) {
         String path = name;
         for (int links = 0; links < MOST_LINKS && members.containsKey(path); links++) {
             TarArchiveEntry entry = members.get(path).entry();

@@ -1,11 +1,10 @@
 package dev.secperm.plugin.images.content;
 
-import java.io.IOException;
-import java.io.InputStream;
-
 import io.airlift.compress.zstd.ZstdInputStream;
 import java.io.BufferedInputStream;
 import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.HexFormat;
 import java.util.zip.GZIPInputStream;
 

@@ -1,12 +1,11 @@
 package dev.secperm.plugin.images.content;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.regex.Pattern;
-
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A digest whose form has been checked, so that it is safe in a URL and as a file's name. */
 public record Digest(String algorithm, String hex) {
@@ -17,7 +16,8 @@ public record Digest(String algorithm, String hex) {
     }
 
     public static Digest required(String text) throws Unreadable {
-        return Optional.ofNullable(parse(text)).orElseThrow(() -> new Unreadable("it has a digest that is no SHA-256 or SHA-512"));
+        return Optional.ofNullable(parse(text))
+                .orElseThrow(() -> new Unreadable("it has a digest that is no SHA-256 or SHA-512"));
     }
 
     public static Digest of(byte[] content) {

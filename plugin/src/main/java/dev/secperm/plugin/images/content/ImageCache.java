@@ -1,25 +1,21 @@
 package dev.secperm.plugin.images.content;
 
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import java.util.Comparator;
-import java.io.File;
-import java.nio.file.Files;
 import dev.secperm.plugin.host.Host;
+import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Comparator;
 import java.util.stream.Stream;
-
-import java.io.BufferedOutputStream;
-import java.nio.channels.FileChannel;
-import java.nio.file.attribute.FileTime;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedOutputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps what has been verified, by digest. A file appears whole or not at all, so runs may share the folder. One that
@@ -45,7 +41,10 @@ public final class ImageCache implements AutoCloseable {
     public static ImageCache of(Host host) {
         String home = host.variable("HOME");
         return new ImageCache(
-                Stream.of(host.variable("XDG_CACHE_HOME"), host.variable("LOCALAPPDATA"), home.isEmpty() ? "" : home + "/.cache")
+                Stream.of(
+                                host.variable("XDG_CACHE_HOME"),
+                                host.variable("LOCALAPPDATA"),
+                                home.isEmpty() ? "" : home + "/.cache")
                         .map(Path::of)
                         .filter(Path::isAbsolute)
                         .findFirst()
@@ -71,7 +70,9 @@ public final class ImageCache implements AutoCloseable {
                 OutputStream out = new BufferedOutputStream(checked, 1 << 16);
                 maker.write(out);
                 out.flush();
-                checked.write(ByteBuffer.allocate(Integer.BYTES).putInt((int) checked.getChecksum().getValue()).array());
+                checked.write(ByteBuffer.allocate(Integer.BYTES)
+                        .putInt((int) checked.getChecksum().getValue())
+                        .array());
             }
             grown = true;
             // Another run may evict it as soon as it has its name.

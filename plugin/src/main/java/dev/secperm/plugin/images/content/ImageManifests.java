@@ -1,17 +1,15 @@
 package dev.secperm.plugin.images.content;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.secperm.manifest.Field;
+import dev.secperm.manifest.JsonReader;
+import dev.secperm.manifest.Mapping;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.secperm.manifest.JsonReader;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.secperm.manifest.Mapping;
-
-import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Goes from an index to one platform's manifest and its configuration. Each document is fetched once, and verified. */
 public final class ImageManifests {
@@ -41,7 +39,10 @@ public final class ImageManifests {
             manifest = document(chosen, () -> blobs.manifest(chosen));
         }
         if (!manifest.has("config")) {
-            throw new Unreadable(manifest.has("fsLayers") ? "it is in the retired schema 1 format" : "its manifest is not an image's");
+            throw new Unreadable(
+                    manifest.has("fsLayers")
+                            ? "it is in the retired schema 1 format"
+                            : "its manifest is not an image's");
         }
         List<Layer> layers = new ArrayList<>();
         for (Mapping layer : manifest.mappings("layers")) {
@@ -84,9 +85,13 @@ public final class ImageManifests {
         for (Mapping entry : entries) {
             Mapping platform = entry.mapping("platform");
             Digest digest = Digest.parse(entry.text("digest", ""));
-            int rank = platform.has("architecture") ? wanted.rank(Platform.of(platform.text("architecture", ""), platform.text("variant", ""))) : 100;
+            int rank = platform.has("architecture")
+                    ? wanted.rank(Platform.of(platform.text("architecture", ""), platform.text("variant", "")))
+                    : 100;
             rank = rank < 0 && wanted.guessed() ? 200 : rank;
-            if (digest != null && rank >= 0 && rank < bestRank
+            if (digest != null
+                    && rank >= 0
+                    && rank < bestRank
                     && platform.text("os", "linux").equals("linux")
                     && !entry.mapping("annotations").has("vnd.docker.reference.type")
                     && blobs.mayHave(digest)) {

@@ -1,23 +1,23 @@
 package dev.secperm.plugin.images.content;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.util.Arrays;
-import java.util.concurrent.ConcurrentHashMap;
-import java.io.IOException;
+
 import dev.secperm.image.ImageEntry;
-import java.io.InputStream;
 import dev.secperm.image.KeptTexts;
 import dev.secperm.image.LayerListing;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.io.OutputStream;
 import dev.secperm.workload.UnixPaths;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-
-import java.util.function.LongSupplier;
 import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.io.input.ProxyInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** Streams a layer into its listing. Nothing of it is unpacked to disk. */
 public final class LayerReader {
@@ -43,7 +43,8 @@ public final class LayerReader {
         synchronized (turns.get(layer.digest(), Object::new)) {
             LayerListing listing = known.get(layer.digest());
             if (listing == null) {
-                listing = new LayerListing(cache.get(layer.digest(), KeptTexts.EDITION, out -> read(layer, blobs, out)));
+                listing =
+                        new LayerListing(cache.get(layer.digest(), KeptTexts.EDITION, out -> read(layer, blobs, out)));
                 known.put(layer.digest(), listing);
             }
             return listing;
@@ -58,8 +59,10 @@ public final class LayerReader {
         if (layer.size() > LARGEST) {
             throw new Unreadable("a layer is larger than " + (LARGEST >> 30) + " GiB");
         }
-        Capped packed = new Capped(blobs.blob(layer.digest()), layer::size, progress, "a layer is longer than its manifest says");
-        try (InputStream verified = new VerifiedStream(layer.expanded() ? expanded(packed, packed) : packed, layer.digest())) {
+        Capped packed = new Capped(
+                blobs.blob(layer.digest()), layer::size, progress, "a layer is longer than its manifest says");
+        try (InputStream verified =
+                new VerifiedStream(layer.expanded() ? expanded(packed, packed) : packed, layer.digest())) {
             InputStream tar = layer.expanded() ? verified : expanded(verified, packed);
             list(new TarEntries(tar), new LayerListing.Writer(out));
             tar.transferTo(OutputStream.nullOutputStream());
@@ -67,7 +70,8 @@ public final class LayerReader {
         } catch (Unreadable e) {
             throw e;
         } catch (IOException | RuntimeException e) {
-            throw new Unreadable("layer " + layer.digest().brief() + " is damaged, or packed in a way that secperm cannot read");
+            throw new Unreadable(
+                    "layer " + layer.digest().brief() + " is damaged, or packed in a way that secperm cannot read");
         }
     }
 
@@ -76,26 +80,34 @@ public final class LayerReader {
                 Compression.expand(in),
                 () -> Math.min(2 * LARGEST, FREE_EXPANSION + GREATEST_RATIO * packed.count.get()),
                 bytes -> {},
-                "a layer expands to more than " + (FREE_EXPANSION >> 30) + " GiB and " + GREATEST_RATIO + " times its size");
+                "a layer expands to more than " + (FREE_EXPANSION >> 30) + " GiB and " + GREATEST_RATIO
+                        + " times its size");
     }
 
     private static void list(TarEntries tar, LayerListing.Writer listing) throws IOException {
         for (TarArchiveEntry entry = tar.next(); entry != null; entry = tar.next()) {
             String path = UnixPaths.absolute("/" + entry.getName());
             ImageEntry.Type type = typeOf(entry);
-            listing.add(path, new ImageEntry(
-                    type,
-                    entry.getMode() & 07777,
-                    entry.getLongUserId(),
-                    entry.getLongGroupId(),
-                    type == ImageEntry.Type.HARD_LINK ? UnixPaths.absolute("/" + entry.getLinkName()) : entry.getLinkName(),
-                    type == ImageEntry.Type.FILE && !entry.isSparse() && (listing.size() < ROOM_FOR_TEXTS || path.startsWith("/etc/"))
-                            ? text(path, entry.getSize(), tar.content())
-                            : null,
-                    tar.capabilities(entry),
-                    0));
+            listing.add(
+                    path,
+                    new ImageEntry(
+                            type,
+                            entry.getMode() & 07777,
+                            entry.getLongUserId(),
+                            entry.getLongGroupId(),
+                            type == ImageEntry.Type.HARD_LINK
+                                    ? UnixPaths.absolute("/" + entry.getLinkName())
+                                    : entry.getLinkName(),
+                            type == ImageEntry.Type.FILE
+                                            && !entry.isSparse()
+                                            && (listing.size() < ROOM_FOR_TEXTS || path.startsWith("/etc/"))
+                                    ? text(path, entry.getSize(), tar.content())
+                                    : null,
+                            tar.capabilities(entry),
+                            0));
             if (listing.size() > LARGEST_LISTING) {
-                throw new Unreadable("the names and scripts of a layer take more than " + (LARGEST_LISTING >> 20) + " MiB");
+                throw new Unreadable(
+                        "the names and scripts of a layer take more than " + (LARGEST_LISTING >> 20) + " MiB");
             }
         }
         listing.finish();

@@ -1,13 +1,12 @@
 package dev.secperm.plugin.images.content;
 
-import java.util.concurrent.ConcurrentHashMap;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.Map;
-
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 
 /** Does the work for each key once, however many threads ask. A failure is kept too. */
 public final class Once<K, V> {

@@ -1,12 +1,12 @@
 package dev.secperm.plugin.images.content;
 
-import java.util.List;
 import dev.secperm.evidence.Lists;
+import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The kind of node for which an image is chosen from an index.

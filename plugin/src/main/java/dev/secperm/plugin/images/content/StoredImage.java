@@ -1,8 +1,8 @@
 package dev.secperm.plugin.images.content;
 
 import dev.secperm.image.ImageConfig;
-import java.util.List;
 import dev.secperm.manifest.Mapping;
+import java.util.List;
 
 /** One platform's image, of which the configuration has been read. The layers go from the oldest to the newest. */
 public record StoredImage(Digest id, ImageConfig config, List<Layer> layers, Blobs blobs) {

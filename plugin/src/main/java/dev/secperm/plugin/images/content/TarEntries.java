@@ -1,18 +1,17 @@
 package dev.secperm.plugin.images.content;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
 import java.io.IOException;
 import java.io.InputStream;
-import org.jspecify.annotations.Nullable;
-
-import java.io.FilterInputStream;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** The entries of a tar that may be hostile. The library would take a header of any size into memory. */
 public final class TarEntries {
@@ -44,7 +43,8 @@ public final class TarEntries {
         tap.inHeader = false;
         if (entry != null && !entry.isCheckSumOK()) {
             throw new IOException("bad checksum");
-        } else if (entry != null && Math.max(entry.getName().length(), entry.getLinkName().length()) > LONGEST_PATH) {
+        } else if (entry != null
+                && Math.max(entry.getName().length(), entry.getLinkName().length()) > LONGEST_PATH) {
             throw new Unreadable("it has a path of more than " + LONGEST_PATH + " characters");
         } else if (++count > MOST_ENTRIES) {
             throw new Unreadable("a layer has more than " + MOST_ENTRIES + " entries");
@@ -67,7 +67,8 @@ public final class TarEntries {
         }
         byte[] header = tap.header.toByteArray();
         int start = new String(header, ISO_8859_1).lastIndexOf(" " + CAPABILITY + "=") + CAPABILITY.length() + 2;
-        ByteBuffer words = ByteBuffer.wrap(Arrays.copyOfRange(header, start, start + 24)).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer words =
+                ByteBuffer.wrap(Arrays.copyOfRange(header, start, start + 24)).order(ByteOrder.LITTLE_ENDIAN);
         int revision = words.getInt(0) >>> 24;
         boolean effective = (words.getInt(0) & 1) != 0;
         // Revision 3 is for the user namespace of one root uid.

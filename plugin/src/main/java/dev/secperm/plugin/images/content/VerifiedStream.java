@@ -1,20 +1,18 @@
 package dev.secperm.plugin.images.content;
 
-import java.nio.ByteBuffer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
-import org.jspecify.annotations.Nullable;
-
+import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and hashes ahead on a thread of its own. It fails instead of ending if the bytes are not those of the digest. */
 final class VerifiedStream extends InputStream {
     private static final int CHUNKS = 4;
     private static final int CHUNK = 128 << 10;
-
 
     private final InputStream source;
     private final BlockingQueue<ByteBuffer> free = new ArrayBlockingQueue<>(CHUNKS + 1);

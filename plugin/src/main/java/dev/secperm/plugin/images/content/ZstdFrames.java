@@ -1,12 +1,11 @@
 package dev.secperm.plugin.images.content;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.io.EOFException;
+import java.util.Arrays;
 
 /** A zstd stream without its skippable frames, which zstd:chunked has and the decoder refuses (RFC 8878, section 3). */
 final class ZstdFrames extends InputStream {
@@ -63,7 +62,9 @@ final class ZstdFrames extends InputStream {
             int descriptor = number(in.readNBytes(1), 1);
             boolean oneSegment = (descriptor & 0x20) != 0;
             int sizeField = descriptor >> 6;
-            body = (oneSegment ? 0 : 1) + (1 << (descriptor & 3) >> 1) + (sizeField == 0 && !oneSegment ? 0 : 1 << sizeField);
+            body = (oneSegment ? 0 : 1)
+                    + (1 << (descriptor & 3) >> 1)
+                    + (sizeField == 0 && !oneSegment ? 0 : 1 << sizeField);
             header = ByteBuffer.allocate(5).put(magic).put((byte) descriptor).flip();
             checksummed = (descriptor & 4) != 0;
             inFrame = true;
@@ -84,6 +85,8 @@ final class ZstdFrames extends InputStream {
         if (bytes.length < length) {
             throw new EOFException();
         }
-        return ByteBuffer.wrap(Arrays.copyOf(bytes, 4)).order(ByteOrder.LITTLE_ENDIAN).getInt();
+        return ByteBuffer.wrap(Arrays.copyOf(bytes, 4))
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .getInt();
     }
 }

@@ -1,20 +1,20 @@
 package dev.secperm.plugin.images.registry;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.IOException;
-import dev.secperm.manifest.JsonReader;
-import java.util.List;
-import dev.secperm.evidence.Lists;
-import dev.secperm.manifest.Mapping;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import okhttp3.Request;
-import java.util.function.Supplier;
-import dev.secperm.plugin.images.content.Unreadable;
 
+import dev.secperm.evidence.Lists;
+import dev.secperm.manifest.JsonReader;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.plugin.images.content.Unreadable;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
 import okhttp3.Challenge;
 import okhttp3.FormBody;
 import okhttp3.HttpUrl;
+import okhttp3.Request;
+import org.jspecify.annotations.Nullable;
 
 /** Answers one repository's challenges: with each login in turn and last with none, since a stale one spoils public images. */
 final class Authorizer {
@@ -54,7 +54,13 @@ final class Authorizer {
     Wire.Answer send(Request request) throws IOException {
         for (int renewals = 0; ; ) {
             Grant used = grant;
-            Wire.Answer answer = wire.send(registry, used.header == null ? request : request.newBuilder().header("Authorization", used.header).build());
+            Wire.Answer answer = wire.send(
+                    registry,
+                    used.header == null
+                            ? request
+                            : request.newBuilder()
+                                    .header("Authorization", used.header)
+                                    .build());
             // A challenge from where a redirect led is not answered.
             if ((answer.code() != 401 && (answer.code() != 403 || used.header == null)) || !answer.cameFrom(registry)) {
                 used.worked |= answer.code() == 200;
@@ -62,7 +68,10 @@ final class Authorizer {
             }
             answer.close();
             // A token that has worked may have expired.
-            advance(used, used.worked && used.login >= 0 && renewals++ == 0 ? used.login : used.login + 1, answer.response().challenges());
+            advance(
+                    used,
+                    used.worked && used.login >= 0 && renewals++ == 0 ? used.login : used.login + 1,
+                    answer.response().challenges());
         }
     }
 
@@ -81,12 +90,15 @@ final class Authorizer {
             }
         }
         throw new Unreadable(Wire.name(registry)
-                + (logins.size() == 1 ? " wants a login for it, or has no such image; try `docker login` or --pull-secrets" : " refuses your login for it, or has no such image"));
+                + (logins.size() == 1
+                        ? " wants a login for it, or has no such image; try `docker login` or --pull-secrets"
+                        : " refuses your login for it, or has no such image"));
     }
 
     /** Some registries send their challenge only there. */
     private List<Challenge> challengesAtTop() throws IOException {
-        try (Wire.Answer answer = wire.send(registry, new Request.Builder().url(registry + "v2/").build())) {
+        try (Wire.Answer answer =
+                wire.send(registry, new Request.Builder().url(registry + "v2/").build())) {
             return answer.cameFrom(registry) ? answer.response().challenges() : List.of();
         }
     }
@@ -97,7 +109,11 @@ final class Authorizer {
                 return bearer(challenge, login);
             }
         }
-        return login.equals(RegistryLogin.ANONYMOUS) || !Lists.any(challenges, challenge -> challenge.scheme().equalsIgnoreCase("Basic")) ? null : login.basic();
+        return login.equals(RegistryLogin.ANONYMOUS)
+                        || !Lists.any(
+                                challenges, challenge -> challenge.scheme().equalsIgnoreCase("Basic"))
+                ? null
+                : login.basic();
     }
 
     /** The scope is ours, so that a registry cannot have a wider token made. */
@@ -107,10 +123,25 @@ final class Authorizer {
             throw new Unreadable(Wire.name(registry) + " asks for a token, and names no place to get it");
         }
         String service = Objects.toString(challenge.authParams().get("service"), "");
-        String posted = !login.isToken() ? null : token(new Request.Builder().url(realm).post(new FormBody.Builder()
-                .add("grant_type", "refresh_token").add("refresh_token", login.secret()).add("service", service).add("scope", scope).add("client_id", "secperm").build()));
-        Request.Builder get = new Request.Builder().url(realm.newBuilder().setQueryParameter("service", service).setQueryParameter("scope", scope).build());
-        return posted != null ? posted : token(login.equals(RegistryLogin.ANONYMOUS) ? get : get.header("Authorization", login.basic()));
+        String posted = !login.isToken()
+                ? null
+                : token(new Request.Builder()
+                        .url(realm)
+                        .post(new FormBody.Builder()
+                                .add("grant_type", "refresh_token")
+                                .add("refresh_token", login.secret())
+                                .add("service", service)
+                                .add("scope", scope)
+                                .add("client_id", "secperm")
+                                .build()));
+        Request.Builder get = new Request.Builder()
+                .url(realm.newBuilder()
+                        .setQueryParameter("service", service)
+                        .setQueryParameter("scope", scope)
+                        .build());
+        return posted != null
+                ? posted
+                : token(login.equals(RegistryLogin.ANONYMOUS) ? get : get.header("Authorization", login.basic()));
     }
 
     private @Nullable String token(Request.Builder request) throws IOException {
@@ -118,7 +149,8 @@ final class Authorizer {
             if (answer.code() >= 500) {
                 throw new Unreadable("the token service of " + Wire.name(registry) + " answers " + answer.code());
             }
-            Mapping reply = JsonReader.objectOrEmpty(answer.code() == 200 ? new String(answer.body().readNBytes(LONGEST_TOKEN), UTF_8) : "");
+            Mapping reply = JsonReader.objectOrEmpty(
+                    answer.code() == 200 ? new String(answer.body().readNBytes(LONGEST_TOKEN), UTF_8) : "");
             String token = reply.text("token", "").isEmpty() ? reply.text("access_token", "") : reply.text("token", "");
             return token.matches("[!-~]+") ? "Bearer " + token : null;
         }

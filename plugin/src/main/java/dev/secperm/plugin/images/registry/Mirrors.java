@@ -1,12 +1,11 @@
 package dev.secperm.plugin.images.registry;
 
-import java.util.Comparator;
-import dev.secperm.plugin.host.Failure;
-import java.util.HashMap;
 import dev.secperm.knowledge.ImageName;
+import dev.secperm.plugin.host.Failure;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-
 import okhttp3.HttpUrl;
 
 /** Replacements for the start of image names. A node's own mirrors are not known to its cluster. */
@@ -17,8 +16,11 @@ public record Mirrors(Map<String, String> byPrefix) {
         for (String statement : statements) {
             String[] parts = (statement.contains("=") ? statement : "docker.io=" + statement).split("=", 2);
             HttpUrl url = HttpUrl.parse(parts[1].contains("://") ? parts[1] : "https://" + parts[1]);
-            if (url == null || !url.username().isEmpty() || ImageName.parse(bare(parts[1]) + "/a").registry().isEmpty()) {
-                throw Failure.usage("--registry-mirror takes [PREFIX=]HOST[/PATH] without a login, as in docker.io=mirror.example.com/hub");
+            if (url == null
+                    || !url.username().isEmpty()
+                    || ImageName.parse(bare(parts[1]) + "/a").registry().isEmpty()) {
+                throw Failure.usage(
+                        "--registry-mirror takes [PREFIX=]HOST[/PATH] without a login, as in docker.io=mirror.example.com/hub");
             } else if (!url.isHttps() && !Reach.namesLoopback(url.host())) {
                 throw Failure.usage("--registry-mirror: plain HTTP is used on loopback only");
             }
@@ -33,7 +35,8 @@ public record Mirrors(Map<String, String> byPrefix) {
         return byPrefix.keySet().stream()
                 .filter(prefix -> (image.location() + "/").startsWith(prefix + "/"))
                 .max(Comparator.comparingInt(String::length))
-                .map(prefix -> ImageName.parse(byPrefix.get(prefix) + image.toString().substring(prefix.length())))
+                .map(prefix ->
+                        ImageName.parse(byPrefix.get(prefix) + image.toString().substring(prefix.length())))
                 .orElse(image);
     }
 

@@ -1,17 +1,18 @@
 package dev.secperm.plugin.images.registry;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.secperm.manifest.BadInputException;
-import java.util.Base64;
+
 import dev.secperm.knowledge.Glob;
-import java.util.HashMap;
 import dev.secperm.knowledge.ImageName;
-import java.util.stream.IntStream;
+import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.JsonReader;
+import dev.secperm.manifest.Mapping;
+import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.secperm.manifest.Mapping;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Finds the logins for an image in a pod's pull secrets, by the kubelet's rules. */
 public final class PullSecrets {
@@ -31,9 +32,14 @@ public final class PullSecrets {
     private static Map<String, RegistryLogin> entries(Mapping secret) {
         Map<String, RegistryLogin> entries = new HashMap<>();
         try {
-            Mapping auths = secret.text("type", "").equals("kubernetes.io/dockercfg") ? value(secret, ".dockercfg") : value(secret, ".dockerconfigjson").mapping("auths");
-            auths.fields().keySet().forEach(key -> Optional.ofNullable(RegistryLogin.of(auths.mapping(key)))
-                    .ifPresent(login -> entries.put(key.replaceFirst("^https?://", "").replaceFirst("^([^/]*)/v[12]/", "$1/"), login)));
+            Mapping auths = secret.text("type", "").equals("kubernetes.io/dockercfg")
+                    ? value(secret, ".dockercfg")
+                    : value(secret, ".dockerconfigjson").mapping("auths");
+            auths.fields()
+                    .keySet()
+                    .forEach(key -> Optional.ofNullable(RegistryLogin.of(auths.mapping(key)))
+                            .ifPresent(login -> entries.put(
+                                    key.replaceFirst("^https?://", "").replaceFirst("^([^/]*)/v[12]/", "$1/"), login)));
         } catch (BadInputException | IllegalArgumentException e) {
             entries.clear();
         }
@@ -41,13 +47,20 @@ public final class PullSecrets {
     }
 
     private static Mapping value(Mapping secret, String key) {
-        return JsonReader.objectOrEmpty(secret.mapping("stringData").text(key, new String(Base64.getMimeDecoder().decode(secret.mapping("data").text(key, "")), UTF_8)));
+        return JsonReader.objectOrEmpty(secret.mapping("stringData")
+                .text(
+                        key,
+                        new String(
+                                Base64.getMimeDecoder()
+                                        .decode(secret.mapping("data").text(key, "")),
+                                UTF_8)));
     }
 
     /** The ports must be equal, each label of the host is a pattern, and the path is a prefix. */
     private static boolean covers(String key, ImageName image) {
         String[] parts = key.split("/", 2);
-        String[] patterns = parts[0].replaceFirst("^index\\.docker\\.io$", "docker.io").split(":", 2);
+        String[] patterns =
+                parts[0].replaceFirst("^index\\.docker\\.io$", "docker.io").split(":", 2);
         String[] names = image.location().split("/", 2)[0].split(":", 2);
         String[] labels = names[0].split("\\.", -1);
         String[] wanted = patterns[0].split("\\.", -1);

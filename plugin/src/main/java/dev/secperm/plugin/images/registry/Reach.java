@@ -1,9 +1,8 @@
 package dev.secperm.plugin.images.registry;
 
+import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.util.List;
-
-import java.net.Inet6Address;
 
 /** How near an address is. A registry may send us to addresses as near as its own, and to none that is nearer. */
 enum Reach {
@@ -17,10 +16,15 @@ enum Reach {
 
     static Reach of(InetAddress address) {
         byte[] bytes = address.getAddress();
-        if (address.isLinkLocalAddress() || address.isAnyLocalAddress() || address.isMulticastAddress() || METADATA.contains(address.getHostAddress())) {
+        if (address.isLinkLocalAddress()
+                || address.isAnyLocalAddress()
+                || address.isMulticastAddress()
+                || METADATA.contains(address.getHostAddress())) {
             return FORBIDDEN;
         }
-        boolean shared = address instanceof Inet6Address ? (bytes[0] & 0xfe) == 0xfc : bytes[0] == 100 && (bytes[1] & 0xc0) == 64;
+        boolean shared = address instanceof Inet6Address
+                ? (bytes[0] & 0xfe) == 0xfc
+                : bytes[0] == 100 && (bytes[1] & 0xc0) == 64;
         return address.isLoopbackAddress() ? LOOPBACK : address.isSiteLocalAddress() || shared ? PRIVATE : PUBLIC;
     }
 

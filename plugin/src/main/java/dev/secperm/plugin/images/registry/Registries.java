@@ -1,20 +1,19 @@
 package dev.secperm.plugin.images.registry;
 
-import java.util.function.Consumer;
-import dev.secperm.plugin.images.content.Digest;
-import dev.secperm.plugin.host.Host;
-import java.io.IOException;
-import dev.secperm.plugin.images.content.ImageManifests;
-import dev.secperm.knowledge.ImageName;
-import java.util.List;
 import dev.secperm.evidence.Lists;
+import dev.secperm.knowledge.ImageName;
 import dev.secperm.manifest.Mapping;
+import dev.secperm.plugin.host.Host;
+import dev.secperm.plugin.images.content.Digest;
+import dev.secperm.plugin.images.content.ImageManifests;
 import dev.secperm.plugin.images.content.Once;
-import java.util.regex.Pattern;
 import dev.secperm.plugin.images.content.Platform;
 import dev.secperm.plugin.images.content.StoredImage;
 import dev.secperm.plugin.images.content.Unreadable;
-
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
 
 /** Finds images in their registries. */
@@ -45,28 +44,43 @@ public final class Registries implements AutoCloseable {
      *
      * @param running the pod's {@code imageID}, or empty. Its repository may not be the pod's, which is tried first
      */
-    public StoredImage find(ImageName name, String running, Platform platform, List<Mapping> pullSecrets) throws IOException {
+    public StoredImage find(ImageName name, String running, Platform platform, List<Mapping> pullSecrets)
+            throws IOException {
         ImageName reported = ImageName.parse(running.replaceFirst("^[a-z-]+://", ""));
         try {
             return findIn(name, running, platform, pullSecrets);
         } catch (Unreadable first) {
-            if (reported.digest().isEmpty() || !reported.registry().equals(name.registry()) || reported.repository().equals(name.repository())) {
+            if (reported.digest().isEmpty()
+                    || !reported.registry().equals(name.registry())
+                    || reported.repository().equals(name.repository())) {
                 throw first;
             }
             return findIn(reported, "", platform, pullSecrets);
         }
     }
 
-    private StoredImage findIn(ImageName stated, String running, Platform platform, List<Mapping> pullSecrets) throws IOException {
+    private StoredImage findIn(ImageName stated, String running, Platform platform, List<Mapping> pullSecrets)
+            throws IOException {
         ImageName name = mirrors.apply(stated);
-        if (!HOST.matcher(name.registry()).matches() || !PATH.matcher(name.repository()).matches() || !TAG.matcher(name.tag()).matches() || (name.tag() + name.digest()).isEmpty()) {
+        if (!HOST.matcher(name.registry()).matches()
+                || !PATH.matcher(name.repository()).matches()
+                || !TAG.matcher(name.tag()).matches()
+                || (name.tag() + name.digest()).isEmpty()) {
             throw new Unreadable("that is no valid name of an image");
         }
         Client client = new Client(name.location(), PullSecrets.of(pullSecrets, name));
-        Repository repository = repositories.get(client, () -> new Repository(name.repository(), () -> authorizer(client, name)));
-        String pinned = !name.digest().isEmpty() || !running.contains("@") ? name.digest() : running.substring(running.indexOf('@') + 1);
-        StoredImage image = manifests.image(repository, pinned.isEmpty() ? repository.resolve(name.tag(), manifests) : Digest.required(pinned), platform);
-        if (pinned.isEmpty() && !running.isEmpty() && !running.endsWith(image.id().hex())) {
+        Repository repository =
+                repositories.get(client, () -> new Repository(name.repository(), () -> authorizer(client, name)));
+        String pinned = !name.digest().isEmpty() || !running.contains("@")
+                ? name.digest()
+                : running.substring(running.indexOf('@') + 1);
+        StoredImage image = manifests.image(
+                repository,
+                pinned.isEmpty() ? repository.resolve(name.tag(), manifests) : Digest.required(pinned),
+                platform);
+        if (pinned.isEmpty()
+                && !running.isEmpty()
+                && !running.endsWith(image.id().hex())) {
             throw new Unreadable("the pod runs another build than the one that has this tag now");
         }
         return image;
@@ -79,7 +93,12 @@ public final class Registries implements AutoCloseable {
 
     private Authorizer authorizer(Client client, ImageName name) throws IOException {
         String registry = name.registry().isEmpty() ? "registry-1.docker.io" : name.registry();
-        return authorizers.get(client, () -> new Authorizer(
-                wire, bases.get(registry, () -> wire.base(registry)), name.repository(), () -> Lists.join(client.pullSecrets(), files.of(name))));
+        return authorizers.get(
+                client,
+                () -> new Authorizer(
+                        wire,
+                        bases.get(registry, () -> wire.base(registry)),
+                        name.repository(),
+                        () -> Lists.join(client.pullSecrets(), files.of(name))));
     }
 }

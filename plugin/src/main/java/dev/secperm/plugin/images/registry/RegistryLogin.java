@@ -1,9 +1,10 @@
 package dev.secperm.plugin.images.registry;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.Base64;
-import dev.secperm.plugin.kubeconfig.Login;
+
 import dev.secperm.manifest.Mapping;
+import dev.secperm.plugin.kubeconfig.Login;
+import java.util.Base64;
 import org.jspecify.annotations.Nullable;
 
 /** A user and a password for one registry. The user {@code <token>} marks an identity token, as Docker's helpers do. */
@@ -16,8 +17,12 @@ public record RegistryLogin(String user, String secret) {
 
     /** An entry of {@code auths}; null if it is empty, as it is where a helper has the secret. */
     static @Nullable RegistryLogin of(Mapping entry) {
-        String[] pair = new String(Base64.getMimeDecoder().decode(entry.text("auth", "").replace("=", "")), UTF_8).split(":", 2);
-        RegistryLogin login = pair.length == 2 ? new RegistryLogin(pair[0], pair[1]) : new RegistryLogin(entry.text("username", ""), entry.text("password", ""));
+        String[] pair = new String(
+                        Base64.getMimeDecoder().decode(entry.text("auth", "").replace("=", "")), UTF_8)
+                .split(":", 2);
+        RegistryLogin login = pair.length == 2
+                ? new RegistryLogin(pair[0], pair[1])
+                : new RegistryLogin(entry.text("username", ""), entry.text("password", ""));
         return login.equals(ANONYMOUS) ? null : login;
     }
 

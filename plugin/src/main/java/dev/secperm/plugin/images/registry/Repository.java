@@ -1,21 +1,20 @@
 package dev.secperm.plugin.images.registry;
 
 import dev.secperm.plugin.images.content.Blobs;
-import java.io.ByteArrayInputStream;
 import dev.secperm.plugin.images.content.Digest;
-import java.io.IOException;
 import dev.secperm.plugin.images.content.ImageManifests;
+import dev.secperm.plugin.images.content.Once;
+import dev.secperm.plugin.images.content.Unreadable;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.io.InputStream;
 import java.util.Objects;
-import dev.secperm.plugin.images.content.Once;
 import okhttp3.Request;
-import dev.secperm.plugin.images.content.Unreadable;
-
-import okhttp3.HttpUrl;
 
 /** One repository of a registry. The {@code urls} of foreign layers are never fetched. */
 final class Repository implements Blobs {
-    private static final String MANIFESTS = String.join(",",
+    private static final String MANIFESTS = String.join(
+            ",",
             "application/vnd.oci.image.index.v1+json",
             "application/vnd.oci.image.manifest.v1+json",
             "application/vnd.docker.distribution.manifest.list.v2+json",
@@ -82,6 +81,7 @@ final class Repository implements Blobs {
     }
 
     private static Unreadable refusal(Wire.Answer answer, String what) {
-        return new Unreadable(Wire.name(answer.response().request().url()) + (answer.code() == 404 ? " has no " + what : " answers " + answer.code()));
+        return new Unreadable(Wire.name(answer.response().request().url())
+                + (answer.code() == 404 ? " has no " + what : " answers " + answer.code()));
     }
 }

@@ -1,11 +1,10 @@
 package dev.secperm.plugin.images.registry;
 
 import java.time.Duration;
-import java.util.concurrent.TimeUnit;
-
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Ends a request that stalls or trickles. Each byte buys a little more time, up to a limit. */
@@ -33,7 +32,8 @@ final class Watchdog implements AutoCloseable {
         /** A quick start buys no more than the usual patience. */
         void received(int bytes) {
             long most = Math.min(LONGEST.toNanos(), System.nanoTime() - start + PATIENCE.toNanos());
-            allowed.updateAndGet(nanos -> Math.min(most, nanos + TimeUnit.SECONDS.toNanos(bytes) / SLOWEST_BYTES_A_SECOND));
+            allowed.updateAndGet(
+                    nanos -> Math.min(most, nanos + TimeUnit.SECONDS.toNanos(bytes) / SLOWEST_BYTES_A_SECOND));
         }
 
         boolean late() {

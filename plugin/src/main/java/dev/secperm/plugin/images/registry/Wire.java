@@ -1,37 +1,36 @@
 package dev.secperm.plugin.images.registry;
 
 import static java.util.Objects.requireNonNull;
-import java.util.Collections;
-import java.util.concurrent.ConcurrentHashMap;
+
+import dev.secperm.evidence.Lists;
+import dev.secperm.plugin.api.Network;
 import dev.secperm.plugin.host.Host;
+import dev.secperm.plugin.images.content.Once;
+import dev.secperm.plugin.images.content.Unreadable;
+import dev.secperm.plugin.kubeconfig.Proxies;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
-import java.util.List;
-import dev.secperm.evidence.Lists;
-import java.util.Map;
-import dev.secperm.plugin.api.Network;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import okhttp3.OkHttpClient;
-import dev.secperm.plugin.images.content.Once;
-import dev.secperm.plugin.kubeconfig.Proxies;
-import okhttp3.Request;
-import javax.net.ssl.SSLException;
+import java.net.ConnectException;
+import java.net.InetAddress;
 import java.net.SocketTimeoutException;
-import java.util.concurrent.TimeUnit;
 import java.net.URI;
 import java.net.UnknownHostException;
-import dev.secperm.plugin.images.content.Unreadable;
-
-import java.net.ConnectException;
-import java.net.ProtocolException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLException;
 import okhttp3.Call;
 import okhttp3.ConnectionSpec;
 import okhttp3.HttpUrl;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
 import okhttp3.Response;
 import org.apache.commons.io.input.ProxyInputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends requests for registries, which any manifest may name. It shares nothing with the cluster's client. It follows
@@ -80,7 +79,8 @@ final class Wire implements AutoCloseable {
             return secure;
         }
         HttpUrl plain = HttpUrl.get("http://" + registry + "/");
-        try (Answer answer = once(new Request.Builder().url(plain + "v2/").head().build())) {
+        try (Answer answer =
+                once(new Request.Builder().url(plain + "v2/").head().build())) {
             return answer.code() == 400 ? secure : plain;
         } catch (Unreadable e) {
             if (secure.port() == plain.port() && down.containsKey(origin(plain))) {
@@ -100,7 +100,8 @@ final class Wire implements AutoCloseable {
                 return answer;
             }
             answer.close();
-            HttpUrl next = request.url().resolve(Objects.toString(answer.response().header("Location"), ""));
+            HttpUrl next =
+                    request.url().resolve(Objects.toString(answer.response().header("Location"), ""));
             if (next == null) {
                 throw new Unreadable(name(request.url()) + " redirects to no web address");
             }
@@ -127,8 +128,9 @@ final class Wire implements AutoCloseable {
         Reach nearest = Collections.max(reaches(target));
         boolean own = target.host().equals(registry.host());
         if (nearest == Reach.FORBIDDEN || (!own && nearest.compareTo(Collections.min(reaches(registry))) > 0)) {
-            throw new Unreadable((own ? "it names " : name(registry) + " points to ") + name(target) + ", an address that "
-                    + (nearest == Reach.FORBIDDEN ? "secperm never contacts" : "is more private than its own"));
+            throw new Unreadable(
+                    (own ? "it names " : name(registry) + " points to ") + name(target) + ", an address that "
+                            + (nearest == Reach.FORBIDDEN ? "secperm never contacts" : "is more private than its own"));
         } else if (!target.isHttps() && (registry.isHttps() || nearest != Reach.LOOPBACK)) {
             throw new Unreadable(name(registry) + " points to " + name(target) + " without TLS");
         }
@@ -137,7 +139,9 @@ final class Wire implements AutoCloseable {
     /** A proxy looks a name up for itself. */
     private List<Reach> reaches(HttpUrl url) throws IOException {
         try {
-            return proxy(url) != null && !Reach.isAddress(url.host()) ? List.of(Reach.PUBLIC) : Lists.map(lookUp(url.host()), Reach::of);
+            return proxy(url) != null && !Reach.isAddress(url.host())
+                    ? List.of(Reach.PUBLIC)
+                    : Lists.map(lookUp(url.host()), Reach::of);
         } catch (UnknownHostException e) {
             throw new Unreadable("cannot reach " + name(url) + ": no such host");
         }
@@ -145,7 +149,8 @@ final class Wire implements AutoCloseable {
 
     private List<InetAddress> lookUp(String name) throws UnknownHostException {
         try {
-            return addresses.get(name, () -> List.of(InetAddress.getAllByName(name.endsWith(".localhost") ? "localhost" : name)));
+            return addresses.get(
+                    name, () -> List.of(InetAddress.getAllByName(name.endsWith(".localhost") ? "localhost" : name)));
         } catch (IOException e) {
             throw new UnknownHostException(name);
         }
@@ -159,7 +164,9 @@ final class Wire implements AutoCloseable {
     private Answer patiently(Request request) throws IOException {
         Answer answer = once(request);
         String wait = Objects.toString(answer.response().header("Retry-After"), "1");
-        if (List.of(429, 502, 503, 504).contains(answer.code()) && wait.matches("[0-9]{1,9}") && Integer.parseInt(wait) <= LONGEST_WAIT_SECONDS) {
+        if (List.of(429, 502, 503, 504).contains(answer.code())
+                && wait.matches("[0-9]{1,9}")
+                && Integer.parseInt(wait) <= LONGEST_WAIT_SECONDS) {
             answer.close();
             try {
                 TimeUnit.SECONDS.sleep(Integer.parseInt(wait));
@@ -182,7 +189,11 @@ final class Wire implements AutoCloseable {
         if (earlier != null) {
             throw earlier;
         }
-        Call call = client(url).newCall(request.newBuilder().header("User-Agent", "kubectl-secperm").header("Accept-Encoding", "identity").build());
+        Call call = client(url)
+                .newCall(request.newBuilder()
+                        .header("User-Agent", "kubectl-secperm")
+                        .header("Accept-Encoding", "identity")
+                        .build());
         Watchdog.Watch watch = watchdog.watch(call::cancel);
         try {
             Response response = call.execute();
@@ -196,12 +207,17 @@ final class Wire implements AutoCloseable {
     private OkHttpClient client(HttpUrl url) throws IOException {
         URI proxy = proxy(url);
         return clients.get(url.scheme() + " " + proxy, () -> {
-            OkHttpClient.Builder builder = new OkHttpClient.Builder().dns(this::lookUp).connectTimeout(Watchdog.PATIENCE).readTimeout(Watchdog.PATIENCE);
+            OkHttpClient.Builder builder = new OkHttpClient.Builder()
+                    .dns(this::lookUp)
+                    .connectTimeout(Watchdog.PATIENCE)
+                    .readTimeout(Watchdog.PATIENCE);
             Network.route(builder, proxy);
             if (url.isHttps()) {
                 Network.trustSystem(builder, host);
             }
-            return builder.connectionSpecs(List.of(url.isHttps() ? ConnectionSpec.MODERN_TLS : ConnectionSpec.CLEARTEXT)).build();
+            return builder.connectionSpecs(
+                            List.of(url.isHttps() ? ConnectionSpec.MODERN_TLS : ConnectionSpec.CLEARTEXT))
+                    .build();
         });
     }
 
