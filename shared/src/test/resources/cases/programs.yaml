@@ -356,6 +356,10 @@
    image: {Cmd: [nginx], files: [[f 755 0:0 /bin/nginx], [f 644 0:0 /etc/nginx/nginx.conf, "error_log /v/error.log;\naccess_log /dev/stdout;"]]}}
 - {<<: *nginxlog, case: nginx log accepted, mount: {}, expect: []}
 
+- {case: an image that was not read may link its log, volume: {configMap: {name: c}}, mount: {mountPath: /etc/nginx},
+   container: {command: [nginx], securityContext: {readOnlyRootFilesystem: true}},
+   given: [{kind: ConfigMap, metadata: {name: c}, data: {nginx.conf: "access_log /var/log/nginx/access.log;"}}]}
+
 - &keycloak {case: Keycloak builds itself at start, security: {runAsUser: 1000}, container: {securityContext: {readOnlyRootFilesystem: true}},
    image: {Cmd: [/opt/keycloak/bin/kc.sh, start], files: [[f 755 0:0 /opt/keycloak/bin/kc.sh], [d 775 1000:0 /opt/keycloak/lib/quarkus]]},
    expect: [warning directory-unwritable]}

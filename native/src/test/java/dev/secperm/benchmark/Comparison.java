@@ -24,18 +24,25 @@ final class Comparison {
 
     static final int ROUNDS = 5;
 
-    private final StringBuilder table =
-            new StringBuilder("| Work | secperm | kubectl | Time ratio | Memory ratio |\n|---|---|---|---|---|\n");
+    private final StringBuilder table = new StringBuilder();
     private final StringBuilder notes = new StringBuilder();
     private final Shell shell;
 
     Comparison(Shell shell) {
+        this(shell, "kubectl");
+    }
+
+    Comparison(Shell shell, String peer) {
         this.shell = shell;
+        table.append("| Work | secperm | " + peer + " | Time ratio | Memory ratio |\n|---|---|---|---|---|\n");
     }
 
     Cost add(String work, String arguments, String peer, int runs) throws IOException {
-        List<Cost> costs =
-                measure(List.of(Settings.required("binary") + " " + arguments + " --fail-on never", peer), 0, runs);
+        return addCommands(work, Settings.required("binary") + " " + arguments + " --fail-on never", peer, runs);
+    }
+
+    Cost addCommands(String work, String own, String peer, int runs) throws IOException {
+        List<Cost> costs = measure(List.of(own, peer), 0, runs);
         Cost ours = costs.get(0);
         Cost theirs = costs.get(1);
         table.append(String.format(

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Images of Debian's own nginx, PostgreSQL and Redis. The second layer of each does what a Dockerfile would. */
 public final class PackagedImages {
@@ -54,8 +55,9 @@ public final class PackagedImages {
 
     private PackagedImages() {}
 
-    /** Adds the program's image under this name. */
-    public static OciLayout add(OciLayout layout, String program, String name) throws IOException {
+    /** Adds the program's image under this name, on top of these layers. */
+    public static OciLayout add(OciLayout layout, String program, String name, List<byte[]> beneath)
+            throws IOException {
         byte[] packages = Files.readAllBytes(Path.of(Settings.required("programs"), program + ".tar"));
         JsonNode image = Json.yaml(IMAGES).get(program);
         ObjectNode config = image.get("config").deepCopy();
@@ -68,6 +70,9 @@ public final class PackagedImages {
         byte[] top = Tar.of(image.get("layer"))
                 .add("l 0777 0:0 var/run", "/run".getBytes(UTF_8))
                 .bytes();
-        return layout.add(name, config, List.of(packages, top));
+        return layout.add(
+                name,
+                config,
+                Stream.concat(beneath.stream(), Stream.of(packages, top)).toList());
     }
 }

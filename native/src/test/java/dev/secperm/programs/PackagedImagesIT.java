@@ -51,7 +51,7 @@ class PackagedImagesIT {
         cluster = new Cluster();
         OciLayout layout = new OciLayout().packing(tar -> tar);
         for (String program : List.of("nginx", "redis-server", "postgresql")) {
-            PackagedImages.add(layout, program, "lab.local/packaged/" + program + "-image:1");
+            PackagedImages.add(layout, program, "lab.local/packaged/" + program + "-image:1", List.of());
         }
         cluster.load(layout, folder.resolve("layout"));
         shell = Shell.in(folder).with("XDG_CACHE_HOME", folder);

@@ -1,7 +1,5 @@
 package dev.secperm.files;
 
-import dev.secperm.files.commands.FileWrite;
-
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Premise;
 import dev.secperm.evidence.ShellWords;
@@ -10,6 +8,7 @@ import dev.secperm.evidence.Unknown;
 import dev.secperm.files.access.Observation;
 import dev.secperm.files.commands.Commands;
 import dev.secperm.files.commands.Environment;
+import dev.secperm.files.commands.FileWrite;
 import dev.secperm.files.commands.Invocation;
 import dev.secperm.files.identity.Identities;
 import dev.secperm.files.identity.Identity;
@@ -170,13 +169,16 @@ public final class FileModel {
 
     /** Once an image has been read, silence would suggest that its entrypoint was followed to the end. */
     private void noteUnknownPaths(Container container, ImageFacts image, List<Invocation> commands) {
-        (image.wasRead() ? commands : List.<Invocation>of()).stream()
-                .filter(command -> command.origin().inImage() && FileWrite.missesPath(command))
-                .findFirst()
-                .ifPresent(command -> unknowns.add(new Unknown(
-                        workload.ref(),
-                        "whether " + command.name() + " works in " + command.origin().label() + " in " + container.display() + ", since a program tells it the path",
-                        "the container's log, once it has run")));
+        (image.wasRead() ? commands : List.<Invocation>of())
+                .stream()
+                        .filter(command -> command.origin().inImage() && FileWrite.missesPath(command))
+                        .findFirst()
+                        .ifPresent(command -> unknowns.add(new Unknown(
+                                workload.ref(),
+                                "whether " + command.name() + " works in "
+                                        + command.origin().label() + " in " + container.display()
+                                        + ", since a program tells it the path",
+                                "the container's log, once it has run")));
     }
 
     private void noteUnknownUser(Container container, ImageFacts image, Identity identity) {

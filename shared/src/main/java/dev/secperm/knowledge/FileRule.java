@@ -34,7 +34,8 @@ public record FileRule(
         WARNS_ONLY("warnsOnly"),
         ONLY_AS_ROOT("onlyAsRoot"),
         READS_AS_ROOT("readsAsRoot"),
-        BY_WORKER("byWorker");
+        BY_WORKER("byWorker"),
+        OFTEN_LINK("oftenLink");
 
         private final String column;
 

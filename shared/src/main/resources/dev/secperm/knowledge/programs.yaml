@@ -462,7 +462,7 @@
     scratch: true
     cure: &unprivileged use nginxinc/nginx-unprivileged, which runs as any user and listens on port 8080.
   - {id: nginx-pid, role: pid file, settings: [pid], builtIn: [--pid-path], writes: true, scratch: true, cure: *unprivileged}
-  - {id: nginx-log, role: log, patterns: ['(?:^|[;{])\s*(?:error|access)_log\s+(/[^\s;]*)'], writes: true, scratch: true, cure: *unprivileged}
+  - {id: nginx-log, role: log, oftenLink: true, patterns: ['(?:^|[;{])\s*(?:error|access)_log\s+(/[^\s;]*)'], writes: true, scratch: true, cure: *unprivileged}
   - {id: nginx-page, role: page, patterns: ['(?:^|[;{])\s*root\s+(/[^\s;]*)'], children: ["*"], byWorker: true}
 
 - name: Redis

@@ -77,8 +77,11 @@ public final class Commands {
                 .follow();
         Run run = pass.apply(false);
         List<Invocation> commands = run.askedOfStorage && image.wasRead()
-                        ? withFirstRun(run.commands(), pass.apply(true).commands(), Premise.FIRST_RUN.unless(!run.askedAfterStranger && startsEmpty(workload, container, mounts)))
-                        : run.commands();
+                ? withFirstRun(
+                        run.commands(),
+                        pass.apply(true).commands(),
+                        Premise.FIRST_RUN.unless(!run.askedAfterStranger && startsEmpty(workload, container, mounts)))
+                : run.commands();
         return new Found(
                 commands,
                 run.lastEnvironment(),
@@ -190,7 +193,7 @@ public final class Commands {
         String directory = image == null
                 ? node.text("workingDir", Texts.UNKNOWN)
                 : ImageTree.workingDirectory(run.container, image);
-        run.heed(new Process(run, identity, origin, false, true)
+        run.heed(new ContainerProcess(run, identity, origin, false, true)
                 .run(new Call(
                         words,
                         List.of(),
@@ -208,7 +211,7 @@ public final class Commands {
     public static boolean isFollowed(Invocation command) {
         FileEntry program = command.program();
         return isShell(command)
-                || Process.isTool(command.name())
+                || ContainerProcess.isTool(command.name())
                 || (program != null
                         && Lists.any(
                                 command.mounts().texts(program),

@@ -1,10 +1,9 @@
 package dev.secperm.files.commands;
 
 import static java.util.Objects.requireNonNullElse;
-import dev.secperm.evidence.Lists;
-import org.jspecify.annotations.Nullable;
 
 import dev.secperm.evidence.Judgement;
+import dev.secperm.evidence.Lists;
 import dev.secperm.files.access.Access;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.workload.UnixPaths;
@@ -13,6 +12,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A path that a command changes.
@@ -45,10 +45,16 @@ public record FileWrite(String path, Way way, FileEntry target, String verb) {
             case "touch", "tee" -> each.accept(Way.FILE, operands);
             case "rm", "rmdir" -> each.accept(Way.REMOVAL, operands);
             case "cp", "install", "ln", "rsync" ->
-                each.accept(command.name().equals("install") && command.hasOption("d") ? Way.DIRECTORY : Way.FILE, destination(command, operands));
+                each.accept(
+                        command.name().equals("install") && command.hasOption("d") ? Way.DIRECTORY : Way.FILE,
+                        destination(command, operands));
             case "mv" -> {
                 each.accept(Way.FILE, destination(command, operands));
-                each.accept(Way.REMOVAL, operands.subList(0, Math.max(0, operands.size() - 1)).stream().skip(command.arguments().contains("-t") ? 1 : 0).toList());
+                each.accept(
+                        Way.REMOVAL,
+                        operands.subList(0, Math.max(0, operands.size() - 1)).stream()
+                                .skip(command.arguments().contains("-t") ? 1 : 0)
+                                .toList());
             }
             case "sed" ->
                 each.accept(
@@ -85,40 +91,57 @@ public record FileWrite(String path, Way way, FileEntry target, String verb) {
     /** Whether it makes or hands over a path that is not known. */
     public static boolean missesPath(Invocation command) {
         List<String> operands = operands(command);
-        return List.of("mkdir", "chown").contains(command.name()) && !operands.isEmpty() && operands.get(operands.size() - 1).contains("$");
+        return List.of("mkdir", "chown").contains(command.name())
+                && !operands.isEmpty()
+                && operands.get(operands.size() - 1).contains("$");
     }
 
     /** What a copy, a move or a link writes; nothing if that is not sure. */
     private static List<String> destination(Invocation command, List<String> operands) {
         String named = valueOf(command, "-[a-zA-Z]*t", "--target-directory");
-        if (named != null && !command.name().equals("rsync")) {
+        if (command.name().equals("rsync")) {
+            return syncsInto(command);
+        } else if (named != null) {
             return List.of(named);
         } else if (operands.size() < 2 && !command.hasOption("d")) {
             return command.name().equals("ln") && !operands.isEmpty() ? List.of(".") : List.of();
         }
-        String last = command.arguments().get(command.arguments().size() - 1);
-        List<String> words = command.arguments();
-        if (command.name().equals("rsync")) {
-            return last.contains(":") || last.startsWith("-") || words.get(words.size() - 2).startsWith("-") ? List.of() : spreadsInto(command, last);
-        }
         String target = operands.isEmpty() ? "" : operands.get(operands.size() - 1);
-        String inside = operands.size() == 2 && command.name().equals("cp") ? command.path(target + "/" + UnixPaths.name(operands.get(0))) : null;
+        String inside = operands.size() == 2 && command.name().equals("cp")
+                ? command.path(target + "/" + UnixPaths.name(operands.get(0)))
+                : null;
         // To copy over a file, one writes that file and not its directory.
         return List.of(inside != null && command.mounts().locate(inside).present() ? inside : target);
     }
 
+    /** Its last word may be on another host, or be an option's value. */
+    private static List<String> syncsInto(Invocation command) {
+        List<String> words = command.words();
+        String last = words.get(words.size() - 1);
+        return words.size() < 3
+                        || last.contains(":")
+                        || last.startsWith("-")
+                        || words.get(words.size() - 2).startsWith("-")
+                ? List.of()
+                : spreadsInto(command, last);
+    }
+
     private static List<String> unpacksInto(Invocation command) {
         List<String> words = command.arguments();
-        boolean unpacks = words.contains("--extract") || (!words.isEmpty() && words.get(0).matches("-?[a-zA-Z]*x[a-zA-Z]*"));
+        boolean unpacks =
+                words.contains("--extract") || (!words.isEmpty() && words.get(0).matches("-?[a-zA-Z]*x[a-zA-Z]*"));
         String directory = valueOf(command, "-[a-zA-Z]*C", "--directory");
-        boolean elsewhere = words.contains("--to-stdout") || Lists.any(words, word -> word.matches("-?[a-zA-Z]*(O|C.)[a-zA-Z]*"));
+        boolean elsewhere =
+                words.contains("--to-stdout") || Lists.any(words, word -> word.matches("-?[a-zA-Z]*(O|C.)[a-zA-Z]*"));
         return unpacks && !elsewhere ? spreadsInto(command, requireNonNullElse(directory, ".")) : List.of();
     }
 
     /** What is spread over a directory of the image may all land in directories that it has. */
     private static List<String> spreadsInto(Invocation command, String directory) {
         String path = command.path(directory);
-        List<String> names = path == null || !command.mounts().inImage(path) ? null : command.mounts().names(path);
+        List<String> names = path == null || !command.mounts().inImage(path)
+                ? null
+                : command.mounts().names(path);
         return "/".equals(path) || (names != null && !names.isEmpty()) ? List.of() : List.of(directory);
     }
 

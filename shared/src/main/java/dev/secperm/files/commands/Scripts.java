@@ -78,7 +78,7 @@ record Scripts(Run run, Invocation command, Call call, boolean tested) {
                         line.bash(),
                         uid == null ? Texts.UNKNOWN : uid.toString(),
                         call.conditional()),
-                new Process(run, command.by(), origin, tested, false),
+                new ContainerProcess(run, command.by(), origin, tested, false),
                 run.steps);
     }
 

@@ -65,7 +65,9 @@ record Wrapper(List<String> assignments, String user, List<String> rest) {
             case "chroot" ->
                 arguments.contains("/") ? withOptions(arguments, Set.of("--userspec"), "--userspec", 1) : null;
             case "clickhouse" ->
-                arguments.size() > 2 && arguments.get(0).equals("su") ? of(Lists.join(List.of("gosu"), arguments.subList(1, arguments.size()))) : null;
+                arguments.size() > 2 && arguments.get(0).equals("su")
+                        ? of(Lists.join(List.of("gosu"), arguments.subList(1, arguments.size())))
+                        : null;
             case "chpst" -> withOptions(arguments, Set.of("-u"), "-u", 0);
             case "su", "runuser" ->
                 arguments.contains("-u") ? withOptions(arguments, Set.of("-u", "-g"), "-u", 0) : su(arguments);

@@ -84,13 +84,18 @@ final class ProgramUses {
                 }
                 claimed.add(located.file().path());
             }
-            if (writes && context.judgesImage()) {
+            if (writes && judgedInImage(rule)) {
                 Lists.filter(files.findInImage(rule), located -> configKnown || located.at() != null)
                         .forEach(located -> add(running, rule, located, List.of()));
             }
         }
         needs.addAll(running.needs(detected, configKnown));
         Optional.ofNullable(running.home(detected)).ifPresent(uses::add);
+    }
+
+    /** A log is often a link to standard output, which only the image itself can show. */
+    private boolean judgedInImage(FileRule rule) {
+        return context.judgesImage() && (context.image().wasRead() || !rule.is(FileRule.Trait.OFTEN_LINK));
     }
 
     /** False if a configuration file could not be read, so that the program may have been told anything. */

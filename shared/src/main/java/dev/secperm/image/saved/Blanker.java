@@ -36,7 +36,7 @@ final class Blanker {
     private static final Pattern COMMENT = Pattern.compile("(?m)^[ \\t]*+#(?!!).*");
     private static final Pattern RUN = Pattern.compile(Texts.UNKNOWN + "(?:[-+@^~./]*+" + Texts.UNKNOWN + ")++");
     private static final Pattern AFTER_SECRET_NAME = Pattern.compile(
-            "(?i)(?<![\\w${])[\\w-]*(?:pass|pwd|secret|token|key|pin|cred|auth)\\w*['\"]?(?:=|: |[ \\x1f]|:[-=])['\"]?$|(?:pass|pwd|secret|token|key|pin)\\w*:?[-=]['\"]?$");
+            "(?i)(?<![\\w${])[\\w-]*(?:pass|pwd|secret|token|key|pin|cred|auth)\\w*['\"]?(?:=|: |[ \\x1f]|:[-=])['\"]?$|(?:pass|pwd|secret|token|key|pin)\\w*(?::-|:?=)['\"]?$");
     private static final Pattern BEFORE_PATH = Pattern.compile("(?:^|[\\s\"'=:(,<>})\\x1f-]|\\$\\w+)$");
     private static final int CONTEXT = 60;
 

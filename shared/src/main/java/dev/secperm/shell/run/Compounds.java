@@ -52,8 +52,11 @@ record Compounds(Interpreter shell) {
     /** {@code test || exit "$code"} reports a failure, though the code is not known. */
     private void follow(Command.Link link, boolean tested) {
         shell.run(link.command(), tested);
-        if (!link.and() && link.command() instanceof Command.Simple simple && simple.words().size() == 2
-                && simple.words().get(0).plain().equals("exit") && shell.state().last.success() == Truth.UNKNOWN) {
+        if (!link.and()
+                && link.command() instanceof Command.Simple simple
+                && simple.words().size() == 2
+                && simple.words().get(0).plain().equals("exit")
+                && shell.state().last.success() == Truth.UNKNOWN) {
             shell.state().last = Status.of(Truth.NO);
         }
     }

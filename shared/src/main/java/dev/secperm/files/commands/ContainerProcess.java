@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Starts the programs of one process of a container, as its user. It is the machine on which that process's script runs. */
-final class Process implements Machine {
+final class ContainerProcess implements Machine {
     /** These change no file, and their failure is a question's answer. */
     private static final Set<String> FILTERS = Set.of(
             "grep",
@@ -80,7 +80,7 @@ final class Process implements Machine {
     /** The files that it has sourced, by the names that it gave them. */
     private final Map<String, Invocation.Origin> sourced = new HashMap<>();
 
-    Process(Run run, Identity by, Invocation.Origin origin, boolean tested, boolean direct) {
+    ContainerProcess(Run run, Identity by, Invocation.Origin origin, boolean tested, boolean direct) {
         this.run = run;
         this.by = by;
         this.origin = origin;
@@ -128,8 +128,8 @@ final class Process implements Machine {
                 : new Invocation.Origin(
                         "line " + call.line() + " of " + place.label(), place.at(), place.main(), false, true);
         Invocation command = new Invocation(
-                withoutRemotePart(Lists.map(words, Process::shown)),
-                Lists.map(call.outputs(), Process::shown),
+                withoutRemotePart(Lists.map(words, ContainerProcess::shown)),
+                Lists.map(call.outputs(), ContainerProcess::shown),
                 new Invocation.Course(call.conditional(), false, List.of()),
                 Texts.known(call.directory()) ? call.directory() : null,
                 from,
@@ -212,7 +212,7 @@ final class Process implements Machine {
                             .map(Accounts.Account::home)
                             .orElse(Texts.UNKNOWN));
         }
-        Process inner = new Process(run, user, origin, tested, direct);
+        ContainerProcess inner = new ContainerProcess(run, user, origin, tested, direct);
         inner.sourced.putAll(sourced);
         Outcome outcome = inner.run(new Call(
                 wrapper.rest(),
@@ -299,7 +299,7 @@ final class Process implements Machine {
         if (command.namedEntrypoint() && Invocation.namesProgram(command.arguments()) && outcome == null) {
             // The image's entrypoint is given these words. A user's script of that name mostly ends by running them.
             boolean own = command.callsEntrypoint();
-            return new Process(
+            return new ContainerProcess(
                             run,
                             by,
                             new Invocation.Origin(origin.label(), origin.at(), origin.main(), own, false),
