@@ -25,7 +25,6 @@ public record ImageEntry(
     /** A directory that no layer describes. */
     public static final ImageEntry IMPLIED = of(Type.DIRECTORY, 0755);
 
-    /** A cached listing holds the ordinal. */
     public enum Type {
         FILE,
         DIRECTORY,

@@ -1,5 +1,6 @@
 package dev.secperm.image;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.DataOutputStream;
@@ -8,6 +9,7 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -26,6 +28,14 @@ public final class LayerListing {
     private static final int GID = 7;
     private static final int CAPABILITIES = 11;
     private static final int PATH = 19;
+
+    /** A record holds the index. */
+    private static final List<ImageEntry.Type> TYPES = List.of(
+            ImageEntry.Type.FILE,
+            ImageEntry.Type.DIRECTORY,
+            ImageEntry.Type.LINK,
+            ImageEntry.Type.HARD_LINK,
+            ImageEntry.Type.DEVICE);
 
     private final ByteBuffer bytes;
     private final int count;
@@ -70,7 +80,7 @@ public final class LayerListing {
 
     Stream<String> emptyDirectoriesOf(long uid) {
         return IntStream.range(0, count)
-                .filter(position -> bytes.get(offset(position)) == ImageEntry.Type.DIRECTORY.ordinal()
+                .filter(position -> TYPES.get(bytes.get(offset(position))) == ImageEntry.Type.DIRECTORY
                         && id(offset(position) + UID) == uid)
                 .mapToObj(this::path)
                 .filter(path -> !hasBelow(path));
@@ -127,7 +137,7 @@ public final class LayerListing {
         int target = record + PATH + Integer.BYTES + bytes.getInt(record + PATH);
         int text = target + Integer.BYTES + bytes.getInt(target);
         return new ImageEntry(
-                ImageEntry.Type.values()[bytes.get(record)],
+                TYPES.get(bytes.get(record)),
                 bytes.getShort(record + MODE),
                 id(record + UID),
                 id(record + GID),
@@ -145,7 +155,8 @@ public final class LayerListing {
 
     /** Writes a listing as the entries come. It keeps only their paths. */
     public static final class Writer {
-        private record Written(byte[] path, int offset) {}
+        /** The path has one character for each of its bytes, so that it sorts as they do. */
+        private record Written(String path, int offset) {}
 
         private final DataOutputStream out;
         private final List<Written> written = new ArrayList<>();
@@ -156,8 +167,8 @@ public final class LayerListing {
 
         public void add(String path, ImageEntry entry) throws IOException {
             byte[] name = path.getBytes(UTF_8);
-            written.add(new Written(name, out.size()));
-            out.writeByte(entry.type().ordinal());
+            written.add(new Written(new String(name, ISO_8859_1), out.size()));
+            out.writeByte(TYPES.indexOf(entry.type()));
             out.writeShort(entry.mode());
             out.writeInt((int) entry.uid());
             out.writeInt((int) entry.gid());
@@ -176,7 +187,7 @@ public final class LayerListing {
         }
 
         public void finish() throws IOException {
-            written.sort((a, b) -> Arrays.compareUnsigned(a.path, b.path));
+            written.sort(Comparator.comparing(Written::path));
             for (Written entry : written) {
                 out.writeInt(entry.offset);
             }

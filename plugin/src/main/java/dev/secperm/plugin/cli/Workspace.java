@@ -111,13 +111,10 @@ final class Workspace implements AutoCloseable {
                 ? new ImageLibrary(
                         images, new PodSurroundings(Lists.join(subjects, given), workloads(subjects), api), host)
                 : null;
-        SavedImages saved = SavedImages.in(Lists.join(given, subjects));
-        ImageReader live = library == null ? ImageReader.NONE : library;
+
         this.runner = new Runner(
                 new Engine(
-                        snapshot,
-                        assumptions.reading(saved.byName().isEmpty() ? live : live.or(saved)),
-                        Observations.NONE),
+                        snapshot, assumptions.reading(reader(library, Lists.join(given, subjects))), Observations.NONE),
                 cluster == null
                         ? Fetcher.NONE
                         : new ClusterFetcher(cluster.api(), cluster.discovery(), snapshot.version()));
@@ -137,6 +134,13 @@ final class Workspace implements AutoCloseable {
     /** Before a result is printed: clears the progress of images, and names those that could not be read. */
     void settle() {
         Optional.ofNullable(library).ifPresent(ImageLibrary::tell);
+    }
+
+    /** What a snapshot has saved counts only for an image that cannot be read now. */
+    private static ImageReader reader(@Nullable ImageLibrary library, List<Resource> objects) {
+        SavedImages saved = SavedImages.in(objects);
+        ImageReader live = library == null ? ImageReader.NONE : library;
+        return saved.byName().isEmpty() ? live : live.or(saved);
     }
 
     /** One that is malformed is reported when it is judged. */

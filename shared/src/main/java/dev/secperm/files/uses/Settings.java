@@ -49,13 +49,15 @@ final class Settings {
             lines.add(new Line(command.arguments(), command, origin.label(), origin.at()));
             command.arguments().forEach(word -> texts.add(new Text(word, origin.label(), origin.at())));
             FileEntry program = command.program();
-            for (Field<String> built : program == null || !program.inImage()
-                    ? List.<Field<String>>of()
-                    : command.mounts().texts(program)) {
-                if (built.value().startsWith(" --")) {
-                    buildOptions.add(new Line(
-                            List.of(built.value().split(" ", -1)), command, "the build of " + program.path(), null));
-                }
+            if (program != null && program.inImage()) {
+                Lists.filter(
+                                command.mounts().texts(program),
+                                built -> built.value().startsWith(" --"))
+                        .forEach(built -> buildOptions.add(new Line(
+                                List.of(built.value().split(" ", -1)),
+                                command,
+                                "the build of " + program.path(),
+                                null)));
             }
         }
         for (Field<String> variable : context.environment().all()) {

@@ -63,7 +63,7 @@ final class InitContainers {
                 mounts);
     }
 
-    /** Readers expect the list above {@code containers}. */
+    /** Readers expect the list above that of the other containers. */
     static Mapping addFirst(Mapping pod, Mapping container) {
         Mapping spec = pod.mapping("spec");
         Map<String, Node> fields = new LinkedHashMap<>();

@@ -124,7 +124,7 @@ record Builtins(Interpreter shell) {
             boolean named = word.endsWith("o")
                     && ++i < arguments.size()
                     && arguments.get(i).equals("errexit");
-            state.exitsOnError = named || word.contains("e") ? word.startsWith("-") : state.exitsOnError;
+            state.exitsOnError = (named || word.contains("e")) ? word.startsWith("-") : state.exitsOnError;
             if (word.startsWith("-") && word.contains("a")) {
                 shell.exportAll();
             }

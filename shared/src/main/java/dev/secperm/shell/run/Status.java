@@ -27,7 +27,7 @@ public record Status(Truth success, List<Integer> needs, List<Integer> against, 
     }
 
     Status not() {
-        return new Status(success.not(), against, needs, false);
+        return new Status(success.not(), /* needs= */ against, /* against= */ needs, false);
     }
 
     public Status and(Status other) {

@@ -5,7 +5,6 @@ import java.util.List;
 
 /** A part of a script that has an exit status. */
 public sealed interface Command {
-    Command NOTHING = new Sequence(List.of());
 
     /** The commands directly within it, apart from those in its words. */
     default List<Command> parts() {

@@ -134,7 +134,7 @@ public final class Parser {
         if (in.takeWord("elif")) {
             return new Command.If(condition, then, in.nested(this::conditional));
         }
-        Command otherwise = in.takeWord("else") ? sequence() : Command.NOTHING;
+        Command otherwise = in.takeWord("else") ? sequence() : new Command.Sequence(List.of());
         in.expect("fi");
         return new Command.If(condition, then, otherwise);
     }

@@ -74,9 +74,9 @@ final class VerifiedStream extends InputStream {
         try (source) {
             for (int length = CHUNK; length == CHUNK; ) {
                 ByteBuffer chunk = free.take();
-                length = source.readNBytes(chunk.array(), 0, CHUNK);
-                hasher.update(chunk.array(), 0, length);
-                filled.add(chunk.clear().limit(length));
+                length = source.readNBytes(chunk.array(), chunk.arrayOffset(), CHUNK);
+                hasher.update(chunk.clear().limit(length));
+                filled.add(chunk.rewind());
             }
             digest.expect(hasher);
         } catch (IOException | InterruptedException | RuntimeException e) {
