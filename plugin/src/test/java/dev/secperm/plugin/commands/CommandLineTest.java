@@ -37,7 +37,7 @@ class CommandLineTest {
                 .out()
                 .replaceAll(" +<stdin>:\\d+", "");
         String section = explain.apply(one)
-                .replace("1 error in 1 workload; not checked: the files of 1 image, the cluster's policies\n", "");
+                .replace("1 error in 1 workload; not checked: the files of 1 image (--pull reads it), the cluster's policies\n", "");
 
         assertThat(explain.apply(many))
                 .startsWith(IntStream.range(0, 300)
@@ -48,7 +48,7 @@ class CommandLineTest {
                         .skip(1)
                         .toList())
                 .endsWith(
-                        "\n\n300 errors in 300 workloads; not checked: the files of 1 image, the cluster's policies\n");
+                        "\n\n300 errors in 300 workloads; not checked: the files of 1 image (--pull reads it), the cluster's policies\n");
     }
 
     @Test
