@@ -37,7 +37,9 @@ class CommandLineTest {
                 .out()
                 .replaceAll(" +<stdin>:\\d+", "");
         String section = explain.apply(one)
-                .replace("1 error in 1 workload; not checked: the files of 1 image (--pull reads it), the cluster's policies\n", "");
+                .replace(
+                        "1 error in 1 workload; not checked: the files of 1 image (--pull reads it), the cluster's policies\n",
+                        "");
 
         assertThat(explain.apply(many))
                 .startsWith(IntStream.range(0, 300)
