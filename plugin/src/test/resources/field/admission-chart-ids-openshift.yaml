@@ -1,5 +1,6 @@
 # The chart's ids lie outside the project's range; removing them cures it.
 # run: explain -f admission-chart-ids-openshift.yaml --given admission-chart-ids-openshift.given.yaml
+# also-with: --error-file admission-chart-ids-openshift.error.txt
 # expect: admission-refused
 # holds: .workloads[0].admission.allowed == false
 # holds: any(.findings[]; .id == "admission-refused" and .severity == "error" and (tostring | test("restricted-v2") and test("fsGroup") and test("runAsUser")))

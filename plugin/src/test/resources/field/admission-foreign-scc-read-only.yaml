@@ -1,6 +1,7 @@
 # Another team's SCC wins and turns on readOnlyRootFilesystem, so moving files out of the image fails.
 # An emptyDir there would hide the files. Setting the field to false cures it, but only by way of a wider SCC.
 # run: explain --openshift -f admission-foreign-scc-read-only.yaml --given admission-foreign-scc-read-only.given.yaml --images admission-foreign-scc-read-only.images.json
+# also-with: --error-file admission-foreign-scc-read-only.error.txt
 # expect: directory-unwritable
 # expect-not: admission-refused
 # holds: .workloads[0].admission.policy == "SecurityContextConstraints//vendor-agent"

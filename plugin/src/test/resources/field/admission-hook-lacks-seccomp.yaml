@@ -1,5 +1,6 @@
 # A chart's hook job sets no seccomp profile, in a restricted namespace.
 # run: explain -f admission-hook-lacks-seccomp.yaml --given admission-hook-lacks-seccomp.given.yaml
+# also-with: --error-file admission-hook-lacks-seccomp.error.txt
 # expect: admission-refused
 # holds: .workloads[0].admission.allowed == false
 # holds: any(.findings[]; .id == "admission-refused" and .severity == "error" and (tostring | test("seccompProfile")))

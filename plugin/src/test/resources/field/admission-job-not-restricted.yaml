@@ -1,5 +1,6 @@
 # A job lacks runAsNonRoot and a seccomp profile, in a restricted namespace.
 # run: explain -f admission-job-not-restricted.yaml --given admission-job-not-restricted.given.yaml --images admission-job-not-restricted.images.json
+# also-with: --error-file admission-job-not-restricted.error.txt
 # expect: admission-refused
 # expect-not: root-conflict
 # holds: .workloads[0].admission.allowed == false

@@ -1,5 +1,6 @@
 # A root chown container and a privileged sysctl container are refused; both can go, since the SCC's fsGroup and the node's tuning do their work.
 # run: explain -f admission-root-init-openshift.yaml --given admission-root-init-openshift.given.yaml
+# also-with: --error-file admission-root-init-openshift.error.txt
 # expect: admission-refused
 # holds: .workloads[0].admission.allowed == false
 # holds: any(.findings[]; .id == "admission-refused" and .severity == "error" and (tostring | test("restricted-v2") and test("runAsUser") and test("privileged"; "i")))

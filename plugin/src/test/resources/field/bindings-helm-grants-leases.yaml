@@ -1,5 +1,6 @@
 # The installer may only read leases, and the chart's Role writes them.
 # run: explain apply --actor system:serviceaccount:default:provider --applier helm@3 -f bindings-helm-grants-leases.yaml --given bindings-helm-grants-leases.given.yaml
+# also-with: --error-file bindings-helm-grants-leases.error.txt
 # expect: escalation-refused
 # holds: any(.applies[]; .object == "Role/apps/leader-election" and .verdict == "escalation-refused" and ([.missing[].resources[]] | unique) == ["leases"] and ([.missing[].verbs[]] | unique) == ["create", "delete", "patch", "update"])
 apiVersion: v1

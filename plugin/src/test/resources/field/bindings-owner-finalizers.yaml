@@ -1,5 +1,6 @@
 # On OpenShift, blockOwnerDeletion takes update on the owner's finalizers, which the operator lacks.
 # run: explain apply --openshift --actor system:serviceaccount:apps:rbac-manager -f bindings-owner-finalizers.yaml --given bindings-owner-finalizers.given.yaml
+# also-with: --error-file bindings-owner-finalizers.error.txt
 # expect: verb-missing
 # expect-not: escalation-refused
 # holds: any(.applies[]; .object == "RoleBinding/apps/team-edit" and .verdict == "verb-missing" and any(.missing[]; .resources == ["rbacdefinitions/finalizers"] and .verbs == ["update"]))

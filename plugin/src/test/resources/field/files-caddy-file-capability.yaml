@@ -1,5 +1,6 @@
 # The binary carries a file capability, and restricted-v2 drops all, so it cannot be executed; adding NET_BIND_SERVICE, which that SCC allows, cures it.
 # run: explain -f files-caddy-file-capability.yaml --given files-caddy-file-capability.given.yaml --images files-caddy-file-capability.images.json
+# also-with: --error-file files-caddy-file-capability.error.txt
 # expect: not-executable
 # expect-not: access-denied admission-refused
 # holds: any(.findings[]; .id == "not-executable" and .severity != "info" and .path == "/usr/bin/caddy" and (.help | test("NET_BIND_SERVICE"; "i")))

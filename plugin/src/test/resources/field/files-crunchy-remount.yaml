@@ -1,5 +1,6 @@
 # The first start works; each remount makes the data directory group-writable, and PostgreSQL refuses it.
 # run: explain -f files-crunchy-remount.yaml
+# also-with: --error-file files-crunchy-remount.error.txt
 # expect: remount-widens
 # expect-not: access-denied
 # holds: any(.findings[]; .id == "remount-widens" and .severity != "info" and (.path // "" | startswith("/pgdata")) and (.help | test("OnRootMismatch")))

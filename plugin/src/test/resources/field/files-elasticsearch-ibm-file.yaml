@@ -1,5 +1,6 @@
 # IBM's file storage is NFS and ignores fsGroup; only root can write it until someone chowns it.
 # run: explain -f files-elasticsearch-ibm-file.yaml --given files-elasticsearch-ibm-file.given.yaml
+# also-with: --error-file files-elasticsearch-ibm-file.error.txt
 # expect: fsgroup-ignored
 # holds: any(.findings[]; .id == "fsgroup-ignored" and .severity != "info" and .volume == "data" and (.path // "" | startswith("/usr/share/elasticsearch/data")) and (tostring | test("\\bnfs\\b"; "i")))
 # holds: any(.workloads[0].containers[0].files[]; .path == "/usr/share/elasticsearch/data" and .gid != 1000)

@@ -1,5 +1,6 @@
 # From 5.1 Grafana runs as 472, and a new Azure disk is root's.
 # run: explain -f files-grafana-new-disk.yaml --given files-grafana-new-disk.given.yaml --images files-grafana-new-disk.images.json
+# also-with: --error-file files-grafana-new-disk.error.txt
 # expect: directory-unwritable
 # expect-not: access-denied
 # holds: any(.findings[]; .id == "directory-unwritable" and .severity != "info" and .volume == "data" and (.path // "" | startswith("/var/lib/grafana")) and (.help | test("fsGroup")))

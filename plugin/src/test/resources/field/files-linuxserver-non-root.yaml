@@ -1,5 +1,6 @@
 # A linuxserver image must start as root and take PUID; under runAsUser its init cannot write /run.
 # run: explain -f files-linuxserver-non-root.yaml --images files-linuxserver-non-root.images.json
+# also-with: --error-file files-linuxserver-non-root.error.txt
 # holds: any(.findings[]; .severity != "info" and .container == "unifi" and (.id == "root-conflict" or ((.id | IN("directory-unwritable", "program-refuses")) and (.path // "" | startswith("/run")))))
 # Image facts were read from linuxserver/docker-baseimage-ubuntu, Dockerfile, and s6-overlay's preinit; the mode of /run is the usual one.
 apiVersion: v1

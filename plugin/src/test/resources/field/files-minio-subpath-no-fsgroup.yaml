@@ -1,5 +1,6 @@
 # MinIO was moved to uid 1000 with no fsGroup, and its Longhorn volume is root's.
 # run: explain -f files-minio-subpath-no-fsgroup.yaml --given files-minio-subpath-no-fsgroup.given.yaml
+# also-with: --error-file files-minio-subpath-no-fsgroup.error.txt
 # expect: directory-unwritable
 # holds: any(.findings[]; .id == "directory-unwritable" and .severity != "info" and .volume == "data" and (.path // "" | startswith("/data")) and (.help | test("fsGroup")))
 # fixable: yes

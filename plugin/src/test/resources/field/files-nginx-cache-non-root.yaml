@@ -1,5 +1,6 @@
 # An image built on nginx runs as uid 1000. Its cache directory is root's, and so is that of its pid file; emptyDirs there cure it.
 # run: explain -f files-nginx-cache-non-root.yaml --images files-nginx-cache-non-root.images.json
+# also-with: --error-file files-nginx-cache-non-root.error.txt
 # expect: directory-unwritable
 # holds: any(.findings[]; .id == "directory-unwritable" and .severity != "info" and .container == "ui" and (.path // "" | startswith("/var/cache/nginx")))
 # fixable: yes

@@ -1,6 +1,7 @@
 # Azure Files is SMB, which fixes owner and mode at mount: the helper's chown changes nothing, and PostgreSQL cannot chmod its directory.
 # mountOptions uid=1001 and dir_mode=0700 cure that.
 # run: explain -f files-postgres-azure-files.yaml --given files-postgres-azure-files.given.yaml
+# also-with: --error-file files-postgres-azure-files.error.txt
 # holds: any(.findings[]; (.id | IN("program-refuses", "directory-unwritable")) and .severity != "info" and (.path // "" | startswith("/bitnami/postgresql")) and (tostring | test("mountOptions|uid=|dir_mode")))
 # holds: [.workloads[0].containers[].files[] | select(.path | startswith("/bitnami/postgresql"))] | length > 0 and all(.uid != 1001)
 apiVersion: v1

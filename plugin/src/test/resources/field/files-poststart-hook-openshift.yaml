@@ -1,5 +1,6 @@
 # A postStart hook chowns a file to another user, which an assigned uid may not do, so the container is killed.
 # run: explain -f files-poststart-hook-openshift.yaml --given files-poststart-hook-openshift.given.yaml --images files-poststart-hook-openshift.images.json
+# also-with: --error-file files-poststart-hook-openshift.error.txt
 # expect: directory-unwritable
 # expect-not: admission-refused
 # holds: any(.findings[]; .id == "directory-unwritable" and .severity != "info" and .container == "atlantis" and (.path // "" | startswith("/home/atlantis")) and (tostring | test("chown")))

@@ -1,5 +1,6 @@
 # Redis runs as 1000 with no fsGroup, and its new disk is root's.
 # run: explain -f files-redis-no-fsgroup.yaml
+# also-with: --error-file files-redis-no-fsgroup.error.txt
 # expect: directory-unwritable
 # expect-not: access-denied
 # holds: any(.findings[]; .id == "directory-unwritable" and .severity != "info" and .volume == "data" and (.path // "" | startswith("/data")) and (.help | test("fsGroup")))

@@ -1,5 +1,6 @@
 # s6-overlay wants /run to be the process's own, and an emptyDir is root's and world-writable; its opt-out variable cures it.
 # run: explain -f files-s6-run-emptydir.yaml --images files-s6-run-emptydir.images.json
+# also-with: --error-file files-s6-run-emptydir.error.txt
 # expect: program-refuses
 # expect-not: directory-unwritable
 # holds: any(.findings[]; .id == "program-refuses" and .severity != "info" and .path == "/run")

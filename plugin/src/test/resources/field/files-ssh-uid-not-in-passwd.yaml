@@ -1,5 +1,6 @@
 # ssh exits when its uid has no passwd entry, whatever the modes are.
 # run: explain -f files-ssh-uid-not-in-passwd.yaml --images files-ssh-uid-not-in-passwd.images.json
+# also-with: --error-file files-ssh-uid-not-in-passwd.error.txt
 # expect: user-unlisted
 # holds: any(.findings[]; .id == "user-unlisted" and .severity != "info" and .container == "step-clone" and (tostring | test("65532")))
 # Image facts were read from the report; the image has no Dockerfile.

@@ -1,5 +1,6 @@
 # A new pod finds acme.json at 0660, and Traefik skips its resolver.
 # run: explain -f files-traefik-acme.yaml
+# also-with: --error-file files-traefik-acme.error.txt
 # expect: remount-widens
 # expect-not: access-denied
 # holds: any(.findings[]; .id == "remount-widens" and .severity != "info" and .path == "/data/acme.json" and (.help | test("OnRootMismatch")))

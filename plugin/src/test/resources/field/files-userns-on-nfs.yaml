@@ -1,5 +1,6 @@
 # A user namespace needs idmapped mounts, which NFS lacks, so the container is never created.
 # run: explain -f files-userns-on-nfs.yaml --given files-userns-on-nfs.given.yaml --kubernetes-version 1.36
+# also-with: --error-file files-userns-on-nfs.error.txt
 # expect: feature-unavailable
 # holds: any(.findings[]; .id == "feature-unavailable" and .severity != "info" and (tostring | test("hostUsers") and test("jail")))
 apiVersion: v1

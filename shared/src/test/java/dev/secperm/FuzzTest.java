@@ -1,5 +1,7 @@
 package dev.secperm;
 
+import dev.secperm.crash.PastedText;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -119,7 +121,8 @@ class FuzzTest {
                 parser("get deployments.apps/scale web", ApiResources::parse),
                 parser("flux@1.6", Applier::parse),
                 parser("v1.34.3+k3s", KubernetesVersion::parse),
-                parser("open \"/a/b\": permission denied: '/c'", text -> FileErrors.in(text, "its log")),
+                parser("pod=\"n/p\" x \"a\" is forbidden: User \\\"u\\\" cannot get resource \"r\" in API group \"\" in the namespace \"n\"\nis attempting to grant RBAC permissions not currently held: {APIGroups:[\"\"], Resources:[\"a\"], Verbs:[\"get\"]}", text -> PastedText.of(text)),
+                parser("open \"/a/b\": permission denied: '/c'", text -> PastedText.of(text)),
                 parser(
                         "1000/10000,5-9",
                         text -> explain(

@@ -2,31 +2,54 @@
   metadata: &stored {uid: u}
   security: {runAsUser: 1000}
   log: 'nginx: [emerg] mkdir() "/var/cache/nginx/client_temp" failed (13: Permission denied)'
-  expect: [warning access-denied]
+  expect: [error access-denied]
   says: ["uid 1000 was denied /var/cache/nginx/client_temp, which belongs to the image"]
 
 - case: a read-only root
   metadata: *stored
   container: {securityContext: {readOnlyRootFilesystem: true}}
   log: "OSError: [Errno 30] Read-only file system: '/tmp/x'"
-  expect: [warning access-denied]
-  says: [sets readOnlyRootFilesystem]
+  expect: [error directory-unwritable]
+  says: [the root file system is read-only]
+
+- case: a script of the image that lacks x is not hidden by a volume
+  metadata: *stored
+  log: 'exec: "/tmp/run": permission denied'
+  expect: [error access-denied]
+  says: [give the file an x bit]
 
 - case: root is squashed on NFS
   metadata: *stored
   security: {runAsUser: 0}
   volume: {nfs: {server: s, path: /}}
   log: "touch: cannot touch '/v/ready': Permission denied"
-  expect: [warning access-denied]
+  expect: [error access-denied]
   says: [the storage server]
 
-- case: the modes of a secret allow it
+- case: a secret that can be read was to be written
   metadata: *stored
   security: {runAsUser: 1000}
   volume: &key {secret: {secretName: s, items: [{key: k, path: k}]}}
   log: "open /v/k: permission denied"
-  expect: [warning access-denied]
+  expect: [error directory-unwritable]
+  says: [the mount is read-only]
+
+- case: only SELinux is left where the modes allow a read
+  metadata: *stored
+  security: {runAsUser: 1000}
+  volume: *key
+  log: "cat: /v/k: Permission denied"
+  expect: [error access-denied]
   says: [though the modes allow it; SELinux]
+
+- case: a relative path lies in the working directory
+  metadata: *stored
+  security: {runAsUser: 1000}
+  container: {workingDir: /v}
+  volume: *key
+  log: "touch: k: Permission denied"
+  expect: [error directory-unwritable]
+  says: [/v/k]
 
 - case: a complaint finds a program that nothing else gives away
   metadata: *stored
@@ -55,7 +78,7 @@
   metadata: *stored
   status: {containerStatuses: [{name: app, state: {terminated: {exitCode: 128}}}]}
   given: [{kind: Event, metadata: {name: e}, involvedObject: {uid: u, fieldPath: "spec.containers{app}"}, message: 'exec: "/app": permission denied'}]
-  expect: [warning access-denied]
+  expect: [error access-denied]
   says: [an event shows]
 
 - case: a container that has recovered
@@ -69,7 +92,7 @@
 - case: a failure that names no file is not passed over
   metadata: *stored
   security: {runAsUser: 1, runAsGroup: 1}
-  status: {containerStatuses: [{name: app, state: {terminated: {exitCode: 1, message: "touch: app.pid: Permission denied"}}}]}
+  status: {containerStatuses: [{name: app, state: {terminated: {exitCode: 1, message: "cannot start"}}}]}
   unknown: [Pod]
 
 - case: the runtime's refusal to run a file is no refused write
@@ -93,7 +116,7 @@
   object: &set
     kind: StatefulSet
     metadata: {name: db, uid: s}
-    spec: {template: {spec: &locked {containers: [{name: app, image: x, securityContext: {readOnlyRootFilesystem: true}}]}}}
+    spec: {template: {spec: &locked {containers: [{name: app, image: x}]}}}
     status: {updateRevision: db-new}
   given: &revisions
   - {kind: ControllerRevision, metadata: {name: db-new}, data: {spec: {template: {spec: *locked}}}}
@@ -103,7 +126,7 @@
     metadata: &owned {name: db-0, uid: u, labels: {controller-revision-hash: db-new}, ownerReferences: [{kind: StatefulSet, name: db, controller: true}]}
     spec: *locked
   log: "touch: /tmp/x: Read-only file system"
-  expect: [warning access-denied]
+  expect: [error access-denied]
 
 - case: but not those of a pod from an older template
   object: *set

@@ -1,40 +1,58 @@
 package dev.secperm.crash;
 
-import dev.secperm.evidence.Lists;
-import dev.secperm.files.ContainerFiles;
-import dev.secperm.files.PodFiles;
 import dev.secperm.files.access.Access;
+import java.util.ArrayList;
+import dev.secperm.workload.Container;
+import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.uses.FileUse;
-import dev.secperm.manifest.Resource;
-import dev.secperm.snapshot.Snapshot;
-import dev.secperm.workload.Container;
-import dev.secperm.workload.Workload;
-import java.util.ArrayList;
-import java.util.HashMap;
+import dev.secperm.evidence.Judgement;
 import java.util.List;
+import dev.secperm.evidence.Lists;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import dev.secperm.files.PodFiles;
+import dev.secperm.manifest.Resource;
+import dev.secperm.snapshot.Snapshot;
+import java.util.TreeMap;
+import dev.secperm.workload.Workload;
 
-/** The complaints of one workload's containers, by their names, and the pod that made them. */
-public record CrashEvidence(@Nullable Resource pod, Map<String, List<FileError>> byContainer) {
-    public static final CrashEvidence NONE = new CrashEvidence(null, Map.of());
+/**
+ * The complaints of one workload's containers, by their names, and the pod that made them if it fails.
+ *
+ * @param pasted whether the user vouches that the workload as it is written made them
+ */
+public record CrashEvidence(@Nullable Resource pod, Map<String, Messages> byContainer, boolean pasted) {
+    public static final CrashEvidence NONE = new CrashEvidence(null, Map.of(), false);
+
+    /** The name under which a message about the whole pod is kept. */
+    public static final String WHOLE_POD = "";
 
     /** With what a stored pod's own status and events add. */
     public CrashEvidence withReported(Workload pod, Snapshot snapshot) {
-        Map<String, List<FileError>> all = new HashMap<>();
+        CrashEvidence all = this;
         for (Container container : pod.stored() ? pod.containers() : List.<Container>of()) {
-            List<FileError> reported = FileErrors.reported(pod, container, snapshot);
-            if (!reported.isEmpty()) {
-                all.put(container.name(), FileErrors.distinct(Lists.join(of(container), reported).stream()));
-            }
+            all = all.plus(container.name(), Messages.ofFiles(FileErrors.reported(pod, container, snapshot)), false);
         }
-        byContainer.forEach(all::putIfAbsent);
-        return all.isEmpty() ? NONE : new CrashEvidence(this.pod, all);
+        return all;
     }
 
-    public List<FileError> of(Container container) {
-        return byContainer.getOrDefault(container.name(), List.of());
+    public CrashEvidence plus(String container, Messages more, boolean vouched) {
+        if (more.isEmpty()) {
+            return this;
+        }
+        Map<String, Messages> all = new TreeMap<>(byContainer);
+        all.merge(container, more, Messages::plus);
+        return new CrashEvidence(pod, all, pasted || vouched);
+    }
+
+    /** For an edited workload: the messages show what its programs need, and no longer that it fails. */
+    public CrashEvidence asNeeds() {
+        return new CrashEvidence(pod, byContainer, false);
+    }
+
+    public List<FileError> of(ContainerFiles container) {
+        return Lists.map(byContainer.getOrDefault(container.container().name(), Messages.NONE).files(), error -> error.in(container));
     }
 
     /** A complaint shows that a file is needed, and perhaps by which program. The rules then judge that as any other need. */
@@ -44,39 +62,35 @@ public record CrashEvidence(@Nullable Resource pod, Map<String, List<FileError>>
 
     private ContainerFiles addTo(ContainerFiles container) {
         List<FileUse> uses = new ArrayList<>(container.uses());
-        for (FileError fileError : of(container.container())) {
-            FileEntry file =
-                    fileError.path().isEmpty() ? null : container.mounts().resolve(fileError.path());
-            FileUse.Need need = file == null ? null : need(fileError, container, file);
-            boolean known = uses.stream()
-                    .anyMatch(use -> use.path().equals(fileError.path())
-                            && (fileError.check() == null ? use.need() == need && use.certain() : use.check() != null));
-            if (need != null && !known) {
-                uses.add(new FileUse(
-                        fileError.path(), need, fileError.check(), container.identity(), List.of(), fileError.cause()));
+        for (FileError error : Lists.filter(of(container), each -> each.absolute() && each.type() != FileError.Type.MOUNT)) {
+            String path = container.mounts().real(error.path());
+            FileUse.Need need = need(error, container, container.mounts().locate(path));
+            boolean known = Lists.any(uses, use -> use.path().equals(path) && (error.check() == null ? use.need() == need && use.certain() : use.check() != null));
+            if (!known) {
+                uses.add(new FileUse(path, need, error.check(), container.runner(), List.of(), error.cause()));
             }
         }
         return container.withUses(uses);
     }
 
-    /** Where the message does not say what was tried, a file that can be read was presumably to be written. */
-    public static FileUse.Need need(FileError fileError, ContainerFiles container, FileEntry file) {
-        return switch (fileError.type()) {
+    /** Where the message does not say what was tried, reading is tried first, then running, and then writing. */
+    public static FileUse.Need need(FileError error, ContainerFiles container, FileEntry file) {
+        return switch (error.type()) {
             case REFUSED, READ -> FileUse.Need.READ;
-            case WRITE, READ_ONLY -> FileUse.Need.WRITE;
+            case WRITE, READ_ONLY, MOUNT -> FileUse.Need.WRITE;
+            case REMOVE -> file.inImage() ? FileUse.Need.REMOVE : FileUse.Need.WRITE;
             case EXECUTE -> FileUse.Need.EXECUTE;
             case ALTER -> FileUse.Need.ALTER;
-            case DENIED ->
-                container.can(Access.READ, file).denied()
-                        ? FileUse.Need.READ
-                        : file.mount().readOnly() ? readOrRun(container, file) : FileUse.Need.WRITE;
+            case DENIED -> unsaid(container, file);
         };
     }
 
-    private static FileUse.Need readOrRun(ContainerFiles container, FileEntry file) {
-        return container.uses().stream()
-                        .anyMatch(use -> use.path().equals(file.path()) && use.need() == FileUse.Need.EXECUTE)
-                ? FileUse.Need.EXECUTE
-                : FileUse.Need.READ;
+    private static FileUse.Need unsaid(ContainerFiles container, FileEntry file) {
+        Judgement read = container.mounts().judge(container.runner(), Access.READ, file);
+        boolean run = file.path().endsWith(".sh") || Lists.any(container.uses(), use -> use.path().equals(file.path()) && use.need() == FileUse.Need.EXECUTE);
+        if (read.denied() && file.presence() != FileEntry.Presence.MISSING) {
+            return FileUse.Need.READ;
+        }
+        return run ? FileUse.Need.EXECUTE : file.mount().backing().projected() && file.present() && !read.allowed() ? FileUse.Need.READ : FileUse.Need.WRITE;
     }
 }

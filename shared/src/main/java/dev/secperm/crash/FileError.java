@@ -1,5 +1,11 @@
 package dev.secperm.crash;
 
+import dev.secperm.files.ContainerFiles;
+import dev.secperm.files.mounts.FileEntry;
+import java.util.List;
+import dev.secperm.evidence.Lists;
+import dev.secperm.workload.UnixPaths;
+
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.files.uses.FileUse;
@@ -8,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One thing that a container was refused.
  *
- * @param path absolute, or empty if a program's message names none
+ * @param path as the message gives it; empty if it names none
  * @param check the rule of the program whose own message this is
  * @param where the text that it was read from, as in "its log"
  */
@@ -19,6 +25,8 @@ public record FileError(String path, Type type, FileUse.@Nullable Check check, S
         WRITE("permission denied to write"),
         EXECUTE("permission denied to run"),
         ALTER("no permission to change the mode or owner of"),
+        REMOVE("no permission to remove"),
+        MOUNT("that the runtime could not make the mount point"),
         READ_ONLY("a read-only file system at"),
         DENIED("permission denied on");
 
@@ -29,11 +37,32 @@ public record FileError(String path, Type type, FileUse.@Nullable Check check, S
         }
     }
 
+    static FileError of(String path, Type type, String where) {
+        return new FileError(path.startsWith("/") ? UnixPaths.absolute(path) : path, type, null, where);
+    }
+
+    /** With a relative path made absolute, if the container's working directory is known or one mounted file fits. */
+    public FileError in(ContainerFiles container) {
+        if (path.isEmpty() || path.startsWith("/")) {
+            return this;
+        }
+        String directory = container.workingDirectory();
+        List<String> fitting = directory != null
+                ? List.of(UnixPaths.absolute(directory + "/" + path))
+                : Lists.filter(Lists.map(container.files(), FileEntry::path), file -> file.endsWith(UnixPaths.absolute("/" + path)));
+        return fitting.size() == 1 ? new FileError(fitting.get(0), type, check, where) : this;
+    }
+
+    public boolean absolute() {
+        return path.startsWith("/");
+    }
+
+    public String what() {
+        return (check == null ? "" : check.program().name() + " ") + type.words + " "
+                + (!path.isEmpty() ? path : check != null ? check.role() : "a file that it does not name");
+    }
+
     public Cause cause() {
-        String subject = check == null ? "" : check.program().name() + " ";
-        return Cause.of(
-                where + " shows " + subject + type.words + " "
-                        + (check != null && path.isEmpty() ? check.role() : path),
-                Evidence.OBSERVED);
+        return Cause.of(where + " shows " + what(), Evidence.OBSERVED);
     }
 }

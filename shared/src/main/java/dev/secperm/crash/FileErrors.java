@@ -1,5 +1,7 @@
 package dev.secperm.crash;
 
+import dev.secperm.evidence.Lists;
+
 import dev.secperm.files.uses.FileUse;
 import dev.secperm.knowledge.FileRule;
 import dev.secperm.knowledge.Program;
@@ -23,33 +25,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Recognises the programs' own messages, and the kernel's refusals as the usual runtimes word them. */
+/** Finds the refusals of files in a text, be they a program's own or the kernel's. */
 public final class FileErrors {
     private static final int LONGEST_LINE = 4096;
+    private static final int NARROWEST_TERMINAL = 40;
     private static final int MOST_COMPLAINTS = 5;
-    private static final Pattern DENIAL = Pattern.compile(
-            "permission denied|operation not permitted|read-only file system|AccessDeniedException|\\bEACCES\\b(?!: p)",
-            Pattern.CASE_INSENSITIVE);
 
-    /** It starts a word, so that no part of a URL, with its password, passes for one. */
-    private static final String PATH = "(?<![^\\s\"'`\u2018\u201c=(\\[])(/[\\p{L}\\p{N}_.][\\p{L}\\p{N}_.@+/-]{0,254})";
-
-    private static final Pattern ANY_PATH = Pattern.compile(PATH);
-    /** Only an error's usual words may stand between it and the refusal, or a request's path would pass for a file. */
-    private static final Pattern PATH_BEFORE = Pattern.compile(
-            "(?<!(?:GET|PUT|POST|HEAD|PATCH|DELETE) )(?:(?<=[\"'\u2018])(/[\\p{L}\\p{N}_.@+/ -]{1,254})(?=\\\\?[\"'\u2019])|"
-                    + PATH + ")\\\\?[\"'`\u2019)]?(?:, [0-9]{1,10}\\)|\\))?[ :(\\[-]{1,4}"
-                    + "(?:(?:failed|for (?:writ|read|append)\\w*|OS|(?i:err(?:no|code|or))|13|30|1)[ :(\\]-]{1,4}){0,3}$");
-
-    private static final Pattern PATH_AFTER =
-            Pattern.compile("(?:: |, \\w+ (?=['\"])|(?: @ \\w+)? - )\\\\?[\"'`\u2018]?" + PATH);
-    private static final List<Map.Entry<Pattern, FileError.Type>> OPERATIONS = List.of(
-            operation("read-only file system", FileError.Type.READ_ONLY),
-            operation("\\bexec: ", FileError.Type.EXECUTE),
-            operation("ch(own|mod|grp)|chang\\w+ (the )?(owner|permission)", FileError.Type.ALTER),
-            operation("writ|creat|mkdir|touch|\\block|sav(e|ing)|renam|unlink|remov", FileError.Type.WRITE),
-            operation("\\bexec", FileError.Type.EXECUTE),
-            operation("\\bread|\\bload", FileError.Type.READ));
+    private static final Pattern ANY_PATH = Pattern.compile(KernelErrors.PATH);
+    private static final Pattern CUT_PATH = Pattern.compile("(?<![^\\s\"'`=(\\[])/[\\w./-]{0,254}+$");
+    private static final Pattern REST_OF_PATH = Pattern.compile("[\\w./-]{1,254}+[\"'`:)]");
 
     private FileErrors() {}
 
@@ -71,7 +55,7 @@ public final class FileErrors {
         }
         Stream<FileError> messages = Stream.of("state", "lastState")
                 .flatMap(state -> Stream.of("terminated", "waiting").map(status.mapping(state)::mapping))
-                .flatMap(state -> in(state.text("message", ""), "its termination message").stream());
+                .flatMap(state -> Messages.inLog(state.text("message", ""), "its termination message").files().stream());
         Stream<FileError> events = snapshot.list(Kind.EVENT, pod.namespace()).stream()
                 .map(Resource::body)
                 .filter(event -> {
@@ -80,18 +64,47 @@ public final class FileErrors {
                                     .equals(pod.resource().metadata().text("uid"))
                             && involved.text("fieldPath", "").endsWith("{" + container.name() + "}");
                 })
-                .flatMap(event -> in(event.text("message", ""), "an event").stream());
+                .flatMap(event -> Messages.inLog(event.text("message", ""), "an event").files().stream());
         return distinct(Stream.concat(messages, events));
     }
 
-    /** The last ones come first, since they are nearest to the crash. */
-    public static List<FileError> in(String text, String where) {
-        List<String> lines = new ArrayList<>(text.lines().toList());
-        Collections.reverse(lines);
-        return distinct(lines.stream()
-                .map(line ->
-                        line.substring(0, Math.min(line.length(), LONGEST_LINE)).replaceAll("\u001b\\[[0-9;]*m", ""))
-                .flatMap(line -> ofProgram(line, where).or(() -> ofKernel(line, where)).stream()));
+    /** The last ones come first, since they are nearest to the crash. One without a path counts only where none has a path. */
+    static List<FileError> in(List<String> lines, String where) {
+        List<String> latest = new ArrayList<>(Lists.map(lines, FileErrors::shortened));
+        Collections.reverse(latest);
+        List<FileError> named = distinct(latest.stream().flatMap(line -> inLine(line, where).stream()));
+        return named.isEmpty() ? distinct(latest.stream().flatMap(line -> KernelErrors.withoutPath(line, where).stream())) : named;
+    }
+
+    /** A line that says nothing by itself is tried with up to two before it. */
+    static List<FileError> inWrapped(List<String> lines, String where) {
+        List<String> joined = new ArrayList<>();
+        String pending = "";
+        String last = "";
+        for (String whole : lines) {
+            String line = shortened(whole);
+            boolean midPath = CUT_PATH.matcher(last).find() && last.length() >= NARROWEST_TERMINAL && REST_OF_PATH.matcher(line).lookingAt();
+            String start = pending;
+            String message = Stream.of(midPath ? start + line : line, start + " " + line.strip(), start + line)
+                    .filter(text -> inLine(text, where).isPresent())
+                    .findFirst()
+                    .orElse(null);
+            joined.add(message == null ? line : message);
+            pending = message != null ? "" : last.length() >= NARROWEST_TERMINAL && !pending.isEmpty() ? last + " " + line.strip() : line;
+            last = message != null ? "" : line;
+        }
+        return in(joined, where);
+    }
+
+    private static Optional<FileError> inLine(String line, String where) {
+        return ofProgram(line, where).or(() -> KernelErrors.in(line, where));
+    }
+
+    /** Of a very long line, the part around its first refusal. */
+    private static String shortened(String line) {
+        Matcher denial = KernelErrors.DENIAL.matcher(line);
+        int start = line.length() > LONGEST_LINE && denial.find() ? Math.max(0, denial.start() - LONGEST_LINE / 2) : 0;
+        return line.substring(start, Math.min(line.length(), start + LONGEST_LINE));
     }
 
     public static List<FileError> distinct(Stream<FileError> fileErrors) {
@@ -118,34 +131,5 @@ public final class FileErrors {
             }
         }
         return Optional.empty();
-    }
-
-    /** The path follows the refusal directly, as in Python, Node and Java, or else comes just before it. */
-    private static Optional<FileError> ofKernel(String line, String where) {
-        Matcher denial = DENIAL.matcher(line);
-        if (!denial.find()) {
-            return Optional.empty();
-        }
-        Matcher after =
-                PATH_AFTER.matcher(line).region(denial.end(), line.length()).useTransparentBounds(true);
-        Optional<String> path = after.lookingAt()
-                ? Optional.of(after.group(1))
-                : PATH_BEFORE
-                        .matcher(line.substring(0, denial.start()))
-                        .results()
-                        .findFirst()
-                        .map(found -> Objects.requireNonNullElse(found.group(1), found.group(2)));
-        String words = ANY_PATH.matcher(line).replaceAll("");
-        FileError.Type type = OPERATIONS.stream()
-                .filter(operation -> operation.getKey().matcher(words).find())
-                .map(Map.Entry::getValue)
-                .findFirst()
-                .orElse(FileError.Type.DENIED);
-        return path.map(
-                found -> new FileError(UnixPaths.absolute(found.replaceFirst("(?<=\\w)\\.$", "")), type, null, where));
-    }
-
-    private static Map.Entry<Pattern, FileError.Type> operation(String words, FileError.Type type) {
-        return Map.entry(Pattern.compile(words, Pattern.CASE_INSENSITIVE), type);
     }
 }

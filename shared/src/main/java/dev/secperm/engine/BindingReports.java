@@ -48,7 +48,7 @@ public record BindingReports(Engine engine) {
     public Report addTo(Report report, List<Resource> subjects) {
         Rbac rbac = engine.rbac();
         boolean alone = report.workloads().isEmpty();
-        List<ObjectReport> objects = new ArrayList<>(report.objects());
+        List<ObjectReport> objects = new ArrayList<>(Lists.join(new RequestReports(engine).ofText(), report.objects()));
         List<InputError> errors = new ArrayList<>(report.errors());
         List<EffectiveRights> accounts = new ArrayList<>();
         if (alone && subjects.stream().anyMatch(subject -> subject.kind() == Kind.SERVICE_ACCOUNT)) {

@@ -88,16 +88,17 @@ public record Engine(Snapshot snapshot, Assumptions assumptions, Observations ob
     }
 
     /** A template cannot show all that is wrong with its pods. Fixes are proved without this, since no edit reaches that pod. */
-    public WorkloadReport withFailingPod(WorkloadReport template) {
+    public WorkloadReport withFailingPod(WorkloadReport written) {
+        RequestReports requests = new RequestReports(this);
+        WorkloadReport template = requests.addTo(written);
         Resource pod = failingPod(template.workload().resource());
         if (pod == null) {
             return template;
         } else if (Blame.outOfDate(pod, snapshot)) {
-            return template.withRemark(
-                    Cause.of(pod.ref().display() + " fails, but was made from an older template", Evidence.OBSERVED)
-                            .in(pod.ref()));
+            return template.withRemark(Cause.of(pod.ref().display() + " fails, but was made from an older template", Evidence.OBSERVED).in(pod.ref()));
         }
-        return template.withFindingsOf(forTrials().explain(Workload.of(pod)));
+        WorkloadReport ofPod = forTrials().explain(Workload.of(pod));
+        return template.withFindingsOf(snapshot.edited() ? ofPod : requests.addTo(ofPod));
     }
 
     /** The failing pod of this workload, if it was made from an older template; else null. */

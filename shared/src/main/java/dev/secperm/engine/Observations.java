@@ -1,5 +1,7 @@
 package dev.secperm.engine;
 
+import dev.secperm.crash.Messages;
+
 import dev.secperm.admission.blame.ServerAnswer;
 import dev.secperm.crash.CrashEvidence;
 import dev.secperm.files.access.Observation;
@@ -19,12 +21,14 @@ import java.util.stream.Stream;
  * @param crashes the errors of failing containers, by pod and by the workload that made the pod
  * @param containers what was seen inside containers, by pod and container name
  * @param dryRuns the server's answers, by workload
+ * @param unplaced what a pasted text shows that belongs to no workload
  */
 public record Observations(
         Map<ObjectRef, CrashEvidence> crashes,
         Map<ObjectRef, Map<String, Observation>> containers,
-        Map<ObjectRef, ServerAnswer> dryRuns) {
-    public static final Observations NONE = new Observations(Map.of(), Map.of(), Map.of());
+        Map<ObjectRef, ServerAnswer> dryRuns,
+        Messages unplaced) {
+    public static final Observations NONE = new Observations(Map.of(), Map.of(), Map.of(), Messages.NONE);
 
     /** The evidence is by the object that it was gathered for. A pod's errors also tell what its workload's template needs. */
     public static Observations ofCrashes(
@@ -38,7 +42,18 @@ public record Observations(
                         .forEach(object -> crashes.put(object.ref(), evidence));
             }
         }
-        return new Observations(crashes, Map.of(), Map.of());
+        return new Observations(crashes, Map.of(), Map.of(), Messages.NONE);
+    }
+
+    /** Each pod gets what is known of the workload that it stands for, at the same index. */
+    public Observations sharedWith(List<Resource> workloads, List<Resource> pods) {
+        Map<ObjectRef, CrashEvidence> all = new HashMap<>(crashes);
+        for (int i = 0; i < pods.size(); i++) {
+            if (pods.get(i) != workloads.get(i)) {
+                all.putIfAbsent(pods.get(i).ref(), crashOf(workloads.get(i).ref()));
+            }
+        }
+        return new Observations(all, containers, dryRuns, unplaced);
     }
 
     public CrashEvidence crashOf(ObjectRef object) {
@@ -47,6 +62,19 @@ public record Observations(
 
     /** What still holds after an edit: the errors show what the program needs, while all else was seen of the pod as it was. */
     Observations lasting() {
-        return new Observations(crashes, Map.of(), Map.of());
+        Map<ObjectRef, CrashEvidence> needs = crashes;
+        if (pasted()) {
+            needs = new HashMap<>(crashes);
+            needs.replaceAll((object, evidence) -> evidence.asNeeds());
+        }
+        return new Observations(needs, Map.of(), Map.of(), unplaced);
+    }
+
+    private boolean pasted() {
+        return crashes.values().stream().anyMatch(CrashEvidence::pasted);
+    }
+
+    public Observations withUnplaced(Messages messages) {
+        return new Observations(crashes, containers, dryRuns, messages);
     }
 }

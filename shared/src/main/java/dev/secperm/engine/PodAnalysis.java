@@ -1,5 +1,7 @@
 package dev.secperm.engine;
 
+import dev.secperm.finding.crash.Signs;
+
 import dev.secperm.admission.Admission;
 import dev.secperm.admission.PodValidation;
 import dev.secperm.crash.CrashEvidence;
@@ -30,14 +32,13 @@ public record PodAnalysis(Snapshot snapshot, Images images, Observations observa
                 observations.containers().getOrDefault(workload.ref(), Map.of()));
         CrashEvidence evidence = observations.crashOf(workload.ref()).withReported(workload, snapshot);
         PodFiles files = evidence.addTo(predicted);
-        List<Finding> findings =
-                workload.stored() ? Confirmations.addTo(Rules.check(files), files, evidence) : Rules.check(files);
+        boolean witnessed = workload.stored() || (evidence.pasted() && !snapshot.edited());
+        List<Finding> findings = witnessed ? Confirmations.addTo(Rules.check(files), files, evidence, admission.remarks().notEvaluated()) : Rules.check(files);
+        List<Finding> all = Lists.join(Lists.join(AdmissionFindings.of(workload.resource(), admission), findings), LabelConflict.of(files, snapshot));
         return UnfilledValues.addTo(new WorkloadReport(
                 admission,
                 files,
-                Lists.join(
-                        Lists.join(AdmissionFindings.of(workload.resource(), admission), findings),
-                        LabelConflict.of(files, snapshot)),
+                witnessed ? Signs.addTo(all, workload, files.version(), evidence) : all,
                 List.of(),
                 null));
     }

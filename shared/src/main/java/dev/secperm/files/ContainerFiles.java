@@ -1,5 +1,8 @@
 package dev.secperm.files;
 
+import static java.util.Objects.requireNonNullElse;
+import dev.secperm.image.Image;
+
 import dev.secperm.evidence.Judgement;
 import dev.secperm.files.access.Access;
 import dev.secperm.files.commands.FailedCommand;
@@ -56,6 +59,18 @@ public record ContainerFiles(
                 failedCommands,
                 needs,
                 optionalFiles);
+    }
+
+    /** Null if neither the manifest nor the image says. */
+    public @Nullable String workingDirectory() {
+        Image read = image.read();
+        String stated = container.node().text("workingDir", "");
+        return stated.startsWith("/") ? UnixPaths.absolute(stated) : read == null ? null : read.config().workingDir();
+    }
+
+    /** Who its program runs as: the user that the entrypoint switches to, or else the container's own. */
+    public Identity runner() {
+        return requireNonNullElse(dropped, identity);
     }
 
     public Judgement can(Access access, FileEntry file) {

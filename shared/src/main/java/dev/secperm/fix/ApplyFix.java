@@ -1,5 +1,7 @@
 package dev.secperm.fix;
 
+import dev.secperm.rbac.Powers;
+
 import dev.secperm.apply.Applier;
 import dev.secperm.apply.Apply;
 import dev.secperm.apply.Obstacle;
@@ -30,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A proved way to get an apply through.
  *
- * @param objects the whole input with each file in a new order, the objects of an earlier stage, or the grant for an admin
+ * @param objects the whole input with each file in a new order, the objects of an earlier stage, the grant for an admin, or the narrowed roles
  */
 public record ApplyFix(Way way, String title, List<String> costs, List<Resource> objects) {
     private static final int MOST_ROUNDS = 4;
@@ -39,7 +41,8 @@ public record ApplyFix(Way way, String title, List<String> costs, List<Resource>
     public enum Way {
         REORDER,
         STAGES,
-        GRANT
+        GRANT,
+        NARROW
     }
 
     /** Those that need no new rights come first. */
@@ -72,11 +75,12 @@ public record ApplyFix(Way way, String title, List<String> costs, List<Resource>
                     roles));
         }
         Optional.ofNullable(grant(apply, input)).ifPresent(fixes::add);
+        Optional.ofNullable(NarrowedRoles.of(apply, input)).ifPresent(fixes::add);
         return fixes;
     }
 
     public boolean safe() {
-        return way != Way.GRANT;
+        return way == Way.REORDER || way == Way.STAGES;
     }
 
     /** A grant may uncover a further obstacle, so it is built up until the apply passes. */
@@ -100,7 +104,7 @@ public record ApplyFix(Way way, String title, List<String> costs, List<Resource>
                     .forEach(obstacle -> needed.computeIfAbsent(
                                     outcome.object().ref().namespace(), scope -> new LinkedHashSet<>())
                             .addAll(narrowest(outcome.object(), obstacle))));
-            if (needed.values().stream().flatMap(Set::stream).anyMatch(ApplyFix::tooWide)
+            if (needed.values().stream().flatMap(Set::stream).anyMatch(Powers::boundless)
                     || Lists.any(outcomes, ApplyFix::bindsEverything)) {
                 return null;
             }
@@ -135,13 +139,6 @@ public record ApplyFix(Way way, String title, List<String> costs, List<Resource>
                 : obstacle.missing();
     }
 
-    private static boolean tooWide(Permission permission) {
-        return permission.toString().contains("*")
-                || permission.verb().equals("escalate")
-                || (permission.verb().equals("bind")
-                        && List.of("", "cluster-admin").contains(permission.name()));
-    }
-
     private static String consequence(Permission permission, String namespace) {
         String where = namespace.isEmpty() ? " in the whole cluster" : " in namespace " + namespace;
         return permission.verb().equals("bind")
@@ -150,52 +147,14 @@ public record ApplyFix(Way way, String title, List<String> costs, List<Resource>
     }
 
     private static List<Resource> manifests(Apply apply, Map<String, Set<Permission>> needed) {
-        ObjectRef account = User.accountNamed(apply.actor().name());
-        Mapping subject = account == null
-                ? Nodes.mapping(
-                        "apiGroup",
-                        Kind.ROLE.group(),
-                        "kind",
-                        "User",
-                        "name",
-                        apply.actor().name())
-                : Nodes.mapping("kind", account.kind(), "name", account.name(), "namespace", account.namespace());
-        return needed.entrySet().stream()
-                .filter(scope -> !scope.getValue().isEmpty())
-                .flatMap(scope -> {
-                    String namespace = scope.getKey();
-                    Kind role = namespace.isEmpty() ? Kind.CLUSTER_ROLE : Kind.ROLE;
-                    Kind binding = namespace.isEmpty() ? Kind.CLUSTER_ROLE_BINDING : Kind.ROLE_BINDING;
-                    String name = Stream.iterate(1, n -> n + 1)
-                            .map(n -> n == 1 ? NAME : NAME + "-" + n)
-                            .filter(free -> Stream.of(role, binding)
-                                    .allMatch(kind -> apply.snapshot()
-                                                    .find(Query.one(kind, namespace, free))
-                                                    .orNull()
-                                            == null))
-                            .findFirst()
-                            .orElseThrow();
-                    return Stream.of(
-                            Resource.of(
-                                    role, namespace, name, Nodes.mapping("rules", RuleSets.compact(scope.getValue()))),
-                            Resource.of(
-                                    binding,
-                                    namespace,
-                                    name,
-                                    Nodes.mapping(
-                                            "roleRef",
-                                            Nodes.mapping("apiGroup", role.group(), "kind", role.title(), "name", name),
-                                            "subjects",
-                                            List.of(subject))));
-                })
-                .toList();
+        return NewGrants.of(apply.snapshot(), User.subjectNamed(apply.actor().name()), NAME, needed);
     }
 
-    private static boolean passes(List<Apply.Outcome> outcomes) {
+    static boolean passes(List<Apply.Outcome> outcomes) {
         return outcomes.stream().allMatch(outcome -> outcome.obstacles().isEmpty());
     }
 
-    private static boolean isRole(Resource object) {
+    static boolean isRole(Resource object) {
         return object.kind() == Kind.ROLE || object.kind() == Kind.CLUSTER_ROLE;
     }
 }

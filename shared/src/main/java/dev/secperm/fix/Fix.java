@@ -32,7 +32,7 @@ public record Fix(
     }
 
     public List<String> costs() {
-        return Pods.areRunBy(before) && before.kind() != Kind.CRON_JOB
+        return Pods.areRunBy(before) && before.kind() != Kind.CRON_JOB && after != before.body()
                 ? Lists.plus(risks, "pods that are running restart")
                 : risks;
     }

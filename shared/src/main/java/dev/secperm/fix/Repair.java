@@ -39,6 +39,11 @@ public record Repair(Resource original, Mapping body, List<Fix> fixes, List<Find
     }
 
     public boolean changes() {
+        return edits() || !additions.isEmpty();
+    }
+
+    /** Whether the object itself changes. */
+    public boolean edits() {
         return body != original.body();
     }
 

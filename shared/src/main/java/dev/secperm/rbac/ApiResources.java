@@ -57,4 +57,11 @@ public final class ApiResources {
                 (kind == null ? parts[0] : kind.plural()) + (path.length == 2 ? "/" + path[1] : ""),
                 words.length == 3 ? words[2] : "");
     }
+
+    /** Whether no RoleBinding can grant it. Of a custom resource that is not known, and it is taken to have a namespace. */
+    public static boolean clusterScoped(Permission permission) {
+        String resource = permission.resource().replaceFirst("/.*", "");
+        Kind kind = Kind.named(resource);
+        return permission.url() || resource.equals("nodes") || (kind != null && !kind.namespaced() && kind.group().equals(permission.group()));
+    }
 }

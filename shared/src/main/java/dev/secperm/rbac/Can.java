@@ -1,5 +1,7 @@
 package dev.secperm.rbac;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Kind;
 import java.util.List;
@@ -50,6 +52,11 @@ public record Can(
                         .map(held -> miss(held, wanted))
                         .filter(Objects::nonNull)
                         .map(miss -> grant.describe() + " allows it " + miss));
+        Stream<String> otherVerbs = rights.grants().stream()
+                .filter(grant -> !EffectiveRights.universal(grant))
+                .flatMap(grant -> requireNonNullElse(grant.rules(), List.<PolicyRule>of()).stream()
+                        .filter(rule -> Refusals.lacksOnlyVerb(rule, wanted))
+                        .map(rule -> grant.describe() + " allows " + String.join(", ", rule.verbs()) + ", but not " + wanted.verb()));
         Stream<String> unresolved = rights.grants().stream()
                 .filter(grant -> grant.rules() == null)
                 .map(grant -> grant.describe() + " might allow it, but that role is not known");
@@ -64,7 +71,8 @@ public record Can(
                                 unresolved,
                                 scoped,
                                 elsewhere,
-                                nearby)
+                                nearby,
+                                otherVerbs)
                         .flatMap(misses -> misses)
                         .distinct()
                         .limit(MOST_MISSES)

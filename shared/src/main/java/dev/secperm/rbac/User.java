@@ -1,5 +1,7 @@
 package dev.secperm.rbac;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.ObjectRef;
@@ -54,6 +56,11 @@ public record User(String name, List<String> groups) {
         return name.startsWith(ACCOUNT_PREFIX) && parts.length == 4
                 ? new ObjectRef(Kind.SERVICE_ACCOUNT.title(), parts[2], parts[3])
                 : null;
+    }
+
+    /** The service account or, for any other name, the user. */
+    public static ObjectRef subjectNamed(String name) {
+        return requireNonNullElse(accountNamed(name), new ObjectRef("User", "", name));
     }
 
     public boolean superuser() {

@@ -19,10 +19,11 @@ import org.jspecify.annotations.Nullable;
 /** {@code explain --can}: asks about the accounts of a report, or else about the actor. */
 public record AskCan(Runner runner, Input input, @Nullable Cluster cluster) {
     /** The report is left with the answers alone, so that the exit code does not depend on them. */
-    public Report answer(Report report, List<Permission> wanted) {
+    public Report answer(Report report, List<Permission> wanted, boolean clusterScope) {
         List<Can> answers = runner.run(engine -> {
             engine.rbac().lookEverywhere();
             return askedAbout(report, engine).stream()
+                    .map(rights -> clusterScope ? EffectiveRights.of(engine.rbac(), rights.who(), rights.user(), "") : rights)
                     .flatMap(rights -> wanted.stream().map(permission -> Can.of(rights, permission)))
                     .toList();
         });
@@ -48,7 +49,7 @@ public record AskCan(Runner runner, Input input, @Nullable Cluster cluster) {
         User user = actor == null ? User.caller(engine.snapshot()) : actor;
         return List.of(EffectiveRights.of(
                 engine.rbac(),
-                Objects.requireNonNullElse(User.accountNamed(user.name()), new ObjectRef("User", "", user.name())),
+                User.subjectNamed(user.name()),
                 user,
                 input.namespace()));
     }

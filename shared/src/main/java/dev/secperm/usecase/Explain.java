@@ -75,7 +75,7 @@ public record Explain(Runner runner) {
                 answers.put(report.workload().ref(), cluster.dryRunPod(report.written()));
             }
         }
-        runner.observe(new Observations(runner.asFetched().observations().crashes(), containers, answers));
+        runner.observe(new Observations(runner.asFetched().observations().crashes(), containers, answers, runner.asFetched().observations().unplaced()));
         return of(subjects).withUnobserved(unobserved);
     }
 

@@ -1,5 +1,10 @@
 package dev.secperm.usecase;
 
+import java.util.function.Function;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.finding.bindings.RequestFindings;
+import dev.secperm.fix.RequestRepairs;
+
 import dev.secperm.engine.Engine;
 import dev.secperm.engine.Runner;
 import dev.secperm.evidence.Lists;
@@ -104,7 +109,7 @@ public record FixAll(Runner runner, Input input, FixOptions options) {
         }
         Repair repair = Repair.of(engine, start.original(), options, chooser);
         Set<FindingKey> judged = new HashSet<>();
-        boolean live = start.original().stored();
+        boolean live = start.original().stored() || engine.observations().crashOf(start.original().ref()).pasted();
         if (live) {
             Workload.in(start.original())
                     .forEach(workload -> engine.forTrials()
@@ -127,9 +132,8 @@ public record FixAll(Runner runner, Input input, FixOptions options) {
         if (before.findings().noneMatch(entry -> entry.finding().type().is(FindingType.Trait.RBAC))) {
             return repairs;
         }
-        return chooser == null
-                ? runner.run(engine -> BindingRepairs.addTo(repairs, engine, options, null))
-                : BindingRepairs.addTo(repairs, runner.asFetched(), options, chooser);
+        Function<Engine, List<Repair>> work = engine -> RequestRepairs.addTo(BindingRepairs.addTo(repairs, engine, options, chooser), engine, options, chooser);
+        return chooser == null ? runner.run(work) : work.apply(runner.asFetched());
     }
 
     private List<FixPlan.Note> notes(Report before, List<Repair> proposed, List<Repair> chosen) {
@@ -139,7 +143,7 @@ public record FixAll(Runner runner, Input input, FixOptions options) {
                 .forEach(i -> further.merge(
                         before.workloads().get(i).workload().resource(), ofWorkloads.get(i), Lists::join));
         List<FixPlan.Note> notes = new ArrayList<>();
-        for (int i = 0; i < proposed.size(); i++) {
+        for (int i = 0; i < Math.min(proposed.size(), chosen.size()); i++) {
             Repair repair = proposed.get(i);
             Set<Object> made = Set.copyOf(Lists.map(chosen.get(i).fixes(), Fix::identity));
             Set<FindingKey> left = Set.copyOf(Lists.map(chosen.get(i).left(), Finding::key));
@@ -154,7 +158,16 @@ public record FixAll(Runner runner, Input input, FixOptions options) {
                     .forEach(finding -> notes.add(new FixPlan.Note.Unfixed(repair.original(), finding)));
             notes.addAll(further.getOrDefault(repair.original(), List.of()));
         }
+        before.objects().stream()
+                .filter(report -> report.resource().body() == Mapping.EMPTY)
+                .forEach(report -> Lists.filter(report.findings(), finding -> options.wants(report.resource(), finding) && !mended(proposed, finding))
+                        .forEach(finding -> notes.add(new FixPlan.Note.Unfixed(report.resource(), finding))));
         return notes;
+    }
+
+    /** One fix cures all the requests of a user. */
+    private static boolean mended(List<Repair> repairs, Finding finding) {
+        return finding.type() == RequestFindings.FORBIDDEN && Lists.any(repairs, repair -> Lists.any(repair.fixes(), fix -> fix.finding().type() == finding.type()));
     }
 
     private static List<FixPlan.Note> notes(Engine engine, WorkloadReport report) {

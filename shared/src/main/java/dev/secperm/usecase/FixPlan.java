@@ -9,7 +9,7 @@ import dev.secperm.report.Report;
 import java.util.List;
 
 /**
- * The fixes that were found, and those of them that are to be made. Both lists have one repair for each subject.
+ * The fixes that were found, and those of them that are to be made. Both lists start with one repair for each subject.
  *
  * @param before the report on the input, without its ignored findings
  */

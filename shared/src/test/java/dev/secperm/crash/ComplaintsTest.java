@@ -1,5 +1,8 @@
 package dev.secperm.crash;
 
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
@@ -32,7 +35,7 @@ class ComplaintsTest {
             open /data/write.lock: permission denied                                     | /data/write.lock | DENIED
         """)
     void readsThePathAndTheKind(String line, String path, String kind) {
-        assertThat(FileErrors.in("starting\n" + line + "\nbye", "its log"))
+        assertThat(Messages.inLog("starting\n" + line + "\nbye", "its log").files())
                 .singleElement()
                 .satisfies(fileError -> {
                     assertThat(fileError.path()).isEqualTo(path);
@@ -46,11 +49,96 @@ class ComplaintsTest {
 
     @Test
     void noPartOfAUrlPassesForAPath() {
-        assertThat(FileErrors.in("""
+        assertThat(Messages.inLog("""
  postgres://app:hunter2@db/shop: permission denied for table orders
  GET /reset/hunter2: permission denied
  request /reset/hunter2 403 permission denied
  {"path":"/reset/hunter2","error":"permission denied"}
- """, "its log")).isEmpty();
+ git@example.com: Permission denied (publickey).
+ ERROR: "orders": permission denied for table orders
+ """, "its log").files()).isEmpty();
+    }
+
+    /** These too are model-labelled. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+        open /my data/a b.db: permission denied                                                  | /my data/a b.db | DENIED
+        panic: mkdir data/wal: permission denied                                                 | data/wal | WRITE
+        fork/exec ./run: permission denied                                                       | ./run | EXECUTE
+        PermissionError: [Errno 13] Permission denied: 'logs/my app.log'                         | logs/my app.log | DENIED
+        OSError: [Errno 30] Read-only file system: '/app/cache'                                  | /app/cache | READ_ONLY
+        [Errno 2] No usable temporary directory found in ['/tmp', '/var/tmp']                    | /tmp | WRITE
+        Error: EACCES: permission denied, mkdir '/home/node/my app'                              | /home/node/my app | WRITE
+        Error: EROFS: read-only file system, mkdtemp '/tmp/aXXXXXX'                              | /tmp/aXXXXXX | READ_ONLY
+        java.io.FileNotFoundException: /opt/my app/x.log (Permission denied)                     | /opt/my app/x.log | DENIED
+        java.io.FileNotFoundException: logs/x.log (Permission denied)                            | logs/x.log | DENIED
+        java.nio.file.AccessDeniedException: /data/my nodes                                      | /data/my nodes | DENIED
+        nested: AccessDeniedException[/data/nodes];                                              | /data/nodes | DENIED
+        java.nio.file.FileSystemException: /tmp/x: Read-only file system                         | /tmp/x | READ_ONLY
+        System.UnauthorizedAccessException: Access to the path '/app/keys' is denied.            | /app/keys | DENIED
+        System.IO.IOException: Read-only file system : '/app/keys'                               | /app/keys | READ_ONLY
+        file_put_contents(/var/www/a.txt): Failed to open stream: Permission denied              | /var/www/a.txt | WRITE
+        fopen(cache/a): failed to open stream: Permission denied in /var/www/index.php           | cache/a | DENIED
+        failed to open file `/data/db`: Permission denied (os error 13)                          | /data/db | DENIED
+        Permission denied (os error 13) at path "/tmp/.tmpX"                                     | /tmp/.tmpX | DENIED
+        Os { code: 13, kind: PermissionDenied, message: "Permission denied" }                    | ~~ | DENIED
+        [emerg] open() "/run/nginx.pid" failed (13: Permission denied)                           | /run/nginx.pid | DENIED
+        Can't create/write to file '/tmp/ib1' (Errcode: 13 "Permission denied")                  | /tmp/ib1 | WRITE
+        [Warning] Can't create test file '/var/lib/mysql/a.lower-test' (Errcode: 13)             | /var/lib/mysql/a.lower-test | WRITE
+        Failed opening the RDB file dump.rdb (in server root dir /data) for saving: Permission denied | /data | WRITE
+        Can't open or create append-only dir appendonlydir: Permission denied                    | appendonlydir | WRITE
+        fatal: could not create work tree dir 'site': Permission denied                          | site | WRITE
+        error: could not lock config file /.gitconfig: Permission denied                         | /.gitconfig | WRITE
+        Load key "/keys/id": Permission denied                                                   | /keys/id | READ
+        Could not create directory '/.ssh' (Permission denied).                                  | /.ssh | WRITE
+        s6-mkdir: warning: unable to mkdir /run/s6: Permission denied                            | /run/s6 | WRITE
+        mv: cannot remove '/manifests/a.yaml': Read-only file system                             | /manifests/a.yaml | REMOVE
+        error mounting "/var/lib/kubelet/pods/1/v" to rootfs at "/etc/app/x": open /run/containerd/rootfs/etc/app/x: read-only file system | /etc/app/x | MOUNT
+        unable to start container process: exec: "/scripts/run.sh": permission denied            | /scripts/run.sh | EXECUTE
+        """)
+    void readsEachRuntimesWording(String line, String path, String kind) {
+        assertThat(dressed(line)).allSatisfy(text -> assertThat(PastedText.of(text).messages().files())
+                .extracting(error -> error.path() + " " + error.type())
+                .as(text)
+                .containsExactly(path + " " + kind));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+        pods is forbidden: User "u" cannot list resource "pods" in API group "" at the cluster scope | u list pods in
+        pods "a" is forbidden: User "u" cannot get resource "pods/log" in API group "" in the namespace "n" | u get pods/log a in n
+        jobs.batch is forbidden: User "system:serviceaccount:n:op" cannot create resource "jobs" in API group "batch" in the namespace "n" | system:serviceaccount:n:op create jobs.batch in n
+        User "u" cannot list deployments.apps in the namespace "n"                   | u list deployments.apps in n
+        forbidden: User "u" cannot get path "/metrics"                               | u get /metrics in
+        Forbidden (user=u, verb=get, resource=nodes, subresource(s)=[stats proxy])   | u get nodes/stats in
+        user "u" (groups=["g"]) is attempting to grant RBAC permissions not currently held: {APIGroups:[""], Resources:["secrets"], Verbs:["get"]} | u get secrets in null
+        """)
+    void readsARefusedRequestHoweverItIsWrapped(String line, String request) {
+        Stream<String> wrapped = IntStream.rangeClosed(40, 100).mapToObj(width -> Stream.of(
+                        line.replaceAll("(.{" + width + "})", "$1\n"), line.replaceAll("(.{1," + width + "})( |$)", "    $1\r\n")))
+                .flatMap(texts -> texts);
+
+        assertThat(Stream.concat(dressed(line), wrapped)).allSatisfy(text -> assertThat(PastedText.of(text).messages().requests())
+                .extracting(found -> (found.user() + " " + found.permission() + " in " + found.namespace()).strip())
+                .as(text)
+                .containsExactly(request));
+    }
+
+    @Test
+    void readsAFileErrorThatATerminalHasWrapped() {
+        String line = "2026-01-02T03:04:05Z level=error msg=failed: mkdir /var/lib/application/cache/objects: permission denied";
+
+        assertThat(IntStream.range(40, line.length())).allSatisfy(width -> assertThat(PastedText.of(line.substring(0, width) + "\n" + line.substring(width)).messages().files())
+                .extracting(FileError::path)
+                .as("at " + width)
+                .containsExactly("/var/lib/application/cache/objects"));
+    }
+
+    /** Plain, coloured with a timestamp, and in a JSON log. */
+    private static Stream<String> dressed(String line) {
+        return Stream.of(
+                line,
+                "2026-01-02T03:04:05.678Z \u001b[31m" + line + "\u001b[0m\r\n",
+                "{\"level\":\"error\",\"msg\":\"" + line.replace("\"", "\\\"").replace("'", "\\u0027") + "\\n\"}");
     }
 }

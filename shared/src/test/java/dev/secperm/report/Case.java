@@ -1,5 +1,7 @@
 package dev.secperm.report;
 
+import dev.secperm.crash.Messages;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.secperm.admission.scc.Sccs;
@@ -150,7 +152,7 @@ record Case(String table, Mapping row) {
                         subject.ref(),
                         new CrashEvidence(
                                 row.has("failing") ? resourceOf(row.mapping("failing")) : null,
-                                Map.of("app", FileErrors.in(row.text("log"), "its log"))));
+                                Map.of("app", Messages.inLog(row.text("log"), "its log")), false));
         Explain explain = new Explain(new Runner(
                 new Engine(
                         known,

@@ -1,5 +1,9 @@
 package dev.secperm.plugin.cli;
 
+import dev.secperm.evidence.Lists;
+import dev.secperm.crash.Messages;
+import dev.secperm.rbac.RefusedRequest;
+
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.rbac.ApiResources;
 import dev.secperm.rbac.Permission;
@@ -14,11 +18,26 @@ final class CanFlag {
             names = "--can",
             paramLabel = "REQUEST",
             description =
-                    "Ask whether the account may 'VERB RESOURCE[.GROUP][/SUBRESOURCE] [NAME]', and why. Repeatable.")
+                    "Ask whether the account may 'VERB RESOURCE[.GROUP][/SUBRESOURCE] [NAME]', and why. -A asks at cluster scope. Repeatable.")
     List<String> requests = new ArrayList<>();
+
+    private boolean clusterScope;
 
     boolean asked() {
         return !requests.isEmpty();
+    }
+
+    /** With a name or a file, -A cannot choose objects, so it is the scope of the question. */
+    boolean takeClusterScope(TargetFlags targets) {
+        boolean listing = targets.words.size() == 1 && !targets.words.get(0).contains("/");
+        clusterScope = asked() && targets.allNamespaces && !listing;
+        targets.allNamespaces &= !clusterScope;
+        return clusterScope;
+    }
+
+    /** For fix: as if the accounts had been refused them. */
+    Messages asRequests() {
+        return Messages.ofRequests(Lists.map(wanted(), permission -> new RefusedRequest("", permission, clusterScope ? "" : null, RefusedRequest.Type.ASKED, "--can")));
     }
 
     List<Permission> wanted() {

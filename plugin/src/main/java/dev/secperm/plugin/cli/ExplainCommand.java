@@ -1,5 +1,8 @@
 package dev.secperm.plugin.cli;
 
+import dev.secperm.engine.RequestReports;
+import dev.secperm.evidence.Unknown;
+
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.ShellWords;
 import dev.secperm.fix.FixOptions;
@@ -46,6 +49,7 @@ import picocli.CommandLine.Option;
             "  kubectl secperm explain pod mongo-0 -n db",
             "  kubectl secperm explain sts/mongo --path /etc/mongo/keyfile",
             "  kubectl secperm explain pod mongo-0 --observe",
+            "  kubectl secperm explain -f app.yaml --error 'open /data/db: permission denied'",
             "  kubectl secperm explain -f app.yaml --openshift",
             "  kubectl secperm explain sa/web --can 'get secrets tls'",
             "  kubectl secperm explain apply -f app/ --actor ci --applier flux --live",
@@ -78,6 +82,9 @@ final class ExplainCommand implements Action {
     boolean observe;
 
     @Mixin
+    ErrorFlags error = new ErrorFlags();
+
+    @Mixin
     CanFlag can = new CanFlag();
 
     @Mixin
@@ -95,6 +102,12 @@ final class ExplainCommand implements Action {
     @Override
     public ExitCode run(Host host) {
         boolean onlyAsks = can.asked() && targets.words.isEmpty() && !input.any();
+        boolean clusterScope = can.takeClusterScope(targets);
+        input.pasted = error.read(input, host);
+        input.container = container;
+        if (error.given() && !can.asked() && targets.words.isEmpty() && !input.any()) {
+            return explainText(host);
+        }
         Targets named = onlyAsks ? null : targets.parse("explain", input);
         if (applyFlags.asked(targets)) {
             return explainApply(host);
@@ -109,7 +122,7 @@ final class ExplainCommand implements Action {
                     .withEarlierErrors(workspace.input().errors()));
             Report result = can.asked()
                     ? new AskCan(workspace.runner(), workspace.input(), workspace.cluster())
-                            .answer(report, can.wanted())
+                            .answer(report, can.wanted(), clusterScope)
                     : finished(report, named != null && named.survey(), workspace, host);
             workspace.settle();
             return output.show(result, host);
@@ -127,6 +140,18 @@ final class ExplainCommand implements Action {
                 ? workspace.runner().run(engine -> workspace.replicas().fold(report, engine.snapshot()))
                 : report;
         return new Explain(workspace.runner()).withHelp(folded, FixOptions.ANY, this::fixCommand);
+    }
+
+    private ExitCode explainText(Host host) {
+        if (input.pasted.messages().isEmpty()) {
+            throw Failure.usage("there is nothing to explain; name the pod or its manifest, as in `kubectl secperm explain pod NAME`");
+        }
+        Workspace found = TextTarget.lookUp(input, connection, host);
+        try (Workspace workspace = found != null ? found : new Workspace(input, null, connection, false, host)) {
+            Report report = report(workspace.withImagesRead(), host).withEarlierErrors(workspace.input().errors());
+            Unknown cause = new Unknown(RequestReports.TEXT, "its cause, which lies in the pod and its bindings", TextTarget.next("explain", input.pasted, error));
+            return output.show(found != null ? finished(report, false, workspace, host) : report.withUnobserved(List.of(cause)), host);
+        }
     }
 
     private ExitCode explainApply(Host host) {
@@ -150,7 +175,7 @@ final class ExplainCommand implements Action {
         } else {
             words.addAll(List.of(Targets.wordFor(object), "-n", object.ref().namespace()));
         }
-        return ShellWords.line(Stream.of(words, input.context(), connection.choice())
+        return ShellWords.line(Stream.of(words, input.context(), error.context(), connection.choice())
                 .flatMap(List::stream)
                 .toList());
     }
@@ -159,6 +184,7 @@ final class ExplainCommand implements Action {
         List<Resource> named = workspace.input().subjects();
         List<Resource> subjects =
                 observe ? Lists.map(named, workload -> WorkloadPods.toObserve(workspace.api(), workload, host)) : named;
+        workspace.runner().observe(workspace.runner().asFetched().observations().sharedWith(named, subjects));
         Explain explain = new Explain(workspace.runner());
         Report predicted = explain.of(subjects);
         return observe || dryRun.server()

@@ -1,5 +1,8 @@
 package dev.secperm.plugin.cli;
 
+import dev.secperm.evidence.Lists;
+import java.util.Map;
+
 import dev.secperm.finding.bindings.ApplyFindings;
 import dev.secperm.fix.ApplyFix;
 import dev.secperm.fix.FixJson;
@@ -32,7 +35,7 @@ record FixApplyRun(FixCommand flags, Workspace workspace, Host host) {
         }
         host.err().flush();
         ApplyFix chosen = fixes.stream()
-                .filter(fix -> !flags.grant || !fix.safe())
+                .filter(fix -> flags.grant ? fix.way() == ApplyFix.Way.GRANT : flags.narrow == (fix.way() == ApplyFix.Way.NARROW))
                 .findFirst()
                 .filter(this::allowed)
                 .orElse(null);
@@ -52,7 +55,7 @@ record FixApplyRun(FixCommand flags, Workspace workspace, Host host) {
         // A stage or a grant is only a manifest until somebody applies it.
         boolean cured = chosen != null
                 && delivered
-                && chosen.way() == ApplyFix.Way.REORDER
+                && (chosen.way() == ApplyFix.Way.REORDER || chosen.way() == ApplyFix.Way.NARROW)
                 && (flags.delivers() || flags.printsObjects())
                 && before.errors().isEmpty();
         return cured ? ExitCode.CLEAN : flags.verdict.exit(before, host);
@@ -75,7 +78,7 @@ record FixApplyRun(FixCommand flags, Workspace workspace, Host host) {
         }
         boolean allowed = fix.safe() || flags.unsafe || !(flags.delivers() || flags.printsObjects());
         if (!allowed) {
-            host.tell("note", "the grant is left out without --unsafe");
+            host.tell("note", (fix.way() == ApplyFix.Way.GRANT ? "the grant" : "the narrowing") + " is left out without --unsafe");
         }
         return allowed;
     }
@@ -87,9 +90,12 @@ record FixApplyRun(FixCommand flags, Workspace workspace, Host host) {
             ManifestText.yaml(bodies, host.out());
             return true;
         }
-        List<Sources.Edited> files = fix.way() == ApplyFix.Way.REORDER
-                ? workspace.sources().reorder(fix.objects())
-                : List.of(Sources.created(fix.safe() ? "secperm-first-stage.yaml" : "secperm-grant.yaml", bodies));
+        List<Sources.Edited> files = switch (fix.way()) {
+            case REORDER -> workspace.sources().reorder(fix.objects());
+            case NARROW -> workspace.sources().edit(Lists.map(fix.objects(), role -> Map.entry(role, role.body())), false);
+            case STAGES -> List.of(Sources.created("secperm-first-stage.yaml", bodies));
+            case GRANT -> List.of(Sources.created("secperm-grant.yaml", bodies));
+        };
         if (flags.delivers()) {
             return flags.editor(host).write(files).size() == files.size();
         } else if (flags.format == FixCommand.Format.DIFF) {

@@ -56,6 +56,15 @@ final class FixCommand implements Action {
     @Mixin
     InputFlags input = new InputFlags();
 
+    @Mixin
+    ErrorFlags error = new ErrorFlags();
+
+    @Mixin
+    CanFlag can = new CanFlag();
+
+    @Option(names = "--narrow", description = "With apply: cut the roles down to what the actor holds.")
+    boolean narrow;
+
     @Option(names = "--write", description = "Edit the files in place.")
     boolean write;
 
@@ -97,18 +106,40 @@ final class FixCommand implements Action {
 
     @Override
     public ExitCode run(Host host) {
+        can.takeClusterScope(targets);
+        input.pasted = error.read(input, host).plus(can.asRequests());
+        if (error.given() && targets.words.isEmpty() && !input.any()) {
+            return fixText(host);
+        }
         Targets named = targets.parse("fix", input);
         validate(named != null, host);
         boolean ofApply = applyFlags.asked(targets);
-        if (ofApply ? format == Format.PATCH : grant) {
-            throw Failure.usage(grant && !ofApply ? "--grant is for `fix apply`" : "`fix apply` has no -o patch");
-        }
+        validateApply(ofApply);
         try (Workspace workspace = ofApply
                 ? Workspace.ofApply(input, connection, host)
                 : new Workspace(input, named, connection, false, host)) {
             return ofApply
                     ? new FixApplyRun(this, workspace, host).run()
                     : new FixRun(this, workspace.withImagesRead(), named != null, host).run();
+        }
+    }
+
+    private void validateApply(boolean ofApply) {
+        if (ofApply ? format == Format.PATCH : grant || narrow) {
+            throw Failure.usage(ofApply ? "`fix apply` has no -o patch" : (grant ? "--grant" : "--narrow") + " is for `fix apply`");
+        } else if (grant && narrow) {
+            throw Failure.usage("choose one of --grant and --narrow");
+        }
+    }
+
+    private ExitCode fixText(Host host) {
+        validate(true, host);
+        Workspace found = TextTarget.lookUp(input, connection, host);
+        if (found == null) {
+            throw Failure.usage("say what to fix, as in `" + TextTarget.next("fix", input.pasted, error) + "`");
+        }
+        try (found) {
+            return new FixRun(this, found.withImagesRead(), true, host).run();
         }
     }
 

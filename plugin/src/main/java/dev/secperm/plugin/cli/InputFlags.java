@@ -1,5 +1,8 @@
 package dev.secperm.plugin.cli;
 
+import dev.secperm.crash.PastedText;
+import dev.secperm.crash.Sign;
+
 import dev.secperm.engine.Assumptions;
 import dev.secperm.evidence.Lists;
 import dev.secperm.image.ImageReader;
@@ -73,6 +76,12 @@ final class InputFlags {
     @Nullable
     String kubernetesVersion;
 
+    /** What the command has read of --error. */
+    PastedText pasted = PastedText.NONE;
+
+    /** The container that the error is about, if the user says. */
+    @Nullable String container;
+
     boolean any() {
         return !files.isEmpty() || !kustomizations.isEmpty();
     }
@@ -112,7 +121,7 @@ final class InputFlags {
         try {
             return new Assumptions(
                     new Images(ImageUsers.parse(imageUsers), ImageReader.NONE),
-                    openshift,
+                    openshift || (!live && any() && Lists.any(pasted.messages().signs(), sign -> sign.type() == Sign.Type.SCC)),
                     actor == null && actorGroups.isEmpty()
                             ? null
                             : User.authenticated(Objects.toString(actor, ""), actorGroups));

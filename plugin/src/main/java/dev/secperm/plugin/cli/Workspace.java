@@ -1,5 +1,7 @@
 package dev.secperm.plugin.cli;
 
+import dev.secperm.usecase.PlaceText;
+
 import dev.secperm.crash.CrashEvidence;
 import dev.secperm.engine.Assumptions;
 import dev.secperm.engine.Engine;
@@ -71,6 +73,7 @@ final class Workspace implements AutoCloseable {
 
     /** The subjects of an apply do not exist yet, so they stay out of the snapshot. */
     static Workspace ofApply(InputFlags flags, ConnectionFlags connection, Host host) {
+        flags.actor = flags.actor == null ? flags.pasted.user() : flags.actor;
         return new Workspace(flags, null, connection, false, false, host);
     }
 
@@ -91,7 +94,7 @@ final class Workspace implements AutoCloseable {
         this.cluster = api == null ? null : new LiveCluster(api, new Discovery(api));
         CompletableFuture<Reply> served =
                 api == null || stated != null ? null : api.start(ApiPath.VERSION, ApiClient.OBJECTS);
-        String namespace = api == null ? connection.namespaceOr("default") : api.namespace();
+        String namespace = namespace(api, connection, targets == null && subjectsExist ? flags.pasted.account() : null);
         this.namespaceStated = !connection.namespaceOr("").isEmpty();
         Supplier<Manifests> reader = () -> new Manifests(namespace, namespaceStated);
         List<Resource> given = readGiven(flags, reader.get());
@@ -99,7 +102,7 @@ final class Workspace implements AutoCloseable {
                 ? FluxTargets.place(read(flags.files, flags.kustomizations, flags.recursive, reader.get()), given)
                 : fetch(targets);
         noteEmptiness(subjects, flags, targets, namespace);
-        Snapshot.Builder known = indexAll(given, subjectsExist ? subjects : List.of(), targets != null);
+        Snapshot.Builder known = indexAll(Lists.join(api == null ? flags.pasted.namespacesShown(Lists.join(subjects, given)) : List.of(), given), subjectsExist ? subjects : List.of(), targets != null);
         Optional.ofNullable(
                         served == null
                                 ? stated
@@ -119,8 +122,14 @@ final class Workspace implements AutoCloseable {
                         ? Fetcher.NONE
                         : new ClusterFetcher(cluster.api(), cluster.discovery(), snapshot.version()));
         this.input = new Input(subjects, given, List.copyOf(errors), namespace);
-        Map<ObjectRef, CrashEvidence> crashes = targets == null ? Map.of() : CrashLogs.of(api(), subjects);
-        runner.observe(runner.run(engine -> Observations.ofCrashes(subjects, crashes, engine.snapshot())));
+        Map<ObjectRef, CrashEvidence> logs = targets == null ? Map.of() : CrashLogs.of(api(), subjects, targets.named());
+        PlaceText text = new PlaceText(flags.pasted, flags.container);
+        runner.observe(runner.run(engine -> text.among(subjectsExist ? subjects : List.of(), logs, engine)));
+    }
+
+    /** Manifests that name no namespace are taken to be in that of the account which an error names. */
+    private static String namespace(@Nullable ApiClient api, ConnectionFlags connection, @Nullable ObjectRef account) {
+        return connection.namespaceOr(account != null ? account.namespace() : api == null ? "default" : api.namespace());
     }
 
     /** For a command that will judge the files of every subject. */

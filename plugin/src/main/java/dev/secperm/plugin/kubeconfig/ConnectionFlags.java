@@ -96,6 +96,12 @@ public final class ConnectionFlags {
     @Nullable
     String cacheDir;
 
+    /** Makes this the namespace, unless the user has named one. */
+    public ConnectionFlags in(String fallback) {
+        namespace = namespaceOr(fallback);
+        return this;
+    }
+
     public String namespaceOr(String fallback) {
         return namespace == null || namespace.isEmpty() ? fallback : namespace;
     }

@@ -1,5 +1,7 @@
 package dev.secperm.plugin.live;
 
+import java.util.stream.Stream;
+
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.ShellWords;
 import dev.secperm.evidence.Unknown;
@@ -105,6 +107,7 @@ public final class Observer {
         files.uses().stream()
                 .map(FileUse::path)
                 .filter(path -> !path.contains("*"))
+                .flatMap(path -> Stream.iterate(path, each -> each.length() > 1, UnixPaths::parent))
                 .forEach(paths::add);
         return List.copyOf(paths);
     }

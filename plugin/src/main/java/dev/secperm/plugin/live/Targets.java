@@ -82,6 +82,11 @@ public record Targets(List<Target> all, @Nullable String selector, boolean allNa
                 + ", or a custom resource that runs pods");
     }
 
+    /** Whether each is given by its name. */
+    public boolean named() {
+        return !all.get(0).name().isEmpty();
+    }
+
     /** Whether all pods of the cluster, or all with some labels, are asked for. */
     public boolean survey() {
         return allNamespaces && all.size() == 1 && all.get(0).kind() == Kind.POD;

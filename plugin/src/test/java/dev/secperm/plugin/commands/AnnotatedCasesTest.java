@@ -19,8 +19,13 @@ class AnnotatedCasesTest {
     void keepsThePromisesOfItsHeader(Path file, @TempDir Path folder) throws IOException {
         AnnotatedCase written = new AnnotatedCase(file);
         AnnotatedCase given = written.words("run").contains("--images") ? written.copyTo(folder) : written;
-        Shell shell = Shell.in(given.file().getParent());
         String run = given.header("run").get(0);
+        check(given, run);
+        given.header("also-with").forEach(more -> check(given, run + " " + more));
+    }
+
+    private static void check(AnnotatedCase given, String run) {
+        Shell shell = Shell.in(given.file().getParent());
         Result result = shell.secperm((run + " -o json").split(" "));
         List<String> expected = given.words("expect");
         List<String> unexpected = given.words("expect-not");
@@ -30,6 +35,7 @@ class AnnotatedCasesTest {
                 .as("promises")
                 .isPositive();
         assertThat(result.exit()).as(result.err()).isLessThan(2);
+        assertThat(result.err()).doesNotContain("nothing in the error");
         assertThat(result.texts(".findings[]?.id")).containsAll(expected).noneMatch(unexpected::contains);
         if (run.startsWith("explain")) {
             result.matchesSchema();

@@ -178,6 +178,14 @@ public final class MountTable {
                 : unlisted(path, image.mount(), null);
     }
 
+    boolean anyObserved() {
+        return !observed.isEmpty();
+    }
+
+    public boolean observed(String path) {
+        return observed.containsKey(path);
+    }
+
     public ImageRoot image() {
         return image;
     }

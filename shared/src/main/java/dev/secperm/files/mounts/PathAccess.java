@@ -1,5 +1,7 @@
 package dev.secperm.files.mounts;
 
+import dev.secperm.workload.UnixPaths;
+
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Judgement;
 import dev.secperm.evidence.Lists;
@@ -48,6 +50,11 @@ record PathAccess(MountTable mounts) {
                     .filter(directory -> directory.inImage() ? directory.present() : directory.mountPoint())
                     .forEach(directory -> above.add(0, directory));
             return above;
+        }
+        for (String path = UnixPaths.parent(file.path()); mounts.anyObserved() && path.length() > 1; path = UnixPaths.parent(path)) {
+            if (mounts.observed(path) && !mounts.locate(path).mountPoint()) {
+                above.add(mounts.locate(path));
+            }
         }
         for (Mount mount = file.inImage() ? null : file.mountPoint() ? mounts.around(file.mount()) : file.mount();
                 mount != null;

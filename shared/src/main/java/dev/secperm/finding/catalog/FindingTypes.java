@@ -1,5 +1,7 @@
 package dev.secperm.finding.catalog;
 
+import dev.secperm.finding.bindings.RequestFindings;
+
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.admission.AdmissionFindings;
 import dev.secperm.finding.admission.MutationFindings;
@@ -62,7 +64,7 @@ public final class FindingTypes {
             MutationFindings.CONFLICT,
             MutationFindings.UNSAFE,
             UnreachedPolicy.TYPE,
-            ApplyFindings.VERB_MISSING,
+            RequestFindings.FORBIDDEN, ApplyFindings.VERB_MISSING,
             ApplyFindings.ESCALATION_REFUSED,
             ApplyFindings.ROLE_NOT_FOUND,
             ApplyFindings.ROLE_REF_IMMUTABLE,

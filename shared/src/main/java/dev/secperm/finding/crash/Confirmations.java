@@ -1,5 +1,12 @@
 package dev.secperm.finding.crash;
 
+import java.util.HashSet;
+import dev.secperm.finding.rules.MountConflict;
+import dev.secperm.admission.request.Remark;
+import dev.secperm.finding.rules.RemountWidens;
+import java.util.Set;
+import dev.secperm.finding.rules.SubPathMissing;
+
 import dev.secperm.crash.CrashEvidence;
 import dev.secperm.crash.FileError;
 import dev.secperm.crash.FileErrors;
@@ -30,29 +37,43 @@ public final class Confirmations {
 
     private Confirmations() {}
 
-    public static List<Finding> addTo(List<Finding> predicted, PodFiles pod, CrashEvidence evidence) {
+    public static List<Finding> addTo(List<Finding> predicted, PodFiles pod, CrashEvidence evidence, List<Remark.NotEvaluated> unseen) {
         List<Finding> findings = new ArrayList<>(predicted);
         for (ContainerFiles container : pod.containers()) {
-            for (FileError fileError : evidence.of(container.container())) {
-                int index = IntStream.range(0, findings.size())
-                        .filter(i -> predicts(findings.get(i), container, fileError))
-                        .findFirst()
-                        .orElse(-1);
+            Set<Object> told = new HashSet<>();
+            for (FileError error : evidence.of(container)) {
+                int index = indexOf(predicted, container, error);
+                FileUse.Check check = error.check();
                 if (index >= 0) {
-                    findings.set(index, confirmed(findings.get(index), fileError));
-                } else if (!fileError.path().isEmpty()) {
-                    findings.add(AccessDenied.of(container, fileError));
+                    findings.set(index, confirmed(findings.get(index), error));
+                } else if (check != null && error.absolute()) {
+                    findings.add(UnforeseenRefusal.of(container, error, check, unseen));
+                } else if ((error.absolute() || (check == null && (evidence.pasted() || !error.path().isEmpty()))) && told.add(List.of(error.type(), UnixPaths.parent("/" + error.path())))) {
+                    findings.add(AccessDenied.of(container, error));
                 }
             }
         }
-        return findings.stream()
-                .sorted(Comparator.comparing(Finding::severity).reversed())
-                .toList();
+        return findings.stream().sorted(Comparator.comparing(Finding::severity).reversed()).toList();
+    }
+
+    /** That of the finding which predicts the complaint; else -1. One that names no path needs a sole candidate. */
+    public static int indexOf(List<Finding> findings, ContainerFiles container, FileError error) {
+        int[] fitting = IntStream.range(0, findings.size()).filter(i -> predicts(findings.get(i), container, error)).toArray();
+        return fitting.length == 0 || (fitting.length > 1 && error.path().isEmpty() && error.check() == null) ? -1 : fitting[0];
     }
 
     private static boolean predicts(Finding finding, ContainerFiles container, FileError fileError) {
         String path = finding.place().path();
-        if (path == null || !container.container().name().equals(finding.place().container())) {
+        if (fileError.type() == FileError.Type.MOUNT) {
+            return finding.type() == MountConflict.TYPE || (finding.type() == SubPathMissing.TYPE && fileError.path().equals(path));
+        } else if (finding.type() == RemountWidens.TYPE) {
+            return fileError.check() != null && path != null && path.equals(fileError.path());
+        } else if (path == null || !container.container().name().equals(finding.place().container())) {
+            return false;
+        } else if (fileError.check() == null && fileError.path().isEmpty()) {
+            return finding.serious() && (finding.type().is(FindingType.Trait.WRITE_DENIAL)
+                    || (finding.type().is(FindingType.Trait.READ_DENIAL) && fileError.type() == FileError.Type.DENIED));
+        } else if (!fileError.absolute() && fileError.check() == null) {
             return false;
         }
         return fileError.check() == null
@@ -73,14 +94,12 @@ public final class Confirmations {
 
     private static boolean predictsDenial(
             FindingType type, String path, ContainerFiles container, FileError fileError) {
-        Mount mount = container.mounts().mountOf(fileError.path());
-        boolean inMount = mount == container.mounts().mountOf(path);
-        boolean covers = UnixPaths.within(path, fileError.path())
-                || UnixPaths.within(fileError.path(), path)
-                || Glob.matches(path, fileError.path());
+        String denied = container.mounts().real(fileError.path());
+        boolean inMount = container.mounts().mountOf(denied) == container.mounts().mountOf(path);
+        boolean covers = UnixPaths.within(path, denied) || UnixPaths.within(denied, path) || Glob.matches(path, denied);
         // A program that sets its directory's mode fails on one that it does not own, before it gets to refuse it.
         if (type == ProgramRefuses.TYPE) {
-            return fileError.type() == FileError.Type.ALTER && path.equals(fileError.path());
+            return fileError.type() == FileError.Type.ALTER ? path.equals(denied) : fileError.type() != FileError.Type.READ_ONLY && covers;
         }
         boolean change = fileError.type() == FileError.Type.ALTER || fileError.type() == FileError.Type.READ_ONLY;
         return inMount

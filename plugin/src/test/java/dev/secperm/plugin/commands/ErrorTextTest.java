@@ -1,0 +1,163 @@
+package dev.secperm.plugin.commands;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.BeforeEach;
+import java.util.stream.Collectors;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.nio.file.Files;
+import java.util.function.Function;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import dev.secperm.harness.Result;
+import dev.secperm.harness.Settings;
+import dev.secperm.harness.Shell;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** {@code --error} without a cluster. */
+class ErrorTextTest {
+    @TempDir
+    Path folder;
+
+    private Shell shell;
+    private String written;
+
+    @BeforeEach
+    void copyTheExample() throws IOException {
+        written = Files.readString(Settings.root().resolve("examples/operator.yaml"));
+        Files.writeString(folder.resolve("app.yaml"), written);
+        Files.copy(Settings.root().resolve("examples/operator.log"), folder.resolve("log"));
+        shell = Shell.in(folder);
+    }
+
+    @Test
+    void allRefusalsBecomeOneUnsafeChange() {
+        shell.secpermOnce("fix", "-f", "app.yaml", "--error-file", "log", "--write").exits(1);
+        assertThat(folder.resolve("app.yaml")).hasContent(written);
+
+        Result fixed = shell.secpermOnce("fix", "-f", "app.yaml", "--error-file", "log", "--write", "--unsafe", "-o", "json").exits(0);
+
+        assertThat(fixed.texts(".fixes[].finding")).containsExactly("request-forbidden");
+        assertThat(fixed.texts(".fixes[].costs[]")).anyMatch(cost -> cost.contains("a way to more"));
+        assertThat(folder.resolve("app.yaml")).content().contains("verbs: [get, update, create]", "kind: ClusterRoleBinding");
+        assertThat(can("list secrets", "-A")).isTrue();
+        assertThat(can("get secrets", "-A")).isFalse();
+        assertThat(can("get leases", "-A")).isFalse();
+        assertThat(shell.secperm("explain", "-f", "app.yaml", "--error-file", "log", "-o", "json").exits(0).matchesSchema().texts(".findings[].severity"))
+                .containsExactly("info", "info");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            resources: [leases]                              | resources: [leases, leasecandidates]
+            - {kind: ServiceAccount, name: op, namespace: shop} | - {kind: Group, name: system:serviceaccounts:shop}
+            """)
+    void noOtherResourceOrSubjectGainsTheVerb(String narrow, String wide) throws IOException {
+        Files.writeString(folder.resolve("app.yaml"), written.replace(narrow, wide));
+
+        shell.secpermOnce("fix", "-f", "app.yaml", "--can", "create leases", "--write", "--unsafe").exits(0);
+
+        assertThat(can("create leases")).isTrue();
+        assertThat(can("create leasecandidates.coordination.k8s.io")).isFalse();
+        assertThat(can("create leases", "--actor", "system:serviceaccount:shop:other", "-n", "shop")).isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"shop:op, escalate, roles", "shop:op, impersonate, users", "shop:op, bind, clusterroles", "kube-system:other, get, pods"})
+    void whatIsBoundlessOrForAnotherAccountIsNotGranted(String account, String verb, String resource) {
+        String error = "User \"system:serviceaccount:%s\" cannot %s resource \"%s\" in API group \"\" at the cluster scope".formatted(account, verb, resource);
+
+        assertThat(shell.secpermOnce("fix", "-f", "app.yaml", "--error", error, "--write", "--unsafe").exits(1).err()).contains("no fix");
+        assertThat(folder.resolve("app.yaml")).hasContent(written);
+    }
+
+    @Test
+    void aMissingVerbHasItsNearestMiss() {
+        assertThat(shell.secperm("explain", "-f", "app.yaml", "--can", "delete leases").out()).contains("allows get, update, but not delete");
+    }
+
+    @Test
+    void aTextAloneSaysWhatItShowsAndWhatToRunNext() {
+        assertThat(shell.secperm("explain", "--error-file", "log").exits(1).out())
+                .contains("may not list secrets at cluster scope", "kubectl secperm explain serviceaccount/op -n shop --error-file log");
+        assertThat(shell.secperm("explain", "--error", "open /data/x: permission denied", "-o", "json").exits(1).matchesSchema().findings())
+                .containsExactly("access-denied");
+        assertThat(shell.secperm("explain", "--error", "hunter2").exits(2).err()).contains("nothing in the error was recognised").doesNotContain("hunter2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16LE"})
+    void aFileWithAByteOrderMarkReadsAlike(String charset) throws IOException {
+        byte[] marked = ("\ufeff" + Files.readString(folder.resolve("log")).replace("\n", "\r\n")).getBytes(charset);
+
+        assertThat(shell.reading(marked).secperm("explain", "-f", "app.yaml", "--error-file", "-", "-o", "json").findings()).hasSize(2);
+    }
+
+    @Test
+    void aMessageGoesToTheContainerThatMountsItsPathAndElseToNone() {
+        String pods = Stream.of("a", "b").map(name -> """
+                ---
+                {apiVersion: v1, kind: Pod, metadata: {name: %1$s}, spec: {volumes: [{name: v, configMap: {name: c}}],
+                 containers: [{name: first, image: x}, {name: second, image: x, volumeMounts: [{name: v, mountPath: /%1$s}]}]}}
+                """.formatted(name)).collect(Collectors.joining());
+        Function<String, List<String>> placed = error -> shell.reading(pods).secperm("explain", "-f", "-", "--error", error, "-o", "json").texts(".findings[] | .object, .container");
+
+        assertThat(placed.apply("touch: /b/x: Read-only file system")).containsExactly("Pod/default/b", "second");
+        assertThat(placed.apply("[pod/a/second] touch: /x: Permission denied")).containsExactly("Pod/default/a", "second");
+        assertThat(placed.apply("touch: /x: Permission denied")).containsExactly("Error//text", "null");
+    }
+
+    @Test
+    void aRefusalByPodSecurityIsReplayedAndFixed() {
+        String error = "pods \"op\" is forbidden: violates PodSecurity \"restricted:latest\": runAsNonRoot != true";
+
+        shell.secpermOnce("fix", "-f", "app.yaml", "--error", error, "--write", "--unsafe").exits(0);
+
+        assertThat(folder.resolve("app.yaml")).content().contains("runAsNonRoot: true");
+    }
+
+    @Test
+    void aRoleCanBeNarrowedToWhatItsActorHolds() throws IOException {
+        Files.writeString(folder.resolve("given.yaml"), written.replace("name: op", "name: ci").replace("""
+                  verbs: [get, update]
+                """, """
+                  verbs: [get]
+                - {apiGroups: [rbac.authorization.k8s.io, apps], resources: ["*"], verbs: [get, create, patch]}
+                """));
+        String[] study = "apply -f app.yaml --given given.yaml --actor system:serviceaccount:shop:ci".split(" ");
+
+        shell.secperm(line("explain", study)).exits(1);
+        shell.secpermOnce(line("fix --narrow --write --unsafe", study)).exits(0);
+
+        shell.secperm(line("explain", study)).exits(0);
+        assertThat(can("get leases")).isTrue();
+        assertThat(can("update leases")).isFalse();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"explain", "explain -o json", "explain -o sarif", "fix", "fix -o json", "explain apply"})
+    void aSecretInTheTextReachesNoOutput(String command) throws IOException {
+        String error = Files.readString(folder.resolve("log")).replace("err=", "token=hunter2 err=") + """
+                password=hunter2 open /data/x: permission denied (retry with hunter2)
+                postgres://me:hunter2@db/hunter2: permission denied
+                admission webhook "gate.example.com" denied the request: hunter2 is weak
+                """;
+
+        Result result = shell.secperm(line(command, "-f", "app.yaml", "--error", error));
+
+        assertThat(result.exits(1).toString()).contains("/data/x").doesNotContain("hunter2");
+    }
+
+    private boolean can(String request, String... flags) {
+        return shell.secperm(line("explain -f app.yaml -o json", Stream.concat(Stream.of("--can", request), Stream.of(flags)).toArray(String[]::new)))
+                .exits(0).json().at("/can/0/allowed").asBoolean();
+    }
+
+    private static String[] line(String start, String... rest) {
+        return Stream.concat(Stream.of(start.split(" ")), Stream.of(rest)).toArray(String[]::new);
+    }
+}

@@ -1,0 +1,33 @@
+package dev.secperm.rbac;
+
+import org.jspecify.annotations.Nullable;
+import dev.secperm.manifest.ObjectRef;
+
+/**
+ * A request that an API server refused, as its client reported it.
+ *
+ * @param user empty where the message does not say
+ * @param namespace empty at cluster scope; null where it is the account's own, or the message does not say
+ * @param where the text that it was read from, as in "its log"
+ */
+public record RefusedRequest(String user, Permission permission, @Nullable String namespace, Type type, String where) {
+    public enum Type {
+        /** The authorizer refused it. */
+        PLAIN,
+        /** It made a role or binding that grants the permission, without holding that. */
+        ESCALATION,
+        /** It created the permission's resource with an owner whose finalizers it may not update. */
+        OWNER,
+        /** Nobody has made it yet. The user has asked about it. */
+        ASKED
+    }
+
+    /** Whether this account may have made it. */
+    public boolean mayBeBy(ObjectRef account) {
+        return user.isEmpty() || account.equals(User.accountNamed(user));
+    }
+
+    public String scopeFor(ObjectRef account) {
+        return namespace != null ? namespace : ApiResources.clusterScoped(permission) ? "" : account.namespace();
+    }
+}
