@@ -1,7 +1,5 @@
 package dev.secperm;
 
-import dev.secperm.crash.PastedText;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -10,7 +8,7 @@ import dev.secperm.admission.cel.Quantity;
 import dev.secperm.admission.request.Location;
 import dev.secperm.apply.Applier;
 import dev.secperm.apply.Apply;
-import dev.secperm.crash.FileErrors;
+import dev.secperm.crash.PastedText;
 import dev.secperm.engine.Assumptions;
 import dev.secperm.engine.BindingReports;
 import dev.secperm.engine.Engine;
@@ -121,7 +119,9 @@ class FuzzTest {
                 parser("get deployments.apps/scale web", ApiResources::parse),
                 parser("flux@1.6", Applier::parse),
                 parser("v1.34.3+k3s", KubernetesVersion::parse),
-                parser("pod=\"n/p\" x \"a\" is forbidden: User \\\"u\\\" cannot get resource \"r\" in API group \"\" in the namespace \"n\"\nis attempting to grant RBAC permissions not currently held: {APIGroups:[\"\"], Resources:[\"a\"], Verbs:[\"get\"]}", text -> PastedText.of(text)),
+                parser(
+                        "pod=\"n/p\" x \"a\" is forbidden: User \\\"u\\\" cannot get resource \"r\" in API group \"\" in the namespace \"n\"\nis attempting to grant RBAC permissions not currently held: {APIGroups:[\"\"], Resources:[\"a\"], Verbs:[\"get\"]}",
+                        text -> PastedText.of(text)),
                 parser("open \"/a/b\": permission denied: '/c'", text -> PastedText.of(text)),
                 parser(
                         "1000/10000,5-9",

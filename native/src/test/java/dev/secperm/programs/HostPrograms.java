@@ -1,7 +1,7 @@
 package dev.secperm.programs;
 
-import dev.secperm.harness.Json;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.secperm.harness.Json;
 import dev.secperm.harness.Settings;
 import java.util.stream.Stream;
 
@@ -17,7 +17,8 @@ final class HostPrograms {
                 volumes: [{name: programs, hostPath: {path: %1$s}}]
                 containers: [{name: app, image: %2$s, imagePullPolicy: IfNotPresent, volumeMounts: [{name: programs, mountPath: %1$s, readOnly: true}]}]
                 """.formatted(folder, Settings.required("programsImage")));
-        Stream.of(command).forEach(word -> spec.withArray("/containers/0/command").add(word.replace("$P/", folder + "/")));
+        Stream.of(command)
+                .forEach(word -> spec.withArray("/containers/0/command").add(word.replace("$P/", folder + "/")));
         return spec;
     }
 }

@@ -1,19 +1,20 @@
 package dev.secperm.programs;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.secperm.harness.Cluster;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import dev.secperm.harness.Json;
 import dev.secperm.harness.Lane;
-import java.util.List;
 import dev.secperm.harness.NeedsCluster;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.parallel.ResourceLock;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.parallel.ResourceLock;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Real kubectl in a pod is refused. After the fix it must succeed, and have gained nothing else. */
 @ResourceLock(Lane.CLUSTER)
@@ -36,14 +37,22 @@ class RefusedClientIT {
             default | op  | [list]   | []  | get configmaps            | runs as default          | ''
             worker  | wroker | [list] | [] | get configmaps            | wroker                   | configmaps [] [] [list]
             """)
-    void itIsExplainedAndCured(String account, String subject, String verbs, String names, String request, String reason, String gained) {
+    void itIsExplainedAndCured(
+            String account, String subject, String verbs, String names, String request, String reason, String gained) {
         try (Cluster cluster = new Cluster()) {
             ObjectNode deployment = Json.yaml("""
                     {apiVersion: apps/v1, kind: Deployment, metadata: {name: client},
                      spec: {strategy: {type: Recreate}, selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}}}}
                     """);
-            String server = cluster.kubeconfig().at("/clusters/0/cluster/server").asText();
-            deployment.withObject("/spec/template").set("spec", HostPrograms.spec("sh", "-c", LOOP.formatted(server, request)).put("hostNetwork", true).put("serviceAccountName", account));
+            String server =
+                    cluster.kubeconfig().at("/clusters/0/cluster/server").asText();
+            deployment
+                    .withObject("/spec/template")
+                    .set(
+                            "spec",
+                            HostPrograms.spec("sh", "-c", LOOP.formatted(server, request))
+                                    .put("hostNetwork", true)
+                                    .put("serviceAccountName", account));
             String bound = account.equals("default") ? subject : account;
             cluster.apply("""
                     {apiVersion: v1, kind: ServiceAccount, metadata: {name: %s}}
@@ -57,29 +66,51 @@ class RefusedClientIT {
             Set<String> before = rights(cluster, account, request);
 
             assertThat(cluster.explain("deploy/client").exits(1).out()).contains("[request-forbidden]", reason);
+            String grant = cluster.namespace() + "-" + account + "-requests";
             try {
-                cluster.shell().secpermOnce("fix", "deploy/client", "-n", cluster.namespace(), "--apply", "--unsafe").exits(0);
+                cluster.shell()
+                        .secpermOnce("fix", "deploy/client", "-n", cluster.namespace(), "--apply", "--unsafe")
+                        .exits(0);
                 awaitLog(cluster, "succeeded");
 
-                assertThat(rights(cluster, account, request)).filteredOn(right -> !before.contains(right)).containsExactlyElementsOf(gained.isEmpty() ? List.of() : List.of(gained));
+                assertThat(rights(cluster, account, request))
+                        .filteredOn(right -> !before.contains(right))
+                        .containsExactlyElementsOf(gained.isEmpty() ? List.of() : List.of(gained));
                 cluster.explain("deploy/client").exits(0);
             } finally {
-                cluster.kubectl("delete", "deploy/client", "clusterrole/" + account + "-requests", "clusterrolebinding/" + account + "-requests", "--ignore-not-found");
+                cluster.kubectl(
+                        "delete",
+                        "deploy/client",
+                        "clusterrole/" + grant,
+                        "clusterrolebinding/" + grant,
+                        "--ignore-not-found");
             }
         }
     }
 
     /** One line for each verb, as the API server lists them. A right at cluster scope shows in another namespace. */
     private static Set<String> rights(Cluster cluster, String account, String request) {
-        return cluster.kubectl("auth", "can-i", "--list", "--no-headers", "--as=system:serviceaccount:" + cluster.namespace() + ":" + account,
+        return cluster.kubectl(
+                        "auth",
+                        "can-i",
+                        "--list",
+                        "--no-headers",
+                        "--as=system:serviceaccount:" + cluster.namespace() + ":" + account,
                         "--namespace=" + (request.endsWith("-A") ? "default" : cluster.namespace()))
                 .lines()
                 .map(line -> line.strip().replaceAll(" +", " "))
-                .flatMap(line -> Stream.of(line.substring(line.lastIndexOf('[') + 1, line.length() - 1).split(" ")).map(verb -> line.substring(0, line.lastIndexOf('[') + 1) + verb + "]"))
+                .flatMap(line -> Stream.of(line.substring(line.lastIndexOf('[') + 1, line.length() - 1)
+                                .split(" "))
+                        .map(verb -> line.substring(0, line.lastIndexOf('[') + 1) + verb + "]"))
                 .collect(Collectors.toSet());
     }
 
     private static void awaitLog(Cluster cluster, String word) {
-        cluster.await("the client to log " + word, () -> cluster.shell().run("kubectl", "logs", "-n", cluster.namespace(), "-l", "a=b").out().contains(word));
+        cluster.await(
+                "the client to log " + word,
+                () -> cluster.shell()
+                        .run("kubectl", "logs", "-n", cluster.namespace(), "-l", "a=b")
+                        .out()
+                        .contains(word));
     }
 }

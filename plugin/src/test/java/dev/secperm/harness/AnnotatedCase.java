@@ -36,7 +36,8 @@ public record AnnotatedCase(Path file) {
 
     /** Copies every file that its command line names. A description of images becomes their layout, under the same name. */
     public AnnotatedCase copyTo(Path folder) throws IOException {
-        for (String name : Stream.concat(words("run").stream(), words("also-with").stream()).toList()) {
+        for (String name : Stream.concat(words("run").stream(), words("also-with").stream())
+                .toList()) {
             if (name.endsWith(".yaml") || name.endsWith(".txt")) {
                 Files.copy(file.resolveSibling(name), folder.resolve(name));
             } else if (name.endsWith(".images.json")) {

@@ -1,21 +1,21 @@
 package dev.secperm.crash;
 
-import dev.secperm.files.access.Access;
-import java.util.ArrayList;
-import dev.secperm.workload.Container;
+import dev.secperm.evidence.Judgement;
+import dev.secperm.evidence.Lists;
 import dev.secperm.files.ContainerFiles;
+import dev.secperm.files.PodFiles;
+import dev.secperm.files.access.Access;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.uses.FileUse;
-import dev.secperm.evidence.Judgement;
-import java.util.List;
-import dev.secperm.evidence.Lists;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.files.PodFiles;
 import dev.secperm.manifest.Resource;
 import dev.secperm.snapshot.Snapshot;
-import java.util.TreeMap;
+import dev.secperm.workload.Container;
 import dev.secperm.workload.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The complaints of one workload's containers, by their names, and the pod that made them if it fails.
@@ -52,7 +52,11 @@ public record CrashEvidence(@Nullable Resource pod, Map<String, Messages> byCont
     }
 
     public List<FileError> of(ContainerFiles container) {
-        return Lists.map(byContainer.getOrDefault(container.container().name(), Messages.NONE).files(), error -> error.in(container));
+        return Lists.map(
+                byContainer
+                        .getOrDefault(container.container().name(), Messages.NONE)
+                        .files(),
+                error -> error.in(container));
     }
 
     /** A complaint shows that a file is needed, and perhaps by which program. The rules then judge that as any other need. */
@@ -62,10 +66,14 @@ public record CrashEvidence(@Nullable Resource pod, Map<String, Messages> byCont
 
     private ContainerFiles addTo(ContainerFiles container) {
         List<FileUse> uses = new ArrayList<>(container.uses());
-        for (FileError error : Lists.filter(of(container), each -> each.absolute() && each.type() != FileError.Type.MOUNT)) {
+        for (FileError error :
+                Lists.filter(of(container), each -> each.absolute() && each.type() != FileError.Type.MOUNT)) {
             String path = container.mounts().real(error.path());
             FileUse.Need need = need(error, container, container.mounts().locate(path));
-            boolean known = Lists.any(uses, use -> use.path().equals(path) && (error.check() == null ? use.need() == need && use.certain() : use.check() != null));
+            boolean known = Lists.any(
+                    uses,
+                    use -> use.path().equals(path)
+                            && (error.check() == null ? use.need() == need && use.certain() : use.check() != null));
             if (!known) {
                 uses.add(new FileUse(path, need, error.check(), container.runner(), List.of(), error.cause()));
             }
@@ -87,10 +95,16 @@ public record CrashEvidence(@Nullable Resource pod, Map<String, Messages> byCont
 
     private static FileUse.Need unsaid(ContainerFiles container, FileEntry file) {
         Judgement read = container.mounts().judge(container.runner(), Access.READ, file);
-        boolean run = file.path().endsWith(".sh") || Lists.any(container.uses(), use -> use.path().equals(file.path()) && use.need() == FileUse.Need.EXECUTE);
+        boolean run = file.path().endsWith(".sh")
+                || Lists.any(
+                        container.uses(), use -> use.path().equals(file.path()) && use.need() == FileUse.Need.EXECUTE);
         if (read.denied() && file.presence() != FileEntry.Presence.MISSING) {
             return FileUse.Need.READ;
         }
-        return run ? FileUse.Need.EXECUTE : file.mount().backing().projected() && file.present() && !read.allowed() ? FileUse.Need.READ : FileUse.Need.WRITE;
+        return run
+                ? FileUse.Need.EXECUTE
+                : file.mount().backing().projected() && file.present() && !read.allowed()
+                        ? FileUse.Need.READ
+                        : FileUse.Need.WRITE;
     }
 }

@@ -1,14 +1,13 @@
 package dev.secperm.crash;
 
-import dev.secperm.files.ContainerFiles;
-import dev.secperm.files.mounts.FileEntry;
-import java.util.List;
-import dev.secperm.evidence.Lists;
-import dev.secperm.workload.UnixPaths;
-
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
+import dev.secperm.evidence.Lists;
+import dev.secperm.files.ContainerFiles;
+import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.uses.FileUse;
+import dev.secperm.workload.UnixPaths;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,7 +48,9 @@ public record FileError(String path, Type type, FileUse.@Nullable Check check, S
         String directory = container.workingDirectory();
         List<String> fitting = directory != null
                 ? List.of(UnixPaths.absolute(directory + "/" + path))
-                : Lists.filter(Lists.map(container.files(), FileEntry::path), file -> file.endsWith(UnixPaths.absolute("/" + path)));
+                : Lists.filter(
+                        Lists.map(container.files(), FileEntry::path),
+                        file -> file.endsWith(UnixPaths.absolute("/" + path)));
         return fitting.size() == 1 ? new FileError(fitting.get(0), type, check, where) : this;
     }
 

@@ -1,7 +1,6 @@
 package dev.secperm.crash;
 
 import dev.secperm.evidence.Lists;
-
 import dev.secperm.files.uses.FileUse;
 import dev.secperm.knowledge.FileRule;
 import dev.secperm.knowledge.Program;
@@ -17,8 +16,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -28,6 +26,21 @@ import java.util.stream.Stream;
 /** Finds the refusals of files in a text, be they a program's own or the kernel's. */
 public final class FileErrors {
     private static final int LONGEST_LINE = 4096;
+    /** Every message has one of these, and most lines of a log have none. */
+    private static final List<String> HINTS = List.of(
+            "denied",
+            "permi",
+            "read-only",
+            "readonly",
+            "acces",
+            "writ",
+            "temporary",
+            "test file",
+            "rootfs",
+            "owne",
+            "belongs",
+            "mode");
+
     private static final int NARROWEST_TERMINAL = 40;
     private static final int MOST_COMPLAINTS = 5;
 
@@ -55,7 +68,8 @@ public final class FileErrors {
         }
         Stream<FileError> messages = Stream.of("state", "lastState")
                 .flatMap(state -> Stream.of("terminated", "waiting").map(status.mapping(state)::mapping))
-                .flatMap(state -> Messages.inLog(state.text("message", ""), "its termination message").files().stream());
+                .flatMap(
+                        state -> Messages.inLog(state.text("message", ""), "its termination message").files().stream());
         Stream<FileError> events = snapshot.list(Kind.EVENT, pod.namespace()).stream()
                 .map(Resource::body)
                 .filter(event -> {
@@ -70,10 +84,13 @@ public final class FileErrors {
 
     /** The last ones come first, since they are nearest to the crash. One without a path counts only where none has a path. */
     static List<FileError> in(List<String> lines, String where) {
-        List<String> latest = new ArrayList<>(Lists.map(lines, FileErrors::shortened));
+        List<String> latest =
+                new ArrayList<>(Lists.map(Lists.filter(lines, FileErrors::mayComplain), FileErrors::shortened));
         Collections.reverse(latest);
         List<FileError> named = distinct(latest.stream().flatMap(line -> inLine(line, where).stream()));
-        return named.isEmpty() ? distinct(latest.stream().flatMap(line -> KernelErrors.withoutPath(line, where).stream())) : named;
+        return named.isEmpty()
+                ? distinct(latest.stream().flatMap(line -> KernelErrors.withoutPath(line, where).stream()))
+                : named;
     }
 
     /** A line that says nothing by itself is tried with up to two before it. */
@@ -81,23 +98,31 @@ public final class FileErrors {
         List<String> joined = new ArrayList<>();
         String pending = "";
         String last = "";
-        for (String whole : lines) {
+        for (String whole : Lists.filter(lines, line -> !line.isBlank())) {
             String line = shortened(whole);
-            boolean midPath = CUT_PATH.matcher(last).find() && last.length() >= NARROWEST_TERMINAL && REST_OF_PATH.matcher(line).lookingAt();
+            boolean midPath = last.length() >= NARROWEST_TERMINAL
+                    && REST_OF_PATH.matcher(line).lookingAt()
+                    && CUT_PATH.matcher(last).find();
             String start = pending;
             String message = Stream.of(midPath ? start + line : line, start + " " + line.strip(), start + line)
                     .filter(text -> inLine(text, where).isPresent())
                     .findFirst()
                     .orElse(null);
             joined.add(message == null ? line : message);
-            pending = message != null ? "" : last.length() >= NARROWEST_TERMINAL && !pending.isEmpty() ? last + " " + line.strip() : line;
+            pending = message != null
+                    ? ""
+                    : last.length() >= NARROWEST_TERMINAL && !pending.isEmpty() ? last + " " + line.strip() : line;
             last = message != null ? "" : line;
         }
         return in(joined, where);
     }
 
     private static Optional<FileError> inLine(String line, String where) {
-        return ofProgram(line, where).or(() -> KernelErrors.in(line, where));
+        return mayComplain(line) ? ofProgram(line, where).or(() -> KernelErrors.in(line, where)) : Optional.empty();
+    }
+
+    static boolean mayComplain(String line) {
+        return Lists.any(HINTS, line.toLowerCase(Locale.ROOT)::contains);
     }
 
     /** Of a very long line, the part around its first refusal. */

@@ -2,12 +2,12 @@ package dev.secperm.crash;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Recognises the kernel's refusals of a file, as the usual runtimes and tools word them. */
 final class KernelErrors {
@@ -20,10 +20,12 @@ final class KernelErrors {
 
     private static final String SPACED = "[\\p{L}\\p{N}_./][\\p{L}\\p{N}_.@+/ ()-]{0,254}";
     private static final String RELATIVE = "[\\p{L}\\p{N}_.][\\p{L}\\p{N}_.+/-]{0,254}";
-    private static final String CALLS = "open|openat|mkdir|mkdirat|stat|lstat|remove|unlinkat|chmod|chown|lchown|readlink|symlink|fork/exec|exec|touch|cat|tee|chgrp|sh|bash|line [0-9]{1,5}";
+    private static final String CALLS =
+            "open|openat|mkdir|mkdirat|stat|lstat|remove|unlinkat|chmod|chown|lchown|readlink|symlink|fork/exec|exec|touch|cat|tee|chgrp|sh|bash|line [0-9]{1,5}";
 
     /** Only an error's usual words may stand between the path and the refusal, or a request's path would pass for a file. */
-    private static final String BETWEEN = "(?:, [0-9]{1,10}\\)|\\))?[ :(\\[-]{1,4}(?:(?:failed|for (?:writ|read|append|sav)\\w*|OS|(?i:err(?:no|code|or)|failed to open (?:stream|dir\\w*))|13|30|1)[ :(\\]\"-]{1,4}){0,3}$";
+    private static final String BETWEEN =
+            "(?:, [0-9]{1,10}\\)|\\))?[ :(\\[-]{1,4}(?:(?:failed|for (?:writ|read|append|sav)\\w*|OS|(?i:err(?:no|code|or)|failed to open (?:stream|dir\\w*))|13|30|1)[ :(\\]\"-]{1,4}){0,3}$";
 
     /** Each has the path as its only group, and the first that fits counts. */
     private static final List<Pattern> BEFORE = patterns(
@@ -31,8 +33,10 @@ final class KernelErrors {
             "(?:\\b(?:" + CALLS + "|Exception):? |\\w\\()(/" + SPACED + "?)" + BETWEEN,
             "Exception: (" + SPACED + "?) \\($",
             "(?<!(?:GET|PUT|POST|HEAD|PATCH|DELETE) )" + PATH + "[\"'`]?" + BETWEEN,
-            "(?:open|creat|remov|access|touch|mkdir|ownership|permissions|file|dir|key|stat)[\\w/ ()]{0,30} [\"'`](" + SPACED + ")[\"'`]" + BETWEEN,
-            "(?:\\b(?:" + CALLS + "|create|file|dir):? |\\b(?:fopen|file_put_contents)\\()(" + RELATIVE + ")" + BETWEEN);
+            "(?:open|creat|remov|access|touch|mkdir|ownership|permissions|file|dir|key|stat)[\\w/ ()]{0,30} [\"'`]("
+                    + SPACED + ")[\"'`]" + BETWEEN,
+            "(?:\\b(?:" + CALLS + "|create|file|dir):? |\\b(?:fopen|file_put_contents)\\()(" + RELATIVE + ")"
+                    + BETWEEN);
 
     private static final List<Pattern> AFTER = patterns(
             "(?: ?: |, \\w+ |(?: @ \\w+)? - | \\(os error [0-9]{1,3}\\) at path )[\"'`](" + SPACED + ")[\"'`]",
@@ -42,41 +46,49 @@ final class KernelErrors {
 
     /** Wordings of their own. runc's first path is the node's, so its second is taken. */
     private static final List<Map.Entry<Pattern, FileError.Type>> OWN = List.of(
-            wording("to rootfs (?:\"[^\"]{1,300}\" )?at \"(/" + SPACED + ")\".{0,900}(?i:read-only file system|permission denied|not a directory)", FileError.Type.MOUNT),
+            wording(
+                    "to rootfs (?:\"[^\"]{1,300}\" )?at \"(/" + SPACED
+                            + ")\".{0,900}(?i:read-only file system|permission denied|not a directory)",
+                    FileError.Type.MOUNT),
             wording("chdir to cwd \\(\"(/" + SPACED + ")\"\\).{0,60}permission denied", FileError.Type.READ),
             wording("No usable temporary directory found in \\['(/" + SPACED + ")'", FileError.Type.WRITE),
             wording("\\(in server root dir (/" + SPACED + "?)\\) for saving: Permission denied", FileError.Type.WRITE),
             wording("\\(in server root dir (/" + SPACED + "?)\\) for saving: Read-only", FileError.Type.READ_ONLY),
             wording("Access to the path '(" + SPACED + ")' is denied", FileError.Type.DENIED),
             wording("Can't create test file '?" + PATH + "(?!.*(?i:no such))", FileError.Type.WRITE),
-            wording("insufficient permission for adding an object to repository database (/?" + RELATIVE + ")", FileError.Type.WRITE),
-            wording("(?:_DATA='|[dD]irectory [\"']?)(/" + SPACED + "?)[\"']? is not writ(?:e)?able", FileError.Type.WRITE));
+            wording(
+                    "insufficient permission for adding an object to repository database (/?" + RELATIVE + ")",
+                    FileError.Type.WRITE),
+            wording(
+                    "(?:_DATA='|[dD]irectory [\"']?)(/" + SPACED + "?)[\"']? is not writ(?:e)?able",
+                    FileError.Type.WRITE));
 
     /** These name no path, and can only confirm what is predicted. */
     private static final List<Map.Entry<Pattern, FileError.Type>> BARE = List.of(
             wording("Unable to write to the backend|mkdir\\(\\): Permission denied", FileError.Type.WRITE),
             wording("Permission denied \\(os error 13\\)|code: 13, kind: PermissionDenied", FileError.Type.DENIED),
-            wording("Read-only file system \\(os error 30\\)|code: 30, kind: ReadOnlyFilesystem|mkdir\\(\\): Read-only", FileError.Type.READ_ONLY));
+            wording(
+                    "Read-only file system \\(os error 30\\)|code: 30, kind: ReadOnlyFilesystem|mkdir\\(\\): Read-only",
+                    FileError.Type.READ_ONLY));
 
     private static final List<Map.Entry<Pattern, FileError.Type>> OPERATIONS = List.of(
             wording("(?i)\\b(?:cannot|can't) (?:remove|move)|\\bunlink", FileError.Type.REMOVE),
             wording("(?i)read-only file ?system", FileError.Type.READ_ONLY),
             wording("\\bexec: ", FileError.Type.EXECUTE),
             wording("(?i)ch(own|mod|grp)|chang\\w+ (the )?(owner|permission)", FileError.Type.ALTER),
-            wording("(?i)writ|creat|mkdir|mkdtemp|touch|\\block|sav(e|ing)|renam|remov|put_contents|append", FileError.Type.WRITE),
+            wording(
+                    "(?i)writ|creat|mkdir|mkdtemp|touch|\\block|sav(e|ing)|renam|remov|put_contents|append",
+                    FileError.Type.WRITE),
             wording("(?i)\\bexec|\\bspawn", FileError.Type.EXECUTE),
             wording("(?i)\\bread|\\bload|scandir|get_contents|\\bcat:", FileError.Type.READ));
 
-    private static final Pattern HINT = Pattern.compile("(?i)denied|permi|read-?only|EACCES|writ|temporary|test file|rootfs");
     private static final int REACH = 1000;
 
     private KernelErrors() {}
 
     /** The path follows the refusal directly, as in Python, Node and Java, or else comes just before it. */
     static Optional<FileError> in(String line, String where) {
-        if (!HINT.matcher(line).find()) {
-            return Optional.empty();
-        }
+
         for (Map.Entry<Pattern, FileError.Type> wording : OWN) {
             Matcher own = wording.getKey().matcher(line);
             if (own.find()) {
@@ -85,17 +97,26 @@ final class KernelErrors {
         }
         Matcher denial = DENIAL.matcher(line);
         String path = denial.find() ? pathAround(line, denial) : null;
-        return path == null ? Optional.empty() : Optional.of(FileError.of(path, operation(line.replace(path, "")), where));
+        return path == null
+                ? Optional.empty()
+                : Optional.of(FileError.of(path, operation(line.replace(path, "")), where));
     }
 
     static Optional<FileError> withoutPath(String line, String where) {
-        return BARE.stream().filter(wording -> wording.getKey().matcher(line).find()).findFirst().map(wording -> FileError.of("", wording.getValue(), where));
+        return BARE.stream()
+                .filter(wording -> wording.getKey().matcher(line).find())
+                .findFirst()
+                .map(wording -> FileError.of("", wording.getValue(), where));
     }
 
     private static @Nullable String pathAround(String line, MatchResult denial) {
         String before = line.substring(Math.max(0, denial.start() - REACH), denial.start());
         return Stream.concat(
-                        AFTER.stream().map(pattern -> pattern.matcher(line).region(denial.end(), line.length()).useTransparentBounds(true)).filter(Matcher::lookingAt),
+                        AFTER.stream()
+                                .map(pattern -> pattern.matcher(line)
+                                        .region(denial.end(), line.length())
+                                        .useTransparentBounds(true))
+                                .filter(Matcher::lookingAt),
                         BEFORE.stream().map(pattern -> pattern.matcher(before)).filter(Matcher::find))
                 .findFirst()
                 .map(found -> found.group(1).strip().replaceFirst("(?<=\\w)\\.$", ""))
@@ -104,7 +125,11 @@ final class KernelErrors {
 
     private static FileError.Type operation(String line) {
         String words = line.replaceAll(PATH, "");
-        return OPERATIONS.stream().filter(operation -> operation.getKey().matcher(words).find()).map(Map.Entry::getValue).findFirst().orElse(FileError.Type.DENIED);
+        return OPERATIONS.stream()
+                .filter(operation -> operation.getKey().matcher(words).find())
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElse(FileError.Type.DENIED);
     }
 
     private static List<Pattern> patterns(String... all) {

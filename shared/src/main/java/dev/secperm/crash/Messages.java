@@ -1,11 +1,10 @@
 package dev.secperm.crash;
 
-import java.util.Comparator;
-
-import java.util.List;
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.rbac.RefusedRequest;
+import java.util.Comparator;
+import java.util.List;
 
 /** What is recognised in a log, or in a text that somebody pasted. None of its lines is kept. */
 public record Messages(List<FileError> files, List<RefusedRequest> requests, List<Sign> signs) {
@@ -30,10 +29,21 @@ public record Messages(List<FileError> files, List<RefusedRequest> requests, Lis
         return new Messages(
                 files,
                 readings.stream()
-                        .map(text -> RequestErrors.in(text, where).distinct().limit(MOST_REQUESTS).toList())
-                        .max(Comparator.comparingInt(found -> found.stream().mapToInt(request -> 1 + request.user().length() + request.permission().toString().length()).sum()))
+                        .map(text -> RequestErrors.in(text, where)
+                                .distinct()
+                                .limit(MOST_REQUESTS)
+                                .toList())
+                        .max(Comparator.comparingInt(found -> found.stream()
+                                .mapToInt(request -> 1
+                                        + request.user().length()
+                                        + request.permission().toString().length())
+                                .sum()))
                         .orElseThrow(),
-                readings.stream().flatMap(text -> Sign.in(text, where)).distinct().limit(MOST_SIGNS).toList());
+                readings.stream()
+                        .flatMap(text -> Sign.in(text, where))
+                        .distinct()
+                        .limit(MOST_SIGNS)
+                        .toList());
     }
 
     /**

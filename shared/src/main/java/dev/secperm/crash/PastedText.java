@@ -1,22 +1,23 @@
 package dev.secperm.crash;
 
 import static java.util.Objects.requireNonNullElse;
-import java.util.stream.Collectors;
-import dev.secperm.manifest.Kind;
-import java.util.List;
+
 import dev.secperm.evidence.Lists;
-import java.util.regex.Matcher;
+import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.manifest.ObjectRef;
-import java.util.Objects;
-import java.util.regex.Pattern;
-import dev.secperm.workload.Pods;
-import dev.secperm.rbac.RefusedRequest;
 import dev.secperm.manifest.Resource;
-import java.util.Set;
-import java.util.stream.Stream;
+import dev.secperm.rbac.RefusedRequest;
 import dev.secperm.rbac.User;
+import dev.secperm.workload.Pods;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The text of {@code --error}.
@@ -24,20 +25,30 @@ import dev.secperm.rbac.User;
  * @param words those that could be names of objects, containers or commands. They serve to find its workload, and are never shown
  * @param pod the one that it says it is about; its namespace is empty if it names none
  */
-public record PastedText(Messages messages, Set<String> words, @Nullable ObjectRef pod) {
+public record PastedText(
+        Messages messages, Set<String> words, @Nullable ObjectRef pod) {
     public static final PastedText NONE = new PastedText(Messages.NONE, Set.of(), null);
 
     private static final String LABEL = "([a-z0-9][a-z0-9.-]{0,252}+)";
-    private static final Pattern WORD = Pattern.compile("(?<![\\w/.-])(?:[a-z.]{2,30}+/){0,2}" + LABEL + "(?:/" + LABEL + ")?");
-    private static final Pattern DESCRIBED = Pattern.compile("(?m)^Name: {1,40}" + LABEL + "\\R(?:^Namespace: {1,40}" + LABEL + ")\\R(?:.*+\\R){0,4}^Node: ");
-    private static final Pattern POD = Pattern.compile("\\bpod=\"(?:" + LABEL + "/" + LABEL + "|" + LABEL + "_" + LABEL + "\\()|\\bpod/" + LABEL);
+    private static final Pattern WORD =
+            Pattern.compile("(?<![\\w/.-])(?:[a-z.]{2,30}+/){0,2}" + LABEL + "(?:/" + LABEL + ")?");
+    private static final Pattern DESCRIBED = Pattern.compile(
+            "(?m)^Name: {1,40}" + LABEL + "\\R(?:^Namespace: {1,40}" + LABEL + ")\\R(?:.*+\\R){0,4}^Node: ");
+    private static final Pattern POD =
+            Pattern.compile("\\bpod=\"(?:" + LABEL + "/" + LABEL + "|" + LABEL + "_" + LABEL + "\\()|\\bpod/" + LABEL);
     private static final int MOST_WORDS = 20_000;
 
     public static PastedText of(String text) {
         String plain = LogText.plain(text);
         return new PastedText(
                 Messages.inPasted(plain, "the error"),
-                WORD.matcher(plain).results().flatMap(word -> Stream.of(word.group(1), word.group(2))).filter(Objects::nonNull).distinct().limit(MOST_WORDS).collect(Collectors.toSet()),
+                WORD.matcher(plain)
+                        .results()
+                        .flatMap(word -> Stream.of(word.group(1), word.group(2)))
+                        .filter(Objects::nonNull)
+                        .distinct()
+                        .limit(MOST_WORDS)
+                        .collect(Collectors.toSet()),
                 podIn(plain));
     }
 
@@ -47,7 +58,11 @@ public record PastedText(Messages messages, Set<String> words, @Nullable ObjectR
 
     /** The one user whose requests were refused; null if there are none or several. */
     public @Nullable String user() {
-        List<String> users = messages.requests().stream().map(RefusedRequest::user).filter(name -> !name.isEmpty()).distinct().toList();
+        List<String> users = messages.requests().stream()
+                .map(RefusedRequest::user)
+                .filter(name -> !name.isEmpty())
+                .distinct()
+                .toList();
         return users.size() == 1 ? users.get(0) : null;
     }
 
@@ -58,7 +73,10 @@ public record PastedText(Messages messages, Set<String> words, @Nullable ObjectR
 
     /** Whether it holds this name, or that of a pod which a controller of this name made. */
     public boolean names(String name) {
-        return words.contains(name) || words.stream().anyMatch(word -> word.startsWith(name + "-") && word.substring(name.length()).matches("(-[a-z0-9]{6,10})?-([a-z0-9]{5}|[0-9]+)"));
+        return words.contains(name)
+                || words.stream()
+                        .anyMatch(word -> word.startsWith(name + "-")
+                                && word.substring(name.length()).matches("(-[a-z0-9]{6,10})?-([a-z0-9]{5}|[0-9]+)"));
     }
 
     /** A refusal by Pod Security tells the level of the namespace, where the input has one namespace and does not describe it. */
@@ -68,11 +86,30 @@ public record PastedText(Messages messages, Set<String> words, @Nullable ObjectR
             return List.of();
         }
         String[] level = refusals.get(0).detail().split(":", 2);
-        List<String> homes = input.stream().filter(Pods::areRunBy).map(object -> object.ref().namespace()).distinct().toList();
-        return homes.size() != 1 || Lists.any(input, object -> object.kind() == Kind.NAMESPACE && object.ref().name().equals(homes.get(0)))
+        List<String> homes = input.stream()
+                .filter(Pods::areRunBy)
+                .map(object -> object.ref().namespace())
+                .distinct()
+                .toList();
+        return homes.size() != 1
+                        || Lists.any(
+                                input,
+                                object -> object.kind() == Kind.NAMESPACE
+                                        && object.ref().name().equals(homes.get(0)))
                 ? List.of()
-                : List.of(Resource.of(Kind.NAMESPACE, "", homes.get(0), Nodes.mapping("metadata", Nodes.mapping("labels", Nodes.mapping(
-                        "pod-security.kubernetes.io/enforce", level[0], "pod-security.kubernetes.io/enforce-version", level[1])))));
+                : List.of(Resource.of(
+                        Kind.NAMESPACE,
+                        "",
+                        homes.get(0),
+                        Nodes.mapping(
+                                "metadata",
+                                Nodes.mapping(
+                                        "labels",
+                                        Nodes.mapping(
+                                                "pod-security.kubernetes.io/enforce",
+                                                level[0],
+                                                "pod-security.kubernetes.io/enforce-version",
+                                                level[1])))));
     }
 
     @Override
@@ -90,6 +127,9 @@ public record PastedText(Messages messages, Set<String> words, @Nullable ObjectR
         }
         return named.group(1) != null
                 ? new ObjectRef(Kind.POD.title(), named.group(1), named.group(2))
-                : new ObjectRef(Kind.POD.title(), Objects.toString(named.group(4), ""), requireNonNullElse(named.group(3), named.group(5)));
+                : new ObjectRef(
+                        Kind.POD.title(),
+                        Objects.toString(named.group(4), ""),
+                        requireNonNullElse(named.group(3), named.group(5)));
     }
 }

@@ -95,7 +95,9 @@ public record Engine(Snapshot snapshot, Assumptions assumptions, Observations ob
         if (pod == null) {
             return template;
         } else if (Blame.outOfDate(pod, snapshot)) {
-            return template.withRemark(Cause.of(pod.ref().display() + " fails, but was made from an older template", Evidence.OBSERVED).in(pod.ref()));
+            return template.withRemark(
+                    Cause.of(pod.ref().display() + " fails, but was made from an older template", Evidence.OBSERVED)
+                            .in(pod.ref()));
         }
         WorkloadReport ofPod = forTrials().explain(Workload.of(pod));
         return template.withFindingsOf(snapshot.edited() ? ofPod : requests.addTo(ofPod));

@@ -1,9 +1,8 @@
 package dev.secperm.engine;
 
-import dev.secperm.crash.Messages;
-
 import dev.secperm.admission.blame.ServerAnswer;
 import dev.secperm.crash.CrashEvidence;
+import dev.secperm.crash.Messages;
 import dev.secperm.files.access.Observation;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;

@@ -1,7 +1,5 @@
 package dev.secperm.engine;
 
-import dev.secperm.finding.crash.Signs;
-
 import dev.secperm.admission.Admission;
 import dev.secperm.admission.PodValidation;
 import dev.secperm.crash.CrashEvidence;
@@ -11,6 +9,7 @@ import dev.secperm.files.PodFiles;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.admission.AdmissionFindings;
 import dev.secperm.finding.crash.Confirmations;
+import dev.secperm.finding.crash.Signs;
 import dev.secperm.finding.rules.LabelConflict;
 import dev.secperm.finding.rules.Rules;
 import dev.secperm.image.Images;
@@ -33,8 +32,13 @@ public record PodAnalysis(Snapshot snapshot, Images images, Observations observa
         CrashEvidence evidence = observations.crashOf(workload.ref()).withReported(workload, snapshot);
         PodFiles files = evidence.addTo(predicted);
         boolean witnessed = workload.stored() || (evidence.pasted() && !snapshot.edited());
-        List<Finding> findings = witnessed ? Confirmations.addTo(Rules.check(files), files, evidence, admission.remarks().notEvaluated()) : Rules.check(files);
-        List<Finding> all = Lists.join(Lists.join(AdmissionFindings.of(workload.resource(), admission), findings), LabelConflict.of(files, snapshot));
+        List<Finding> findings = witnessed
+                ? Confirmations.addTo(
+                        Rules.check(files), files, evidence, admission.remarks().notEvaluated())
+                : Rules.check(files);
+        List<Finding> all = Lists.join(
+                Lists.join(AdmissionFindings.of(workload.resource(), admission), findings),
+                LabelConflict.of(files, snapshot));
         return UnfilledValues.addTo(new WorkloadReport(
                 admission,
                 files,

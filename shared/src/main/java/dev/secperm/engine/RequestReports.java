@@ -1,31 +1,31 @@
 package dev.secperm.engine;
 
-import dev.secperm.finding.crash.AccessDenied;
-import java.util.ArrayList;
-import dev.secperm.report.Bindings;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import dev.secperm.finding.Finding;
-import dev.secperm.rbac.Forbidden;
-import java.util.function.Function;
-import java.util.LinkedHashMap;
-import java.util.List;
-import dev.secperm.evidence.Lists;
-import java.util.Map;
-import dev.secperm.manifest.Mapping;
 import dev.secperm.crash.Messages;
-import org.jspecify.annotations.Nullable;
+import dev.secperm.evidence.Lists;
+import dev.secperm.finding.Finding;
+import dev.secperm.finding.bindings.RequestFindings;
+import dev.secperm.finding.crash.AccessDenied;
+import dev.secperm.finding.crash.Signs;
+import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.ObjectRef;
-import dev.secperm.report.ObjectReport;
+import dev.secperm.manifest.Resource;
+import dev.secperm.rbac.Forbidden;
 import dev.secperm.rbac.Refusals;
 import dev.secperm.rbac.RefusedRequest;
-import dev.secperm.finding.bindings.RequestFindings;
-import dev.secperm.manifest.Resource;
-import dev.secperm.finding.crash.Signs;
-import java.util.stream.Stream;
 import dev.secperm.rbac.User;
-import dev.secperm.workload.Workload;
+import dev.secperm.report.Bindings;
+import dev.secperm.report.ObjectReport;
 import dev.secperm.report.WorkloadReport;
+import dev.secperm.workload.Workload;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Judges the refused requests that logs and pasted texts show. */
 public record RequestReports(Engine engine) {
@@ -38,8 +38,11 @@ public record RequestReports(Engine engine) {
     /** They are judged for the account that the workload has now, which a fix may have changed. */
     public List<Heard> of(Workload workload) {
         List<Heard> heard = new ArrayList<>();
-        engine.observations().crashOf(workload.ref()).byContainer().forEach((container, messages) ->
-                judged(messages.requests(), request -> Bindings.accountOf(workload), workload.resource())
+        engine.observations()
+                .crashOf(workload.ref())
+                .byContainer()
+                .forEach((container, messages) -> judged(
+                                messages.requests(), request -> Bindings.accountOf(workload), workload.resource())
                         .forEach(refusal -> heard.add(new Heard(container, refusal))));
         return heard;
     }
@@ -47,7 +50,9 @@ public record RequestReports(Engine engine) {
     /** Those of users who run no workload of the input. */
     public List<Forbidden> unplaced() {
         return judged(
-                Lists.filter(engine.observations().unplaced().requests(), request -> !request.user().isEmpty()),
+                Lists.filter(
+                        engine.observations().unplaced().requests(),
+                        request -> !request.user().isEmpty()),
                 request -> User.subjectNamed(request.user()),
                 null);
     }
@@ -58,10 +63,17 @@ public record RequestReports(Engine engine) {
             return report;
         }
         Map<Object, Finding> findings = new LinkedHashMap<>();
-        heard.forEach(each -> findings.putIfAbsent(List.of(each.refusal().needed(), each.refusal().scope()), RequestFindings.of(
-                each.refusal(),
-                report.workload().containers().stream().filter(container -> container.name().equals(each.container())).findFirst().orElse(null))));
-        return report.withFindings(Lists.join(List.copyOf(findings.values()), report.findings()).stream().sorted(Comparator.comparing(Finding::severity).reversed()).toList());
+        heard.forEach(each -> findings.putIfAbsent(
+                List.of(each.refusal().needed(), each.refusal().scope()),
+                RequestFindings.of(
+                        each.refusal(),
+                        report.workload().containers().stream()
+                                .filter(container -> container.name().equals(each.container()))
+                                .findFirst()
+                                .orElse(null))));
+        return report.withFindings(Lists.join(List.copyOf(findings.values()), report.findings()).stream()
+                .sorted(Comparator.comparing(Finding::severity).reversed())
+                .toList());
     }
 
     /** What a pasted text shows by itself. */
@@ -69,21 +81,37 @@ public record RequestReports(Engine engine) {
         Messages rest = engine.observations().unplaced();
         List<ObjectReport> reports = new ArrayList<>();
         unplaced().stream()
-                .collect(Collectors.groupingBy(Forbidden::who, LinkedHashMap::new, Collectors.mapping(refusal -> RequestFindings.of(refusal, null), Collectors.toList())))
-                .forEach((who, findings) -> reports.add(new ObjectReport(standIn(who), "named in the error", findings)));
+                .collect(Collectors.groupingBy(
+                        Forbidden::who,
+                        LinkedHashMap::new,
+                        Collectors.mapping(refusal -> RequestFindings.of(refusal, null), Collectors.toList())))
+                .forEach(
+                        (who, findings) -> reports.add(new ObjectReport(standIn(who), "named in the error", findings)));
         List<Finding> others = Stream.of(
                         Lists.map(rest.files(), AccessDenied::alone),
                         Lists.map(rest.signs(), Signs::alone),
-                        Lists.map(Lists.filter(rest.requests(), request -> request.user().isEmpty()), RequestFindings::ofSomebody))
+                        Lists.map(
+                                Lists.filter(
+                                        rest.requests(),
+                                        request -> request.user().isEmpty()),
+                                RequestFindings::ofSomebody))
                 .flatMap(List::stream)
                 .toList();
-        return others.isEmpty() || engine.snapshot().edited() ? reports : Lists.plus(reports, new ObjectReport(standIn(TEXT), "what it shows by itself", others));
+        return others.isEmpty() || engine.snapshot().edited()
+                ? reports
+                : Lists.plus(reports, new ObjectReport(standIn(TEXT), "what it shows by itself", others));
     }
 
-    private List<Forbidden> judged(List<RefusedRequest> requests, Function<RefusedRequest, ObjectRef> who, @Nullable Resource from) {
+    private List<Forbidden> judged(
+            List<RefusedRequest> requests, Function<RefusedRequest, ObjectRef> who, @Nullable Resource from) {
         return requests.stream()
-                .flatMap(request -> new Refusals((from == null ? engine : engine.on(engine.snapshot().seenFrom(from))).rbac()).of(who.apply(request), request).stream())
-                .filter(refusal -> !(refusal.stale() && (engine.snapshot().edited() || refusal.request().type() == RefusedRequest.Type.ASKED)))
+                .flatMap(request -> new Refusals((from == null
+                                        ? engine
+                                        : engine.on(engine.snapshot().seenFrom(from)))
+                                .rbac())
+                        .of(who.apply(request), request).stream())
+                .filter(refusal -> !(refusal.stale()
+                        && (engine.snapshot().edited() || refusal.request().type() == RefusedRequest.Type.ASKED)))
                 .toList();
     }
 

@@ -1,7 +1,6 @@
 package dev.secperm.files;
 
 import static java.util.Objects.requireNonNullElse;
-import dev.secperm.image.Image;
 
 import dev.secperm.evidence.Judgement;
 import dev.secperm.files.access.Access;
@@ -15,6 +14,7 @@ import dev.secperm.files.mounts.MountTable;
 import dev.secperm.files.uses.FileUse;
 import dev.secperm.files.uses.ProgramNeed;
 import dev.secperm.image.Accounts;
+import dev.secperm.image.Image;
 import dev.secperm.image.ImageFacts;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.UnixPaths;
@@ -65,7 +65,9 @@ public record ContainerFiles(
     public @Nullable String workingDirectory() {
         Image read = image.read();
         String stated = container.node().text("workingDir", "");
-        return stated.startsWith("/") ? UnixPaths.absolute(stated) : read == null ? null : read.config().workingDir();
+        return stated.startsWith("/")
+                ? UnixPaths.absolute(stated)
+                : read == null ? null : read.config().workingDir();
     }
 
     /** Who its program runs as: the user that the entrypoint switches to, or else the container's own. */

@@ -1,21 +1,16 @@
 package dev.secperm.fix;
 
-import dev.secperm.rbac.Powers;
-
 import dev.secperm.apply.Applier;
 import dev.secperm.apply.Apply;
 import dev.secperm.apply.Obstacle;
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Kind;
-import dev.secperm.manifest.Mapping;
-import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
 import dev.secperm.rbac.Binding;
 import dev.secperm.rbac.Permission;
-import dev.secperm.rbac.RuleSets;
+import dev.secperm.rbac.Powers;
 import dev.secperm.rbac.User;
-import dev.secperm.snapshot.Query;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -26,7 +21,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**

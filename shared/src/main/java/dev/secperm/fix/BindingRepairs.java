@@ -246,7 +246,7 @@ public final class BindingRepairs {
     }
 
     /** Manifests that name no namespace must go on working in whichever they are applied to. */
-    private static Resource beside(Resource owner, Resource added) {
+    static Resource beside(Resource owner, Resource added) {
         if (owner.metadata().has("namespace")
                 || !added.ref().namespace().equals(owner.ref().namespace())) {
             return added;

@@ -1,25 +1,26 @@
 package dev.secperm.fix;
 
 import static java.util.Objects.requireNonNullElse;
+
 import dev.secperm.apply.Apply;
+import dev.secperm.apply.Obstacle;
+import dev.secperm.evidence.Lists;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Nodes;
+import dev.secperm.manifest.Resource;
+import dev.secperm.rbac.Permission;
+import dev.secperm.rbac.PolicyRule;
+import dev.secperm.rbac.Rbac;
+import dev.secperm.rbac.RuleSets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import dev.secperm.evidence.Lists;
 import java.util.Map;
-import dev.secperm.manifest.Mapping;
-import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.secperm.apply.Obstacle;
-import dev.secperm.rbac.Permission;
-import dev.secperm.rbac.PolicyRule;
-import dev.secperm.rbac.Rbac;
-import dev.secperm.manifest.Resource;
-import dev.secperm.rbac.RuleSets;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Cuts the roles of an apply down to what its actor holds, so that it grants nothing more. */
 final class NarrowedRoles {
@@ -38,20 +39,39 @@ final class NarrowedRoles {
                     .toList();
             Resource role = outcome.object();
             if (ApplyFix.isRole(role) && !missing.isEmpty()) {
-                List<Permission> held = new Rbac(apply.snapshot(), apply.defaults()).grants(apply.actor(), role.ref().namespace()).stream()
-                        .flatMap(grant -> RuleSets.atoms(requireNonNullElse(grant.rules(), List.of())).stream())
-                        .toList();
-                narrowed.put(role, role.withBody(role.body().with("rules", Nodes.of(role.body().mappings("rules").stream()
-                        .flatMap(rule -> within(PolicyRule.of(rule), missing, held).stream())
-                        .toList()))));
-                missing.stream().limit(MOST_COSTS).forEach(lost -> costs.add(role.ref().display() + " no longer allows " + lost));
+                List<Permission> held = new Rbac(apply.snapshot(), apply.defaults())
+                        .grants(apply.actor(), role.ref().namespace()).stream()
+                                .flatMap(grant -> RuleSets.atoms(requireNonNullElse(grant.rules(), List.of())).stream())
+                                .toList();
+                narrowed.put(
+                        role,
+                        role.withBody(role.body()
+                                .with(
+                                        "rules",
+                                        Nodes.of(role.body().mappings("rules").stream()
+                                                .flatMap(rule -> within(PolicyRule.of(rule), missing, held).stream())
+                                                .toList()))));
+                missing.stream()
+                        .limit(MOST_COSTS)
+                        .forEach(lost -> costs.add(role.ref().display() + " no longer allows " + lost));
             }
         }
-        List<Resource> roles = input.stream().map(narrowed::get).filter(Objects::nonNull).toList();
+        List<Resource> roles =
+                input.stream().map(narrowed::get).filter(Objects::nonNull).toList();
         boolean works = !roles.isEmpty()
                 && !Lists.any(roles, role -> role.body().list("rules").isEmpty())
-                && ApplyFix.passes(apply.run(Lists.map(input, object -> narrowed.getOrDefault(object, object)), List.of()));
-        return works ? new ApplyFix(ApplyFix.Way.NARROW, "narrow " + Lists.inWords(Lists.map(roles, role -> role.ref().display())) + " to what " + apply.actor().name() + " holds", costs, roles) : null;
+                && ApplyFix.passes(
+                        apply.run(Lists.map(input, object -> narrowed.getOrDefault(object, object)), List.of()));
+        return works
+                ? new ApplyFix(
+                        ApplyFix.Way.NARROW,
+                        "narrow "
+                                + Lists.inWords(
+                                        Lists.map(roles, role -> role.ref().display())) + " to what "
+                                + apply.actor().name() + " holds",
+                        costs,
+                        roles)
+                : null;
     }
 
     /** Of a wildcard that is not held, what the actor holds of it stays. */

@@ -1,23 +1,24 @@
 package dev.secperm.fix;
 
 import static java.util.Objects.requireNonNull;
-import java.util.ArrayList;
-import dev.secperm.rbac.Binding;
-import java.util.stream.Collectors;
+
 import dev.secperm.engine.Engine;
+import dev.secperm.engine.RequestReports;
+import dev.secperm.evidence.Lists;
+import dev.secperm.finding.bindings.RequestFindings;
+import dev.secperm.manifest.ObjectRef;
+import dev.secperm.manifest.Resource;
+import dev.secperm.rbac.Binding;
 import dev.secperm.rbac.Forbidden;
-import java.util.stream.IntStream;
+import dev.secperm.snapshot.Query;
+import dev.secperm.workload.Workload;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.secperm.evidence.Lists;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.manifest.ObjectRef;
-import dev.secperm.snapshot.Query;
-import dev.secperm.finding.bindings.RequestFindings;
-import dev.secperm.engine.RequestReports;
-import dev.secperm.manifest.Resource;
 import java.util.Set;
-import dev.secperm.workload.Workload;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Adds to the repairs one fix for each user whose requests were refused. Such a fix is never safe. */
 public final class RequestRepairs {
@@ -34,54 +35,95 @@ public final class RequestRepairs {
     }
 
     /** The repairs of a cluster's roles and bindings, which are no subjects, come after the others. */
-    public static List<Repair> addTo(List<Repair> earlier, Engine engine, FixOptions options, Repair.@Nullable Chooser chooser) {
+    public static List<Repair> addTo(
+            List<Repair> earlier, Engine engine, FixOptions options, Repair.@Nullable Chooser chooser) {
         RequestRepairs run = new RequestRepairs(earlier, engine, chooser);
         for (int i = 0; i < earlier.size(); i++) {
             for (Workload workload : Workload.in(run.repairs.get(i).result())) {
-                run.mend(i, workload, Lists.map(new RequestReports(run.world()).of(workload), RequestReports.Heard::refusal), options);
+                run.mend(
+                        i,
+                        workload,
+                        Lists.map(new RequestReports(run.world()).of(workload), RequestReports.Heard::refusal),
+                        options);
             }
         }
-        new RequestReports(run.world()).unplaced().stream()
-                .collect(Collectors.groupingBy(Forbidden::who, LinkedHashMap::new, Collectors.toList()))
-                .forEach((who, refusals) -> IntStream.range(0, earlier.size())
-                        .filter(i -> isAbout(earlier.get(i).original(), who))
-                        .findFirst()
-                        .ifPresent(i -> run.mend(i, null, refusals, options)));
+        new RequestReports(run.world())
+                .unplaced().stream()
+                        .collect(Collectors.groupingBy(Forbidden::who, LinkedHashMap::new, Collectors.toList()))
+                        .forEach((who, refusals) -> IntStream.range(0, earlier.size())
+                                .filter(i -> isAbout(earlier.get(i).original(), who))
+                                .findFirst()
+                                .ifPresent(i -> run.mend(i, null, refusals, options)));
         return List.copyOf(run.repairs);
     }
 
     /** A text may ask only for an account that the input is about. */
     private static boolean isAbout(Resource object, ObjectRef who) {
-        return object.ref().equals(who) || (object.body().has("roleRef") && Lists.any(Binding.of(object).subjects(), subject -> subject.ref().equals(who)));
+        return object.ref().equals(who)
+                || (object.body().has("roleRef")
+                        && Lists.any(
+                                Binding.of(object).subjects(),
+                                subject -> subject.ref().equals(who)));
     }
 
     private void mend(int index, @Nullable Workload workload, List<Forbidden> all, FixOptions options) {
         Repair owner = repairs.get(index);
-        List<Forbidden> refusals = Lists.filter(all, refusal -> options.wants(owner.original(), RequestFindings.of(refusal, null)));
-        RequestRepair.Change change = RequestRepair.of(world(), refusals, workload, object -> live ? object.stored() : indexOf(object) >= 0);
+        List<Forbidden> refusals =
+                Lists.filter(all, refusal -> options.wants(owner.original(), RequestFindings.of(refusal, null)));
+        RequestRepair.Change change =
+                RequestRepair.of(world(), refusals, workload, object -> live ? object.stored() : indexOf(object) >= 0);
         if (change == null) {
             return;
         }
-        Resource first = change.edited().isEmpty() ? owner.result() : change.edited().get(0);
+        Resource first =
+                change.edited().isEmpty() ? owner.result() : change.edited().get(0);
         Resource before = change.edited().isEmpty() ? first : current(first);
-        Fix fix = Reconciler.addRisk(new Fix(RequestFindings.of(refusals.get(0), null), owner.original(), change.title(), List.of(), change.risks(), before, first.body()));
+        Fix fix = Reconciler.addRisk(new Fix(
+                RequestFindings.of(refusals.get(0), null),
+                owner.original(),
+                change.title(),
+                List.of(),
+                change.risks(),
+                before,
+                first.body()));
         if (chooser != null && chooser.choose(List.of(fix)) == null) {
             return;
         }
-        repairs.set(index, new Repair(owner.original(), owner.body(), Lists.plus(owner.fixes(), fix), owner.left(), Lists.join(owner.additions(), change.added())));
+        repairs.set(
+                index,
+                new Repair(
+                        owner.original(),
+                        owner.body(),
+                        Lists.plus(owner.fixes(), fix),
+                        owner.left(),
+                        Lists.join(
+                                owner.additions(),
+                                Lists.map(change.added(), added -> BindingRepairs.beside(owner.original(), added)))));
         change.edited().forEach(this::replace);
         Repair mended = repairs.get(index);
         Set<Object> still = Workload.in(mended.result()).stream()
                 .flatMap(each -> new RequestReports(world()).of(each).stream())
                 .map(heard -> RequestFindings.of(heard.refusal(), null).detail())
                 .collect(Collectors.toSet());
-        repairs.set(index, new Repair(mended.original(), mended.body(), mended.fixes(),
-                Lists.filter(mended.left(), left -> left.type() != RequestFindings.FORBIDDEN || still.contains(left.detail())), mended.additions()));
+        repairs.set(
+                index,
+                new Repair(
+                        mended.original(),
+                        mended.body(),
+                        mended.fixes(),
+                        Lists.filter(
+                                mended.left(),
+                                left -> left.type() != RequestFindings.FORBIDDEN || still.contains(left.detail())),
+                        mended.additions()));
     }
 
     private Resource current(Resource edited) {
         int index = indexOf(edited);
-        return index >= 0 ? repairs.get(index).result() : requireNonNull(engine.snapshot().find(requireNonNull(Query.of(edited.ref()))).orNull());
+        return index >= 0
+                ? repairs.get(index).result()
+                : requireNonNull(engine.snapshot()
+                        .find(requireNonNull(Query.of(edited.ref())))
+                        .orNull());
     }
 
     private void replace(Resource edited) {
@@ -90,16 +132,25 @@ public final class RequestRepairs {
             repairs.add(new Repair(current(edited), edited.body(), List.of(), List.of(), List.of()));
         } else {
             Repair earlier = repairs.get(index);
-            repairs.set(index, new Repair(earlier.original(), edited.body(), earlier.fixes(), earlier.left(), earlier.additions()));
+            repairs.set(
+                    index,
+                    new Repair(
+                            earlier.original(), edited.body(), earlier.fixes(), earlier.left(), earlier.additions()));
         }
     }
 
     private int indexOf(Resource object) {
-        return IntStream.range(0, repairs.size()).filter(i -> repairs.get(i).original().identity().equals(object.identity())).findFirst().orElse(-1);
+        return IntStream.range(0, repairs.size())
+                .filter(i -> repairs.get(i).original().identity().equals(object.identity()))
+                .findFirst()
+                .orElse(-1);
     }
 
     private Engine world() {
-        List<Resource> changed = repairs.stream().filter(Repair::changes).flatMap(repair -> Lists.plus(repair.additions(), repair.result()).stream()).toList();
+        List<Resource> changed = repairs.stream()
+                .filter(Repair::changes)
+                .flatMap(repair -> Lists.plus(repair.additions(), repair.result()).stream())
+                .toList();
         return changed.isEmpty() ? engine : engine.with(changed);
     }
 }

@@ -62,6 +62,8 @@ public final class ApiResources {
     public static boolean clusterScoped(Permission permission) {
         String resource = permission.resource().replaceFirst("/.*", "");
         Kind kind = Kind.named(resource);
-        return permission.url() || resource.equals("nodes") || (kind != null && !kind.namespaced() && kind.group().equals(permission.group()));
+        return permission.url()
+                || resource.equals("nodes")
+                || (kind != null && !kind.namespaced() && kind.group().equals(permission.group()));
     }
 }

@@ -56,7 +56,8 @@ public record Can(
                 .filter(grant -> !EffectiveRights.universal(grant))
                 .flatMap(grant -> requireNonNullElse(grant.rules(), List.<PolicyRule>of()).stream()
                         .filter(rule -> Refusals.lacksOnlyVerb(rule, wanted))
-                        .map(rule -> grant.describe() + " allows " + String.join(", ", rule.verbs()) + ", but not " + wanted.verb()));
+                        .map(rule -> grant.describe() + " allows " + String.join(", ", rule.verbs()) + ", but not "
+                                + wanted.verb()));
         Stream<String> unresolved = rights.grants().stream()
                 .filter(grant -> grant.rules() == null)
                 .map(grant -> grant.describe() + " might allow it, but that role is not known");

@@ -1,9 +1,9 @@
 package dev.secperm.rbac;
 
 import dev.secperm.manifest.Kind;
-import java.util.List;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
+import java.util.List;
 
 /**
  * Why RBAC refuses one request of one user.
@@ -42,7 +42,11 @@ public record Forbidden(ObjectRef who, RefusedRequest request, Permission needed
     }
 
     public static User userOf(ObjectRef who) {
-        return User.authenticated(who.kind().equals(Kind.SERVICE_ACCOUNT.title()) ? User.account(who.namespace(), who.name()).name() : who.name(), List.of());
+        return User.authenticated(
+                who.kind().equals(Kind.SERVICE_ACCOUNT.title())
+                        ? User.account(who.namespace(), who.name()).name()
+                        : who.name(),
+                List.of());
     }
 
     public boolean stale() {

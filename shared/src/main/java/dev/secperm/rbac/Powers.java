@@ -1,18 +1,34 @@
 package dev.secperm.rbac;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What a permission is worth beyond what it says. */
 public final class Powers {
     private static final Set<String> READS = Set.of("get", "list", "watch");
     private static final Set<String> WRITES = Set.of("create", "update", "patch");
-    private static final Set<String> INTO_PODS = Set.of("pods/exec", "pods/attach", "pods/portforward", "pods/ephemeralcontainers", "nodes/proxy");
-    private static final Set<String> POD_MAKERS = Set.of("pods", "deployments", "statefulsets", "daemonsets", "replicasets", "jobs", "cronjobs", "replicationcontrollers");
+    private static final Set<String> INTO_PODS =
+            Set.of("pods/exec", "pods/attach", "pods/portforward", "pods/ephemeralcontainers", "nodes/proxy");
+    private static final Set<String> POD_MAKERS = Set.of(
+            "pods",
+            "deployments",
+            "statefulsets",
+            "daemonsets",
+            "replicasets",
+            "jobs",
+            "cronjobs",
+            "replicationcontrollers");
     private static final Set<String> GATES = Set.of(
-            "roles", "clusterroles", "rolebindings", "clusterrolebindings", "mutatingwebhookconfigurations", "validatingwebhookconfigurations",
-            "certificatesigningrequests/approval", "persistentvolumes", "namespaces");
+            "roles",
+            "clusterroles",
+            "rolebindings",
+            "clusterrolebindings",
+            "mutatingwebhookconfigurations",
+            "validatingwebhookconfigurations",
+            "certificatesigningrequests/approval",
+            "persistentvolumes",
+            "namespaces");
 
     private Powers() {}
 
@@ -20,8 +36,11 @@ public final class Powers {
     public static boolean boundless(Permission permission) {
         return permission.toString().contains("*")
                 || permission.verb().equals("escalate")
-                || (permission.verb().equals("bind") && List.of("", "cluster-admin").contains(permission.name()))
-                || (permission.verb().equals("impersonate") && (permission.name().isEmpty() || permission.name().matches("system:.*|kubeadm:.*|.*admins?")));
+                || (permission.verb().equals("bind")
+                        && List.of("", "cluster-admin").contains(permission.name()))
+                || (permission.verb().equals("impersonate")
+                        && (permission.name().isEmpty()
+                                || permission.name().matches("system:.*|kubeadm:.*|.*admins?")));
     }
 
     /** How it leads to more rights; null if no way is known. */

@@ -1,7 +1,7 @@
 package dev.secperm.rbac;
 
-import org.jspecify.annotations.Nullable;
 import dev.secperm.manifest.ObjectRef;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A request that an API server refused, as its client reported it.
@@ -10,7 +10,8 @@ import dev.secperm.manifest.ObjectRef;
  * @param namespace empty at cluster scope; null where it is the account's own, or the message does not say
  * @param where the text that it was read from, as in "its log"
  */
-public record RefusedRequest(String user, Permission permission, @Nullable String namespace, Type type, String where) {
+public record RefusedRequest(
+        String user, Permission permission, @Nullable String namespace, Type type, String where) {
     public enum Type {
         /** The authorizer refused it. */
         PLAIN,

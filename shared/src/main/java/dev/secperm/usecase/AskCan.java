@@ -5,7 +5,6 @@ import dev.secperm.engine.Runner;
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Kind;
-import dev.secperm.manifest.ObjectRef;
 import dev.secperm.rbac.Can;
 import dev.secperm.rbac.EffectiveRights;
 import dev.secperm.rbac.Permission;
@@ -13,7 +12,6 @@ import dev.secperm.rbac.User;
 import dev.secperm.report.Bindings;
 import dev.secperm.report.Report;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** {@code explain --can}: asks about the accounts of a report, or else about the actor. */
@@ -23,7 +21,8 @@ public record AskCan(Runner runner, Input input, @Nullable Cluster cluster) {
         List<Can> answers = runner.run(engine -> {
             engine.rbac().lookEverywhere();
             return askedAbout(report, engine).stream()
-                    .map(rights -> clusterScope ? EffectiveRights.of(engine.rbac(), rights.who(), rights.user(), "") : rights)
+                    .map(rights ->
+                            clusterScope ? EffectiveRights.of(engine.rbac(), rights.who(), rights.user(), "") : rights)
                     .flatMap(rights -> wanted.stream().map(permission -> Can.of(rights, permission)))
                     .toList();
         });
@@ -47,10 +46,6 @@ public record AskCan(Runner runner, Input input, @Nullable Cluster cluster) {
                     null, "say whom --can is about, with --actor USER, a workload or a service account");
         }
         User user = actor == null ? User.caller(engine.snapshot()) : actor;
-        return List.of(EffectiveRights.of(
-                engine.rbac(),
-                User.subjectNamed(user.name()),
-                user,
-                input.namespace()));
+        return List.of(EffectiveRights.of(engine.rbac(), User.subjectNamed(user.name()), user, input.namespace()));
     }
 }

@@ -10,6 +10,7 @@ import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Unknown;
 import dev.secperm.files.access.Observation;
 import dev.secperm.finding.Finding;
+import dev.secperm.finding.FindingKey;
 import dev.secperm.finding.rules.NotJudged;
 import dev.secperm.fix.FixOptions;
 import dev.secperm.fix.ProvedHelp;
@@ -26,7 +27,10 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** {@code explain}: judges workloads, policies, roles and bindings. Other objects pass quietly. */
 public record Explain(Runner runner) {
@@ -75,8 +79,36 @@ public record Explain(Runner runner) {
                 answers.put(report.workload().ref(), cluster.dryRunPod(report.written()));
             }
         }
-        runner.observe(new Observations(runner.asFetched().observations().crashes(), containers, answers, runner.asFetched().observations().unplaced()));
+        runner.observe(new Observations(
+                runner.asFetched().observations().crashes(),
+                containers,
+                answers,
+                runner.asFetched().observations().unplaced()));
         return of(subjects).withUnobserved(unobserved);
+    }
+
+    /**
+     * A pod that is observed for a workload was admitted earlier, so it cannot show what today's policies do to the template.
+     *
+     * @param pods for each workload, at its index, the pod that stands for it
+     */
+    public Report withTemplates(Report observed, Report predicted, List<Resource> workloads, List<Resource> pods) {
+        return observed.withWorkloads(Lists.map(observed.workloads(), report -> {
+            ObjectRef pod = report.workload().ref();
+            Resource workload = workloads.get(Lists.map(pods, Resource::ref).indexOf(pod));
+            Set<FindingKey> known = Stream.concat(predicted.findings(), observed.findings())
+                    .filter(entry -> entry.object().ref().equals(pod))
+                    .map(entry -> entry.finding().key())
+                    .collect(Collectors.toSet());
+            Stream<Finding> more = (workload.ref().equals(pod)
+                            ? List.<WorkloadReport>of()
+                            : of(List.of(workload)).workloads())
+                    .stream()
+                            .flatMap(template -> template.findings().stream())
+                            .filter(finding -> !known.contains(finding.key()));
+            return report.withFindings(
+                    Stream.concat(more, report.findings().stream()).toList());
+        }));
     }
 
     /** With each finding's proved fix. The function gives the command that makes an object's fixes. */

@@ -1,21 +1,19 @@
 package dev.secperm.usecase;
 
-import java.util.function.Function;
-import dev.secperm.manifest.Mapping;
-import dev.secperm.finding.bindings.RequestFindings;
-import dev.secperm.fix.RequestRepairs;
-
 import dev.secperm.engine.Engine;
 import dev.secperm.engine.Runner;
 import dev.secperm.evidence.Lists;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingKey;
 import dev.secperm.finding.FindingType;
+import dev.secperm.finding.bindings.RequestFindings;
 import dev.secperm.fix.BindingRepairs;
 import dev.secperm.fix.Fix;
 import dev.secperm.fix.FixOptions;
 import dev.secperm.fix.PolicyChange;
 import dev.secperm.fix.Repair;
+import dev.secperm.fix.RequestRepairs;
+import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Resource;
 import dev.secperm.report.Report;
 import dev.secperm.report.WorkloadReport;
@@ -28,6 +26,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -109,7 +108,8 @@ public record FixAll(Runner runner, Input input, FixOptions options) {
         }
         Repair repair = Repair.of(engine, start.original(), options, chooser);
         Set<FindingKey> judged = new HashSet<>();
-        boolean live = start.original().stored() || engine.observations().crashOf(start.original().ref()).pasted();
+        boolean live = start.original().stored()
+                || engine.observations().crashOf(start.original().ref()).pasted();
         if (live) {
             Workload.in(start.original())
                     .forEach(workload -> engine.forTrials()
@@ -132,7 +132,8 @@ public record FixAll(Runner runner, Input input, FixOptions options) {
         if (before.findings().noneMatch(entry -> entry.finding().type().is(FindingType.Trait.RBAC))) {
             return repairs;
         }
-        Function<Engine, List<Repair>> work = engine -> RequestRepairs.addTo(BindingRepairs.addTo(repairs, engine, options, chooser), engine, options, chooser);
+        Function<Engine, List<Repair>> work = engine ->
+                RequestRepairs.addTo(BindingRepairs.addTo(repairs, engine, options, chooser), engine, options, chooser);
         return chooser == null ? runner.run(work) : work.apply(runner.asFetched());
     }
 
@@ -160,14 +161,19 @@ public record FixAll(Runner runner, Input input, FixOptions options) {
         }
         before.objects().stream()
                 .filter(report -> report.resource().body() == Mapping.EMPTY)
-                .forEach(report -> Lists.filter(report.findings(), finding -> options.wants(report.resource(), finding) && !mended(proposed, finding))
+                .forEach(report -> Lists.filter(
+                                report.findings(),
+                                finding -> options.wants(report.resource(), finding) && !mended(proposed, finding))
                         .forEach(finding -> notes.add(new FixPlan.Note.Unfixed(report.resource(), finding))));
         return notes;
     }
 
     /** One fix cures all the requests of a user. */
     private static boolean mended(List<Repair> repairs, Finding finding) {
-        return finding.type() == RequestFindings.FORBIDDEN && Lists.any(repairs, repair -> Lists.any(repair.fixes(), fix -> fix.finding().type() == finding.type()));
+        return finding.type() == RequestFindings.FORBIDDEN
+                && Lists.any(
+                        repairs,
+                        repair -> Lists.any(repair.fixes(), fix -> fix.finding().type() == finding.type()));
     }
 
     private static List<FixPlan.Note> notes(Engine engine, WorkloadReport report) {

@@ -1,37 +1,36 @@
 package dev.secperm.usecase;
 
-import dev.secperm.finding.bindings.ApplyFindings;
-import dev.secperm.evidence.Cause;
-import java.util.stream.Collectors;
-import dev.secperm.evidence.Evidence;
-import dev.secperm.finding.FindingType;
-import java.util.HashMap;
-import java.util.Map;
-import dev.secperm.crash.Messages;
-import dev.secperm.report.ObjectReport;
-import dev.secperm.rbac.RefusedRequest;
-import dev.secperm.engine.RequestReports;
-import java.util.Set;
-import dev.secperm.finding.Severity;
-import dev.secperm.finding.crash.Signs;
-
 import dev.secperm.apply.Applier;
 import dev.secperm.apply.Apply;
 import dev.secperm.apply.Catalog;
+import dev.secperm.crash.Messages;
 import dev.secperm.engine.BindingReports;
 import dev.secperm.engine.Engine;
+import dev.secperm.engine.RequestReports;
 import dev.secperm.engine.Runner;
+import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Lists;
+import dev.secperm.finding.FindingType;
+import dev.secperm.finding.Severity;
+import dev.secperm.finding.bindings.ApplyFindings;
+import dev.secperm.finding.crash.Signs;
 import dev.secperm.fix.ApplyFix;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.FluxTargets;
 import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.Resource;
+import dev.secperm.rbac.RefusedRequest;
 import dev.secperm.rbac.User;
+import dev.secperm.report.ObjectReport;
 import dev.secperm.report.Report;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** {@code explain apply} and {@code fix apply}: plays one tool's writes through RBAC. */
@@ -85,7 +84,8 @@ public record StudyApply(
     }
 
     public Report report() {
-        return runner.run(engine -> withText(BindingReports.ofApply(apply.apply(engine), objects), engine)).withEarlierErrors(errors);
+        return runner.run(engine -> withText(BindingReports.ofApply(apply.apply(engine), objects), engine))
+                .withEarlierErrors(errors);
     }
 
     /** A message that the study foresees confirms its findings. Any other is judged by itself. */
@@ -93,24 +93,50 @@ public record StudyApply(
         Messages text = engine.observations().unplaced();
         Map<FindingType, Cause> witnesses = new HashMap<>();
         text.signs().forEach(sign -> witnesses.put(Signs.typeOf(sign), sign.cause()));
-        text.requests().forEach(request -> witnesses.put(typeOf(request), Cause.of(request.where() + " shows such a refusal", Evidence.OBSERVED)));
-        Set<FindingType> foreseen = report.findings().map(entry -> entry.finding().type()).collect(Collectors.toSet());
+        text.requests()
+                .forEach(request -> witnesses.put(
+                        typeOf(request), Cause.of(request.where() + " shows such a refusal", Evidence.OBSERVED)));
+        Set<FindingType> foreseen =
+                report.findings().map(entry -> entry.finding().type()).collect(Collectors.toSet());
         Messages rest = new Messages(
                 text.files(),
                 Lists.filter(text.requests(), request -> !foreseen.contains(typeOf(request))),
                 Lists.filter(text.signs(), sign -> !foreseen.contains(Signs.typeOf(sign))));
-        List<ObjectReport> objects = Lists.map(report.objects(), object -> new ObjectReport(object.resource(), object.summary(), Lists.map(object.findings(), finding ->
-                witnesses.containsKey(finding.type()) && report.findings().filter(entry -> entry.finding().type() == finding.type()).count() == 1
-                        ? finding.confirmed(Severity.ERROR, witnesses.get(finding.type()))
-                        : finding)));
+        List<ObjectReport> objects = Lists.map(
+                report.objects(),
+                object -> new ObjectReport(
+                        object.resource(),
+                        object.summary(),
+                        Lists.map(
+                                object.findings(),
+                                finding -> witnesses.containsKey(finding.type())
+                                                && report.findings()
+                                                                .filter(entry -> entry.finding()
+                                                                                .type()
+                                                                        == finding.type())
+                                                                .count()
+                                                        == 1
+                                        ? finding.confirmed(Severity.ERROR, witnesses.get(finding.type()))
+                                        : finding)));
         return new Report(
                 List.of(),
-                Lists.join(new RequestReports(new Engine(engine.snapshot(), engine.assumptions(), engine.observations().withUnplaced(rest))).ofText(), objects),
-                report.unobserved(), report.errors(), report.bindings(), report.ignored());
+                Lists.join(
+                        new RequestReports(new Engine(
+                                        engine.snapshot(),
+                                        engine.assumptions(),
+                                        engine.observations().withUnplaced(rest)))
+                                .ofText(),
+                        objects),
+                report.unobserved(),
+                report.errors(),
+                report.bindings(),
+                report.ignored());
     }
 
     private static FindingType typeOf(RefusedRequest request) {
-        return request.type() == RefusedRequest.Type.ESCALATION ? ApplyFindings.ESCALATION_REFUSED : ApplyFindings.VERB_MISSING;
+        return request.type() == RefusedRequest.Type.ESCALATION
+                ? ApplyFindings.ESCALATION_REFUSED
+                : ApplyFindings.VERB_MISSING;
     }
 
     public List<ApplyFix> fixes() {

@@ -1,10 +1,12 @@
 package dev.secperm.crash;
 
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.secperm.knowledge.FileRule;
+import dev.secperm.knowledge.Program;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -97,10 +99,11 @@ class ComplaintsTest {
         unable to start container process: exec: "/scripts/run.sh": permission denied            | /scripts/run.sh | EXECUTE
         """)
     void readsEachRuntimesWording(String line, String path, String kind) {
-        assertThat(dressed(line)).allSatisfy(text -> assertThat(PastedText.of(text).messages().files())
-                .extracting(error -> error.path() + " " + error.type())
-                .as(text)
-                .containsExactly(path + " " + kind));
+        assertThat(dressed(line))
+                .allSatisfy(text -> assertThat(PastedText.of(text).messages().files())
+                        .extracting(error -> error.path() + " " + error.type())
+                        .as(text)
+                        .containsExactly(path + " " + kind));
     }
 
     @ParameterizedTest
@@ -114,24 +117,32 @@ class ComplaintsTest {
         user "u" (groups=["g"]) is attempting to grant RBAC permissions not currently held: {APIGroups:[""], Resources:["secrets"], Verbs:["get"]} | u get secrets in null
         """)
     void readsARefusedRequestHoweverItIsWrapped(String line, String request) {
-        Stream<String> wrapped = IntStream.rangeClosed(40, 100).mapToObj(width -> Stream.of(
-                        line.replaceAll("(.{" + width + "})", "$1\n"), line.replaceAll("(.{1," + width + "})( |$)", "    $1\r\n")))
+        Stream<String> wrapped = IntStream.rangeClosed(40, 100)
+                .mapToObj(width -> Stream.of(
+                        line.replaceAll("(.{" + width + "})", "$1\n"),
+                        line.replaceAll("(.{1," + width + "})( |$)", "    $1\r\n")))
                 .flatMap(texts -> texts);
 
-        assertThat(Stream.concat(dressed(line), wrapped)).allSatisfy(text -> assertThat(PastedText.of(text).messages().requests())
-                .extracting(found -> (found.user() + " " + found.permission() + " in " + found.namespace()).strip())
-                .as(text)
-                .containsExactly(request));
+        assertThat(Stream.concat(dressed(line), wrapped))
+                .allSatisfy(text -> assertThat(PastedText.of(text).messages().requests())
+                        .extracting(
+                                found -> (found.user() + " " + found.permission() + " in " + found.namespace()).strip())
+                        .as(text)
+                        .containsExactly(request));
     }
 
     @Test
     void readsAFileErrorThatATerminalHasWrapped() {
-        String line = "2026-01-02T03:04:05Z level=error msg=failed: mkdir /var/lib/application/cache/objects: permission denied";
+        String line =
+                "2026-01-02T03:04:05Z level=error msg=failed: mkdir /var/lib/application/cache/objects: permission denied";
 
-        assertThat(IntStream.range(40, line.length())).allSatisfy(width -> assertThat(PastedText.of(line.substring(0, width) + "\n" + line.substring(width)).messages().files())
-                .extracting(FileError::path)
-                .as("at " + width)
-                .containsExactly("/var/lib/application/cache/objects"));
+        assertThat(IntStream.range(40, line.length()))
+                .allSatisfy(width -> assertThat(PastedText.of(line.substring(0, width) + "\n" + line.substring(width))
+                                .messages()
+                                .files())
+                        .extracting(FileError::path)
+                        .as("at " + width)
+                        .containsExactly("/var/lib/application/cache/objects"));
     }
 
     /** Plain, coloured with a timestamp, and in a JSON log. */
@@ -140,5 +151,15 @@ class ComplaintsTest {
                 line,
                 "2026-01-02T03:04:05.678Z \u001b[31m" + line + "\u001b[0m\r\n",
                 "{\"level\":\"error\",\"msg\":\"" + line.replace("\"", "\\\"").replace("'", "\\u0027") + "\\n\"}");
+    }
+
+    @Test
+    void noProgramsComplaintIsPassedOverUnread() {
+        assertThat(Program.ALL.stream()
+                        .flatMap(program -> program.files().stream())
+                        .map(FileRule::complaint)
+                        .filter(Objects::nonNull))
+                .isNotEmpty()
+                .allMatch(complaint -> FileErrors.mayComplain(complaint.pattern()));
     }
 }

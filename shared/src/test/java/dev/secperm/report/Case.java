@@ -1,14 +1,12 @@
 package dev.secperm.report;
 
-import dev.secperm.crash.Messages;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.secperm.admission.scc.Sccs;
 import dev.secperm.apply.Applier;
 import dev.secperm.apply.Apply;
 import dev.secperm.crash.CrashEvidence;
-import dev.secperm.crash.FileErrors;
+import dev.secperm.crash.Messages;
 import dev.secperm.engine.Assumptions;
 import dev.secperm.engine.BindingReports;
 import dev.secperm.engine.Engine;
@@ -152,7 +150,8 @@ record Case(String table, Mapping row) {
                         subject.ref(),
                         new CrashEvidence(
                                 row.has("failing") ? resourceOf(row.mapping("failing")) : null,
-                                Map.of("app", Messages.inLog(row.text("log"), "its log")), false));
+                                Map.of("app", Messages.inLog(row.text("log"), "its log")),
+                                false));
         Explain explain = new Explain(new Runner(
                 new Engine(
                         known,

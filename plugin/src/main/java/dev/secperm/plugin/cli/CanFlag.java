@@ -1,12 +1,11 @@
 package dev.secperm.plugin.cli;
 
-import dev.secperm.evidence.Lists;
 import dev.secperm.crash.Messages;
-import dev.secperm.rbac.RefusedRequest;
-
+import dev.secperm.evidence.Lists;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.rbac.ApiResources;
 import dev.secperm.rbac.Permission;
+import dev.secperm.rbac.RefusedRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -37,7 +36,10 @@ final class CanFlag {
 
     /** For fix: as if the accounts had been refused them. */
     Messages asRequests() {
-        return Messages.ofRequests(Lists.map(wanted(), permission -> new RefusedRequest("", permission, clusterScope ? "" : null, RefusedRequest.Type.ASKED, "--can")));
+        return Messages.ofRequests(Lists.map(
+                wanted(),
+                permission -> new RefusedRequest(
+                        "", permission, clusterScope ? "" : null, RefusedRequest.Type.ASKED, "--can")));
     }
 
     List<Permission> wanted() {

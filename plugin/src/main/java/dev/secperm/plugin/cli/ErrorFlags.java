@@ -1,29 +1,33 @@
 package dev.secperm.plugin.cli;
 
 import static java.util.Objects.requireNonNullElse;
-import java.util.ArrayList;
+
+import dev.secperm.crash.PastedText;
+import dev.secperm.evidence.Lists;
 import dev.secperm.plugin.host.Failure;
-import java.nio.file.Files;
 import dev.secperm.plugin.host.Host;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.List;
-import dev.secperm.evidence.Lists;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import dev.secperm.crash.PastedText;
-
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 
 /** The error that the user saw. */
 final class ErrorFlags {
     private static final int LONGEST = 16 << 20;
 
-    @Option(names = "--error", paramLabel = "TEXT", description = "The error that you saw: log lines, events or a refusal. Repeatable.")
+    @Option(
+            names = "--error",
+            paramLabel = "TEXT",
+            description = "The error that you saw: log lines, events or a refusal. Repeatable.")
     List<String> texts = new ArrayList<>();
 
     @Option(names = "--error-file", paramLabel = "FILE", description = "The same from a file, or - for standard input.")
-    @Nullable String file;
+    @Nullable
+    String file;
 
     boolean given() {
         return !texts.isEmpty() || file != null;
@@ -36,7 +40,8 @@ final class ErrorFlags {
         } else if ("-".equals(file) && Lists.join(input.files, input.given).contains("-")) {
             throw Failure.usage("standard input can be read only once");
         }
-        PastedText text = PastedText.of(String.join("\n", file == null ? texts : Lists.plus(texts, content(file, host))));
+        PastedText text =
+                PastedText.of(String.join("\n", file == null ? texts : Lists.plus(texts, content(file, host))));
         if (text.messages().isEmpty()) {
             host.tell("note", "nothing in the error was recognised as a refused file, request or pod");
         }
@@ -45,7 +50,9 @@ final class ErrorFlags {
 
     /** The text itself may hold a credential, so a suggested command does not repeat it. */
     List<String> context() {
-        return file != null && texts.isEmpty() ? List.of("--error-file", file) : given() ? List.of("--error", "TEXT") : List.of();
+        return file != null && texts.isEmpty()
+                ? List.of("--error-file", file)
+                : given() ? List.of("--error", "TEXT") : List.of();
     }
 
     /** A log may hold any bytes, so those that are no text are passed over. */

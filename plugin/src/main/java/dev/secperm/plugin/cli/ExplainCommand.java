@@ -1,10 +1,9 @@
 package dev.secperm.plugin.cli;
 
 import dev.secperm.engine.RequestReports;
-import dev.secperm.evidence.Unknown;
-
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.ShellWords;
+import dev.secperm.evidence.Unknown;
 import dev.secperm.fix.FixOptions;
 import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.Position;
@@ -144,13 +143,20 @@ final class ExplainCommand implements Action {
 
     private ExitCode explainText(Host host) {
         if (input.pasted.messages().isEmpty()) {
-            throw Failure.usage("there is nothing to explain; name the pod or its manifest, as in `kubectl secperm explain pod NAME`");
+            throw Failure.usage(
+                    "there is nothing to explain; name the pod or its manifest, as in `kubectl secperm explain pod NAME`");
         }
         Workspace found = TextTarget.lookUp(input, connection, host);
         try (Workspace workspace = found != null ? found : new Workspace(input, null, connection, false, host)) {
-            Report report = report(workspace.withImagesRead(), host).withEarlierErrors(workspace.input().errors());
-            Unknown cause = new Unknown(RequestReports.TEXT, "its cause, which lies in the pod and its bindings", TextTarget.next("explain", input.pasted, error));
-            return output.show(found != null ? finished(report, false, workspace, host) : report.withUnobserved(List.of(cause)), host);
+            Report report = report(workspace.withImagesRead(), host)
+                    .withEarlierErrors(workspace.input().errors());
+            Unknown cause = new Unknown(
+                    RequestReports.TEXT,
+                    "its cause, which lies in the pod and its bindings",
+                    TextTarget.next("explain", input.pasted, error));
+            return output.show(
+                    found != null ? finished(report, false, workspace, host) : report.withUnobserved(List.of(cause)),
+                    host);
         }
     }
 
@@ -187,9 +193,10 @@ final class ExplainCommand implements Action {
         workspace.runner().observe(workspace.runner().asFetched().observations().sharedWith(named, subjects));
         Explain explain = new Explain(workspace.runner());
         Report predicted = explain.of(subjects);
-        return observe || dryRun.server()
+        Report result = observe || dryRun.server()
                 ? explain.confirmed(subjects, narrowed(predicted), workspace.live(), observe, dryRun.server())
                 : predicted;
+        return observe ? explain.withTemplates(result, predicted, named, subjects) : result;
     }
 
     private Report narrowed(Report report) {

@@ -1,8 +1,6 @@
 package dev.secperm.plugin.cli;
 
 import dev.secperm.evidence.Lists;
-import java.util.Map;
-
 import dev.secperm.finding.bindings.ApplyFindings;
 import dev.secperm.fix.ApplyFix;
 import dev.secperm.fix.FixJson;
@@ -20,6 +18,7 @@ import dev.secperm.report.Report;
 import dev.secperm.report.ReportJson;
 import dev.secperm.usecase.StudyApply;
 import java.util.List;
+import java.util.Map;
 
 /** One run of {@code fix apply}: shows every proved way, and delivers one. */
 record FixApplyRun(FixCommand flags, Workspace workspace, Host host) {
@@ -35,7 +34,9 @@ record FixApplyRun(FixCommand flags, Workspace workspace, Host host) {
         }
         host.err().flush();
         ApplyFix chosen = fixes.stream()
-                .filter(fix -> flags.grant ? fix.way() == ApplyFix.Way.GRANT : flags.narrow == (fix.way() == ApplyFix.Way.NARROW))
+                .filter(fix -> flags.grant
+                        ? fix.way() == ApplyFix.Way.GRANT
+                        : flags.narrow == (fix.way() == ApplyFix.Way.NARROW))
                 .findFirst()
                 .filter(this::allowed)
                 .orElse(null);
@@ -78,7 +79,10 @@ record FixApplyRun(FixCommand flags, Workspace workspace, Host host) {
         }
         boolean allowed = fix.safe() || flags.unsafe || !(flags.delivers() || flags.printsObjects());
         if (!allowed) {
-            host.tell("note", (fix.way() == ApplyFix.Way.GRANT ? "the grant" : "the narrowing") + " is left out without --unsafe");
+            host.tell(
+                    "note",
+                    (fix.way() == ApplyFix.Way.GRANT ? "the grant" : "the narrowing")
+                            + " is left out without --unsafe");
         }
         return allowed;
     }
@@ -92,7 +96,8 @@ record FixApplyRun(FixCommand flags, Workspace workspace, Host host) {
         }
         List<Sources.Edited> files = switch (fix.way()) {
             case REORDER -> workspace.sources().reorder(fix.objects());
-            case NARROW -> workspace.sources().edit(Lists.map(fix.objects(), role -> Map.entry(role, role.body())), false);
+            case NARROW ->
+                workspace.sources().edit(Lists.map(fix.objects(), role -> Map.entry(role, role.body())), false);
             case STAGES -> List.of(Sources.created("secperm-first-stage.yaml", bodies));
             case GRANT -> List.of(Sources.created("secperm-grant.yaml", bodies));
         };

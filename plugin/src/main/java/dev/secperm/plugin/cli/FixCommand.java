@@ -126,7 +126,8 @@ final class FixCommand implements Action {
 
     private void validateApply(boolean ofApply) {
         if (ofApply ? format == Format.PATCH : grant || narrow) {
-            throw Failure.usage(ofApply ? "`fix apply` has no -o patch" : (grant ? "--grant" : "--narrow") + " is for `fix apply`");
+            throw Failure.usage(
+                    ofApply ? "`fix apply` has no -o patch" : (grant ? "--grant" : "--narrow") + " is for `fix apply`");
         } else if (grant && narrow) {
             throw Failure.usage("choose one of --grant and --narrow");
         }

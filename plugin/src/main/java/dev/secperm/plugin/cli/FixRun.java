@@ -83,7 +83,8 @@ record FixRun(FixCommand flags, Workspace workspace, boolean inCluster, Host hos
         List<Repair> changes = Lists.filter(repairs, Repair::changes);
         if (inCluster) {
             changes.forEach(repair -> repair.additions().forEach(patcher()::create));
-            return Lists.filter(changes, repair -> !repair.edits() || patcher().apply(repair.original(), repair.body()));
+            return Lists.filter(
+                    changes, repair -> !repair.edits() || patcher().apply(repair.original(), repair.body()));
         }
         Set<String> written = Set.copyOf(Lists.map(
                 flags.editor(host).write(workspace.sources().repair(changes, false)),
@@ -113,7 +114,9 @@ record FixRun(FixCommand flags, Workspace workspace, boolean inCluster, Host hos
                 shown.stream()
                         .flatMap(repair -> Stream.concat(
                                 repair.additions().stream().map(Resource::body),
-                                repair.edits() ? Stream.of(MergePatch.of(repair.original(), repair.body())) : Stream.of()))
+                                repair.edits()
+                                        ? Stream.of(MergePatch.of(repair.original(), repair.body()))
+                                        : Stream.of()))
                         .toList(),
                 host.out());
         Lists.filter(changes, discloses)

@@ -2,7 +2,6 @@ package dev.secperm.plugin.cli;
 
 import dev.secperm.crash.PastedText;
 import dev.secperm.crash.Sign;
-
 import dev.secperm.engine.Assumptions;
 import dev.secperm.evidence.Lists;
 import dev.secperm.image.ImageReader;
@@ -80,7 +79,8 @@ final class InputFlags {
     PastedText pasted = PastedText.NONE;
 
     /** The container that the error is about, if the user says. */
-    @Nullable String container;
+    @Nullable
+    String container;
 
     boolean any() {
         return !files.isEmpty() || !kustomizations.isEmpty();
@@ -121,7 +121,10 @@ final class InputFlags {
         try {
             return new Assumptions(
                     new Images(ImageUsers.parse(imageUsers), ImageReader.NONE),
-                    openshift || (!live && any() && Lists.any(pasted.messages().signs(), sign -> sign.type() == Sign.Type.SCC)),
+                    openshift
+                            || (!live
+                                    && any()
+                                    && Lists.any(pasted.messages().signs(), sign -> sign.type() == Sign.Type.SCC)),
                     actor == null && actorGroups.isEmpty()
                             ? null
                             : User.authenticated(Objects.toString(actor, ""), actorGroups));

@@ -1,17 +1,17 @@
 package dev.secperm.plugin.cli;
 
-import dev.secperm.plugin.kubeconfig.ConnectionFlags;
+import dev.secperm.crash.PastedText;
+import dev.secperm.evidence.Lists;
+import dev.secperm.evidence.ShellWords;
+import dev.secperm.manifest.ObjectRef;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.plugin.host.Host;
-import java.util.List;
-import dev.secperm.evidence.Lists;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.manifest.ObjectRef;
-import dev.secperm.crash.PastedText;
-import dev.secperm.evidence.ShellWords;
-import java.util.stream.Stream;
+import dev.secperm.plugin.kubeconfig.ConnectionFlags;
 import dev.secperm.plugin.live.Targets;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What to look at where the user names nothing but an error. */
 final class TextTarget {
@@ -41,9 +41,13 @@ final class TextTarget {
     static String next(String command, PastedText text, ErrorFlags error) {
         ObjectRef named = named(text);
         List<String> target = named != null
-                ? Lists.join(List.of(named.kind().toLowerCase(Locale.ROOT) + "/" + named.name()), named.namespace().isEmpty() ? List.of() : List.of("-n", named.namespace()))
+                ? Lists.join(
+                        List.of(named.kind().toLowerCase(Locale.ROOT) + "/" + named.name()),
+                        named.namespace().isEmpty() ? List.of() : List.of("-n", named.namespace()))
                 : text.user() != null ? List.of("apply", "-f", "FILE", "--live") : List.of("-f", "FILE");
-        return ShellWords.line(Stream.of(List.of("kubectl", "secperm", command), target, error.context()).flatMap(List::stream).toList());
+        return ShellWords.line(Stream.of(List.of("kubectl", "secperm", command), target, error.context())
+                .flatMap(List::stream)
+                .toList());
     }
 
     private static @Nullable ObjectRef named(PastedText text) {

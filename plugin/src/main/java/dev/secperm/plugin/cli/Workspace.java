@@ -1,7 +1,5 @@
 package dev.secperm.plugin.cli;
 
-import dev.secperm.usecase.PlaceText;
-
 import dev.secperm.crash.CrashEvidence;
 import dev.secperm.engine.Assumptions;
 import dev.secperm.engine.Engine;
@@ -40,6 +38,7 @@ import dev.secperm.snapshot.KubernetesVersion;
 import dev.secperm.snapshot.SavedSnapshot;
 import dev.secperm.snapshot.Snapshot;
 import dev.secperm.usecase.Input;
+import dev.secperm.usecase.PlaceText;
 import dev.secperm.workload.Workload;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -102,7 +101,10 @@ final class Workspace implements AutoCloseable {
                 ? FluxTargets.place(read(flags.files, flags.kustomizations, flags.recursive, reader.get()), given)
                 : fetch(targets);
         noteEmptiness(subjects, flags, targets, namespace);
-        Snapshot.Builder known = indexAll(Lists.join(api == null ? flags.pasted.namespacesShown(Lists.join(subjects, given)) : List.of(), given), subjectsExist ? subjects : List.of(), targets != null);
+        Snapshot.Builder known = indexAll(
+                Lists.join(api == null ? flags.pasted.namespacesShown(Lists.join(subjects, given)) : List.of(), given),
+                subjectsExist ? subjects : List.of(),
+                targets != null);
         Optional.ofNullable(
                         served == null
                                 ? stated
@@ -122,14 +124,16 @@ final class Workspace implements AutoCloseable {
                         ? Fetcher.NONE
                         : new ClusterFetcher(cluster.api(), cluster.discovery(), snapshot.version()));
         this.input = new Input(subjects, given, List.copyOf(errors), namespace);
-        Map<ObjectRef, CrashEvidence> logs = targets == null ? Map.of() : CrashLogs.of(api(), subjects, targets.named());
+        Map<ObjectRef, CrashEvidence> logs =
+                targets == null ? Map.of() : CrashLogs.of(api(), subjects, targets.named());
         PlaceText text = new PlaceText(flags.pasted, flags.container);
         runner.observe(runner.run(engine -> text.among(subjectsExist ? subjects : List.of(), logs, engine)));
     }
 
     /** Manifests that name no namespace are taken to be in that of the account which an error names. */
     private static String namespace(@Nullable ApiClient api, ConnectionFlags connection, @Nullable ObjectRef account) {
-        return connection.namespaceOr(account != null ? account.namespace() : api == null ? "default" : api.namespace());
+        return connection.namespaceOr(
+                account != null ? account.namespace() : api == null ? "default" : api.namespace());
     }
 
     /** For a command that will judge the files of every subject. */

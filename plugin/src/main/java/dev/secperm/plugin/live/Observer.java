@@ -1,7 +1,5 @@
 package dev.secperm.plugin.live;
 
-import java.util.stream.Stream;
-
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.ShellWords;
 import dev.secperm.evidence.Unknown;
@@ -24,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Runs {@code id}, {@code ls} and {@code stat} in a pod's containers, and says what to do where it cannot. */
 public final class Observer {

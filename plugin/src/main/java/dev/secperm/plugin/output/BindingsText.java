@@ -80,7 +80,10 @@ record BindingsText(Page page, boolean wide) {
                         Page.Ink.STRONG,
                         ": " + can.rights().who().display()
                                 + (allowed == null ? " may or may not " : allowed ? " can " : " cannot ") + can.wanted()
-                                + (can.rights().namespace().isEmpty() && !can.wanted().url() ? " at cluster scope" : can.scope().isEmpty() ? "" : " in " + can.scope()),
+                                + (can.rights().namespace().isEmpty()
+                                                && !can.wanted().url()
+                                        ? " at cluster scope"
+                                        : can.scope().isEmpty() ? "" : " in " + can.scope()),
                         2)
                 .end();
         can.paths().forEach(this::grant);

@@ -33,7 +33,10 @@ public record FixText(Page page) {
     }
 
     public void way(ApplyFix fix) {
-        line(fix.safe() ? Page.Ink.GOOD : Page.Ink.WARNING, fix.safe() ? "fix" : "unsafe fix", fix.title() + (fix.way() == ApplyFix.Way.NARROW ? " (--narrow)" : ""));
+        line(
+                fix.safe() ? Page.Ink.GOOD : Page.Ink.WARNING,
+                fix.safe() ? "fix" : "unsafe fix",
+                fix.title() + (fix.way() == ApplyFix.Way.NARROW ? " (--narrow)" : ""));
         fix.costs().forEach(cost -> line(Page.Ink.FAINT, "cost", cost));
     }
 

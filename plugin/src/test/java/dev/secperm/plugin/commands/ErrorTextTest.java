@@ -1,21 +1,22 @@
 package dev.secperm.plugin.commands;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
+
 import dev.secperm.harness.Result;
 import dev.secperm.harness.Settings;
 import dev.secperm.harness.Shell;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code --error} without a cluster. */
@@ -36,18 +37,26 @@ class ErrorTextTest {
 
     @Test
     void allRefusalsBecomeOneUnsafeChange() {
-        shell.secpermOnce("fix", "-f", "app.yaml", "--error-file", "log", "--write").exits(1);
+        shell.secpermOnce("fix", "-f", "app.yaml", "--error-file", "log", "--write")
+                .exits(1);
         assertThat(folder.resolve("app.yaml")).hasContent(written);
 
-        Result fixed = shell.secpermOnce("fix", "-f", "app.yaml", "--error-file", "log", "--write", "--unsafe", "-o", "json").exits(0);
+        Result fixed = shell.secpermOnce(
+                        "fix", "-f", "app.yaml", "--error-file", "log", "--write", "--unsafe", "-o", "json")
+                .exits(0);
 
         assertThat(fixed.texts(".fixes[].finding")).containsExactly("request-forbidden");
         assertThat(fixed.texts(".fixes[].costs[]")).anyMatch(cost -> cost.contains("a way to more"));
-        assertThat(folder.resolve("app.yaml")).content().contains("verbs: [get, update, create]", "kind: ClusterRoleBinding");
+        assertThat(folder.resolve("app.yaml"))
+                .content()
+                .contains("verbs: [get, update, create]", "kind: ClusterRoleBinding");
         assertThat(can("list secrets", "-A")).isTrue();
         assertThat(can("get secrets", "-A")).isFalse();
         assertThat(can("get leases", "-A")).isFalse();
-        assertThat(shell.secperm("explain", "-f", "app.yaml", "--error-file", "log", "-o", "json").exits(0).matchesSchema().texts(".findings[].severity"))
+        assertThat(shell.secperm("explain", "-f", "app.yaml", "--error-file", "log", "-o", "json")
+                        .exits(0)
+                        .matchesSchema()
+                        .texts(".findings[].severity"))
                 .containsExactly("info", "info");
     }
 
@@ -59,34 +68,55 @@ class ErrorTextTest {
     void noOtherResourceOrSubjectGainsTheVerb(String narrow, String wide) throws IOException {
         Files.writeString(folder.resolve("app.yaml"), written.replace(narrow, wide));
 
-        shell.secpermOnce("fix", "-f", "app.yaml", "--can", "create leases", "--write", "--unsafe").exits(0);
+        shell.secpermOnce("fix", "-f", "app.yaml", "--can", "create leases", "--write", "--unsafe")
+                .exits(0);
 
         assertThat(can("create leases")).isTrue();
         assertThat(can("create leasecandidates.coordination.k8s.io")).isFalse();
-        assertThat(can("create leases", "--actor", "system:serviceaccount:shop:other", "-n", "shop")).isFalse();
+        assertThat(can("create leases", "--actor", "system:serviceaccount:shop:other", "-n", "shop"))
+                .isFalse();
     }
 
     @ParameterizedTest
-    @CsvSource({"shop:op, escalate, roles", "shop:op, impersonate, users", "shop:op, bind, clusterroles", "kube-system:other, get, pods"})
+    @CsvSource({
+        "shop:op, escalate, roles",
+        "shop:op, impersonate, users",
+        "shop:op, bind, clusterroles",
+        "kube-system:other, get, pods"
+    })
     void whatIsBoundlessOrForAnotherAccountIsNotGranted(String account, String verb, String resource) {
-        String error = "User \"system:serviceaccount:%s\" cannot %s resource \"%s\" in API group \"\" at the cluster scope".formatted(account, verb, resource);
+        String error =
+                "User \"system:serviceaccount:%s\" cannot %s resource \"%s\" in API group \"\" at the cluster scope"
+                        .formatted(account, verb, resource);
 
-        assertThat(shell.secpermOnce("fix", "-f", "app.yaml", "--error", error, "--write", "--unsafe").exits(1).err()).contains("no fix");
+        assertThat(shell.secpermOnce("fix", "-f", "app.yaml", "--error", error, "--write", "--unsafe")
+                        .exits(1)
+                        .err())
+                .contains("no fix");
         assertThat(folder.resolve("app.yaml")).hasContent(written);
     }
 
     @Test
     void aMissingVerbHasItsNearestMiss() {
-        assertThat(shell.secperm("explain", "-f", "app.yaml", "--can", "delete leases").out()).contains("allows get, update, but not delete");
+        assertThat(shell.secperm("explain", "-f", "app.yaml", "--can", "delete leases")
+                        .out())
+                .contains("allows get, update, but not delete");
     }
 
     @Test
     void aTextAloneSaysWhatItShowsAndWhatToRunNext() {
         assertThat(shell.secperm("explain", "--error-file", "log").exits(1).out())
-                .contains("may not list secrets at cluster scope", "kubectl secperm explain serviceaccount/op -n shop --error-file log");
-        assertThat(shell.secperm("explain", "--error", "open /data/x: permission denied", "-o", "json").exits(1).matchesSchema().findings())
+                .contains(
+                        "may not list secrets at cluster scope",
+                        "kubectl secperm explain serviceaccount/op -n shop --error-file log");
+        assertThat(shell.secperm("explain", "--error", "open /data/x: permission denied", "-o", "json")
+                        .exits(1)
+                        .matchesSchema()
+                        .findings())
                 .containsExactly("access-denied");
-        assertThat(shell.secperm("explain", "--error", "hunter2").exits(2).err()).contains("nothing in the error was recognised").doesNotContain("hunter2");
+        assertThat(shell.secperm("explain", "--error", "hunter2").exits(2).err())
+                .contains("nothing in the error was recognised")
+                .doesNotContain("hunter2");
     }
 
     @ParameterizedTest
@@ -94,7 +124,10 @@ class ErrorTextTest {
     void aFileWithAByteOrderMarkReadsAlike(String charset) throws IOException {
         byte[] marked = ("\ufeff" + Files.readString(folder.resolve("log")).replace("\n", "\r\n")).getBytes(charset);
 
-        assertThat(shell.reading(marked).secperm("explain", "-f", "app.yaml", "--error-file", "-", "-o", "json").findings()).hasSize(2);
+        assertThat(shell.reading(marked)
+                        .secperm("explain", "-f", "app.yaml", "--error-file", "-", "-o", "json")
+                        .findings())
+                .hasSize(2);
     }
 
     @Test
@@ -104,10 +137,13 @@ class ErrorTextTest {
                 {apiVersion: v1, kind: Pod, metadata: {name: %1$s}, spec: {volumes: [{name: v, configMap: {name: c}}],
                  containers: [{name: first, image: x}, {name: second, image: x, volumeMounts: [{name: v, mountPath: /%1$s}]}]}}
                 """.formatted(name)).collect(Collectors.joining());
-        Function<String, List<String>> placed = error -> shell.reading(pods).secperm("explain", "-f", "-", "--error", error, "-o", "json").texts(".findings[] | .object, .container");
+        Function<String, List<String>> placed = error -> shell.reading(pods)
+                .secperm("explain", "-f", "-", "--error", error, "-o", "json")
+                .texts(".findings[] | .object, .container");
 
         assertThat(placed.apply("touch: /b/x: Read-only file system")).containsExactly("Pod/default/b", "second");
-        assertThat(placed.apply("[pod/a/second] touch: /x: Permission denied")).containsExactly("Pod/default/a", "second");
+        assertThat(placed.apply("[pod/a/second] touch: /x: Permission denied"))
+                .containsExactly("Pod/default/a", "second");
         assertThat(placed.apply("touch: /x: Permission denied")).containsExactly("Error//text", "null");
     }
 
@@ -115,14 +151,17 @@ class ErrorTextTest {
     void aRefusalByPodSecurityIsReplayedAndFixed() {
         String error = "pods \"op\" is forbidden: violates PodSecurity \"restricted:latest\": runAsNonRoot != true";
 
-        shell.secpermOnce("fix", "-f", "app.yaml", "--error", error, "--write", "--unsafe").exits(0);
+        shell.secpermOnce("fix", "-f", "app.yaml", "--error", error, "--write", "--unsafe")
+                .exits(0);
 
         assertThat(folder.resolve("app.yaml")).content().contains("runAsNonRoot: true");
     }
 
     @Test
     void aRoleCanBeNarrowedToWhatItsActorHolds() throws IOException {
-        Files.writeString(folder.resolve("given.yaml"), written.replace("name: op", "name: ci").replace("""
+        Files.writeString(
+                folder.resolve("given.yaml"),
+                written.replace("name: op", "name: ci").replace("""
                   verbs: [get, update]
                 """, """
                   verbs: [get]
@@ -153,8 +192,14 @@ class ErrorTextTest {
     }
 
     private boolean can(String request, String... flags) {
-        return shell.secperm(line("explain -f app.yaml -o json", Stream.concat(Stream.of("--can", request), Stream.of(flags)).toArray(String[]::new)))
-                .exits(0).json().at("/can/0/allowed").asBoolean();
+        return shell.secperm(line(
+                        "explain -f app.yaml -o json",
+                        Stream.concat(Stream.of("--can", request), Stream.of(flags))
+                                .toArray(String[]::new)))
+                .exits(0)
+                .json()
+                .at("/can/0/allowed")
+                .asBoolean();
     }
 
     private static String[] line(String start, String... rest) {

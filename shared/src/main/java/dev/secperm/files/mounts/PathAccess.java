@@ -1,7 +1,5 @@
 package dev.secperm.files.mounts;
 
-import dev.secperm.workload.UnixPaths;
-
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Judgement;
 import dev.secperm.evidence.Lists;
@@ -14,6 +12,7 @@ import dev.secperm.files.access.Stat;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.files.volumes.Backing;
 import dev.secperm.files.volumes.Projection;
+import dev.secperm.workload.UnixPaths;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -51,7 +50,9 @@ record PathAccess(MountTable mounts) {
                     .forEach(directory -> above.add(0, directory));
             return above;
         }
-        for (String path = UnixPaths.parent(file.path()); mounts.anyObserved() && path.length() > 1; path = UnixPaths.parent(path)) {
+        for (String path = UnixPaths.parent(file.path());
+                mounts.anyObserved() && path.length() > 1;
+                path = UnixPaths.parent(path)) {
             if (mounts.observed(path) && !mounts.locate(path).mountPoint()) {
                 above.add(mounts.locate(path));
             }

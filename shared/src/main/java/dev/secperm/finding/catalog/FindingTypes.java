@@ -1,13 +1,12 @@
 package dev.secperm.finding.catalog;
 
-import dev.secperm.finding.bindings.RequestFindings;
-
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.admission.AdmissionFindings;
 import dev.secperm.finding.admission.MutationFindings;
 import dev.secperm.finding.admission.UnreachedPolicy;
 import dev.secperm.finding.bindings.ApplyFindings;
 import dev.secperm.finding.bindings.BindingFindings;
+import dev.secperm.finding.bindings.RequestFindings;
 import dev.secperm.finding.crash.AccessDenied;
 import dev.secperm.finding.rules.ChangePolicyIgnored;
 import dev.secperm.finding.rules.DataNotPersisted;
@@ -64,7 +63,8 @@ public final class FindingTypes {
             MutationFindings.CONFLICT,
             MutationFindings.UNSAFE,
             UnreachedPolicy.TYPE,
-            RequestFindings.FORBIDDEN, ApplyFindings.VERB_MISSING,
+            RequestFindings.FORBIDDEN,
+            ApplyFindings.VERB_MISSING,
             ApplyFindings.ESCALATION_REFUSED,
             ApplyFindings.ROLE_NOT_FOUND,
             ApplyFindings.ROLE_REF_IMMUTABLE,

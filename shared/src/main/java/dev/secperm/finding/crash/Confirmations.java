@@ -1,12 +1,6 @@
 package dev.secperm.finding.crash;
 
-import java.util.HashSet;
-import dev.secperm.finding.rules.MountConflict;
 import dev.secperm.admission.request.Remark;
-import dev.secperm.finding.rules.RemountWidens;
-import java.util.Set;
-import dev.secperm.finding.rules.SubPathMissing;
-
 import dev.secperm.crash.CrashEvidence;
 import dev.secperm.crash.FileError;
 import dev.secperm.crash.FileErrors;
@@ -15,12 +9,14 @@ import dev.secperm.evidence.ShellWords;
 import dev.secperm.evidence.Unknown;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
-import dev.secperm.files.mounts.Mount;
 import dev.secperm.files.uses.FileUse;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Severity;
+import dev.secperm.finding.rules.MountConflict;
 import dev.secperm.finding.rules.ProgramRefuses;
+import dev.secperm.finding.rules.RemountWidens;
+import dev.secperm.finding.rules.SubPathMissing;
 import dev.secperm.knowledge.FileRule;
 import dev.secperm.knowledge.Glob;
 import dev.secperm.manifest.Mapping;
@@ -28,8 +24,10 @@ import dev.secperm.workload.UnixPaths;
 import dev.secperm.workload.Workload;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** A complaint confirms the finding that predicts it, which then needs no condition. One that none predicts becomes a finding itself. */
@@ -37,7 +35,8 @@ public final class Confirmations {
 
     private Confirmations() {}
 
-    public static List<Finding> addTo(List<Finding> predicted, PodFiles pod, CrashEvidence evidence, List<Remark.NotEvaluated> unseen) {
+    public static List<Finding> addTo(
+            List<Finding> predicted, PodFiles pod, CrashEvidence evidence, List<Remark.NotEvaluated> unseen) {
         List<Finding> findings = new ArrayList<>(predicted);
         for (ContainerFiles container : pod.containers()) {
             Set<Object> told = new HashSet<>();
@@ -48,31 +47,45 @@ public final class Confirmations {
                     findings.set(index, confirmed(findings.get(index), error));
                 } else if (check != null && error.absolute()) {
                     findings.add(UnforeseenRefusal.of(container, error, check, unseen));
-                } else if ((error.absolute() || (check == null && (evidence.pasted() || !error.path().isEmpty()))) && told.add(List.of(error.type(), UnixPaths.parent("/" + error.path())))) {
+                } else if ((error.absolute()
+                                || (check == null
+                                        && (evidence.pasted() || !error.path().isEmpty())))
+                        && told.add(List.of(error.type(), UnixPaths.parent("/" + error.path())))) {
                     findings.add(AccessDenied.of(container, error));
                 }
             }
         }
-        return findings.stream().sorted(Comparator.comparing(Finding::severity).reversed()).toList();
+        return findings.stream()
+                .sorted(Comparator.comparing(Finding::severity).reversed())
+                .toList();
     }
 
     /** That of the finding which predicts the complaint; else -1. One that names no path needs a sole candidate. */
     public static int indexOf(List<Finding> findings, ContainerFiles container, FileError error) {
-        int[] fitting = IntStream.range(0, findings.size()).filter(i -> predicts(findings.get(i), container, error)).toArray();
-        return fitting.length == 0 || (fitting.length > 1 && error.path().isEmpty() && error.check() == null) ? -1 : fitting[0];
+        int[] fitting = IntStream.range(0, findings.size())
+                .filter(i -> predicts(findings.get(i), container, error))
+                .toArray();
+        return fitting.length == 0 || (fitting.length > 1 && error.path().isEmpty() && error.check() == null)
+                ? -1
+                : fitting[0];
     }
 
     private static boolean predicts(Finding finding, ContainerFiles container, FileError fileError) {
         String path = finding.place().path();
         if (fileError.type() == FileError.Type.MOUNT) {
-            return finding.type() == MountConflict.TYPE || (finding.type() == SubPathMissing.TYPE && fileError.path().equals(path));
+            return finding.type() == MountConflict.TYPE
+                    || (finding.type() == SubPathMissing.TYPE
+                            && fileError.path().equals(path));
         } else if (finding.type() == RemountWidens.TYPE) {
             return fileError.check() != null && path != null && path.equals(fileError.path());
-        } else if (path == null || !container.container().name().equals(finding.place().container())) {
+        } else if (path == null
+                || !container.container().name().equals(finding.place().container())) {
             return false;
         } else if (fileError.check() == null && fileError.path().isEmpty()) {
-            return finding.serious() && (finding.type().is(FindingType.Trait.WRITE_DENIAL)
-                    || (finding.type().is(FindingType.Trait.READ_DENIAL) && fileError.type() == FileError.Type.DENIED));
+            return finding.serious()
+                    && (finding.type().is(FindingType.Trait.WRITE_DENIAL)
+                            || (finding.type().is(FindingType.Trait.READ_DENIAL)
+                                    && fileError.type() == FileError.Type.DENIED));
         } else if (!fileError.absolute() && fileError.check() == null) {
             return false;
         }
@@ -95,11 +108,14 @@ public final class Confirmations {
     private static boolean predictsDenial(
             FindingType type, String path, ContainerFiles container, FileError fileError) {
         String denied = container.mounts().real(fileError.path());
-        boolean inMount = container.mounts().mountOf(denied) == container.mounts().mountOf(path);
+        boolean inMount =
+                container.mounts().mountOf(denied) == container.mounts().mountOf(path);
         boolean covers = UnixPaths.within(path, denied) || UnixPaths.within(denied, path) || Glob.matches(path, denied);
         // A program that sets its directory's mode fails on one that it does not own, before it gets to refuse it.
         if (type == ProgramRefuses.TYPE) {
-            return fileError.type() == FileError.Type.ALTER ? path.equals(denied) : fileError.type() != FileError.Type.READ_ONLY && covers;
+            return fileError.type() == FileError.Type.ALTER
+                    ? path.equals(denied)
+                    : fileError.type() != FileError.Type.READ_ONLY && covers;
         }
         boolean change = fileError.type() == FileError.Type.ALTER || fileError.type() == FileError.Type.READ_ONLY;
         return inMount
