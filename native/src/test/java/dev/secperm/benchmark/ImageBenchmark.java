@@ -49,7 +49,7 @@ class ImageBenchmark {
                                     / 1_000_000 + " MB in gzip, beside `crane export - \\| tar -t`",
                     "sh -c 'rm -rf cache; exec " + explain + " --pull'",
                     "sh -c 'crane export " + image + " - | tar -t'",
-                    10);
+                    5);
             // The manifest, the configuration and every layer.
             assertThat(folder.resolve("cache/secperm/images").toFile().list())
                     .hasSameSizeAs(layout.blobs().keySet());

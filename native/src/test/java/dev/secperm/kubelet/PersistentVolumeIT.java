@@ -49,7 +49,7 @@ class PersistentVolumeIT {
             cluster.apply(VOLUME);
             run(cluster, "first", security, claim, "umask 077; touch /data/acme.json");
 
-            String seen = run(cluster, "second", security, claim, "stat -c %a /data/acme.json; exit; traefik");
+            String seen = run(cluster, "second", security, claim, "stat -c %a /data/acme.json || traefik");
 
             assertThat(seen).isEqualTo(modeAfterRemount);
             assertThat(cluster.explain("pod", "second", "-o", "json").findings().contains("remount-widens"))

@@ -26,7 +26,8 @@ import org.junit.jupiter.api.parallel.ResourceLock;
 class FailingWorkloadsIT {
     private static final String TEMPLATE = """
         {metadata: {labels: {app: %s}}, spec: {terminationGracePeriodSeconds: 1, restartPolicy: %s, securityContext: {%s}, volumes: [{name: v, %s}],
-         containers: [{name: app, image: $IMAGE, imagePullPolicy: IfNotPresent, command: [sh, -c, "%s && exec sleep 3600"], volumeMounts: [{name: v, mountPath: /v}]}]}}""";
+         containers: [{name: app, image: $IMAGE, imagePullPolicy: IfNotPresent, command: [sh, -c, "%s && exec sleep 3600"], volumeMounts: [{name: v, mountPath: /v}],
+          readinessProbe: {exec: {command: ["true"]}, initialDelaySeconds: 3, periodSeconds: 1}}]}}""";
     private static final String USER = "runAsUser: 1000, runAsGroup: 1000";
     private static final String PRIVATE = "secret: {secretName: s, defaultMode: 256}";
     private static final String FAILED =

@@ -83,6 +83,7 @@ class TerminalIT {
     void helmRunsThePostRenderer() throws IOException {
         Shell helm = Shell.in(folder)
                 .with("HELM_DATA_HOME", folder.resolve("data"))
+                .with("HELM_CACHE_HOME", folder.resolve("cache"))
                 .withOnPath(Path.of(Settings.product()).getParent());
         assumeTrue(helm.run("sh", "-c", "helm version --short").out().startsWith("v4"), "needs Helm 4");
         Files.copy(

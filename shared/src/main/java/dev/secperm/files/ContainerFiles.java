@@ -13,8 +13,8 @@ import dev.secperm.files.mounts.MountListing;
 import dev.secperm.files.mounts.MountTable;
 import dev.secperm.files.uses.FileUse;
 import dev.secperm.files.uses.ProgramNeed;
-import dev.secperm.image.Accounts;
 import dev.secperm.image.Image;
+import dev.secperm.image.ImageEntry;
 import dev.secperm.image.ImageFacts;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.UnixPaths;
@@ -155,13 +155,15 @@ public record ContainerFiles(
 
     /** An image that gives a program's directory to one of its accounts is made for that account. */
     private @Nullable Long listedOwner(FileUse write) {
-        Accounts accounts = image.accounts();
-        FileEntry directory = accounts == null ? null : targetOf(write);
-        return accounts != null
-                        && directory != null
-                        && directory.inImage()
-                        && accounts.withUid(directory.stat().uid()) != null
-                ? directory.stat().uid()
-                : null;
+        Image read = image.read();
+        return read == null
+                ? null
+                : Stream.iterate(write.path(), path -> path.length() > 1, UnixPaths::parent)
+                        .map(read::follow)
+                        .filter(ImageEntry::exists)
+                        .findFirst()
+                        .map(ImageEntry::uid)
+                        .filter(uid -> read.accounts().withUid(uid) != null)
+                        .orElse(null);
     }
 }

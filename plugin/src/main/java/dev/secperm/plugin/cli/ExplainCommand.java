@@ -100,11 +100,12 @@ final class ExplainCommand implements Action {
 
     @Override
     public ExitCode run(Host host) {
-        boolean onlyAsks = can.asked() && targets.words.isEmpty() && !input.any();
+        boolean nothingNamed = targets.words.isEmpty() && !input.any();
+        boolean onlyAsks = can.asked() && nothingNamed;
         boolean clusterScope = can.takeClusterScope(targets);
         input.pasted = error.read(input, host);
         input.container = container;
-        if (error.given() && !can.asked() && targets.words.isEmpty() && !input.any()) {
+        if (error.given() && !can.asked() && nothingNamed) {
             return explainText(host);
         }
         Targets named = onlyAsks ? null : targets.parse("explain", input);

@@ -1,6 +1,7 @@
 package dev.secperm.plugin.cli;
 
 import dev.secperm.crash.CrashEvidence;
+import dev.secperm.crash.PastedText;
 import dev.secperm.engine.Assumptions;
 import dev.secperm.engine.Engine;
 import dev.secperm.engine.Observations;
@@ -101,10 +102,8 @@ final class Workspace implements AutoCloseable {
                 ? FluxTargets.place(read(flags.files, flags.kustomizations, flags.recursive, reader.get()), given)
                 : fetch(targets);
         noteEmptiness(subjects, flags, targets, namespace);
-        Snapshot.Builder known = indexAll(
-                Lists.join(api == null ? flags.pasted.namespacesShown(Lists.join(subjects, given)) : List.of(), given),
-                subjectsExist ? subjects : List.of(),
-                targets != null);
+        List<Resource> existing = subjectsExist ? subjects : List.of();
+        Snapshot.Builder known = indexAll(withShown(given, subjects, flags.pasted), existing, targets != null);
         Optional.ofNullable(
                         served == null
                                 ? stated
@@ -124,10 +123,20 @@ final class Workspace implements AutoCloseable {
                         ? Fetcher.NONE
                         : new ClusterFetcher(cluster.api(), cluster.discovery(), snapshot.version()));
         this.input = new Input(subjects, given, List.copyOf(errors), namespace);
+        hear(new PlaceText(flags.pasted, flags.container), existing, targets);
+    }
+
+    /** Reads the logs of the targets, and adds what the user has pasted. */
+    private void hear(PlaceText text, List<Resource> subjects, @Nullable Targets targets) {
         Map<ObjectRef, CrashEvidence> logs =
                 targets == null ? Map.of() : CrashLogs.of(api(), subjects, targets.named());
-        PlaceText text = new PlaceText(flags.pasted, flags.container);
-        runner.observe(runner.run(engine -> text.among(subjectsExist ? subjects : List.of(), logs, engine)));
+        runner.observe(runner.run(engine -> text.among(subjects, logs, engine)));
+    }
+
+    private List<Resource> withShown(List<Resource> given, List<Resource> subjects, PastedText text) {
+        return cluster != null || text.messages().isEmpty()
+                ? given
+                : Lists.join(text.namespacesShown(Lists.join(subjects, given)), given);
     }
 
     /** Manifests that name no namespace are taken to be in that of the account which an error names. */

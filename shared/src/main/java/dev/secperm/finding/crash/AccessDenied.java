@@ -139,15 +139,10 @@ public final class AccessDenied {
                     facts,
                     "only root may change an owner, and only the owner a mode"
                             + (served ? "; a storage server may refuse even root." : "."));
-        } else if (backing.is(Backing.Trait.NFS) && process.isRoot() == Truth.YES) {
-            return blamed(served, backing, facts);
-        } else if (!container.mounts().judge(container.runner(), access, judged).allowed()) {
+        } else if (!(backing.is(Backing.Trait.NFS) && process.isRoot() == Truth.YES)
+                && !container.mounts().judge(container.runner(), access, judged).allowed()) {
             return new Verdict(place, facts, "--observe shows its real mode and owner.");
-        } else if (judged != file
-                && !file.present()
-                && process.isRoot() != Truth.YES
-                && backing.nature() != Backing.Nature.PROJECTED
-                && leftOver(file)) {
+        } else if (process.isRoot() != Truth.YES && mayBeLeftOver(file)) {
             return new Verdict(
                     place + ", whose top it may write",
                     Lists.plus(
@@ -159,9 +154,12 @@ public final class AccessDenied {
     }
 
     /** Whether anybody else can have put a file there. */
-    private static boolean leftOver(FileEntry file) {
-        return file.mount().backing().nature() != Backing.Nature.SCRATCH
-                || file.mount().volume().writer() != null;
+    private static boolean mayBeLeftOver(FileEntry file) {
+        Backing backing = file.mount().backing();
+        return !file.present()
+                && !backing.projected()
+                && (backing.nature() != Backing.Nature.SCRATCH
+                        || file.mount().volume().writer() != null);
     }
 
     private static Verdict blamed(boolean served, Backing backing, List<Cause> facts) {

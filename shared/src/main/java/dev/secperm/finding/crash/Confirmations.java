@@ -82,16 +82,20 @@ public final class Confirmations {
                 || !container.container().name().equals(finding.place().container())) {
             return false;
         } else if (fileError.check() == null && fileError.path().isEmpty()) {
-            return finding.serious()
-                    && (finding.type().is(FindingType.Trait.WRITE_DENIAL)
-                            || (finding.type().is(FindingType.Trait.READ_DENIAL)
-                                    && fileError.type() == FileError.Type.DENIED));
+            return mayBeIt(finding, fileError.type());
         } else if (!fileError.absolute() && fileError.check() == null) {
             return false;
         }
         return fileError.check() == null
                 ? predictsDenial(finding.type(), path, container, fileError)
                 : finding.type() == ProgramRefuses.TYPE && isItsFile(path, container, fileError);
+    }
+
+    /** For a denial that names no path. */
+    private static boolean mayBeIt(Finding finding, FileError.Type denial) {
+        return finding.serious()
+                && (finding.type().is(FindingType.Trait.WRITE_DENIAL)
+                        || (finding.type().is(FindingType.Trait.READ_DENIAL) && denial == FileError.Type.DENIED));
     }
 
     private static boolean isItsFile(String path, ContainerFiles container, FileError fileError) {
