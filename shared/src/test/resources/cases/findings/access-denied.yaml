@@ -51,6 +51,15 @@
   expect: [error directory-unwritable]
   says: [/v/k]
 
+- case: a database's relative path does not, as it moves into its data directory
+  metadata: *stored
+  security: {runAsUser: 1000}
+  container: {workingDir: /v}
+  volume: *key
+  log: "Can't open or create append-only dir appendonlydir: Permission denied"
+  expect: [error access-denied]
+  says: [a database means its data directory]
+
 - case: a complaint finds a program that nothing else gives away
   metadata: *stored
   security: {runAsUser: 1000}

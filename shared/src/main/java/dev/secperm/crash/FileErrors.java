@@ -36,6 +36,7 @@ public final class FileErrors {
             "writ",
             "temporary",
             "test file",
+            "number 13",
             "rootfs",
             "owne",
             "belongs",

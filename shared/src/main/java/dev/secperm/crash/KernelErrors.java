@@ -25,7 +25,7 @@ final class KernelErrors {
 
     /** Only an error's usual words may stand between the path and the refusal, or a request's path would pass for a file. */
     private static final String BETWEEN =
-            "(?:, [0-9]{1,10}\\)|\\))?[ :(\\[-]{1,4}(?:(?:failed|for (?:writ|read|append|sav)\\w*|OS|(?i:err(?:no|code|or)|failed to open (?:stream|dir\\w*))|13|30|1)[ :(\\]\"-]{1,4}){0,3}$";
+            "(?:, [0-9]{1,10}\\)|\\))?[ :(\\[-]{1,4}(?:(?:failed|not found|could not be opened(?: in append mode)?|for (?:writ|read|append|sav)\\w*|OS|(?i:err(?:no|code|or)|failed to open (?:stream|dir\\w*))|13|30|1)[ :(\\]\"-]{1,4}){0,3}$";
 
     /** Each has the path as its only group, and the first that fits counts. */
     private static final List<Pattern> BEFORE = patterns(
@@ -35,8 +35,8 @@ final class KernelErrors {
             "(?<!(?:GET|PUT|POST|HEAD|PATCH|DELETE) )" + PATH + "[\"'`]?" + BETWEEN,
             "(?:open|creat|remov|access|touch|mkdir|ownership|permissions|file|dir|key|stat)[\\w/ ()]{0,30} [\"'`]("
                     + SPACED + ")[\"'`]" + BETWEEN,
-            "(?:\\b(?:" + CALLS + "|create|file|dir):? |\\b(?:fopen|file_put_contents)\\()(" + RELATIVE + ")"
-                    + BETWEEN);
+            "(?:\\b(?:" + CALLS + "|create|file|dir):? |\\b(?:fopen|file_put_contents)\\()(" + RELATIVE + ")" + BETWEEN,
+            "(?<!(?:GET|PUT|POST|HEAD|PATCH|DELETE)) (\\./" + RELATIVE + ")" + BETWEEN);
 
     private static final List<Pattern> AFTER = patterns(
             "(?: ?: |, \\w+ |(?: @ \\w+)? - | \\(os error [0-9]{1,3}\\) at path )[\"'`](" + SPACED + ")[\"'`]",
@@ -52,8 +52,10 @@ final class KernelErrors {
                     FileError.Type.MOUNT),
             wording("chdir to cwd \\(\"(/" + SPACED + ")\"\\).{0,60}permission denied", FileError.Type.READ),
             wording("No usable temporary directory found in \\['(/" + SPACED + ")'", FileError.Type.WRITE),
-            wording("\\(in server root dir (/" + SPACED + "?)\\) for saving: Permission denied", FileError.Type.WRITE),
-            wording("\\(in server root dir (/" + SPACED + "?)\\) for saving: Read-only", FileError.Type.READ_ONLY),
+            wording(
+                    "\\(in server root dir (/" + SPACED + "?)\\)(?: for saving)?: Permission denied",
+                    FileError.Type.WRITE),
+            wording("\\(in server root dir (/" + SPACED + "?)\\)(?: for saving)?: Read-only", FileError.Type.READ_ONLY),
             wording("Access to the path '(" + SPACED + ")' is denied", FileError.Type.DENIED),
             wording("Can't create test file '?" + PATH + "(?!.*(?i:no such))", FileError.Type.WRITE),
             wording(
@@ -62,6 +64,14 @@ final class KernelErrors {
             wording(
                     "(?:_DATA='|[dD]irectory [\"']?)(/" + SPACED + "?)[\"']? is not writ(?:e)?able",
                     FileError.Type.WRITE));
+
+    /** Redis, MySQL and PostgreSQL move into their data directory, so the working directory would misplace these paths. */
+    private static final Pattern IN_DATA_DIRECTORY = Pattern.compile(String.join(
+            "|",
+            "append-only (?:file|dir)(?: [\\w.-]{1,254})?: (?:Permission denied|Read-only)",
+            "'[^/'][^']{0,254}' (?:not found )?\\((?i:errcode:|(?:OS )?errno:?) (?:13|30) ",
+            "data file '[^/'][^']{0,254}' must be writable|InnoDB\\W{1,2}Operating system error number 13\\b",
+            "(?:FATAL|PANIC): {1,2}could not [a-z ]{1,40} \"[^/\"][^\"]{0,254}\": (?:Permission denied|Read-only)"));
 
     /** These name no path, and can only confirm what is predicted. */
     private static final List<Map.Entry<Pattern, FileError.Type>> BARE = List.of(
@@ -88,7 +98,9 @@ final class KernelErrors {
 
     /** The path follows the refusal directly, as in Python, Node and Java, or else comes just before it. */
     static Optional<FileError> in(String line, String where) {
-
+        if (IN_DATA_DIRECTORY.matcher(line).find()) {
+            return Optional.empty();
+        }
         for (Map.Entry<Pattern, FileError.Type> wording : OWN) {
             Matcher own = wording.getKey().matcher(line);
             if (own.find()) {
@@ -103,6 +115,10 @@ final class KernelErrors {
     }
 
     static Optional<FileError> withoutPath(String line, String where) {
+        if (IN_DATA_DIRECTORY.matcher(line).find()) {
+            boolean readOnly = operation(line) == FileError.Type.READ_ONLY;
+            return Optional.of(FileError.of("", readOnly ? FileError.Type.READ_ONLY : FileError.Type.WRITE, where));
+        }
         return BARE.stream()
                 .filter(wording -> wording.getKey().matcher(line).find())
                 .findFirst()

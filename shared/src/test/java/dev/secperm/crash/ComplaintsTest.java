@@ -54,6 +54,7 @@ class ComplaintsTest {
         assertThat(Messages.inLog("""
  postgres://app:hunter2@db/shop: permission denied for table orders
  GET /reset/hunter2: permission denied
+ GET ./reset/hunter2: permission denied
  request /reset/hunter2 403 permission denied
  {"path":"/reset/hunter2","error":"permission denied"}
  git@example.com: Permission denied (publickey).
@@ -88,7 +89,19 @@ class ComplaintsTest {
         Can't create/write to file '/tmp/ib1' (Errcode: 13 "Permission denied")                  | /tmp/ib1 | WRITE
         [Warning] Can't create test file '/var/lib/mysql/a.lower-test' (Errcode: 13)             | /var/lib/mysql/a.lower-test | WRITE
         Failed opening the RDB file dump.rdb (in server root dir /data) for saving: Permission denied | /data | WRITE
-        Can't open or create append-only dir appendonlydir: Permission denied                    | appendonlydir | WRITE
+        Can't open or create append-only dir appendonlydir: Permission denied                    | ~~ | WRITE
+        Can't open the append-only file: Permission denied                                       | ~~ | WRITE
+        Can't open the append-only file a.aof: Read-only file system                             | ~~ | READ_ONLY
+        append only file a.aof (in server root dir /data): Permission denied                     | /data | WRITE
+        Can't create/write to file './ddl_recovery.log' (Errcode: 13 "Permission denied")        | ~~ | WRITE
+        File './binlog.index' not found (OS errno 13 - Permission denied)                        | ~~ | WRITE
+        File '/db/aria_log_control' not found (Errcode: 13 "Permission denied")                  | /db/aria_log_control | DENIED
+        Can't change dir to '/db/' (Errcode: 13 "Permission denied")                             | /db | DENIED
+        InnoDB: The innodb_system data file 'ibdata1' must be writable                           | ~~ | WRITE
+        InnoDB: Operating system error number 13 in a file operation.                            | ~~ | WRITE
+        FATAL:  could not create lock file "postmaster.pid": Permission denied                   | ~~ | WRITE
+        The stream or file "/app/a.log" could not be opened in append mode: Failed to open stream: Permission denied | /app/a.log | WRITE
+        Failed to create a directory at ./snapshots/tmp: Permission denied (os error 13)         | ./snapshots/tmp | WRITE
         fatal: could not create work tree dir 'site': Permission denied                          | site | WRITE
         error: could not lock config file /.gitconfig: Permission denied                         | /.gitconfig | WRITE
         Load key "/keys/id": Permission denied                                                   | /keys/id | READ

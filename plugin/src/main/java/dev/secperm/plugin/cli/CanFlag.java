@@ -28,6 +28,10 @@ final class CanFlag {
 
     /** With a name or a file, -A cannot choose objects, so it is the scope of the question. */
     boolean takeClusterScope(TargetFlags targets) {
+        if (asked() && targets.apply()) {
+            throw Failure.usage(
+                    "--can is not for `apply`; to ask about its actor, run `explain --actor USER --can REQUEST`");
+        }
         boolean listing = targets.words.size() == 1 && !targets.words.get(0).contains("/");
         clusterScope = asked() && targets.allNamespaces && !listing;
         targets.allNamespaces &= !clusterScope;

@@ -103,6 +103,15 @@ class ErrorTextTest {
                 .contains("allows get, update, but not delete");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"explain", "fix"})
+    void anApplyTakesNoQuestion(String command) {
+        assertThat(shell.secperm(command, "apply", "-f", "app.yaml", "--actor", "u", "--can", "get pods")
+                        .exits(2)
+                        .err())
+                .contains("--can is not for `apply`");
+    }
+
     @Test
     void aTextAloneSaysWhatItShowsAndWhatToRunNext() {
         assertThat(shell.secperm("explain", "--error-file", "log").exits(1).out())

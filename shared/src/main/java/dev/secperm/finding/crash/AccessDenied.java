@@ -72,7 +72,7 @@ public final class AccessDenied {
                             : "in a working directory that is not known",
                     List.of(container.runner().uidCause()),
                     error.path().isEmpty()
-                            ? "look for the path in the lines before it."
+                            ? "look for the path in the lines before it; a database means its data directory."
                             : "--pull reads the image's working directory.");
         }
         Cause place = Cause.derived("no volume is mounted there, so the image decides its mode and owner");

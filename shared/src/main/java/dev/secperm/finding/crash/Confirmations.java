@@ -47,9 +47,8 @@ public final class Confirmations {
                     findings.set(index, confirmed(findings.get(index), error));
                 } else if (check != null && error.absolute()) {
                     findings.add(UnforeseenRefusal.of(container, error, check, unseen));
-                } else if ((error.absolute()
-                                || (check == null
-                                        && (evidence.pasted() || !error.path().isEmpty())))
+                } else if (check == null
+                        && (evidence.pasted() || surelyOfAFile(error))
                         && told.add(List.of(error.type(), UnixPaths.parent("/" + error.path())))) {
                     findings.add(AccessDenied.of(container, error));
                 }
@@ -58,6 +57,11 @@ public final class Confirmations {
         return findings.stream()
                 .sorted(Comparator.comparing(Finding::severity).reversed())
                 .toList();
+    }
+
+    /** A bare denial can also be that of a port or a signal. */
+    private static boolean surelyOfAFile(FileError error) {
+        return !error.path().isEmpty() || error.type() != FileError.Type.DENIED;
     }
 
     /** That of the finding which predicts the complaint; else -1. One that names no path needs a sole candidate. */
