@@ -96,7 +96,7 @@ class FailingWorkloadsIT {
             bounded.kubectl("create", "quota", "q", "--hard=limits.cpu=40m,limits.memory=32Mi");
             bounded.await("quota/q", ".status.hard != null");
             bounded.apply(workload("Deployment", "writer", USER, PRIVATE.replace("256", "420"), "touch /v/new")
-                    .replace("command:", "resources: {limits: {cpu: 20m, memory: 16Mi}}, command:"));
+                    .replace("image:", "resources: {limits: {cpu: 20m, memory: 16Mi}}, image:"));
 
             fix(bounded, "deploy/writer").exits(0);
 

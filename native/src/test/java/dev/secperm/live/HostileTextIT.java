@@ -34,7 +34,7 @@ class HostileTextIT {
             for (String format : List.of("wide", "json", "sarif")) {
                 Result result = cluster.shell()
                         .run(Settings.product(), "explain", "pod", "loop", "-n", cluster.namespace(), "-o", format)
-                        .exits(0);
+                        .exits(1);
                 assertThat(result.out())
                         .contains("uid 1000 was denied /bin/cache, which belongs to the image", "access-denied");
                 assertThat(result.out() + result.err()).doesNotContain("hunter2", "can't create");
