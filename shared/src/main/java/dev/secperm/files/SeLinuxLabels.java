@@ -7,6 +7,7 @@ import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Resource;
 import dev.secperm.snapshot.Derivation;
+import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Snapshot;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.Pods;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,12 +51,13 @@ public final class SeLinuxLabels {
         @Override
         public Map<String, List<Use>> from(Snapshot snapshot) {
             Map<String, List<Use>> uses = new HashMap<>();
-            List<Resource> objects = stored
-                    ? snapshot.list(Kind.POD, namespace)
-                    : Stream.of(Kind.values())
-                            .filter(Kind::runsPods)
-                            .flatMap(kind -> snapshot.known(kind, namespace).stream())
-                            .toList();
+            if (stored) {
+                snapshot.find(Query.all(Kind.POD, namespace));
+            }
+            List<Resource> objects = Stream.of(Kind.values())
+                    .filter(kind -> stored ? kind == Kind.POD : kind.runsPods())
+                    .flatMap(kind -> snapshot.everyCopy(kind, namespace).stream())
+                    .toList();
             for (Resource object : Lists.filter(
                     objects,
                     any -> (stored || any.controller() == null)
@@ -92,14 +95,17 @@ public final class SeLinuxLabels {
                 .toList();
     }
 
-    /** The mounts of the same claim by other pods. */
-    public static List<Use> others(Workload workload, Volume volume, Snapshot snapshot) {
+    /** The wanted mounts of the same claim by other pods. Only of their owners does it matter which copy is meant. */
+    public static Stream<Use> others(Workload workload, Volume volume, Snapshot snapshot, Predicate<Use> wanted) {
         return claim(volume).isEmpty()
-                ? List.of()
-                : Lists.filter(
-                        snapshot.derived(new ByClaim(workload.namespace(), workload.stored()))
-                                .getOrDefault(claim(volume), List.of()),
-                        use -> !use.owner.ref().equals(workload.ref()));
+                ? Stream.empty()
+                : snapshot
+                        .derived(new ByClaim(workload.namespace(), workload.stored()))
+                        .getOrDefault(claim(volume), List.of())
+                        .stream()
+                        .filter(use -> !use.owner.ref().equals(workload.ref())
+                                && wanted.test(use)
+                                && snapshot.means(use.owner));
     }
 
     public static boolean confined(Workload workload, Container container) {

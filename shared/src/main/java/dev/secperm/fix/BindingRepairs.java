@@ -30,7 +30,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Fixes of roles, bindings and shared accounts. Each changes who may do what, so all are unsafe. */
@@ -139,18 +141,40 @@ public final class BindingRepairs {
                     .filter(found -> options.wants(found.workload().resource(), BindingFindings.of(found)))
                     .findFirst()
                     .orElse(null);
-            if (excess != null && split(excess, members)) {
-                members.forEach(member -> repairs.computeIfPresent(
-                        member.identity(),
-                        (key, repair) -> new Repair(
-                                repair.original(),
-                                repair.body(),
-                                repair.fixes(),
-                                Lists.filter(
-                                        repair.left(), left -> left.type() != BindingFindings.ACCOUNT_OVERPRIVILEGED),
-                                repair.additions())));
+            if (excess != null && ofSeveralEnvironments(members)) {
+                replaceExcess(
+                        members,
+                        left -> List.of(
+                                left.withHelp(
+                                        "several files hold this account or its workloads; run `fix` on the files of one environment at a time.")));
+            } else if (excess != null && split(excess, members)) {
+                replaceExcess(members, left -> List.of());
             }
         }
+    }
+
+    /** New accounts and grants go into one file, so the other environments would lack them. */
+    private boolean ofSeveralEnvironments(List<Resource> members) {
+        return Stream.concat(
+                        Stream.of(Bindings.accountOf(Workload.of(members.get(0)))),
+                        members.stream().map(Resource::ref))
+                .map(Query::of)
+                .anyMatch(query -> query != null && engine.snapshot().hasCopies(query));
+    }
+
+    private void replaceExcess(List<Resource> members, Function<Finding, List<Finding>> instead) {
+        members.forEach(member -> repairs.computeIfPresent(
+                member.identity(),
+                (key, repair) -> new Repair(
+                        repair.original(),
+                        repair.body(),
+                        repair.fixes(),
+                        repair.left().stream()
+                                .flatMap(left -> left.type() == BindingFindings.ACCOUNT_OVERPRIVILEGED
+                                        ? instead.apply(left).stream()
+                                        : Stream.of(left))
+                                .toList(),
+                        repair.additions())));
     }
 
     private boolean split(SharedAccounts.Excess excess, List<Resource> members) {

@@ -69,8 +69,9 @@ public final class Planner {
                 List.copyOf(additions.values()),
                 changes.entrySet().stream()
                         .map(change -> Map.entry(change.getKey(), change.getValue()))
-                        .sorted(Comparator.comparing(
-                                change -> change.getKey().ref().toString()))
+                        // Objects in several files may share a name, and the map has no order of its own.
+                        .sorted(Comparator.comparing(change -> change.getKey().ref() + " "
+                                + change.getKey().body().at()))
                         .toList(),
                 List.copyOf(notes));
     }

@@ -57,7 +57,7 @@ public record Copies(List<Resource> all) {
         return 2 * shared + (to.size() - shared <= 1 ? 1 : 0);
     }
 
-    private static List<String> steps(String file) {
+    static List<String> steps(String file) {
         return Lists.filter(List.of(file.replace('\\', '/').split("/", -1)), step -> !step.equals("."));
     }
 }

@@ -30,6 +30,7 @@ final class Layer {
     final Map<Query, ObjectRef> creators = new HashMap<>();
     final List<Resource> otherPolicies = new ArrayList<>();
     final Set<Kind> kinds = EnumSet.noneOf(Kind.class);
+    final Forks forks = new Forks();
     final Map<Object, Derived> derived = new ConcurrentHashMap<>();
     private final Map<Query, Map<String, Copies>> merged = new ConcurrentHashMap<>();
     KubernetesVersion version = KubernetesVersion.NEWEST_TESTED;
@@ -76,6 +77,19 @@ final class Layer {
             both.putAll(own);
             return both;
         });
+    }
+
+    /** The start of a file's path that decides which copies it gets. */
+    List<String> vantage(String file) {
+        List<String> steps = List.of();
+        int depth = 0;
+        for (Layer layer = this; layer != null; layer = layer.beneath) {
+            if (!layer.forks.none()) {
+                steps = steps.isEmpty() ? Copies.steps(file) : steps;
+                depth = Math.max(depth, layer.forks.decisive(steps));
+            }
+        }
+        return steps.subList(0, depth);
     }
 
     /** The lowest layer from which on nothing of these kinds has changed. */

@@ -78,7 +78,7 @@ public final class Snapshot {
     /** Computes a value once for all snapshots that agree on the kinds that it reads. Two threads may both compute it. */
     @SuppressWarnings("unchecked") // A derivation is the key to its own value.
     public <T> T derived(Derivation<T> derivation) {
-        Object fromHere = List.of(derivation, origin, choice);
+        Object fromHere = List.of(derivation, top.vantage(origin), choice);
         for (Layer layer = top; layer != null; layer = layer.beneath) {
             Layer.Derived known = layer.derived.getOrDefault(derivation, layer.derived.get(fromHere));
             if (known != null && top.lowestFor(known.trace().kinds()) == layer) {
@@ -147,6 +147,32 @@ public final class Snapshot {
         return named.isEmpty()
                 ? List.of()
                 : named.values().stream().map(this::choose).toList();
+    }
+
+    /** The known objects of a kind, with every copy of each. {@link #means} tells which one counts. */
+    public List<Resource> everyCopy(Kind kind, String namespace) {
+        read(kind);
+        return top.list(Query.all(kind, namespace)).values().stream()
+                .flatMap(copies -> copies.all().stream())
+                .toList();
+    }
+
+    /** Whether several files hold an object of this name. */
+    public boolean hasCopies(Query query) {
+        read(query.kind());
+        Copies copies = top.copies(query);
+        return copies != null && copies.all().size() > 1;
+    }
+
+    /** Whether its name means this very copy here. */
+    public boolean means(Resource copy) {
+        Query query = Query.one(
+                Objects.requireNonNull(copy.kind()),
+                copy.ref().namespace(),
+                copy.ref().name());
+        read(query.kind());
+        Copies copies = top.copies(query);
+        return copies != null && choose(copies) == copy;
     }
 
     /** Those from files. In a cluster, their webhooks stand for them. */
@@ -305,6 +331,10 @@ public final class Snapshot {
         }
 
         public Snapshot build() {
+            layer.lists.values().stream()
+                    .flatMap(named -> named.values().stream())
+                    .filter(copies -> copies.all().size() > 1)
+                    .forEach(layer.forks::add);
             return new Snapshot(layer, base.origin, base.choice, base.trace);
         }
 

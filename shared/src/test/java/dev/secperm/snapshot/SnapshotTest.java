@@ -13,7 +13,10 @@ import dev.secperm.workload.UnixPaths;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -111,6 +114,41 @@ class SnapshotTest {
                                 seen.choosing(choice).derived(new KeyNames()).get(0))
                         .distinct())
                 .containsExactly(nearest.split(" "));
+    }
+
+    private static Resource secretIn(String file, int key) {
+        return new Manifests("db", true)
+                .add(
+                        file,
+                        ("{apiVersion: v1, kind: Secret, metadata: {name: key}, data: {k" + key + ": x}}")
+                                .getBytes(UTF_8))
+                .resources()
+                .get(0);
+    }
+
+    @Test
+    void filesThatGetTheSameCopiesShareADerivedValue() {
+        Snapshot all = Trees.snapshot(List.of(secretIn("dev/app/key.yaml", 1), secretIn("prod/app/key.yaml", 2)));
+        assertThat(all.seenFrom(secretIn("prod/other/x.yaml", 0)).derived(new KeyNames()))
+                .containsExactly("k2")
+                .isSameAs(all.seenFrom(secretIn("prod/app/key.yaml", 0)).derived(new KeyNames()));
+    }
+
+    @Test
+    void sharingADerivedValueChangesNoAnswer() {
+        Random random = new Random(1);
+        Supplier<String> file = () -> random.ints(random.nextInt(1, 5), 0, 3)
+                .mapToObj(Integer::toString)
+                .collect(Collectors.joining("/", "", ".yaml"));
+        for (int layout = 0; layout < 200; layout++) {
+            Snapshot all = Trees.snapshot(IntStream.range(0, random.nextInt(2, 7))
+                    .mapToObj(key -> secretIn(file.get(), key))
+                    .toList());
+            for (int reader = 0; reader < 20; reader++) {
+                Snapshot seen = all.seenFrom(secretIn(file.get(), 0)).choosing(random.nextInt(2));
+                assertThat(seen.derived(new KeyNames())).isEqualTo(new KeyNames().from(seen));
+            }
+        }
     }
 
     @Test

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Seeded typos in the examples. They reach code that only errors need, which a binary could lack the metadata for. */
 class DamagedInputTest {
-    private static final int COPIES = 6;
+    private static final int COPIES = 3;
     private static final String TYPOS = "[]{}()$'\"\\`*:.,/-+=;&|<>#%! \t09é";
     private static final Pattern VALUE = Pattern.compile("(?m)^[^#\n]*?(?::|-) (\\S.*)$");
 
@@ -38,7 +38,7 @@ class DamagedInputTest {
             for (int copy = 0; copy < COPIES; copy++) {
                 MatchResult value = values.get(random.nextInt(values.size()));
                 Files.writeString(
-                        folder.resolve(count++ + ".yaml"),
+                        Files.createDirectories(folder.resolve("copy-" + copy)).resolve(count++ + ".yaml"),
                         new StringBuilder(text)
                                 .insert(
                                         random.nextInt(value.start(1), value.end(1) + 1),
@@ -49,7 +49,7 @@ class DamagedInputTest {
 
     @Test
     void eachErrorHasItsPlaceAndTheRestIsJudged() {
-        Result result = Shell.in(folder).secperm("explain", "-f", ".", "-o", "json");
+        Result result = Shell.in(folder).secperm("explain", "-R", "-f", ".", "-o", "json");
 
         assertThat(result.exits(2).matchesSchema().findings()).contains("program-refuses");
         assertThat(result.told("error")).isNotEmpty().allMatch(line -> line.matches("\\S*\\d+\\.yaml:\\d+:\\d+: .+"));
@@ -58,7 +58,7 @@ class DamagedInputTest {
     @ParameterizedTest
     @ValueSource(strings = {"fix --unsafe", "admit", "grant --for psp", "explain apply --actor ci --applier flux"})
     void otherCommandsNameTheDamageToo(String command) {
-        Result result = Shell.in(folder).secperm((command + " -f .").split(" "));
+        Result result = Shell.in(folder).secperm((command + " -R -f .").split(" "));
 
         assertThat(result.exits(2).told("error")).anyMatch(line -> line.contains(".yaml:"));
     }

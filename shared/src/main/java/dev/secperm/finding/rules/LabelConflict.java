@@ -20,6 +20,7 @@ import dev.secperm.workload.Workload;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Where SELinux is enforced, labels keep the pod from a volume. Only a pod that has SELinux options is judged. */
@@ -89,8 +90,10 @@ public final class LabelConflict {
         boolean labelled = backing.is(Backing.Trait.MOUNTED_WITH_LABEL);
         // On OpenShift, a template that names no level gets the namespace's.
         Predicate<SeLinuxLabels.Use> assigned = use -> use.level() == null && pod.onOpenShift();
-        return Lists.join(own, SeLinuxLabels.others(pod.workload(), volume.volume(), snapshot)).stream()
-                .filter(other -> !assigned.test(other) && clash(mine, other, labelled))
+        Predicate<SeLinuxLabels.Use> clashes = other -> !assigned.test(other) && clash(mine, other, labelled);
+        return Stream.concat(
+                        own.stream().filter(clashes),
+                        SeLinuxLabels.others(pod.workload(), volume.volume(), snapshot, clashes))
                 .findFirst()
                 .map(other -> finding(volume, mine, other, labelled && !(mine.recursive() && other.recursive())))
                 .orElse(null);
