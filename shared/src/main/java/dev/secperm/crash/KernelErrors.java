@@ -20,6 +20,7 @@ final class KernelErrors {
 
     private static final String SPACED = "[\\p{L}\\p{N}_./][\\p{L}\\p{N}_.@+/ ()-]{0,254}";
     private static final String RELATIVE = "[\\p{L}\\p{N}_.][\\p{L}\\p{N}_.+/-]{0,254}";
+    private static final String NO_REQUEST = "(?<!(?:GET|PUT|POST|HEAD|PATCH|DELETE) )";
     private static final String CALLS =
             "open|openat|mkdir|mkdirat|stat|lstat|remove|unlinkat|chmod|chown|lchown|readlink|symlink|fork/exec|exec|touch|cat|tee|chgrp|sh|bash|line [0-9]{1,5}";
 
@@ -29,14 +30,14 @@ final class KernelErrors {
 
     /** Each has the path as its only group, and the first that fits counts. */
     private static final List<Pattern> BEFORE = patterns(
-            "(?<!(?:GET|PUT|POST|HEAD|PATCH|DELETE) )[\"'`](/" + SPACED + ")[\"'`]" + BETWEEN,
+            NO_REQUEST + "[\"'`](/" + SPACED + ")[\"'`]" + BETWEEN,
             "(?:\\b(?:" + CALLS + "|Exception):? |\\w\\()(/" + SPACED + "?)" + BETWEEN,
             "Exception: (" + SPACED + "?) \\($",
-            "(?<!(?:GET|PUT|POST|HEAD|PATCH|DELETE) )" + PATH + "[\"'`]?" + BETWEEN,
+            NO_REQUEST + PATH + "[\"'`]?" + BETWEEN,
             "(?:open|creat|remov|access|touch|mkdir|ownership|permissions|file|dir|key|stat)[\\w/ ()]{0,30} [\"'`]("
                     + SPACED + ")[\"'`]" + BETWEEN,
             "(?:\\b(?:" + CALLS + "|create|file|dir):? |\\b(?:fopen|file_put_contents)\\()(" + RELATIVE + ")" + BETWEEN,
-            "(?<!(?:GET|PUT|POST|HEAD|PATCH|DELETE)) (\\./" + RELATIVE + ")" + BETWEEN);
+            " " + NO_REQUEST + "(\\./" + RELATIVE + ")" + BETWEEN);
 
     private static final List<Pattern> AFTER = patterns(
             "(?: ?: |, \\w+ |(?: @ \\w+)? - | \\(os error [0-9]{1,3}\\) at path )[\"'`](" + SPACED + ")[\"'`]",

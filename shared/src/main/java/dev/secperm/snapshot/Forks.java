@@ -15,7 +15,10 @@ final class Forks {
             List<String> steps = Copies.steps(copy.file());
             for (int depth = 0; depth <= steps.size(); depth++) {
                 List<String> start = steps.subList(0, depth);
-                (passed.add(start) ? branches : forks).add(start);
+                branches.add(start);
+                if (!passed.add(start)) {
+                    forks.add(start);
+                }
             }
         });
     }
@@ -29,7 +32,7 @@ final class Forks {
         int depth = 0;
         while (depth < steps.size()
                 && forks.contains(steps.subList(0, depth))
-                && (forks.contains(steps.subList(0, depth + 1)) || branches.contains(steps.subList(0, depth + 1)))) {
+                && branches.contains(steps.subList(0, depth + 1))) {
             depth++;
         }
         return depth;
