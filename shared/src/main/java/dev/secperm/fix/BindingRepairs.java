@@ -141,12 +141,12 @@ public final class BindingRepairs {
                     .filter(found -> options.wants(found.workload().resource(), BindingFindings.of(found)))
                     .findFirst()
                     .orElse(null);
-            if (excess != null && ofSeveralEnvironments(members)) {
+            if (excess != null && ofSeveralEnvironments(excess, members)) {
                 replaceExcess(
                         members,
                         left -> List.of(
                                 left.withHelp(
-                                        "several files hold this account or its workloads; run `fix` on the files of one environment at a time.")));
+                                        "this account, its binding or a workload is given more than once; run `fix` on the files of one environment at a time.")));
             } else if (excess != null && split(excess, members)) {
                 replaceExcess(members, left -> List.of());
             }
@@ -154,12 +154,17 @@ public final class BindingRepairs {
     }
 
     /** New accounts and grants go into one file, so the other environments would lack them. */
-    private boolean ofSeveralEnvironments(List<Resource> members) {
-        return Stream.concat(
-                        Stream.of(Bindings.accountOf(Workload.of(members.get(0)))),
-                        members.stream().map(Resource::ref))
-                .map(Query::of)
-                .anyMatch(query -> query != null && engine.snapshot().hasCopies(query));
+    private boolean ofSeveralEnvironments(SharedAccounts.Excess excess, List<Resource> members) {
+        List<ObjectRef> names = Lists.map(members, Resource::ref);
+        // The snapshot holds no custom resources, so their copies show only as a name that repeats.
+        return Set.copyOf(names).size() < names.size()
+                || Stream.concat(
+                                names.stream(),
+                                Stream.of(
+                                        Bindings.accountOf(excess.workload()),
+                                        excess.grant().binding().ref()))
+                        .map(Query::of)
+                        .anyMatch(query -> query != null && engine.snapshot().hasCopies(query));
     }
 
     private void replaceExcess(List<Resource> members, Function<Finding, List<Finding>> instead) {

@@ -11,6 +11,8 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Folders that hold objects of one name, as a repository with several environments does. */
 class EnvironmentsTest {
@@ -65,6 +67,28 @@ class EnvironmentsTest {
         assertThat(together.out()).isEmpty();
         assertThat(together.err()).contains("one environment at a time");
         assertThat(alone.out()).contains("+kind: ServiceAccount", "+  serviceAccountName: shop-privileged");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"web, scc-ENV", "web-ENV, scc"})
+    void aRepeatedCustomResourceOrBindingShowsSeveralEnvironments(String workload, String binding) throws IOException {
+        String manifests = """
+            {apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: %s}, subjects: [{kind: ServiceAccount, name: default}],
+             roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "system:openshift:scc:privileged"}}
+            ---
+            {apiVersion: argoproj.io/v1alpha1, kind: Rollout, metadata: {name: %s}, spec: {template: {spec: {containers: [{name: c, image: x}]}}}}
+            ---
+            {apiVersion: argoproj.io/v1alpha1, kind: Rollout, metadata: {name: agent-ENV},
+             spec: {template: {spec: {containers: [{name: c, image: x, securityContext: {privileged: true}}]}}}}
+            """.formatted(binding, workload);
+        for (String environment : List.of("dev", "prod")) {
+            Files.writeString(folder.resolve(environment + ".yaml"), manifests.replace("ENV", environment));
+        }
+
+        Result together = Shell.in(folder).secperm("fix", "--unsafe", "--openshift", "-f", ".");
+
+        assertThat(together.out()).isEmpty();
+        assertThat(together.err()).contains("one environment at a time");
     }
 
     @Test
