@@ -32,6 +32,8 @@ class TerminalIT {
     void theLauncherWorksThroughALinkFromAnotherFolder() throws IOException {
         Path link = Files.createSymbolicLink(folder.resolve("kubectl-secperm"), Settings.launcher());
         assertThat(Shell.in(folder).run(link.toString(), "version")).isEqualTo(shell.secperm("version"));
+        // JUnit warns of a link that leads out of its folder.
+        Files.delete(link);
         assertThat(shell.secperm("version").out()).isEqualTo("secperm " + Settings.required("version") + "\n");
     }
 
