@@ -49,6 +49,7 @@
     <secperm.upstream/>
     <secperm.image/>
     <secperm.charts/>
+    <secperm.moreCharts/>
     <secperm.clientCa/>
     <secperm.programs/>
     <secperm.programsImage/>

@@ -107,6 +107,7 @@
             <secperm.upstream>${secperm.upstream}</secperm.upstream>
             <secperm.image>${secperm.image}</secperm.image>
             <secperm.charts>${secperm.charts}</secperm.charts>
+            <secperm.moreCharts>${secperm.moreCharts}</secperm.moreCharts>
             <secperm.clientCa>${secperm.clientCa}</secperm.clientCa>
             <secperm.programs>${secperm.programs}</secperm.programs>
             <secperm.programsImage>${secperm.programsImage}</secperm.programsImage>

@@ -11,6 +11,7 @@ import dev.secperm.harness.Shell;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.ResourceLock;
@@ -111,6 +112,12 @@ class TerminalIT {
                         .findings())
                 .isEmpty();
         assertThat(fixed).contains("keyfile: placeholder");
+        String refused = "helm template chart --post-renderer secperm";
+        assertThat(List.of(
+                        helm.run(refused.split(" ")).exits(1).err(),
+                        helm.run("sh", "-c", refused + " 2>&1 | cat").out()))
+                .allSatisfy(said -> assertThat(said)
+                        .contains("error[program-refuses]", "left out without --unsafe", "no longer rotates"));
     }
 
     @ParameterizedTest

@@ -67,6 +67,7 @@ final class AlikeFindings {
         }
         Trial joint = search.attempt(edits);
         if (joint == null
+                || !search.reaches(edits.get(edits.size() - 1))
                 || Lists.any(
                         Lists.plus(targets, own),
                         target -> !joint.obstacles(target).isEmpty()

@@ -8,6 +8,7 @@ import dev.secperm.finding.rules.FieldMisplaced;
 import dev.secperm.fix.cures.Cures;
 import dev.secperm.fix.cures.Edit;
 import dev.secperm.fix.cures.FixContext;
+import dev.secperm.fix.cures.OtherLevel;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Mapping;
@@ -120,7 +121,11 @@ final class FixSearch {
             }
             List<Finding> obstacles = trial.obstacles(target);
             Judgement works = obstacles.isEmpty() ? works(plan, trial, target) : Judgement.DENIED;
-            if (works.allowed() && !works.conditions().isEmpty() && !plan.deferred) {
+            if (works.allowed() && !reaches(plan.last())) {
+                atOtherLevel(plan)
+                        .forEach(edit -> plans.add(
+                                new Plan(Lists.plus(plan.edits, edit), plan.detours, order.getAndIncrement(), false)));
+            } else if (works.allowed() && !works.conditions().isEmpty() && !plan.deferred) {
                 // A sibling that needs no assumption is better, so this one goes behind them.
                 plans.add(new Plan(plan.edits, plan.detours, order.getAndIncrement(), true));
             } else if (works.allowed()) {
@@ -143,6 +148,21 @@ final class FixSearch {
             }
         }
         return proved;
+    }
+
+    /** Whether the object's source can take the body that this edit leaves. */
+    boolean reaches(Edit edit) {
+        return options.reach().allows(before.workload().resource(), edit.body());
+    }
+
+    /** No other edit follows one of its own method, so a plan that ends in two alike has been moved already. */
+    private List<Edit> atOtherLevel(Plan plan) {
+        return Collections.frequency(plan.methods(), plan.last().method()) > 1
+                ? List.of()
+                : OtherLevel.after(
+                        plan.last(),
+                        before.workload().resource().body(),
+                        before.workload().template());
     }
 
     /** A finding that has no fix, with what stands in the way of the first edit that would remove it. */

@@ -38,11 +38,23 @@ public record ProvedHelp(Engine engine, FixOptions options, String command) {
                 alike.repeat(proved).forEach(fix -> shared.putIfAbsent(fix.finding(), fix));
             }
             Fix fix = shared.get(same);
-            Finding explained = fix == null ? search.withObstacle(same) : same;
-            return fix != null
-                    ? finding.withHelp(help(search.before(), finding, fix))
-                    : explained == same ? finding : finding.withHelp(explained.ownHelp());
+            return fix == null
+                    ? withoutFix(search, finding, same)
+                    : finding.withHelp(help(search.before(), finding, fix) + "`" + command + "` shows the change.");
         }));
+    }
+
+    /** A cure that the object's source cannot take is still worth knowing. */
+    private Finding withoutFix(FixSearch search, Finding finding, Finding same) {
+        List<FixSearch.Proved> beyond = options.reach() == Reach.ANY
+                ? List.of()
+                : new FixSearch(engine, search.before(), options.within(Reach.ANY), new TrialBudget()).fixes(same, 1);
+        if (!beyond.isEmpty()) {
+            return finding.withHelp(help(search.before(), finding, beyond.get(0).fix())
+                    + "the source of this object has no setting for that; `" + command + "` says what else can do it.");
+        }
+        Finding explained = search.withObstacle(same);
+        return explained == same ? finding : finding.withHelp(explained.ownHelp());
     }
 
     private static @Nullable Finding counterpart(Finding finding, List<Finding> withItsKey) {
@@ -59,8 +71,7 @@ public record ProvedHelp(Engine engine, FixOptions options, String command) {
                         ? "no defaultMode can cure this.\n"
                         : "";
         return advice + fix.title() + ".\n"
-                + fix.risks().stream().map(risk -> "cost: " + risk + ".\n").collect(Collectors.joining()) + "`"
-                + command + "` shows the change.";
+                + fix.risks().stream().map(risk -> "cost: " + risk + ".\n").collect(Collectors.joining());
     }
 
     /** Where the image may run as root and no fsGroup widens the file, a mode might still do. */

@@ -1,5 +1,6 @@
 package dev.secperm.fix;
 
+import dev.secperm.engine.Engine;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Truth;
 import dev.secperm.files.access.Access;
@@ -7,10 +8,12 @@ import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.Mount;
 import dev.secperm.files.volumes.Backing;
 import dev.secperm.files.volumes.VolumeState;
+import dev.secperm.finding.Finding;
 import dev.secperm.finding.Severity;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Placeholders;
+import dev.secperm.report.WorkloadReport;
 import dev.secperm.workload.Volume;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -28,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * The last word on whether a fix is safe: it may not change what the pod reads, stores or may do, beyond the cure itself. A cure
  * states the risks that it knows of. This finds those of a cure that states none, from what the edit really does.
  */
-final class Safety {
+public final class Safety {
     /** A safe fix writes no other field. In particular it names no other Secret, ConfigMap, key, subPath or claim. */
     private static final Set<String> HARMLESS_FIELDS =
             Set.of("mode", "defaultmode", "fsgroup", "fsgroupchangepolicy", "runasgroup");
@@ -39,7 +42,14 @@ final class Safety {
     private Safety() {}
 
     /** These hold for any fix. */
-    static List<String> placeholders(List<Difference> changes) {
+    /** Whether the workload comes to harm between the two reports. A cure may take away access that was given by accident. */
+    public static boolean harms(Engine engine, WorkloadReport before, WorkloadReport after) {
+        Trial trial = new Trial(engine, before, after);
+        return Lists.any(trial.delta().regressions(), Finding::worthFixing)
+                || (trial.delta().cured().isEmpty() && trial.unharmed().truth() == Truth.NO);
+    }
+
+    public static List<String> placeholders(List<Difference> changes) {
         return Lists.any(changes, change -> change.value() != null && Placeholders.within(change.previous()))
                 ? List.of("it writes a fixed value over a placeholder")
                 : List.of();

@@ -140,7 +140,8 @@ public record Difference(
         return indexes;
     }
 
-    private static String name(Node item) {
+    /** What tells an item from the others of its list; empty if nothing does. */
+    public static String name(Node item) {
         return item instanceof Mapping named
                         && named.get(named.has("mountPath") ? "mountPath" : "name") instanceof Node.Text name
                 ? name.value()

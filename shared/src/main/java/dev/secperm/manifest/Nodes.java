@@ -6,6 +6,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -70,6 +72,44 @@ public final class Nodes {
             }
         }
         return true;
+    }
+
+    /** A mapping or list with each of its parts changed. The function gets the part's name or index too. */
+    public static Node mapParts(Node node, BiFunction<String, Node, Node> change) {
+        if (node instanceof Mapping mapping) {
+            FieldMap.Builder fields = new FieldMap.Builder();
+            mapping.fields().forEach((name, value) -> fields.put(name, change.apply(name, value)));
+            return new Mapping(fields.build(), node.at());
+        }
+        return node instanceof Node.Sequence list
+                ? new Node.Sequence(
+                        IntStream.range(0, list.items().size())
+                                .mapToObj(i -> change.apply(
+                                        Integer.toString(i), list.items().get(i)))
+                                .toList(),
+                        node.at())
+                : node;
+    }
+
+    /** Visits every value of a tree, each before its parts. */
+    public static void walk(Node node, Pointer at, BiConsumer<Pointer, Node> visitor) {
+        visitor.accept(at, node);
+        if (node instanceof Mapping mapping) {
+            mapping.fields().forEach((name, value) -> walk(value, at.child(name), visitor));
+        } else if (node instanceof Node.Sequence list) {
+            for (int i = 0; i < list.items().size(); i++) {
+                walk(list.items().get(i), at.child(i), visitor);
+            }
+        }
+    }
+
+    public static boolean isScalar(@Nullable Node node) {
+        return !(node instanceof Mapping || node instanceof Node.Sequence);
+    }
+
+    /** A scalar with the type that this text has in YAML without quotes. */
+    public static Node plain(String text, @Nullable Provenance at) {
+        return Scalars.resolve(text, at);
     }
 
     /** How many values a tree holds, counted no further than just past the limit. */
@@ -149,14 +189,19 @@ public final class Nodes {
         return node.at() == at ? null : node;
     }
 
-    private static Node placed(Node scalar, @Nullable Provenance at) {
-        if (scalar instanceof Node.Text text) {
+    /** The same value, with another provenance. Its parts keep theirs. */
+    public static Node placed(Node node, @Nullable Provenance at) {
+        if (node instanceof Mapping mapping) {
+            return new Mapping(mapping.fields(), at);
+        } else if (node instanceof Node.Sequence list) {
+            return new Node.Sequence(list.items(), at);
+        } else if (node instanceof Node.Text text) {
             return new Node.Text(text.value(), at);
-        } else if (scalar instanceof Node.Int number) {
+        } else if (node instanceof Node.Int number) {
             return new Node.Int(number.value(), number.spelling(), at);
-        } else if (scalar instanceof Node.Bool flag) {
+        } else if (node instanceof Node.Bool flag) {
             return new Node.Bool(flag.value(), at);
         }
-        return scalar instanceof Node.Real number ? new Node.Real(number.value(), at) : new Node.Null(at);
+        return node instanceof Node.Real number ? new Node.Real(number.value(), at) : new Node.Null(at);
     }
 }

@@ -63,6 +63,18 @@ public record Pointer(List<String> steps) {
         return value == null && in(root) == null ? root : (Mapping) Objects.requireNonNull(set(root, 0, value));
     }
 
+    /** As {@link #set}, in a tree of any type. */
+    public Node setIn(Node root, @Nullable Node value) {
+        return value == null && in(root) == null
+                ? root
+                : Objects.requireNonNullElse(set(root, 0, value), Mapping.EMPTY);
+    }
+
+    /** The string here; empty if there is none, whatever the tree's shape. */
+    public String textIn(Node root) {
+        return in(root) instanceof Node.Text text ? text.value() : "";
+    }
+
     private @Nullable Node set(@Nullable Node node, int depth, @Nullable Node value) {
         if (depth == steps.size()) {
             return value;

@@ -88,6 +88,17 @@ public record Resource(
         return body.at() instanceof Position at ? at.file() : "";
     }
 
+    /** The Flux or Argo CD object that deploys it, with its place; empty if it was not reached through one. */
+    public String deployedBy() {
+        String label = file();
+        return label.matches("<[A-Z].*>") ? label.substring(1, label.length() - 1) : "";
+    }
+
+    /** Its name for a heading. Two worlds may both have an object of one name. */
+    public String title() {
+        return deployedBy().isEmpty() ? ref.display() : ref.display() + " (from " + deployedBy() + ")";
+    }
+
     /** Tells it from the other objects of a run, some of which may have its name. An edit does not change it. */
     public Object identity() {
         return body.at() instanceof Position at ? List.of(ref, at) : ref;

@@ -193,7 +193,7 @@ final class YamlReader {
         return mark.isEmpty()
                 ? new Position(file, 1, 1)
                 : new Position(
-                        file, linesBefore + mark.get().getLine() + 1, mark.get().getColumn() + 1, template);
+                        file, linesBefore + mark.get().getLine() + 1, mark.get().getColumn() + 1, template, null);
     }
 
     private static Node decoded(String base64, Position at) {

@@ -33,6 +33,8 @@ public record Report(
         this(workloads, objects, unobserved, errors, Bindings.NONE, List.of());
     }
 
+    public static final Report EMPTY = new Report(List.of(), List.of(), List.of(), List.of());
+
     /** A finding with the object that it is about. */
     public record Entry(Resource object, Finding finding) {}
 
@@ -44,6 +46,17 @@ public record Report(
                 List.copyOf(new LinkedHashSet<>(Lists.join(earlier, errors))),
                 bindings,
                 ignored);
+    }
+
+    /** The report of two worlds. */
+    public Report plus(Report other) {
+        return new Report(
+                Lists.join(workloads, other.workloads),
+                Lists.join(objects, other.objects),
+                Lists.join(unobserved, other.unobserved),
+                List.copyOf(new LinkedHashSet<>(Lists.join(errors, other.errors))),
+                bindings.plus(other.bindings),
+                Lists.join(ignored, other.ignored));
     }
 
     public Report withUnobserved(List<Unknown> containers) {

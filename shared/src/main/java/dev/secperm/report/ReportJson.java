@@ -108,6 +108,7 @@ public final class ReportJson {
             tree("pods", report.replicas().pods());
         }
         source(report.subject().body().at());
+        deployedBy(report.subject());
         if (report.stuck() != null) {
             text("stuck", report.stuck());
         }
@@ -224,7 +225,14 @@ public final class ReportJson {
         tree("conditions", Lists.map(finding.conditions(), Condition::text));
         text("help", finding.help());
         source(finding.place().source());
+        deployedBy(object);
         causes(finding.because());
+    }
+
+    private void deployedBy(Resource object) throws IOException {
+        if (!object.deployedBy().isEmpty()) {
+            text("deployedBy", object.deployedBy());
+        }
     }
 
     private void causes(List<Cause> causes) throws IOException {

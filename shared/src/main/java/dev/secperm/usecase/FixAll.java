@@ -38,41 +38,34 @@ public record FixAll(Runner runner, Input input, FixOptions options) {
     public FixAll ofOwners() {
         return new FixAll(
                 runner,
-                new Input(
-                        runner.run(engine -> Owners.of(input.subjects(), engine.snapshot())),
-                        input.given(),
-                        input.errors(),
-                        input.namespace()),
+                input.withSubjects(runner.run(engine -> Owners.of(input.subjects(), engine.snapshot()))),
                 options);
+    }
+
+    FixAll with(FixOptions others) {
+        return new FixAll(runner, input, others);
     }
 
     /** The report as it stands once these repairs are made. */
     public Report after(List<Repair> made) {
         Map<Resource, Resource> results = new IdentityHashMap<>();
         made.forEach(repair -> results.put(repair.original(), repair.result()));
-        return new Explain(runner)
+        Report report = new Explain(runner)
                 .of(
                         Lists.map(input.subjects(), subject -> results.getOrDefault(subject, subject)),
                         made.stream()
                                 .flatMap(repair -> Lists.plus(repair.additions(), repair.result()).stream())
-                                .toList())
-                .withEarlierErrors(input.errors())
-                .ignoring(options.ignored());
+                                .toList());
+        return input.completing(report).ignoring(options.ignored());
     }
 
     /** With a chooser, a person decides on each fix. Without, all are chosen, or all that are safe. */
     public FixPlan plan(Report before, boolean onlySafe, Repair.@Nullable Chooser chooser) {
         List<Repair> untouched = untouched(before);
-        List<Repair> proposed = withBindings(
-                runner.runEach(untouched, WORTH_THREADS, (engine, start) -> repair(engine, start, options, null)),
-                before,
-                null);
+        List<Repair> proposed = withBindings(ofWorkloads(before, null), before, null);
         List<Repair> chosen = proposed;
         if (chooser != null) {
-            chosen = withBindings(
-                    Lists.map(untouched, start -> repair(runner.asFetched(), start, options, chooser)),
-                    before,
-                    chooser);
+            chosen = withBindings(ofWorkloads(before, chooser), before, chooser);
         } else if (onlySafe) {
             chosen = runner.runEach(
                     IntStream.range(0, untouched.size()).boxed().toList(),
@@ -84,7 +77,15 @@ public record FixAll(Runner runner, Input input, FixOptions options) {
         return new FixPlan(before, proposed, chosen, notes(before, proposed, chosen));
     }
 
-    private static boolean allSafe(Repair repair) {
+    /** One repair for each subject, of all but its roles and bindings. */
+    List<Repair> ofWorkloads(Report before, Repair.@Nullable Chooser chooser) {
+        return chooser == null
+                ? runner.runEach(
+                        untouched(before), WORTH_THREADS, (engine, start) -> repair(engine, start, options, null))
+                : Lists.map(untouched(before), start -> repair(runner.asFetched(), start, options, chooser));
+    }
+
+    static boolean allSafe(Repair repair) {
         return repair.fixes().isEmpty() ? !repair.changes() : !Lists.any(repair.fixes(), fix -> !fix.safe());
     }
 
@@ -128,7 +129,7 @@ public record FixAll(Runner runner, Input input, FixOptions options) {
                 repair.additions());
     }
 
-    private List<Repair> withBindings(List<Repair> repairs, Report before, Repair.@Nullable Chooser chooser) {
+    List<Repair> withBindings(List<Repair> repairs, Report before, Repair.@Nullable Chooser chooser) {
         if (before.findings().noneMatch(entry -> entry.finding().type().is(FindingType.Trait.RBAC))) {
             return repairs;
         }
@@ -137,7 +138,7 @@ public record FixAll(Runner runner, Input input, FixOptions options) {
         return chooser == null ? runner.run(work) : work.apply(runner.asFetched());
     }
 
-    private List<FixPlan.Note> notes(Report before, List<Repair> proposed, List<Repair> chosen) {
+    List<FixPlan.Note> notes(Report before, List<Repair> proposed, List<Repair> chosen) {
         List<List<FixPlan.Note>> ofWorkloads = runner.runEach(before.workloads(), Lists.WORTH_THREADS, FixAll::notes);
         Map<Resource, List<FixPlan.Note>> further = new IdentityHashMap<>();
         IntStream.range(0, ofWorkloads.size())

@@ -6,6 +6,7 @@ import dev.secperm.fix.PolicyChange;
 import dev.secperm.fix.Repair;
 import dev.secperm.manifest.Resource;
 import dev.secperm.report.Report;
+import dev.secperm.source.Source;
 import java.util.List;
 
 /**
@@ -22,6 +23,9 @@ public record FixPlan(Report before, List<Repair> proposed, List<Repair> chosen,
         record LeftOut(Fix fix) implements Note {}
 
         record Unfixed(Resource object, Finding finding) implements Note {}
+
+        /** A fix that the object's source cannot take. */
+        record Unplaced(Fix fix, Source.Detour detour) implements Note {}
 
         record ForPolicyOwner(PolicyChange change) implements Note {}
 

@@ -8,6 +8,7 @@ import dev.secperm.manifest.Pointer;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The places in an object where people write credentials. No report, diff or log shows what stands there. */
 public final class Confidential {
@@ -23,7 +24,48 @@ public final class Confidential {
             "kubectl.kubernetes.io/last-applied-configuration");
     private static final Pattern PATH = Pattern.compile("(--?[a-zA-Z][\\w.-]*=)?/[\\w./-]*");
 
+    /** Keys of a chart's values, or of an unknown kind, whose values are no credentials. */
+    private static final Pattern HARMLESS_KEY = Pattern.compile(
+            "(?i)apiVersion|kind|group|name|namespace|version|tag|repository|registry|image|chart|interval|timeout|type|op"
+                    + "|path|(mount|sub)Path|(secret|claim|release|storageClass|serviceAccount)Name|existing(Secret|Claim)|storageClass"
+                    + "|name(Prefix|Suffix|Override)|fullnameOverride|targetNamespace|targetRevision|project|drop|add|medium|size(Limit)?"
+                    + "|cpu|memory|storage|\\w*(Policy|Mode|Modes)|resources|bases|components|patchesStrategicMerge|valueFiles|\\$patch");
+
+    private static final Pattern SECRET_KEY =
+            Pattern.compile("(?i)pass|pwd|secret|token|key|pin|auth|cred|salt|seed|code");
+
     private Confidential() {}
+
+    /** For a tree of unknown meaning, such as a chart's values: whether the scalar at this path may be shown. */
+    public static boolean harmlessValue(List<String> steps, String value) {
+        List<String> keys = Lists.filter(steps, step -> !step.matches("[0-9]+"));
+        String key = keys.isEmpty() ? "" : keys.get(keys.size() - 1);
+        if (value.matches("|~|null|true|false")) {
+            return true;
+        } else if (Lists.any(steps, FIELDS::contains)
+                || (key.equals("value") && (keys.size() > 1 || !value.matches("[0-9]{1,5}")))) {
+            return false;
+        }
+        return value.matches("[0-9]{1,10}|0o[0-7]+")
+                ? HARMLESS_KEY.matcher(key).matches()
+                        || !SECRET_KEY.matcher(key).find()
+                : HARMLESS_KEY.matcher(key).matches() && !value.matches("(?s).*[@?\\s].*");
+    }
+
+    /** Whether free text has a word or an address that goes with a credential. */
+    public static boolean hintsAtCredential(String text) {
+        return SECRET_KEY.matcher(text).find() || text.contains("@") || text.contains("value");
+    }
+
+    /** The values in {@code a=1,b=2}, as {@code --set} takes them, that may be credentials. */
+    public static List<String> inAssignments(String text) {
+        return Stream.of(text.split(",(?=[\\w.\\[\\]-]+=)", -1))
+                .map(assignment -> assignment.split("=", 2))
+                .filter(parts ->
+                        parts.length == 2 && !harmlessValue(List.of(parts[0].split("[.\\[\\]]+", 0)), parts[1]))
+                .map(parts -> parts[1])
+                .toList();
+    }
 
     /** Whether the value at this path of an object, and all in it, may be a credential. */
     public static boolean at(List<String> steps) {

@@ -165,8 +165,7 @@ record Case(String table, Mapping row) {
                                 actor),
                         Observations.ofCrashes(subjects, crashes, known)),
                 Fetcher.NONE));
-        return explain.withHelp(
-                explain.of(subjects), new FixOptions(row.text("copyImage"), false, Set.of()), object -> "fix");
+        return explain.withHelp(explain.of(subjects), new FixOptions(row.text("copyImage"), Set.of()), object -> "fix");
     }
 
     private void settle(Snapshot.Builder snapshot, String column, Lookup answer) {

@@ -147,9 +147,10 @@ final class Completer {
     private Stream<String> containers(ExplainCommand explain, ClusterNames cluster) {
         List<String> files =
                 explain.input.files.stream().filter(file -> !file.equals("-")).toList();
+        Manifests manifests = new Manifests("default", false);
+        InputFiles.read(files, explain.input.recursive, manifests, host);
         List<Resource> objects = explain.targets.words.isEmpty()
-                ? InputFiles.read(files, List.of(), explain.input.recursive, new Manifests("default", false), host)
-                        .resources()
+                ? manifests.resources()
                 : cluster.objects(Targets.parse(explain.targets.words, explain.targets.selector, false));
         return objects.stream()
                 .flatMap(object -> Workload.in(object).stream())

@@ -14,9 +14,13 @@ import dev.secperm.plugin.host.Host;
 import dev.secperm.plugin.kubeconfig.ConnectionFlags;
 import dev.secperm.plugin.live.Targets;
 import dev.secperm.plugin.live.WorkloadPods;
+import dev.secperm.report.HelmOutput;
 import dev.secperm.report.Report;
+import dev.secperm.source.World;
 import dev.secperm.usecase.AskCan;
 import dev.secperm.usecase.Explain;
+import dev.secperm.usecase.FixWorlds;
+import dev.secperm.usecase.Worlds;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.UnixPaths;
 import java.util.ArrayList;
@@ -35,6 +39,7 @@ import picocli.CommandLine.Option;
         customSynopsis = {
             "kubectl secperm explain (TYPE NAME... | TYPE/NAME... | TYPE [-l SELECTOR] [-A]) [flags]",
             "       kubectl secperm explain -f FILE|DIR|- [--given FILE|DIR]... [--live] [flags]",
+            "       kubectl secperm explain (-k DIR | --chart CHART [--values FILE]... [--set KEY=VALUE]...) [flags]",
             "       kubectl secperm explain apply -f FILE|DIR|- --actor USER [--applier TOOL] [flags]",
             ""
         },
@@ -52,7 +57,8 @@ import picocli.CommandLine.Option;
             "  kubectl secperm explain -f app.yaml --openshift",
             "  kubectl secperm explain sa/web --can 'get secrets tls'",
             "  kubectl secperm explain apply -f app/ --actor ci --applier flux --live",
-            "  helm template CHART | kubectl secperm explain -f - --fail-on warning",
+            "  kubectl secperm explain --chart ./mongodb --values prod.yaml --fail-on warning",
+            "  kubectl secperm explain -R -f gitops/ --charts charts/",
             "",
             "Exit codes: 0 nothing at --fail-on, 1 findings, 2 bad usage or input, 3 no answer from the cluster."
         })
@@ -116,30 +122,43 @@ final class ExplainCommand implements Action {
         } else if (Lists.any(paths, path -> !path.startsWith("/"))) {
             throw Failure.usage("--path takes an absolute path in the container");
         }
+        input.mayFollow = !can.asked();
         try (Workspace workspace =
                 new Workspace(input, named, connection, dryRun.server() || (onlyAsks && input.given.isEmpty()), host)) {
-            Report report = narrowed(report(workspace.withImagesRead(), host)
-                    .withEarlierErrors(workspace.input().errors()));
+            workspace.withImagesRead();
             Report result = can.asked()
                     ? new AskCan(workspace.runner(), workspace.input(), workspace.cluster())
-                            .answer(report, can.wanted(), clusterScope)
-                    : finished(report, named != null && named.survey(), workspace, host);
+                            .answer(narrowed(report(workspace, host)), can.wanted(), clusterScope)
+                    : everyWorld(workspace, named != null && named.survey(), host);
             workspace.settle();
             return output.show(result, host);
         }
     }
 
-    private Report finished(Report report, boolean survey, Workspace workspace, Host host) {
-        if (report.workloads().isEmpty()
-                && report.objects().isEmpty()
-                && report.bindings().accounts().isEmpty()
-                && report.errors().isEmpty()) {
+    private Report everyWorld(Workspace workspace, boolean survey, Host host) {
+        FixWorlds fixes = new FixWorlds(workspace.worlds(), FixOptions.ANY, workspace.draft());
+        Report all = Report.EMPTY;
+        for (World world : workspace.worlds().all()) {
+            Worlds.Reading reading = workspace.worlds().read(world, workspace.draft());
+            Report report = report(reading, workspace, host);
+            Report folded = survey
+                    ? reading.runner().run(engine -> workspace.replicas().fold(report, engine.snapshot()))
+                    : report;
+            all = all.plus(
+                    new Explain(reading.runner()).withHelp(folded, fixes.forHelp(world, report), this::fixCommand));
+        }
+        if (all.workloads().isEmpty()
+                && all.objects().isEmpty()
+                && all.bindings().accounts().isEmpty()
+                && all.errors().isEmpty()) {
             host.tell("note", "no object in the input runs pods");
         }
-        Report folded = survey
-                ? workspace.runner().run(engine -> workspace.replicas().fold(report, engine.snapshot()))
-                : report;
-        return new Explain(workspace.runner()).withHelp(folded, FixOptions.ANY, this::fixCommand);
+        if (input.charts.chart == null
+                && workspace.runner().asFetched().onOpenShift()
+                && HelmOutput.ignoresOpenShift(all)) {
+            host.tell("note", HelmOutput.ADVICE);
+        }
+        return narrowed(all);
     }
 
     private ExitCode explainText(Host host) {
@@ -149,14 +168,15 @@ final class ExplainCommand implements Action {
         }
         Workspace found = TextTarget.lookUp(input, connection, host);
         try (Workspace workspace = found != null ? found : new Workspace(input, null, connection, false, host)) {
-            Report report = report(workspace.withImagesRead(), host)
-                    .withEarlierErrors(workspace.input().errors());
+            workspace.withImagesRead();
             Unknown cause = new Unknown(
                     RequestReports.TEXT,
                     "its cause, which lies in the pod and its bindings",
                     TextTarget.next("explain", input.pasted, error));
             return output.show(
-                    found != null ? finished(report, false, workspace, host) : report.withUnobserved(List.of(cause)),
+                    found != null
+                            ? everyWorld(workspace, false, host)
+                            : report(workspace, host).withUnobserved(List.of(cause)),
                     host);
         }
     }
@@ -173,7 +193,7 @@ final class ExplainCommand implements Action {
             words.addAll(
                     input.files.contains("-")
                             ? List.of("-f", "-")
-                            : input.files.size() > 2
+                            : input.files.size() > 2 && !at.inNoFile()
                                     ? List.of("-f", at.file())
                                     : input.files.stream()
                                             .flatMap(file -> Stream.of("-f", file))
@@ -188,16 +208,20 @@ final class ExplainCommand implements Action {
     }
 
     private Report report(Workspace workspace, Host host) {
-        List<Resource> named = workspace.input().subjects();
+        return report(new Worlds.Reading(workspace.runner(), workspace.input()), workspace, host);
+    }
+
+    private Report report(Worlds.Reading world, Workspace workspace, Host host) {
+        List<Resource> named = world.input().subjects();
         List<Resource> subjects =
                 observe ? Lists.map(named, workload -> WorkloadPods.toObserve(workspace.api(), workload, host)) : named;
-        workspace.runner().observe(workspace.runner().asFetched().observations().sharedWith(named, subjects));
-        Explain explain = new Explain(workspace.runner());
+        world.runner().observe(world.runner().asFetched().observations().sharedWith(named, subjects));
+        Explain explain = new Explain(world.runner());
         Report predicted = explain.of(subjects);
         Report result = observe || dryRun.server()
                 ? explain.confirmed(subjects, narrowed(predicted), workspace.live(), observe, dryRun.server())
                 : predicted;
-        return observe ? explain.withTemplates(result, predicted, named, subjects) : result;
+        return world.input().completing(observe ? explain.withTemplates(result, predicted, named, subjects) : result);
     }
 
     private Report narrowed(Report report) {

@@ -7,7 +7,6 @@ import dev.secperm.fix.FixJson;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Resource;
-import dev.secperm.plugin.delivery.Sources;
 import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Host;
 import dev.secperm.plugin.output.FixText;
@@ -16,6 +15,7 @@ import dev.secperm.plugin.output.Page;
 import dev.secperm.plugin.output.StructuredReport;
 import dev.secperm.report.Report;
 import dev.secperm.report.ReportJson;
+import dev.secperm.source.text.Edited;
 import dev.secperm.usecase.StudyApply;
 import java.util.List;
 import java.util.Map;
@@ -94,12 +94,12 @@ record FixApplyRun(FixCommand flags, Workspace workspace, Host host) {
             ManifestText.yaml(bodies, host.out());
             return true;
         }
-        List<Sources.Edited> files = switch (fix.way()) {
-            case REORDER -> workspace.sources().reorder(fix.objects());
+        List<Edited> files = switch (fix.way()) {
+            case REORDER -> workspace.texts().reorder(fix.objects());
             case NARROW ->
-                workspace.sources().edit(Lists.map(fix.objects(), role -> Map.entry(role, role.body())), false);
-            case STAGES -> List.of(Sources.created("secperm-first-stage.yaml", bodies));
-            case GRANT -> List.of(Sources.created("secperm-grant.yaml", bodies));
+                workspace.texts().edit(Lists.map(fix.objects(), role -> Map.entry(role, role.body())), false);
+            case STAGES -> List.of(Edited.created("secperm-first-stage.yaml", bodies));
+            case GRANT -> List.of(Edited.created("secperm-grant.yaml", bodies));
         };
         if (flags.delivers()) {
             return flags.editor(host).write(files).size() == files.size();

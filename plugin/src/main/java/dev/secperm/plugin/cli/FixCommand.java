@@ -20,6 +20,7 @@ import picocli.CommandLine.Option;
         customSynopsis = {
             "kubectl secperm fix (TYPE NAME... | TYPE/NAME... | TYPE [-l SELECTOR] [-A]) [--apply | -i] [flags]",
             "       kubectl secperm fix -f FILE|DIR|- [--given FILE|DIR]... [--write | -i] [flags]",
+            "       kubectl secperm fix (-k DIR | --chart CHART [--values FILE]...) [--write | -i] [flags]",
             "       kubectl secperm fix apply -f FILE|DIR|- --actor USER [--applier TOOL] [--write | -i] [flags]",
             ""
         },
@@ -32,6 +33,7 @@ import picocli.CommandLine.Option;
             "Examples:",
             "  kubectl secperm fix -f app.yaml | git apply",
             "  kubectl secperm fix -f manifests/ --write",
+            "  kubectl secperm fix --chart ./mongodb --values prod.yaml --write",
             "  kubectl secperm fix sts/mongo --apply --unsafe",
             "  helm template CHART | kubectl secperm fix -f - -o yaml --unsafe",
             "",
@@ -115,6 +117,7 @@ final class FixCommand implements Action {
         validate(named != null, host);
         boolean ofApply = applyFlags.asked(targets);
         validateApply(ofApply);
+        input.mayFollow = !ofApply && !printsObjects();
         try (Workspace workspace = ofApply
                 ? Workspace.ofApply(input, connection, host)
                 : new Workspace(input, named, connection, false, host)) {
@@ -130,6 +133,8 @@ final class FixCommand implements Action {
                     ofApply ? "`fix apply` has no -o patch" : (grant ? "--grant" : "--narrow") + " is for `fix apply`");
         } else if (grant && narrow) {
             throw Failure.usage("choose one of --grant and --narrow");
+        } else if (ofApply && delivers() && input.renders()) {
+            throw Failure.usage("`fix apply` edits plain manifest files; -o yaml prints what is rendered, fixed");
         }
     }
 
@@ -169,11 +174,8 @@ final class FixCommand implements Action {
                     write
                             ? "--write edits files; for an object in a cluster, use --apply"
                             : "--apply patches objects in a cluster; for files, use --write");
-        } else if (delivers() && !input.editable()) {
-            throw Failure.usage(
-                    input.kustomizations.isEmpty()
-                            ? "standard input cannot be edited; -o yaml prints it fixed"
-                            : "what -k builds cannot be edited; -o patch prints a patch for the kustomization");
+        } else if (delivers() && input.files.contains("-")) {
+            throw Failure.usage("standard input cannot be edited; -o yaml prints it fixed");
         } else if (delivers() && (printsObjects() || (interactive && format != Format.DIFF))) {
             throw Failure.usage("-o " + format + " only prints; leave out --write, --apply and -i");
         } else if (interactive

@@ -1,6 +1,7 @@
 package dev.secperm.plugin.cli;
 
 import dev.secperm.evidence.Lists;
+import dev.secperm.evidence.ShellWords;
 import dev.secperm.fix.Fix;
 import dev.secperm.fix.FixJson;
 import dev.secperm.fix.FixOptions;
@@ -10,18 +11,26 @@ import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.delivery.ClusterPatch;
-import dev.secperm.plugin.delivery.Sources;
 import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Host;
+import dev.secperm.plugin.live.Keepers;
 import dev.secperm.plugin.output.FixText;
 import dev.secperm.plugin.output.ManifestText;
 import dev.secperm.plugin.output.Page;
 import dev.secperm.plugin.output.StructuredReport;
+import dev.secperm.report.HelmOutput;
 import dev.secperm.report.Report;
 import dev.secperm.report.ReportJson;
+import dev.secperm.source.ClusterObjects;
+import dev.secperm.source.Drift;
+import dev.secperm.source.text.Edited;
 import dev.secperm.usecase.Explain;
 import dev.secperm.usecase.FixAll;
 import dev.secperm.usecase.FixPlan;
+import dev.secperm.usecase.FixWorlds;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -31,35 +40,69 @@ import java.util.stream.Stream;
 /** One run of {@code fix}: shows the plan, delivers it as the flags say, and ends by what is left. */
 record FixRun(FixCommand flags, Workspace workspace, boolean inCluster, Host host) {
     ExitCode run() {
-        FixAll named = new FixAll(
-                workspace.runner(), workspace.input(), new FixOptions(flags.copyImage, false, flags.verdict.ignored()));
-        FixAll fixer = inCluster ? named.ofOwners() : named;
-        Report before = fixer.after(List.of());
-        // Half of an input must never pass for the whole, as it would in a post-renderer.
-        if (!before.errors().isEmpty() && flags.printsObjects()) {
-            return flags.verdict.exit(before, host);
-        }
+        FixWorlds worlds = new FixWorlds(
+                workspace.worlds(), new FixOptions(flags.copyImage, flags.verdict.ignored()), workspace.draft());
         FixText text = new FixText(flags.interactive ? flags.verdict.page(host) : new Page(host.err(), 0, false));
-        FixPlan plan = fixer.plan(
-                before,
-                !flags.unsafe && (flags.delivers() || flags.printsObjects()),
-                flags.interactive ? new FixPrompt(host, text, workspace.sources()) : null);
-        if (!flags.interactive) {
-            tell(plan, text);
+        if (flags.printsObjects()) {
+            return printObjects(worlds.fixer(workspace.worlds().all().get(0), workspace.draft()), text);
         }
-        List<Repair> made = flags.delivers() ? deliver(plan.chosen()) : print(plan.chosen());
-        Report after = made.isEmpty() ? before : fixer.after(made);
+        FixPrompt prompt = new FixPrompt(host, text);
+        FixWorlds.Result result = worlds.plan(
+                !flags.unsafe && flags.delivers(),
+                (source, draft) -> flags.interactive ? prompt.in(source, draft) : null);
+        List<FixPlan> plans = Lists.map(result.parts(), FixWorlds.Part::plan);
+        if (!flags.interactive) {
+            tell(plans, text);
+        }
+        Predicate<Repair> made = flags.delivers() ? deliver(result) : print(result);
+        Report after = Report.EMPTY;
+        for (FixWorlds.Part part : result.parts()) {
+            List<Repair> repairs = Lists.filter(part.plan().chosen(), repair -> repair.changes() && made.test(repair));
+            Report report = repairs.isEmpty()
+                            && (flags.delivers() || result.parts().size() == 1)
+                    ? part.plan().before()
+                    : (flags.delivers() ? part.fixer() : worlds.fixer(part.world(), workspace.draft())).after(repairs);
+            after = after.plus(
+                    flags.format == FixCommand.Format.JSON
+                            ? new Explain(part.fixer().runner())
+                                    .withHelp(
+                                            report,
+                                            worlds.forHelp(part.world(), report),
+                                            object -> "kubectl secperm fix")
+                            : report);
+        }
         if (flags.format == FixCommand.Format.JSON) {
-            printJson(
-                    plan,
-                    made,
-                    new Explain(workspace.runner()).withHelp(after, fixer.options(), object -> "kubectl secperm fix"));
+            printJson(plans, made, after);
         }
         return flags.verdict.exit(after.withinReachOfFixes(), host);
     }
 
-    private void tell(FixPlan plan, FixText text) {
-        for (FixPlan.Note note : plan.notes()) {
+    /** What is printed is what the sources render, so it takes every fix that a plain manifest would. */
+    private ExitCode printObjects(FixAll fixer, FixText text) {
+        Report before = fixer.after(List.of());
+        // Half of an input must never pass for the whole, as it would in a post-renderer.
+        if (!before.errors().isEmpty()) {
+            return flags.verdict.exit(before, host);
+        }
+        FixPlan plan = fixer.plan(before, !flags.unsafe, null);
+        tell(List.of(plan), text);
+        List<Repair> made = Lists.filter(plan.chosen(), Repair::changes);
+        if (flags.format == FixCommand.Format.PATCH) {
+            made = printPatches(made);
+        } else {
+            host.out()
+                    .print(Edited.stream(
+                            inCluster
+                                    ? ClusterObjects.texts(plan.chosen())
+                                    : workspace.texts().repair(made, true)));
+        }
+        return flags.verdict.exit((made.isEmpty() ? before : fixer.after(made)).withinReachOfFixes(), host);
+    }
+
+    private void tell(List<FixPlan> plans, FixText text) {
+        List<FixPlan.Note> notes =
+                plans.stream().flatMap(plan -> plan.notes().stream()).toList();
+        for (FixPlan.Note note : notes) {
             if (note instanceof FixPlan.Note.OutdatedPod outdated) {
                 host.tell(
                         "note",
@@ -70,41 +113,66 @@ record FixRun(FixCommand flags, Workspace workspace, boolean inCluster, Host hos
                 text.note(note);
             }
         }
-        if (plan.notes().isEmpty()
-                && (plan.before().errors().isEmpty()
-                        || !plan.before().workloads().isEmpty())) {
+        Report before = plans.stream().map(FixPlan::before).reduce(Report.EMPTY, Report::plus);
+        if (notes.isEmpty() && (before.errors().isEmpty() || !before.workloads().isEmpty())) {
             host.tell("note", "nothing to fix");
+        }
+        if (inCluster) {
+            plans.get(0).proposed().stream()
+                    .filter(Repair::edits)
+                    .flatMap(repair -> Stream.ofNullable(Keepers.whereToFix(
+                            repair.original(), workspace.live().discovery())))
+                    .distinct()
+                    .forEach(advice -> host.tell("note", advice));
+        } else if (flags.input.charts.chart == null
+                && workspace.runner().asFetched().onOpenShift()
+                && HelmOutput.ignoresOpenShift(before)) {
+            host.tell("note", HelmOutput.ADVICE);
         }
         host.err().flush();
     }
 
-    /** Returns the repairs that were made. */
-    private List<Repair> deliver(List<Repair> repairs) {
-        List<Repair> changes = Lists.filter(repairs, Repair::changes);
+    /** Returns the test of whether a repair was made. */
+    private Predicate<Repair> deliver(FixWorlds.Result result) {
         if (inCluster) {
+            List<Repair> changes = Lists.filter(result.parts().get(0).plan().chosen(), Repair::changes);
             changes.forEach(repair -> repair.additions().forEach(patcher()::create));
-            return Lists.filter(
-                    changes, repair -> !repair.edits() || patcher().apply(repair.original(), repair.body()));
+            Set<Repair> made = Collections.newSetFromMap(new IdentityHashMap<>());
+            made.addAll(Lists.filter(
+                    changes, repair -> !repair.edits() || patcher().apply(repair.original(), repair.body())));
+            return made::contains;
         }
-        Set<String> written = Set.copyOf(Lists.map(
-                flags.editor(host).write(workspace.sources().repair(changes, false)),
-                file -> file.before().name()));
-        return Lists.filter(
-                changes, repair -> written.contains(repair.original().file()));
+        List<Edited> files = result.draft().get().changes();
+        Set<String> refused =
+                new HashSet<>(Lists.map(files, file -> file.before().name()));
+        flags.editor(host)
+                .write(files)
+                .forEach(file -> refused.remove(file.before().name()));
+        tellOfNewValues(files);
+        return repair -> !refused.contains(repair.original().file());
     }
 
-    /** Returns the repairs that the output holds. A diff changes nothing. */
-    private List<Repair> print(List<Repair> repairs) {
-        List<Repair> changes = Lists.filter(repairs, Repair::changes);
-        switch (flags.format) {
-            case YAML -> host.out().print(Sources.stream(workspace.sources().repair(repairs, true)));
-            case PATCH -> {
-                return printPatches(changes);
-            }
-            case DIFF -> workspace.sources().repair(changes, false).forEach(flags.editor(host)::printDiff);
-            case JSON -> {}
+    /** A diff changes nothing. */
+    private Predicate<Repair> print(FixWorlds.Result result) {
+        if (flags.format == FixCommand.Format.DIFF) {
+            Set<String> copied = Drift.confidentialTexts(result.parts().stream()
+                    .filter(part -> !part.world().source().exact())
+                    .flatMap(part -> part.plan().chosen().stream())
+                    .toList());
+            List<Edited> files = result.draft().get().changes();
+            files.forEach(file -> flags.editor(host).printDiff(file, copied));
+            tellOfNewValues(files);
         }
-        return flags.printsObjects() ? changes : List.of();
+        return repair -> false;
+    }
+
+    private void tellOfNewValues(List<Edited> files) {
+        String spare = workspace.spareValues();
+        if (spare != null && Lists.any(files, file -> file.after().name().equals(spare))) {
+            host.tell(
+                    "note",
+                    "give helm the new file after all other values: " + ShellWords.line(List.of("--values", spare)));
+        }
     }
 
     private List<Repair> printPatches(List<Repair> changes) {
@@ -114,9 +182,7 @@ record FixRun(FixCommand flags, Workspace workspace, boolean inCluster, Host hos
                 shown.stream()
                         .flatMap(repair -> Stream.concat(
                                 repair.additions().stream().map(Resource::body),
-                                repair.edits()
-                                        ? Stream.of(MergePatch.of(repair.original(), repair.body()))
-                                        : Stream.of()))
+                                repair.edits() ? Stream.of(workspace.source().patch(repair)) : Stream.of()))
                         .toList(),
                 host.out());
         Lists.filter(changes, discloses)
@@ -130,20 +196,18 @@ record FixRun(FixCommand flags, Workspace workspace, boolean inCluster, Host hos
                     "note",
                     "the patch of a custom resource repeats its lists whole; give `kubectl patch` the flag --type=merge");
         }
-        if (!flags.input.kustomizations.isEmpty() && !shown.isEmpty()) {
-            host.tell(
-                    "note",
-                    "a patch names its object as it is built. If the kustomization sets a namespace, prefix or suffix, list the patch with `target: {kind: KIND, name: NAME}` and the name that the object has before");
-        }
         return shown;
     }
 
-    private void printJson(FixPlan plan, List<Repair> made, Report report) {
-        Set<Object> applied = made.stream()
+    private void printJson(List<FixPlan> plans, Predicate<Repair> made, Report report) {
+        Set<Object> applied = plans.stream()
+                .flatMap(plan -> plan.chosen().stream())
+                .filter(made)
                 .flatMap(repair -> repair.fixes().stream())
                 .map(Fix::identity)
                 .collect(Collectors.toSet());
-        List<Mapping> fixes = plan.proposed().stream()
+        List<Mapping> fixes = plans.stream()
+                .flatMap(plan -> plan.proposed().stream())
                 .flatMap(repair -> repair.fixes().stream())
                 .map(fix -> FixJson.of(fix, applied.contains(fix.identity())))
                 .toList();

@@ -4,7 +4,6 @@ import dev.secperm.grant.Plan;
 import dev.secperm.grant.RequiredPolicy;
 import dev.secperm.manifest.Kind;
 import dev.secperm.plugin.delivery.FileEditor;
-import dev.secperm.plugin.delivery.Sources;
 import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.plugin.host.Host;
@@ -12,6 +11,7 @@ import dev.secperm.plugin.kubeconfig.ConnectionFlags;
 import dev.secperm.plugin.output.FixText;
 import dev.secperm.plugin.output.ManifestText;
 import dev.secperm.plugin.output.Page;
+import dev.secperm.source.text.Edited;
 import dev.secperm.usecase.GrantPolicies;
 import java.util.HashMap;
 import java.util.List;
@@ -106,7 +106,7 @@ final class GrantCommand implements Action {
 
     /** False if a file had to be left as it is. Its change then goes to standard error, since the manifests take the output. */
     private boolean print(Plan plan, Workspace workspace, Host host) {
-        List<Sources.Edited> edited = write ? workspace.sources().edit(plan.changes(), false) : List.of();
+        List<Edited> edited = write ? workspace.texts().edit(plan.changes(), false) : List.of();
         boolean complete = new FileEditor(host, new FixText(new Page(host.err(), 0, false))::diff, true)
                         .write(edited)
                         .size()

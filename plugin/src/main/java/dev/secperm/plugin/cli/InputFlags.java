@@ -35,9 +35,12 @@ final class InputFlags {
             description = "Judge what `kubectl kustomize DIR` builds.")
     List<String> kustomizations = new ArrayList<>();
 
+    @Mixin
+    ChartFlags charts = new ChartFlags();
+
     @Option(
             names = {"-R", "--recursive"},
-            description = "Read folders within folders too.")
+            description = "Read folders within folders too. explain and fix then follow Flux and Argo CD objects.")
     boolean recursive;
 
     @Option(
@@ -82,13 +85,25 @@ final class InputFlags {
     @Nullable
     String container;
 
+    /** Whether the command can judge several worlds. */
+    boolean mayFollow;
+
     boolean any() {
-        return !files.isEmpty() || !kustomizations.isEmpty();
+        return !files.isEmpty() || renders();
+    }
+
+    boolean renders() {
+        return !kustomizations.isEmpty() || charts.chart != null;
+    }
+
+    /** Whether Flux and Argo CD objects are followed to what they deploy. */
+    boolean follows() {
+        return mayFollow && (recursive || !charts.shelves.isEmpty());
     }
 
     /** Whether all that is judged stands in files. */
     boolean editable() {
-        return !files.contains("-") && kustomizations.isEmpty();
+        return !files.contains("-") && !renders();
     }
 
     void requireFiles(String command) {
@@ -106,6 +121,7 @@ final class InputFlags {
         BiConsumer<String, Stream<String>> add =
                 (flag, values) -> values.forEach(value -> words.addAll(List.of(flag, value)));
         add.accept("-k", kustomizations.stream());
+        words.addAll(charts.context());
         add.accept("--given", given.stream());
         add.accept("--actor", Stream.ofNullable(actor));
         add.accept("--actor-group", actorGroups.stream());
@@ -115,7 +131,7 @@ final class InputFlags {
     }
 
     Assumptions assumptions() {
-        if (Collections.frequency(Lists.join(files, given), "-") > 1) {
+        if (Collections.frequency(Lists.join(Lists.join(files, given), charts.values), "-") > 1) {
             throw Failure.usage("standard input can be read only once");
         }
         try {

@@ -87,14 +87,14 @@ final class SnapshotCommand implements Action {
         input.files = files;
         input.recursive = recursive;
         input.images = images;
+        input.mayFollow = true;
         Targets targets =
                 files.isEmpty() ? Targets.parse(List.of("deploy,sts,ds,cronjob,job,pod"), null, allNamespaces) : null;
         try (Workspace workspace = new Workspace(input, targets, connection, false, host)) {
             if (targets == null && !workspace.input().errors().isEmpty()) {
                 throw Failure.usage(workspace.input().errors().get(0).toString());
             }
-            SaveImages.Saved saved = new SaveImages(workspace.withImagesRead().runner())
-                    .of(workspace.input().subjects());
+            SaveImages.Saved saved = new SaveImages(workspace.withImagesRead().runner()).of(workspace.subjects());
             workspace.settle();
             if (targets == null && saved.manifests().isEmpty()) {
                 throw Failure.usage("no image was read, so there is nothing to save");

@@ -1,6 +1,7 @@
 package dev.secperm.plugin.cli;
 
 import dev.secperm.crash.CrashEvidence;
+import dev.secperm.crash.Messages;
 import dev.secperm.crash.PastedText;
 import dev.secperm.engine.Assumptions;
 import dev.secperm.engine.Engine;
@@ -10,7 +11,6 @@ import dev.secperm.evidence.Lists;
 import dev.secperm.image.ImageReader;
 import dev.secperm.image.saved.SavedImages;
 import dev.secperm.manifest.BadInputException;
-import dev.secperm.manifest.FluxTargets;
 import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Manifests;
@@ -19,7 +19,6 @@ import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.api.ApiClient;
 import dev.secperm.plugin.api.ApiPath;
 import dev.secperm.plugin.api.Reply;
-import dev.secperm.plugin.delivery.Sources;
 import dev.secperm.plugin.host.Host;
 import dev.secperm.plugin.host.Progress;
 import dev.secperm.plugin.images.ImageLibrary;
@@ -38,11 +37,20 @@ import dev.secperm.snapshot.Fetcher;
 import dev.secperm.snapshot.KubernetesVersion;
 import dev.secperm.snapshot.SavedSnapshot;
 import dev.secperm.snapshot.Snapshot;
+import dev.secperm.source.ClusterObjects;
+import dev.secperm.source.Draft;
+import dev.secperm.source.ManifestFiles;
+import dev.secperm.source.Rendering;
+import dev.secperm.source.Source;
+import dev.secperm.source.World;
+import dev.secperm.source.gitops.Followed;
 import dev.secperm.usecase.Input;
 import dev.secperm.usecase.PlaceText;
+import dev.secperm.usecase.Worlds;
+import dev.secperm.workload.Pods;
 import dev.secperm.workload.Workload;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -59,12 +67,21 @@ final class Workspace implements AutoCloseable {
     private final Host host;
     private final ReplicaGroups replicas = new ReplicaGroups();
     private final List<InputError> errors = new ArrayList<>();
-    private final Map<String, byte[]> files = new LinkedHashMap<>();
+    private final Map<Source, Worlds.Reading> readings = new IdentityHashMap<>();
+    private final Map<World, Followed.Branch> branches = new IdentityHashMap<>();
     private final @Nullable LiveCluster cluster;
+    private final Renderers renderers;
+    private final @Nullable FileInput files;
     private final @Nullable ImageLibrary library;
-    private final Input input;
-    private final Runner runner;
+    private final List<Resource> given;
+    private final Snapshot context;
+    private final Assumptions assumptions;
+    private final Supplier<@Nullable KubernetesVersion> version;
+    private final Worlds worlds;
+    private final String namespace;
     private final boolean namespaceStated;
+    private final boolean subjectsExist;
+    private Observations heard = Observations.NONE;
 
     Workspace(
             InputFlags flags, @Nullable Targets targets, ConnectionFlags connection, boolean needsCluster, Host host) {
@@ -85,55 +102,134 @@ final class Workspace implements AutoCloseable {
             boolean subjectsExist,
             Host host) {
         this.host = host;
-        Assumptions assumptions = flags.assumptions();
+        this.subjectsExist = subjectsExist;
+        flags.charts.validate(host);
+        Assumptions assumed = flags.assumptions();
         ImageSettings images = flags.images.settings(host);
         KubernetesVersion stated = flags.version();
         ApiClient api = needsCluster || flags.live || targets != null
                 ? new ApiClient(Connections.resolve(connection, host, false), host)
                 : null;
         this.cluster = api == null ? null : new LiveCluster(api, new Discovery(api));
-        CompletableFuture<Reply> served =
-                api == null || stated != null ? null : api.start(ApiPath.VERSION, ApiClient.OBJECTS);
-        String namespace = namespace(api, connection, targets == null && subjectsExist ? flags.pasted.account() : null);
+        this.version = version(stated, api);
+        this.namespace = namespace(api, connection, targets == null && subjectsExist ? flags.pasted.account() : null);
         this.namespaceStated = !connection.namespaceOr("").isEmpty();
-        Supplier<Manifests> reader = () -> new Manifests(namespace, namespaceStated);
-        List<Resource> given = readGiven(flags, reader.get());
-        List<Resource> subjects = targets == null
-                ? FluxTargets.place(read(flags.files, flags.kustomizations, flags.recursive, reader.get()), given)
-                : fetch(targets);
-        noteEmptiness(subjects, flags, targets, namespace);
-        List<Resource> existing = subjectsExist ? subjects : List.of();
-        Snapshot.Builder known = indexAll(withShown(given, subjects, flags.pasted), existing, targets != null);
-        Optional.ofNullable(
-                        served == null
-                                ? stated
-                                : KubernetesVersion.parse(
-                                        api().await(served).body().text("gitVersion", "")))
-                .ifPresent(known::version);
-        Snapshot snapshot = (cluster == null ? known : known.backedByCluster()).build();
-        this.library = images.any()
-                ? new ImageLibrary(
-                        images, new PodSurroundings(Lists.join(subjects, given), workloads(subjects), api), host)
-                : null;
+        this.given = readGiven(flags);
+        this.renderers = new Renderers(
+                flags,
+                connection,
+                () -> new Engine(
+                        versioned(index(Snapshot.EMPTY, given, new ArrayList<>()))
+                                .build(),
+                        assumed,
+                        Observations.NONE),
+                cluster == null ? null : cluster.discovery(),
+                host);
+        try {
+            this.files =
+                    targets == null ? new FileInput(flags, given, renderers, namespace, namespaceStated, host) : null;
+            this.worlds = new Worlds(everyWorld(targets), this::reading);
+            List<Resource> subjects = subjects();
+            noteEmptiness(subjects, flags, targets);
+            this.context = index(Snapshot.EMPTY, withShown(subjects, flags.pasted), errors)
+                    .build();
+            this.library = images.any()
+                    ? new ImageLibrary(
+                            images, new PodSurroundings(Lists.join(subjects, given), workloads(subjects), api), host)
+                    : null;
+            this.assumptions = assumed.reading(reader(library, Lists.join(given, subjects)));
+            hear(new PlaceText(flags.pasted, flags.container), subjectsExist ? subjects : List.of(), targets);
+        } catch (RuntimeException e) {
+            renderers.close();
+            throw e;
+        }
+    }
 
-        this.runner = new Runner(
-                new Engine(
-                        snapshot, assumptions.reading(reader(library, Lists.join(given, subjects))), Observations.NONE),
+    private static Supplier<@Nullable KubernetesVersion> version(
+            @Nullable KubernetesVersion stated, @Nullable ApiClient api) {
+        if (api == null || stated != null) {
+            return () -> stated;
+        }
+        CompletableFuture<Reply> served = api.start(ApiPath.VERSION, ApiClient.OBJECTS);
+        return () -> KubernetesVersion.parse(api.await(served).body().text("gitVersion", ""));
+    }
+
+    private List<World> everyWorld(@Nullable Targets targets) {
+        if (files == null) {
+            Source stored = new ClusterObjects(Rendering.NOTHING.withObjects(fetch(Objects.requireNonNull(targets))));
+            return List.of(new World(draft(), Set.of(), draft -> stored));
+        }
+        files.followed().branches().forEach(branch -> branches.put(branch.world(), branch));
+        return Lists.join(List.of(files.own()), Lists.map(files.followed().branches(), Followed.Branch::world));
+    }
+
+    /** Those of every world. */
+    List<Resource> subjects() {
+        return worlds.all().stream()
+                .flatMap(world -> world.source().render().objects().stream())
+                .toList();
+    }
+
+    /** A deployed world has beneath it the files that stand by themselves, and what is deployed before it. */
+    private Worlds.Reading reading(World world, Source source) {
+        if (!readings.containsKey(source)) {
+            Followed.Branch branch = branches.get(world);
+            Rendering rendering = source.render();
+            List<InputError> all = new ArrayList<>(Lists.join(branch == null ? errors : List.of(), rendering.errors()));
+            List<Resource> before = branch == null
+                    ? List.of()
+                    : Lists.filter(
+                            Lists.join(worlds.all().get(0).source().render().objects(), branch.context()),
+                            object -> !Pods.areRunBy(object));
+            Snapshot beneath = before.isEmpty()
+                    ? context
+                    : index(context, before, new ArrayList<>()).build();
+            Runner runner = runner(beneath, subjectsExist ? rendering.objects() : List.of(), all);
+            runner.observe(branch == null ? heard : heard.withUnplaced(Messages.NONE));
+            Input input = new Input(rendering.objects(), Lists.join(given, before), List.copyOf(all), namespace);
+            readings.put(
+                    source,
+                    new Worlds.Reading(
+                            runner,
+                            files == null
+                                    ? input
+                                    : input.following(
+                                            branch == null ? files.followed().top() : branch.outcomes(),
+                                            branch == null ? files.written() : rendering.objects())));
+        }
+        return Objects.requireNonNull(readings.get(source));
+    }
+
+    private Runner runner(Snapshot beneath, List<Resource> subjects, List<InputError> problems) {
+        boolean fetched = files == null;
+        Snapshot.Builder known = index(beneath, fetched ? List.of() : subjects, problems);
+        Lists.filter(subjects, object -> fetched && object.kind() != Kind.POD).forEach(known::addBeneath);
+        Snapshot snapshot =
+                (cluster == null ? versioned(known) : versioned(known).backedByCluster()).build();
+        return new Runner(
+                new Engine(snapshot, assumptions, Observations.NONE),
                 cluster == null
                         ? Fetcher.NONE
                         : new ClusterFetcher(cluster.api(), cluster.discovery(), snapshot.version()));
-        this.input = new Input(subjects, given, List.copyOf(errors), namespace);
-        hear(new PlaceText(flags.pasted, flags.container), existing, targets);
     }
 
-    /** Reads the logs of the targets, and adds what the user has pasted. */
+    private Snapshot.Builder versioned(Snapshot.Builder known) {
+        Optional.ofNullable(version.get()).ifPresent(known::version);
+        return known;
+    }
+
+    /** Reads the logs of the targets, and adds what the user has pasted. A text may be about a workload of any world. */
     private void hear(PlaceText text, List<Resource> subjects, @Nullable Targets targets) {
         Map<ObjectRef, CrashEvidence> logs =
                 targets == null ? Map.of() : CrashLogs.of(api(), subjects, targets.named());
-        runner.observe(runner.run(engine -> text.among(subjects, logs, engine)));
+        Runner all = branches.isEmpty() || text.text().messages().isEmpty()
+                ? runner()
+                : runner(context, subjects, new ArrayList<>());
+        heard = all.run(engine -> text.among(subjects, logs, engine));
+        runner().observe(heard);
     }
 
-    private List<Resource> withShown(List<Resource> given, List<Resource> subjects, PastedText text) {
+    private List<Resource> withShown(List<Resource> subjects, PastedText text) {
         return cluster != null || text.messages().isEmpty()
                 ? given
                 : Lists.join(text.namespacesShown(Lists.join(subjects, given)), given);
@@ -148,7 +244,7 @@ final class Workspace implements AutoCloseable {
     /** For a command that will judge the files of every subject. */
     Workspace withImagesRead() {
         if (library != null) {
-            library.readAhead(runner.asFetched().assumptions().images(), workloads(input.subjects()));
+            library.readAhead(assumptions.images(), workloads(subjects()));
         }
         return this;
     }
@@ -178,21 +274,41 @@ final class Workspace implements AutoCloseable {
                 .toList();
     }
 
+    Worlds worlds() {
+        return worlds;
+    }
+
+    /** The files as they are. */
+    Draft draft() {
+        return Draft.of(renderers.disk);
+    }
+
+    /** Of the input's own world. */
+    Source source() {
+        return worlds.all().get(0).source();
+    }
+
     Runner runner() {
-        return runner;
+        return reading(worlds.all().get(0), source()).runner();
     }
 
     Input input() {
-        return input;
+        return reading(worlds.all().get(0), source()).input();
+    }
+
+    /** The texts that the subjects were read from. */
+    ManifestFiles texts() {
+        return new ManifestFiles(source().render());
+    }
+
+    /** The values file that a fix makes if the chart was given none to edit; null without a chart. */
+    @Nullable
+    String spareValues() {
+        return files == null ? null : files.spareValues();
     }
 
     ReplicaGroups replicas() {
         return replicas;
-    }
-
-    /** The files that the subjects came from. */
-    Sources sources() {
-        return new Sources(files);
     }
 
     @Nullable
@@ -208,18 +324,17 @@ final class Workspace implements AutoCloseable {
         return live().api();
     }
 
+    boolean namespaceStated() {
+        return namespaceStated;
+    }
+
     @Override
     public void close() {
         Optional.ofNullable(library).ifPresent(ImageLibrary::close);
+        renderers.close();
         if (cluster != null) {
             cluster.api().close();
         }
-    }
-
-    private static String nothingFound(@Nullable Targets targets, boolean recursive, String namespace) {
-        return targets == null
-                ? "the input holds no Kubernetes object" + (recursive ? "" : "; -R reads folders within folders")
-                : "nothing matches in " + (targets.allNamespaces() ? "any namespace" : "namespace " + namespace);
     }
 
     private List<Resource> fetch(Targets targets) {
@@ -238,24 +353,8 @@ final class Workspace implements AutoCloseable {
         return Lists.join(found, replicas.representatives());
     }
 
-    private List<Resource> read(
-            List<String> arguments, List<String> kustomizations, boolean recursive, Manifests manifests) {
-        InputFiles.read(arguments, kustomizations, recursive, manifests, host);
-        errors.addAll(manifests.errors());
-        files.putAll(manifests.files());
-        Set<String> others = manifests.otherFiles();
-        if (!others.isEmpty()) {
-            host.tell(
-                    "note",
-                    "skipped " + (others.size() == 1 ? "1 file that holds" : others.size() + " files that hold")
-                            + " no Kubernetes object" + (others.size() == 1 ? ": " : ", such as ")
-                            + others.iterator().next());
-        }
-        return manifests.resources();
-    }
-
     /** The objects outrank those beneath them, as they would after an apply. */
-    private Snapshot.Builder index(Snapshot beneath, List<Resource> objects) {
+    private Snapshot.Builder index(Snapshot beneath, List<Resource> objects, List<InputError> problems) {
         Snapshot.Builder builder = beneath.builder();
         for (Resource resource : objects) {
             try {
@@ -264,34 +363,40 @@ final class Workspace implements AutoCloseable {
                     SavedSnapshot.restore(resource, builder);
                 }
             } catch (BadInputException e) {
-                errors.add(e.error());
+                problems.add(e.error());
             }
         }
         return builder;
     }
 
-    private List<Resource> readGiven(InputFlags flags, Manifests manifests) {
-        List<Resource> given = read(flags.given, List.of(), flags.recursive, manifests);
-        if (given.isEmpty() && errors.isEmpty() && !flags.given.isEmpty()) {
+    private List<Resource> readGiven(InputFlags flags) {
+        Manifests manifests = new Manifests(namespace, namespaceStated);
+        FileInput.tellSkipped(
+                InputFiles.read(flags.given, flags.recursive, manifests, host),
+                manifests.otherFiles(),
+                file -> false,
+                host);
+        errors.addAll(manifests.errors());
+        if (manifests.resources().isEmpty() && errors.isEmpty() && !flags.given.isEmpty()) {
             host.tell("note", "--given holds no Kubernetes object");
         }
-        files.clear();
-        return given;
+        return manifests.resources();
     }
 
-    private void noteEmptiness(List<Resource> subjects, InputFlags flags, @Nullable Targets targets, String namespace) {
-        if (subjects.isEmpty() && errors.isEmpty() && (targets != null || flags.any())) {
-            errors.add(new InputError(null, nothingFound(targets, flags.recursive, namespace)));
+    private void noteEmptiness(List<Resource> subjects, InputFlags flags, @Nullable Targets targets) {
+        if (!subjects.isEmpty()
+                || !errors.isEmpty()
+                || !source().render().errors().isEmpty()) {
+            return;
+        } else if (targets != null) {
+            errors.add(new InputError(
+                    null,
+                    "nothing matches in " + (targets.allNamespaces() ? "any namespace" : "namespace " + namespace)));
+        } else if (flags.any()) {
+            errors.add(new InputError(
+                    null,
+                    "the input holds no Kubernetes object"
+                            + (flags.recursive || flags.renders() ? "" : "; -R reads folders within folders")));
         }
-    }
-
-    private Snapshot.Builder indexAll(List<Resource> given, List<Resource> subjects, boolean fetched) {
-        Snapshot.Builder known = index(index(Snapshot.EMPTY, given).build(), fetched ? List.of() : subjects);
-        Lists.filter(subjects, object -> fetched && object.kind() != Kind.POD).forEach(known::addBeneath);
-        return known;
-    }
-
-    boolean namespaceStated() {
-        return namespaceStated;
     }
 }

@@ -22,6 +22,7 @@ import dev.secperm.plugin.live.Discovery;
 import dev.secperm.plugin.live.DryRuns;
 import dev.secperm.plugin.live.Targets;
 import dev.secperm.snapshot.Query;
+import dev.secperm.source.Replacement;
 import dev.secperm.workload.Workload;
 import java.util.List;
 import java.util.Locale;

@@ -2,12 +2,12 @@ package dev.secperm.plugin.delivery;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.secperm.evidence.Lists;
 import dev.secperm.plugin.host.Host;
-import dev.secperm.plugin.input.Kustomize;
+import dev.secperm.source.text.Edited;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
@@ -21,9 +21,14 @@ public record FileEditor(Host host, Consumer<List<String>> printer, boolean mayP
         return lines -> lines.forEach(line -> host.out().print(line + "\n"));
     }
 
-    public void printDiff(Sources.Edited file) {
+    public void printDiff(Edited file) {
+        printDiff(file, Set.of());
+    }
+
+    /** The texts are those that a fix may have copied, and that may be credentials. */
+    public void printDiff(Edited file, Set<String> copied) {
         String name = file.before().name();
-        UnifiedDiff diff = UnifiedDiff.of(file.before(), file.after(), host.folder());
+        UnifiedDiff diff = UnifiedDiff.of(file, copied, host.folder());
         if (diff == null) {
             host.tell(
                     "note",
@@ -34,9 +39,7 @@ public record FileEditor(Host host, Consumer<List<String>> printer, boolean mayP
             return;
         }
         printer.accept(diff.lines());
-        if (Kustomize.folderOf(name) != null) {
-            host.tell("note", "this diff is of what kustomize builds; -o patch prints a patch for the kustomization");
-        } else if (file.before().encrypted()) {
+        if (file.before().encrypted()) {
             host.tell(
                     "note",
                     name
@@ -55,14 +58,13 @@ public record FileEditor(Host host, Consumer<List<String>> printer, boolean mayP
     }
 
     /** Returns the files that were written. The change to an encrypted one is printed instead. */
-    public List<Sources.Edited> write(List<Sources.Edited> files) {
-        Map<Boolean, List<Sources.Edited>> encrypted = files.stream()
+    public List<Edited> write(List<Edited> files) {
+        Map<Boolean, List<Edited>> encrypted = files.stream()
                 .collect(Collectors.partitioningBy(file -> file.before().encrypted()));
-        List<Sources.Edited> writable = Objects.requireNonNull(encrypted.get(false));
-        Lists.filter(writable, Sources.Edited::isNew).forEach(file -> FileReplacement.create(file.after(), host));
-        FileReplacement.write(Lists.filter(writable, file -> !file.isNew()), host);
+        List<Edited> writable = Objects.requireNonNull(encrypted.get(false));
+        FileReplacement.createAndWrite(writable, host);
         writable.forEach(file -> host.tell("wrote", file.before().name()));
-        for (Sources.Edited file : Objects.requireNonNull(encrypted.get(true))) {
+        for (Edited file : Objects.requireNonNull(encrypted.get(true))) {
             host.tell("not written", file.before().name() + ", which has a sops block");
             if (mayPrint) {
                 printDiff(file);

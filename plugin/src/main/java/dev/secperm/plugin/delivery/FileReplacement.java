@@ -1,8 +1,10 @@
 package dev.secperm.plugin.delivery;
 
-import dev.secperm.fix.source.SourceFile;
+import dev.secperm.evidence.Lists;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.plugin.host.Host;
+import dev.secperm.source.text.Edited;
+import dev.secperm.source.text.SourceFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -13,6 +15,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,11 +26,28 @@ import java.util.Objects;
 public final class FileReplacement {
     private FileReplacement() {}
 
-    static void write(List<Sources.Edited> edits, Host host) {
+    /** A new file comes first, since an edit may refer to it, and goes again if the edits fail. */
+    static void createAndWrite(List<Edited> edits, Host host) {
+        List<Path> created = new ArrayList<>();
+        try {
+            for (Edited edit : Lists.filter(edits, Edited::isNew)) {
+                Path target = host.path(edit.after().name());
+                boolean existed = Files.exists(target);
+                create(edit.after(), host);
+                created.addAll(existed ? List.of() : List.of(target));
+            }
+            write(Lists.filter(edits, edit -> !edit.isNew()), host);
+        } catch (Failure e) {
+            created.forEach(file -> file.toFile().delete());
+            throw e;
+        }
+    }
+
+    private static void write(List<Edited> edits, Host host) {
         Map<Path, Path> staged = new LinkedHashMap<>();
         String name = "";
         try {
-            for (Sources.Edited edit : edits) {
+            for (Edited edit : edits) {
                 name = edit.before().name();
                 Path target = host.path(name).toRealPath();
                 if (!Files.isRegularFile(target) || !Files.isWritable(target)) {
@@ -37,7 +57,7 @@ public final class FileReplacement {
                     stage(staged.get(target), edit.after().bytes(), target);
                 }
             }
-            for (Sources.Edited edit : edits) {
+            for (Edited edit : edits) {
                 name = edit.before().name();
                 if (!Arrays.equals(
                         Files.readAllBytes(host.path(name)), edit.before().bytes())) {
@@ -80,7 +100,7 @@ public final class FileReplacement {
     }
 
     /** Writes a new file, and never over another that exists. */
-    static void create(SourceFile file, Host host) {
+    private static void create(SourceFile file, Host host) {
         Path target = host.path(file.name());
         Path temporary =
                 target.resolveSibling(".secperm" + ProcessHandle.current().pid() + ".tmp");

@@ -3,8 +3,9 @@ package dev.secperm.plugin.delivery;
 import com.github.difflib.DiffUtils;
 import com.github.difflib.patch.AbstractDelta;
 import dev.secperm.evidence.Lists;
-import dev.secperm.fix.source.ConfidentialLines;
-import dev.secperm.fix.source.SourceFile;
+import dev.secperm.source.text.ConfidentialLines;
+import dev.secperm.source.text.Edited;
+import dev.secperm.source.text.SourceFile;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -28,11 +30,13 @@ public record UnifiedDiff(List<String> lines, boolean lacksContext) {
     /** The old lines from {@code start} to {@code end} give way to the new ones from {@code newStart} to {@code newEnd}. */
     private record Change(int start, int end, int newStart, int newEnd) {}
 
-    /** Null if a line that it changes may hold a credential. */
-    public static @Nullable UnifiedDiff of(SourceFile before, SourceFile after, Path here) {
+    /** Null if a line that it changes may hold a credential, as do the texts that a fix has copied. */
+    public static @Nullable UnifiedDiff of(Edited file, Set<String> copied, Path here) {
+        SourceFile before = file.before();
+        SourceFile after = file.after();
         List<String> old = lines(before);
         List<String> now = lines(after);
-        ConfidentialLines secret = ConfidentialLines.of(before, after);
+        ConfidentialLines secret = ConfidentialLines.of(before, after, copied);
         List<Change> changes = changes(before, after, old, now);
         if (Lists.any(
                 changes,
@@ -44,7 +48,7 @@ public record UnifiedDiff(List<String> lines, boolean lacksContext) {
                 changes.isEmpty()
                         ? List.of()
                         : List.of(
-                                "--- " + (old.isEmpty() ? "/dev/null" : header("a/", before.name(), here)),
+                                "--- " + (file.isNew() ? "/dev/null" : header("a/", before.name(), here)),
                                 "+++ " + header("b/", before.name(), here)));
         boolean lacksContext = false;
         for (int first = 0, last = 0; first < changes.size(); first = ++last) {

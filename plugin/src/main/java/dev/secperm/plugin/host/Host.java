@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /** The standard streams, the working folder and the environment. Results go to {@code out}, all else to {@code err}. */
@@ -22,7 +23,8 @@ public record Host(
         return new Host(
                 System.in,
                 writer(new StandardOutput()),
-                writer(new FileOutputStream(FileDescriptor.err)),
+                writer(Objects.requireNonNullElseGet(
+                        HelmErrors.open(System.getenv()), () -> new FileOutputStream(FileDescriptor.err))),
                 Path.of("").toAbsolutePath(),
                 System.getenv(),
                 new SystemTerminal());

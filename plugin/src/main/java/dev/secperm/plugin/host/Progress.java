@@ -21,6 +21,11 @@ public final class Progress implements AutoCloseable {
     }
 
     /** May be called from several threads. */
+    public void rendered(int sources) {
+        show("rendered " + sources + (sources == 1 ? " source" : " sources"));
+    }
+
+    /** May be called from several threads. */
     public synchronized void addImageBytes(long more) {
         bytes += more;
         if (bytes / BYTE_STEP > (bytes - more) / BYTE_STEP) {

@@ -13,6 +13,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,6 +29,7 @@ public final class InputFiles {
     private final Manifests manifests;
     private final Map<Path, String> scaffolding = new HashMap<>();
     private final Set<Path> seen = new HashSet<>();
+    private final Map<String, String> skipped = new LinkedHashMap<>();
 
     private InputFiles(Host host, boolean recursive, Manifests manifests) {
         this.host = host;
@@ -35,12 +37,11 @@ public final class InputFiles {
         this.manifests = manifests;
     }
 
-    public static Manifests read(
-            List<String> arguments, List<String> kustomizations, boolean recursive, Manifests manifests, Host host) {
+    /** Returns the files and folders that were passed over, each with what it is. */
+    public static Map<String, String> read(List<String> arguments, boolean recursive, Manifests manifests, Host host) {
         InputFiles files = new InputFiles(host, recursive, manifests);
         arguments.forEach(files::add);
-        kustomizations.forEach(files::addBuilt);
-        return files.manifests;
+        return files.skipped;
     }
 
     private void add(String argument) {
@@ -50,7 +51,10 @@ public final class InputFiles {
             } else if (argument.matches("https?://.*")) {
                 fail(argument, "secperm fetches no URL; download it, or pipe it to -f -");
             } else if (Files.isDirectory(host.path(argument))) {
-                addFolder(Path.of(argument));
+                List<String> roots = GitRoot.of(argument, host).roots();
+                addFolder(
+                        Path.of(argument),
+                        host.path(roots.get(roots.size() - 1)).toRealPath());
             } else {
                 addFile(Path.of(argument), false);
             }
@@ -61,16 +65,7 @@ public final class InputFiles {
         }
     }
 
-    private void addBuilt(String folder) {
-        String name = Kustomize.outputName(folder);
-        try {
-            manifests.add(name, Kustomize.build(folder, host));
-        } catch (IOException e) {
-            fail(name, Failure.reason(e));
-        }
-    }
-
-    private void addFolder(Path folder) {
+    private void addFolder(Path folder, Path repository) {
         List<Path> children;
         try (Stream<Path> listing = Files.list(host.folder().resolve(folder))) {
             children = listing.map(child -> folder.resolve(child.getFileName()))
@@ -85,14 +80,29 @@ public final class InputFiles {
             String what = scaffolding.get(child.normalize());
             Path real = host.folder().resolve(child);
             if (what != null && (recursive || !Files.isDirectory(real))) {
-                host.tell("note", "skipped " + child + ", which is " + what);
+                skipped.put(child.toString(), what);
             } else if (!Files.isDirectory(real)) {
                 if (EXTENSIONS.stream().anyMatch(child.toString()::endsWith)) {
-                    addFile(child, true);
+                    addFound(child, repository);
                 }
             } else if (recursive && !Files.isSymbolicLink(real) && !child.endsWith(".git")) {
-                addFolder(child);
+                addFolder(child, repository);
             }
+        }
+    }
+
+    /** A whole repository is not trusted, so its links are not followed out of it. */
+    private void addFound(Path file, Path repository) {
+        Path real = host.folder().resolve(file);
+        try {
+            if (recursive && Files.isSymbolicLink(real) && !real.toRealPath().startsWith(repository)) {
+                skipped.put(
+                        file.toString(), "a link to a file outside the repository; name it with -f to have it read");
+            } else {
+                addFile(file, true);
+            }
+        } catch (IOException e) {
+            fail(file.toString(), Failure.reason(e));
         }
     }
 
@@ -111,7 +121,7 @@ public final class InputFiles {
         }
     }
 
-    static byte[] bytes(InputStream in) throws IOException {
+    public static byte[] bytes(InputStream in) throws IOException {
         byte[] bytes = in.readNBytes(Limits.MAX_BYTES + 1);
         if (bytes.length > Limits.MAX_BYTES) {
             throw new IOException("it is over " + (Limits.MAX_BYTES >> 20) + " megabytes; split it");

@@ -30,7 +30,7 @@ final class Scaffolding {
                 Stream.of(name, "templates", "charts", "ci")
                         .forEach(part -> found.put(
                                 child.resolveSibling(part).normalize(),
-                                "part of a chart; pipe `helm template` to -f -"));
+                                "part of a chart; --chart judges what it renders"));
             } else if (KUSTOMIZATION.matcher(name).matches() && !isFlux(read(here.resolve(child)))) {
                 found.put(child.normalize(), "a kustomization; -k judges what it builds");
                 patches(child, read(here.resolve(child)))

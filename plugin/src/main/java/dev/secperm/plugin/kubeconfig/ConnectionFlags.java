@@ -1,6 +1,7 @@
 package dev.secperm.plugin.kubeconfig;
 
 import dev.secperm.manifest.Nodes;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +31,8 @@ public final class ConnectionFlags {
     @Option(
             names = "--request-timeout",
             paramLabel = "TIME",
-            description = "How long to wait for one request, such as 5s. Default: no limit.")
+            description =
+                    "How long to wait for one request, such as 5s. Default: no limit, and 60s for helm and kustomize.")
     String requestTimeout = "0";
 
     @Option(names = "--as-group", hidden = true)
@@ -100,6 +102,11 @@ public final class ConnectionFlags {
     public ConnectionFlags in(String fallback) {
         namespace = namespaceOr(fallback);
         return this;
+    }
+
+    /** Zero if the user sets no limit. */
+    public Duration timeout() {
+        return GoDuration.parse(requestTimeout);
     }
 
     public String namespaceOr(String fallback) {

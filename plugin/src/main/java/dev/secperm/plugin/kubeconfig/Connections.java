@@ -46,7 +46,7 @@ public final class Connections {
     }
 
     private Connection resolve(boolean quiet) {
-        Duration timeout = GoDuration.parse(flags.requestTimeout);
+        Duration timeout = flags.timeout();
         String server = first(flags.server, cluster.fields().text("server", ""));
         if (server.isEmpty()) {
             return inCluster(timeout);

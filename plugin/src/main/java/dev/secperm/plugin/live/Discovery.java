@@ -16,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds out what a cluster serves. It is asked only about kinds that not every cluster has. */
@@ -28,8 +29,7 @@ public final class Discovery {
     }
 
     /** The versions of a group, the preferred one first; none if the cluster lacks it. Null if it would not say. */
-    @Nullable
-    List<String> versions(String group) {
+    public @Nullable List<String> versions(String group) {
         Mapping groups = document("/apis");
         return groups.has("groups")
                 ? groups.mappings("groups").stream()
@@ -38,6 +38,25 @@ public final class Discovery {
                         .map(version -> version.text("groupVersion", ""))
                         .toList()
                 : null;
+    }
+
+    /** Each version of each group, alone and with each of its kinds, as a chart's {@code .Capabilities} has them. */
+    public List<String> everyKind() {
+        List<String> versions = document("/apis").mappings("groups").stream()
+                .flatMap(group -> group.mappings("versions").stream())
+                .map(version -> version.text("groupVersion", ""))
+                .toList();
+        List<CompletableFuture<Reply>> answers = Lists.map(
+                Lists.plus(versions, "v1"), version -> api.start(ApiPath.groupVersion(version), ApiClient.OBJECTS));
+        return Stream.concat(
+                        versions.stream(),
+                        answers.stream()
+                                .map(answer -> api.await(answer).body())
+                                .flatMap(served -> served.mappings("resources").stream()
+                                        .map(resource ->
+                                                served.text("groupVersion", "") + "/" + resource.text("kind", ""))))
+                .distinct()
+                .toList();
     }
 
     /** The collection that holds an object; null if the cluster does not serve its kind. */
@@ -64,7 +83,7 @@ public final class Discovery {
     }
 
     /** What the cluster has under this object's name. */
-    Lookup find(Resource object) {
+    public Lookup find(Resource object) {
         ApiPath collection = collection(object);
         return collection == null || object.ref().name().isEmpty()
                 ? new Lookup.Absent()

@@ -3,11 +3,13 @@ package dev.secperm.plugin.output;
 import dev.secperm.finding.Finding;
 import dev.secperm.fix.ApplyFix;
 import dev.secperm.fix.Fix;
+import dev.secperm.fix.MergePatch;
 import dev.secperm.fix.PolicyChange;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
 import dev.secperm.manifest.YamlWriter;
+import dev.secperm.source.Source;
 import dev.secperm.usecase.FixPlan;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -21,6 +23,8 @@ public record FixText(Page page) {
             fix(left.fix(), ", left out without --unsafe");
         } else if (note instanceof FixPlan.Note.Unfixed unfixed) {
             unfixed(unfixed.object(), unfixed.finding());
+        } else if (note instanceof FixPlan.Note.Unplaced unplaced) {
+            unplaced(unplaced.fix(), unplaced.detour());
         } else if (note instanceof FixPlan.Note.ForPolicyOwner owner) {
             policy(owner.change());
         }
@@ -46,6 +50,20 @@ public record FixText(Page page) {
                 Page.Ink.NOTE,
                 "no fix",
                 finding.ownHelp().replace(".\nor ", "; or ").replace('\n', ' '));
+    }
+
+    private void unplaced(Fix fix, Source.Detour detour) {
+        fix(fix, ", not made");
+        boolean hidden = detour.withPatch() && MergePatch.discloses(fix.before(), fix.after());
+        line(
+                Page.Ink.NOTE,
+                "instead",
+                detour.advice() + (hidden ? ", which is not shown since it may hold a credential" : ""));
+        if (detour.withPatch() && !hidden) {
+            YamlWriter.block(MergePatch.of(fix.before(), fix.after()))
+                    .lines()
+                    .forEach(line -> page.padTo(4).text(line).end());
+        }
     }
 
     private void policy(PolicyChange change) {
@@ -76,7 +94,7 @@ public record FixText(Page page) {
     public void heading(Resource object, Finding finding) {
         page.gap()
                 .text(FindingText.ink(finding.severity()), finding.label())
-                .flow(Page.Ink.STRONG, ": " + object.ref().display() + ": " + finding.message(), 2)
+                .flow(Page.Ink.STRONG, ": " + object.title() + ": " + finding.message(), 2)
                 .end();
     }
 

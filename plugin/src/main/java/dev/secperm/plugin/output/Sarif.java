@@ -11,7 +11,6 @@ import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Position;
 import dev.secperm.manifest.Provenance;
-import dev.secperm.plugin.input.Kustomize;
 import dev.secperm.report.Report;
 import java.nio.file.Path;
 import java.util.List;
@@ -77,13 +76,20 @@ public final class Sarif {
 
     private static Mapping result(Report.Entry entry, Path here) {
         Finding finding = entry.finding();
+        Position whole = Provenance.positionOf(entry.object().body().at());
         Position at = Optional.ofNullable(Provenance.positionOf(finding.place().source()))
-                .orElse(Provenance.positionOf(entry.object().body().at()));
+                .orElse(whole);
         String template = at == null || at.template() == null ? "" : " (from " + at.template() + ")";
         List<Cause> placed = finding.because().stream()
-                .filter(cause -> Provenance.positionOf(cause.source()) != null)
+                .filter(cause -> isPlace(Provenance.positionOf(cause.source())))
                 .toList();
-        String identity = entry.object().ref() + " " + finding.key();
+        String identity =
+                entry.object().ref() + " " + finding.key() + entry.object().deployedBy();
+        // What is rendered is in no file, so a cause that is in one stands in, or else the place that the object comes
+        // from.
+        Position shown = isPlace(at)
+                ? at
+                : placed.isEmpty() ? whole : Provenance.positionOf(placed.get(0).source());
         return Nodes.mapping(
                 "ruleId",
                 finding.type().id(),
@@ -92,11 +98,11 @@ public final class Sarif {
                 "level",
                 level(finding.severity()),
                 "message",
-                message(entry.object().ref().display() + template + ": " + finding.line() + "\n" + finding.help()),
+                message(entry.object().title() + template + ": " + finding.line() + "\n" + finding.help()),
                 "locations",
                 List.of(Nodes.mapping(
                         "physicalLocation",
-                        physical(at, here),
+                        physical(shown, here),
                         "logicalLocations",
                         List.of(Nodes.mapping(
                                 "fullyQualifiedName", entry.object().ref(), "kind", "resource")))),
@@ -111,13 +117,14 @@ public final class Sarif {
                                 message(placed.get(i).text())))
                         .toList(),
                 "partialFingerprints",
-                Nodes.mapping("primaryLocationLineHash", UUID.nameUUIDFromBytes(identity.getBytes(UTF_8))));
+                Nodes.mapping("secperm/v1", UUID.nameUUIDFromBytes(identity.getBytes(UTF_8))));
     }
 
-    /** What kustomize builds is in no file, so its kustomization stands in. */
-    private static @Nullable Mapping physical(@Nullable Position found, Path here) {
-        String built = found == null ? null : Kustomize.folderOf(found.file());
-        Position at = built == null ? found : new Position(built + "/kustomization.yaml", 1, 1);
+    private static boolean isPlace(@Nullable Position at) {
+        return at != null && (!at.inNoFile() || at.file().equals("<stdin>"));
+    }
+
+    private static @Nullable Mapping physical(@Nullable Position at, Path here) {
         return at == null
                 ? null
                 : Nodes.mapping(

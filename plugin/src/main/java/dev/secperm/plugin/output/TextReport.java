@@ -93,7 +93,7 @@ public final class TextReport {
                 .distinct()
                 .collect(Collectors.joining(", "));
         page.text(Page.Ink.GOOD, "ok  ")
-                .text(Page.Ink.STRONG, report.subject().ref().display())
+                .text(Page.Ink.STRONG, report.subject().title())
                 .flow(Page.Ink.PLAIN, ": uid " + users + (setters.isEmpty() ? "" : "; changed by " + setters), 4)
                 .end();
     }
@@ -108,7 +108,7 @@ public final class TextReport {
     }
 
     private void object(ObjectReport report) {
-        page.text(Page.Ink.STRONG, report.resource().ref().display())
+        page.text(Page.Ink.STRONG, report.resource().title())
                 .flow(Page.Ink.PLAIN, ": " + report.summary(), 2)
                 .end();
         report.findings().forEach(new FindingText(page)::print);
@@ -116,7 +116,7 @@ public final class TextReport {
 
     private void workload(WorkloadReport report) {
         Replicas replicas = report.replicas();
-        String name = report.subject().ref().display()
+        String name = report.subject().title()
                 + (replicas == null
                                 || (report.subject().kind() == Kind.POD
                                         && replicas.pods().size() == 1)

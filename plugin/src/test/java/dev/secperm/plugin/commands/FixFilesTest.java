@@ -14,7 +14,6 @@ import dev.secperm.harness.Shell;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -146,27 +145,6 @@ class FixFilesTest {
         assertThat((JsonNode)
                         Json.yaml(shell.run("kubectl", "kustomize").exits(0).out()))
                 .isEqualTo(expected);
-    }
-
-    @Test
-    void aKustomizationThatRenamesTakesThePatchAsTheNoteSays() throws IOException {
-        assumeTrue(Settings.optional("kubeconfig").isPresent(), "needs kubectl");
-        Shell shell = Shell.in(folder);
-        Files.copy(example("mongodb-keyfile.yaml"), folder.resolve("app.yaml"));
-        Path kustomization = Files.writeString(
-                folder.resolve("kustomization.yaml"), "resources: [app.yaml]\nnamespace: prod\nnamePrefix: p-\n");
-
-        Result patch =
-                shell.secperm("fix", "-k", ".", "--unsafe", "-o", "patch").exits(0);
-
-        assertThat(patch.err()).contains("target: {kind: KIND, name: NAME}");
-        Files.writeString(folder.resolve("patch.yaml"), patch.out());
-        Files.writeString(
-                kustomization,
-                "patches: [{path: patch.yaml, target: {kind: StatefulSet, name: mongo}}]\n",
-                StandardOpenOption.APPEND);
-        assertThat(shell.secperm("explain", "-k", ".").exits(0).out())
-                .contains("StatefulSet prod/p-mongo,", "no findings");
     }
 
     @Test

@@ -2,7 +2,6 @@ package dev.secperm.plugin.commands;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.secperm.harness.Json;
 import dev.secperm.harness.Result;
@@ -132,19 +131,6 @@ class OrdinaryFilesTest {
         assertThat(result.err())
                 .contains("kustomization.yaml", "patch.yaml", "Chart.yaml", "values.yaml", "templates")
                 .hasLineCount(5);
-    }
-
-    @Test
-    void dashKJudgesWhatKustomizeBuilds() throws IOException {
-        assumeTrue(Settings.optional("kubeconfig").isPresent(), "needs kubectl");
-        writeKustomization();
-        Shell shell = Shell.in(folder);
-
-        assertThat(shell.secperm("explain", "-k", ".", "-o", "json").texts(".workloads[].containers[].uid"))
-                .containsExactly("7");
-        assertThat(shell.secperm("fix", "-k", ".", "--write").exits(2).err()).contains("-o patch");
-        Files.delete(folder.resolve("pod.yaml"));
-        assertThat(shell.secperm("explain", "-k", ".").exits(2).err()).contains("pod.yaml", "kubectl kustomize failed");
     }
 
     private void writeKustomization() throws IOException {

@@ -36,9 +36,8 @@ class SarifTest {
                         found.texts(
                                 ".runs[0].tool.driver.rules[] | .shortDescription.text, .fullDescription.text, .help.text | length > 10"))
                 .containsOnly("true");
-        assertThat(
-                        found.texts(
-                                ".[\"$schema\"], .runs[0].columnKind, .runs[0].results[0].partialFingerprints.primaryLocationLineHash"))
+        assertThat(found.texts(
+                        ".[\"$schema\"], .runs[0].columnKind, .runs[0].results[0].partialFingerprints[\"secperm/v1\"]"))
                 .doesNotContain("null");
         assertThat(clean.texts(".runs[0].results | tostring")).containsExactly("[]");
         Path schema = Path.of(Settings.required("upstream"), "sarif-schema-2.1.0.json");

@@ -48,8 +48,16 @@ public final class NotJudged {
                 .cure(
                         chart
                                 ? live
-                                        + "\nbefore it is deployed, pipe the rendered manifests into `kubectl secperm explain -f -`."
+                                        + "\nbefore it is deployed, `kubectl secperm explain -R -f REPOSITORY` renders a HelmRelease or an Application, and --chart any chart."
                                 : live);
+    }
+
+    /** For a Flux or Argo CD object that was followed in vain. */
+    public static Finding unrendered(Resource object, String reason) {
+        return Finding.of(TYPE, "what it deploys was not judged: " + reason)
+                .at(object.body().at())
+                .because(Cause.derived("it names a chart or a source that could not be rendered"))
+                .cure("`" + ShellWords.line(command(object, KnownOperator.find(object))) + "` judges its live pods.");
     }
 
     private static List<String> command(Resource object, @Nullable KnownOperator known) {
