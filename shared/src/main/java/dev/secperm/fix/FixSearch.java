@@ -129,15 +129,7 @@ final class FixSearch {
                 // A sibling that needs no assumption is better, so this one goes behind them.
                 plans.add(new Plan(plan.edits, plan.detours, order.getAndIncrement(), true));
             } else if (works.allowed()) {
-                Fix fix = fix(
-                        target,
-                        before.workload().resource(),
-                        plan.edits,
-                        works,
-                        () -> unstatedRisks(trial, plan.edits));
-                if (fix.safe() || !options.safeOnly()) {
-                    proved.add(new Proved(fix, plan.edits, trial));
-                }
+                proved.addAll(ifWanted(target, plan, trial, works));
             } else if (!obstacles.isEmpty() && plan.edits.size() < MOST_EDITS) {
                 followUps(plan, trial.after(), obstacles.get(0), target)
                         .forEach(edit -> plans.add(new Plan(
@@ -148,6 +140,11 @@ final class FixSearch {
             }
         }
         return proved;
+    }
+
+    private List<Proved> ifWanted(Finding target, Plan plan, Trial trial, Judgement works) {
+        Fix fix = fix(target, before.workload().resource(), plan.edits, works, () -> unstatedRisks(trial, plan.edits));
+        return fix.safe() || !options.safeOnly() ? List.of(new Proved(fix, plan.edits, trial)) : List.of();
     }
 
     /** Whether the object's source can take the body that this edit leaves. */

@@ -8,8 +8,6 @@ import dev.secperm.engine.Engine;
 import dev.secperm.engine.Observations;
 import dev.secperm.engine.Runner;
 import dev.secperm.evidence.Lists;
-import dev.secperm.image.ImageReader;
-import dev.secperm.image.saved.SavedImages;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.Kind;
@@ -21,7 +19,6 @@ import dev.secperm.plugin.api.ApiPath;
 import dev.secperm.plugin.api.Reply;
 import dev.secperm.plugin.host.Host;
 import dev.secperm.plugin.host.Progress;
-import dev.secperm.plugin.images.ImageLibrary;
 import dev.secperm.plugin.images.ImageSettings;
 import dev.secperm.plugin.input.InputFiles;
 import dev.secperm.plugin.kubeconfig.ConnectionFlags;
@@ -30,7 +27,6 @@ import dev.secperm.plugin.live.ClusterFetcher;
 import dev.secperm.plugin.live.CrashLogs;
 import dev.secperm.plugin.live.Discovery;
 import dev.secperm.plugin.live.LiveCluster;
-import dev.secperm.plugin.live.PodSurroundings;
 import dev.secperm.plugin.live.Targets;
 import dev.secperm.report.ReplicaGroups;
 import dev.secperm.snapshot.Fetcher;
@@ -48,7 +44,6 @@ import dev.secperm.usecase.Input;
 import dev.secperm.usecase.PlaceText;
 import dev.secperm.usecase.Worlds;
 import dev.secperm.workload.Pods;
-import dev.secperm.workload.Workload;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -59,7 +54,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what one command works with: its files or targets, their context and, if it is live, the cluster. */
@@ -72,7 +66,7 @@ final class Workspace implements AutoCloseable {
     private final @Nullable LiveCluster cluster;
     private final Renderers renderers;
     private final @Nullable FileInput files;
-    private final @Nullable ImageLibrary library;
+    private final ImageReading images;
     private final List<Resource> given;
     private final Snapshot context;
     private final Assumptions assumptions;
@@ -105,7 +99,7 @@ final class Workspace implements AutoCloseable {
         this.subjectsExist = subjectsExist;
         flags.charts.validate(host);
         Assumptions assumed = flags.assumptions();
-        ImageSettings images = flags.images.settings(host);
+        ImageSettings settings = flags.images.settings(host);
         KubernetesVersion stated = flags.version();
         ApiClient api = needsCluster || flags.live || targets != null
                 ? new ApiClient(Connections.resolve(connection, host, false), host)
@@ -133,11 +127,8 @@ final class Workspace implements AutoCloseable {
             noteEmptiness(subjects, flags, targets);
             this.context = index(Snapshot.EMPTY, withShown(subjects, flags.pasted), errors)
                     .build();
-            this.library = images.any()
-                    ? new ImageLibrary(
-                            images, new PodSurroundings(Lists.join(subjects, given), workloads(subjects), api), host)
-                    : null;
-            this.assumptions = assumed.reading(reader(library, Lists.join(given, subjects)));
+            this.images = new ImageReading(settings, subjects, given, api, host);
+            this.assumptions = assumed.reading(images.reader());
             hear(new PlaceText(flags.pasted, flags.container), subjectsExist ? subjects : List.of(), targets);
         } catch (RuntimeException e) {
             renderers.close();
@@ -243,35 +234,13 @@ final class Workspace implements AutoCloseable {
 
     /** For a command that will judge the files of every subject. */
     Workspace withImagesRead() {
-        if (library != null) {
-            library.readAhead(assumptions.images(), workloads(subjects()));
-        }
+        images.readAhead(assumptions.images());
         return this;
     }
 
     /** Before a result is printed: clears the progress of images, and names those that could not be read. */
     void settle() {
-        Optional.ofNullable(library).ifPresent(ImageLibrary::tell);
-    }
-
-    /** What a snapshot has saved counts only for an image that cannot be read now. */
-    private static ImageReader reader(@Nullable ImageLibrary library, List<Resource> objects) {
-        SavedImages saved = SavedImages.in(objects);
-        ImageReader live = library == null ? ImageReader.NONE : library;
-        return saved.byName().isEmpty() ? live : live.or(saved);
-    }
-
-    /** One that is malformed is reported when it is judged. */
-    private static List<Workload> workloads(List<Resource> subjects) {
-        return subjects.stream()
-                .flatMap(subject -> {
-                    try {
-                        return Workload.in(subject).stream();
-                    } catch (BadInputException e) {
-                        return Stream.empty();
-                    }
-                })
-                .toList();
+        images.tell();
     }
 
     Worlds worlds() {
@@ -330,7 +299,7 @@ final class Workspace implements AutoCloseable {
 
     @Override
     public void close() {
-        Optional.ofNullable(library).ifPresent(ImageLibrary::close);
+        images.close();
         renderers.close();
         if (cluster != null) {
             cluster.api().close();

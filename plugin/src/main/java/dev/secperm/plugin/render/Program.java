@@ -8,6 +8,7 @@ import dev.secperm.plugin.host.Host;
 import dev.secperm.plugin.input.InputFiles;
 import dev.secperm.source.RenderException;
 import dev.secperm.source.kustomize.Trust;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;

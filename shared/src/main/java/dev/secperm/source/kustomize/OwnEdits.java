@@ -43,6 +43,10 @@ final class OwnEdits {
                     (index, item) -> Objects.requireNonNull(
                             make(parts, path.child(index), Pointer.of(index).in(old), item)));
         }
+        return makeWhole(parts, path, is, wanted);
+    }
+
+    private @Nullable Node makeWhole(Contributions parts, Pointer path, @Nullable Node is, @Nullable Node wanted) {
         Contributions.Spot spot = is == null || (is instanceof Node.Sequence && wanted != null)
                 ? roomAt(parts.at(is == null ? path.parent() : path))
                 : holderAt(parts.at(path));

@@ -23,16 +23,7 @@ record Layout(String text, boolean json, String newline) {
                 && !lines.value().isBlank()) {
             return literal(start, span.end(), lines.value());
         }
-        String written = inline(value);
-        if (!json
-                && value instanceof Node.Text string
-                && start < span.end()
-                && !string.value().contains("\n")) {
-            char quote = text.charAt(start);
-            written = quote == '"'
-                    ? JsonWriter.text(value)
-                    : quote == '\'' ? "'" + string.value().replace("'", "''") + "'" : written;
-        }
+        String written = json || start == span.end() ? inline(value) : quoted(value, text.charAt(start));
         // A block list may start in its key's column, where nothing else may.
         String before = start == span.end()
                 ? " "
@@ -40,6 +31,15 @@ record Layout(String text, boolean json, String newline) {
         String kept = endsLine(span.end()) ? newline : "";
         return new Splice(
                 start, span.end(), before + written + kept + comments(span, start, span.end(), column(start)));
+    }
+
+    private String quoted(Node value, char quote) {
+        if (!(value instanceof Node.Text string) || string.value().contains("\n")) {
+            return inline(value);
+        }
+        return quote == '"'
+                ? JsonWriter.text(value)
+                : quote == '\'' ? "'" + string.value().replace("'", "''") + "'" : inline(value);
     }
 
     /** A literal block keeps its header and its indentation. */
