@@ -1,5 +1,7 @@
 package dev.secperm.admission;
 
+import dev.secperm.evidence.Lists;
+import dev.secperm.admission.request.Remark;
 import dev.secperm.admission.request.Remarks;
 import dev.secperm.evidence.Attribution;
 import dev.secperm.evidence.Evidence;
@@ -24,12 +26,18 @@ public record Admission(Mapping object, List<Change> changes, Remarks remarks, L
     /** Null if a policy that was not evaluated could decide otherwise. */
     public @Nullable Boolean allowed() {
         if (remarks.refusals().isEmpty()) {
-            return remarks.notEvaluated().isEmpty() ? Boolean.TRUE : null;
+            return Lists.any(remarks.notEvaluated(), Remark.NotEvaluated::decides) ? null : Boolean.TRUE;
         }
         return refusalCertain() ? Boolean.FALSE : null;
     }
 
-    public boolean refusalCertain() {
+    /** Whether a policy that refused the other is not evaluated here. That is no cure. */
+public boolean evades(Admission refused) {
+    return Lists.any(remarks.notEvaluated(), gap -> !refused.remarks.notEvaluated().contains(gap)
+            && Lists.any(refused.remarks.refusals(), refusal -> gap.policy().equals(refusal.policy())));
+}
+
+public boolean refusalCertain() {
         return !remarks.mayBeMutated()
                 || remarks.refusals().stream().anyMatch(refusal -> refusal.evidence() == Evidence.OBSERVED);
     }

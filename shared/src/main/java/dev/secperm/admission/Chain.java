@@ -1,5 +1,8 @@
 package dev.secperm.admission;
 
+import dev.secperm.admission.builtin.AdmissionPolicies;
+import dev.secperm.admission.kyverno.KyvernoCommand;
+import dev.secperm.admission.kyverno.KyvernoPlugin;
 import dev.secperm.admission.gatekeeper.GatekeeperPlugin;
 import dev.secperm.admission.kubewarden.KubewardenPlugin;
 import dev.secperm.admission.plugin.AdmissionPlugin;
@@ -22,17 +25,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** The API server's order: built-in plugins, webhooks by name, one more round if a webhook changed anything, then validation. */
+/** The API server's order: built-in plugins, its own policies, webhooks by name, one more round after a change, then validation. */
 public record Chain(List<AdmissionPlugin> plugins) {
     /** Every engine that secperm replays. They validate in this order. */
-    public static Chain of(boolean openshift, Supplier<Breakage> breakage) {
+    public static Chain of(boolean openshift, Supplier<Breakage> breakage, KyvernoCommand kyverno) {
         return new Chain(List.of(
                 new ForeignPolicies(),
                 new PodValidation(),
                 new PodSecurityPlugin(),
-                new SccPlugin(openshift),
+                new SccPlugin(openshift), new AdmissionPolicies(),
                 new KubewardenPlugin(),
-                new GatekeeperPlugin(),
+                new GatekeeperPlugin(), new KyvernoPlugin(kyverno),
                 new OwnPlugin(breakage)));
     }
 
@@ -55,11 +58,15 @@ public record Chain(List<AdmissionPlugin> plugins) {
         for (MutatingStep step : steps) {
             Mapping before = review.object();
             call(step, review);
-            left.put(step, review.object());
-            if (step.phase() == MutatingStep.Phase.WEBHOOK && review.object() != before) {
-                review.reinvoke();
-            }
-        }
+            left.put(step, step.phase() == MutatingStep.Phase.POLICY ? before : review.object());
+if (step.phase() != MutatingStep.Phase.BUILT_IN && review.object() != before) {
+    review.reinvoke();
+}
+}
+
+if (review.reinvoked()) {
+    review.repeatPlugins();
+}
         for (MutatingStep step : review.reinvoked() ? steps : List.<MutatingStep>of()) {
             if (step.reinvoked() && left.get(step) != review.object()) {
                 call(step, review);
@@ -72,7 +79,11 @@ public record Chain(List<AdmissionPlugin> plugins) {
 
     private static void call(MutatingStep step, Review review) {
         if (!review.refused()) {
-            step.call().accept(review);
+            Mapping before = review.object();
+step.call().accept(review);
+if (review.object() != before) {
+    review.fillDefaults();
+}
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.secperm.admission;
 
+import dev.secperm.admission.request.Defaults;
 import dev.secperm.admission.request.Request;
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Kind;
@@ -18,10 +19,9 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The requests that lead from a workload to its pod, and what Kubernetes itself adds to them. */
+/** The requests that lead from a workload to its pod. */
 public final class Controllers {
-    /** Marks what no manifest or policy asked for, so that it can be taken out again. */
-    static final Provenance BUILT_IN = () -> null;
+    
 
     private Controllers() {}
 
@@ -99,7 +99,7 @@ public final class Controllers {
                         new ObjectRef(childKind.title(), parent.ref().namespace(), name),
                         childKind.apiVersion(),
                         childKind,
-                        (Mapping) Nodes.stamp(body, child, BUILT_IN),
+                        (Mapping) Nodes.stamp(body, child, Defaults.BUILT_IN),
                         parent.namespaceAssumed()),
                 controllerOf(kind));
     }
@@ -122,34 +122,6 @@ public final class Controllers {
         return User.authenticated("system:serviceaccount:kube-system:" + name + "-controller", List.of());
     }
 
-    /** The object with those of the API server's defaults that a policy on permissions may look at. */
-    static Resource withDefaults(Request request, Snapshot snapshot) {
-        Resource resource = request.resource();
-        Mapping body = request.namespace().isEmpty()
-                ? resource.body()
-                : ifUnset(resource.body(), Pointer.of("metadata", "namespace"), request.namespace());
-        Kind kind = resource.kind();
-        if (kind != null && kind.runsPods() && Pods.templatePath(kind).in(body) instanceof Mapping template) {
-            Mapping pod = ifUnset(template, Pods.CONTEXT, Mapping.EMPTY);
-            List<Mapping> volumes = pod.mapping("spec").mappings("volumes");
-            for (int i = 0; i < volumes.size(); i++) {
-                for (String type : Stream.of("secret", "configMap", "downwardAPI", "projected")
-                        .filter(volumes.get(i)::has)
-                        .toList()) {
-                    pod = ifUnset(pod, Pointer.of("spec", "volumes", Integer.toString(i), type, "defaultMode"), 0644);
-                }
-            }
-            if (request.createsPod()) {
-                pod = ifUnset(pod, Pointer.of("spec", "serviceAccountName"), Pods.account(pod));
-                pod = Pods.getsToken(pod, request.namespace(), snapshot)
-                        ? withVolume(pod, "kube-api-access-token", "projected", Nodes.mapping("defaultMode", 0644))
-                        : pod;
-            }
-            body = Pods.templatePath(kind).set(body, pod);
-        }
-        return resource.withBody((Mapping) Nodes.stamp(resource.body(), body, BUILT_IN));
-    }
-
     private static Mapping withVolume(Mapping pod, String name, String type, Mapping source) {
         List<Mapping> volumes = pod.mapping("spec").mappings("volumes");
         return volumes.stream().anyMatch(volume -> name.equals(volume.text("name")))
@@ -158,7 +130,5 @@ public final class Controllers {
                         .set(pod, Nodes.of(Lists.plus(volumes, Nodes.mapping("name", name, type, source))));
     }
 
-    private static Mapping ifUnset(Mapping object, Pointer path, Object value) {
-        return path.in(object) == null ? path.set(object, Nodes.of(value)) : object;
-    }
+    
 }

@@ -1,5 +1,7 @@
 package dev.secperm.admission;
 
+import dev.secperm.admission.request.Defaults;
+import dev.secperm.manifest.Kind;
 import dev.secperm.admission.request.Remarks;
 import dev.secperm.admission.request.Request;
 import dev.secperm.admission.request.Review;
@@ -38,9 +40,14 @@ public record Replay(
 
     /** The workload's pod, after the workload and each object between them have been admitted in turn. */
     public Admission pod(Workload workload) {
-        return workload.resource().stored()
-                ? podOfStored(workload)
-                : pod(workload, Request.create(workload.resource(), actor));
+        Resource resource = workload.resource();
+if (!resource.stored()) {
+    return pod(workload, Request.create(resource, actor));
+}
+// A restart or a fix updates the workload, and that must pass too. A Job cannot be updated.
+return resource.kind() == Kind.JOB || resource.controller() != null
+        ? podOfStored(workload)
+        : pod(workload, new Request(resource, Request.Operation.UPDATE, resource.body(), actor, "", false));
     }
 
     /** The pod of a controller that has been admitted already. */
@@ -50,9 +57,8 @@ public record Replay(
 
     /** The workload's pod as its controller would send it, before any policy has seen it. */
     public Review unjudgedPod(Workload workload) {
-        Request request = Controllers.podOf(workload, actor);
-        return new Review(Request.create(Controllers.withDefaults(request, snapshot), request.user()), snapshot);
-    }
+        return new Review(Defaults.of(Controllers.podOf(workload, actor), snapshot), snapshot);
+}
 
     private Admission pod(Workload workload, Request first) {
         List<Review> reviews = new ArrayList<>();
@@ -74,15 +80,7 @@ public record Replay(
     }
 
     private Review review(Request request, @Nullable ObjectRef recorded) {
-        Resource defaulted = Controllers.withDefaults(request, snapshot);
-        Review review = new Review(
-                new Request(
-                        defaulted,
-                        request.operation(),
-                        request.oldObject(),
-                        request.user(),
-                        request.subresource(),
-                        request.dryRun()),
+        Review review = new Review(Defaults.of(request, snapshot),
                 snapshot,
                 recorded == null ? null : recorded.name());
         chain.run(review);
@@ -92,7 +90,7 @@ public record Replay(
     private static Admission result(Mapping sent, Function<Review, Pointer> path, List<Review> reviews) {
         Review last = reviews.get(reviews.size() - 1);
         Mapping object = (Mapping)
-                Objects.requireNonNull(Nodes.without(path.apply(last).mappingIn(last.object()), Controllers.BUILT_IN));
+                Objects.requireNonNull(Nodes.without(path.apply(last).mappingIn(last.object()), Defaults.BUILT_IN));
         List<Admission.Change> changes = new ArrayList<>();
         Difference.between(sent, object).stream().flatMap(Difference::leaves).forEach(leaf -> {
             Node value = leaf.value();

@@ -43,8 +43,7 @@ public record Engine(Snapshot snapshot, Assumptions assumptions, Observations ob
     public Engine supposing(String image, long uid) {
         return new Engine(
                 snapshot,
-                new Assumptions(
-                        assumptions.images().supposing(image, uid), assumptions.openshift(), assumptions.actor()),
+                assumptions.with(assumptions.images().supposing(image, uid)),
                 observations);
     }
 
@@ -72,7 +71,7 @@ public record Engine(Snapshot snapshot, Assumptions assumptions, Observations ob
     public Replay replay() {
         return new Replay(
                 snapshot,
-                Chain.of(assumptions.openshift(), () -> new FileBreakage(snapshot, assumptions.images())),
+                Chain.of(assumptions.openshift(), () -> new FileBreakage(snapshot, assumptions.images()), assumptions.kyverno()),
                 assumptions.actor());
     }
 
@@ -128,7 +127,8 @@ public record Engine(Snapshot snapshot, Assumptions assumptions, Observations ob
         return stored == null || Nodes.same(stored.spec(), workload.spec()) ? null : stored;
     }
 
-    private Admission admit(Workload workload) {
+    /** A stored pod as it was admitted, and any other workload's pod as it will be. */
+public Admission admit(Workload workload) {
         if (workload.stored()) {
             return new Blame(snapshot, replay()).ofStored(workload.resource());
         }
@@ -144,7 +144,7 @@ public record Engine(Snapshot snapshot, Assumptions assumptions, Observations ob
         if (FailedCreates.bearOn(workload.resource()) && !foreseenBeforeEdit(workload)) {
             admission = admission.withRemarks(FailedCreates.addTo(admission.remarks(), workload.resource(), snapshot));
         }
-        ServerAnswer dryRun = observations.dryRuns().get(workload.ref());
+        ServerAnswer dryRun = assumptions.server() == null ? null : assumptions.server().apply(workload);
         Admission result =
                 dryRun == null ? admission : new Blame(snapshot, replay()).ofDryRun(workload, admission, dryRun);
         return workload.resource().stored()
@@ -155,8 +155,7 @@ public record Engine(Snapshot snapshot, Assumptions assumptions, Observations ob
     /** A refusal that the replay foresaw is the replay's to judge again after an edit. Any other must be taken to stand. */
     private boolean foreseenBeforeEdit(Workload workload) {
         Resource earlier = beforeEdit(workload.resource());
-        return earlier != null
-                && !replay().pod(workload.withBody(earlier.body()))
+        return (earlier != null || snapshot.edited()) && !on(snapshot.unedited()).replay().pod(earlier == null ? workload : workload.withBody(earlier.body()))
                         .remarks()
                         .refusals()
                         .isEmpty();

@@ -19,15 +19,14 @@ import java.util.stream.Stream;
  *
  * @param crashes the errors of failing containers, by pod and by the workload that made the pod
  * @param containers what was seen inside containers, by pod and container name
- * @param dryRuns the server's answers, by workload
  * @param unplaced what a pasted text shows that belongs to no workload
  */
 public record Observations(
         Map<ObjectRef, CrashEvidence> crashes,
         Map<ObjectRef, Map<String, Observation>> containers,
-        Map<ObjectRef, ServerAnswer> dryRuns,
+        
         Messages unplaced) {
-    public static final Observations NONE = new Observations(Map.of(), Map.of(), Map.of(), Messages.NONE);
+    public static final Observations NONE = new Observations(Map.of(), Map.of(), Messages.NONE);
 
     /** The evidence is by the object that it was gathered for. A pod's errors also tell what its workload's template needs. */
     public static Observations ofCrashes(
@@ -41,7 +40,7 @@ public record Observations(
                         .forEach(object -> crashes.put(object.ref(), evidence));
             }
         }
-        return new Observations(crashes, Map.of(), Map.of(), Messages.NONE);
+        return new Observations(crashes, Map.of(), Messages.NONE);
     }
 
     /** Each pod gets what is known of the workload that it stands for, at the same index. */
@@ -52,7 +51,7 @@ public record Observations(
                 all.putIfAbsent(pods.get(i).ref(), crashOf(workloads.get(i).ref()));
             }
         }
-        return new Observations(all, containers, dryRuns, unplaced);
+        return new Observations(all, containers, unplaced);
     }
 
     public CrashEvidence crashOf(ObjectRef object) {
@@ -66,7 +65,7 @@ public record Observations(
             needs = new HashMap<>(crashes);
             needs.replaceAll((object, evidence) -> evidence.asNeeds());
         }
-        return new Observations(needs, Map.of(), Map.of(), unplaced);
+        return new Observations(needs, Map.of(), unplaced);
     }
 
     private boolean pasted() {
@@ -74,6 +73,6 @@ public record Observations(
     }
 
     public Observations withUnplaced(Messages messages) {
-        return new Observations(crashes, containers, dryRuns, messages);
+        return new Observations(crashes, containers, messages);
     }
 }

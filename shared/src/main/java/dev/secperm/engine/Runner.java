@@ -1,5 +1,6 @@
 package dev.secperm.engine;
 
+import dev.secperm.snapshot.KubernetesVersion;
 import dev.secperm.evidence.Lists;
 import dev.secperm.image.ImageReader;
 import dev.secperm.manifest.Resource;
@@ -39,7 +40,12 @@ public final class Runner {
         return new Runner(engine.with(objects), fetcher);
     }
 
-    /** A runner that gets its images from elsewhere. */
+    /** A runner for the same world under another release. */
+public Runner upgraded(KubernetesVersion version) {
+    return new Runner(engine.on(engine.snapshot().upgraded(version)), fetcher);
+}
+
+/** A runner that gets its images from elsewhere. */
     public Runner reading(ImageReader reader) {
         Assumptions assumed = engine.assumptions();
         return new Runner(new Engine(engine.snapshot(), assumed.reading(reader), engine.observations()), fetcher);
@@ -55,10 +61,14 @@ public final class Runner {
 
     /** Only the items that missed something are run again. From {@code worthThreads} items on they run side by side. */
     public <S, T> List<T> runEach(List<S> items, int worthThreads, BiFunction<Engine, S, T> work) {
-        if (fetcher == Fetcher.NONE) {
+return engine.assumptions().kyverno().inBatches(() -> fetching(items, worthThreads, work));
+}
+
+private <S, T> List<T> fetching(List<S> items, int worthThreads, BiFunction<Engine, S, T> work) {
+if (fetcher == Fetcher.NONE) {
             return Lists.mapSideBySide(items, worthThreads, item -> work.apply(engine, item));
         } else if (items.size() > WARM_UP * WARM_UP) {
-            runEach(items.subList(0, WARM_UP), worthThreads, work);
+            fetching(items.subList(0, WARM_UP), worthThreads, work);
         }
         Map<Integer, T> results = new TreeMap<>();
         List<Integer> pending = IntStream.range(0, items.size()).boxed().toList();

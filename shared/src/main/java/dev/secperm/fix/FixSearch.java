@@ -185,7 +185,7 @@ final class FixSearch {
                                 finding,
                                 body,
                                 engine.snapshot().seenFrom(report.workload().resource()),
-                                options.copyImage())),
+                                options.copyImage(), engine.on(engine.snapshot().seenFrom(report.workload().resource()))::admit)),
                         edit -> !options.safeOnly() || edit.risks().isEmpty());
     }
 

@@ -1,5 +1,9 @@
 package dev.secperm.fix;
 
+import dev.secperm.evidence.Attribution;
+import dev.secperm.admission.blame.Blame;
+import dev.secperm.evidence.Evidence;
+import dev.secperm.workload.Workload;
 import dev.secperm.engine.Engine;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Truth;
@@ -16,9 +20,11 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Puts each finding's proved fix into its help. The command is the one that makes the fixes of this workload. */
+/** Puts each finding's proved fix into its help. The command is the one that makes the fixes of this workload; it may be empty. */
 public record ProvedHelp(Engine engine, FixOptions options, String command) {
-    public WorkloadReport addTo(WorkloadReport workload) {
+    public static final String DRY_RUN = "--dry-run=server";
+
+public WorkloadReport addTo(WorkloadReport workload) {
         FixSearch search =
                 new FixSearch(engine, FixSearch.start(engine, workload.written()), options, new TrialBudget());
         AlikeFindings alike = new AlikeFindings(search);
@@ -40,11 +46,26 @@ public record ProvedHelp(Engine engine, FixOptions options, String command) {
             Fix fix = shared.get(same);
             return fix == null
                     ? withoutFix(search, finding, same)
-                    : finding.withHelp(help(search.before(), finding, fix) + "`" + command + "` shows the change.");
+                    : finding.withHelp((help(search.before(), finding, fix) + showing(workload, finding)).strip());
         }));
     }
 
-    /** A cure that the object's source cannot take is still worth knowing. */
+    /** The command fixes a live pod's template, and so must get to see what made this pod differ from that. */
+private String showing(WorkloadReport report, Finding finding) {
+    Workload workload = report.workload();
+    if (command.isEmpty()) {
+        return "";
+    } else if (workload.stored() && Blame.outOfDate(workload.resource(), engine.snapshot())) {
+        return "this pod is older than its workload's template. `" + command + "` says whether that template still needs a change.";
+    }
+    boolean unreplayed = workload.stored() && !command.contains(DRY_RUN) && Lists.any(
+            finding.because(), cause -> cause.source() instanceof Attribution by && by.evidence() == Evidence.SUSPECTED);
+    return unreplayed
+            ? "`" + command + " " + DRY_RUN + "` shows the change, if admission still does this to new pods."
+            : "`" + command + "` shows the change.";
+}
+
+/** A cure that the object's source cannot take is still worth knowing. */
     private Finding withoutFix(FixSearch search, Finding finding, Finding same) {
         List<FixSearch.Proved> beyond = options.reach() == Reach.ANY
                 ? List.of()

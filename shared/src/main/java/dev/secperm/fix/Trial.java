@@ -75,7 +75,7 @@ final class Trial {
 
     /** Whether the file is accepted and nothing else has come to harm, and on what conditions. */
     Judgement works(Finding target) {
-        Judgement works = judge(target);
+        Judgement works = after.admission().evades(before.admission()) ? Judgement.DENIED : judge(target);
         ContainerFiles container =
                 works.truth() == Truth.UNKNOWN ? after.container(target.place().container()) : null;
         if (container == null || container.identity().uid() != null) {

@@ -38,24 +38,32 @@ public enum Kind {
     CLUSTER_ROLE_BINDING("ClusterRoleBinding", "rbac.authorization.k8s.io/v1", Scope.CLUSTER, ""),
     CALLER("SelfSubjectReview", "authentication.k8s.io/v1", Scope.CLUSTER, ""),
 
-    // All from here on are policies.
+    /** Stands for every kind that is not listed here, where a snapshot keeps a policy's parameters or constraints. */
+OTHER("(other)", "", Scope.NAMESPACE, ""),
+// All from here on are policies.
     SCC("SecurityContextConstraints", "security.openshift.io/v1", Scope.CLUSTER, "scc"),
     PSP("PodSecurityPolicy", "policy/v1beta1", Scope.CLUSTER, "psp"),
     MUTATING_WEBHOOKS("MutatingWebhookConfiguration", "admissionregistration.k8s.io/v1", Scope.CLUSTER, ""),
     VALIDATING_WEBHOOKS("ValidatingWebhookConfiguration", "admissionregistration.k8s.io/v1", Scope.CLUSTER, ""),
     MUTATING_POLICY("MutatingAdmissionPolicy", "admissionregistration.k8s.io/v1", Scope.CLUSTER, ""),
     VALIDATING_POLICY("ValidatingAdmissionPolicy", "admissionregistration.k8s.io/v1", Scope.CLUSTER, ""),
-    KUBEWARDEN_CLUSTER_POLICY("ClusterAdmissionPolicy", "policies.kubewarden.io/v1", Scope.CLUSTER, ""),
+    MUTATING_BINDING("MutatingAdmissionPolicyBinding", "admissionregistration.k8s.io/v1", Scope.CLUSTER, ""),
+VALIDATING_BINDING("ValidatingAdmissionPolicyBinding", "admissionregistration.k8s.io/v1", Scope.CLUSTER, ""),
+KUBEWARDEN_CLUSTER_POLICY("ClusterAdmissionPolicy", "policies.kubewarden.io/v1", Scope.CLUSTER, ""),
     KUBEWARDEN_POLICY("AdmissionPolicy", "policies.kubewarden.io/v1", Scope.NAMESPACE, ""),
     ASSIGN("Assign", "mutations.gatekeeper.sh/v1", Scope.CLUSTER, ""),
     ASSIGN_IMAGE("AssignImage", "mutations.gatekeeper.sh/v1alpha1", Scope.CLUSTER, ""),
     ASSIGN_METADATA("AssignMetadata", "mutations.gatekeeper.sh/v1", Scope.CLUSTER, ""),
     MODIFY_SET("ModifySet", "mutations.gatekeeper.sh/v1", Scope.CLUSTER, ""),
     GATEKEEPER_CONFIG("Config", "config.gatekeeper.sh/v1alpha1", Scope.NAMESPACE, ""),
-    KYVERNO_CLUSTER_POLICY("ClusterPolicy", "kyverno.io/v1", Scope.CLUSTER, ""),
+    CONSTRAINT_TEMPLATE("ConstraintTemplate", "templates.gatekeeper.sh/v1", Scope.CLUSTER, ""),
+KYVERNO_CLUSTER_POLICY("ClusterPolicy", "kyverno.io/v1", Scope.CLUSTER, ""),
     KYVERNO_POLICY("Policy", "kyverno.io/v1", Scope.NAMESPACE, ""),
     KYVERNO_MUTATING_POLICY("MutatingPolicy", "policies.kyverno.io/v1", Scope.CLUSTER, ""),
-    IDENTITY_POLICY("IdentityPolicy", "secperm.dev/v1alpha1", Scope.CLUSTER, ""),
+    KYVERNO_VALIDATING_POLICY("ValidatingPolicy", "policies.kyverno.io/v1", Scope.CLUSTER, ""),
+KYVERNO_NAMESPACED_MUTATING_POLICY("NamespacedMutatingPolicy", "policies.kyverno.io/v1", Scope.NAMESPACE, ""),
+KYVERNO_NAMESPACED_VALIDATING_POLICY("NamespacedValidatingPolicy", "policies.kyverno.io/v1", Scope.NAMESPACE, ""),
+IDENTITY_POLICY("IdentityPolicy", "secperm.dev/v1alpha1", Scope.CLUSTER, ""),
     MUTATION("Mutation", "secperm.dev/v1alpha1", Scope.CLUSTER, "");
 
     private enum Scope {

@@ -35,7 +35,7 @@ public final class Placeholders {
     }
 
     /** A placeholder's default, with the type that it has once it is filled in. Any other node is returned as it is. */
-    static Node resolved(Node node) {
+    public static Node resolved(Node node) {
         return node instanceof Node.Text text && is(text)
                 ? Scalars.resolve(withDefaults(text.value()), text.at())
                 : node;

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public record Resource(
         ObjectRef ref, String apiVersion, @Nullable Kind kind, Mapping body, boolean namespaceAssumed) {
     private static final Pattern OTHER_CLUSTER_KINDS = Pattern.compile(
-            "Cluster.+|CustomResourceDefinition|APIService|(Priority|Runtime|Ingress|Gateway|VolumeSnapshot)Class|.+AdmissionPolicyBinding|CertificateSigningRequest|FlowSchema|PriorityLevelConfiguration|(Image)?ValidatingPolicy");
+            "Cluster.+|CustomResourceDefinition|APIService|(Priority|Runtime|Ingress|Gateway|VolumeSnapshot)Class|CertificateSigningRequest|FlowSchema|PriorityLevelConfiguration|ImageValidatingPolicy");
     private static final String CONSTRAINTS = "constraints.gatekeeper.sh/";
 
     public Resource(ObjectRef ref, String apiVersion, @Nullable Kind kind, Mapping body) {

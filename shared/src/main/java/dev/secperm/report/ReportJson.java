@@ -42,11 +42,29 @@ public final class ReportJson {
 
     /** {@code more} holds the fields that a command adds. */
     public static void write(Report report, Mapping more, JsonGenerator out) throws IOException {
-        new ReportJson(out).report(report, more);
-    }
+        ReportJson json = new ReportJson(out);
+out.writeStartObject();
+json.report(report, report);
+json.fields(more);
+out.writeEndObject();
+}
 
-    private void report(Report report, Mapping more) throws IOException {
-        out.writeStartObject();
+public static void write(ImpactReport impact, JsonGenerator out) throws IOException {
+    ReportJson json = new ReportJson(out);
+    out.writeStartObject();
+    json.report(impact.difference(), impact.after());
+    json.objects("cured", impact.cured(), entry -> json.finding(entry.object(), entry.finding()));
+    json.objects("groups", impact.groups(), group -> {
+        json.text("effect", group.effect().label());
+        json.text("cause", group.cause());
+        json.tree("objects", group.objects());
+    });
+    json.number("judged", (long) impact.after().workloads().size());
+    out.writeEndObject();
+}
+
+/** What was not checked is taken from the whole, of which the report may be a part. */
+private void report(Report report, Report whole) throws IOException {
         text("apiVersion", "secperm.dev/v1alpha1");
         text("kind", "Report");
         objects("workloads", report.workloads(), this::workload);
@@ -64,8 +82,7 @@ public final class ReportJson {
             text("settledBy", unknown.settledBy());
         });
         objects(
-                "notEvaluated",
-                report.workloads().stream()
+                "notEvaluated", whole.workloads().stream()
                         .flatMap(workload -> workload.admission().remarks().notEvaluated().stream()
                                 .map(entry -> Map.entry(workload.workload().ref(), entry)))
                         .toList(),
@@ -75,7 +92,7 @@ public final class ReportJson {
                     text("reason", entry.getValue().reason());
                     flag("mutates", entry.getValue().mutates());
                 });
-        Coverage coverage = Coverage.of(report);
+        Coverage coverage = Coverage.of(whole);
         tree(
                 "notChecked",
                 Nodes.mapping(
@@ -95,9 +112,7 @@ public final class ReportJson {
         objects("errors", report.errors(), error -> {
             text("message", error.message());
             source(error.at());
-        });
-        fields(more);
-        out.writeEndObject();
+});
     }
 
     private void workload(WorkloadReport report) throws IOException {
@@ -138,7 +153,12 @@ public final class ReportJson {
             flag("won", choice.won());
             text("reason", choice.why());
         });
-        tree("warnings", remarks.warnings());
+        objects("violations", remarks.violations(), check -> {
+    text("by", check.by());
+    text("action", check.action().label());
+    text("message", check.message());
+});
+tree("warnings", remarks.warnings());
         causes(remarks.context());
     }
 

@@ -21,7 +21,12 @@ public record Query(Kind kind, String namespace, String name) {
         return one(kind, namespace, "");
     }
 
-    public ObjectRef ref() {
+    /** All objects of a kind that secperm has no name for. Its group and kind stand in the place of the namespace. */
+public static Query others(String group, String title) {
+    return all(Kind.OTHER, group + "/" + title);
+}
+
+public ObjectRef ref() {
         return new ObjectRef(kind.title(), namespace, name);
     }
 

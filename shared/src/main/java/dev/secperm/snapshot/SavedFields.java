@@ -1,5 +1,7 @@
 package dev.secperm.snapshot;
 
+import java.util.EnumSet;
+import java.util.Set;
 import dev.secperm.knowledge.Glob;
 import dev.secperm.knowledge.Table;
 import dev.secperm.manifest.JsonWriter;
@@ -23,17 +25,23 @@ import org.jspecify.annotations.Nullable;
  * Cuts an object down to the fields that the model reads. Anything else may be a credential, so {@code saved-fields.yaml} lists
  * what is allowed, and nothing lists what is secret.
  *
- * @param expressions the text of the cluster's Mutations, which may read a namespace's annotations
+ * @param expressions the text of the cluster's policies, which may read a namespace's annotations
  */
 record SavedFields(String expressions, boolean configMapValues) {
     private static final Mapping ALLOWED = Table.document(SavedFields.class, "saved-fields.yaml");
     private static final Pattern MOUNT_OPTION =
             Pattern.compile("(uid|gid|dir_mode|file_mode)=[0-9]{1,10}|noperm|mfsymlinks");
 
-    static SavedFields of(List<Resource> objects, boolean configMapValues) {
+    private static final Set<Kind> FREE_FORM = EnumSet.of(
+        Kind.MUTATING_POLICY, Kind.KYVERNO_MUTATING_POLICY, Kind.KYVERNO_NAMESPACED_MUTATING_POLICY, Kind.KYVERNO_CLUSTER_POLICY, Kind.KYVERNO_POLICY,
+        Kind.KYVERNO_VALIDATING_POLICY, Kind.KYVERNO_NAMESPACED_VALIDATING_POLICY);
+private static final Pattern CALLS = Pattern.compile("\"(apiCall|generate|verifyImages|manifests)\":|\\bhttp\\.");
+private static final Pattern CONFIDENTIAL = Pattern.compile("\\b(env|command|args|httpHeaders|volumeAttributes|options|data|stringData)\\b(?!\\.)");
+
+static SavedFields of(List<Resource> objects, boolean configMapValues) {
         return new SavedFields(
                 objects.stream()
-                        .filter(object -> object.kind() == Kind.MUTATION)
+                        .filter(object -> object.kind() != null && object.kind().policy())
                         .map(rule -> JsonWriter.text(rule.spec()))
                         .collect(Collectors.joining()),
                 configMapValues);
@@ -41,8 +49,8 @@ record SavedFields(String expressions, boolean configMapValues) {
 
     /** Its stale resourceVersion makes a server refuse it, so that an apply by mistake cannot blank a Secret. */
     Mapping manifest(Resource object) {
-        Kind kind = Objects.requireNonNull(object.kind());
-        Mapping kept = (Mapping) Objects.requireNonNull(keep(object.body(), ALLOWED.mapping(kind.title())));
+        Kind kind = Objects.requireNonNullElse(object.kind(), Kind.OTHER);
+Mapping kept = (Mapping) Objects.requireNonNull(keep(object.body(), ALLOWED.mapping(FREE_FORM.contains(kind) && mayHoldCredentials(object.spec()) ? "withoutRules" : kind.title())));
         if (kind == Kind.CONFIG_MAP && configMapValues) {
             kept = kept.with("data", object.body().get("data"));
         }
@@ -62,11 +70,16 @@ record SavedFields(String expressions, boolean configMapValues) {
                 kind == Kind.NAMESPACE || kind == Kind.CLUSTER_ROLE || kind == Kind.CSI_DRIVER
                         ? object.metadata().get("labels")
                         : null,
-                "annotations",
-                annotations.fields().isEmpty() ? null : annotations);
-        return Resource.of(kind, object.ref().namespace(), object.ref().name(), kept.with("metadata", metadata))
-                .body();
-    }
+                "ownerReferences", kind.policy() ? object.metadata().get("ownerReferences") : null,
+"annotations", annotations.fields().isEmpty() ? null : annotations);
+Mapping body = Resource.of(kind, object.ref().namespace(), object.ref().name(), kept.with("metadata", metadata)).body();
+return kind != Kind.OTHER ? body : body.with("apiVersion", Nodes.of(object.apiVersion())).with("kind", Nodes.of(object.ref().kind()));
+}
+
+private static boolean mayHoldCredentials(Mapping spec) {
+    String text = JsonWriter.text(spec);
+    return CALLS.matcher(text).find() || ((spec.has("mutations") || text.contains("\"mutate\":")) && CONFIDENTIAL.matcher(text).find());
+}
 
     private static @Nullable Node keep(Node node, Node allowed) {
         if (allowed instanceof Node.Text how) {

@@ -51,7 +51,12 @@ public final class Snapshot {
         return objects.isEmpty() ? this : builder.build();
     }
 
-    /** The world before any {@link #with}. */
+    /** The world as it would be under another release. */
+public Snapshot upgraded(KubernetesVersion version) {
+    return new Builder(this, true).version(version).build();
+}
+
+/** The world before any {@link #with}. */
     public Snapshot unedited() {
         Layer lowest = top;
         for (Layer layer = top; layer.beneath != null; layer = layer.beneath) {
@@ -140,7 +145,11 @@ public final class Snapshot {
         return known(kind, namespace);
     }
 
-    /** The known objects of a kind, without asking for more. */
+    public List<Resource> list(Query all) {
+    return list(all.kind(), all.namespace());
+}
+
+/** The known objects of a kind, without asking for more. */
     public List<Resource> known(Kind kind, String namespace) {
         read(kind);
         Map<String, Copies> named = top.list(Query.all(kind, namespace));
@@ -175,7 +184,7 @@ public final class Snapshot {
         return copies != null && choose(copies) == copy;
     }
 
-    /** Those from files. In a cluster, their webhooks stand for them. */
+    /** The known policies of kinds that secperm has no name for. */
     public List<Resource> otherPolicies() {
         return Collections.unmodifiableList(top.otherPolicies);
     }
@@ -301,9 +310,8 @@ public final class Snapshot {
                 layer.kinds.add(made.kind());
             });
             Kind kind = resource.kind();
-            if (kind != null) {
-                index(kind, kind == Kind.SECRET ? SecretKeys.only(resource) : resource);
-            } else if (resource.otherPolicy()) {
+            index(place(resource), kind == Kind.SECRET ? SecretKeys.only(resource) : resource);
+if (kind == null && resource.otherPolicy()) {
                 layer.otherPolicies.add(resource);
                 layer.holdsPolicies = true;
             }
@@ -312,16 +320,16 @@ public final class Snapshot {
 
         /** Adds a cluster's object, unless the input has its own version of it. */
         public Builder addBeneath(Resource resource) {
-            Kind kind = resource.kind();
-            return kind != null
-                            && layer.copies(Query.one(
-                                            kind,
-                                            resource.ref().namespace(),
-                                            resource.ref().name()))
-                                    == null
-                    ? add(resource)
-                    : this;
-        }
+            return layer.copies(place(resource)) == null ? add(resource) : this;
+}
+
+private static Query place(Resource object) {
+    ObjectRef ref = object.ref();
+    Kind kind = object.kind();
+    return kind != null
+            ? Query.one(kind, ref.namespace(), ref.name())
+            : Query.one(Kind.OTHER, Query.others(Kind.groupOf(object.apiVersion()), ref.kind()).namespace(), ref.namespace() + "/" + ref.name());
+}
 
         /** Records why a query added nothing, or nothing more. */
         public Builder settle(Query query, Lookup answer) {
@@ -338,16 +346,12 @@ public final class Snapshot {
             return new Snapshot(layer, base.origin, base.choice, base.trace);
         }
 
-        private void index(Kind kind, Resource object) {
-            ObjectRef ref = object.ref();
-            Query query = Query.one(kind, ref.namespace(), ref.name());
-            Copies edited = layer.overlay ? layer.copies(query) : null;
+        private void index(Query query, Resource object) {
+Kind kind = query.kind();
+Copies edited = layer.overlay ? layer.copies(query) : null;
             touch(kind);
-            layer.inAnyNamespace.put(Query.one(kind, "", ref.name()), object);
-            layer.lists
-                    .computeIfAbsent(Query.all(kind, ref.namespace()), list -> new LinkedHashMap<>())
-                    .compute(
-                            ref.name(),
+            layer.inAnyNamespace.put(Query.one(kind, "", query.name()), object);
+layer.lists.computeIfAbsent(Query.all(kind, query.namespace()), list -> new LinkedHashMap<>()).compute(query.name(),
                             (name, known) -> edited != null
                                     ? edited.edited(object)
                                     : known == null ? new Copies(List.of(object)) : known.plus(object));

@@ -1,5 +1,6 @@
 package dev.secperm.source;
 
+import dev.secperm.evidence.Lazy;
 import dev.secperm.evidence.Lists;
 import dev.secperm.fix.Repair;
 import dev.secperm.manifest.Mapping;

@@ -64,27 +64,18 @@ public record Explain(Runner runner) {
                         subjects));
     }
 
-    /** Judges again, by what the cluster shows of the predicted workloads: inside their pods, or in dry runs. */
-    public Report confirmed(
-            List<Resource> subjects, Report predicted, Cluster cluster, boolean inspect, boolean dryRun) {
-        Map<ObjectRef, Map<String, Observation>> containers = new HashMap<>();
-        Map<ObjectRef, ServerAnswer> answers = new HashMap<>();
-        List<Unknown> unobserved = new ArrayList<>();
-        for (WorkloadReport report : predicted.workloads()) {
-            if (report.workload().stored() && inspect) {
-                Cluster.Inspection inspection = cluster.inspect(report);
-                containers.put(report.workload().ref(), inspection.seen());
-                unobserved.addAll(inspection.unobserved());
-            } else if (!report.workload().stored() && dryRun) {
-                answers.put(report.workload().ref(), cluster.dryRunPod(report.written()));
-            }
-        }
-        runner.observe(new Observations(
-                runner.asFetched().observations().crashes(),
-                containers,
-                answers,
-                runner.asFetched().observations().unplaced()));
-        return of(subjects).withUnobserved(unobserved);
+    /** Judges again, by what is seen inside the predicted pods. */
+public Report observed(List<Resource> subjects, Report predicted, Cluster cluster) {
+    Map<ObjectRef, Map<String, Observation>> containers = new HashMap<>();
+    List<Unknown> unobserved = new ArrayList<>();
+    for (WorkloadReport report : Lists.filter(predicted.workloads(), each -> each.workload().stored())) {
+        Cluster.Inspection inspection = cluster.inspect(report);
+        containers.put(report.workload().ref(), inspection.seen());
+        unobserved.addAll(inspection.unobserved());
+    }
+    Observations earlier = runner.asFetched().observations();
+    runner.observe(new Observations(earlier.crashes(), containers, earlier.unplaced()));
+    return of(subjects).withUnobserved(unobserved);
     }
 
     /**

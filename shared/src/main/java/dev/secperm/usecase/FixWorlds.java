@@ -7,7 +7,7 @@ import dev.secperm.fix.Repair;
 import dev.secperm.report.Report;
 import dev.secperm.source.ClusterObjects;
 import dev.secperm.source.Draft;
-import dev.secperm.source.Lazy;
+import dev.secperm.evidence.Lazy;
 import dev.secperm.source.Source;
 import dev.secperm.source.World;
 import java.util.ArrayList;

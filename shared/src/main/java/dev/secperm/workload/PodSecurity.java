@@ -16,7 +16,7 @@ public record PodSecurity(
         @Nullable Field<String> fsGroupChangePolicy,
         List<Field<Long>> supplementalGroups) {
 
-    static PodSecurity of(Mapping context) {
+    public static PodSecurity of(Mapping context) {
         Field<String> policy = context.nameField("fsGroupChangePolicy");
         if (policy != null
                 && !Placeholders.in(policy.value())

@@ -12,6 +12,7 @@ annotations:
 - iam.gke.io/gcp-service-account
 - azure.workload.identity/client-id
 - secperm.dev/*
+- pod-policies.kyverno.io/autogen-controllers
 - volumeType
 - defaultVolumeType
 ServiceAccount: {automountServiceAccountToken: all, imagePullSecrets: {name: all}}
@@ -87,9 +88,16 @@ PodSecurityPolicy: &whole {spec: all}
 MutatingWebhookConfiguration: &webhooks
   webhooks: {name: all, rules: all, namespaceSelector: all, objectSelector: all, reinvocationPolicy: all, clientConfig: {service: {namespace: all}}}
 ValidatingWebhookConfiguration: *webhooks
-MutatingAdmissionPolicy: &matched {spec: {matchConstraints: all}}
-ValidatingAdmissionPolicy: *matched
-MutatingPolicy: *matched
+MutatingAdmissionPolicy: *whole
+ValidatingAdmissionPolicy: *whole
+MutatingAdmissionPolicyBinding: *whole
+ValidatingAdmissionPolicyBinding: *whole
+MutatingPolicy: *whole
+ValidatingPolicy: *whole
+NamespacedMutatingPolicy: *whole
+NamespacedValidatingPolicy: *whole
+ConstraintTemplate: {spec: {crd: all, targets: {code: all}}}
+"(other)": *whole
 ClusterAdmissionPolicy: &kubewarden
   spec:
     allowInsideAdmissionControllerNamespace: all
@@ -109,8 +117,10 @@ ClusterAdmissionPolicy: &kubewarden
       validate_container_image_configuration: all
       validate_only: all
 AdmissionPolicy: *kubewarden
-ClusterPolicy: &kyverno {spec: {rules: {match: all, mutate: {}}}}
-Policy: *kyverno
+ClusterPolicy: *whole
+Policy: *whole
+# In the place of a policy that writes where credentials stand, or that calls out.
+withoutRules: {spec: {matchConstraints: all, rules: {match: all, exclude: all, mutate: {}, verifyImages: {}, generate: {}}}}
 Assign: *whole
 AssignImage: *whole
 AssignMetadata: *whole

@@ -1,5 +1,6 @@
 package dev.secperm.plugin.cli;
 
+import dev.secperm.usecase.Impact;
 import dev.secperm.engine.RequestReports;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.ShellWords;
@@ -111,6 +112,7 @@ final class ExplainCommand implements Action {
         boolean clusterScope = can.takeClusterScope(targets);
         input.pasted = error.read(input, host);
         input.container = container;
+input.dryRuns = dryRun.server();
         if (error.given() && !can.asked() && nothingNamed) {
             return explainText(host);
         }
@@ -124,7 +126,7 @@ final class ExplainCommand implements Action {
         }
         input.mayFollow = !can.asked();
         try (Workspace workspace =
-                new Workspace(input, named, connection, dryRun.server() || (onlyAsks && input.given.isEmpty()), host)) {
+                new Workspace(input, named, connection, onlyAsks && input.given.isEmpty(), host)) {
             workspace.withImagesRead();
             Report result = can.asked()
                     ? new AskCan(workspace.runner(), workspace.input(), workspace.cluster())
@@ -152,7 +154,10 @@ final class ExplainCommand implements Action {
                 && all.bindings().accounts().isEmpty()
                 && all.errors().isEmpty()) {
             host.tell("note", "no object in the input runs pods");
-        }
+}
+if (all.workloads().isEmpty() && input.any() && Lists.any(workspace.subjects(), Impact::isPolicy)) {
+    host.tell("hint", "`" + ImpactCommand.line(input, connection) + "` shows what it would change for your workloads");
+}
         if (input.charts.chart == null
                 && workspace.runner().asFetched().onOpenShift()
                 && HelmOutput.ignoresOpenShift(all)) {
@@ -218,9 +223,7 @@ final class ExplainCommand implements Action {
         world.runner().observe(world.runner().asFetched().observations().sharedWith(named, subjects));
         Explain explain = new Explain(world.runner());
         Report predicted = explain.of(subjects);
-        Report result = observe || dryRun.server()
-                ? explain.confirmed(subjects, narrowed(predicted), workspace.live(), observe, dryRun.server())
-                : predicted;
+        Report result = observe ? explain.observed(subjects, narrowed(predicted), workspace.live()) : predicted;
         return world.input().completing(observe ? explain.withTemplates(result, predicted, named, subjects) : result);
     }
 

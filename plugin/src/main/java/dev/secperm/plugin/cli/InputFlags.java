@@ -1,5 +1,6 @@
 package dev.secperm.plugin.cli;
 
+import dev.secperm.fix.ProvedHelp;
 import dev.secperm.crash.PastedText;
 import dev.secperm.crash.Sign;
 import dev.secperm.engine.Assumptions;
@@ -85,7 +86,10 @@ final class InputFlags {
     @Nullable
     String container;
 
-    /** Whether the command can judge several worlds. */
+    /** Whether the API server is asked about each pod, beside the replay. */
+boolean dryRuns;
+
+/** Whether the command can judge several worlds. */
     boolean mayFollow;
 
     boolean any() {
@@ -115,7 +119,7 @@ final class InputFlags {
     /** The flags that another command needs to see the same context. */
     List<String> context() {
         List<String> words = new ArrayList<>();
-        Nodes.mapping("-R", recursive, "--live", live, "--openshift", openshift)
+        Nodes.mapping("-R", recursive, "--live", live, "--openshift", openshift, ProvedHelp.DRY_RUN, dryRuns)
                 .fields()
                 .forEach((flag, on) -> words.addAll(Boolean.TRUE.equals(Nodes.scalar(on)) ? List.of(flag) : List.of()));
         BiConsumer<String, Stream<String>> add =

@@ -1,5 +1,10 @@
 package dev.secperm.plugin.cli;
 
+import java.util.function.Consumer;
+import dev.secperm.report.ImpactReport;
+import dev.secperm.plugin.output.ImpactText;
+import dev.secperm.finding.rules.NotJudged;
+import dev.secperm.plugin.output.Page;
 import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.JsonWriter;
 import dev.secperm.manifest.Mapping;
@@ -40,22 +45,8 @@ final class OutputFlags {
 
     ExitCode show(Report whole, Host host) {
         Report report = whole.ignoring(verdict.ignored());
-        switch (format) {
-            case JSON -> StructuredReport.json(out -> ReportJson.write(report, Mapping.EMPTY, out), host.out());
-            case YAML -> StructuredReport.yaml(out -> ReportJson.write(report, Mapping.EMPTY, out), host.out());
-            case SARIF ->
-                StructuredReport.json(
-                        out -> JsonWriter.write(
-                                Sarif.of(
-                                        report,
-                                        Bundled.text("version.txt").strip(),
-                                        type -> Bundled.text("findings/" + type.id() + ".md"),
-                                        host.folder()),
-                                out),
-                        host.out());
-            default -> new TextReport(verdict.page(host), format == Format.WIDE).print(report);
-        }
-        if (report.judgedNothing() && verdict.failOn != VerdictFlags.FailOn.NEVER) {
+        print(report, out -> ReportJson.write(report, Mapping.EMPTY, out), page -> new TextReport(page, format == Format.WIDE).print(report), host);
+if (report.judgedNothing() && verdict.failOn != VerdictFlags.FailOn.NEVER) {
             return verdict.exit(
                     report.withEarlierErrors(
                             List.of(
@@ -65,5 +56,28 @@ final class OutputFlags {
                     host);
         }
         return verdict.exit(report, host);
+}
+
+/** A change that could not be judged must not pass for a harmless one. */
+ExitCode show(ImpactReport impact, Host host) {
+    Report report = impact.difference();
+    print(report, out -> ReportJson.write(impact, out), page -> new ImpactText(page, format == Format.WIDE).print(impact), host);
+    boolean unjudged = verdict.failOn != VerdictFlags.FailOn.NEVER && report.findings().anyMatch(entry -> entry.finding().type() == NotJudged.TYPE);
+    return verdict.exit(
+            report.withEarlierErrors(unjudged ? List.of(new InputError(null, "a part of the change could not be judged; --ignore not-judged accepts that")) : List.of()),
+            host);
+}
+
+private void print(Report report, StructuredReport.Content content, Consumer<Page> text, Host host) {
+    switch (format) {
+        case JSON -> StructuredReport.json(content, host.out());
+        case YAML -> StructuredReport.yaml(content, host.out());
+        case SARIF -> StructuredReport.json(
+                out -> JsonWriter.write(
+                        Sarif.of(report, Bundled.text("version.txt").strip(), type -> Bundled.text("findings/" + type.id() + ".md"), host.folder()),
+                        out),
+                host.out());
+        default -> text.accept(verdict.page(host));
     }
+}
 }

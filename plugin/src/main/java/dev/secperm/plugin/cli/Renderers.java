@@ -1,5 +1,6 @@
 package dev.secperm.plugin.cli;
 
+import dev.secperm.plugin.render.KyvernoProgram;
 import dev.secperm.engine.Engine;
 import dev.secperm.evidence.Lists;
 import dev.secperm.plugin.host.Failure;
@@ -13,7 +14,7 @@ import dev.secperm.plugin.render.KustomizeProgram;
 import dev.secperm.plugin.render.LocalDisk;
 import dev.secperm.plugin.render.Scratch;
 import dev.secperm.snapshot.KubernetesVersion;
-import dev.secperm.source.Lazy;
+import dev.secperm.evidence.Lazy;
 import dev.secperm.source.RenderException;
 import dev.secperm.source.gitops.Tools;
 import java.io.IOException;
@@ -34,7 +35,8 @@ final class Renderers implements AutoCloseable {
     final LocalDisk disk;
     final HelmProgram helm;
     final KustomizeProgram kustomize;
-    final ChartShelf charts;
+    final KyvernoProgram kyverno;
+final ChartShelf charts;
     final Lazy<byte[]> standardInput;
     private final Scratch scratch;
     private final boolean pull;
@@ -53,7 +55,8 @@ final class Renderers implements AutoCloseable {
         this.scratch = new Scratch(host);
         this.helm = new HelmProgram(host, scratch, limit);
         this.kustomize = new KustomizeProgram(host, scratch, limit);
-        this.charts = new ChartShelf(flags.charts.shelves, pull, disk, helm, scratch);
+        this.kyverno = new KyvernoProgram(host, scratch, limit);
+this.charts = new ChartShelf(flags.charts.shelves, pull, disk, helm, scratch);
         this.helmFlags = new Lazy<>(() -> capabilities(context.get(), discovery));
         this.standardInput = new Lazy<>(() -> {
             try {

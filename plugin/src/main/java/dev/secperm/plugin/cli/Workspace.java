@@ -1,5 +1,6 @@
 package dev.secperm.plugin.cli;
 
+import dev.secperm.plugin.live.DryRuns;
 import dev.secperm.crash.CrashEvidence;
 import dev.secperm.crash.Messages;
 import dev.secperm.crash.PastedText;
@@ -101,7 +102,7 @@ final class Workspace implements AutoCloseable {
         Assumptions assumed = flags.assumptions();
         ImageSettings settings = flags.images.settings(host);
         KubernetesVersion stated = flags.version();
-        ApiClient api = needsCluster || flags.live || targets != null
+        ApiClient api = needsCluster || flags.live || flags.dryRuns || targets != null
                 ? new ApiClient(Connections.resolve(connection, host, false), host)
                 : null;
         this.cluster = api == null ? null : new LiveCluster(api, new Discovery(api));
@@ -128,7 +129,7 @@ final class Workspace implements AutoCloseable {
             this.context = index(Snapshot.EMPTY, withShown(subjects, flags.pasted), errors)
                     .build();
             this.images = new ImageReading(settings, subjects, given, api, host);
-            this.assumptions = assumed.reading(images.reader());
+            this.assumptions = assumed.reading(images.reader()).asking(renderers.kyverno, flags.dryRuns ? new DryRuns(api(), live().discovery()).once() : null);
             hear(new PlaceText(flags.pasted, flags.container), subjectsExist ? subjects : List.of(), targets);
         } catch (RuntimeException e) {
             renderers.close();
@@ -201,7 +202,7 @@ final class Workspace implements AutoCloseable {
                 new Engine(snapshot, assumptions, Observations.NONE),
                 cluster == null
                         ? Fetcher.NONE
-                        : new ClusterFetcher(cluster.api(), cluster.discovery(), snapshot.version()));
+                        : new ClusterFetcher(cluster.api(), cluster.discovery()));
     }
 
     private Snapshot.Builder versioned(Snapshot.Builder known) {

@@ -24,17 +24,17 @@ final class HelmErrors {
             return null;
         }
         long helm = ProcessHandle.current().parent().map(ProcessHandle::pid).orElse(0L);
-        for (File place : List.of(new File("/proc/" + helm + "/fd/2"), new File("/dev/tty"))) {
-            if (place.exists()) {
-                try {
-                    return new Appending(new FileOutputStream(place, true), place.isFile());
-                } catch (IOException e) {
-                    continue;
-                }
-            }
-        }
+        OutputStream helms = open(new File("/proc/" + helm + "/fd/2"));
+return helms == null ? open(new File("/dev/tty")) : helms;
+}
+
+private static @Nullable OutputStream open(File place) {
+    try {
+        return place.exists() ? new Appending(new FileOutputStream(place, true), place.isFile()) : null;
+    } catch (IOException e) {
         return null;
     }
+}
 
     private static final class Appending extends ProxyOutputStream {
         private boolean needsRoom;

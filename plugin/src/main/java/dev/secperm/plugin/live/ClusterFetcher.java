@@ -32,13 +32,9 @@ public final class ClusterFetcher implements Fetcher {
 
     private final ApiClient api;
     private final Discovery discovery;
-    private final KubernetesVersion version;
-
-    /** Which version of a policy's API is asked for depends on the server's own. */
-    public ClusterFetcher(ApiClient api, Discovery discovery, KubernetesVersion version) {
-        this.api = api;
-        this.discovery = discovery;
-        this.version = version;
+    public ClusterFetcher(ApiClient api, Discovery discovery) {
+this.api = api;
+this.discovery = discovery;
     }
 
     @Override
@@ -60,7 +56,7 @@ public final class ClusterFetcher implements Fetcher {
 
     /** Answers many queries by one list, of which it keeps only what they ask for. False if they are few, or the list is refused. */
     private boolean fetchTogether(Kind kind, List<Query> queries, Snapshot.Builder snapshot) {
-        String apiVersion = queries.size() < WORTH_A_LIST ? null : servedVersion(kind);
+        String apiVersion = queries.size() < WORTH_A_LIST || kind == Kind.OTHER ? null : servedVersion(kind);
         if (apiVersion == null) {
             return false;
         }
@@ -104,8 +100,10 @@ public final class ClusterFetcher implements Fetcher {
     /** Sends the first request for a query, and returns what finishes it. */
     private Runnable start(Query query, Snapshot.Builder snapshot) {
         Kind kind = query.kind();
-        String apiVersion =
-                ApiPath.canName(query.name()) && ApiPath.canName(query.namespace()) ? servedVersion(kind) : null;
+if (kind == Kind.OTHER) {
+    return startOthers(query, snapshot);
+}
+String apiVersion = ApiPath.canName(query.name()) && ApiPath.canName(query.namespace()) ? servedVersion(kind) : null;
         if (apiVersion == null) {
             return () -> snapshot.settle(query, new Lookup.Absent());
         }
@@ -130,21 +128,24 @@ public final class ClusterFetcher implements Fetcher {
         };
     }
 
-    /** A server says 403 before it says 404, so only discovery tells a forbidden kind from one that it lacks. */
-    private @Nullable String servedVersion(Kind kind) {
-        List<String> served = ALWAYS_SERVED.contains(kind.group()) ? null : discovery.versions(kind.group());
-        if (served == null) {
-            return kind.apiVersion();
-        }
-        int stableSince = kind == Kind.MUTATING_POLICY ? 36 : kind == Kind.VALIDATING_POLICY ? 30 : 0;
-        if (kind == Kind.PSP || !version.atLeast(stableSince)) {
-            return served.stream()
-                    .filter(name -> !name.endsWith("/v1"))
-                    .findFirst()
-                    .orElse(null);
-        }
-        return served.contains(kind.apiVersion())
-                ? kind.apiVersion()
-                : served.stream().findFirst().orElse(null);
+    private Runnable startOthers(Query query, Snapshot.Builder snapshot) {
+    String[] parts = query.namespace().split("/", 2);
+    Resource type = discovery.served(parts[0], parts[1]);
+    ApiPath collection = type == null ? null : discovery.collection(type);
+    if (type == null || collection == null) {
+return () -> snapshot.settle(query, type == null ? new Lookup.Absent() : new Lookup.Withheld("could not be found by discovery"));
     }
+    Listing listing = api.startList(collection, ApiClient.OBJECTS);
+    return () -> snapshot.settle(
+            query, listing.drain(body -> snapshot.addBeneath(Resource.of(body, type.apiVersion(), parts[1], ""))).unfound());
+}
+
+/** A server says 403 before it says 404, so only discovery tells a forbidden kind from one that it lacks. */
+private @Nullable String servedVersion(Kind kind) {
+    if (ALWAYS_SERVED.contains(kind.group()) || discovery.versions(kind.group()) == null) {
+        return kind.apiVersion();
+    }
+    Resource type = discovery.served(kind.group(), kind.title());
+    return type == null ? null : type.apiVersion();
+}
 }

@@ -1,5 +1,7 @@
 package dev.secperm.plugin.live;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Objects;
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds out what a cluster serves. It is asked only about kinds that not every cluster has. */
 public final class Discovery {
     private final ApiClient api;
-    private final Map<String, Mapping> documents = new HashMap<>();
+    private final Map<String, Mapping> documents = new ConcurrentHashMap<>();
 
     public Discovery(ApiClient api) {
         this.api = api;
@@ -40,7 +42,16 @@ public final class Discovery {
                 : null;
     }
 
-    /** Each version of each group, alone and with each of its kinds, as a chart's {@code .Capabilities} has them. */
+    /** A kind under the first version of its group that serves it, as an object with no name; null if none does. A version that the server will not describe may serve it. */
+@Nullable Resource served(String group, String title) {
+    return (group.isEmpty() ? List.of("v1") : Objects.requireNonNullElse(versions(group), List.<String>of())).stream()
+            .map(version -> new Resource(new ObjectRef(title, "", ""), version, null, Mapping.EMPTY))
+            .filter(type -> resource(type) != null || !document(ApiPath.groupVersion(type.apiVersion()).text()).has("resources"))
+            .findFirst()
+            .orElse(null);
+}
+
+/** Each version of each group, alone and with each of its kinds, as a chart's {@code .Capabilities} has them. */
     public List<String> everyKind() {
         List<String> versions = document("/apis").mappings("groups").stream()
                 .flatMap(group -> group.mappings("versions").stream())

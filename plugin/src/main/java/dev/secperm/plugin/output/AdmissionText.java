@@ -1,5 +1,6 @@
 package dev.secperm.plugin.output;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.admission.Admission;
 import dev.secperm.admission.request.Remark;
 import dev.secperm.admission.request.Remarks;
@@ -34,11 +35,16 @@ record AdmissionText(Page page, boolean wide) {
         Remarks remarks = admission.remarks();
         return !(admission.changes().isEmpty()
                 && (remarks.choices().isEmpty() || (!wide && remarks.winner() == null))
-                && remarks.context().isEmpty()
+                && audits(remarks).isEmpty() && remarks.context().isEmpty()
                 && remarks.warnings().isEmpty());
     }
 
-    void print(Admission admission) {
+    /** A refusal is a finding, and a warning is told as one. */
+static List<Remark.FailedCheck> audits(Remarks remarks) {
+    return Lists.filter(remarks.failedChecks(), check -> check.action() == Remark.Action.AUDIT);
+}
+
+void print(Admission admission) {
         Remarks remarks = admission.remarks();
         remarks.choices().stream()
                 .filter(choice -> choice.won() || wide)
@@ -52,8 +58,8 @@ record AdmissionText(Page page, boolean wide) {
                         Collectors.mapping(change -> Confidential.masked(change.difference()), Collectors.toList())))
                 .forEach((by, differences) -> changes(by, differences, admission.object()));
         remarks.warnings().forEach(warning -> line(Page.Ink.WARNING, warning));
-        remarks.context()
-                .forEach(cause -> line(
+        audits(remarks).forEach(check -> line(Page.Ink.PLAIN, check.by().display() + " will report: " + check.message()));
+remarks.context().forEach(cause -> line(
                         cause.evidence().certain() ? Page.Ink.PLAIN : Page.Ink.FAINT,
                         cause.text() + (cause.evidence().certain() ? "" : " (assumed)")));
     }

@@ -75,7 +75,7 @@ public final class TextReport {
         return report.findings().isEmpty()
                 && report.paths().isEmpty()
                 && !report.workload().windows()
-                && report.admission().remarks().warnings().isEmpty()
+                && report.admission().remarks().warnings().isEmpty() && AdmissionText.audits(report.admission().remarks()).isEmpty()
                 && report.files().containers().stream()
                         .noneMatch(container -> Lists.any(
                                 container.mounts().mounts(),
@@ -240,7 +240,7 @@ public final class TextReport {
                 + notChecked(Coverage.of(report));
     }
 
-    private static String notChecked(Coverage coverage) {
+    static String notChecked(Coverage coverage) {
         int policies = coverage.policies().size();
         String parts = Stream.of(
                         "the pods of " + counted(coverage.objects().size(), "object"),

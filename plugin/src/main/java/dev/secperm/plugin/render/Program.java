@@ -1,5 +1,7 @@
 package dev.secperm.plugin.render;
 
+import dev.secperm.evidence.Lazy;
+import java.util.Set;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.secperm.evidence.Lists;
@@ -22,7 +24,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
-/** Runs helm or kubectl to its end, or until its time is up. Equal work is done once. */
+/** Runs helm, kubectl or kyverno to its end, or until its time is up. Equal work is done once. */
 final class Program {
     private static final int LONGEST_MESSAGE = 500;
 
@@ -30,6 +32,7 @@ final class Program {
     private final String missing;
     private final Host host;
     private final Duration limit;
+private final Lazy<String> program;
     private final Map<Object, FutureTask<byte[]>> runs = new ConcurrentHashMap<>();
 
     Program(String name, String missing, Host host, Duration limit) {
@@ -37,6 +40,7 @@ final class Program {
         this.missing = missing;
         this.host = host;
         this.limit = limit;
+this.program = new Lazy<>(() -> host.program(name));
     }
 
     byte[] once(Object key, Supplier<byte[]> work) {
@@ -51,17 +55,24 @@ final class Program {
         }
     }
 
-    /** The function turns what the program has said on failing into the user's terms. */
-    byte[] run(List<String> arguments, UnaryOperator<String> reworded) {
-        String command = name + " " + arguments.get(0);
-        String program = host.program(name);
-        // On Windows the file has an extension, and the system finds it.
-        if (program.equals(name) && File.separatorChar == '/') {
-            throw new RenderException(missing);
-        }
-        Process process;
+    /** On Windows the file has an extension, and only starting it tells. */
+boolean installed() {
+    return File.separatorChar != '/' || !program.get().equals(name);
+}
+
+/** The function turns what the program has said on failing into the user's terms. */
+byte[] run(List<String> arguments, UnaryOperator<String> reworded) {
+    return run(arguments, reworded, Set.of(0));
+}
+
+byte[] run(List<String> arguments, UnaryOperator<String> reworded, Set<Integer> goodExits) {
+String command = name + " " + arguments.get(0);
+if (!installed()) {
+    throw new RenderException(missing);
+}
+Process process;
         try {
-            process = host.process(Lists.join(List.of(program), arguments)).start();
+            process = host.process(Lists.join(List.of(program.get()), arguments)).start();
         } catch (IOException e) {
             throw new RenderException(missing);
         }
@@ -73,7 +84,7 @@ final class Program {
             String said = new String(err.get(limit.toMillis(), TimeUnit.MILLISECONDS), UTF_8);
             if (!process.waitFor(limit.toMillis(), TimeUnit.MILLISECONDS)) {
                 throw new TimeoutException();
-            } else if (process.exitValue() != 0) {
+            } else if (!goodExits.contains(process.exitValue())) {
                 throw new RenderException(command + " failed: " + oneLine(reworded.apply(said)));
             }
             return result;

@@ -127,7 +127,7 @@ public record Blame(Snapshot snapshot, Replay replay) {
             ObjectRef author = own.get(difference.path());
             Attribution by =
                     author == null ? byReplay(pod, difference, replayed) : recordedBy(author, "the pod's annotation");
-            by = by == null ? suspects(pod, asker, replayed) : by;
+            by = by == null ? suspects(pod, difference.path(), asker, replayed) : by;
             changes.add(new Admission.Change(difference, by));
             Node value = difference.value();
             marked = value == null ? marked : difference.path().set(marked, Nodes.stamp(null, value, by));
@@ -186,10 +186,11 @@ public record Blame(Snapshot snapshot, Replay replay) {
                 : by.known(Evidence.DERIVED, "as a replay shows");
     }
 
-    private static Attribution suspects(Mapping pod, String asker, Admission replayed) {
-        List<Remark.NotEvaluated> mutators = replayed.remarks().notEvaluated().stream()
-                .filter(Remark.NotEvaluated::mutates)
-                .toList();
+    /** A policy whose rules are known is suspected only if they name the field, or the list that an added item is in. */
+private static Attribution suspects(Mapping pod, Pointer path, String asker, Admission replayed) {
+List<String> names = Lists.filter(path.steps(), step -> !step.matches("[0-9]+"));
+String field = names.get(names.size() - (path.last().equals("name") ? 2 : 1));
+List<Remark.NotEvaluated> mutators = Lists.filter(replayed.remarks().notEvaluated(), gap -> gap.maySet(field));
         List<ObjectRef> suspects = Stream.concat(
                         annotated(pod).stream(), mutators.stream().map(Remark.NotEvaluated::policy))
                 .filter(policy -> !policy.name().isEmpty())

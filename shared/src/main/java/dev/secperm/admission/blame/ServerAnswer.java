@@ -18,7 +18,7 @@ public record ServerAnswer(@Nullable Mapping object, String message) {
             "denied (the )?request|violates PodSecurity|security context constraint|PodSecurityPolicy|pod security policy");
 
     /** False where the request failed for another reason, such as a quota or a missing account. */
-    static boolean byPolicy(String message) {
+    public static boolean byPolicy(String message) {
         return BY_POLICY.matcher(message).find();
     }
 
@@ -45,7 +45,8 @@ public record ServerAnswer(@Nullable Mapping object, String message) {
     /** The server's answer in place of the replay's, if it gave one. */
     public Admission over(Admission replayed) {
         if (object != null) {
-            return Admission.untouched(object);
+            return Admission.untouched(object).withRemarks(replayed.remarks().without(
+        remark -> !(remark instanceof Remark.FailedCheck check) || check.action() == Remark.Action.DENY));
         }
         return replayed.withRemarks(
                 conclusive()

@@ -10,10 +10,10 @@ import dev.secperm.workload.Pods;
 import java.util.List;
 
 /** Recovers what was sent for a pod that has no template. */
-final class Submission {
+public final class Submission {
     private Submission() {}
 
-    static Mapping of(Resource pod) {
+    public static Mapping of(Resource pod) {
         String applied = pod.annotation("kubectl.kubernetes.io/last-applied-configuration");
         Mapping sent = applied == null ? Mapping.EMPTY : JsonReader.objectOrEmpty(applied);
         // A copy of a pod carries the annotation of its original.

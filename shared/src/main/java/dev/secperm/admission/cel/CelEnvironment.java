@@ -1,17 +1,18 @@
 package dev.secperm.admission.cel;
 
-import dev.cel.common.CelOptions;
-import dev.cel.common.types.SimpleType;
-import dev.cel.compiler.CelCompiler;
-import dev.cel.compiler.CelCompilerBuilder;
-import dev.cel.compiler.CelCompilerFactory;
-import dev.cel.extensions.CelExtensions;
-import dev.cel.parser.CelStandardMacro;
-import dev.cel.runtime.CelRuntime;
 import dev.cel.runtime.CelRuntimeFactory;
+import dev.cel.runtime.CelRuntime;
+import dev.cel.parser.CelStandardMacro;
+import dev.cel.extensions.CelExtensions;
+import dev.cel.compiler.CelCompilerFactory;
+import dev.cel.compiler.CelCompilerBuilder;
+import dev.cel.compiler.CelCompiler;
+import dev.cel.common.types.SimpleType;
+import dev.cel.common.CelOptions;
+import dev.cel.runtime.CelRuntime;
+import dev.cel.common.types.SimpleType;
 import java.util.stream.Stream;
-
-/** The compiler and the runtime. They are built on first use, so a run with no expression pays nothing for them. */
+/** The CEL of secperm's own Mutations. It is built on first use, so a run with no expression pays nothing for it. */
 final class CelEnvironment {
     private static final CelOptions OPTIONS = CelOptions.current()
             .enableHeterogeneousNumericComparisons(true)
@@ -25,7 +26,7 @@ final class CelEnvironment {
     static final CelRuntime RUNTIME = CelRuntimeFactory.plannerRuntimeBuilder()
             .setOptions(OPTIONS)
             .addLibraries(CelExtensions.optional(), CelExtensions.strings())
-            .addFunctionBindings(QuantityFunctions.bindings())
+            .addFunctionBindings(Overload.bindings(QuantityFunctions.ALL))
             .build();
 
     private CelEnvironment() {}
@@ -35,7 +36,7 @@ final class CelEnvironment {
                 .setOptions(OPTIONS)
                 .setStandardMacros(CelStandardMacro.STANDARD_MACROS)
                 .addLibraries(CelExtensions.optional(), CelExtensions.strings())
-                .addFunctionDeclarations(QuantityFunctions.declarations());
+                .addFunctionDeclarations(Overload.declarations(QuantityFunctions.ALL));
         Stream.of("self", "element", "object", "oldObject", "request", "namespaceObject")
                 .forEach(name -> builder.addVar(name, SimpleType.DYN));
         return builder.build();

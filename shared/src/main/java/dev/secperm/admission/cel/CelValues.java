@@ -22,7 +22,9 @@ final class CelValues {
     private CelValues() {}
 
     static Object of(@Nullable Node node) {
-        if (node instanceof Mapping mapping) {
+if (node != null && node.at() instanceof Undecidable.Hidden hidden) {
+    throw new Undecidable(hidden.reason());
+} else if (node instanceof Mapping mapping) {
             return new MappingView(mapping);
         } else if (node instanceof Node.Sequence list) {
             return list.items().stream().map(CelValues::of).toList();
@@ -58,6 +60,9 @@ final class CelValues {
 
     /** How many values a result holds when it is written out, counted no further than the limit. */
     static long weight(Object value, long limit) {
+if (value instanceof MappingView view) {
+    return Nodes.size(view.mapping, limit);
+}
         Collection<?> parts =
                 value instanceof Map<?, ?> map ? map.values() : value instanceof List<?> list ? list : List.of();
         long weight = value instanceof String text ? 1 + text.length() / 10 : 1;
@@ -82,7 +87,8 @@ final class CelValues {
 
         @Override
         public @Nullable Object get(Object key) {
-            return containsKey(key) ? of(mapping.get((String) key)) : null;
+            Node field = key instanceof String name ? mapping.get(name) : null;
+return field == null ? null : of(field);
         }
 
         @Override

@@ -43,25 +43,22 @@ public final class Expression {
         }
     }
 
-    public Expression(Field<String> source, Result result) {
-        this.source = source;
-        try {
-            this.tree = CelEnvironment.COMPILER.compile(source.value()).getAst();
-            this.program = CelEnvironment.RUNTIME.createProgram(tree);
-        } catch (CelValidationException e) {
-            CelIssue first = e.getErrors().get(0);
-            throw new BadInputException(
-                    source.at(),
-                    source.name() + " is not valid CEL, at "
-                            + first.getSourceLocation().getLine() + ":"
-                            + (first.getSourceLocation().getColumn() + 1) + " of the expression: "
-                            + first.getMessage().replaceFirst("(?s) (expecting|\\(in container).*", ""));
-        } catch (CelEvaluationException e) {
-            throw failure(e);
-        }
-        if (!result.kinds.contains(tree.getResultType().kind())) {
-            throw wrongType(result);
-        }
+    /** In the CEL of secperm's own Mutations. */
+public Expression(Field<String> source, Result result) {
+    this(source, compile(source), CelEnvironment.RUNTIME);
+    if (!result.kinds.contains(tree.getResultType().kind())) {
+        throw wrongType(result);
+    }
+}
+
+Expression(Field<String> source, CelAbstractSyntaxTree tree, CelRuntime runtime) {
+    this.source = source;
+    this.tree = tree;
+    try {
+        this.program = runtime.createProgram(tree);
+    } catch (CelEvaluationException e) {
+        throw failure(e);
+    }
         parts().filter(part -> part.getKind() == CelExpr.ExprKind.Kind.CALL)
                 .map(CelExpr::call)
                 .filter(call -> List.of("replace", "join").contains(call.function())
@@ -71,16 +68,40 @@ public final class Expression {
                                 argument.id(), call.target().orElseThrow().id())));
     }
 
-    /** Null if the result is null or an empty optional. */
-    public @Nullable Node evaluate(Function<String, @Nullable Node> variables) {
-        try {
-            Object result =
-                    program.trace(name -> Optional.of(CelValues.of(variables.apply(name))), new Cost(multipliers));
-            return CelValues.toNode(result, 0);
-        } catch (CelEvaluationException | BadInputException e) {
-            throw failure(e);
-        }
+    private static CelAbstractSyntaxTree compile(Field<String> source) {
+    try {
+        return CelEnvironment.COMPILER.compile(source.value()).getAst();
+    } catch (CelValidationException e) {
+        throw invalid(source, e);
     }
+}
+
+static BadInputException invalid(Field<String> source, CelValidationException e) {
+    CelIssue first = e.getErrors().get(0);
+    return new BadInputException(
+            source.at(),
+            source.name() + " is not valid CEL, at " + first.getSourceLocation().getLine() + ":"
+                    + (first.getSourceLocation().getColumn() + 1) + " of the expression: "
+                    + first.getMessage().replaceFirst("(?s) (expecting|\\(in container).*", ""));
+}
+
+/** Null if the result is null or an empty optional. */
+public @Nullable Node evaluate(Function<String, @Nullable Node> variables) {
+    Object result = value(name -> CelValues.of(variables.apply(name)));
+    try {
+        return CelValues.toNode(result, 0);
+    } catch (BadInputException e) {
+        throw failure(e);
+    }
+}
+
+Object value(Function<String, Object> variables) {
+    try {
+        return program.trace(name -> Optional.of(variables.apply(name)), new Cost(multipliers));
+    } catch (CelEvaluationException | BadInputException e) {
+        throw failure(e);
+    }
+}
 
     public boolean holds(Function<String, @Nullable Node> variables) {
         if (evaluate(variables) instanceof Node.Bool answer) {
@@ -107,11 +128,14 @@ public final class Expression {
         return CelNavigableAst.fromAst(tree).getRoot().allNodes().map(CelNavigableExpr::expr);
     }
 
-    private BadInputException failure(Exception e) {
-        Throwable cause = e;
-        while (!(cause instanceof BadInputException) && cause.getCause() != null) {
-            cause = cause.getCause();
-        }
+    private RuntimeException failure(Exception e) {
+    Throwable cause = e;
+    while (!(cause instanceof BadInputException) && cause.getCause() != null) {
+        cause = cause.getCause();
+    }
+    if (cause instanceof Undecidable undecidable) {
+        return undecidable;
+    }
         String message = String.valueOf((cause instanceof BadInputException ? cause : e).getMessage());
         return new BadInputException(
                 source.at(),

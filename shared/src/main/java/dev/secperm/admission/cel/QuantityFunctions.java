@@ -20,18 +20,15 @@ import java.util.stream.Collectors;
 final class QuantityFunctions {
     private static final CelType QUANTITY = OpaqueType.create("kubernetes.Quantity");
 
-    private record Entry(
-            String name, boolean member, CelType result, List<CelType> parameters, CelFunctionOverload body) {}
-
-    private static final List<Entry> ALL = List.of(
-            new Entry("quantity", false, QUANTITY, List.of(SimpleType.DYN), arguments -> of(arguments[0])),
-            new Entry(
+    static final List<Overload> ALL = List.of(
+            new Overload("quantity", false, QUANTITY, List.of(SimpleType.DYN), arguments -> of(arguments[0])),
+            new Overload(
                     "isQuantity",
                     false,
                     SimpleType.BOOL,
                     List.of(SimpleType.DYN),
                     arguments -> Quantity.parse(arguments[0].toString()) != null),
-            new Entry("sign", false, SimpleType.INT, List.of(QUANTITY), arguments ->
+            new Overload("sign", false, SimpleType.INT, List.of(QUANTITY), arguments ->
                     (long) of(arguments[0]).amount().signum()),
             unary("sign", SimpleType.INT, quantity -> (long) quantity.amount().signum()),
             unary("isInteger", SimpleType.BOOL, Quantity::integer),
@@ -48,39 +45,13 @@ final class QuantityFunctions {
 
     private QuantityFunctions() {}
 
-    static List<CelFunctionDecl> declarations() {
-        return ALL.stream()
-                .collect(Collectors.groupingBy(
-                        Entry::name,
-                        Collectors.mapping(
-                                entry -> entry.member
-                                        ? CelOverloadDecl.newMemberOverload(id(entry), entry.result, entry.parameters)
-                                        : CelOverloadDecl.newGlobalOverload(id(entry), entry.result, entry.parameters),
-                                Collectors.toList())))
-                .entrySet()
-                .stream()
-                .map(overloads -> CelFunctionDecl.newFunctionDeclaration(overloads.getKey(), overloads.getValue()))
-                .toList();
+    private static Overload unary(String name, CelType result, Function<Quantity, Object> body) {
+        return new Overload(name, true, result, List.of(QUANTITY), arguments -> body.apply(of(arguments[0])));
     }
 
-    static List<CelFunctionBinding> bindings() {
-        return ALL.stream()
-                .map(entry -> CelFunctionBinding.from(
-                        id(entry), Collections.<Class<?>>nCopies(entry.parameters.size(), Object.class), entry.body))
-                .toList();
-    }
-
-    private static String id(Entry entry) {
-        return (entry.member ? "quantity_" : "global_") + entry.name;
-    }
-
-    private static Entry unary(String name, CelType result, Function<Quantity, Object> body) {
-        return new Entry(name, true, result, List.of(QUANTITY), arguments -> body.apply(of(arguments[0])));
-    }
-
-    private static Entry binary(
+    private static Overload binary(
             String name, CelType result, CelType other, BiFunction<BigDecimal, BigDecimal, Object> body) {
-        return new Entry(
+        return new Overload(
                 name,
                 true,
                 result,

@@ -1,5 +1,6 @@
 package dev.secperm.admission.gatekeeper;
 
+import java.util.function.Predicate;
 import dev.secperm.admission.plugin.AdmissionPlugin;
 import dev.secperm.admission.plugin.MutatingStep;
 import dev.secperm.admission.plugin.PolicyKind;
@@ -14,7 +15,7 @@ import dev.secperm.snapshot.Query;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Gatekeeper's one mutating webhook. */
+/** Gatekeeper's two webhooks. */
 public final class GatekeeperPlugin implements AdmissionPlugin {
     /** In the order in which Gatekeeper applies them. */
     private static final List<PolicyKind<Mutator>> MUTATORS = Stream.of(
@@ -22,33 +23,43 @@ public final class GatekeeperPlugin implements AdmissionPlugin {
             .map(kind -> new PolicyKind<>(kind, true, Mutator::of))
             .toList();
 
-    @Override
-    public List<PolicyKind<?>> kinds() {
-        return List.copyOf(MUTATORS);
-    }
+    private static final Predicate<Webhook> MUTATES = webhook -> webhook.name().equals("mutation.gatekeeper.sh");
+private static final Predicate<Webhook> VALIDATES = webhook -> webhook.name().equals("validation.gatekeeper.sh");
+
+@Override
+public List<PolicyKind<?>> kinds() {
+    return Lists.<PolicyKind<?>>plus(List.copyOf(MUTATORS), Constraints.TEMPLATES);
+}
 
     @Override
     public List<MutatingStep> mutators(Review review) {
         Gatekeeper gatekeeper = new Gatekeeper(MUTATORS.stream()
                 .flatMap(kind -> kind.read(review, "").stream())
                 .toList());
-        return gatekeeper.mutators().isEmpty() || excluded(review)
+        return gatekeeper.mutators().isEmpty() || excluded(review, "mutation-webhook", Webhook.MUTATING, MUTATES)
                 ? List.of()
                 : List.of(new MutatingStep(
                                 MutatingStep.Phase.WEBHOOK,
                                 "gatekeeper-mutating-webhook-configuration",
                                 false,
                                 sent -> gatekeeper.admit(sent, "Original"))
-                        .asInstalled(webhook -> replays(webhook, review), review));
-    }
+                        .asInstalled(MUTATES, review));
+}
 
-    @Override
-    public boolean replays(Webhook webhook, Review review) {
-        return webhook.name().equals("mutation.gatekeeper.sh");
-    }
+@Override
+public void validate(Review review) {
+    Constraints.validate(
+            review,
+            () -> excluded(review, "webhook", Webhook.VALIDATING, VALIDATES) || !Webhook.reaches(Webhook.VALIDATING, VALIDATES, review));
+}
+
+@Override
+public boolean replays(Webhook webhook, Review review) {
+    return MUTATES.test(webhook) || (VALIDATES.test(webhook) && Constraints.TEMPLATES.known(review.snapshot(), ""));
+}
 
     /** By its Config or, where the snapshot lacks its webhook, by the selector that its chart gives that. */
-    private boolean excluded(Review review) {
+    private static boolean excluded(Review review, String process, PolicyKind<List<Webhook>> kind, Predicate<Webhook> its) {
         String name = review.request().resource().kind() == Kind.NAMESPACE
                 ? review.request().resource().ref().name()
                 : review.request().namespace();
@@ -58,9 +69,9 @@ public final class GatekeeperPlugin implements AdmissionPlugin {
                 .flatMap(home -> review.snapshot().known(Kind.GATEKEEPER_CONFIG, home).stream())
                 .filter(config -> config.ref().name().equals("config"))
                 .flatMap(config -> config.spec().mappings("match").stream())
-                .anyMatch(entry -> Lists.any(entry.texts("processes"), List.of("*", "mutation-webhook")::contains)
+                .anyMatch(entry -> Lists.any(entry.texts("processes"), List.of("*", process)::contains)
                         && Glob.any(entry.texts("excludedNamespaces"), name));
-        boolean byChart = !Lists.any(Webhook.all(Webhook.MUTATING, review), webhook -> replays(webhook, review))
+        boolean byChart = !Lists.any(Webhook.all(kind, review), its)
                 && (name.equals("gatekeeper-system")
                         || (namespace != null && namespace.labels().has("admission.gatekeeper.sh/ignore")));
         if (!name.isEmpty() && (byConfig || byChart)) {

@@ -1,5 +1,6 @@
 package dev.secperm.admission.podsecurity;
 
+import dev.secperm.admission.request.Remark;
 import dev.secperm.admission.plugin.AdmissionPlugin;
 import dev.secperm.admission.request.Review;
 import dev.secperm.admission.request.Violation;
@@ -32,7 +33,9 @@ public final class PodSecurityPlugin implements AdmissionPlugin {
         }
         PodSecurityLevel warned = PodSecurityLevel.of(namespace, "warn", "privileged", server);
         warned.check(review.object())
-                .forEach(violation ->
-                        review.warn("Pod Security level " + warned.level() + " will warn: " + violation.text()));
+                .forEach(violation -> {
+    review.warn("Pod Security level " + warned.level() + " will warn: " + violation.text());
+    review.remark(new Remark.FailedCheck(namespace.ref(), Remark.Action.WARN, violation.text(), ""));
+});
     }
 }

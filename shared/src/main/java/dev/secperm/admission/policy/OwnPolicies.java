@@ -1,5 +1,6 @@
 package dev.secperm.admission.policy;
 
+import dev.secperm.admission.request.Remark;
 import dev.secperm.admission.request.Request;
 import dev.secperm.admission.request.Review;
 import dev.secperm.admission.request.Violation;
@@ -66,7 +67,10 @@ public record OwnPolicies(Mutations mutations, List<IdentityPolicy> identities, 
                         .toList();
             }
             if (!policy.denies()) {
-                violations.forEach(violation -> review.warn(policy.ref().display() + ": " + violation.text()));
+                violations.forEach(violation -> {
+    review.warn(policy.ref().display() + ": " + violation.text());
+    review.remark(new Remark.FailedCheck(policy.ref(), Remark.Action.WARN, violation.text(), ""));
+});
             } else if (!violations.isEmpty()) {
                 review.refuse(policy.ref(), policy.ref().display() + " refuses", violations);
             }

@@ -88,7 +88,7 @@ public final class Review {
         remarks.addAll(choices);
     }
 
-    /** Whether a webhook has changed the object, so that the plugins get a second round. */
+    /** Whether a webhook or a policy has changed the object, so that the plugins get a second round. */
     public boolean reinvoked() {
         return reinvoked;
     }
@@ -124,7 +124,18 @@ public final class Review {
         return true;
     }
 
-    /** A point that {@link #undo} can return to. */
+    /** Fills in what a change has left unset, as the API server does after each. */
+public void fillDefaults() {
+    object = Defaults.fields(request, object);
+}
+
+/** Runs the API server's built-in plugins again, so that an added container gets the token too. */
+public void repeatPlugins() {
+    Mapping again = request.createsPod() ? PodPlugins.apply(object, request.namespace(), snapshot) : object;
+object = Nodes.same(object, again) ? object : again;
+}
+
+/** A point that {@link #undo} can return to. */
     public int mark() {
         return steps.size();
     }

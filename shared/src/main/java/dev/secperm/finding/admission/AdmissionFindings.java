@@ -1,5 +1,6 @@
 package dev.secperm.finding.admission;
 
+import java.util.Objects;
 import dev.secperm.admission.Admission;
 import dev.secperm.admission.request.Refusal;
 import dev.secperm.admission.request.Violation;
@@ -50,7 +51,12 @@ public final class AdmissionFindings {
                                 .cure(MutationFindings.CYCLE_HELP)));
     }
 
-    private static Finding refused(Resource subject, Admission admission, Refusal refusal) {
+    /** Who has refused, as far as the finding's chain names anyone. */
+public static Object refuser(Finding finding) {
+    return finding.because().stream().map(Cause::object).filter(Objects::nonNull).limit(1).toList();
+}
+
+private static Finding refused(Resource subject, Admission admission, Refusal refusal) {
         Mapping object = admission.object();
         List<String> reasons =
                 refusal.violations().stream().map(Violation::text).distinct().toList();
@@ -69,8 +75,9 @@ public final class AdmissionFindings {
                 .provided(Premise.NO_UNEVALUATED_CHANGE.unless(admission.refusalCertain()))
                 .standingFor(refusal.violations().size())
                 .because(refusal.because());
-        for (Violation violation : refusal.violations()) {
-            Node value = violation.path().in(object);
+        
+for (Violation violation : refusal.violations()) {
+Node value = violation.path().in(object);
             if (value != null && value.at() instanceof Attribution by) {
                 draft.because(
                         by.cause("set " + violation.path().last() + Confidential.quoted(violation.path(), value)));

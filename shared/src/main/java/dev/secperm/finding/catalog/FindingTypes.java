@@ -1,5 +1,6 @@
 package dev.secperm.finding.catalog;
 
+import dev.secperm.finding.bindings.RightsLost;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.admission.AdmissionFindings;
 import dev.secperm.finding.admission.MutationFindings;
@@ -71,7 +72,7 @@ public final class FindingTypes {
             BindingFindings.BINDING_TO_NOBODY,
             BindingFindings.DANGLING_ROLE_REF,
             BindingFindings.DEAD_RULE,
-            BindingFindings.ACCOUNT_OVERPRIVILEGED);
+            BindingFindings.ACCOUNT_OVERPRIVILEGED, RightsLost.TYPE);
 
     private FindingTypes() {}
 

@@ -1,5 +1,8 @@
 package dev.secperm.fix.cures;
 
+import dev.secperm.admission.Admission;
+import java.util.function.Function;
+import dev.secperm.workload.Workload;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.Mount;
@@ -32,13 +35,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param body the object to edit: the report's own, or that after other fixes of the same kind
  * @param copyImage the image for a private copy; null for the container's own
+ * @param admission tells what admission would make of an edited workload
  */
 public record FixContext(
         WorkloadReport report,
         Finding finding,
         Mapping body,
         Snapshot snapshot,
-        @Nullable String copyImage) {
+        @Nullable String copyImage, Function<Workload, Admission> admission) {
 
     private static final int LONGEST_NAME = 63;
 

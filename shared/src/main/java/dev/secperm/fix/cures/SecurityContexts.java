@@ -166,7 +166,7 @@ final class SecurityContexts {
                 .orElse(files.identity());
     }
 
-    private static Edit edit(FixContext context, List<Violation.Setting> settings, boolean byScc) {
+    static Edit edit(FixContext context, List<Violation.Setting> settings, boolean byScc) {
         Mapping pod = context.pod();
         for (Violation.Setting setting : settings) {
             pod = setting.path().set(pod, setting.value());
@@ -203,12 +203,12 @@ final class SecurityContexts {
                 : "it assumes that the user of " + images + " is a number other than 0; else set runAsUser too";
     }
 
-    private static boolean asksForRoot(Violation.Setting setting) {
+    static boolean asksForRoot(Violation.Setting setting) {
         return setting.path().last().equals("runAsUser") && setting.value() instanceof Node.Int uid && uid.value() == 0;
     }
 
     /** False for a field of a container that admission added. */
-    private static boolean written(Pointer path, Mapping pod) {
+    static boolean written(Pointer path, Mapping pod) {
         return path.steps().size() < 3
                 || !Pods.CONTAINER_LISTS.contains(path.steps().get(1))
                 || new Pointer(path.steps().subList(0, 3)).in(pod) != null;

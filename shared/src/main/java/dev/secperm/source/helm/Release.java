@@ -9,7 +9,7 @@ import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Resource;
 import dev.secperm.source.Draft;
-import dev.secperm.source.Lazy;
+import dev.secperm.evidence.Lazy;
 import dev.secperm.source.Origins;
 import dev.secperm.source.Rendering;
 import dev.secperm.source.Source;

@@ -14,7 +14,7 @@ import dev.secperm.manifest.Resource;
 import dev.secperm.source.Counterparts;
 import dev.secperm.source.Disk;
 import dev.secperm.source.Draft;
-import dev.secperm.source.Lazy;
+import dev.secperm.evidence.Lazy;
 import dev.secperm.source.Origins;
 import dev.secperm.source.RenderException;
 import dev.secperm.source.Rendering;

@@ -1,4 +1,4 @@
-package dev.secperm.source;
+package dev.secperm.evidence;
 
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
