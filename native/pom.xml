@@ -139,23 +139,16 @@
         <plugins>
           <plugin>
             <artifactId>maven-failsafe-plugin</artifactId>
-            <executions>
-              <execution>
-                <!-- The plugin's own command tests, now with each answer compared with the binary's. -->
-                <id>commands-on-the-binary</id>
-                <goals>
-                  <goal>integration-test</goal>
-                </goals>
-                <configuration>
-                  <dependenciesToScan>
-                    <dependency>dev.secperm:secperm-plugin:test-jar</dependency>
-                  </dependenciesToScan>
-                  <includes>
-                    <include>**/commands/*Test.java</include>
-                  </includes>
-                </configuration>
-              </execution>
-            </executions>
+            <!-- The plugin's own command tests run here, with each answer compared with the binary's, while others wait for the cluster. -->
+            <configuration>
+              <dependenciesToScan>
+                <dependency>dev.secperm:secperm-plugin:test-jar</dependency>
+              </dependenciesToScan>
+              <includes>
+                <include>**/*IT.java</include>
+                <include>**/commands/*Test.java</include>
+              </includes>
+            </configuration>
           </plugin>
           <plugin>
             <groupId>org.graalvm.buildtools</groupId>

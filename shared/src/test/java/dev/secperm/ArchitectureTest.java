@@ -37,7 +37,10 @@ class ArchitectureTest {
                         "org.snakeyaml.engine..",
                         "com.fasterxml.jackson.core..",
                         "dev.cel..",
-                        "com.google.common.collect..", "com.google.re2j..", "jakarta.json..", "org.eclipse.parsson..",
+                        "com.google.common.collect..",
+                        "com.google.re2j..",
+                        "jakarta.json..",
+                        "org.eclipse.parsson..",
                         "")
                 .check(ENGINE);
     }

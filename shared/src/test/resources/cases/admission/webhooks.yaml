@@ -150,7 +150,7 @@
     metadata: {name: b}
     spec: {matchConstraints: {resourceRules: [{apiGroups: [""], operations: [CREATE], resources: [pods]}]}}
   allowed: null
-  notEvaluated: [Labels a, ImageValidatingPolicy b]
+  notEvaluated: [ImageValidatingPolicy b, Labels a]
 
 - case: the template of a Deployment's ReplicaSet is left alone
   object: &workload {kind: Deployment, metadata: {name: web}, spec: {template: {spec: {containers: [{name: app, image: x}]}}}}
@@ -186,4 +186,4 @@
     spec: {rules: [{apiGroups: [""], resources: [pods], operations: [CREATE]}]}
   - {<<: *group, kind: AdmissionPolicyGroup, metadata: {name: e, namespace: other}}
   allowed: null
-  notEvaluated: [K8sPSPFSGroup a, ClusterAdmissionPolicyGroup d]
+  notEvaluated: [ClusterAdmissionPolicyGroup d, K8sPSPFSGroup a]

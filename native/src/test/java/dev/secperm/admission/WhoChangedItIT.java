@@ -132,6 +132,27 @@ class WhoChangedItIT {
     }
 
     @Test
+    void thePrintedCommandProvesItsFixAgainstTheWebhook() {
+        cluster.apply(WORKLOAD.formatted("Deployment", "git")
+                        .replace(
+                                "command:",
+                                "env: [{name: GIT_SSH_COMMAND, value: ssh -i /key/id}], securityContext: {runAsUser: 0}, command:")
+                        .replace("secretName: key", "secretName: id")
+                + "---\n{apiVersion: v1, kind: Secret, metadata: {name: id}, stringData: {id: x}}");
+        cluster.await("deployment/git", ".status.readyReplicas == 1");
+
+        String command = cluster.explain("pod", "-l", "app=git", "-o", "json")
+                .texts(".findings[0].help")
+                .get(0)
+                .replaceFirst("(?s).*`kubectl secperm (fix[^`]*)`.*", "$1");
+
+        assertThat(command).endsWith("--dry-run=server");
+        assertThat(cluster.shell().secpermOnce(command.split(" ")).out()).contains("initContainers");
+        assertThat(cluster.get("deployment/git").at("/metadata/generation").asInt())
+                .isOne();
+    }
+
+    @Test
     void aRefusedRolloutShowsTheControllersEventBesideTheReplay() {
         try (Cluster strict = new Cluster()) {
             strict.kubectl("label", "namespace", strict.namespace(), "pod-security.kubernetes.io/enforce=restricted");

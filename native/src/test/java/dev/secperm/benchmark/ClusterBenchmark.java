@@ -4,6 +4,7 @@ import dev.secperm.harness.Cluster;
 import dev.secperm.harness.Json;
 import dev.secperm.live.Fixtures;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,6 +45,15 @@ class ClusterBenchmark {
                         5));
             }
             table.noteGrowth(costs.get(0), costs.get(1));
+            Files.writeString(
+                    folder.resolve("label.yaml"),
+                    cluster.fill(
+                            "{apiVersion: v1, kind: Namespace, metadata: {name: $NS, labels: {pod-security.kubernetes.io/enforce: restricted}}}"));
+            table.add(
+                    "`impact` that refuses all 5,000 pods",
+                    "impact -f label.yaml --live -A",
+                    "kubectl get pods -A -o json",
+                    5);
 
             create(
                     cluster,

@@ -19,11 +19,13 @@ public record Tree(Path root) {
     /** Skips the test where a program is not installed. */
     public static void needs(String... programs) {
         for (String program : programs) {
-            assumeTrue(
-                    Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
-                            .anyMatch(folder -> Files.isExecutable(Path.of(folder, program))),
-                    "needs " + program);
+            assumeTrue(has(program), "needs " + program);
         }
+    }
+
+    static boolean has(String program) {
+        return Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
+                .anyMatch(folder -> Files.isExecutable(Path.of(folder, program)));
     }
 
     public Shell shell() {

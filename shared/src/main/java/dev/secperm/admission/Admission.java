@@ -1,10 +1,10 @@
 package dev.secperm.admission;
 
-import dev.secperm.evidence.Lists;
 import dev.secperm.admission.request.Remark;
 import dev.secperm.admission.request.Remarks;
 import dev.secperm.evidence.Attribution;
 import dev.secperm.evidence.Evidence;
+import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Unknown;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Mapping;
@@ -32,12 +32,16 @@ public record Admission(Mapping object, List<Change> changes, Remarks remarks, L
     }
 
     /** Whether a policy that refused the other is not evaluated here. That is no cure. */
-public boolean evades(Admission refused) {
-    return Lists.any(remarks.notEvaluated(), gap -> !refused.remarks.notEvaluated().contains(gap)
-            && Lists.any(refused.remarks.refusals(), refusal -> gap.policy().equals(refusal.policy())));
-}
+    public boolean evades(Admission refused) {
+        return Lists.any(
+                remarks.notEvaluated(),
+                gap -> !refused.remarks.notEvaluated().contains(gap)
+                        && Lists.any(
+                                refused.remarks.refusals(),
+                                refusal -> gap.policy().equals(refusal.policy())));
+    }
 
-public boolean refusalCertain() {
+    public boolean refusalCertain() {
         return !remarks.mayBeMutated()
                 || remarks.refusals().stream().anyMatch(refusal -> refusal.evidence() == Evidence.OBSERVED);
     }

@@ -1,10 +1,10 @@
 package dev.secperm.admission;
 
 import dev.secperm.admission.builtin.AdmissionPolicies;
-import dev.secperm.admission.kyverno.KyvernoCommand;
-import dev.secperm.admission.kyverno.KyvernoPlugin;
 import dev.secperm.admission.gatekeeper.GatekeeperPlugin;
 import dev.secperm.admission.kubewarden.KubewardenPlugin;
+import dev.secperm.admission.kyverno.KyvernoCommand;
+import dev.secperm.admission.kyverno.KyvernoPlugin;
 import dev.secperm.admission.plugin.AdmissionPlugin;
 import dev.secperm.admission.plugin.MutatingStep;
 import dev.secperm.admission.plugin.PolicyKind;
@@ -33,9 +33,11 @@ public record Chain(List<AdmissionPlugin> plugins) {
                 new ForeignPolicies(),
                 new PodValidation(),
                 new PodSecurityPlugin(),
-                new SccPlugin(openshift), new AdmissionPolicies(),
+                new SccPlugin(openshift),
+                new AdmissionPolicies(),
                 new KubewardenPlugin(),
-                new GatekeeperPlugin(), new KyvernoPlugin(kyverno),
+                new GatekeeperPlugin(),
+                new KyvernoPlugin(kyverno),
                 new OwnPlugin(breakage)));
     }
 
@@ -59,14 +61,14 @@ public record Chain(List<AdmissionPlugin> plugins) {
             Mapping before = review.object();
             call(step, review);
             left.put(step, step.phase() == MutatingStep.Phase.POLICY ? before : review.object());
-if (step.phase() != MutatingStep.Phase.BUILT_IN && review.object() != before) {
-    review.reinvoke();
-}
-}
+            if (step.phase() != MutatingStep.Phase.BUILT_IN && review.object() != before) {
+                review.reinvoke();
+            }
+        }
 
-if (review.reinvoked()) {
-    review.repeatPlugins();
-}
+        if (review.reinvoked()) {
+            review.repeatPlugins();
+        }
         for (MutatingStep step : review.reinvoked() ? steps : List.<MutatingStep>of()) {
             if (step.reinvoked() && left.get(step) != review.object()) {
                 call(step, review);
@@ -80,10 +82,10 @@ if (review.reinvoked()) {
     private static void call(MutatingStep step, Review review) {
         if (!review.refused()) {
             Mapping before = review.object();
-step.call().accept(review);
-if (review.object() != before) {
-    review.fillDefaults();
-}
+            step.call().accept(review);
+            if (review.object() != before) {
+                review.fillDefaults();
+            }
         }
     }
 

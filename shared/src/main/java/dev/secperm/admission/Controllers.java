@@ -8,20 +8,16 @@ import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Pointer;
-import dev.secperm.manifest.Provenance;
 import dev.secperm.manifest.Resource;
 import dev.secperm.rbac.User;
-import dev.secperm.snapshot.Snapshot;
 import dev.secperm.workload.Pods;
 import dev.secperm.workload.Workload;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The requests that lead from a workload to its pod. */
 public final class Controllers {
-    
 
     private Controllers() {}
 
@@ -129,6 +125,4 @@ public final class Controllers {
                 : Pointer.of("spec", "volumes")
                         .set(pod, Nodes.of(Lists.plus(volumes, Nodes.mapping("name", name, type, source))));
     }
-
-    
 }

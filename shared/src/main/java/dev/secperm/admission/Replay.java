@@ -1,12 +1,12 @@
 package dev.secperm.admission;
 
 import dev.secperm.admission.request.Defaults;
-import dev.secperm.manifest.Kind;
 import dev.secperm.admission.request.Remarks;
 import dev.secperm.admission.request.Request;
 import dev.secperm.admission.request.Review;
 import dev.secperm.evidence.Attribution;
 import dev.secperm.manifest.Difference;
+import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
@@ -41,13 +41,13 @@ public record Replay(
     /** The workload's pod, after the workload and each object between them have been admitted in turn. */
     public Admission pod(Workload workload) {
         Resource resource = workload.resource();
-if (!resource.stored()) {
-    return pod(workload, Request.create(resource, actor));
-}
-// A restart or a fix updates the workload, and that must pass too. A Job cannot be updated.
-return resource.kind() == Kind.JOB || resource.controller() != null
-        ? podOfStored(workload)
-        : pod(workload, new Request(resource, Request.Operation.UPDATE, resource.body(), actor, "", false));
+        if (!resource.stored()) {
+            return pod(workload, Request.create(resource, actor));
+        }
+        // A restart or a fix updates the workload, and that must pass too. A Job cannot be updated.
+        return resource.kind() == Kind.JOB || resource.controller() != null
+                ? podOfStored(workload)
+                : pod(workload, new Request(resource, Request.Operation.UPDATE, resource.body(), actor, "", false));
     }
 
     /** The pod of a controller that has been admitted already. */
@@ -58,7 +58,7 @@ return resource.kind() == Kind.JOB || resource.controller() != null
     /** The workload's pod as its controller would send it, before any policy has seen it. */
     public Review unjudgedPod(Workload workload) {
         return new Review(Defaults.of(Controllers.podOf(workload, actor), snapshot), snapshot);
-}
+    }
 
     private Admission pod(Workload workload, Request first) {
         List<Review> reviews = new ArrayList<>();
@@ -80,9 +80,7 @@ return resource.kind() == Kind.JOB || resource.controller() != null
     }
 
     private Review review(Request request, @Nullable ObjectRef recorded) {
-        Review review = new Review(Defaults.of(request, snapshot),
-                snapshot,
-                recorded == null ? null : recorded.name());
+        Review review = new Review(Defaults.of(request, snapshot), snapshot, recorded == null ? null : recorded.name());
         chain.run(review);
         return review;
     }

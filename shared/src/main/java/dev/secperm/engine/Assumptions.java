@@ -1,13 +1,14 @@
 package dev.secperm.engine;
 
-import java.util.function.Function;
+import dev.secperm.admission.blame.ServerAnswer;
+import dev.secperm.admission.kyverno.KyvernoCommand;
 import dev.secperm.image.ImageReader;
 import dev.secperm.image.Images;
-import dev.secperm.admission.kyverno.KyvernoCommand;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.admission.blame.ServerAnswer;
 import dev.secperm.rbac.User;
 import dev.secperm.workload.Workload;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What the user has stated beside the snapshot, and whom the engine may ask.
  *
@@ -15,7 +16,11 @@ import dev.secperm.workload.Workload;
  * @param server gives the API server's answer to a dry run of a workload's pod; null unless the user has asked for dry runs
  */
 public record Assumptions(
-        Images images, boolean openshift, @Nullable User actor, KyvernoCommand kyverno, @Nullable Function<Workload, ServerAnswer> server) {
+        Images images,
+        boolean openshift,
+        @Nullable User actor,
+        KyvernoCommand kyverno,
+        @Nullable Function<Workload, ServerAnswer> server) {
     public static final Assumptions NONE = new Assumptions(Images.NONE, false, null);
 
     public Assumptions(Images images, boolean openshift, @Nullable User actor) {

@@ -41,10 +41,7 @@ public record Engine(Snapshot snapshot, Assumptions assumptions, Observations ob
 
     /** The same engine, told what an image runs as. */
     public Engine supposing(String image, long uid) {
-        return new Engine(
-                snapshot,
-                assumptions.with(assumptions.images().supposing(image, uid)),
-                observations);
+        return new Engine(snapshot, assumptions.with(assumptions.images().supposing(image, uid)), observations);
     }
 
     /** The engine that judges pods which do not exist yet. */
@@ -71,7 +68,10 @@ public record Engine(Snapshot snapshot, Assumptions assumptions, Observations ob
     public Replay replay() {
         return new Replay(
                 snapshot,
-                Chain.of(assumptions.openshift(), () -> new FileBreakage(snapshot, assumptions.images()), assumptions.kyverno()),
+                Chain.of(
+                        assumptions.openshift(),
+                        () -> new FileBreakage(snapshot, assumptions.images()),
+                        assumptions.kyverno()),
                 assumptions.actor());
     }
 
@@ -128,7 +128,7 @@ public record Engine(Snapshot snapshot, Assumptions assumptions, Observations ob
     }
 
     /** A stored pod as it was admitted, and any other workload's pod as it will be. */
-public Admission admit(Workload workload) {
+    public Admission admit(Workload workload) {
         if (workload.stored()) {
             return new Blame(snapshot, replay()).ofStored(workload.resource());
         }
@@ -144,7 +144,8 @@ public Admission admit(Workload workload) {
         if (FailedCreates.bearOn(workload.resource()) && !foreseenBeforeEdit(workload)) {
             admission = admission.withRemarks(FailedCreates.addTo(admission.remarks(), workload.resource(), snapshot));
         }
-        ServerAnswer dryRun = assumptions.server() == null ? null : assumptions.server().apply(workload);
+        ServerAnswer dryRun =
+                assumptions.server() == null ? null : assumptions.server().apply(workload);
         Admission result =
                 dryRun == null ? admission : new Blame(snapshot, replay()).ofDryRun(workload, admission, dryRun);
         return workload.resource().stored()
@@ -155,7 +156,10 @@ public Admission admit(Workload workload) {
     /** A refusal that the replay foresaw is the replay's to judge again after an edit. Any other must be taken to stand. */
     private boolean foreseenBeforeEdit(Workload workload) {
         Resource earlier = beforeEdit(workload.resource());
-        return (earlier != null || snapshot.edited()) && !on(snapshot.unedited()).replay().pod(earlier == null ? workload : workload.withBody(earlier.body()))
+        return (earlier != null || snapshot.edited())
+                && !on(snapshot.unedited())
+                        .replay()
+                        .pod(earlier == null ? workload : workload.withBody(earlier.body()))
                         .remarks()
                         .refusals()
                         .isEmpty();

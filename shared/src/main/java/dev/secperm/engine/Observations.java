@@ -1,6 +1,5 @@
 package dev.secperm.engine;
 
-import dev.secperm.admission.blame.ServerAnswer;
 import dev.secperm.crash.CrashEvidence;
 import dev.secperm.crash.Messages;
 import dev.secperm.files.access.Observation;
@@ -22,10 +21,8 @@ import java.util.stream.Stream;
  * @param unplaced what a pasted text shows that belongs to no workload
  */
 public record Observations(
-        Map<ObjectRef, CrashEvidence> crashes,
-        Map<ObjectRef, Map<String, Observation>> containers,
-        
-        Messages unplaced) {
+        Map<ObjectRef, CrashEvidence> crashes, Map<ObjectRef, Map<String, Observation>> containers, Messages unplaced) {
+
     public static final Observations NONE = new Observations(Map.of(), Map.of(), Messages.NONE);
 
     /** The evidence is by the object that it was gathered for. A pod's errors also tell what its workload's template needs. */

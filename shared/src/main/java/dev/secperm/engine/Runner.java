@@ -1,10 +1,10 @@
 package dev.secperm.engine;
 
-import dev.secperm.snapshot.KubernetesVersion;
 import dev.secperm.evidence.Lists;
 import dev.secperm.image.ImageReader;
 import dev.secperm.manifest.Resource;
 import dev.secperm.snapshot.Fetcher;
+import dev.secperm.snapshot.KubernetesVersion;
 import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Snapshot;
 import java.util.ArrayList;
@@ -41,11 +41,11 @@ public final class Runner {
     }
 
     /** A runner for the same world under another release. */
-public Runner upgraded(KubernetesVersion version) {
-    return new Runner(engine.on(engine.snapshot().upgraded(version)), fetcher);
-}
+    public Runner upgraded(KubernetesVersion version) {
+        return new Runner(engine.on(engine.snapshot().upgraded(version)), fetcher);
+    }
 
-/** A runner that gets its images from elsewhere. */
+    /** A runner that gets its images from elsewhere. */
     public Runner reading(ImageReader reader) {
         Assumptions assumed = engine.assumptions();
         return new Runner(new Engine(engine.snapshot(), assumed.reading(reader), engine.observations()), fetcher);
@@ -61,11 +61,11 @@ public Runner upgraded(KubernetesVersion version) {
 
     /** Only the items that missed something are run again. From {@code worthThreads} items on they run side by side. */
     public <S, T> List<T> runEach(List<S> items, int worthThreads, BiFunction<Engine, S, T> work) {
-return engine.assumptions().kyverno().inBatches(() -> fetching(items, worthThreads, work));
-}
+        return engine.assumptions().kyverno().inBatches(() -> fetching(items, worthThreads, work));
+    }
 
-private <S, T> List<T> fetching(List<S> items, int worthThreads, BiFunction<Engine, S, T> work) {
-if (fetcher == Fetcher.NONE) {
+    private <S, T> List<T> fetching(List<S> items, int worthThreads, BiFunction<Engine, S, T> work) {
+        if (fetcher == Fetcher.NONE) {
             return Lists.mapSideBySide(items, worthThreads, item -> work.apply(engine, item));
         } else if (items.size() > WARM_UP * WARM_UP) {
             fetching(items.subList(0, WARM_UP), worthThreads, work);

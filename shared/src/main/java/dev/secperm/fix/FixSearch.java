@@ -185,7 +185,9 @@ final class FixSearch {
                                 finding,
                                 body,
                                 engine.snapshot().seenFrom(report.workload().resource()),
-                                options.copyImage(), engine.on(engine.snapshot().seenFrom(report.workload().resource()))::admit)),
+                                options.copyImage(),
+                                engine.on(engine.snapshot()
+                                        .seenFrom(report.workload().resource()))::admit)),
                         edit -> !options.safeOnly() || edit.risks().isEmpty());
     }
 

@@ -1,10 +1,9 @@
 package dev.secperm.fix;
 
-import dev.secperm.evidence.Attribution;
 import dev.secperm.admission.blame.Blame;
-import dev.secperm.evidence.Evidence;
-import dev.secperm.workload.Workload;
 import dev.secperm.engine.Engine;
+import dev.secperm.evidence.Attribution;
+import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Truth;
 import dev.secperm.files.ContainerFiles;
@@ -14,6 +13,7 @@ import dev.secperm.finding.FindingType;
 import dev.secperm.finding.rules.ProgramRefuses;
 import dev.secperm.fix.cures.Edit;
 import dev.secperm.report.WorkloadReport;
+import dev.secperm.workload.Workload;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public record ProvedHelp(Engine engine, FixOptions options, String command) {
     public static final String DRY_RUN = "--dry-run=server";
 
-public WorkloadReport addTo(WorkloadReport workload) {
+    public WorkloadReport addTo(WorkloadReport workload) {
         FixSearch search =
                 new FixSearch(engine, FixSearch.start(engine, workload.written()), options, new TrialBudget());
         AlikeFindings alike = new AlikeFindings(search);
@@ -51,21 +51,25 @@ public WorkloadReport addTo(WorkloadReport workload) {
     }
 
     /** The command fixes a live pod's template, and so must get to see what made this pod differ from that. */
-private String showing(WorkloadReport report, Finding finding) {
-    Workload workload = report.workload();
-    if (command.isEmpty()) {
-        return "";
-    } else if (workload.stored() && Blame.outOfDate(workload.resource(), engine.snapshot())) {
-        return "this pod is older than its workload's template. `" + command + "` says whether that template still needs a change.";
+    private String showing(WorkloadReport report, Finding finding) {
+        Workload workload = report.workload();
+        if (command.isEmpty()) {
+            return "";
+        } else if (workload.stored() && Blame.outOfDate(workload.resource(), engine.snapshot())) {
+            return "this pod is older than its workload's template. `" + command
+                    + "` says whether that template still needs a change.";
+        }
+        boolean unreplayed = workload.stored()
+                && !command.contains(DRY_RUN)
+                && Lists.any(
+                        finding.because(),
+                        cause -> cause.source() instanceof Attribution by && by.evidence() == Evidence.SUSPECTED);
+        return unreplayed
+                ? "`" + command + " " + DRY_RUN + "` shows the change, if admission still does this to new pods."
+                : "`" + command + "` shows the change.";
     }
-    boolean unreplayed = workload.stored() && !command.contains(DRY_RUN) && Lists.any(
-            finding.because(), cause -> cause.source() instanceof Attribution by && by.evidence() == Evidence.SUSPECTED);
-    return unreplayed
-            ? "`" + command + " " + DRY_RUN + "` shows the change, if admission still does this to new pods."
-            : "`" + command + "` shows the change.";
-}
 
-/** A cure that the object's source cannot take is still worth knowing. */
+    /** A cure that the object's source cannot take is still worth knowing. */
     private Finding withoutFix(FixSearch search, Finding finding, Finding same) {
         List<FixSearch.Proved> beyond = options.reach() == Reach.ANY
                 ? List.of()

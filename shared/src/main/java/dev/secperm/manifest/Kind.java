@@ -39,8 +39,8 @@ public enum Kind {
     CALLER("SelfSubjectReview", "authentication.k8s.io/v1", Scope.CLUSTER, ""),
 
     /** Stands for every kind that is not listed here, where a snapshot keeps a policy's parameters or constraints. */
-OTHER("(other)", "", Scope.NAMESPACE, ""),
-// All from here on are policies.
+    OTHER("(other)", "", Scope.NAMESPACE, ""),
+    // All from here on are policies.
     SCC("SecurityContextConstraints", "security.openshift.io/v1", Scope.CLUSTER, "scc"),
     PSP("PodSecurityPolicy", "policy/v1beta1", Scope.CLUSTER, "psp"),
     MUTATING_WEBHOOKS("MutatingWebhookConfiguration", "admissionregistration.k8s.io/v1", Scope.CLUSTER, ""),
@@ -48,8 +48,8 @@ OTHER("(other)", "", Scope.NAMESPACE, ""),
     MUTATING_POLICY("MutatingAdmissionPolicy", "admissionregistration.k8s.io/v1", Scope.CLUSTER, ""),
     VALIDATING_POLICY("ValidatingAdmissionPolicy", "admissionregistration.k8s.io/v1", Scope.CLUSTER, ""),
     MUTATING_BINDING("MutatingAdmissionPolicyBinding", "admissionregistration.k8s.io/v1", Scope.CLUSTER, ""),
-VALIDATING_BINDING("ValidatingAdmissionPolicyBinding", "admissionregistration.k8s.io/v1", Scope.CLUSTER, ""),
-KUBEWARDEN_CLUSTER_POLICY("ClusterAdmissionPolicy", "policies.kubewarden.io/v1", Scope.CLUSTER, ""),
+    VALIDATING_BINDING("ValidatingAdmissionPolicyBinding", "admissionregistration.k8s.io/v1", Scope.CLUSTER, ""),
+    KUBEWARDEN_CLUSTER_POLICY("ClusterAdmissionPolicy", "policies.kubewarden.io/v1", Scope.CLUSTER, ""),
     KUBEWARDEN_POLICY("AdmissionPolicy", "policies.kubewarden.io/v1", Scope.NAMESPACE, ""),
     ASSIGN("Assign", "mutations.gatekeeper.sh/v1", Scope.CLUSTER, ""),
     ASSIGN_IMAGE("AssignImage", "mutations.gatekeeper.sh/v1alpha1", Scope.CLUSTER, ""),
@@ -57,13 +57,13 @@ KUBEWARDEN_CLUSTER_POLICY("ClusterAdmissionPolicy", "policies.kubewarden.io/v1",
     MODIFY_SET("ModifySet", "mutations.gatekeeper.sh/v1", Scope.CLUSTER, ""),
     GATEKEEPER_CONFIG("Config", "config.gatekeeper.sh/v1alpha1", Scope.NAMESPACE, ""),
     CONSTRAINT_TEMPLATE("ConstraintTemplate", "templates.gatekeeper.sh/v1", Scope.CLUSTER, ""),
-KYVERNO_CLUSTER_POLICY("ClusterPolicy", "kyverno.io/v1", Scope.CLUSTER, ""),
+    KYVERNO_CLUSTER_POLICY("ClusterPolicy", "kyverno.io/v1", Scope.CLUSTER, ""),
     KYVERNO_POLICY("Policy", "kyverno.io/v1", Scope.NAMESPACE, ""),
     KYVERNO_MUTATING_POLICY("MutatingPolicy", "policies.kyverno.io/v1", Scope.CLUSTER, ""),
     KYVERNO_VALIDATING_POLICY("ValidatingPolicy", "policies.kyverno.io/v1", Scope.CLUSTER, ""),
-KYVERNO_NAMESPACED_MUTATING_POLICY("NamespacedMutatingPolicy", "policies.kyverno.io/v1", Scope.NAMESPACE, ""),
-KYVERNO_NAMESPACED_VALIDATING_POLICY("NamespacedValidatingPolicy", "policies.kyverno.io/v1", Scope.NAMESPACE, ""),
-IDENTITY_POLICY("IdentityPolicy", "secperm.dev/v1alpha1", Scope.CLUSTER, ""),
+    KYVERNO_NAMESPACED_MUTATING_POLICY("NamespacedMutatingPolicy", "policies.kyverno.io/v1", Scope.NAMESPACE, ""),
+    KYVERNO_NAMESPACED_VALIDATING_POLICY("NamespacedValidatingPolicy", "policies.kyverno.io/v1", Scope.NAMESPACE, ""),
+    IDENTITY_POLICY("IdentityPolicy", "secperm.dev/v1alpha1", Scope.CLUSTER, ""),
     MUTATION("Mutation", "secperm.dev/v1alpha1", Scope.CLUSTER, "");
 
     private enum Scope {

@@ -1,26 +1,27 @@
 package dev.secperm.report;
 
-import dev.secperm.finding.admission.AdmissionFindings;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.function.BiConsumer;
-import dev.secperm.finding.bindings.BindingFindings;
+import dev.secperm.admission.request.Remark;
 import dev.secperm.evidence.Cause;
-import java.util.Comparator;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
+import dev.secperm.finding.admission.AdmissionFindings;
+import dev.secperm.finding.bindings.BindingFindings;
+import dev.secperm.finding.bindings.RightsLost;
+import dev.secperm.finding.rules.NotJudged;
+import dev.secperm.manifest.ObjectRef;
+import dev.secperm.manifest.Resource;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.secperm.finding.rules.NotJudged;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.manifest.ObjectRef;
-import dev.secperm.admission.request.Remark;
-import dev.secperm.manifest.Resource;
-import dev.secperm.finding.bindings.RightsLost;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a change does.
  *
@@ -29,7 +30,8 @@ import java.util.stream.Stream;
  * @param flagged the checks that newly fail, but only warn or audit
  * @param changed the objects of the change
  */
-public record ImpactReport(Report difference, Report after, List<Report.Entry> cured, List<Flagged> flagged, Set<ObjectRef> changed) {
+public record ImpactReport(
+        Report difference, Report after, List<Report.Entry> cured, List<Flagged> flagged, Set<ObjectRef> changed) {
 
     public record Flagged(Resource object, Remark.FailedCheck check) {}
 
@@ -53,14 +55,19 @@ public record ImpactReport(Report difference, Report after, List<Report.Entry> c
             } else if (type.is(FindingType.Trait.WIDENING) || type == BindingFindings.ACCOUNT_OVERPRIVILEGED) {
                 return WIDENED;
             }
-            return type == RightsLost.TYPE ? RIGHTS_LOST : type == NotJudged.TYPE ? NOT_JUDGED : finding.serious() ? NEWLY_BROKEN : NEWLY_NOTED;
+            return type == RightsLost.TYPE
+                    ? RIGHTS_LOST
+                    : type == NotJudged.TYPE ? NOT_JUDGED : finding.serious() ? NEWLY_BROKEN : NEWLY_NOTED;
         }
     }
 
     /** The cause is the changed object that the findings' chains name; null if they name none. */
     public record Group(Effect effect, @Nullable ObjectRef cause, List<Report.Entry> entries) {
         public List<ObjectRef> objects() {
-            return entries.stream().map(entry -> entry.object().ref()).distinct().toList();
+            return entries.stream()
+                    .map(entry -> entry.object().ref())
+                    .distinct()
+                    .toList();
         }
     }
 
@@ -72,15 +79,21 @@ public record ImpactReport(Report difference, Report after, List<Report.Entry> c
         Map<List<@Nullable Object>, Group> groups = new LinkedHashMap<>();
         BiConsumer<Effect, Report.Entry> add = (effect, entry) -> {
             ObjectRef cause = cause(entry);
-            groups.computeIfAbsent(Arrays.asList(effect, cause), key -> new Group(effect, cause, new ArrayList<>())).entries.add(entry);
+            groups.computeIfAbsent(Arrays.asList(effect, cause), key -> new Group(effect, cause, new ArrayList<>()))
+                    .entries
+                    .add(entry);
         };
         difference.findings().forEach(entry -> add.accept(Effect.of(entry.finding()), entry));
         cured.forEach(entry -> add.accept(Effect.CURED, entry));
-        return groups.values().stream().sorted(Comparator.comparing(Group::effect)).toList();
+        return groups.values().stream()
+                .sorted(Comparator.comparing(Group::effect))
+                .toList();
     }
 
     private @Nullable ObjectRef cause(Report.Entry entry) {
-        return Stream.concat(entry.finding().because().stream().map(Cause::object), Stream.of(entry.object().ref()))
+        return Stream.concat(
+                        entry.finding().because().stream().map(Cause::object),
+                        Stream.of(entry.object().ref()))
                 .filter(ref -> ref != null && changed.contains(ref))
                 .findFirst()
                 .orElse(changed.size() == 1 ? changed.iterator().next() : null);

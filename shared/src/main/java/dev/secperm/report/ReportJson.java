@@ -43,28 +43,28 @@ public final class ReportJson {
     /** {@code more} holds the fields that a command adds. */
     public static void write(Report report, Mapping more, JsonGenerator out) throws IOException {
         ReportJson json = new ReportJson(out);
-out.writeStartObject();
-json.report(report, report);
-json.fields(more);
-out.writeEndObject();
-}
+        out.writeStartObject();
+        json.report(report, report);
+        json.fields(more);
+        out.writeEndObject();
+    }
 
-public static void write(ImpactReport impact, JsonGenerator out) throws IOException {
-    ReportJson json = new ReportJson(out);
-    out.writeStartObject();
-    json.report(impact.difference(), impact.after());
-    json.objects("cured", impact.cured(), entry -> json.finding(entry.object(), entry.finding()));
-    json.objects("groups", impact.groups(), group -> {
-        json.text("effect", group.effect().label());
-        json.text("cause", group.cause());
-        json.tree("objects", group.objects());
-    });
-    json.number("judged", (long) impact.after().workloads().size());
-    out.writeEndObject();
-}
+    public static void write(ImpactReport impact, JsonGenerator out) throws IOException {
+        ReportJson json = new ReportJson(out);
+        out.writeStartObject();
+        json.report(impact.difference(), impact.after());
+        json.objects("cured", impact.cured(), entry -> json.finding(entry.object(), entry.finding()));
+        json.objects("groups", impact.groups(), group -> {
+            json.text("effect", group.effect().label());
+            json.text("cause", group.cause());
+            json.tree("objects", group.objects());
+        });
+        json.number("judged", (long) impact.after().workloads().size());
+        out.writeEndObject();
+    }
 
-/** What was not checked is taken from the whole, of which the report may be a part. */
-private void report(Report report, Report whole) throws IOException {
+    /** What was not checked is taken from the whole, of which the report may be a part. */
+    private void report(Report report, Report whole) throws IOException {
         text("apiVersion", "secperm.dev/v1alpha1");
         text("kind", "Report");
         objects("workloads", report.workloads(), this::workload);
@@ -82,7 +82,8 @@ private void report(Report report, Report whole) throws IOException {
             text("settledBy", unknown.settledBy());
         });
         objects(
-                "notEvaluated", whole.workloads().stream()
+                "notEvaluated",
+                whole.workloads().stream()
                         .flatMap(workload -> workload.admission().remarks().notEvaluated().stream()
                                 .map(entry -> Map.entry(workload.workload().ref(), entry)))
                         .toList(),
@@ -112,7 +113,7 @@ private void report(Report report, Report whole) throws IOException {
         objects("errors", report.errors(), error -> {
             text("message", error.message());
             source(error.at());
-});
+        });
     }
 
     private void workload(WorkloadReport report) throws IOException {
@@ -154,11 +155,11 @@ private void report(Report report, Report whole) throws IOException {
             text("reason", choice.why());
         });
         objects("violations", remarks.violations(), check -> {
-    text("by", check.by());
-    text("action", check.action().label());
-    text("message", check.message());
-});
-tree("warnings", remarks.warnings());
+            text("by", check.by());
+            text("action", check.action().label());
+            text("message", check.message());
+        });
+        tree("warnings", remarks.warnings());
         causes(remarks.context());
     }
 

@@ -22,11 +22,11 @@ public record Query(Kind kind, String namespace, String name) {
     }
 
     /** All objects of a kind that secperm has no name for. Its group and kind stand in the place of the namespace. */
-public static Query others(String group, String title) {
-    return all(Kind.OTHER, group + "/" + title);
-}
+    public static Query others(String group, String title) {
+        return all(Kind.OTHER, group + "/" + title);
+    }
 
-public ObjectRef ref() {
+    public ObjectRef ref() {
         return new ObjectRef(kind.title(), namespace, name);
     }
 

@@ -1,7 +1,5 @@
 package dev.secperm.snapshot;
 
-import java.util.EnumSet;
-import java.util.Set;
 import dev.secperm.knowledge.Glob;
 import dev.secperm.knowledge.Table;
 import dev.secperm.manifest.JsonWriter;
@@ -10,11 +8,13 @@ import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Resource;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -33,12 +33,18 @@ record SavedFields(String expressions, boolean configMapValues) {
             Pattern.compile("(uid|gid|dir_mode|file_mode)=[0-9]{1,10}|noperm|mfsymlinks");
 
     private static final Set<Kind> FREE_FORM = EnumSet.of(
-        Kind.MUTATING_POLICY, Kind.KYVERNO_MUTATING_POLICY, Kind.KYVERNO_NAMESPACED_MUTATING_POLICY, Kind.KYVERNO_CLUSTER_POLICY, Kind.KYVERNO_POLICY,
-        Kind.KYVERNO_VALIDATING_POLICY, Kind.KYVERNO_NAMESPACED_VALIDATING_POLICY);
-private static final Pattern CALLS = Pattern.compile("\"(apiCall|generate|verifyImages|manifests)\":|\\bhttp\\.");
-private static final Pattern CONFIDENTIAL = Pattern.compile("\\b(env|command|args|httpHeaders|volumeAttributes|options|data|stringData)\\b(?!\\.)");
+            Kind.MUTATING_POLICY,
+            Kind.KYVERNO_MUTATING_POLICY,
+            Kind.KYVERNO_NAMESPACED_MUTATING_POLICY,
+            Kind.KYVERNO_CLUSTER_POLICY,
+            Kind.KYVERNO_POLICY,
+            Kind.KYVERNO_VALIDATING_POLICY,
+            Kind.KYVERNO_NAMESPACED_VALIDATING_POLICY);
+    private static final Pattern CALLS = Pattern.compile("\"(apiCall|generate|verifyImages|manifests)\":|\\bhttp\\.");
+    private static final Pattern CONFIDENTIAL =
+            Pattern.compile("\\b(env|command|args|httpHeaders|volumeAttributes|options|data|stringData)\\b(?!\\.)");
 
-static SavedFields of(List<Resource> objects, boolean configMapValues) {
+    static SavedFields of(List<Resource> objects, boolean configMapValues) {
         return new SavedFields(
                 objects.stream()
                         .filter(object -> object.kind() != null && object.kind().policy())
@@ -50,7 +56,12 @@ static SavedFields of(List<Resource> objects, boolean configMapValues) {
     /** Its stale resourceVersion makes a server refuse it, so that an apply by mistake cannot blank a Secret. */
     Mapping manifest(Resource object) {
         Kind kind = Objects.requireNonNullElse(object.kind(), Kind.OTHER);
-Mapping kept = (Mapping) Objects.requireNonNull(keep(object.body(), ALLOWED.mapping(FREE_FORM.contains(kind) && mayHoldCredentials(object.spec()) ? "withoutRules" : kind.title())));
+        Mapping kept = (Mapping) Objects.requireNonNull(keep(
+                object.body(),
+                ALLOWED.mapping(
+                        FREE_FORM.contains(kind) && mayHoldCredentials(object.spec())
+                                ? "withoutRules"
+                                : kind.title())));
         if (kind == Kind.CONFIG_MAP && configMapValues) {
             kept = kept.with("data", object.body().get("data"));
         }
@@ -70,16 +81,24 @@ Mapping kept = (Mapping) Objects.requireNonNull(keep(object.body(), ALLOWED.mapp
                 kind == Kind.NAMESPACE || kind == Kind.CLUSTER_ROLE || kind == Kind.CSI_DRIVER
                         ? object.metadata().get("labels")
                         : null,
-                "ownerReferences", kind.policy() ? object.metadata().get("ownerReferences") : null,
-"annotations", annotations.fields().isEmpty() ? null : annotations);
-Mapping body = Resource.of(kind, object.ref().namespace(), object.ref().name(), kept.with("metadata", metadata)).body();
-return kind != Kind.OTHER ? body : body.with("apiVersion", Nodes.of(object.apiVersion())).with("kind", Nodes.of(object.ref().kind()));
-}
+                "ownerReferences",
+                kind.policy() ? object.metadata().get("ownerReferences") : null,
+                "annotations",
+                annotations.fields().isEmpty() ? null : annotations);
+        Mapping body = Resource.of(kind, object.ref().namespace(), object.ref().name(), kept.with("metadata", metadata))
+                .body();
+        return kind != Kind.OTHER
+                ? body
+                : body.with("apiVersion", Nodes.of(object.apiVersion()))
+                        .with("kind", Nodes.of(object.ref().kind()));
+    }
 
-private static boolean mayHoldCredentials(Mapping spec) {
-    String text = JsonWriter.text(spec);
-    return CALLS.matcher(text).find() || ((spec.has("mutations") || text.contains("\"mutate\":")) && CONFIDENTIAL.matcher(text).find());
-}
+    private static boolean mayHoldCredentials(Mapping spec) {
+        String text = JsonWriter.text(spec);
+        return CALLS.matcher(text).find()
+                || ((spec.has("mutations") || text.contains("\"mutate\":"))
+                        && CONFIDENTIAL.matcher(text).find());
+    }
 
     private static @Nullable Node keep(Node node, Node allowed) {
         if (allowed instanceof Node.Text how) {

@@ -1,12 +1,12 @@
 package dev.secperm.snapshot;
 
-import dev.secperm.manifest.Pointer;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Unknown;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
+import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Resource;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,10 +17,10 @@ import java.util.stream.Stream;
 /** A cluster's context as manifests. The first says what was listed, so that what the others lack is known to be absent. */
 public final class SavedSnapshot {
     public static final String CONSTRAINTS = "constraints.gatekeeper.sh";
-public static final Pointer CONSTRAINT_KIND = Pointer.of("spec", "crd", "spec", "names", "kind");
-public static final String RULES_LEFT_OUT = "the snapshot has only what it matches, not its rules";
+    public static final Pointer CONSTRAINT_KIND = Pointer.of("spec", "crd", "spec", "names", "kind");
+    public static final String RULES_LEFT_OUT = "the snapshot has only what it matches, not its rules";
 
-private static final String VERSION = "secperm.dev/v1alpha1";
+    private static final String VERSION = "secperm.dev/v1alpha1";
     private static final String TITLE = "Snapshot";
     private static final List<Kind> CONTEXT = Stream.concat(
                     Stream.of(
@@ -56,13 +56,15 @@ private static final String VERSION = "secperm.dev/v1alpha1";
             snapshot.namespacesOf(kind).forEach(home -> objects.addAll(snapshot.known(kind, home)));
         }
         for (Query others : otherPolicies(snapshot)) {
-    objects.addAll(snapshot.list(others));
-    // Without all of its constraints, Gatekeeper's webhook must stand for them.
-    if (snapshot.find(others) instanceof Lookup.Withheld && others.namespace().startsWith(CONSTRAINTS) && listed.remove(Kind.CONSTRAINT_TEMPLATE.title())) {
-        withheld.add(Kind.CONSTRAINT_TEMPLATE.title());
-    }
-}
-Optional.ofNullable(snapshot.find(Query.one(Kind.CALLER, "", "self")).orNull())
+            objects.addAll(snapshot.list(others));
+            // Without all of its constraints, Gatekeeper's webhook must stand for them.
+            if (snapshot.find(others) instanceof Lookup.Withheld
+                    && others.namespace().startsWith(CONSTRAINTS)
+                    && listed.remove(Kind.CONSTRAINT_TEMPLATE.title())) {
+                withheld.add(Kind.CONSTRAINT_TEMPLATE.title());
+            }
+        }
+        Optional.ofNullable(snapshot.find(Query.one(Kind.CALLER, "", "self")).orNull())
                 .ifPresent(objects::add);
         Mapping spec = Nodes.mapping(
                 "kubernetesVersion",
@@ -88,20 +90,25 @@ Optional.ofNullable(snapshot.find(Query.one(Kind.CALLER, "", "self")).orNull())
     }
 
     private static List<Query> otherPolicies(Snapshot snapshot) {
-    return Lists.join(
-            List.of(Query.others("kyverno.io", "PolicyException"), Query.others("policies.kyverno.io", "PolicyException")),
-            Lists.map(snapshot.known(Kind.CONSTRAINT_TEMPLATE, ""), template -> Query.others(CONSTRAINTS, CONSTRAINT_KIND.textIn(template.body()))));
-}
+        return Lists.join(
+                List.of(
+                        Query.others("kyverno.io", "PolicyException"),
+                        Query.others("policies.kyverno.io", "PolicyException")),
+                Lists.map(
+                        snapshot.known(Kind.CONSTRAINT_TEMPLATE, ""),
+                        template -> Query.others(CONSTRAINTS, CONSTRAINT_KIND.textIn(template.body()))));
+    }
 
-/** Whether this is a policy that was saved with its match alone. */
-public static boolean lacksRules(Resource policy) {
-    Mapping spec = policy.spec();
-    return policy.stored()
-            && List.of("matchConstraints", "rules").containsAll(spec.fields().keySet())
-            && !Lists.any(spec.mappings("rules"), rule -> rule.has("name"));
-}
+    /** Whether this is a policy that was saved with its match alone. */
+    public static boolean lacksRules(Resource policy) {
+        Mapping spec = policy.spec();
+        return policy.stored()
+                && List.of("matchConstraints", "rules")
+                        .containsAll(spec.fields().keySet())
+                && !Lists.any(spec.mappings("rules"), rule -> rule.has("name"));
+    }
 
-public static boolean heads(Resource object) {
+    public static boolean heads(Resource object) {
         return object.ref().kind().equals(TITLE) && object.apiVersion().equals(VERSION);
     }
 

@@ -52,11 +52,11 @@ public final class Snapshot {
     }
 
     /** The world as it would be under another release. */
-public Snapshot upgraded(KubernetesVersion version) {
-    return new Builder(this, true).version(version).build();
-}
+    public Snapshot upgraded(KubernetesVersion version) {
+        return new Builder(this, true).version(version).build();
+    }
 
-/** The world before any {@link #with}. */
+    /** The world before any {@link #with}. */
     public Snapshot unedited() {
         Layer lowest = top;
         for (Layer layer = top; layer.beneath != null; layer = layer.beneath) {
@@ -146,10 +146,10 @@ public Snapshot upgraded(KubernetesVersion version) {
     }
 
     public List<Resource> list(Query all) {
-    return list(all.kind(), all.namespace());
-}
+        return list(all.kind(), all.namespace());
+    }
 
-/** The known objects of a kind, without asking for more. */
+    /** The known objects of a kind, without asking for more. */
     public List<Resource> known(Kind kind, String namespace) {
         read(kind);
         Map<String, Copies> named = top.list(Query.all(kind, namespace));
@@ -311,7 +311,7 @@ public Snapshot upgraded(KubernetesVersion version) {
             });
             Kind kind = resource.kind();
             index(place(resource), kind == Kind.SECRET ? SecretKeys.only(resource) : resource);
-if (kind == null && resource.otherPolicy()) {
+            if (kind == null && resource.otherPolicy()) {
                 layer.otherPolicies.add(resource);
                 layer.holdsPolicies = true;
             }
@@ -321,15 +321,19 @@ if (kind == null && resource.otherPolicy()) {
         /** Adds a cluster's object, unless the input has its own version of it. */
         public Builder addBeneath(Resource resource) {
             return layer.copies(place(resource)) == null ? add(resource) : this;
-}
+        }
 
-private static Query place(Resource object) {
-    ObjectRef ref = object.ref();
-    Kind kind = object.kind();
-    return kind != null
-            ? Query.one(kind, ref.namespace(), ref.name())
-            : Query.one(Kind.OTHER, Query.others(Kind.groupOf(object.apiVersion()), ref.kind()).namespace(), ref.namespace() + "/" + ref.name());
-}
+        private static Query place(Resource object) {
+            ObjectRef ref = object.ref();
+            Kind kind = object.kind();
+            return kind != null
+                    ? Query.one(kind, ref.namespace(), ref.name())
+                    : Query.one(
+                            Kind.OTHER,
+                            Query.others(Kind.groupOf(object.apiVersion()), ref.kind())
+                                    .namespace(),
+                            ref.namespace() + "/" + ref.name());
+        }
 
         /** Records why a query added nothing, or nothing more. */
         public Builder settle(Query query, Lookup answer) {
@@ -347,11 +351,14 @@ private static Query place(Resource object) {
         }
 
         private void index(Query query, Resource object) {
-Kind kind = query.kind();
-Copies edited = layer.overlay ? layer.copies(query) : null;
+            Kind kind = query.kind();
+            Copies edited = layer.overlay ? layer.copies(query) : null;
             touch(kind);
             layer.inAnyNamespace.put(Query.one(kind, "", query.name()), object);
-layer.lists.computeIfAbsent(Query.all(kind, query.namespace()), list -> new LinkedHashMap<>()).compute(query.name(),
+            layer.lists
+                    .computeIfAbsent(Query.all(kind, query.namespace()), list -> new LinkedHashMap<>())
+                    .compute(
+                            query.name(),
                             (name, known) -> edited != null
                                     ? edited.edited(object)
                                     : known == null ? new Copies(List.of(object)) : known.plus(object));

@@ -1,6 +1,5 @@
 package dev.secperm.usecase;
 
-import dev.secperm.admission.blame.ServerAnswer;
 import dev.secperm.engine.BindingReports;
 import dev.secperm.engine.Engine;
 import dev.secperm.engine.Observations;
@@ -65,17 +64,18 @@ public record Explain(Runner runner) {
     }
 
     /** Judges again, by what is seen inside the predicted pods. */
-public Report observed(List<Resource> subjects, Report predicted, Cluster cluster) {
-    Map<ObjectRef, Map<String, Observation>> containers = new HashMap<>();
-    List<Unknown> unobserved = new ArrayList<>();
-    for (WorkloadReport report : Lists.filter(predicted.workloads(), each -> each.workload().stored())) {
-        Cluster.Inspection inspection = cluster.inspect(report);
-        containers.put(report.workload().ref(), inspection.seen());
-        unobserved.addAll(inspection.unobserved());
-    }
-    Observations earlier = runner.asFetched().observations();
-    runner.observe(new Observations(earlier.crashes(), containers, earlier.unplaced()));
-    return of(subjects).withUnobserved(unobserved);
+    public Report observed(List<Resource> subjects, Report predicted, Cluster cluster) {
+        Map<ObjectRef, Map<String, Observation>> containers = new HashMap<>();
+        List<Unknown> unobserved = new ArrayList<>();
+        for (WorkloadReport report :
+                Lists.filter(predicted.workloads(), each -> each.workload().stored())) {
+            Cluster.Inspection inspection = cluster.inspect(report);
+            containers.put(report.workload().ref(), inspection.seen());
+            unobserved.addAll(inspection.unobserved());
+        }
+        Observations earlier = runner.asFetched().observations();
+        runner.observe(new Observations(earlier.crashes(), containers, earlier.unplaced()));
+        return of(subjects).withUnobserved(unobserved);
     }
 
     /**

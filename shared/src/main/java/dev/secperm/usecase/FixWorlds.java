@@ -1,5 +1,6 @@
 package dev.secperm.usecase;
 
+import dev.secperm.evidence.Lazy;
 import dev.secperm.evidence.Lists;
 import dev.secperm.fix.Fix;
 import dev.secperm.fix.FixOptions;
@@ -7,7 +8,6 @@ import dev.secperm.fix.Repair;
 import dev.secperm.report.Report;
 import dev.secperm.source.ClusterObjects;
 import dev.secperm.source.Draft;
-import dev.secperm.evidence.Lazy;
 import dev.secperm.source.Source;
 import dev.secperm.source.World;
 import java.util.ArrayList;

@@ -1,41 +1,42 @@
 package dev.secperm.usecase;
 
-import dev.secperm.finding.admission.AdmissionFindings;
-import java.util.ArrayList;
-import dev.secperm.report.Bindings;
-import java.util.stream.Collectors;
-import java.util.Comparator;
+import dev.secperm.admission.request.Remark;
+import dev.secperm.engine.Runner;
+import dev.secperm.evidence.Lists;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingDelta;
 import dev.secperm.finding.FindingType;
+import dev.secperm.finding.admission.AdmissionFindings;
+import dev.secperm.finding.bindings.RightsLost;
+import dev.secperm.finding.rules.NotJudged;
 import dev.secperm.fix.FixOptions;
-import java.util.function.Function;
-import dev.secperm.report.ImpactReport;
 import dev.secperm.manifest.Kind;
-import dev.secperm.snapshot.KubernetesVersion;
-import java.util.LinkedHashMap;
-import java.util.List;
-import dev.secperm.evidence.Lists;
-import java.util.Map;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
-import dev.secperm.finding.rules.NotJudged;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.manifest.ObjectRef;
-import dev.secperm.report.ObjectReport;
-import java.util.Objects;
-import dev.secperm.workload.Pods;
-import dev.secperm.snapshot.Query;
-import dev.secperm.rbac.Rbac;
-import dev.secperm.admission.request.Remark;
-import dev.secperm.report.Report;
 import dev.secperm.manifest.Resource;
-import dev.secperm.finding.bindings.RightsLost;
-import dev.secperm.engine.Runner;
-import java.util.Set;
-import dev.secperm.snapshot.Snapshot;
-import java.util.stream.Stream;
+import dev.secperm.rbac.Rbac;
+import dev.secperm.report.Bindings;
+import dev.secperm.report.ImpactReport;
+import dev.secperm.report.ObjectReport;
+import dev.secperm.report.Report;
 import dev.secperm.report.WorkloadReport;
+import dev.secperm.snapshot.KubernetesVersion;
+import dev.secperm.snapshot.Query;
+import dev.secperm.snapshot.Snapshot;
+import dev.secperm.workload.Pods;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** {@code impact}: judges every workload's next pod before and after a change, and keeps the difference. */
 public final class Impact {
     private final Runner present;
@@ -46,16 +47,19 @@ public final class Impact {
     private final Runner changed;
 
     /** The runner knows what exists, and nothing of the change. The version is null if it stays. */
-    public Impact(Runner present, List<Resource> existing, List<Resource> objects, @Nullable KubernetesVersion version) {
+    public Impact(
+            Runner present, List<Resource> existing, List<Resource> objects, @Nullable KubernetesVersion version) {
         this.present = present;
         this.change = present.run(engine -> Lists.map(objects, object -> laidOver(object, engine.snapshot())));
         Set<ObjectRef> replaced = Set.copyOf(Lists.map(change, Resource::ref));
         List<Resource> workloads = NextPods.among(existing);
-        this.before = Lists.join(workloads, present.run(engine -> change.stream()
-                .filter(object -> !Pods.areRunBy(object))
-                .map(object -> current(object, engine.snapshot()))
-                .filter(Objects::nonNull)
-                .toList()));
+        this.before = Lists.join(
+                workloads,
+                present.run(engine -> change.stream()
+                        .filter(object -> !Pods.areRunBy(object))
+                        .map(object -> current(object, engine.snapshot()))
+                        .filter(Objects::nonNull)
+                        .toList()));
         this.after = Lists.join(Lists.filter(workloads, workload -> !replaced.contains(workload.ref())), change);
         this.was = new Explain(present).of(before);
         this.changed = (version == null ? present : present.upgraded(version)).with(change);
@@ -70,9 +74,12 @@ public final class Impact {
     /** The function gives the command that makes an object's fixes, or nothing if there is none. */
     public ImpactReport study(Set<FindingType> ignored, Function<Resource, String> command) {
         Report is = new Explain(changed).of(after);
-        Map<List<Object>, WorkloadReport> earlier = was.workloads().stream().collect(Collectors.toMap(Impact::key, report -> report, (first, copy) -> first));
-        Map<Object, WorkloadReport> untouched = was.workloads().stream().collect(Collectors.toMap(Impact::identity, report -> report, (first, copy) -> first));
-        Function<WorkloadReport, @Nullable WorkloadReport> counterpart = report -> untouched.getOrDefault(identity(report), earlier.get(key(report)));
+        Map<List<Object>, WorkloadReport> earlier = was.workloads().stream()
+                .collect(Collectors.toMap(Impact::key, report -> report, (first, copy) -> first));
+        Map<Object, WorkloadReport> untouched = was.workloads().stream()
+                .collect(Collectors.toMap(Impact::identity, report -> report, (first, copy) -> first));
+        Function<WorkloadReport, @Nullable WorkloadReport> counterpart =
+                report -> untouched.getOrDefault(identity(report), earlier.get(key(report)));
         Map<List<ObjectRef>, List<Finding>> lost = rightsLost(is.workloads(), counterpart);
         List<WorkloadReport> touched = new ArrayList<>();
         List<Report.Entry> cured = new ArrayList<>();
@@ -80,18 +87,31 @@ public final class Impact {
         for (WorkloadReport now : is.workloads()) {
             WorkloadReport then = counterpart.apply(now);
             FindingDelta delta = delta(then == null ? List.of() : then.findings(), now.findings());
-            List<Finding> worse = Lists.join(delta.regressions(), then == null ? List.of() : lost.getOrDefault(accounts(then, now), List.of()));
+            List<Finding> worse = Lists.join(
+                    delta.regressions(), then == null ? List.of() : lost.getOrDefault(accounts(then, now), List.of()));
             List<Remark.FailedCheck> checks = Lists.filter(
                     now.admission().remarks().failedChecks(),
-                    check -> check.action() != Remark.Action.DENY && (then == null || !Lists.any(then.admission().remarks().failedChecks(), old -> old.by().equals(check.by()) && old.message().equals(check.message()))));
+                    check -> check.action() != Remark.Action.DENY
+                            && (then == null
+                                    || !Lists.any(
+                                            then.admission().remarks().failedChecks(),
+                                            old -> old.by().equals(check.by())
+                                                    && old.message().equals(check.message()))));
             checks.forEach(check -> flagged.add(new ImpactReport.Flagged(now.subject(), check)));
             // A pod that is now refused or not evaluated has not been cured of anything.
-            if (then != null && now.admission().remarks().refusals().isEmpty() && !now.admission().evades(then.admission())) {
+            if (then != null
+                    && now.admission().remarks().refusals().isEmpty()
+                    && !now.admission().evades(then.admission())) {
                 delta.cured().forEach(finding -> cured.add(new Report.Entry(now.subject(), finding)));
             }
             touched.addAll(worse.isEmpty() && checks.isEmpty() ? List.of() : List.of(now.withFindings(worse)));
         }
-        Report difference = new Report(touched, Lists.join(objects(is, cured), unevaluated(is)), List.of(), Lists.join(was.errors(), is.errors())).ignoring(ignored);
+        Report difference = new Report(
+                        touched,
+                        Lists.join(objects(is, cured), unevaluated(is)),
+                        List.of(),
+                        Lists.join(was.errors(), is.errors()))
+                .ignoring(ignored);
         return new ImpactReport(
                 new Explain(changed).withHelp(difference.withEarlierErrors(List.of()), FixOptions.ANY, command),
                 is,
@@ -103,33 +123,61 @@ public final class Impact {
     /** All refusals share one key, so those of a policy that refused before are paired first. */
     private static FindingDelta delta(List<Finding> then, List<Finding> now) {
         List<Object> old = Lists.map(then, AdmissionFindings::refuser);
-        return FindingDelta.between(then, now.stream().sorted(Comparator.comparing(finding -> finding.type() == AdmissionFindings.REFUSED && !old.contains(AdmissionFindings.refuser(finding)))).toList());
+        return FindingDelta.between(
+                then,
+                now.stream()
+                        .sorted(Comparator.comparing(finding -> finding.type() == AdmissionFindings.REFUSED
+                                && !old.contains(AdmissionFindings.refuser(finding))))
+                        .toList());
     }
 
     private List<ObjectReport> objects(Report is, List<Report.Entry> cured) {
-        Map<ObjectRef, List<Finding>> then = was.objects().stream().collect(Collectors.toMap(report -> report.resource().ref(), ObjectReport::findings, Lists::join));
-        Map<ObjectRef, List<Finding>> now = is.objects().stream().collect(Collectors.toMap(report -> report.resource().ref(), ObjectReport::findings, Lists::join));
+        Map<ObjectRef, List<Finding>> then = was.objects().stream()
+                .collect(Collectors.toMap(report -> report.resource().ref(), ObjectReport::findings, Lists::join));
+        Map<ObjectRef, List<Finding>> now = is.objects().stream()
+                .collect(Collectors.toMap(report -> report.resource().ref(), ObjectReport::findings, Lists::join));
         List<ObjectReport> touched = new ArrayList<>();
         for (Resource object : change) {
-            FindingDelta delta = FindingDelta.between(then.getOrDefault(object.ref(), List.of()), now.getOrDefault(object.ref(), List.of()));
+            FindingDelta delta = FindingDelta.between(
+                    then.getOrDefault(object.ref(), List.of()), now.getOrDefault(object.ref(), List.of()));
             delta.cured().forEach(finding -> cured.add(new Report.Entry(object, finding)));
-            touched.addAll(delta.regressions().isEmpty() ? List.of() : List.of(new ObjectReport(object, "changed", delta.regressions())));
+            touched.addAll(
+                    delta.regressions().isEmpty()
+                            ? List.of()
+                            : List.of(new ObjectReport(object, "changed", delta.regressions())));
         }
         return touched;
     }
 
     /** The policies that the change brings or touches, and whose effect is not known. */
     private List<ObjectReport> unevaluated(Report is) {
-        Set<ObjectRef> known = was.workloads().stream().flatMap(Impact::gaps).map(Remark.NotEvaluated::policy).collect(Collectors.toSet());
-        Map<ObjectRef, Resource> own = change.stream().collect(Collectors.toMap(Resource::ref, object -> object, (first, last) -> last));
+        Set<ObjectRef> known = was.workloads().stream()
+                .flatMap(Impact::gaps)
+                .map(Remark.NotEvaluated::policy)
+                .collect(Collectors.toSet());
+        Map<ObjectRef, Resource> own =
+                change.stream().collect(Collectors.toMap(Resource::ref, object -> object, (first, last) -> last));
         Map<ObjectRef, List<Remark.NotEvaluated>> gaps = is.workloads().stream()
-                .flatMap(report -> gaps(report).collect(Collectors.toMap(Remark.NotEvaluated::policy, gap -> gap, (first, more) -> first)).values().stream())
-                .filter(gap -> own.containsKey(gap.policy()) || (!known.contains(gap.policy()) && Lists.any(change, Impact::isPolicy) && !was.workloads().isEmpty()))
+                .flatMap(report -> gaps(report)
+                        .collect(Collectors.toMap(Remark.NotEvaluated::policy, gap -> gap, (first, more) -> first))
+                        .values()
+                        .stream())
+                .filter(gap -> own.containsKey(gap.policy())
+                        || (!known.contains(gap.policy())
+                                && Lists.any(change, Impact::isPolicy)
+                                && !was.workloads().isEmpty()))
                 .collect(Collectors.groupingBy(Remark.NotEvaluated::policy, LinkedHashMap::new, Collectors.toList()));
         return gaps.entrySet().stream()
                 .map(entry -> {
-                    Resource policy = own.getOrDefault(entry.getKey(), new Resource(entry.getKey(), "", null, Mapping.EMPTY));
-                    return new ObjectReport(policy, "not judged", List.of(NotJudged.unevaluated(policy, entry.getValue().get(0).reason(), entry.getValue().size())));
+                    Resource policy =
+                            own.getOrDefault(entry.getKey(), new Resource(entry.getKey(), "", null, Mapping.EMPTY));
+                    return new ObjectReport(
+                            policy,
+                            "not judged",
+                            List.of(NotJudged.unevaluated(
+                                    policy,
+                                    entry.getValue().get(0).reason(),
+                                    entry.getValue().size())));
                 })
                 .toList();
     }
@@ -138,8 +186,10 @@ public final class Impact {
         return report.admission().remarks().notEvaluated().stream();
     }
 
-    private Map<List<ObjectRef>, List<Finding>> rightsLost(List<WorkloadReport> workloads, Function<WorkloadReport, @Nullable WorkloadReport> counterpart) {
-        boolean rbac = Lists.any(change, object -> Kind.groupOf(object.apiVersion()).equals(Kind.ROLE.group()));
+    private Map<List<ObjectRef>, List<Finding>> rightsLost(
+            List<WorkloadReport> workloads, Function<WorkloadReport, @Nullable WorkloadReport> counterpart) {
+        boolean rbac =
+                Lists.any(change, object -> Kind.groupOf(object.apiVersion()).equals(Kind.ROLE.group()));
         List<List<ObjectRef>> pairs = workloads.stream()
                 .flatMap(now -> Stream.ofNullable(counterpart.apply(now)).map(then -> accounts(then, now)))
                 .filter(pair -> rbac || !pair.get(0).equals(pair.get(1)))
@@ -153,7 +203,9 @@ public final class Impact {
             engine.rbac().lookEverywhere();
             Rbac then = engine.rbac();
             Rbac now = engine.with(change).rbac();
-            return pairs.stream().collect(Collectors.toMap(pair -> pair, pair -> RightsLost.between(then, pair.get(0), now, pair.get(1))));
+            return pairs.stream()
+                    .collect(Collectors.toMap(
+                            pair -> pair, pair -> RightsLost.between(then, pair.get(0), now, pair.get(1))));
         });
     }
 
@@ -166,12 +218,17 @@ public final class Impact {
     }
 
     private static Object identity(WorkloadReport report) {
-        return List.of(report.workload().resource().identity(), report.workload().template());
+        return List.of(
+                report.workload().resource().identity(), report.workload().template());
     }
 
     private static @Nullable Resource current(Resource object, Snapshot snapshot) {
         Kind kind = object.kind();
-        return kind == null ? null : snapshot.find(Query.one(kind, object.ref().namespace(), object.ref().name())).orNull();
+        return kind == null
+                ? null
+                : snapshot.find(Query.one(
+                                kind, object.ref().namespace(), object.ref().name()))
+                        .orNull();
     }
 
     /** A Namespace keeps the labels and annotations that the change does not name, as under an apply. Null removes one. */
@@ -179,9 +236,11 @@ public final class Impact {
         Resource current = object.kind() == Kind.NAMESPACE ? current(object, snapshot) : null;
         Mapping metadata = object.metadata().with("uid", null);
         for (String name : current == null ? List.<String>of() : List.of("labels", "annotations")) {
-            Map<String, Node> entries = new LinkedHashMap<>(Objects.requireNonNull(current).metadata().mapping(name).fields());
+            Map<String, Node> entries = new LinkedHashMap<>(
+                    Objects.requireNonNull(current).metadata().mapping(name).fields());
             entries.putAll(metadata.mapping(name).fields());
-            metadata = metadata.with(name, new Mapping(entries, metadata.mapping(name).at()));
+            metadata = metadata.with(
+                    name, new Mapping(entries, metadata.mapping(name).at()));
         }
         return object.withBody(object.body().with("metadata", metadata));
     }

@@ -1,24 +1,26 @@
 package dev.secperm.usecase;
 
-import java.util.stream.Collectors;
-import dev.secperm.manifest.Kind;
-import java.util.List;
+import dev.secperm.admission.blame.Submission;
 import dev.secperm.evidence.Lists;
+import dev.secperm.finding.rules.NotJudged;
+import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
-import dev.secperm.finding.rules.NotJudged;
 import dev.secperm.manifest.ObjectRef;
-import dev.secperm.workload.Pods;
 import dev.secperm.manifest.Resource;
+import dev.secperm.workload.Pods;
+import java.util.List;
 import java.util.Set;
-import dev.secperm.admission.blame.Submission;
+import java.util.stream.Collectors;
+
 /** Picks, from a cluster's objects, those that will make its next pods. */
 public final class NextPods {
     private NextPods() {}
 
     /** A pod or ReplicaSet whose controller is there is left to that, and what has run to its end makes no more pods. */
     public static List<Resource> among(List<Resource> objects) {
-        Set<ObjectRef> present = objects.stream().filter(Pods::areRunBy).map(Resource::ref).collect(Collectors.toSet());
+        Set<ObjectRef> present =
+                objects.stream().filter(Pods::areRunBy).map(Resource::ref).collect(Collectors.toSet());
         return objects.stream()
                 .filter(object -> Pods.areRunBy(object) || NotJudged.of(object) != null)
                 .filter(object -> !object.stored() || !(present.contains(object.controller()) || finished(object)))
@@ -30,16 +32,25 @@ public final class NextPods {
         ObjectRef controller = object.controller();
         if (object.kind() == Kind.POD) {
             // A kubelet starts its static pods whatever admission says of their mirrors.
-            return List.of("Succeeded", "Failed").contains(object.status().text("phase", "")) || (controller != null && controller.kind().equals("Node"));
+            return List.of("Succeeded", "Failed").contains(object.status().text("phase", ""))
+                    || (controller != null && controller.kind().equals("Node"));
         } else if (object.kind() == Kind.JOB) {
-            return Lists.any(object.status().mappings("conditions"), condition -> List.of("Complete", "Failed").contains(condition.text("type", "")) && "True".equals(condition.text("status")));
+            return Lists.any(
+                    object.status().mappings("conditions"),
+                    condition -> List.of("Complete", "Failed").contains(condition.text("type", ""))
+                            && "True".equals(condition.text("status")));
         }
-        return controller != null && Nodes.display(object.spec().get("replicas")).equals("0");
+        return controller != null
+                && Nodes.display(object.spec().get("replicas")).equals("0");
     }
 
     private static Resource asSent(Resource pod) {
         Mapping sent = Submission.of(pod);
-        Mapping metadata = pod.metadata().only(List.of("name", "namespace", "labels", "annotations", "ownerReferences"));
-        return pod.withBody(pod.body().with("status", null).with("metadata", metadata).with("spec", sent.mapping("spec").with("ephemeralContainers", null)));
+        Mapping metadata =
+                pod.metadata().only(List.of("name", "namespace", "labels", "annotations", "ownerReferences"));
+        return pod.withBody(pod.body()
+                .with("status", null)
+                .with("metadata", metadata)
+                .with("spec", sent.mapping("spec").with("ephemeralContainers", null)));
     }
 }

@@ -1,15 +1,15 @@
 package dev.secperm.workload;
 
-import java.util.Comparator;
-import dev.secperm.manifest.Mapping;
-import java.util.TreeSet;
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Difference;
+import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Pointer;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 public final class Confidential {
     private static final Node MASK = Nodes.of("(not shown)");
     private static final int SHORTEST_CREDENTIAL = 4;
-private static final Set<String> FIELDS = Set.of(
+    private static final Set<String> FIELDS = Set.of(
             "command",
             "args",
             "httpHeaders",
@@ -91,25 +91,29 @@ private static final Set<String> FIELDS = Set.of(
     }
 
     /** A policy's message without the words that it has quoted from such places. A word of the policy's own text is no quote. */
-public static String scrubbed(String message, Mapping object, String policy) {
-    Set<String> words = new TreeSet<>(Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder()));
-    Nodes.walk(object, Pointer.ROOT, (path, node) -> {
-        if (node instanceof Node.Text text && !path.steps().isEmpty() && at(path.steps())) {
-            words.add(text.value());
-            words.addAll(List.of(text.value().split("[\\s=:,;\"'@]+", -1)));
+    public static String scrubbed(String message, Mapping object, String policy) {
+        Set<String> words = new TreeSet<>(
+                Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder()));
+        Nodes.walk(object, Pointer.ROOT, (path, node) -> {
+            if (node instanceof Node.Text text && !path.steps().isEmpty() && at(path.steps())) {
+                words.add(text.value());
+                words.addAll(List.of(text.value().split("[\\s=:,;\"'@]+", -1)));
+            }
+        });
+        Pods.containers(object).forEach(container -> words.remove(container.name()));
+        String scrubbed = message;
+        for (String word : words) {
+            if (word.length() >= SHORTEST_CREDENTIAL
+                    && scrubbed.contains(word)
+                    && !merePath(word)
+                    && !policy.contains(word)) {
+                scrubbed = scrubbed.replaceAll("(?<![\\w-])" + Pattern.quote(word) + "(?![\\w-])", Nodes.display(MASK));
+            }
         }
-    });
-    Pods.containers(object).forEach(container -> words.remove(container.name()));
-    String scrubbed = message;
-    for (String word : words) {
-        if (word.length() >= SHORTEST_CREDENTIAL && scrubbed.contains(word) && !merePath(word) && !policy.contains(word)) {
-            scrubbed = scrubbed.replaceAll("(?<![\\w-])" + Pattern.quote(word) + "(?![\\w-])", Nodes.display(MASK));
-        }
+        return scrubbed;
     }
-    return scrubbed;
-}
 
-/** A policy's change of one value, as it may be shown. */
+    /** A policy's change of one value, as it may be shown. */
     public static Difference masked(Difference leaf) {
         return at(leaf.path().steps())
                 ? new Difference(leaf.path(), leaf.previous() == null ? null : MASK, leaf.value() == null ? null : MASK)

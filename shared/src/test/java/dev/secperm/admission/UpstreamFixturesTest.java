@@ -9,9 +9,15 @@ import dev.secperm.admission.gatekeeper.Mutator;
 import dev.secperm.admission.kubewarden.KubewardenPolicy;
 import dev.secperm.admission.podsecurity.PodSecurityLevel;
 import dev.secperm.admission.request.IdRules;
+import dev.secperm.admission.request.Remark;
+import dev.secperm.admission.request.Remarks;
 import dev.secperm.admission.request.Request;
 import dev.secperm.admission.request.Review;
 import dev.secperm.admission.scc.Sccs;
+import dev.secperm.engine.Assumptions;
+import dev.secperm.engine.Engine;
+import dev.secperm.engine.Observations;
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Kind;
@@ -133,6 +139,47 @@ class UpstreamFixturesTest {
             assertThat(Difference.between(part.mappingIn(expected), part.mappingIn(review.object())))
                     .isEmpty();
         }
+    }
+
+    static Stream<Mapping> constraintRows() throws IOException {
+        try (Stream<Path> folders = Files.list(folder("gatekeeper-cel"))) {
+            return folders
+                    .sorted()
+                    .flatMap(
+                            each -> Trees.of("{\"rows\": " + Trees.text(each.resolve("expected.json")) + "}")
+                                    .mappings("rows")
+                                    .stream()
+                                    .map(row -> row.with("folder", Nodes.of(each))))
+                    .toList()
+                    .stream();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("constraintRows")
+    void gatekeepersConstraints(Mapping row) {
+        Path folder = Path.of(row.text("folder"));
+        Mapping sent = Trees.of(Trees.text(folder.resolve(row.text("object"))));
+        Mapping object = sent.has("request") ? sent.mapping("request").mapping("object") : sent;
+        Snapshot snapshot = Trees.snapshot(Trees.objects(Trees.text(folder.resolve("template.yaml")) + "\n---\n"
+                + Trees.text(folder.resolve(row.text("constraint")))));
+
+        Remarks remarks = new Engine(snapshot, Assumptions.NONE, Observations.NONE)
+                .replay()
+                .object(
+                        Resource.of(object, "v1", object.text("kind"), "default"),
+                        Request.Operation.valueOf(row.text("operation")),
+                        null)
+                .remarks();
+
+        assertThat(remarks.notEvaluated()).as(row.text("name")).isEmpty();
+        assertThat(!remarks.violations().isEmpty())
+                .as("%s %s", row.text("name"), Lists.map(remarks.violations(), Remark.FailedCheck::message))
+                .isEqualTo(row.isTrue("violates"));
+        row.texts("messageMatches")
+                .forEach(pattern -> assertThat(remarks.violations())
+                        .as(row.text("name"))
+                        .anySatisfy(check -> assertThat(check.message()).containsPattern(pattern)));
     }
 
     @Test

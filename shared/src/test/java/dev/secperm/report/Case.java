@@ -33,6 +33,7 @@ import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Schema;
 import dev.secperm.snapshot.Snapshot;
 import dev.secperm.usecase.Explain;
+import dev.secperm.usecase.Impact;
 import dev.secperm.workload.Pods;
 import java.io.IOException;
 import java.io.InputStream;
@@ -94,6 +95,8 @@ record Case(String table, Mapping row) {
                 "allowed",
                 "policy",
                 "notEvaluated",
+                "violations",
+                "change",
                 "changes");
     }
 
@@ -152,7 +155,7 @@ record Case(String table, Mapping row) {
                                 row.has("failing") ? resourceOf(row.mapping("failing")) : null,
                                 Map.of("app", Messages.inLog(row.text("log"), "its log")),
                                 false));
-        Explain explain = new Explain(new Runner(
+        Runner runner = new Runner(
                 new Engine(
                         known,
                         new Assumptions(
@@ -164,7 +167,13 @@ record Case(String table, Mapping row) {
                                 row.isTrue("openshift"),
                                 actor),
                         Observations.ofCrashes(subjects, crashes, known)),
-                Fetcher.NONE));
+                Fetcher.NONE);
+        if (row.has("change")) {
+            return new Impact(runner, subjects, Lists.map(row.mappings("change"), Case::resourceOf), null)
+                    .study(Set.of(), object -> "fix")
+                    .difference();
+        }
+        Explain explain = new Explain(runner);
         return explain.withHelp(explain.of(subjects), new FixOptions(row.text("copyImage"), Set.of()), object -> "fix");
     }
 

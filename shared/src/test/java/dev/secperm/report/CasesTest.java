@@ -46,6 +46,7 @@ class CasesTest {
             "errors",
             "admission/scc",
             "admission/webhooks",
+            "admission/cel-policies",
             "admission/identity-policy",
             "admission/blame");
 
@@ -102,6 +103,12 @@ class CasesTest {
         }
         if (row.has("policy")) {
             assertThat(admission.remarks().winner().name()).isEqualTo(row.text("policy"));
+        }
+        if (row.has("violations")) {
+            assertThat(admission.remarks().violations())
+                    .extracting(
+                            check -> check.by().name() + " " + check.action().label() + " " + check.message())
+                    .isEqualTo(row.texts("violations"));
         }
         if (row.has("notEvaluated")) {
             assertThat(admission.remarks().notEvaluated())

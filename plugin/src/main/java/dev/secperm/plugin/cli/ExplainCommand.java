@@ -1,6 +1,5 @@
 package dev.secperm.plugin.cli;
 
-import dev.secperm.usecase.Impact;
 import dev.secperm.engine.RequestReports;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.ShellWords;
@@ -21,6 +20,7 @@ import dev.secperm.source.World;
 import dev.secperm.usecase.AskCan;
 import dev.secperm.usecase.Explain;
 import dev.secperm.usecase.FixWorlds;
+import dev.secperm.usecase.Impact;
 import dev.secperm.usecase.Worlds;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.UnixPaths;
@@ -112,7 +112,7 @@ final class ExplainCommand implements Action {
         boolean clusterScope = can.takeClusterScope(targets);
         input.pasted = error.read(input, host);
         input.container = container;
-input.dryRuns = dryRun.server();
+        input.dryRuns = dryRun.server();
         if (error.given() && !can.asked() && nothingNamed) {
             return explainText(host);
         }
@@ -125,8 +125,7 @@ input.dryRuns = dryRun.server();
             throw Failure.usage("--path takes an absolute path in the container");
         }
         input.mayFollow = !can.asked();
-        try (Workspace workspace =
-                new Workspace(input, named, connection, onlyAsks && input.given.isEmpty(), host)) {
+        try (Workspace workspace = new Workspace(input, named, connection, onlyAsks && input.given.isEmpty(), host)) {
             workspace.withImagesRead();
             Report result = can.asked()
                     ? new AskCan(workspace.runner(), workspace.input(), workspace.cluster())
@@ -154,10 +153,12 @@ input.dryRuns = dryRun.server();
                 && all.bindings().accounts().isEmpty()
                 && all.errors().isEmpty()) {
             host.tell("note", "no object in the input runs pods");
-}
-if (all.workloads().isEmpty() && input.any() && Lists.any(workspace.subjects(), Impact::isPolicy)) {
-    host.tell("hint", "`" + ImpactCommand.line(input, connection) + "` shows what it would change for your workloads");
-}
+        }
+        if (all.workloads().isEmpty() && input.any() && Lists.any(workspace.subjects(), Impact::isPolicy)) {
+            host.tell(
+                    "hint",
+                    "`" + ImpactCommand.line(input, connection) + "` shows what it would change for your workloads");
+        }
         if (input.charts.chart == null
                 && workspace.runner().asFetched().onOpenShift()
                 && HelmOutput.ignoresOpenShift(all)) {

@@ -61,9 +61,11 @@ final class FixCommand implements Action {
     @Mixin
     ErrorFlags error = new ErrorFlags();
 
-    @Mixin CanFlag can = new CanFlag();
+    @Mixin
+    CanFlag can = new CanFlag();
 
-@Mixin DryRunFlag dryRun = new DryRunFlag();
+    @Mixin
+    DryRunFlag dryRun = new DryRunFlag();
 
     @Option(names = "--narrow", description = "With apply: cut the roles down to what the actor holds.")
     boolean narrow;
@@ -110,7 +112,7 @@ final class FixCommand implements Action {
     @Override
     public ExitCode run(Host host) {
         can.takeClusterScope(targets);
-input.dryRuns = dryRun.server();
+        input.dryRuns = dryRun.server();
         input.pasted = error.read(input, host).plus(can.asRequests());
         if (error.given() && targets.words.isEmpty() && !input.any()) {
             return fixText(host);
@@ -172,8 +174,9 @@ input.dryRuns = dryRun.server();
         if (Stream.of(write, apply, interactive).filter(flag -> flag).count() > 1) {
             throw Failure.usage("choose one of --write, --apply and -i");
         } else if (dryRun.mode != DryRunFlag.Mode.NONE && apply) {
-throw Failure.usage("--dry-run changes nothing in the cluster, and --apply does; -i asks before each change, or pipe -o patch to kubectl");
-} else if (inCluster ? write : apply) {
+            throw Failure.usage(
+                    "--dry-run changes nothing in the cluster, and --apply does; -i asks before each change, or pipe -o patch to kubectl");
+        } else if (inCluster ? write : apply) {
             throw Failure.usage(
                     write
                             ? "--write edits files; for an object in a cluster, use --apply"

@@ -1,33 +1,34 @@
 package dev.secperm.plugin.cli;
 
+import dev.secperm.evidence.Lists;
+import dev.secperm.evidence.ShellWords;
+import dev.secperm.fix.ProvedHelp;
+import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.ObjectRef;
+import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.api.ApiPath;
-import picocli.CommandLine.Command;
-import dev.secperm.plugin.kubeconfig.ConnectionFlags;
 import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.plugin.host.Host;
-import dev.secperm.usecase.Impact;
-import dev.secperm.report.ImpactReport;
-import dev.secperm.usecase.Input;
-import dev.secperm.plugin.live.Inventory;
-import dev.secperm.manifest.Kind;
-import dev.secperm.snapshot.KubernetesVersion;
-import java.util.List;
-import dev.secperm.evidence.Lists;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.manifest.ObjectRef;
-import picocli.CommandLine.Option;
-import java.nio.file.Path;
-import dev.secperm.workload.Pods;
 import dev.secperm.plugin.host.Progress;
-import dev.secperm.fix.ProvedHelp;
-import dev.secperm.report.Report;
-import dev.secperm.manifest.Resource;
-import java.util.Set;
-import dev.secperm.evidence.ShellWords;
-import java.util.stream.Stream;
+import dev.secperm.plugin.kubeconfig.ConnectionFlags;
+import dev.secperm.plugin.live.Inventory;
 import dev.secperm.plugin.live.Targets;
+import dev.secperm.report.ImpactReport;
+import dev.secperm.report.Report;
+import dev.secperm.snapshot.KubernetesVersion;
+import dev.secperm.usecase.Impact;
+import dev.secperm.usecase.Input;
+import dev.secperm.workload.Pods;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
 /** {@code kubectl secperm impact}. */
 @Command(
         name = "impact",
@@ -54,11 +55,14 @@ final class ImpactCommand implements Action {
     @Mixin
     InputFlags input = new InputFlags();
 
-    @Option(names = {"-A", "--all-namespaces"}, description = "With --live: judge the workloads of every namespace.")
+    @Option(
+            names = {"-A", "--all-namespaces"},
+            description = "With --live: judge the workloads of every namespace.")
     boolean allNamespaces;
 
     @Option(names = "--to-version", paramLabel = "1.N", description = "The change moves the cluster to this release.")
-    @Nullable String toVersion;
+    @Nullable
+    String toVersion;
 
     @Mixin
     OutputFlags output = new OutputFlags();
@@ -72,7 +76,9 @@ final class ImpactCommand implements Action {
                         List.of("kubectl", "secperm", "impact"),
                         flagged("-f", input.files),
                         input.context(),
-                        input.live ? List.of("-A") : input.given.isEmpty() ? List.of("--live", "-A") : List.<String>of(),
+                        input.live
+                                ? List.of("-A")
+                                : input.given.isEmpty() ? List.of("--live", "-A") : List.<String>of(),
                         connection.choice())
                 .flatMap(List::stream)
                 .filter(word -> !word.equals(ProvedHelp.DRY_RUN))
@@ -87,7 +93,10 @@ final class ImpactCommand implements Action {
         } else if (version == null && !input.any()) {
             throw Failure.usage("say what changes, as in `kubectl secperm impact -f policy.yaml --live -A`");
         } else if (!input.live && (input.given.isEmpty() || allNamespaces)) {
-            throw Failure.usage(allNamespaces ? "-A is for a cluster, so it needs --live" : "say what exists, with --live or --given");
+            throw Failure.usage(
+                    allNamespaces
+                            ? "-A is for a cluster, so it needs --live"
+                            : "say what exists, with --live or --given");
         }
         try (Workspace workspace = Workspace.ofApply(input, connection, host)) {
             Input read = workspace.input();
@@ -99,7 +108,12 @@ final class ImpactCommand implements Action {
                     .study(output.verdict.ignored(), this::fixCommand);
             workspace.settle();
             if (impact.after().workloads().isEmpty()) {
-                host.tell("note", "there is no workload to judge" + (input.live ? allNamespaces ? "" : "; -A looks in every namespace" : " in --given, and a snapshot holds none"));
+                host.tell(
+                        "note",
+                        "there is no workload to judge"
+                                + (input.live
+                                        ? allNamespaces ? "" : "; -A looks in every namespace"
+                                        : " in --given, and a snapshot holds none"));
             }
             return output.show(impact, host);
         }
@@ -110,15 +124,27 @@ final class ImpactCommand implements Action {
         Input read = workspace.input();
         Stream<String> named = read.subjects().stream()
                 .filter(object -> !workspace.namespaceStated() || Pods.areRunBy(object))
-                .map(object -> object.kind() == Kind.NAMESPACE ? object.ref().name() : object.ref().namespace())
+                .map(object -> object.kind() == Kind.NAMESPACE
+                        ? object.ref().name()
+                        : object.ref().namespace())
                 .filter(name -> !name.isEmpty() && ApiPath.canName(name));
-        List<String> namespaces = !input.live ? List.of() : allNamespaces ? List.of("") : Stream.concat(Stream.of(read.namespace()), named).distinct().toList();
+        List<String> namespaces = !input.live
+                ? List.of()
+                : allNamespaces
+                        ? List.of("")
+                        : Stream.concat(Stream.of(read.namespace()), named)
+                                .distinct()
+                                .toList();
         Set<ObjectRef> given = Set.copyOf(Lists.map(read.given(), Resource::ref));
         try (Progress progress = new Progress(host)) {
-            return Lists.join(read.given(), namespaces.stream()
-                    .flatMap(namespace -> new Inventory(workspace.api(), workspace.live().discovery()).in(namespace, progress).stream())
-                    .filter(object -> !given.contains(object.ref()))
-                    .toList());
+            return Lists.join(
+                    read.given(),
+                    namespaces.stream()
+                            .flatMap(namespace -> new Inventory(
+                                            workspace.api(), workspace.live().discovery())
+                                    .in(namespace, progress).stream())
+                            .filter(object -> !given.contains(object.ref()))
+                            .toList());
         }
     }
 
@@ -128,14 +154,24 @@ final class ImpactCommand implements Action {
             return "";
         }
         String file = object.file();
-        boolean inChange = Lists.any(input.files, given -> Path.of(file).normalize().startsWith(Path.of(given).normalize()));
+        boolean inChange = Lists.any(
+                input.files,
+                given -> Path.of(file).normalize().startsWith(Path.of(given).normalize()));
         List<String> target = file.isEmpty()
-                ? Lists.join(List.of(Targets.wordFor(object), "-n", object.ref().namespace()), flagged("--given", input.files))
+                ? Lists.join(
+                        List.of(Targets.wordFor(object), "-n", object.ref().namespace()),
+                        flagged("--given", input.files))
                 : Lists.join(
                         flagged("-f", inChange ? input.files : Lists.join(List.of(file), input.files)),
                         connection.namespaceOr("").isEmpty() ? List.of() : List.of("-n", connection.namespaceOr("")));
         return ShellWords.line(Stream.of(
-                        List.of("kubectl", "secperm", "fix"), target, input.context(), flagged("--kubernetes-version", Stream.ofNullable(toVersion).toList()), connection.choice())
+                        List.of("kubectl", "secperm", "fix"),
+                        target,
+                        input.context(),
+                        flagged(
+                                "--kubernetes-version",
+                                Stream.ofNullable(toVersion).toList()),
+                        connection.choice())
                 .flatMap(List::stream)
                 .toList());
     }

@@ -1,10 +1,10 @@
 package dev.secperm.plugin.cli;
 
-import dev.secperm.fix.ProvedHelp;
 import dev.secperm.crash.PastedText;
 import dev.secperm.crash.Sign;
 import dev.secperm.engine.Assumptions;
 import dev.secperm.evidence.Lists;
+import dev.secperm.fix.ProvedHelp;
 import dev.secperm.image.ImageReader;
 import dev.secperm.image.ImageUsers;
 import dev.secperm.image.Images;
@@ -87,9 +87,9 @@ final class InputFlags {
     String container;
 
     /** Whether the API server is asked about each pod, beside the replay. */
-boolean dryRuns;
+    boolean dryRuns;
 
-/** Whether the command can judge several worlds. */
+    /** Whether the command can judge several worlds. */
     boolean mayFollow;
 
     boolean any() {

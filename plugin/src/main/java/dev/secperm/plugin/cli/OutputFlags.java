@@ -1,21 +1,21 @@
 package dev.secperm.plugin.cli;
 
-import java.util.function.Consumer;
-import dev.secperm.report.ImpactReport;
-import dev.secperm.plugin.output.ImpactText;
 import dev.secperm.finding.rules.NotJudged;
-import dev.secperm.plugin.output.Page;
 import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.JsonWriter;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Host;
+import dev.secperm.plugin.output.ImpactText;
+import dev.secperm.plugin.output.Page;
 import dev.secperm.plugin.output.Sarif;
 import dev.secperm.plugin.output.StructuredReport;
 import dev.secperm.plugin.output.TextReport;
+import dev.secperm.report.ImpactReport;
 import dev.secperm.report.Report;
 import dev.secperm.report.ReportJson;
 import java.util.List;
+import java.util.function.Consumer;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -45,8 +45,12 @@ final class OutputFlags {
 
     ExitCode show(Report whole, Host host) {
         Report report = whole.ignoring(verdict.ignored());
-        print(report, out -> ReportJson.write(report, Mapping.EMPTY, out), page -> new TextReport(page, format == Format.WIDE).print(report), host);
-if (report.judgedNothing() && verdict.failOn != VerdictFlags.FailOn.NEVER) {
+        print(
+                report,
+                out -> ReportJson.write(report, Mapping.EMPTY, out),
+                page -> new TextReport(page, format == Format.WIDE).print(report),
+                host);
+        if (report.judgedNothing() && verdict.failOn != VerdictFlags.FailOn.NEVER) {
             return verdict.exit(
                     report.withEarlierErrors(
                             List.of(
@@ -56,28 +60,43 @@ if (report.judgedNothing() && verdict.failOn != VerdictFlags.FailOn.NEVER) {
                     host);
         }
         return verdict.exit(report, host);
-}
-
-/** A change that could not be judged must not pass for a harmless one. */
-ExitCode show(ImpactReport impact, Host host) {
-    Report report = impact.difference();
-    print(report, out -> ReportJson.write(impact, out), page -> new ImpactText(page, format == Format.WIDE).print(impact), host);
-    boolean unjudged = verdict.failOn != VerdictFlags.FailOn.NEVER && report.findings().anyMatch(entry -> entry.finding().type() == NotJudged.TYPE);
-    return verdict.exit(
-            report.withEarlierErrors(unjudged ? List.of(new InputError(null, "a part of the change could not be judged; --ignore not-judged accepts that")) : List.of()),
-            host);
-}
-
-private void print(Report report, StructuredReport.Content content, Consumer<Page> text, Host host) {
-    switch (format) {
-        case JSON -> StructuredReport.json(content, host.out());
-        case YAML -> StructuredReport.yaml(content, host.out());
-        case SARIF -> StructuredReport.json(
-                out -> JsonWriter.write(
-                        Sarif.of(report, Bundled.text("version.txt").strip(), type -> Bundled.text("findings/" + type.id() + ".md"), host.folder()),
-                        out),
-                host.out());
-        default -> text.accept(verdict.page(host));
     }
-}
+
+    /** A change that could not be judged must not pass for a harmless one. */
+    ExitCode show(ImpactReport impact, Host host) {
+        Report report = impact.difference();
+        print(
+                report,
+                out -> ReportJson.write(impact, out),
+                page -> new ImpactText(page, format == Format.WIDE).print(impact),
+                host);
+        boolean unjudged = verdict.failOn != VerdictFlags.FailOn.NEVER
+                && report.findings().anyMatch(entry -> entry.finding().type() == NotJudged.TYPE);
+        return verdict.exit(
+                report.withEarlierErrors(
+                        unjudged
+                                ? List.of(new InputError(
+                                        null,
+                                        "a part of the change could not be judged; --ignore not-judged accepts that"))
+                                : List.of()),
+                host);
+    }
+
+    private void print(Report report, StructuredReport.Content content, Consumer<Page> text, Host host) {
+        switch (format) {
+            case JSON -> StructuredReport.json(content, host.out());
+            case YAML -> StructuredReport.yaml(content, host.out());
+            case SARIF ->
+                StructuredReport.json(
+                        out -> JsonWriter.write(
+                                Sarif.of(
+                                        report,
+                                        Bundled.text("version.txt").strip(),
+                                        type -> Bundled.text("findings/" + type.id() + ".md"),
+                                        host.folder()),
+                                out),
+                        host.out());
+            default -> text.accept(verdict.page(host));
+        }
+    }
 }

@@ -1,7 +1,7 @@
 package dev.secperm.plugin.cli;
 
-import dev.secperm.plugin.render.KyvernoProgram;
 import dev.secperm.engine.Engine;
+import dev.secperm.evidence.Lazy;
 import dev.secperm.evidence.Lists;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.plugin.host.Host;
@@ -11,10 +11,10 @@ import dev.secperm.plugin.live.Discovery;
 import dev.secperm.plugin.render.ChartShelf;
 import dev.secperm.plugin.render.HelmProgram;
 import dev.secperm.plugin.render.KustomizeProgram;
+import dev.secperm.plugin.render.KyvernoProgram;
 import dev.secperm.plugin.render.LocalDisk;
 import dev.secperm.plugin.render.Scratch;
 import dev.secperm.snapshot.KubernetesVersion;
-import dev.secperm.evidence.Lazy;
 import dev.secperm.source.RenderException;
 import dev.secperm.source.gitops.Tools;
 import java.io.IOException;
@@ -36,7 +36,7 @@ final class Renderers implements AutoCloseable {
     final HelmProgram helm;
     final KustomizeProgram kustomize;
     final KyvernoProgram kyverno;
-final ChartShelf charts;
+    final ChartShelf charts;
     final Lazy<byte[]> standardInput;
     private final Scratch scratch;
     private final boolean pull;
@@ -56,7 +56,7 @@ final ChartShelf charts;
         this.helm = new HelmProgram(host, scratch, limit);
         this.kustomize = new KustomizeProgram(host, scratch, limit);
         this.kyverno = new KyvernoProgram(host, scratch, limit);
-this.charts = new ChartShelf(flags.charts.shelves, pull, disk, helm, scratch);
+        this.charts = new ChartShelf(flags.charts.shelves, pull, disk, helm, scratch);
         this.helmFlags = new Lazy<>(() -> capabilities(context.get(), discovery));
         this.standardInput = new Lazy<>(() -> {
             try {

@@ -75,7 +75,8 @@ public final class SecpermCommand {
         List<Action> all = List.of(
                 new ExplainCommand(),
                 new FixCommand(),
-                new ImpactCommand(), new AdmitCommand(),
+                new ImpactCommand(),
+                new AdmitCommand(),
                 new GrantCommand(),
                 new SnapshotCommand(),
                 new InstallCommand(),

@@ -1,6 +1,5 @@
 package dev.secperm.plugin.cli;
 
-import dev.secperm.plugin.live.DryRuns;
 import dev.secperm.crash.CrashEvidence;
 import dev.secperm.crash.Messages;
 import dev.secperm.crash.PastedText;
@@ -27,6 +26,7 @@ import dev.secperm.plugin.kubeconfig.Connections;
 import dev.secperm.plugin.live.ClusterFetcher;
 import dev.secperm.plugin.live.CrashLogs;
 import dev.secperm.plugin.live.Discovery;
+import dev.secperm.plugin.live.DryRuns;
 import dev.secperm.plugin.live.LiveCluster;
 import dev.secperm.plugin.live.Targets;
 import dev.secperm.report.ReplicaGroups;
@@ -129,7 +129,8 @@ final class Workspace implements AutoCloseable {
             this.context = index(Snapshot.EMPTY, withShown(subjects, flags.pasted), errors)
                     .build();
             this.images = new ImageReading(settings, subjects, given, api, host);
-            this.assumptions = assumed.reading(images.reader()).asking(renderers.kyverno, flags.dryRuns ? new DryRuns(api(), live().discovery()).once() : null);
+            this.assumptions = assumed.reading(images.reader())
+                    .asking(renderers.kyverno, flags.dryRuns ? new DryRuns(api(), live().discovery()).once() : null);
             hear(new PlaceText(flags.pasted, flags.container), subjectsExist ? subjects : List.of(), targets);
         } catch (RuntimeException e) {
             renderers.close();
@@ -200,9 +201,7 @@ final class Workspace implements AutoCloseable {
                 (cluster == null ? versioned(known) : versioned(known).backedByCluster()).build();
         return new Runner(
                 new Engine(snapshot, assumptions, Observations.NONE),
-                cluster == null
-                        ? Fetcher.NONE
-                        : new ClusterFetcher(cluster.api(), cluster.discovery()));
+                cluster == null ? Fetcher.NONE : new ClusterFetcher(cluster.api(), cluster.discovery()));
     }
 
     private Snapshot.Builder versioned(Snapshot.Builder known) {

@@ -6,7 +6,6 @@ import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.List;
 import java.util.Map;
 import org.apache.commons.io.output.ProxyOutputStream;
 import org.jspecify.annotations.Nullable;
@@ -25,16 +24,16 @@ final class HelmErrors {
         }
         long helm = ProcessHandle.current().parent().map(ProcessHandle::pid).orElse(0L);
         OutputStream helms = open(new File("/proc/" + helm + "/fd/2"));
-return helms == null ? open(new File("/dev/tty")) : helms;
-}
-
-private static @Nullable OutputStream open(File place) {
-    try {
-        return place.exists() ? new Appending(new FileOutputStream(place, true), place.isFile()) : null;
-    } catch (IOException e) {
-        return null;
+        return helms == null ? open(new File("/dev/tty")) : helms;
     }
-}
+
+    private static @Nullable OutputStream open(File place) {
+        try {
+            return place.exists() ? new Appending(new FileOutputStream(place, true), place.isFile()) : null;
+        } catch (IOException e) {
+            return null;
+        }
+    }
 
     private static final class Appending extends ProxyOutputStream {
         private boolean needsRoom;

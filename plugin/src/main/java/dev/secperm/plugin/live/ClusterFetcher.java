@@ -9,7 +9,6 @@ import dev.secperm.plugin.api.ApiPath;
 import dev.secperm.plugin.api.Listing;
 import dev.secperm.plugin.api.Reply;
 import dev.secperm.snapshot.Fetcher;
-import dev.secperm.snapshot.KubernetesVersion;
 import dev.secperm.snapshot.Lookup;
 import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Snapshot;
@@ -32,9 +31,10 @@ public final class ClusterFetcher implements Fetcher {
 
     private final ApiClient api;
     private final Discovery discovery;
+
     public ClusterFetcher(ApiClient api, Discovery discovery) {
-this.api = api;
-this.discovery = discovery;
+        this.api = api;
+        this.discovery = discovery;
     }
 
     @Override
@@ -100,10 +100,11 @@ this.discovery = discovery;
     /** Sends the first request for a query, and returns what finishes it. */
     private Runnable start(Query query, Snapshot.Builder snapshot) {
         Kind kind = query.kind();
-if (kind == Kind.OTHER) {
-    return startOthers(query, snapshot);
-}
-String apiVersion = ApiPath.canName(query.name()) && ApiPath.canName(query.namespace()) ? servedVersion(kind) : null;
+        if (kind == Kind.OTHER) {
+            return startOthers(query, snapshot);
+        }
+        String apiVersion =
+                ApiPath.canName(query.name()) && ApiPath.canName(query.namespace()) ? servedVersion(kind) : null;
         if (apiVersion == null) {
             return () -> snapshot.settle(query, new Lookup.Absent());
         }
@@ -129,23 +130,26 @@ String apiVersion = ApiPath.canName(query.name()) && ApiPath.canName(query.names
     }
 
     private Runnable startOthers(Query query, Snapshot.Builder snapshot) {
-    String[] parts = query.namespace().split("/", 2);
-    Resource type = discovery.served(parts[0], parts[1]);
-    ApiPath collection = type == null ? null : discovery.collection(type);
-    if (type == null || collection == null) {
-return () -> snapshot.settle(query, type == null ? new Lookup.Absent() : new Lookup.Withheld("could not be found by discovery"));
+        String[] parts = query.namespace().split("/", 2);
+        Resource type = discovery.served(parts[0], parts[1]);
+        ApiPath collection = type == null ? null : discovery.collection(type);
+        if (type == null || collection == null) {
+            return () -> snapshot.settle(
+                    query, type == null ? new Lookup.Absent() : new Lookup.Withheld("could not be found by discovery"));
+        }
+        Listing listing = api.startList(collection, ApiClient.OBJECTS);
+        return () -> snapshot.settle(
+                query,
+                listing.drain(body -> snapshot.addBeneath(Resource.of(body, type.apiVersion(), parts[1], "")))
+                        .unfound());
     }
-    Listing listing = api.startList(collection, ApiClient.OBJECTS);
-    return () -> snapshot.settle(
-            query, listing.drain(body -> snapshot.addBeneath(Resource.of(body, type.apiVersion(), parts[1], ""))).unfound());
-}
 
-/** A server says 403 before it says 404, so only discovery tells a forbidden kind from one that it lacks. */
-private @Nullable String servedVersion(Kind kind) {
-    if (ALWAYS_SERVED.contains(kind.group()) || discovery.versions(kind.group()) == null) {
-        return kind.apiVersion();
+    /** A server says 403 before it says 404, so only discovery tells a forbidden kind from one that it lacks. */
+    private @Nullable String servedVersion(Kind kind) {
+        if (ALWAYS_SERVED.contains(kind.group()) || discovery.versions(kind.group()) == null) {
+            return kind.apiVersion();
+        }
+        Resource type = discovery.served(kind.group(), kind.title());
+        return type == null ? null : type.apiVersion();
     }
-    Resource type = discovery.served(kind.group(), kind.title());
-    return type == null ? null : type.apiVersion();
-}
 }

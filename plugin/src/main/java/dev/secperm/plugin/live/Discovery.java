@@ -1,7 +1,5 @@
 package dev.secperm.plugin.live;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Objects;
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
@@ -12,11 +10,12 @@ import dev.secperm.plugin.api.ApiClient;
 import dev.secperm.plugin.api.ApiPath;
 import dev.secperm.plugin.api.Reply;
 import dev.secperm.snapshot.Lookup;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,15 +42,20 @@ public final class Discovery {
     }
 
     /** A kind under the first version of its group that serves it, as an object with no name; null if none does. A version that the server will not describe may serve it. */
-@Nullable Resource served(String group, String title) {
-    return (group.isEmpty() ? List.of("v1") : Objects.requireNonNullElse(versions(group), List.<String>of())).stream()
-            .map(version -> new Resource(new ObjectRef(title, "", ""), version, null, Mapping.EMPTY))
-            .filter(type -> resource(type) != null || !document(ApiPath.groupVersion(type.apiVersion()).text()).has("resources"))
-            .findFirst()
-            .orElse(null);
-}
+    @Nullable
+    Resource served(String group, String title) {
+        return (group.isEmpty() ? List.of("v1") : Objects.requireNonNullElse(versions(group), List.<String>of()))
+                .stream()
+                        .map(version -> new Resource(new ObjectRef(title, "", ""), version, null, Mapping.EMPTY))
+                        .filter(type -> resource(type) != null
+                                || !document(ApiPath.groupVersion(type.apiVersion())
+                                                .text())
+                                        .has("resources"))
+                        .findFirst()
+                        .orElse(null);
+    }
 
-/** Each version of each group, alone and with each of its kinds, as a chart's {@code .Capabilities} has them. */
+    /** Each version of each group, alone and with each of its kinds, as a chart's {@code .Capabilities} has them. */
     public List<String> everyKind() {
         List<String> versions = document("/apis").mappings("groups").stream()
                 .flatMap(group -> group.mappings("versions").stream())

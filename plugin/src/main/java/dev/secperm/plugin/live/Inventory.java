@@ -1,18 +1,19 @@
 package dev.secperm.plugin.live;
 
+import dev.secperm.evidence.Lists;
+import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.api.ApiClient;
 import dev.secperm.plugin.api.ApiPath;
-import java.util.ArrayList;
-import dev.secperm.plugin.host.Failure;
-import dev.secperm.manifest.Kind;
-import java.util.List;
 import dev.secperm.plugin.api.Listing;
-import dev.secperm.evidence.Lists;
-import dev.secperm.plugin.host.Progress;
-import dev.secperm.snapshot.Query;
-import dev.secperm.report.ReplicaGroups;
 import dev.secperm.plugin.api.Reply;
-import dev.secperm.manifest.Resource;
+import dev.secperm.plugin.host.Failure;
+import dev.secperm.plugin.host.Progress;
+import dev.secperm.report.ReplicaGroups;
+import dev.secperm.snapshot.Query;
+import java.util.ArrayList;
+import java.util.List;
+
 /** Lists the objects of a cluster that make pods. Of the pods that no built-in controller makes, it keeps one of each alike set. */
 public record Inventory(ApiClient api, Discovery discovery) {
 
@@ -20,8 +21,10 @@ public record Inventory(ApiClient api, Discovery discovery) {
     public List<Resource> in(String namespace, Progress progress) {
         List<Kind> kinds = Lists.filter(
                 List.of(Kind.values()),
-                kind -> kind.runsPods() && (kind != Kind.DEPLOYMENT_CONFIG || discovery.served(kind.group(), kind.title()) != null));
-        List<Listing> listings = Lists.map(kinds, kind -> api.startList(ApiPath.of(Query.all(kind, namespace)), ApiClient.OBJECTS));
+                kind -> kind.runsPods()
+                        && (kind != Kind.DEPLOYMENT_CONFIG || discovery.served(kind.group(), kind.title()) != null));
+        List<Listing> listings =
+                Lists.map(kinds, kind -> api.startList(ApiPath.of(Query.all(kind, namespace)), ApiClient.OBJECTS));
         List<Resource> found = new ArrayList<>();
         ReplicaGroups pods = new ReplicaGroups();
         for (int i = 0; i < kinds.size(); i++) {

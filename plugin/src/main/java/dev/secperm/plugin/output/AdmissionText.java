@@ -1,10 +1,10 @@
 package dev.secperm.plugin.output;
 
-import dev.secperm.evidence.Lists;
 import dev.secperm.admission.Admission;
 import dev.secperm.admission.request.Remark;
 import dev.secperm.admission.request.Remarks;
 import dev.secperm.evidence.Attribution;
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
@@ -35,16 +35,17 @@ record AdmissionText(Page page, boolean wide) {
         Remarks remarks = admission.remarks();
         return !(admission.changes().isEmpty()
                 && (remarks.choices().isEmpty() || (!wide && remarks.winner() == null))
-                && audits(remarks).isEmpty() && remarks.context().isEmpty()
+                && audits(remarks).isEmpty()
+                && remarks.context().isEmpty()
                 && remarks.warnings().isEmpty());
     }
 
     /** A refusal is a finding, and a warning is told as one. */
-static List<Remark.FailedCheck> audits(Remarks remarks) {
-    return Lists.filter(remarks.failedChecks(), check -> check.action() == Remark.Action.AUDIT);
-}
+    static List<Remark.FailedCheck> audits(Remarks remarks) {
+        return Lists.filter(remarks.failedChecks(), check -> check.action() == Remark.Action.AUDIT);
+    }
 
-void print(Admission admission) {
+    void print(Admission admission) {
         Remarks remarks = admission.remarks();
         remarks.choices().stream()
                 .filter(choice -> choice.won() || wide)
@@ -58,8 +59,10 @@ void print(Admission admission) {
                         Collectors.mapping(change -> Confidential.masked(change.difference()), Collectors.toList())))
                 .forEach((by, differences) -> changes(by, differences, admission.object()));
         remarks.warnings().forEach(warning -> line(Page.Ink.WARNING, warning));
-        audits(remarks).forEach(check -> line(Page.Ink.PLAIN, check.by().display() + " will report: " + check.message()));
-remarks.context().forEach(cause -> line(
+        audits(remarks)
+                .forEach(check -> line(Page.Ink.PLAIN, check.by().display() + " will report: " + check.message()));
+        remarks.context()
+                .forEach(cause -> line(
                         cause.evidence().certain() ? Page.Ink.PLAIN : Page.Ink.FAINT,
                         cause.text() + (cause.evidence().certain() ? "" : " (assumed)")));
     }

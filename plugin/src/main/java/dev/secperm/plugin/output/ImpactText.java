@@ -1,17 +1,18 @@
 package dev.secperm.plugin.output;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.secperm.report.Coverage;
+import dev.secperm.admission.request.Remark;
+import dev.secperm.evidence.Lists;
 import dev.secperm.finding.Finding;
+import dev.secperm.manifest.Resource;
+import dev.secperm.report.Coverage;
 import dev.secperm.report.ImpactReport;
+import dev.secperm.report.Report;
+import dev.secperm.workload.Pods;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.secperm.evidence.Lists;
-import dev.secperm.workload.Pods;
-import dev.secperm.admission.request.Remark;
-import dev.secperm.report.Report;
-import dev.secperm.manifest.Resource;
+import java.util.stream.Collectors;
+
 /** What a change does, for people: the workloads by effect and cause, and each different finding once. */
 public record ImpactText(Page page, boolean wide) {
     private static final int MOST_NAMES = 10;
@@ -20,24 +21,38 @@ public record ImpactText(Page page, boolean wide) {
         List<ImpactReport.Group> groups = impact.groups();
         groups.forEach(this::group);
         impact.flagged().stream()
-                .collect(Collectors.groupingBy(flagged -> List.of(flagged.check().by(), flagged.check().action()), LinkedHashMap::new, Collectors.toList()))
+                .collect(Collectors.groupingBy(
+                        flagged -> List.of(flagged.check().by(), flagged.check().action()),
+                        LinkedHashMap::new,
+                        Collectors.toList()))
                 .values()
                 .forEach(this::flagged);
         page.gap();
         new AdmissionText(page, wide).printNotEvaluated(impact.after());
         List<String> counts = new ArrayList<>();
         for (ImpactReport.Effect effect : ImpactReport.Effect.values()) {
-            long count = groups.stream().filter(group -> group.effect() == effect).flatMap(group -> group.objects().stream()).distinct().count();
+            long count = groups.stream()
+                    .filter(group -> group.effect() == effect)
+                    .flatMap(group -> group.objects().stream())
+                    .distinct()
+                    .count();
             counts.addAll(count == 0 ? List.of() : List.of(count + " " + effect.label()));
         }
-        long flagged = impact.flagged().stream().map(each -> each.object().ref()).distinct().count();
+        long flagged = impact.flagged().stream()
+                .map(each -> each.object().ref())
+                .distinct()
+                .count();
         counts.addAll(flagged == 0 ? List.of() : List.of(flagged + " newly flagged"));
         int ignored = impact.difference().ignored().size();
-        page.gap().flow(
-                Page.Ink.STRONG,
-                (counts.isEmpty() ? "no difference" : String.join(", ", counts)) + " in " + TextReport.counted(impact.after().workloads().size(), "workload")
-                        + (ignored == 0 ? "" : "; " + ignored + " ignored") + TextReport.notChecked(Coverage.of(impact.after())),
-                2).end();
+        page.gap()
+                .flow(
+                        Page.Ink.STRONG,
+                        (counts.isEmpty() ? "no difference" : String.join(", ", counts)) + " in "
+                                + TextReport.counted(impact.after().workloads().size(), "workload")
+                                + (ignored == 0 ? "" : "; " + ignored + " ignored")
+                                + TextReport.notChecked(Coverage.of(impact.after())),
+                        2)
+                .end();
     }
 
     private void group(ImpactReport.Group group) {
@@ -45,13 +60,21 @@ public record ImpactText(Page page, boolean wide) {
         boolean workloads = Lists.any(group.entries(), entry -> Pods.areRunBy(entry.object()));
         page.gap()
                 .text(cured ? Page.Ink.GOOD : Page.Ink.STRONG, group.effect().label() + ": ")
-                .flow(Page.Ink.STRONG, TextReport.counted(group.objects().size(), workloads ? "workload" : "object")
-                        + (group.cause() == null || group.objects().equals(List.of(group.cause())) ? "" : ", through " + group.cause().display()), 2)
+                .flow(
+                        Page.Ink.STRONG,
+                        TextReport.counted(group.objects().size(), workloads ? "workload" : "object")
+                                + (group.cause() == null || group.objects().equals(List.of(group.cause()))
+                                        ? ""
+                                        : ", through " + group.cause().display()),
+                        2)
                 .end();
         // The last line of a help names one workload's command.
         group.entries().stream()
                 .collect(Collectors.groupingBy(
-                        entry -> List.of(entry.finding().label(), entry.finding().line(), entry.finding().help().replaceAll("`[^`]*`", "")),
+                        entry -> List.of(
+                                entry.finding().label(),
+                                entry.finding().line(),
+                                entry.finding().help().replaceAll("`[^`]*`", "")),
                         LinkedHashMap::new,
                         Collectors.toList()))
                 .values()
@@ -60,7 +83,9 @@ public record ImpactText(Page page, boolean wide) {
                     page.gap();
                     names(Lists.map(alike, Report.Entry::object));
                     if (cured) {
-                        page.padTo(4).flow(Page.Ink.PLAIN, "was " + finding.label() + ": " + finding.line(), 6).end();
+                        page.padTo(4)
+                                .flow(Page.Ink.PLAIN, "was " + finding.label() + ": " + finding.line(), 6)
+                                .end();
                     } else {
                         new FindingText(page).print(finding);
                     }
@@ -69,13 +94,25 @@ public record ImpactText(Page page, boolean wide) {
 
     private void flagged(List<ImpactReport.Flagged> alike) {
         Remark.FailedCheck first = alike.get(0).check();
-        page.gap().flow(
-                Page.Ink.STRONG,
-                "newly flagged: " + TextReport.counted(alike.stream().map(each -> each.object().ref()).distinct().count(), "workload") + ", by " + first.by().display()
-                        + ", whose action " + first.action().label() + " refuses nothing",
-                2).end();
+        page.gap()
+                .flow(
+                        Page.Ink.STRONG,
+                        "newly flagged: "
+                                + TextReport.counted(
+                                        alike.stream()
+                                                .map(each -> each.object().ref())
+                                                .distinct()
+                                                .count(),
+                                        "workload")
+                                + ", by " + first.by().display() + ", whose action "
+                                + first.action().label() + " refuses nothing",
+                        2)
+                .end();
         alike.stream()
-                .collect(Collectors.groupingBy(each -> each.check().message(), LinkedHashMap::new, Collectors.mapping(ImpactReport.Flagged::object, Collectors.toList())))
+                .collect(Collectors.groupingBy(
+                        each -> each.check().message(),
+                        LinkedHashMap::new,
+                        Collectors.mapping(ImpactReport.Flagged::object, Collectors.toList())))
                 .forEach((message, objects) -> {
                     page.gap();
                     names(objects);
@@ -86,9 +123,14 @@ public record ImpactText(Page page, boolean wide) {
     private void names(List<Resource> objects) {
         List<String> names = objects.stream().map(Resource::title).distinct().toList();
         int shown = wide ? names.size() : Math.min(names.size(), MOST_NAMES);
-        page.padTo(2).flow(
-                Page.Ink.PLAIN,
-                String.join(", ", names.subList(0, shown)) + (shown == names.size() ? "" : " and " + (names.size() - shown) + " more (-o wide names them)"),
-                2).end();
+        page.padTo(2)
+                .flow(
+                        Page.Ink.PLAIN,
+                        String.join(", ", names.subList(0, shown))
+                                + (shown == names.size()
+                                        ? ""
+                                        : " and " + (names.size() - shown) + " more (-o wide names them)"),
+                        2)
+                .end();
     }
 }

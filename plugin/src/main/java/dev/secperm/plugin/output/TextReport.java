@@ -75,7 +75,8 @@ public final class TextReport {
         return report.findings().isEmpty()
                 && report.paths().isEmpty()
                 && !report.workload().windows()
-                && report.admission().remarks().warnings().isEmpty() && AdmissionText.audits(report.admission().remarks()).isEmpty()
+                && report.admission().remarks().warnings().isEmpty()
+                && AdmissionText.audits(report.admission().remarks()).isEmpty()
                 && report.files().containers().stream()
                         .noneMatch(container -> Lists.any(
                                 container.mounts().mounts(),

@@ -100,7 +100,7 @@ final class ChartFiles {
     private boolean wanted(String name) {
         return !unpacking
                 || name.contains("templates/")
-                || (name.matches(".*(\\.ya?ml|\\.tgz|schema\\.json)") && !name.contains("crds/"));
+                || (name.matches(".*(\\.ya?ml|\\.tgz|schema\\.json)") && !name.matches("(.*/)?(?<!charts/)crds/.*"));
     }
 
     private void count(long bytes) throws IOException {

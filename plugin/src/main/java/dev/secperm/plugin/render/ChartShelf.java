@@ -1,11 +1,11 @@
 package dev.secperm.plugin.render;
 
+import dev.secperm.evidence.Lazy;
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.source.Disk;
-import dev.secperm.evidence.Lazy;
 import dev.secperm.source.RenderException;
 import dev.secperm.source.gitops.Charts;
 import dev.secperm.source.helm.Chart;

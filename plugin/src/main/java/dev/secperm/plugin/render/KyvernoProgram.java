@@ -1,20 +1,21 @@
 package dev.secperm.plugin.render;
 
+import dev.secperm.admission.kyverno.KyvernoCommand;
+import dev.secperm.evidence.Lists;
+import dev.secperm.manifest.JsonWriter;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.plugin.host.Host;
 import dev.secperm.webhook.Answer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
 import java.util.HashMap;
-import dev.secperm.plugin.host.Host;
 import java.util.IdentityHashMap;
-import dev.secperm.manifest.JsonWriter;
-import dev.secperm.admission.kyverno.KyvernoCommand;
 import java.util.List;
-import dev.secperm.evidence.Lists;
 import java.util.Map;
-import dev.secperm.manifest.Mapping;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+
 /** Runs {@code kyverno apply}. Its start takes about a second, so questions are gathered, and many are put to one run. */
 public final class KyvernoProgram implements KyvernoCommand {
     private static final Answer PENDING = Answer.none("the kyverno command has not answered yet");
@@ -68,11 +69,13 @@ public final class KyvernoProgram implements KyvernoCommand {
         Map<List<Object>, List<Map.Entry<List<Object>, Question>>> runs = new HashMap<>();
         for (Map.Entry<List<Object>, Question> entry : List.copyOf(pending.entrySet())) {
             Question question = entry.getValue();
-            List<Object> seen = variants.computeIfAbsent(List.of(shared(question), KyvernoRun.namespace(question)), key -> new ArrayList<>());
+            List<Object> seen = variants.computeIfAbsent(
+                    List.of(shared(question), KyvernoRun.namespace(question)), key -> new ArrayList<>());
             if (!seen.contains(local(question))) {
                 seen.add(local(question));
             }
-            runs.computeIfAbsent(List.of(shared(question), seen.indexOf(local(question))), key -> new ArrayList<>()).add(entry);
+            runs.computeIfAbsent(List.of(shared(question), seen.indexOf(local(question))), key -> new ArrayList<>())
+                    .add(entry);
         }
         Lists.mapSideBySide(List.copyOf(runs.values()), 2, run -> {
             List<Answer> given = new KyvernoRun(Lists.map(run, Map.Entry::getValue)).on(program, scratch);
@@ -89,12 +92,17 @@ public final class KyvernoProgram implements KyvernoCommand {
     }
 
     private List<Object> local(Question question) {
-        return List.of(policies(question, false), JsonWriter.text(question.namespaceLabels()), Lists.map(question.exceptions(), JsonWriter::text));
+        return List.of(
+                policies(question, false),
+                JsonWriter.text(question.namespaceLabels()),
+                Lists.map(question.exceptions(), JsonWriter::text));
     }
 
     private List<String> policies(Question question, boolean clusterWide) {
         return Lists.map(
-                Lists.filter(question.policies(), policy -> policy.mapping("metadata").has("namespace") != clusterWide),
+                Lists.filter(
+                        question.policies(),
+                        policy -> policy.mapping("metadata").has("namespace") != clusterWide),
                 policy -> texts.computeIfAbsent(policy, JsonWriter::text));
     }
 }

@@ -1,28 +1,30 @@
 package dev.secperm.plugin.render;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.secperm.admission.kyverno.KyvernoCommand;
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.BadInputException;
-import java.util.Collections;
-import java.util.stream.Collectors;
 import dev.secperm.manifest.Documents;
-import java.util.HashMap;
-import java.util.stream.IntStream;
 import dev.secperm.manifest.JsonReader;
 import dev.secperm.manifest.JsonWriter;
-import dev.secperm.admission.kyverno.KyvernoCommand;
-import java.util.List;
-import dev.secperm.evidence.Lists;
-import java.util.Map;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.source.RenderException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /** One {@code kyverno apply} for several questions. Each object's uid is its index, by which the output is told apart. */
 record KyvernoRun(List<KyvernoCommand.Question> questions) {
     private static final Pointer UID = Pointer.of("metadata", "uid");
@@ -38,7 +40,13 @@ record KyvernoRun(List<KyvernoCommand.Question> questions) {
             Map<String, byte[]> files = files();
             Path folder = scratch.folder(files);
             List<String> arguments = new ArrayList<>(List.of(
-                    "apply", folder.resolve("policies.yaml").toString(), "--stdin", "--policy-report", "--output-format=json", "--continue-on-fail", "--remove-color"));
+                    "apply",
+                    folder.resolve("policies.yaml").toString(),
+                    "--stdin",
+                    "--policy-report",
+                    "--output-format=json",
+                    "--continue-on-fail",
+                    "--remove-color"));
             Stream.of("resource", "values-file", "userinfo", "exception")
                     .filter(flag -> files.containsKey(flag + ".yaml"))
                     .forEach(flag -> arguments.add("--" + flag + "=" + folder.resolve(flag + ".yaml")));
@@ -47,7 +55,10 @@ record KyvernoRun(List<KyvernoCommand.Question> questions) {
         } catch (RenderException e) {
             return Collections.nCopies(questions.size(), KyvernoCommand.Answer.none(e.reason()));
         } catch (BadInputException e) {
-            return Collections.nCopies(questions.size(), KyvernoCommand.Answer.none("the kyverno command gave no report; it needs version 1.15 or later, and valid policies"));
+            return Collections.nCopies(
+                    questions.size(),
+                    KyvernoCommand.Answer.none(
+                            "the kyverno command gave no report; it needs version 1.15 or later, and valid policies"));
         }
     }
 
@@ -56,43 +67,76 @@ record KyvernoRun(List<KyvernoCommand.Question> questions) {
         Map<String, KyvernoCommand.Question> byNamespace = new TreeMap<>();
         questions.forEach(question -> byNamespace.put(namespace(question), question));
         Map<String, byte[]> files = new HashMap<>();
-        files.put("policies.yaml", stream(byNamespace.values().stream().flatMap(question -> question.policies().stream())));
-        files.put("resource.yaml", stream(IntStream.range(0, questions.size()).mapToObj(i -> UID.set(questions.get(i).object(), Nodes.of("u" + i)))));
-        files.put("values-file.yaml", stream(Stream.of(settings("Values", Nodes.mapping(
-                "globalValues", Nodes.mapping("request.operation", first.operation()),
-                "namespaceSelector", byNamespace.entrySet().stream()
-                        .map(entry -> Nodes.mapping("name", entry.getKey(), "labels", entry.getValue().namespaceLabels()))
-                        .toList())))));
+        files.put(
+                "policies.yaml",
+                stream(byNamespace.values().stream().flatMap(question -> question.policies().stream())));
+        files.put(
+                "resource.yaml",
+                stream(IntStream.range(0, questions.size())
+                        .mapToObj(i -> UID.set(questions.get(i).object(), Nodes.of("u" + i)))));
+        files.put(
+                "values-file.yaml",
+                stream(Stream.of(settings(
+                        "Values",
+                        Nodes.mapping(
+                                "globalValues", Nodes.mapping("request.operation", first.operation()),
+                                "namespaceSelector",
+                                        byNamespace.entrySet().stream()
+                                                .map(entry -> Nodes.mapping(
+                                                        "name",
+                                                        entry.getKey(),
+                                                        "labels",
+                                                        entry.getValue().namespaceLabels()))
+                                                .toList())))));
         if (!first.user().fields().isEmpty()) {
             files.put("userinfo.yaml", stream(Stream.of(settings("UserInfo", first.user()))));
         }
         if (Lists.any(questions, question -> !question.exceptions().isEmpty())) {
-            files.put("exception.yaml", stream(byNamespace.values().stream().flatMap(question -> question.exceptions().stream())));
+            files.put(
+                    "exception.yaml",
+                    stream(byNamespace.values().stream().flatMap(question -> question.exceptions().stream())));
         }
         return files;
     }
 
     private static Mapping settings(String kind, Mapping fields) {
-        return fields.with("apiVersion", Nodes.of("cli.kyverno.io/v1alpha1")).with("kind", Nodes.of(kind)).with("metadata", Nodes.mapping("name", "secperm"));
+        return fields.with("apiVersion", Nodes.of("cli.kyverno.io/v1alpha1"))
+                .with("kind", Nodes.of(kind))
+                .with("metadata", Nodes.mapping("name", "secperm"));
     }
 
     private static byte[] stream(Stream<Mapping> objects) {
-        return objects.map(JsonWriter::text).distinct().collect(Collectors.joining("\n---\n")).getBytes(UTF_8);
+        return objects.map(JsonWriter::text)
+                .distinct()
+                .collect(Collectors.joining("\n---\n"))
+                .getBytes(UTF_8);
     }
 
     /** It prints each object after each mutating policy, then the policies that it skipped, and last the report on one line. */
     private List<KyvernoCommand.Answer> answers(String output) {
         int lastLine = output.stripTrailing().lastIndexOf('\n') + 1;
         int start = output.indexOf('{', lastLine);
-        String[] printed = output.substring(0, start < 0 ? output.length() : start).split(Pattern.quote(MUTATED), -1);
-        List<String> skipped = SKIPPED.matcher(printed[printed.length - 1]).results().map(name -> name.group(1)).toList();
-        Mapping report = start < 0 && !skipped.isEmpty() ? Mapping.EMPTY : JsonReader.object(output.substring(Math.max(0, start)).getBytes(UTF_8));
+        String[] printed =
+                output.substring(0, start < 0 ? output.length() : start).split(Pattern.quote(MUTATED), -1);
+        List<String> skipped = SKIPPED.matcher(printed[printed.length - 1])
+                .results()
+                .map(name -> name.group(1))
+                .toList();
+        Mapping report = start < 0 && !skipped.isEmpty()
+                ? Mapping.EMPTY
+                : JsonReader.object(output.substring(Math.max(0, start)).getBytes(UTF_8));
         Map<String, List<KyvernoCommand.Result>> results = new HashMap<>();
         for (Mapping result : report.mappings("results")) {
-            result.mappings("resources").forEach(object -> results.computeIfAbsent(object.text("uid", ""), uid -> new ArrayList<>())
-                    .add(new KyvernoCommand.Result(result.text("policy", ""), result.text("rule", ""), result.text("result", ""), result.text("message", ""))));
+            result.mappings("resources")
+                    .forEach(object -> results.computeIfAbsent(object.text("uid", ""), uid -> new ArrayList<>())
+                            .add(new KyvernoCommand.Result(
+                                    result.text("policy", ""),
+                                    result.text("rule", ""),
+                                    result.text("result", ""),
+                                    result.text("message", ""))));
         }
-        Map<String, List<Mapping>> versions = Stream.of(printed).limit(printed.length - 1)
+        Map<String, List<Mapping>> versions = Stream.of(printed)
+                .limit(printed.length - 1)
                 .flatMap(text -> Documents.read("kyverno", text.getBytes(UTF_8)).nodes().stream())
                 .filter(Mapping.class::isInstance)
                 .map(node -> (Mapping) Nodes.stamp(null, node, null))

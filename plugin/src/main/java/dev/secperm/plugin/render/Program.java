@@ -1,9 +1,8 @@
 package dev.secperm.plugin.render;
 
-import dev.secperm.evidence.Lazy;
-import java.util.Set;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.secperm.evidence.Lazy;
 import dev.secperm.evidence.Lists;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.plugin.host.Host;
@@ -16,6 +15,7 @@ import java.io.InputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -32,7 +32,7 @@ final class Program {
     private final String missing;
     private final Host host;
     private final Duration limit;
-private final Lazy<String> program;
+    private final Lazy<String> program;
     private final Map<Object, FutureTask<byte[]>> runs = new ConcurrentHashMap<>();
 
     Program(String name, String missing, Host host, Duration limit) {
@@ -40,7 +40,7 @@ private final Lazy<String> program;
         this.missing = missing;
         this.host = host;
         this.limit = limit;
-this.program = new Lazy<>(() -> host.program(name));
+        this.program = new Lazy<>(() -> host.program(name));
     }
 
     byte[] once(Object key, Supplier<byte[]> work) {
@@ -56,23 +56,24 @@ this.program = new Lazy<>(() -> host.program(name));
     }
 
     /** On Windows the file has an extension, and only starting it tells. */
-boolean installed() {
-    return File.separatorChar != '/' || !program.get().equals(name);
-}
+    boolean installed() {
+        return File.separatorChar != '/' || !program.get().equals(name);
+    }
 
-/** The function turns what the program has said on failing into the user's terms. */
-byte[] run(List<String> arguments, UnaryOperator<String> reworded) {
-    return run(arguments, reworded, Set.of(0));
-}
+    /** The function turns what the program has said on failing into the user's terms. */
+    byte[] run(List<String> arguments, UnaryOperator<String> reworded) {
+        return run(arguments, reworded, Set.of(0));
+    }
 
-byte[] run(List<String> arguments, UnaryOperator<String> reworded, Set<Integer> goodExits) {
-String command = name + " " + arguments.get(0);
-if (!installed()) {
-    throw new RenderException(missing);
-}
-Process process;
+    byte[] run(List<String> arguments, UnaryOperator<String> reworded, Set<Integer> goodExits) {
+        String command = name + " " + arguments.get(0);
+        if (!installed()) {
+            throw new RenderException(missing);
+        }
+        Process process;
         try {
-            process = host.process(Lists.join(List.of(program.get()), arguments)).start();
+            process =
+                    host.process(Lists.join(List.of(program.get()), arguments)).start();
         } catch (IOException e) {
             throw new RenderException(missing);
         }

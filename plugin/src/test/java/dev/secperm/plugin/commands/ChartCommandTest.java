@@ -58,6 +58,18 @@ class ChartCommandTest {
     }
 
     @Test
+    void aSubchartMayBeNamedCrds() {
+        TestChart.ordinary(tree, "parent");
+        TestChart.write(tree, "parent/charts/crds", "{}");
+        tree.write(
+                "parent/Chart.yaml",
+                "{apiVersion: v2, name: parent, version: 1.0.0, dependencies: [{name: crds, version: 1.2.3}]}");
+
+        assertThat(tree.explain("--chart parent").exits(0).texts(".workloads[].object"))
+                .hasSize(1);
+    }
+
+    @Test
     void theChartsOwnValuesAreNeverEdited() {
         tree.write("app/values.yaml", tree.read("app/values.yaml").replace("0440", "440"));
         Map<String, String> before = tree.contents();

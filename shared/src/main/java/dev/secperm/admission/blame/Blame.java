@@ -187,10 +187,10 @@ public record Blame(Snapshot snapshot, Replay replay) {
     }
 
     /** A policy whose rules are known is suspected only if they name the field, or the list that an added item is in. */
-private static Attribution suspects(Mapping pod, Pointer path, String asker, Admission replayed) {
-List<String> names = Lists.filter(path.steps(), step -> !step.matches("[0-9]+"));
-String field = names.get(names.size() - (path.last().equals("name") ? 2 : 1));
-List<Remark.NotEvaluated> mutators = Lists.filter(replayed.remarks().notEvaluated(), gap -> gap.maySet(field));
+    private static Attribution suspects(Mapping pod, Pointer path, String asker, Admission replayed) {
+        List<String> names = Lists.filter(path.steps(), step -> !step.matches("[0-9]+"));
+        String field = names.get(names.size() - (path.last().equals("name") ? 2 : 1));
+        List<Remark.NotEvaluated> mutators = Lists.filter(replayed.remarks().notEvaluated(), gap -> gap.maySet(field));
         List<ObjectRef> suspects = Stream.concat(
                         annotated(pod).stream(), mutators.stream().map(Remark.NotEvaluated::policy))
                 .filter(policy -> !policy.name().isEmpty())

@@ -45,8 +45,10 @@ public record ServerAnswer(@Nullable Mapping object, String message) {
     /** The server's answer in place of the replay's, if it gave one. */
     public Admission over(Admission replayed) {
         if (object != null) {
-            return Admission.untouched(object).withRemarks(replayed.remarks().without(
-        remark -> !(remark instanceof Remark.FailedCheck check) || check.action() == Remark.Action.DENY));
+            return Admission.untouched(object)
+                    .withRemarks(replayed.remarks()
+                            .without(remark -> !(remark instanceof Remark.FailedCheck check)
+                                    || check.action() == Remark.Action.DENY));
         }
         return replayed.withRemarks(
                 conclusive()

@@ -1,17 +1,16 @@
 package dev.secperm.admission.cel;
 
-import dev.cel.runtime.CelRuntimeFactory;
-import dev.cel.runtime.CelRuntime;
-import dev.cel.parser.CelStandardMacro;
-import dev.cel.extensions.CelExtensions;
-import dev.cel.compiler.CelCompilerFactory;
-import dev.cel.compiler.CelCompilerBuilder;
-import dev.cel.compiler.CelCompiler;
-import dev.cel.common.types.SimpleType;
 import dev.cel.common.CelOptions;
-import dev.cel.runtime.CelRuntime;
 import dev.cel.common.types.SimpleType;
+import dev.cel.compiler.CelCompiler;
+import dev.cel.compiler.CelCompilerBuilder;
+import dev.cel.compiler.CelCompilerFactory;
+import dev.cel.extensions.CelExtensions;
+import dev.cel.parser.CelStandardMacro;
+import dev.cel.runtime.CelRuntime;
+import dev.cel.runtime.CelRuntimeFactory;
 import java.util.stream.Stream;
+
 /** The CEL of secperm's own Mutations. It is built on first use, so a run with no expression pays nothing for it. */
 final class CelEnvironment {
     private static final CelOptions OPTIONS = CelOptions.current()

@@ -22,9 +22,9 @@ final class CelValues {
     private CelValues() {}
 
     static Object of(@Nullable Node node) {
-if (node != null && node.at() instanceof Undecidable.Hidden hidden) {
-    throw new Undecidable(hidden.reason());
-} else if (node instanceof Mapping mapping) {
+        if (node != null && node.at() instanceof Undecidable.Hidden hidden) {
+            throw new Undecidable(hidden.reason());
+        } else if (node instanceof Mapping mapping) {
             return new MappingView(mapping);
         } else if (node instanceof Node.Sequence list) {
             return list.items().stream().map(CelValues::of).toList();
@@ -60,9 +60,9 @@ if (node != null && node.at() instanceof Undecidable.Hidden hidden) {
 
     /** How many values a result holds when it is written out, counted no further than the limit. */
     static long weight(Object value, long limit) {
-if (value instanceof MappingView view) {
-    return Nodes.size(view.mapping, limit);
-}
+        if (value instanceof MappingView view) {
+            return Nodes.size(view.mapping, limit);
+        }
         Collection<?> parts =
                 value instanceof Map<?, ?> map ? map.values() : value instanceof List<?> list ? list : List.of();
         long weight = value instanceof String text ? 1 + text.length() / 10 : 1;
@@ -88,7 +88,7 @@ if (value instanceof MappingView view) {
         @Override
         public @Nullable Object get(Object key) {
             Node field = key instanceof String name ? mapping.get(name) : null;
-return field == null ? null : of(field);
+            return field == null ? null : of(field);
         }
 
         @Override

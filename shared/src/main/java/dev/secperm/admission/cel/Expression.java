@@ -44,21 +44,21 @@ public final class Expression {
     }
 
     /** In the CEL of secperm's own Mutations. */
-public Expression(Field<String> source, Result result) {
-    this(source, compile(source), CelEnvironment.RUNTIME);
-    if (!result.kinds.contains(tree.getResultType().kind())) {
-        throw wrongType(result);
+    public Expression(Field<String> source, Result result) {
+        this(source, compile(source), CelEnvironment.RUNTIME);
+        if (!result.kinds.contains(tree.getResultType().kind())) {
+            throw wrongType(result);
+        }
     }
-}
 
-Expression(Field<String> source, CelAbstractSyntaxTree tree, CelRuntime runtime) {
-    this.source = source;
-    this.tree = tree;
-    try {
-        this.program = runtime.createProgram(tree);
-    } catch (CelEvaluationException e) {
-        throw failure(e);
-    }
+    Expression(Field<String> source, CelAbstractSyntaxTree tree, CelRuntime runtime) {
+        this.source = source;
+        this.tree = tree;
+        try {
+            this.program = runtime.createProgram(tree);
+        } catch (CelEvaluationException e) {
+            throw failure(e);
+        }
         parts().filter(part -> part.getKind() == CelExpr.ExprKind.Kind.CALL)
                 .map(CelExpr::call)
                 .filter(call -> List.of("replace", "join").contains(call.function())
@@ -69,39 +69,40 @@ Expression(Field<String> source, CelAbstractSyntaxTree tree, CelRuntime runtime)
     }
 
     private static CelAbstractSyntaxTree compile(Field<String> source) {
-    try {
-        return CelEnvironment.COMPILER.compile(source.value()).getAst();
-    } catch (CelValidationException e) {
-        throw invalid(source, e);
+        try {
+            return CelEnvironment.COMPILER.compile(source.value()).getAst();
+        } catch (CelValidationException e) {
+            throw invalid(source, e);
+        }
     }
-}
 
-static BadInputException invalid(Field<String> source, CelValidationException e) {
-    CelIssue first = e.getErrors().get(0);
-    return new BadInputException(
-            source.at(),
-            source.name() + " is not valid CEL, at " + first.getSourceLocation().getLine() + ":"
-                    + (first.getSourceLocation().getColumn() + 1) + " of the expression: "
-                    + first.getMessage().replaceFirst("(?s) (expecting|\\(in container).*", ""));
-}
-
-/** Null if the result is null or an empty optional. */
-public @Nullable Node evaluate(Function<String, @Nullable Node> variables) {
-    Object result = value(name -> CelValues.of(variables.apply(name)));
-    try {
-        return CelValues.toNode(result, 0);
-    } catch (BadInputException e) {
-        throw failure(e);
+    static BadInputException invalid(Field<String> source, CelValidationException e) {
+        CelIssue first = e.getErrors().get(0);
+        return new BadInputException(
+                source.at(),
+                source.name() + " is not valid CEL, at "
+                        + first.getSourceLocation().getLine() + ":"
+                        + (first.getSourceLocation().getColumn() + 1) + " of the expression: "
+                        + first.getMessage().replaceFirst("(?s) (expecting|\\(in container).*", ""));
     }
-}
 
-Object value(Function<String, Object> variables) {
-    try {
-        return program.trace(name -> Optional.of(variables.apply(name)), new Cost(multipliers));
-    } catch (CelEvaluationException | BadInputException e) {
-        throw failure(e);
+    /** Null if the result is null or an empty optional. */
+    public @Nullable Node evaluate(Function<String, @Nullable Node> variables) {
+        Object result = value(name -> CelValues.of(variables.apply(name)));
+        try {
+            return CelValues.toNode(result, 0);
+        } catch (BadInputException e) {
+            throw failure(e);
+        }
     }
-}
+
+    Object value(Function<String, Object> variables) {
+        try {
+            return program.trace(name -> Optional.of(variables.apply(name)), new Cost(multipliers));
+        } catch (CelEvaluationException | BadInputException e) {
+            throw failure(e);
+        }
+    }
 
     public boolean holds(Function<String, @Nullable Node> variables) {
         if (evaluate(variables) instanceof Node.Bool answer) {
@@ -129,13 +130,13 @@ Object value(Function<String, Object> variables) {
     }
 
     private RuntimeException failure(Exception e) {
-    Throwable cause = e;
-    while (!(cause instanceof BadInputException) && cause.getCause() != null) {
-        cause = cause.getCause();
-    }
-    if (cause instanceof Undecidable undecidable) {
-        return undecidable;
-    }
+        Throwable cause = e;
+        while (!(cause instanceof BadInputException) && cause.getCause() != null) {
+            cause = cause.getCause();
+        }
+        if (cause instanceof Undecidable undecidable) {
+            return undecidable;
+        }
         String message = String.valueOf((cause instanceof BadInputException ? cause : e).getMessage());
         return new BadInputException(
                 source.at(),

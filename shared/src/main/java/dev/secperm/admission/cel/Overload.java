@@ -1,21 +1,23 @@
 package dev.secperm.admission.cel;
 
-import dev.cel.runtime.CelFunctionBinding;
 import dev.cel.common.CelFunctionDecl;
-import dev.cel.runtime.CelFunctionOverload;
-import dev.cel.common.types.CelKind;
 import dev.cel.common.CelOverloadDecl;
+import dev.cel.common.types.CelKind;
 import dev.cel.common.types.CelType;
-import java.util.stream.Collectors;
-import java.util.List;
+import dev.cel.runtime.CelFunctionBinding;
+import dev.cel.runtime.CelFunctionOverload;
 import dev.secperm.evidence.Lists;
+import java.util.List;
+import java.util.stream.Collectors;
+
 /** One form of a function that CEL itself lacks. A member's receiver is its first parameter. */
 @SuppressWarnings("Immutable") // The bodies capture only other pure functions.
 record Overload(String name, boolean member, CelType result, List<CelType> parameters, CelFunctionOverload body) {
 
     static List<CelFunctionDecl> declarations(List<Overload> all) {
         return all.stream()
-                .collect(Collectors.groupingBy(Overload::name, Collectors.mapping(Overload::declaration, Collectors.toList())))
+                .collect(Collectors.groupingBy(
+                        Overload::name, Collectors.mapping(Overload::declaration, Collectors.toList())))
                 .entrySet()
                 .stream()
                 .map(overloads -> CelFunctionDecl.newFunctionDeclaration(overloads.getKey(), overloads.getValue()))
@@ -23,7 +25,10 @@ record Overload(String name, boolean member, CelType result, List<CelType> param
     }
 
     static List<CelFunctionBinding> bindings(List<Overload> all) {
-        return Lists.map(all, each -> CelFunctionBinding.from(each.id(), Lists.<CelType, Class<?>>map(each.parameters, Overload::javaType), each.body));
+        return Lists.map(
+                all,
+                each -> CelFunctionBinding.from(
+                        each.id(), Lists.<CelType, Class<?>>map(each.parameters, Overload::javaType), each.body));
     }
 
     private CelOverloadDecl declaration() {

@@ -1,23 +1,18 @@
 package dev.secperm.admission.cel;
 
-import dev.cel.runtime.CelRuntimeFactory;
-import dev.cel.runtime.CelRuntime;
-import dev.cel.parser.CelStandardMacro;
-import dev.cel.extensions.CelExtensions;
-import dev.cel.compiler.CelCompilerFactory;
-import dev.cel.compiler.CelCompilerBuilder;
-import dev.cel.compiler.CelCompiler;
-import dev.cel.common.types.SimpleType;
-import dev.cel.common.CelOptions;
-import java.util.List;
-import dev.secperm.evidence.Lists;
-import dev.cel.common.types.SimpleType;
-import java.util.stream.Stream;
-import dev.cel.runtime.CelRuntimeLibrary;
-import dev.cel.compiler.CelCompilerLibrary;
-import dev.cel.bundle.CelFactory;
-import dev.cel.bundle.CelBuilder;
 import dev.cel.bundle.Cel;
+import dev.cel.bundle.CelBuilder;
+import dev.cel.bundle.CelFactory;
+import dev.cel.common.CelOptions;
+import dev.cel.common.types.SimpleType;
+import dev.cel.compiler.CelCompilerLibrary;
+import dev.cel.extensions.CelExtensions;
+import dev.cel.parser.CelStandardMacro;
+import dev.cel.runtime.CelRuntimeLibrary;
+import dev.secperm.evidence.Lists;
+import java.util.List;
+import java.util.stream.Stream;
+
 /** The CEL of the API server, Kyverno and Gatekeeper. It is built on first use. */
 final class PolicyEnvironment {
     /** The sizes are the API server's. */
@@ -36,7 +31,8 @@ final class PolicyEnvironment {
     private PolicyEnvironment() {}
 
     private static Cel build() {
-        List<Overload> functions = Lists.join(QuantityFunctions.ALL, Lists.join(PolicyFunctions.all(), Rewriter.functions()));
+        List<Overload> functions =
+                Lists.join(QuantityFunctions.ALL, Lists.join(PolicyFunctions.all(), Rewriter.functions()));
         CelBuilder builder = CelFactory.plannerCelBuilder()
                 .setOptions(OPTIONS)
                 .setStandardMacros(CelStandardMacro.STANDARD_MACROS)

@@ -1,16 +1,17 @@
 package dev.secperm.admission.cel;
 
-import dev.secperm.manifest.BadInputException;
 import dev.cel.common.CelAbstractSyntaxTree;
 import dev.cel.common.CelValidationException;
-import dev.secperm.manifest.Field;
 import dev.secperm.evidence.Lazy;
-import java.util.regex.Matcher;
+import dev.secperm.manifest.BadInputException;
+import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Node;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import dev.secperm.manifest.Position;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /**
  * An expression of another engine's policy, compiled when it is first needed. One that fails raises {@link BadInputException}, and
  * one that secperm cannot evaluate raises {@link Undecidable}.
@@ -67,7 +68,11 @@ public final class PolicyExpression {
         String reason;
         try {
             Expression checked = new Expression(
-                    source, PolicyEnvironment.CEL.check(Rewriter.rewritten(parsed.get(), kyverno)).getAst(), PolicyEnvironment.CEL);
+                    source,
+                    PolicyEnvironment.CEL
+                            .check(Rewriter.rewritten(parsed.get(), kyverno))
+                            .getAst(),
+                    PolicyEnvironment.CEL);
             return () -> checked;
         } catch (CelValidationException e) {
             String first = e.getErrors().get(0).getMessage();

@@ -1,9 +1,9 @@
 package dev.secperm.admission.cel;
 
-import java.math.BigInteger;
-import java.util.Locale;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -35,23 +35,25 @@ public record Quantity(BigDecimal amount) {
     }
 
     /** As the API server writes it back, such as {@code 500m} for 0.5. Null if the text is not a quantity. */
-public static @Nullable String canonical(String text) {
-    Quantity quantity = parse(text);
-    if (quantity == null || quantity.amount.signum() == 0) {
-        return quantity == null ? null : "0";
+    public static @Nullable String canonical(String text) {
+        Quantity quantity = parse(text);
+        if (quantity == null || quantity.amount.signum() == 0) {
+            return quantity == null ? null : "0";
+        }
+        boolean binary = text.endsWith("i")
+                && quantity.integer()
+                && quantity.amount.abs().longValue() >= 1024;
+        BigInteger base = BigInteger.valueOf(binary ? 1024 : 1000);
+        BigInteger number = binary ? quantity.amount.toBigInteger() : quantity.amount.unscaledValue();
+        int step = binary ? DECIMAL_SUFFIXES.indexOf(' ') : 0;
+        for (; step < DECIMAL_SUFFIXES.length() - 1 && number.mod(base).signum() == 0; step++) {
+            number = number.divide(base);
+        }
+        String suffix = DECIMAL_SUFFIXES.substring(step, step + 1).strip();
+        return number + (binary && !suffix.isEmpty() ? suffix.toUpperCase(Locale.ROOT) + "i" : suffix);
     }
-    boolean binary = text.endsWith("i") && quantity.integer() && quantity.amount.abs().longValue() >= 1024;
-    BigInteger base = BigInteger.valueOf(binary ? 1024 : 1000);
-    BigInteger number = binary ? quantity.amount.toBigInteger() : quantity.amount.unscaledValue();
-    int step = binary ? DECIMAL_SUFFIXES.indexOf(' ') : 0;
-    for (; step < DECIMAL_SUFFIXES.length() - 1 && number.mod(base).signum() == 0; step++) {
-        number = number.divide(base);
-    }
-    String suffix = DECIMAL_SUFFIXES.substring(step, step + 1).strip();
-    return number + (binary && !suffix.isEmpty() ? suffix.toUpperCase(Locale.ROOT) + "i" : suffix);
-}
 
-boolean integer() {
+    boolean integer() {
         return amount.stripTrailingZeros().scale() <= 0 && amount.toBigInteger().bitLength() < Long.SIZE;
     }
 

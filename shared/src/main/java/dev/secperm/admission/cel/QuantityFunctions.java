@@ -1,19 +1,13 @@
 package dev.secperm.admission.cel;
 
-import dev.cel.common.CelFunctionDecl;
-import dev.cel.common.CelOverloadDecl;
 import dev.cel.common.types.CelType;
 import dev.cel.common.types.OpaqueType;
 import dev.cel.common.types.SimpleType;
-import dev.cel.runtime.CelFunctionBinding;
-import dev.cel.runtime.CelFunctionOverload;
 import dev.secperm.manifest.BadInputException;
 import java.math.BigDecimal;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** Kubernetes' quantity library. A number counts too, since a manifest may say {@code cpu: 2}. */
 @SuppressWarnings("Immutable") // The bodies capture only other pure functions.

@@ -1,13 +1,14 @@
 package dev.secperm.admission.cel;
 
 import dev.secperm.manifest.BadInputException;
-import java.util.function.Function;
+import dev.secperm.manifest.Node;
 import java.util.HashMap;
 import java.util.Map;
-import dev.secperm.manifest.Node;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** The names that one policy's expressions read on one object. A variable is worked out when it is first read, and then kept. */
 public final class Scope {
     private final Function<String, @Nullable Node> roots;
@@ -26,7 +27,9 @@ public final class Scope {
     Object variable(String name) {
         if (!known.containsKey(name)) {
             PolicyExpression expression = variables.get(name);
-            known.put(name, failing(new BadInputException(null, "the variable " + name + " is not defined before it is used")));
+            known.put(
+                    name,
+                    failing(new BadInputException(null, "the variable " + name + " is not defined before it is used")));
             try {
                 if (expression != null) {
                     Object value = expression.value(this);

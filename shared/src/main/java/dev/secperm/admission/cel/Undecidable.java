@@ -2,9 +2,10 @@ package dev.secperm.admission.cel;
 
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.manifest.Position;
 import dev.secperm.manifest.Provenance;
+import org.jspecify.annotations.Nullable;
+
 /** An expression needs something that secperm does not have, so its policy is not evaluated. */
 public final class Undecidable extends RuntimeException {
     /** Marks a value that no expression may rest on. */

@@ -1,6 +1,5 @@
 package dev.secperm.admission.gatekeeper;
 
-import java.util.function.Predicate;
 import dev.secperm.admission.plugin.AdmissionPlugin;
 import dev.secperm.admission.plugin.MutatingStep;
 import dev.secperm.admission.plugin.PolicyKind;
@@ -13,6 +12,7 @@ import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Resource;
 import dev.secperm.snapshot.Query;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Gatekeeper's two webhooks. */
@@ -24,12 +24,13 @@ public final class GatekeeperPlugin implements AdmissionPlugin {
             .toList();
 
     private static final Predicate<Webhook> MUTATES = webhook -> webhook.name().equals("mutation.gatekeeper.sh");
-private static final Predicate<Webhook> VALIDATES = webhook -> webhook.name().equals("validation.gatekeeper.sh");
+    private static final Predicate<Webhook> VALIDATES =
+            webhook -> webhook.name().equals("validation.gatekeeper.sh");
 
-@Override
-public List<PolicyKind<?>> kinds() {
-    return Lists.<PolicyKind<?>>plus(List.copyOf(MUTATORS), Constraints.TEMPLATES);
-}
+    @Override
+    public List<PolicyKind<?>> kinds() {
+        return Lists.<PolicyKind<?>>plus(List.copyOf(MUTATORS), Constraints.TEMPLATES);
+    }
 
     @Override
     public List<MutatingStep> mutators(Review review) {
@@ -44,22 +45,24 @@ public List<PolicyKind<?>> kinds() {
                                 false,
                                 sent -> gatekeeper.admit(sent, "Original"))
                         .asInstalled(MUTATES, review));
-}
+    }
 
-@Override
-public void validate(Review review) {
-    Constraints.validate(
-            review,
-            () -> excluded(review, "webhook", Webhook.VALIDATING, VALIDATES) || !Webhook.reaches(Webhook.VALIDATING, VALIDATES, review));
-}
+    @Override
+    public void validate(Review review) {
+        Constraints.validate(
+                review,
+                () -> excluded(review, "webhook", Webhook.VALIDATING, VALIDATES)
+                        || !Webhook.reaches(Webhook.VALIDATING, VALIDATES, review));
+    }
 
-@Override
-public boolean replays(Webhook webhook, Review review) {
-    return MUTATES.test(webhook) || (VALIDATES.test(webhook) && Constraints.TEMPLATES.known(review.snapshot(), ""));
-}
+    @Override
+    public boolean replays(Webhook webhook, Review review) {
+        return MUTATES.test(webhook) || (VALIDATES.test(webhook) && Constraints.TEMPLATES.known(review.snapshot(), ""));
+    }
 
     /** By its Config or, where the snapshot lacks its webhook, by the selector that its chart gives that. */
-    private static boolean excluded(Review review, String process, PolicyKind<List<Webhook>> kind, Predicate<Webhook> its) {
+    private static boolean excluded(
+            Review review, String process, PolicyKind<List<Webhook>> kind, Predicate<Webhook> its) {
         String name = review.request().resource().kind() == Kind.NAMESPACE
                 ? review.request().resource().ref().name()
                 : review.request().namespace();

@@ -1,31 +1,38 @@
 package dev.secperm.admission.kyverno;
 
-import dev.secperm.manifest.BadInputException;
+import dev.secperm.admission.cel.Scope;
+import dev.secperm.admission.cel.Undecidable;
+import dev.secperm.admission.request.Review;
+import dev.secperm.admission.request.WebhookScope;
 import dev.secperm.admission.rules.Inputs;
+import dev.secperm.admission.rules.Patching;
+import dev.secperm.admission.rules.Rules;
+import dev.secperm.admission.rules.Unordered;
+import dev.secperm.admission.rules.Verdict;
+import dev.secperm.evidence.Lazy;
+import dev.secperm.evidence.Lists;
+import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.JsonWriter;
 import dev.secperm.manifest.Kind;
-import dev.secperm.evidence.Lazy;
-import java.util.List;
-import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.admission.rules.Patching;
-import dev.secperm.workload.Pods;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Resource;
-import dev.secperm.admission.request.Review;
-import dev.secperm.admission.rules.Rules;
 import dev.secperm.snapshot.SavedSnapshot;
-import dev.secperm.admission.cel.Scope;
 import dev.secperm.snapshot.Selector;
-import dev.secperm.admission.cel.Undecidable;
-import dev.secperm.admission.rules.Unordered;
-import dev.secperm.admission.rules.Verdict;
-import dev.secperm.admission.request.WebhookScope;
+import dev.secperm.workload.Pods;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** A ValidatingPolicy or MutatingPolicy, for the cluster or for one namespace. */
-record CelPolicy(Resource resource, WebhookScope scope, WebhookScope anyKind, List<Kind> controllers, CopiedRules rules, Lazy<String> text) {
+record CelPolicy(
+        Resource resource,
+        WebhookScope scope,
+        WebhookScope anyKind,
+        List<Kind> controllers,
+        CopiedRules rules,
+        Lazy<String> text) {
 
     static CelPolicy of(Resource policy) {
         Mapping spec = policy.spec();
@@ -42,8 +49,15 @@ record CelPolicy(Resource resource, WebhookScope scope, WebhookScope anyKind, Li
         return new CelPolicy(
                 policy,
                 WebhookScope.of(match),
-                WebhookScope.of(match.with("resourceRules", Nodes.of(Lists.map(rules, rule -> rule.with("apiGroups", any).with("resources", any))))),
-                Lists.filter(Autogen.CONTROLLERS, kind -> copied && (!chosen.has("controllers") || chosen.texts("controllers").contains(kind.plural()))),
+                WebhookScope.of(match.with(
+                        "resourceRules",
+                        Nodes.of(Lists.map(
+                                rules, rule -> rule.with("apiGroups", any).with("resources", any))))),
+                Lists.filter(
+                        Autogen.CONTROLLERS,
+                        kind -> copied
+                                && (!chosen.has("controllers")
+                                        || chosen.texts("controllers").contains(kind.plural()))),
                 new CopiedRules(spec),
                 new Lazy<>(() -> JsonWriter.text(spec)));
     }
@@ -54,7 +68,8 @@ record CelPolicy(Resource resource, WebhookScope scope, WebhookScope anyKind, Li
         if (template == null) {
             return;
         }
-        Verdict verdict = new Verdict(review, resource.ref(), Verdict.strongest(resource.spec().texts("validationActions")), text::get);
+        Verdict verdict = new Verdict(
+                review, resource.ref(), Verdict.strongest(resource.spec().texts("validationActions")), text::get);
         try {
             Mapping more = Exceptions.forCel(resource, inputs, review.object());
             if (more != null) {
@@ -83,19 +98,24 @@ record CelPolicy(Resource resource, WebhookScope scope, WebhookScope anyKind, Li
     List<Unordered.Mutator> mutator(Inputs inputs) {
         Pointer template = target(inputs.review(), true);
         boolean replaces = resource.spec().mapping("evaluation").isTrue("useServerSideApply");
-        return template == null ? List.of() : List.of(new Unordered.Mutator(resource, object -> {
-            try {
-                Mapping more = Exceptions.forCel(resource, inputs, object);
-                return more == null ? null : new Patching(rules.at(template), inputs, more, template, false, replaces).run(object, e -> {
-                    throw e;
-                });
-            } catch (BadInputException e) {
-                if (failsClosed()) {
-                    throw e;
-                }
-                return null;
-            }
-        }));
+        return template == null
+                ? List.of()
+                : List.of(new Unordered.Mutator(resource, object -> {
+                    try {
+                        Mapping more = Exceptions.forCel(resource, inputs, object);
+                        return more == null
+                                ? null
+                                : new Patching(rules.at(template), inputs, more, template, false, replaces)
+                                        .run(object, e -> {
+                                            throw e;
+                                        });
+                    } catch (BadInputException e) {
+                        if (failsClosed()) {
+                            throw e;
+                        }
+                        return null;
+                    }
+                }));
     }
 
     private boolean failsClosed() {

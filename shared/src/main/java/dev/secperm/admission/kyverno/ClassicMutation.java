@@ -1,24 +1,26 @@
 package dev.secperm.admission.kyverno;
 
-import java.util.ArrayList;
-import dev.secperm.evidence.Attribution;
-import java.util.Collections;
-import java.util.Comparator;
-import dev.secperm.evidence.Evidence;
-import dev.secperm.manifest.Kind;
-import java.util.List;
-import dev.secperm.evidence.Lists;
-import dev.secperm.manifest.Mapping;
-import dev.secperm.manifest.Pointer;
 import dev.secperm.admission.request.Remark;
 import dev.secperm.admission.request.Review;
 import dev.secperm.admission.rules.Unordered;
 import dev.secperm.admission.rules.Verdict;
+import dev.secperm.evidence.Attribution;
+import dev.secperm.evidence.Evidence;
+import dev.secperm.evidence.Lists;
+import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Pointer;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+
 /** Takes one request through the classic mutating rules. */
 record ClassicMutation(ClassicQuestions questions, List<ClassicPolicy> policies) {
 
     void run(Review review) {
-        List<ClassicPolicy> matched = Lists.filter(policies, policy -> !asked(policy, review).isEmpty());
+        List<ClassicPolicy> matched =
+                Lists.filter(policies, policy -> !asked(policy, review).isEmpty());
         if (matched.isEmpty()) {
             return;
         }
@@ -34,9 +36,20 @@ record ClassicMutation(ClassicQuestions questions, List<ClassicPolicy> policies)
             Collections.reverse(reversed);
             reversed.sort(Comparator.comparing(policy -> policy.resource().kind() == Kind.KYVERNO_POLICY));
             KyvernoCommand.Answer other = questions.ask(reversed, true, review.object());
-            if (other.failure().isEmpty() && (other.versions().isEmpty() || !Unordered.alike(result, other.versions().get(other.versions().size() - 1)))) {
-                List<ClassicPolicy> rivals = Lists.filter(matched, policy -> changers.contains(policy) || changers(matched, other).contains(policy));
-                rivals.forEach(rival -> unevaluated(rival, Unordered.rivalry(Lists.map(rivals, each -> each.resource().ref())), review));
+            if (other.failure().isEmpty()
+                    && (other.versions().isEmpty()
+                            || !Unordered.alike(
+                                    result,
+                                    other.versions().get(other.versions().size() - 1)))) {
+                List<ClassicPolicy> rivals = Lists.filter(
+                        matched,
+                        policy -> changers.contains(policy)
+                                || changers(matched, other).contains(policy));
+                rivals.forEach(rival -> unevaluated(
+                        rival,
+                        Unordered.rivalry(
+                                Lists.map(rivals, each -> each.resource().ref())),
+                        review));
                 return;
             }
         }
@@ -45,15 +58,30 @@ record ClassicMutation(ClassicQuestions questions, List<ClassicPolicy> policies)
                 change(answer.versions().get(i), Attribution.to(changers.get(i).resource(), Unordered.REMEDY), review);
             }
         } else {
-            change(result, new Attribution(null, Evidence.SUSPECTED, "through Kyverno", "", null, Lists.map(matched, policy -> policy.resource().ref())), review);
+            change(
+                    result,
+                    new Attribution(
+                            null,
+                            Evidence.SUSPECTED,
+                            "through Kyverno",
+                            "",
+                            null,
+                            Lists.map(matched, policy -> policy.resource().ref())),
+                    review);
         }
     }
 
     /** The policy's mutating rules that take the request and that the command can run. The others are noted. */
     private static List<ClassicRule> asked(ClassicPolicy policy, Review review) {
-        List<ClassicRule> rules = Lists.filter(policy.rules(), rule -> rule.mutates() && policy.target(rule, review) != null);
-        Lists.filter(rules, rule -> !rule.needsCommand()).forEach(rule -> review.remark(new Remark.NotEvaluated(
-                policy.resource().ref(), rule.obstacle(), true, true, rule.name().isEmpty() ? "" : rule.text())));
+        List<ClassicRule> rules =
+                Lists.filter(policy.rules(), rule -> rule.mutates() && policy.target(rule, review) != null);
+        Lists.filter(rules, rule -> !rule.needsCommand())
+                .forEach(rule -> review.remark(new Remark.NotEvaluated(
+                        policy.resource().ref(),
+                        rule.obstacle(),
+                        true,
+                        true,
+                        rule.name().isEmpty() ? "" : rule.text())));
         return Lists.filter(rules, ClassicRule::needsCommand);
     }
 
@@ -64,25 +92,40 @@ record ClassicMutation(ClassicQuestions questions, List<ClassicPolicy> policies)
         }
         for (ClassicRule rule : policy.failsClosed() ? asked(policy, review) : List.<ClassicRule>of()) {
             Verdict verdict = new Verdict(review, policy.resource().ref(), Remark.Action.DENY, rule::text);
-            Lists.filter(ClassicQuestions.results(answer, policy, rule), result -> result.outcome().equals("error"))
-                    .forEach(result -> verdict.failed(ClassicQuestions.message(rule, result), rule.node().at()));
+            Lists.filter(
+                            ClassicQuestions.results(answer, policy, rule),
+                            result -> result.outcome().equals("error"))
+                    .forEach(result -> verdict.failed(
+                            ClassicQuestions.message(rule, result), rule.node().at()));
             verdict.close();
         }
     }
 
     private static void unevaluated(ClassicPolicy policy, String reason, Review review) {
         review.remark(new Remark.NotEvaluated(
-                policy.resource().ref(), reason, true, true, String.join("", Lists.map(asked(policy, review), ClassicRule::text))));
+                policy.resource().ref(),
+                reason,
+                true,
+                true,
+                String.join("", Lists.map(asked(policy, review), ClassicRule::text))));
     }
 
     private static List<ClassicPolicy> changers(List<ClassicPolicy> matched, KyvernoCommand.Answer answer) {
-        return Lists.filter(matched, policy -> Lists.any(
-                policy.rules(), rule -> Lists.any(ClassicQuestions.results(answer, policy, rule), result -> result.outcome().equals("pass"))));
+        return Lists.filter(
+                matched,
+                policy -> Lists.any(
+                        policy.rules(),
+                        rule -> Lists.any(
+                                ClassicQuestions.results(answer, policy, rule),
+                                result -> result.outcome().equals("pass"))));
     }
 
     /** The command was sent a name and no status. */
     private static void change(Mapping version, Attribution by, Review review) {
         Pointer name = Pointer.of("metadata", "name");
-        review.change(name.set(version, name.in(review.object())).with("status", review.object().get("status")), by);
+        review.change(
+                name.set(version, name.in(review.object()))
+                        .with("status", review.object().get("status")),
+                by);
     }
 }

@@ -1,15 +1,16 @@
 package dev.secperm.admission.kyverno;
 
-import java.util.HashSet;
 import dev.secperm.manifest.JsonWriter;
-import java.util.List;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Resource;
 import dev.secperm.snapshot.SavedSnapshot;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One rule of a ClusterPolicy or Policy that changes or checks objects.
  *
@@ -21,13 +22,23 @@ record ClassicRule(Mapping node, String text, @Nullable CopiedRules cel, String 
 
     static ClassicRule of(Mapping rule, Resource policy) {
         Mapping cel = rule.mapping("validate").mapping("cel");
-        String obstacle = SavedSnapshot.lacksRules(policy) ? SavedSnapshot.RULES_LEFT_OUT
-                : callsOut(rule) ? "its rule " + rule.text("name", "") + " asks a cluster, a registry or a service" : "";
+        String obstacle = SavedSnapshot.lacksRules(policy)
+                ? SavedSnapshot.RULES_LEFT_OUT
+                : callsOut(rule)
+                        ? "its rule " + rule.text("name", "") + " asks a cluster, a registry or a service"
+                        : "";
         return new ClassicRule(
                 rule,
                 JsonWriter.text(rule),
-                cel.fields().isEmpty() || rule.has("preconditions") || rule.has("context") ? null : new CopiedRules(Nodes.mapping(
-                        "matchConditions", rule.get("celPreconditions"), "variables", cel.get("variables"), "validations", cel.get("expressions"))),
+                cel.fields().isEmpty() || rule.has("preconditions") || rule.has("context")
+                        ? null
+                        : new CopiedRules(Nodes.mapping(
+                                "matchConditions",
+                                rule.get("celPreconditions"),
+                                "variables",
+                                cel.get("variables"),
+                                "validations",
+                                cel.get("expressions"))),
                 obstacle);
     }
 
@@ -56,6 +67,8 @@ record ClassicRule(Mapping node, String text, @Nullable CopiedRules cel, String 
                 found.add(path.last());
             }
         });
-        return !found.isEmpty() || rule.has("verifyImages") || rule.mapping("validate").has("manifests");
+        return !found.isEmpty()
+                || rule.has("verifyImages")
+                || rule.mapping("validate").has("manifests");
     }
 }

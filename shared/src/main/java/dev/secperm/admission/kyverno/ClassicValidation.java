@@ -1,20 +1,21 @@
 package dev.secperm.admission.kyverno;
 
-import dev.secperm.manifest.BadInputException;
+import dev.secperm.admission.cel.Undecidable;
+import dev.secperm.admission.request.Remark;
+import dev.secperm.admission.request.Review;
 import dev.secperm.admission.rules.Inputs;
+import dev.secperm.admission.rules.Params;
+import dev.secperm.admission.rules.Rules;
+import dev.secperm.admission.rules.Verdict;
 import dev.secperm.evidence.Lazy;
-import java.util.List;
+import dev.secperm.evidence.Truth;
+import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
-import dev.secperm.admission.rules.Params;
 import dev.secperm.manifest.Pointer;
-import dev.secperm.admission.request.Remark;
 import dev.secperm.manifest.Resource;
-import dev.secperm.admission.request.Review;
-import dev.secperm.admission.rules.Rules;
-import dev.secperm.evidence.Truth;
-import dev.secperm.admission.cel.Undecidable;
-import dev.secperm.admission.rules.Verdict;
+import java.util.List;
+
 /** Takes one request through the classic validating rules. */
 record ClassicValidation(ClassicQuestions questions, List<ClassicPolicy> policies, Inputs inputs) {
 
@@ -24,7 +25,8 @@ record ClassicValidation(ClassicQuestions questions, List<ClassicPolicy> policie
             for (ClassicRule rule : policy.rules()) {
                 Pointer template = rule.mutates() ? null : policy.target(rule, review);
                 if (template != null && !excused(policy, rule, template, review)) {
-                    Verdict verdict = new Verdict(review, policy.resource().ref(), policy.action(rule, review), rule::text);
+                    Verdict verdict =
+                            new Verdict(review, policy.resource().ref(), policy.action(rule, review), rule::text);
                     check(policy, rule, template, review.object(), answer, verdict);
                     verdict.close();
                 }
@@ -41,11 +43,23 @@ record ClassicValidation(ClassicQuestions questions, List<ClassicPolicy> policie
             return true;
         }
         Review aside = new Review(review.request(), review.snapshot());
-        check(policy, rule, template, old, new Lazy<>(() -> questions.ask(policies, false, old)), new Verdict(aside, policy.resource().ref(), Remark.Action.AUDIT, rule::text));
+        check(
+                policy,
+                rule,
+                template,
+                old,
+                new Lazy<>(() -> questions.ask(policies, false, old)),
+                new Verdict(aside, policy.resource().ref(), Remark.Action.AUDIT, rule::text));
         return !aside.remarks().failedChecks().isEmpty();
     }
 
-    private void check(ClassicPolicy policy, ClassicRule rule, Pointer template, Mapping object, Lazy<KyvernoCommand.Answer> answer, Verdict verdict) {
+    private void check(
+            ClassicPolicy policy,
+            ClassicRule rule,
+            Pointer template,
+            Mapping object,
+            Lazy<KyvernoCommand.Answer> answer,
+            Verdict verdict) {
         CopiedRules cel = rule.cel();
         String gap = rule.needsCommand() ? ClassicQuestions.gap(answer.get(), policy) : rule.obstacle();
         if (!gap.isEmpty()) {
@@ -54,20 +68,26 @@ record ClassicValidation(ClassicQuestions questions, List<ClassicPolicy> policie
             checkCel(policy, rule, cel.at(template), template, object, verdict);
         } else {
             for (KyvernoCommand.Result result : ClassicQuestions.results(answer.get(), policy, rule)) {
-                if (List.of("fail", "warn").contains(result.outcome()) || (result.outcome().equals("error") && policy.failsClosed())) {
-                    verdict.failed(ClassicQuestions.message(rule, result), rule.node().at());
+                if (List.of("fail", "warn").contains(result.outcome())
+                        || (result.outcome().equals("error") && policy.failsClosed())) {
+                    verdict.failed(
+                            ClassicQuestions.message(rule, result), rule.node().at());
                 }
             }
         }
     }
 
-    private void checkCel(ClassicPolicy policy, ClassicRule rule, Rules rules, Pointer template, Mapping object, Verdict verdict) {
+    private void checkCel(
+            ClassicPolicy policy, ClassicRule rule, Rules rules, Pointer template, Mapping object, Verdict verdict) {
         Review review = inputs.review();
-        String name = (template.steps().isEmpty() ? "" : template.steps().size() > 2 ? "autogen-cronjob-" : "autogen-") + rule.name();
+        String name = (template.steps().isEmpty() ? "" : template.steps().size() > 2 ? "autogen-cronjob-" : "autogen-")
+                + rule.name();
         for (Resource exception : Exceptions.forClassic(policy.resource(), name, review)) {
             Truth taken = new ClassicMatch(review, false).takes(exception.spec().mapping("match"));
-            if (taken == Truth.UNKNOWN || (taken == Truth.YES && exception.spec().has("conditions"))) {
-                verdict.undecided("secperm cannot tell whether " + exception.ref().display() + " exempts the object");
+            if (taken == Truth.UNKNOWN
+                    || (taken == Truth.YES && exception.spec().has("conditions"))) {
+                verdict.undecided(
+                        "secperm cannot tell whether " + exception.ref().display() + " exempts the object");
             }
             if (taken != Truth.NO) {
                 return;
@@ -76,7 +96,8 @@ record ClassicValidation(ClassicQuestions questions, List<ClassicPolicy> policie
         Mapping cel = rule.node().mapping("validate").mapping("cel");
         try {
             Params.of(policy.resource(), cel.mapping("paramKind"), cel.mapping("paramRef"), review)
-                    .forEach(more -> rules.validate(rules.scope(inputs.of(object, more)), verdict, policy.failsClosed()));
+                    .forEach(more ->
+                            rules.validate(rules.scope(inputs.of(object, more)), verdict, policy.failsClosed()));
         } catch (Undecidable e) {
             verdict.undecided(e.reason());
         } catch (BadInputException e) {

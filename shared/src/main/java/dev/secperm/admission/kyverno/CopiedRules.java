@@ -1,10 +1,11 @@
 package dev.secperm.admission.kyverno;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
+import dev.secperm.admission.rules.Rules;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Pointer;
-import dev.secperm.admission.rules.Rules;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
 /** A policy's CEL, and its copies for workloads. A copy is compiled when a workload first meets it. */
 final class CopiedRules {
     private final Mapping spec;

@@ -1,24 +1,25 @@
 package dev.secperm.admission.kyverno;
 
-import java.util.ArrayList;
-import dev.secperm.manifest.BadInputException;
-import dev.secperm.evidence.Cause;
-import dev.secperm.snapshot.Derivation;
-import dev.secperm.knowledge.Glob;
+import dev.secperm.admission.cel.Undecidable;
+import dev.secperm.admission.request.Review;
 import dev.secperm.admission.rules.Inputs;
-import java.util.List;
+import dev.secperm.admission.rules.Rules;
+import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Lists;
-import dev.secperm.snapshot.Lookup;
+import dev.secperm.knowledge.Glob;
+import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.manifest.ObjectRef;
-import dev.secperm.snapshot.Query;
 import dev.secperm.manifest.Resource;
-import dev.secperm.admission.request.Review;
-import dev.secperm.admission.rules.Rules;
+import dev.secperm.snapshot.Derivation;
+import dev.secperm.snapshot.Lookup;
+import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Snapshot;
-import dev.secperm.admission.cel.Undecidable;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** Kyverno's two kinds of PolicyException. One that exists is taken to be switched on. */
 final class Exceptions {
     private static final Mapping NONE = names(List.of());
@@ -37,7 +38,10 @@ final class Exceptions {
         List<Mapping> partial = new ArrayList<>();
         for (Resource exception : all("policies.kyverno.io", inputs.review())) {
             Mapping spec = exception.spec();
-            boolean named = Lists.any(spec.mappings("policyRefs"), ref -> policy.ref().name().equals(ref.text("name")) && policy.ref().kind().equals(ref.text("kind")));
+            boolean named = Lists.any(
+                    spec.mappings("policyRefs"),
+                    ref -> policy.ref().name().equals(ref.text("name"))
+                            && policy.ref().kind().equals(ref.text("kind")));
             if (named && holds(exception, inputs, object)) {
                 if (spec.list("images").isEmpty() && spec.list("allowedValues").isEmpty()) {
                     return null;
@@ -52,9 +56,12 @@ final class Exceptions {
     static List<Resource> forClassic(Resource policy, @Nullable String rule, Review review) {
         ObjectRef ref = policy.ref();
         String name = ref.namespace().isEmpty() ? ref.name() : ref.namespace() + "/" + ref.name();
-        return Lists.filter(all("kyverno.io", review), exception -> Lists.any(
-                exception.spec().mappings("exceptions"),
-                entry -> name.equals(entry.text("policyName")) && (rule == null || Glob.any(entry.texts("ruleNames"), rule))));
+        return Lists.filter(
+                all("kyverno.io", review),
+                exception -> Lists.any(
+                        exception.spec().mappings("exceptions"),
+                        entry -> name.equals(entry.text("policyName"))
+                                && (rule == null || Glob.any(entry.texts("ruleNames"), rule))));
     }
 
     private static boolean holds(Resource exception, Inputs inputs, Mapping object) {
@@ -62,14 +69,23 @@ final class Exceptions {
             Rules rules = inputs.review().snapshot().derived(new Conditions(exception));
             return rules.apply(rules.scope(inputs.of(object, Mapping.EMPTY)));
         } catch (BadInputException e) {
-            throw new Undecidable("in " + exception.ref().display() + ", " + e.error().message());
+            throw new Undecidable(
+                    "in " + exception.ref().display() + ", " + e.error().message());
         }
     }
 
     private static Mapping names(List<Mapping> specs) {
-        return Nodes.mapping("exceptions", Nodes.mapping(
-                "allowedImages", specs.stream().flatMap(spec -> spec.list("images").stream()).toList(),
-                "allowedValues", specs.stream().flatMap(spec -> spec.list("allowedValues").stream()).toList()));
+        return Nodes.mapping(
+                "exceptions",
+                Nodes.mapping(
+                        "allowedImages",
+                                specs.stream()
+                                        .flatMap(spec -> spec.list("images").stream())
+                                        .toList(),
+                        "allowedValues",
+                                specs.stream()
+                                        .flatMap(spec -> spec.list("allowedValues").stream())
+                                        .toList()));
     }
 
     private static List<Resource> all(String group, Review review) {

@@ -1,9 +1,10 @@
 package dev.secperm.admission.kyverno;
 
-import java.util.List;
-import dev.secperm.manifest.Mapping;
 import dev.secperm.admission.request.Request;
+import dev.secperm.manifest.Mapping;
+import java.util.List;
 import java.util.function.Supplier;
+
 /** Kyverno's own command, which alone knows its classic rules. An adapter runs it. */
 public interface KyvernoCommand {
     String MISSING = "its classic rules need the kyverno command; install Kyverno's CLI and put it on PATH";
@@ -16,7 +17,12 @@ public interface KyvernoCommand {
      * @param user as the command's {@code --userinfo} takes it; empty if no rule reads it
      */
     record Question(
-            List<Mapping> policies, List<Mapping> exceptions, Mapping object, Mapping namespaceLabels, Request.Operation operation, Mapping user) {}
+            List<Mapping> policies,
+            List<Mapping> exceptions,
+            Mapping object,
+            Mapping namespaceLabels,
+            Request.Operation operation,
+            Mapping user) {}
 
     /** One rule's outcome: {@code pass}, {@code fail}, {@code warn}, {@code error} or {@code skip}. A Policy's name starts with its namespace. */
     record Result(String policy, String rule, String outcome, String message) {}

@@ -16,9 +16,9 @@ import java.util.function.Predicate;
 public record MutatingStep(Phase phase, String configuration, boolean reinvoked, Consumer<Review> call) {
     public enum Phase {
         BUILT_IN,
-/** MutatingAdmissionPolicies, whose own change is reason enough to call them again. */
-POLICY,
-WEBHOOK
+        /** MutatingAdmissionPolicies, whose own change is reason enough to call them again. */
+        POLICY,
+        WEBHOOK
     }
 
     public static MutatingStep builtIn(Consumer<Review> call) {

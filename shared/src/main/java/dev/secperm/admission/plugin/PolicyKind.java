@@ -53,14 +53,15 @@ public record PolicyKind<T>(Kind kind, boolean mutates, Function<Resource, T> co
     }
 
     /** For policies that need no compiling. */
-public static PolicyKind<Resource> plain(Kind kind, boolean mutates) {
-    return new PolicyKind<>(kind, mutates, policy -> policy);
-}
+    public static PolicyKind<Resource> plain(Kind kind, boolean mutates) {
+        return new PolicyKind<>(kind, mutates, policy -> policy);
+    }
 
-/** Whether the snapshot tells which policies of this kind there are. If not, their engine's webhook stands for them. */
-public boolean known(Snapshot snapshot, String namespace) {
-    return snapshot.complete(kind, namespace) || !snapshot.known(kind, namespace).isEmpty();
-}
+    /** Whether the snapshot tells which policies of this kind there are. If not, their engine's webhook stands for them. */
+    public boolean known(Snapshot snapshot, String namespace) {
+        return snapshot.complete(kind, namespace)
+                || !snapshot.known(kind, namespace).isEmpty();
+    }
 
     public Compiled<T> in(Snapshot snapshot, String namespace) {
         return snapshot.derived(new Compile<>(this, namespace));

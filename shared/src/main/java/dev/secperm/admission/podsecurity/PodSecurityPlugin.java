@@ -1,7 +1,7 @@
 package dev.secperm.admission.podsecurity;
 
-import dev.secperm.admission.request.Remark;
 import dev.secperm.admission.plugin.AdmissionPlugin;
+import dev.secperm.admission.request.Remark;
 import dev.secperm.admission.request.Review;
 import dev.secperm.admission.request.Violation;
 import dev.secperm.evidence.Cause;
@@ -32,10 +32,9 @@ public final class PodSecurityPlugin implements AdmissionPlugin {
             return;
         }
         PodSecurityLevel warned = PodSecurityLevel.of(namespace, "warn", "privileged", server);
-        warned.check(review.object())
-                .forEach(violation -> {
-    review.warn("Pod Security level " + warned.level() + " will warn: " + violation.text());
-    review.remark(new Remark.FailedCheck(namespace.ref(), Remark.Action.WARN, violation.text(), ""));
-});
+        warned.check(review.object()).forEach(violation -> {
+            review.warn("Pod Security level " + warned.level() + " will warn: " + violation.text());
+            review.remark(new Remark.FailedCheck(namespace.ref(), Remark.Action.WARN, violation.text(), ""));
+        });
     }
 }

@@ -68,9 +68,9 @@ public record OwnPolicies(Mutations mutations, List<IdentityPolicy> identities, 
             }
             if (!policy.denies()) {
                 violations.forEach(violation -> {
-    review.warn(policy.ref().display() + ": " + violation.text());
-    review.remark(new Remark.FailedCheck(policy.ref(), Remark.Action.WARN, violation.text(), ""));
-});
+                    review.warn(policy.ref().display() + ": " + violation.text());
+                    review.remark(new Remark.FailedCheck(policy.ref(), Remark.Action.WARN, violation.text(), ""));
+                });
             } else if (!violations.isEmpty()) {
                 review.refuse(policy.ref(), policy.ref().display() + " refuses", violations);
             }

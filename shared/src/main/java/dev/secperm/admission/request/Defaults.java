@@ -1,20 +1,21 @@
 package dev.secperm.admission.request;
 
-import dev.secperm.knowledge.ImageName;
-import dev.secperm.manifest.Kind;
 import dev.secperm.evidence.Lists;
-import java.util.Map;
+import dev.secperm.knowledge.ImageName;
+import dev.secperm.knowledge.Table;
+import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.workload.Pods;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Provenance;
 import dev.secperm.manifest.Resource;
 import dev.secperm.snapshot.Snapshot;
-import dev.secperm.knowledge.Table;
+import dev.secperm.workload.Pods;
+import java.util.Map;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
 /** What the API server fills in before any policy sees an object, and again after each change. */
 public final class Defaults {
     /** Marks what no manifest or policy asked for, so that it can be taken out again. */
@@ -47,7 +48,10 @@ public final class Defaults {
         if (kind != null && kind.runsPods() && Pods.templatePath(kind).in(body) instanceof Mapping template) {
             Mapping pod = fill(template, TABLE.mapping("template"));
             if (pod.get("spec") instanceof Mapping spec) {
-                Mapping filled = each(spec, "volumes", volume -> volume.fields().size() == 1 ? volume.with("emptyDir", Mapping.EMPTY) : volume);
+                Mapping filled = each(
+                        spec,
+                        "volumes",
+                        volume -> volume.fields().size() == 1 ? volume.with("emptyDir", Mapping.EMPTY) : volume);
                 for (String list : Pods.CONTAINER_LISTS) {
                     filled = each(filled, list, container -> container(container, kind == Kind.POD ? spec : null));
                 }
@@ -60,7 +64,8 @@ public final class Defaults {
 
     /** The spec is null for a template's container, which gets fewer defaults than a pod's. */
     private static Mapping container(Mapping container, @Nullable Mapping spec) {
-        boolean latest = ImageName.parse(Pointer.of("image").textIn(container)).tag().equals("latest");
+        boolean latest =
+                ImageName.parse(Pointer.of("image").textIn(container)).tag().equals("latest");
         Mapping filled = fill(container, Nodes.mapping("imagePullPolicy", latest ? "Always" : "IfNotPresent"));
         if (spec != null && Pointer.of("resources", "limits").in(container) instanceof Mapping limits) {
             filled = fill(filled, Nodes.mapping("resources", Nodes.mapping("requests", limits)));
@@ -76,14 +81,17 @@ public final class Defaults {
         for (Map.Entry<String, Node> entry : defaults.fields().entrySet()) {
             String key = entry.getKey();
             if (key.endsWith("[]")) {
-                filled = each(filled, key.substring(0, key.length() - 2), item -> fill(item, (Mapping) entry.getValue()));
+                filled = each(
+                        filled, key.substring(0, key.length() - 2), item -> fill(item, (Mapping) entry.getValue()));
                 continue;
             }
             String name = key.endsWith("?") ? key.substring(0, key.length() - 1) : key;
             Node present = object.get(name);
             Node value = present == null && name.equals(key)
                     ? entry.getValue() instanceof Mapping inner ? fill(Mapping.EMPTY, inner) : entry.getValue()
-                    : present instanceof Mapping part && entry.getValue() instanceof Mapping inner ? fill(part, inner) : present;
+                    : present instanceof Mapping part && entry.getValue() instanceof Mapping inner
+                            ? fill(part, inner)
+                            : present;
             filled = value == present ? filled : filled.with(name, value);
         }
         return filled;
@@ -91,7 +99,13 @@ public final class Defaults {
 
     static Mapping each(Mapping holder, String list, UnaryOperator<Mapping> change) {
         return holder.get(list) instanceof Node.Sequence items
-                ? holder.with(list, new Node.Sequence(Lists.map(items.items(), item -> item instanceof Mapping mapping ? change.apply(mapping) : item), items.at()))
+                ? holder.with(
+                        list,
+                        new Node.Sequence(
+                                Lists.map(
+                                        items.items(),
+                                        item -> item instanceof Mapping mapping ? change.apply(mapping) : item),
+                                items.at()))
                 : holder;
     }
 }

@@ -9,7 +9,8 @@ import java.util.stream.Collectors;
 /** One thing that admission has to say of an object, its changes aside. */
 public sealed interface Remark
         permits Refusal,
-                Remark.Choice, Remark.FailedCheck,
+                Remark.Choice,
+                Remark.FailedCheck,
                 Remark.NotEvaluated,
                 Remark.Unsettled,
                 Remark.Context,
@@ -22,40 +23,41 @@ public sealed interface Remark
     record Choice(ObjectRef policy, boolean won, boolean tried, String why) implements Remark {}
 
     /** What an engine does about a failed check, from the strongest on. */
-enum Action {
-    DENY("Deny"),
-    WARN("Warn"),
-    AUDIT("Audit");
+    enum Action {
+        DENY("Deny"),
+        WARN("Warn"),
+        AUDIT("Audit");
 
-    private final String label;
+        private final String label;
 
-    Action(String label) {
-        this.label = label;
+        Action(String label) {
+            this.label = label;
+        }
+
+        public String label() {
+            return label;
+        }
     }
 
-    public String label() {
-        return label;
-    }
-}
+    /** The rules are the policy's own text, which tells what a cure could be. No report shows them. */
+    record FailedCheck(ObjectRef by, Action action, String message, String rules) implements Remark {}
 
-/** The rules are the policy's own text, which tells what a cure could be. No report shows them. */
-record FailedCheck(ObjectRef by, Action action, String message, String rules) implements Remark {}
+    /**
+     * A policy that could match, but whose effect is not known. The name is empty for a kind that could not be listed.
+     *
+     * @param decides false if it can neither change nor refuse the object
+     * @param rules the text of its rules; empty if that is not known. No report shows it.
+     */
+    record NotEvaluated(ObjectRef policy, String reason, boolean mutates, boolean decides, String rules)
+            implements Remark {
+        public NotEvaluated(ObjectRef policy, String reason, boolean mutates) {
+            this(policy, reason, mutates, true, "");
+        }
 
-/**
- * A policy that could match, but whose effect is not known. The name is empty for a kind that could not be listed.
- *
- * @param decides false if it can neither change nor refuse the object
- * @param rules the text of its rules; empty if that is not known. No report shows it.
- */
-record NotEvaluated(ObjectRef policy, String reason, boolean mutates, boolean decides, String rules) implements Remark {
-    public NotEvaluated(ObjectRef policy, String reason, boolean mutates) {
-        this(policy, reason, mutates, true, "");
+        public boolean maySet(String field) {
+            return mutates && (rules.isEmpty() || rules.contains(field));
+        }
     }
-
-    public boolean maySet(String field) {
-        return mutates && (rules.isEmpty() || rules.contains(field));
-    }
-}
 
     /** Mutations that kept changing the object. */
     record Unsettled(List<ObjectRef> rules, String how) implements Remark {

@@ -1,12 +1,12 @@
 package dev.secperm.admission.request;
 
-import java.util.stream.Stream;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.ObjectRef;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All the remarks about one object, in the order in which they were made. */
@@ -41,24 +41,29 @@ public record Remarks(List<Remark> all) {
     }
 
     /** Those that an engine has told one by one. */
-public List<Remark.FailedCheck> failedChecks() {
-    return of(Remark.FailedCheck.class);
-}
+    public List<Remark.FailedCheck> failedChecks() {
+        return of(Remark.FailedCheck.class);
+    }
 
-/** Every failed check, with the objections of the SCCs, Pod Security and the rest. */
-public List<Remark.FailedCheck> violations() {
-    List<Remark.FailedCheck> told = failedChecks();
-    return Stream.concat(
-            told.stream(),
-            refusals().stream().flatMap(refusal -> Stream.ofNullable(refusal.policy())
-                    .filter(policy -> !Lists.any(told, check -> check.action() == Remark.Action.DENY && check.by().equals(policy)))
-                    .flatMap(policy -> refusal.violations().stream()
-                            .map(violation -> new Remark.FailedCheck(policy, Remark.Action.DENY, violation.text(), "")))))
-            .distinct()
-            .toList();
-}
+    /** Every failed check, with the objections of the SCCs, Pod Security and the rest. */
+    public List<Remark.FailedCheck> violations() {
+        List<Remark.FailedCheck> told = failedChecks();
+        return Stream.concat(
+                        told.stream(),
+                        refusals().stream()
+                                .flatMap(refusal -> Stream.ofNullable(refusal.policy())
+                                        .filter(policy -> !Lists.any(
+                                                told,
+                                                check -> check.action() == Remark.Action.DENY
+                                                        && check.by().equals(policy)))
+                                        .flatMap(policy -> refusal.violations().stream()
+                                                .map(violation -> new Remark.FailedCheck(
+                                                        policy, Remark.Action.DENY, violation.text(), "")))))
+                .distinct()
+                .toList();
+    }
 
-public List<Remark.Unsettled> unsettled() {
+    public List<Remark.Unsettled> unsettled() {
         return of(Remark.Unsettled.class);
     }
 

@@ -125,17 +125,17 @@ public final class Review {
     }
 
     /** Fills in what a change has left unset, as the API server does after each. */
-public void fillDefaults() {
-    object = Defaults.fields(request, object);
-}
+    public void fillDefaults() {
+        object = Defaults.fields(request, object);
+    }
 
-/** Runs the API server's built-in plugins again, so that an added container gets the token too. */
-public void repeatPlugins() {
-    Mapping again = request.createsPod() ? PodPlugins.apply(object, request.namespace(), snapshot) : object;
-object = Nodes.same(object, again) ? object : again;
-}
+    /** Runs the API server's built-in plugins again, so that an added container gets the token too. */
+    public void repeatPlugins() {
+        Mapping again = request.createsPod() ? PodPlugins.apply(object, request.namespace(), snapshot) : object;
+        object = Nodes.same(object, again) ? object : again;
+    }
 
-/** A point that {@link #undo} can return to. */
+    /** A point that {@link #undo} can return to. */
     public int mark() {
         return steps.size();
     }

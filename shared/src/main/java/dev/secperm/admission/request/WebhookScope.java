@@ -1,24 +1,30 @@
 package dev.secperm.admission.request;
 
 import dev.secperm.evidence.Lists;
-import dev.secperm.manifest.Nodes;
 import dev.secperm.evidence.Truth;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Nodes;
 import dev.secperm.snapshot.Selector;
 import java.util.List;
 
 /** Which requests reach a webhook or an admission policy. Its {@code matchConditions} are not read. */
 public record WebhookScope(List<Mapping> rules, List<Mapping> excluded, Selector namespaces, Selector objects) {
-private static final Mapping EVERYTHING = Nodes.mapping("apiGroups", List.of("*"), "operations", List.of("*"), "resources", List.of("*"));
+    private static final Mapping EVERYTHING =
+            Nodes.mapping("apiGroups", List.of("*"), "operations", List.of("*"), "resources", List.of("*"));
 
-/** A binding that has no rules takes all that its policy does. */
-public static WebhookScope ofBinding(Mapping match) {
-    return of(match.list("resourceRules").isEmpty() ? match.with("resourceRules", Nodes.of(List.of(EVERYTHING))) : match);
-}
+    /** A binding that has no rules takes all that its policy does. */
+    public static WebhookScope ofBinding(Mapping match) {
+        return of(
+                match.list("resourceRules").isEmpty()
+                        ? match.with("resourceRules", Nodes.of(List.of(EVERYTHING)))
+                        : match);
+    }
+
     public static WebhookScope of(Mapping webhook) {
         return new WebhookScope(
-                webhook.mappings(webhook.has("resourceRules") ? "resourceRules" : "rules"), webhook.mappings("excludeResourceRules"),
+                webhook.mappings(webhook.has("resourceRules") ? "resourceRules" : "rules"),
+                webhook.mappings("excludeResourceRules"),
                 Selector.of(webhook.mapping("namespaceSelector")),
                 Selector.of(webhook.mapping("objectSelector")));
     }
@@ -27,8 +33,8 @@ public static WebhookScope ofBinding(Mapping match) {
         Request request = review.request();
         Mapping old = request.oldObject();
         if (!Lists.any(rules, rule -> takes(rule, request)) || Lists.any(excluded, rule -> takes(rule, request))) {
-    return Truth.NO;
-}
+            return Truth.NO;
+        }
         boolean byLabels = objects.matches(review.object().mapping("metadata").mapping("labels"))
                 || (old != null && objects.matches(old.mapping("metadata").mapping("labels")));
         return byLabels ? review.namespaceMatches(namespaces) : Truth.NO;
@@ -39,13 +45,14 @@ public static WebhookScope ofBinding(Mapping match) {
     }
 
     private static boolean takes(Mapping rule, Request request) {
-    List<String> names = rule.texts("resourceNames");
-    return takes(rule, request.group(), request.kind(), request.operation())
-            && !rule.text("scope", "*").equals(request.namespace().isEmpty() ? "Namespaced" : "Cluster")
-            && (names.isEmpty() || names.contains(request.resource().metadata().text("name", "")));
-}
+        List<String> names = rule.texts("resourceNames");
+        return takes(rule, request.group(), request.kind(), request.operation())
+                && !rule.text("scope", "*").equals(request.namespace().isEmpty() ? "Namespaced" : "Cluster")
+                && (names.isEmpty()
+                        || names.contains(request.resource().metadata().text("name", "")));
+    }
 
-/** Versions are left aside, since the default {@code matchPolicy} converts between them. */
+    /** Versions are left aside, since the default {@code matchPolicy} converts between them. */
     private static boolean takes(Mapping rule, String group, String kind, Request.Operation operation) {
         return has(rule, "apiGroups", group)
                 && has(rule, "operations", operation.name())

@@ -1,20 +1,21 @@
 package dev.secperm.admission.rules;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import dev.secperm.manifest.BadInputException;
-import java.util.function.Consumer;
-import java.util.Deque;
-import java.util.LinkedHashMap;
-import java.util.List;
 import dev.secperm.evidence.Lists;
-import java.util.Map;
+import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** Merges an expression's {@code Object{…}} into an object, as server-side apply does. A bad one raises {@link BadInputException}. */
 record ApplyConfiguration(boolean replacesAtomic) {
     private static final Map<String, List<String>> KEYS = Map.ofEntries(
@@ -35,7 +36,14 @@ record ApplyConfiguration(boolean replacesAtomic) {
 
     /** Every list that has no keys is atomic too. */
     private static final Set<String> ATOMIC = Set.of(
-            "nodeSelector", "selector", "labelSelector", "secretKeyRef", "configMapKeyRef", "fieldRef", "resourceFieldRef", "requiredDuringSchedulingIgnoredDuringExecution");
+            "nodeSelector",
+            "selector",
+            "labelSelector",
+            "secretKeyRef",
+            "configMapKeyRef",
+            "fieldRef",
+            "resourceFieldRef",
+            "requiredDuringSchedulingIgnoredDuringExecution");
 
     Mapping onto(Mapping object, @Nullable Node patch) {
         if (!(patch instanceof Mapping fields)) {
@@ -49,7 +57,8 @@ record ApplyConfiguration(boolean replacesAtomic) {
             throw new BadInputException(null, "its mutation sets " + name + " to null, which cannot remove a field");
         } else if (ATOMIC.contains(name) || (patch instanceof Node.Sequence && !KEYS.containsKey(name))) {
             if (!replacesAtomic) {
-                throw new BadInputException(null, "its mutation names " + name + ", which is atomic; only a JSONPatch may set it");
+                throw new BadInputException(
+                        null, "its mutation names " + name + ", which is atomic; only a JSONPatch may set it");
             }
             return patch;
         } else if (patch instanceof Node.Sequence list) {
@@ -60,7 +69,9 @@ record ApplyConfiguration(boolean replacesAtomic) {
                 Node value = name.equals("labels") || name.equals("annotations")
                         ? field.getValue()
                         : merge(field.getKey(), merged.get(field.getKey()), field.getValue());
-                merged = value instanceof Node.Sequence list && list.items().isEmpty() && !merged.has(field.getKey()) ? merged : merged.with(field.getKey(), value);
+                merged = value instanceof Node.Sequence list && list.items().isEmpty() && !merged.has(field.getKey())
+                        ? merged
+                        : merged.with(field.getKey(), value);
             }
             return merged;
         }
@@ -77,7 +88,11 @@ record ApplyConfiguration(boolean replacesAtomic) {
         old.forEach((key, item) -> {
             if (!wanted.containsKey(key)) {
                 merged.add(item);
-            } else if (due.stream().filter(old::containsKey).findFirst().orElse("").equals(key)) {
+            } else if (due.stream()
+                    .filter(old::containsKey)
+                    .findFirst()
+                    .orElse("")
+                    .equals(key)) {
                 while (due.contains(key)) {
                     take.accept(due.remove());
                 }
@@ -91,7 +106,12 @@ record ApplyConfiguration(boolean replacesAtomic) {
         Map<String, Node> keyed = new LinkedHashMap<>();
         for (Node item : items) {
             String key = item instanceof Mapping fields
-                    ? Lists.map(KEYS.getOrDefault(name, List.of()), part -> part.equals("protocol") ? fields.text(part, "TCP") : Nodes.display(fields.get(part))).toString()
+                    ? Lists.map(
+                                    KEYS.getOrDefault(name, List.of()),
+                                    part -> part.equals("protocol")
+                                            ? fields.text(part, "TCP")
+                                            : Nodes.display(fields.get(part)))
+                            .toString()
                     : Nodes.display(item);
             if (keyed.put(key, item) != null) {
                 throw new BadInputException(null, "its mutation meets two items of " + name + " with one key");

@@ -1,19 +1,20 @@
 package dev.secperm.admission.rules;
 
-import java.util.function.Function;
-import java.util.IdentityHashMap;
+import dev.secperm.admission.cel.Undecidable;
+import dev.secperm.admission.request.Request;
+import dev.secperm.admission.request.Review;
 import dev.secperm.manifest.Kind;
-import java.util.Map;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.manifest.Pointer;
-import dev.secperm.admission.request.Request;
 import dev.secperm.manifest.Resource;
-import dev.secperm.admission.request.Review;
-import dev.secperm.admission.cel.Undecidable;
 import dev.secperm.rbac.User;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** What expressions may read of one request. */
 public final class Inputs {
     private final Review review;
@@ -53,7 +54,9 @@ public final class Inputs {
     /** The object with a name such as the API server would make for it, if it has none. */
     public static Mapping named(Mapping object) {
         Mapping metadata = object.mapping("metadata");
-        return metadata.has("name") ? object : object.with("metadata", metadata.with("name", Nodes.of(metadata.text("generateName", "") + "xxxxx")));
+        return metadata.has("name")
+                ? object
+                : object.with("metadata", metadata.with("name", Nodes.of(metadata.text("generateName", "") + "xxxxx")));
     }
 
     private Mapping seen(Mapping object) {
@@ -67,27 +70,40 @@ public final class Inputs {
     private Mapping request() {
         Request request = review.request();
         Mapping kind = Nodes.mapping("group", request.group(), "version", request.version(), "kind", request.kind());
-        Mapping resource = Nodes.mapping("group", request.group(), "version", request.version(), "resource", Kind.pluralOf(request.kind()));
+        Mapping resource = Nodes.mapping(
+                "group", request.group(), "version", request.version(), "resource", Kind.pluralOf(request.kind()));
         User user = review.user();
         return Nodes.mapping(
-                "operation", request.operation(),
-                "name", Pointer.of("metadata", "name").in(seen(review.object())),
-                "namespace", request.namespace().isEmpty() ? null : request.namespace(),
-                "kind", kind,
-                "requestKind", kind,
-                "resource", resource,
-                "requestResource", resource,
-                "userInfo", Nodes.mapping("username", user.name(), "groups", user.groups()),
-                "dryRun", request.dryRun());
+                "operation",
+                request.operation(),
+                "name",
+                Pointer.of("metadata", "name").in(seen(review.object())),
+                "namespace",
+                request.namespace().isEmpty() ? null : request.namespace(),
+                "kind",
+                kind,
+                "requestKind",
+                kind,
+                "resource",
+                resource,
+                "requestResource",
+                resource,
+                "userInfo",
+                Nodes.mapping("username", user.name(), "groups", user.groups()),
+                "dryRun",
+                request.dryRun());
     }
 
     private @Nullable Mapping namespace() {
         String name = review.request().namespace();
         Resource known = review.namespace();
         if (known != null) {
-            return Pointer.of("metadata", "labels", "kubernetes.io/metadata.name").set(known.body(), Nodes.of(name));
+            return Pointer.of("metadata", "labels", "kubernetes.io/metadata.name")
+                    .set(known.body(), Nodes.of(name));
         }
         Node unknown = Undecidable.hiding(Mapping.EMPTY, "it reads Namespace " + name + ", which is not known");
-        return name.isEmpty() ? null : Nodes.mapping("metadata", Nodes.mapping("name", name, "labels", unknown, "annotations", unknown));
+        return name.isEmpty()
+                ? null
+                : Nodes.mapping("metadata", Nodes.mapping("name", name, "labels", unknown, "annotations", unknown));
     }
 }

@@ -1,19 +1,21 @@
 package dev.secperm.admission.rules;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.JsonReader;
 import dev.secperm.manifest.JsonWriter;
-import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.manifest.Pointer;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import jakarta.json.JsonException;
 import jakarta.json.spi.JsonProvider;
-import org.eclipse.parsson.JsonProviderImpl;
 import java.io.StringReader;
+import org.eclipse.parsson.JsonProviderImpl;
+import org.jspecify.annotations.Nullable;
+
 /** Applies an expression's list of {@code JSONPatch{…}} as the API server does. A bad one raises {@link BadInputException}. */
 final class JsonPatches {
     private JsonPatches() {}
@@ -44,7 +46,9 @@ final class JsonPatches {
         JsonProvider json = new JsonProviderImpl();
         try (jakarta.json.JsonReader steps = json.createReader(new StringReader("[" + JsonWriter.text(step) + "]"));
                 jakarta.json.JsonReader target = json.createReader(new StringReader(JsonWriter.text(object)))) {
-            String result = json.createPatch(steps.readArray()).apply(target.readObject()).toString();
+            String result = json.createPatch(steps.readArray())
+                    .apply(target.readObject())
+                    .toString();
             return (Mapping) Nodes.stamp(object, JsonReader.object(result.getBytes(UTF_8)), null);
         } catch (JsonException | ClassCastException | IllegalArgumentException e) {
             // The library's own message quotes the object.

@@ -1,20 +1,21 @@
 package dev.secperm.admission.rules;
 
+import dev.secperm.admission.cel.Undecidable;
+import dev.secperm.admission.request.Review;
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.JsonWriter;
 import dev.secperm.manifest.Kind;
-import java.util.List;
-import dev.secperm.evidence.Lists;
-import dev.secperm.snapshot.Lookup;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
-import dev.secperm.snapshot.Query;
 import dev.secperm.manifest.Resource;
-import dev.secperm.admission.request.Review;
+import dev.secperm.snapshot.Lookup;
+import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.SavedSnapshot;
 import dev.secperm.snapshot.Selector;
 import dev.secperm.snapshot.Snapshot;
-import dev.secperm.admission.cel.Undecidable;
+import java.util.List;
+
 /** Finds the objects that a {@code paramKind} and a {@code paramRef} name. */
 public final class Params {
     private Params() {}
@@ -37,9 +38,15 @@ public final class Params {
         Lookup lookup = snapshot.find(query);
         List<Resource> beside = Lists.filter(
                 snapshot.known(query.kind(), query.namespace()),
-                object -> kind != null || !object.metadata().has("namespace") || object.ref().namespace().equals(namespace));
+                object -> kind != null
+                        || !object.metadata().has("namespace")
+                        || object.ref().namespace().equals(namespace));
         Selector selector = Selector.of(paramRef.mapping("selector"));
-        List<Resource> found = Lists.filter(beside, object -> name.isEmpty() ? selector.matches(object.labels()) : object.ref().name().equals(name));
+        List<Resource> found = Lists.filter(
+                beside,
+                object -> name.isEmpty()
+                        ? selector.matches(object.labels())
+                        : object.ref().name().equals(name));
         String wanted = (title + " " + name).strip();
         if (kind == Kind.SECRET || Lists.any(found, SavedSnapshot::lacksValues)) {
             throw new Undecidable("the values of its parameter, " + wanted + ", are not known");
@@ -47,10 +54,13 @@ public final class Params {
             return Lists.map(found, object -> Nodes.mapping("params", object.body()));
         }
         // Files that describe the namespace, beside a policy that no cluster has stored, are taken to be all there is.
-        boolean described = lookup instanceof Lookup.NotGiven && !policy.stored()
-                && (!beside.isEmpty() || snapshot.find(Query.one(Kind.NAMESPACE, "", namespace)) instanceof Lookup.Found);
+        boolean described = lookup instanceof Lookup.NotGiven
+                && !policy.stored()
+                && (!beside.isEmpty()
+                        || snapshot.find(Query.one(Kind.NAMESPACE, "", namespace)) instanceof Lookup.Found);
         if (!described && !(lookup instanceof Lookup.Absent)) {
-            throw new Undecidable("its parameter, " + wanted + ", " + (lookup instanceof Lookup.Withheld withheld ? withheld.reason() : "is not in the input"));
+            throw new Undecidable("its parameter, " + wanted + ", "
+                    + (lookup instanceof Lookup.Withheld withheld ? withheld.reason() : "is not in the input"));
         } else if (paramRef.text("parameterNotFoundAction", "Deny").equals("Deny")) {
             throw new BadInputException(paramRef.at(), "its parameter, " + wanted + ", does not exist");
         }

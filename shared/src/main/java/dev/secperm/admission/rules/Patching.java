@@ -1,19 +1,20 @@
 package dev.secperm.admission.rules;
 
-import java.util.ArrayList;
-import dev.secperm.manifest.BadInputException;
-import java.util.function.Consumer;
+import dev.secperm.admission.cel.PolicyExpression;
 import dev.secperm.admission.request.Defaults;
-import java.util.List;
+import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
+import dev.secperm.manifest.Pointer;
+import dev.secperm.manifest.Resource;
 import dev.secperm.workload.PodSecurity;
 import dev.secperm.workload.Pods;
-import dev.secperm.manifest.Pointer;
-import dev.secperm.admission.cel.PolicyExpression;
-import dev.secperm.manifest.Resource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Runs one policy's mutations on an object, each on the last one's result.
  *
@@ -21,7 +22,8 @@ import dev.secperm.manifest.Resource;
  * @param target where an ApplyConfiguration is merged: the object, or its template
  * @param defaults whether the API server's defaults are filled in between the mutations
  */
-public record Patching(Rules rules, Inputs inputs, Mapping more, Pointer target, boolean defaults, boolean replacesAtomic) {
+public record Patching(
+        Rules rules, Inputs inputs, Mapping more, Pointer target, boolean defaults, boolean replacesAtomic) {
 
     /** Each version of the object, in turn; null if the conditions do not hold. The handler may swallow a mutation's error. */
     public @Nullable List<Mapping> run(Mapping object, Consumer<BadInputException> onError) {
@@ -35,7 +37,8 @@ public record Patching(Rules rules, Inputs inputs, Mapping more, Pointer target,
                 Node value = patch.expression().evaluate(rules.scope(inputs.of(current, more)));
                 Node plain = value == null ? null : untyped(value, patch.merges() ? "Object" : "");
                 Mapping next = patch.merges()
-                        ? target.set(current, new ApplyConfiguration(replacesAtomic).onto(target.mappingIn(current), plain))
+                        ? target.set(
+                                current, new ApplyConfiguration(replacesAtomic).onto(target.mappingIn(current), plain))
                         : JsonPatches.onto(current, plain);
                 requireTypes(next);
                 versions.add(next);
@@ -54,7 +57,8 @@ public record Patching(Rules rules, Inputs inputs, Mapping more, Pointer target,
             Pods.templates(resource).forEach(template -> {
                 Mapping pod = template.mappingIn(object);
                 PodSecurity.of(Pods.context(pod));
-                Pods.containers(pod).forEach(container -> List.of("runAsUser", "runAsGroup").forEach(container.context()::number));
+                Pods.containers(pod)
+                        .forEach(container -> List.of("runAsUser", "runAsGroup").forEach(container.context()::number));
             });
         }
     }
@@ -68,6 +72,8 @@ public record Patching(Rules rules, Inputs inputs, Mapping more, Pointer target,
         if (defaults && !expected.isEmpty() && !type.equals(expected)) {
             throw new BadInputException(null, "its mutation has the type " + type + " where " + expected + " belongs");
         }
-        return Nodes.mapParts(mapping.with(PolicyExpression.TYPE, null), (name, part) -> untyped(part, type.startsWith("Object") ? type + "." + name : ""));
+        return Nodes.mapParts(
+                mapping.with(PolicyExpression.TYPE, null),
+                (name, part) -> untyped(part, type.startsWith("Object") ? type + "." + name : ""));
     }
 }

@@ -1,21 +1,26 @@
 package dev.secperm.admission.rules;
 
-import dev.secperm.manifest.BadInputException;
-import dev.secperm.manifest.Field;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.List;
-import dev.secperm.evidence.Lists;
-import java.util.Map;
-import dev.secperm.manifest.Mapping;
-import dev.secperm.manifest.Node;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.admission.cel.PolicyExpression;
-import dev.secperm.snapshot.Schema;
 import dev.secperm.admission.cel.Scope;
 import dev.secperm.admission.cel.Undecidable;
+import dev.secperm.evidence.Lists;
+import dev.secperm.manifest.BadInputException;
+import dev.secperm.manifest.Field;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Node;
+import dev.secperm.snapshot.Schema;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** The conditions, variables, checks and mutations of one policy, in the form that all the CEL engines took from Kubernetes. */
-public record Rules(List<PolicyExpression> conditions, Map<String, PolicyExpression> variables, List<Check> checks, List<Patch> patches) {
+public record Rules(
+        List<PolicyExpression> conditions,
+        Map<String, PolicyExpression> variables,
+        List<Check> checks,
+        List<Patch> patches) {
 
     public record Check(PolicyExpression test, @Nullable PolicyExpression messageExpression, String message) {}
 
@@ -23,20 +28,31 @@ public record Rules(List<PolicyExpression> conditions, Map<String, PolicyExpress
 
     public static Rules of(Mapping spec, boolean kyverno) {
         Map<String, PolicyExpression> variables = new HashMap<>();
-        spec.mappings("variables").forEach(variable -> variables.put(variable.text("name", ""), expression(variable, "a variable", kyverno)));
+        spec.mappings("variables")
+                .forEach(variable ->
+                        variables.put(variable.text("name", ""), expression(variable, "a variable", kyverno)));
         return new Rules(
-                Lists.map(spec.mappings("matchConditions"), condition -> expression(condition, "a match condition", kyverno)),
+                Lists.map(
+                        spec.mappings("matchConditions"),
+                        condition -> expression(condition, "a match condition", kyverno)),
                 variables,
                 Lists.map(spec.mappings("validations"), check -> {
-                    Field<String> message = check.text("messageExpression", "").isEmpty() ? null : check.textField("messageExpression");
+                    Field<String> message =
+                            check.text("messageExpression", "").isEmpty() ? null : check.textField("messageExpression");
                     return new Check(
                             expression(check, "a validation", kyverno),
                             message == null ? null : new PolicyExpression(message, kyverno),
                             check.text("message", "").strip());
                 }),
                 Lists.map(spec.mappings("mutations"), mutation -> {
-                    boolean merges = Schema.choice(mutation, "patchType", "ApplyConfiguration", "JSONPatch").equals("ApplyConfiguration");
-                    return new Patch(expression(mutation.mapping(merges ? "applyConfiguration" : "jsonPatch"), "a mutation", kyverno), merges);
+                    boolean merges = Schema.choice(mutation, "patchType", "ApplyConfiguration", "JSONPatch")
+                            .equals("ApplyConfiguration");
+                    return new Patch(
+                            expression(
+                                    mutation.mapping(merges ? "applyConfiguration" : "jsonPatch"),
+                                    "a mutation",
+                                    kyverno),
+                            merges);
                 }));
     }
 
@@ -68,7 +84,8 @@ public record Rules(List<PolicyExpression> conditions, Map<String, PolicyExpress
             for (Check check : apply(scope) ? checks : List.<Check>of()) {
                 attempt(check.test, verdict, errorsCount, () -> {
                     if (!check.test.holds(scope)) {
-                        verdict.failed(message(check, scope), check.test.source().at());
+                        verdict.failed(
+                                message(check, scope), check.test.source().at());
                     }
                 });
             }
@@ -82,13 +99,17 @@ public record Rules(List<PolicyExpression> conditions, Map<String, PolicyExpress
             verdict.undecided(e.reason());
         } catch (BadInputException e) {
             if (errorsCount) {
-                verdict.failed("its " + e.error().message(), first == null ? null : first.source().at());
+                verdict.failed(
+                        "its " + e.error().message(),
+                        first == null ? null : first.source().at());
             }
         }
     }
 
     private static String message(Check check, Scope scope) {
-        String fallback = check.message.isEmpty() ? "failed expression: " + check.test.source().value() : check.message;
+        String fallback = check.message.isEmpty()
+                ? "failed expression: " + check.test.source().value()
+                : check.message;
         try {
             return check.messageExpression != null
                             && check.messageExpression.evaluate(scope) instanceof Node.Text text

@@ -1,25 +1,37 @@
 package dev.secperm.admission.rules;
 
-import java.util.List;
+import dev.secperm.admission.cel.Quantity;
+import dev.secperm.admission.cel.Undecidable;
 import dev.secperm.evidence.Lists;
-import java.util.Map;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.manifest.Placeholders;
 import dev.secperm.manifest.Position;
-import dev.secperm.admission.cel.Quantity;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import dev.secperm.admission.cel.Undecidable;
+import org.jspecify.annotations.Nullable;
+
 /** A workload as the API server hands it to a policy: without what its encoder leaves out, and with canonical quantities. */
 final class Serialised {
     /** Fields that are no pointers in Go, so that false or 0 is the same as unset. */
     private static final Set<String> PLAIN = Set.of(
-            "hostPID", "hostIPC", "hostNetwork", "readOnly", "stdin", "stdinOnce", "tty", "paused", "hostPort", "initialDelaySeconds", "minReadySeconds");
+            "hostPID",
+            "hostIPC",
+            "hostNetwork",
+            "readOnly",
+            "stdin",
+            "stdinOnce",
+            "tty",
+            "paused",
+            "hostPort",
+            "initialDelaySeconds",
+            "minReadySeconds");
 
     private static final Set<String> QUANTITIES = Set.of("limits", "requests", "overhead");
-    private static final Set<String> FREE_MAPS = Set.of("labels", "annotations", "nodeSelector", "matchLabels", "volumeAttributes");
+    private static final Set<String> FREE_MAPS =
+            Set.of("labels", "annotations", "nodeSelector", "matchLabels", "volumeAttributes");
     private static final Set<String> MAY_BE_EMPTY = Set.of("type", "service", "storageClassName");
 
     /** In these, {@code ${NAME}} is more likely the shell's than a placeholder. */
@@ -73,6 +85,8 @@ final class Serialised {
         } else if (Placeholders.unknown(text) || Placeholders.in(Placeholders.withDefaults(text.value()))) {
             return Undecidable.hiding(text, "it reads a field whose value is a placeholder");
         }
-        return Placeholders.is(text) ? Placeholders.resolved(text) : Placeholders.in(text.value()) ? Nodes.of(Placeholders.withDefaults(text.value())) : text;
+        return Placeholders.is(text)
+                ? Placeholders.resolved(text)
+                : Placeholders.in(text.value()) ? Nodes.of(Placeholders.withDefaults(text.value())) : text;
     }
 }

@@ -1,29 +1,30 @@
 package dev.secperm.admission.rules;
 
-import java.util.ArrayList;
-import dev.secperm.evidence.Attribution;
-import dev.secperm.manifest.BadInputException;
-import java.util.Collections;
-import java.util.Comparator;
+import dev.secperm.admission.cel.Undecidable;
 import dev.secperm.admission.request.Defaults;
-import dev.secperm.manifest.Difference;
-import java.util.function.Function;
-import java.util.HashSet;
-import dev.secperm.manifest.JsonWriter;
-import java.util.LinkedHashMap;
-import java.util.List;
+import dev.secperm.admission.request.Remark;
+import dev.secperm.admission.request.Review;
+import dev.secperm.evidence.Attribution;
 import dev.secperm.evidence.Lists;
-import java.util.Map;
+import dev.secperm.manifest.BadInputException;
+import dev.secperm.manifest.Difference;
+import dev.secperm.manifest.JsonWriter;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.manifest.ObjectRef;
-import dev.secperm.admission.request.Remark;
 import dev.secperm.manifest.Resource;
-import dev.secperm.admission.request.Review;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import dev.secperm.admission.cel.Undecidable;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** Runs mutating policies that their engine calls in no fixed order. Those whose order decides the result are not evaluated. */
 public final class Unordered {
     public static final String REMEDY = "narrow it, or exclude this namespace";
@@ -38,9 +39,16 @@ public final class Unordered {
 
     private record Step(Mutator by, List<Mapping> versions) {}
 
-    private record Run(Mapping result, List<Step> steps, Set<Mutator> active, @Nullable Mutator refuser, String reason) {
+    private record Run(
+            Mapping result,
+            List<Step> steps,
+            Set<Mutator> active,
+            @Nullable Mutator refuser,
+            String reason) {
         boolean endsLike(Run other) {
-            return refuser == null || other.refuser == null ? refuser == other.refuser && alike(result, other.result) : true;
+            return refuser == null || other.refuser == null
+                    ? refuser == other.refuser && alike(result, other.result)
+                    : true;
         }
     }
 
@@ -57,8 +65,9 @@ public final class Unordered {
     }
 
     public static String rivalry(List<ObjectRef> rivals) {
-        return "the result depends on the order of " + Lists.inWords(rivals.stream().map(ObjectRef::display).distinct().toList())
-                + ", and their engine keeps none";
+        return "the result depends on the order of "
+                + Lists.inWords(
+                        rivals.stream().map(ObjectRef::display).distinct().toList()) + ", and their engine keeps none";
     }
 
     /** Whether two objects differ at most in the order of named items, which bears on no permission. */
@@ -68,8 +77,11 @@ public final class Unordered {
 
     private static Node sorted(String name, Node node) {
         Node parts = Nodes.mapParts(node, Unordered::sorted);
-        return parts instanceof Node.Sequence list && !List.of("initContainers", "command", "args").contains(name)
-                ? Nodes.of(list.items().stream().sorted(Comparator.comparing(Difference::name).thenComparing(Nodes::display)).toList())
+        return parts instanceof Node.Sequence list
+                        && !List.of("initContainers", "command", "args").contains(name)
+                ? Nodes.of(list.items().stream()
+                        .sorted(Comparator.comparing(Difference::name).thenComparing(Nodes::display))
+                        .toList())
                 : parts;
     }
 
@@ -80,8 +92,8 @@ public final class Unordered {
             run = inOrder(Lists.filter(all, mutator -> !rivals.contains(mutator)));
             rivals.forEach(rival -> undecided.put(rival, rivalry(Lists.map(rivals, each -> each.policy.ref()))));
         }
-        undecided.forEach((mutator, reason) -> review.remark(
-                new Remark.NotEvaluated(mutator.policy.ref(), reason, true, true, JsonWriter.text(mutator.policy.spec()))));
+        undecided.forEach((mutator, reason) -> review.remark(new Remark.NotEvaluated(
+                mutator.policy.ref(), reason, true, true, JsonWriter.text(mutator.policy.spec()))));
         for (Step step : run.steps) {
             for (Mapping version : step.versions) {
                 if (review.change(version, Attribution.to(step.by.policy, REMEDY))) {
@@ -91,7 +103,8 @@ public final class Unordered {
         }
         if (run.refuser != null) {
             Resource policy = run.refuser.policy;
-            Verdict verdict = new Verdict(review, policy.ref(), Remark.Action.DENY, () -> JsonWriter.text(policy.spec()));
+            Verdict verdict =
+                    new Verdict(review, policy.ref(), Remark.Action.DENY, () -> JsonWriter.text(policy.spec()));
             verdict.failed(run.reason, policy.body().at());
             verdict.close();
         }
@@ -103,15 +116,22 @@ public final class Unordered {
         List<Mutator> order = new ArrayList<>(all);
         Collections.reverse(order);
         Run backward = inOrder(order);
-        List<Mutator> active = Lists.filter(all, mutator -> forward.active.contains(mutator) || backward.active.contains(mutator));
+        List<Mutator> active =
+                Lists.filter(all, mutator -> forward.active.contains(mutator) || backward.active.contains(mutator));
         boolean agreed = forward.endsLike(backward);
         order = new ArrayList<>(active);
         for (int turn = 1; agreed && active.size() > 2 && turn < active.size(); turn++) {
             Collections.rotate(order, 1);
             agreed = forward.endsLike(inOrder(order));
         }
-        List<Mutator> paired = agreed ? List.of() : Lists.filter(active, one -> Lists.any(
-                active, other -> one != other && !inOrder(List.of(one, other)).endsLike(inOrder(List.of(other, one)))));
+        List<Mutator> paired = agreed
+                ? List.of()
+                : Lists.filter(
+                        active,
+                        one -> Lists.any(
+                                active,
+                                other -> one != other
+                                        && !inOrder(List.of(one, other)).endsLike(inOrder(List.of(other, one)))));
         return agreed || !paired.isEmpty() ? paired : active;
     }
 

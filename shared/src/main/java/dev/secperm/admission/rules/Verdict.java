@@ -1,18 +1,19 @@
 package dev.secperm.admission.rules;
 
-import java.util.ArrayList;
+import dev.secperm.admission.request.Remark;
+import dev.secperm.admission.request.Review;
+import dev.secperm.admission.request.Violation;
 import dev.secperm.evidence.Cause;
-import dev.secperm.workload.Confidential;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Provenance;
-import dev.secperm.admission.request.Remark;
-import dev.secperm.admission.request.Review;
-import java.util.stream.Stream;
+import dev.secperm.workload.Confidential;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Supplier;
-import dev.secperm.admission.request.Violation;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Collects what one policy has against one object, and tells the review as the policy's action demands. */
 public final class Verdict {
     private static final int LONGEST_MESSAGE = 1_000;
@@ -42,7 +43,8 @@ public final class Verdict {
 
     public void failed(String message, @Nullable Provenance check) {
         String text = rules.get();
-        String whole = Confidential.scrubbed(message, review.object(), text).strip().replaceAll("\\s+", " ");
+        String whole =
+                Confidential.scrubbed(message, review.object(), text).strip().replaceAll("\\s+", " ");
         String told = whole.length() > LONGEST_MESSAGE ? whole.substring(0, LONGEST_MESSAGE) + " ..." : whole;
         review.remark(new Remark.FailedCheck(policy, action, told, text));
         if (action == Remark.Action.WARN) {
@@ -50,7 +52,11 @@ public final class Verdict {
         }
         violations.add(Violation.of(Pointer.ROOT, told));
         if (because.isEmpty()) {
-            because.add(Cause.written(policy.display() + " checks this " + review.request().kind(), check).in(policy));
+            because.add(Cause.written(
+                            policy.display() + " checks this "
+                                    + review.request().kind(),
+                            check)
+                    .in(policy));
         }
     }
 

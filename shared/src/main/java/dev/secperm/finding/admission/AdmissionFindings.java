@@ -1,6 +1,5 @@
 package dev.secperm.finding.admission;
 
-import java.util.Objects;
 import dev.secperm.admission.Admission;
 import dev.secperm.admission.request.Refusal;
 import dev.secperm.admission.request.Violation;
@@ -22,6 +21,7 @@ import dev.secperm.manifest.Resource;
 import dev.secperm.workload.Confidential;
 import dev.secperm.workload.Pods;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What admission has against one object. */
@@ -52,11 +52,15 @@ public final class AdmissionFindings {
     }
 
     /** Who has refused, as far as the finding's chain names anyone. */
-public static Object refuser(Finding finding) {
-    return finding.because().stream().map(Cause::object).filter(Objects::nonNull).limit(1).toList();
-}
+    public static Object refuser(Finding finding) {
+        return finding.because().stream()
+                .map(Cause::object)
+                .filter(Objects::nonNull)
+                .limit(1)
+                .toList();
+    }
 
-private static Finding refused(Resource subject, Admission admission, Refusal refusal) {
+    private static Finding refused(Resource subject, Admission admission, Refusal refusal) {
         Mapping object = admission.object();
         List<String> reasons =
                 refusal.violations().stream().map(Violation::text).distinct().toList();
@@ -75,9 +79,9 @@ private static Finding refused(Resource subject, Admission admission, Refusal re
                 .provided(Premise.NO_UNEVALUATED_CHANGE.unless(admission.refusalCertain()))
                 .standingFor(refusal.violations().size())
                 .because(refusal.because());
-        
-for (Violation violation : refusal.violations()) {
-Node value = violation.path().in(object);
+
+        for (Violation violation : refusal.violations()) {
+            Node value = violation.path().in(object);
             if (value != null && value.at() instanceof Attribution by) {
                 draft.because(
                         by.cause("set " + violation.path().last() + Confidential.quoted(violation.path(), value)));

@@ -1,6 +1,5 @@
 package dev.secperm.finding.catalog;
 
-import dev.secperm.finding.bindings.RightsLost;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.admission.AdmissionFindings;
 import dev.secperm.finding.admission.MutationFindings;
@@ -8,6 +7,7 @@ import dev.secperm.finding.admission.UnreachedPolicy;
 import dev.secperm.finding.bindings.ApplyFindings;
 import dev.secperm.finding.bindings.BindingFindings;
 import dev.secperm.finding.bindings.RequestFindings;
+import dev.secperm.finding.bindings.RightsLost;
 import dev.secperm.finding.crash.AccessDenied;
 import dev.secperm.finding.rules.ChangePolicyIgnored;
 import dev.secperm.finding.rules.DataNotPersisted;
@@ -72,7 +72,8 @@ public final class FindingTypes {
             BindingFindings.BINDING_TO_NOBODY,
             BindingFindings.DANGLING_ROLE_REF,
             BindingFindings.DEAD_RULE,
-            BindingFindings.ACCOUNT_OVERPRIVILEGED, RightsLost.TYPE);
+            BindingFindings.ACCOUNT_OVERPRIVILEGED,
+            RightsLost.TYPE);
 
     private FindingTypes() {}
 

@@ -61,14 +61,17 @@ public final class NotJudged {
     }
 
     /** For a policy whose impact was asked for. */
-public static Finding unevaluated(Resource policy, String reason, int workloads) {
-    return Finding.of(TYPE, "what it does to " + workloads + (workloads == 1 ? " workload" : " workloads") + " was not judged")
-            .at(policy.body().at())
-            .because(Cause.derived(reason))
-            .cure("apply it in a test cluster, and there run `kubectl secperm explain -f FILE --dry-run=server`.");
-}
+    public static Finding unevaluated(Resource policy, String reason, int workloads) {
+        return Finding.of(
+                        TYPE,
+                        "what it does to " + workloads + (workloads == 1 ? " workload" : " workloads")
+                                + " was not judged")
+                .at(policy.body().at())
+                .because(Cause.derived(reason))
+                .cure("apply it in a test cluster, and there run `kubectl secperm explain -f FILE --dry-run=server`.");
+    }
 
-private static List<String> command(Resource object, @Nullable KnownOperator known) {
+    private static List<String> command(Resource object, @Nullable KnownOperator known) {
         Mapping spec = object.body().get("spec") instanceof Mapping fields ? fields : Mapping.EMPTY;
         String namespace = Stream.of(
                         spec.get("targetNamespace"),

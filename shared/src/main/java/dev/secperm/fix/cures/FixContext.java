@@ -1,8 +1,6 @@
 package dev.secperm.fix.cures;
 
 import dev.secperm.admission.Admission;
-import java.util.function.Function;
-import dev.secperm.workload.Workload;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.Mount;
@@ -19,11 +17,13 @@ import dev.secperm.snapshot.Snapshot;
 import dev.secperm.workload.Pods;
 import dev.secperm.workload.UnixPaths;
 import dev.secperm.workload.Volume;
+import dev.secperm.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -42,7 +42,8 @@ public record FixContext(
         Finding finding,
         Mapping body,
         Snapshot snapshot,
-        @Nullable String copyImage, Function<Workload, Admission> admission) {
+        @Nullable String copyImage,
+        Function<Workload, Admission> admission) {
 
     private static final int LONGEST_NAME = 63;
 

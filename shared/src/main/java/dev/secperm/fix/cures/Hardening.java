@@ -1,17 +1,18 @@
 package dev.secperm.fix.cures;
 
-import java.util.ArrayList;
-import java.util.stream.IntStream;
-import java.util.List;
+import dev.secperm.admission.request.Violation;
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
-import org.jspecify.annotations.Nullable;
-import dev.secperm.workload.Pods;
 import dev.secperm.manifest.Pointer;
+import dev.secperm.workload.Pods;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.secperm.admission.request.Violation;
+import org.jspecify.annotations.Nullable;
+
 /** The settings of permission fields that a policy's text hints at. None of them gives a pod a right that it lacked. */
 record Hardening(String clues, Mapping pod) {
     /** Among the clues, it stands for every field. */
@@ -32,14 +33,21 @@ record Hardening(String clues, Mapping pod) {
         return Stream.of(
                         choice("allowPrivilegeEscalation", inContainers(Nodes.of(false), "allowPrivilegeEscalation")),
                         choice("capabilities", inContainers(Nodes.of(List.of("ALL")), "capabilities", "drop")),
-                        choice("privileged", Lists.filter(inContainers(Nodes.of(false), "privileged"), setting -> setting.path().in(pod) == null)),
+                        choice(
+                                "privileged",
+                                Lists.filter(
+                                        inContainers(Nodes.of(false), "privileged"),
+                                        setting -> setting.path().in(pod) == null)),
                         choice("readOnlyRootFilesystem", inContainers(Nodes.of(true), "readOnlyRootFilesystem")),
                         choice("runAsNonRoot", inContainers(Nodes.of(true), "runAsNonRoot")),
                         choice("runAsNonRoot", inPod("runAsNonRoot", Nodes.of(true))),
                         choice("seccomp", Lists.filter(inContainers(PROFILE, "seccompProfile"), this::notLocalhost)),
                         choice("seccomp", Lists.filter(inPod("seccompProfile", PROFILE), this::notLocalhost)),
                         choice("fsGroupChangePolicy", inPod("fsGroupChangePolicy", Nodes.of("OnRootMismatch"))),
-                        choice("automountServiceAccountToken", List.of(new Violation.Setting(Pointer.of("spec", "automountServiceAccountToken"), Nodes.of(false)))),
+                        choice(
+                                "automountServiceAccountToken",
+                                List.of(new Violation.Setting(
+                                        Pointer.of("spec", "automountServiceAccountToken"), Nodes.of(false)))),
                         choice("readOnly", hostMounts()))
                 .flatMap(List::stream)
                 .toList();
@@ -50,7 +58,9 @@ record Hardening(String clues, Mapping pod) {
         List<List<PolicyFields.Choice>> all = new ArrayList<>();
         for (Long number : numbers) {
             IDS.forEach(field -> all.add(choice(field, inPod(field, id(field, number)))));
-            all.add(IDS.stream().flatMap(field -> choice(field, inPod(field, id(field, number))).stream()).toList());
+            all.add(IDS.stream()
+                    .flatMap(field -> choice(field, inPod(field, id(field, number))).stream())
+                    .toList());
             IDS.subList(0, 2).forEach(field -> all.add(choice(field, inContainers(Nodes.of(number), field))));
         }
         IDS.forEach(field -> all.add(choice(field, inPod(field, null))));
@@ -63,7 +73,8 @@ record Hardening(String clues, Mapping pod) {
     }
 
     private List<PolicyFields.Choice> choice(String field, List<Violation.Setting> settings) {
-        List<Violation.Setting> changing = Lists.filter(settings, setting -> !Nodes.same(setting.path().in(pod), setting.value()));
+        List<Violation.Setting> changing =
+                Lists.filter(settings, setting -> !Nodes.same(setting.path().in(pod), setting.value()));
         return !changing.isEmpty() && (clues.contains(field) || clues.contains(EVERYTHING))
                 ? List.of(new PolicyFields.Choice(field, changing))
                 : List.of();
@@ -77,7 +88,11 @@ record Hardening(String clues, Mapping pod) {
     private List<Violation.Setting> inPod(String field, @Nullable Node value) {
         return Lists.join(
                 List.of(new Violation.Setting(Pods.CONTEXT.child(field), value)),
-                Lists.map(Lists.filter(Pods.containers(pod), container -> container.context().has(field)), container -> new Violation.Setting(container.field(field), value)));
+                Lists.map(
+                        Lists.filter(
+                                Pods.containers(pod),
+                                container -> container.context().has(field)),
+                        container -> new Violation.Setting(container.field(field), value)));
     }
 
     private boolean notLocalhost(Violation.Setting setting) {
@@ -85,9 +100,13 @@ record Hardening(String clues, Mapping pod) {
     }
 
     private List<Violation.Setting> hostMounts() {
-        List<String> volumes = Lists.map(Lists.filter(pod.mapping("spec").mappings("volumes"), volume -> volume.has("hostPath")), volume -> volume.text("name", ""));
+        List<String> volumes = Lists.map(
+                Lists.filter(pod.mapping("spec").mappings("volumes"), volume -> volume.has("hostPath")),
+                volume -> volume.text("name", ""));
         return Pods.containers(pod).stream()
-                .flatMap(container -> IntStream.range(0, container.node().list("volumeMounts").size()).mapToObj(container.path().child("volumeMounts")::child))
+                .flatMap(container -> IntStream.range(
+                                0, container.node().list("volumeMounts").size())
+                        .mapToObj(container.path().child("volumeMounts")::child))
                 .filter(mount -> volumes.contains(mount.child("name").textIn(pod)))
                 .map(mount -> new Violation.Setting(mount.child("readOnly"), Nodes.of(true)))
                 .toList();
@@ -96,8 +115,10 @@ record Hardening(String clues, Mapping pod) {
     private List<Violation.Setting> secretModes(int mode) {
         return IntStream.range(0, pod.mapping("spec").list("volumes").size())
                 .mapToObj(i -> Pointer.of("spec", "volumes", Integer.toString(i), "secret"))
-                .filter(secret -> secret.in(pod) instanceof Mapping source && !(source.get("defaultMode") instanceof Node.Int own && (mode & ~own.value()) != 0))
-                .map(secret -> new Violation.Setting(secret.child("defaultMode"), new Node.Int(mode, "0" + Integer.toOctalString(mode), null)))
+                .filter(secret -> secret.in(pod) instanceof Mapping source
+                        && !(source.get("defaultMode") instanceof Node.Int own && (mode & ~own.value()) != 0))
+                .map(secret -> new Violation.Setting(
+                        secret.child("defaultMode"), new Node.Int(mode, "0" + Integer.toOctalString(mode), null)))
                 .toList();
     }
 }

@@ -1,19 +1,21 @@
 package dev.secperm.fix.cures;
 
 import dev.secperm.admission.Admission;
-import java.util.stream.Collectors;
+import dev.secperm.admission.request.Remark;
+import dev.secperm.admission.request.Remarks;
+import dev.secperm.admission.request.Violation;
+import dev.secperm.evidence.Lists;
+import dev.secperm.manifest.Mapping;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import dev.secperm.evidence.Lists;
 import java.util.Map;
-import dev.secperm.manifest.Mapping;
-import java.util.regex.Pattern;
-import dev.secperm.admission.request.Remark;
-import dev.secperm.admission.request.Remarks;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.secperm.admission.request.Violation;
+
 /**
  * Cures a refusal that does not say what it wants, as those of CEL and of other people's webhooks do not. It sets the permission
  * fields that the policy names, and keeps the fewest with which the pod is admitted.
@@ -45,7 +47,11 @@ final class PolicyFields {
         Set<Choice> chosen = new LinkedHashSet<>();
         for (int round = 0; round < MOST_ROUNDS && !admits(last); round++) {
             clues += clues(last);
-            Set<Choice> next = best(Hardening.named(clues, context.pod()), numbers(clues), Lists.join(Lists.filter(List.copyOf(chosen), choice -> choice.field.isEmpty()), asked(last)));
+            Set<Choice> next = best(
+                    Hardening.named(clues, context.pod()),
+                    numbers(clues),
+                    Lists.join(Lists.filter(List.copyOf(chosen), choice -> choice.field.isEmpty()), asked(last)),
+                    last);
             if (next.equals(chosen)) {
                 break;
             }
@@ -53,18 +59,23 @@ final class PolicyFields {
             last = admission(chosen);
         }
         return admits(last)
-                ? List.of(SecurityContexts.edit(context, fewest(chosen).stream().flatMap(choice -> choice.settings.stream()).toList(), false))
+                ? List.of(SecurityContexts.edit(
+                        context,
+                        fewest(chosen).stream()
+                                .flatMap(choice -> choice.settings.stream())
+                                .toList(),
+                        false))
                 : List.of();
     }
 
     /** Starts from every hardening, and takes each alternative that fails fewer checks. */
-    private Set<Choice> best(Hardening named, List<Long> numbers, List<Choice> asked) {
+    private Set<Choice> best(Hardening named, List<Long> numbers, List<Choice> asked, Admission last) {
         Set<Choice> best = new LinkedHashSet<>(Lists.join(asked, named.usual()));
         for (List<Choice> alternative : named.alternatives(numbers)) {
             Set<Choice> other = new LinkedHashSet<>(best);
             other.removeIf(choice -> Lists.any(alternative, rival -> rival.field.equals(choice.field)));
             other.addAll(alternative);
-            if (failures(best) > 0 && failures(other) < failures(best)) {
+            if (!admits(admission(best)) && byDistance(last).compare(admission(other), admission(best)) < 0) {
                 best = other;
             }
         }
@@ -89,22 +100,32 @@ final class PolicyFields {
         return new LinkedHashSet<>(Lists.filter(List.copyOf(all), choice -> !choice.equals(one)));
     }
 
-    private int failures(Set<Choice> choices) {
-        Admission admission = admission(choices);
-        return admits(admission) ? 0 : Math.max(1, admission.remarks().refusals().stream().mapToInt(refusal -> Math.max(1, refusal.violations().size())).sum());
+    /** Passing a check that the workload itself failed is progress, even if its pod then fails more. */
+    private Comparator<Admission> byDistance(Admission last) {
+        List<Remark.FailedCheck> old = last.remarks().failedChecks();
+        return Comparator.comparing((Admission admission) -> !admits(admission))
+                .thenComparing(admission -> admission.evades(last))
+                .thenComparing(admission -> Lists.filter(admission.remarks().failedChecks(), old::contains)
+                        .size())
+                .thenComparing(admission -> admission.remarks().violations().size());
     }
 
     private boolean admits(Admission admission) {
-        return admission.remarks().refusals().isEmpty() && !admission.evades(context.report().admission());
+        return admission.remarks().refusals().isEmpty()
+                && !admission.evades(context.report().admission());
     }
 
     private Admission admission(Set<Choice> choices) {
         return tried.computeIfAbsent(choices, key -> {
             Mapping pod = context.pod();
-            for (Violation.Setting setting : choices.stream().flatMap(choice -> choice.settings.stream()).toList()) {
+            for (Violation.Setting setting :
+                    choices.stream().flatMap(choice -> choice.settings.stream()).toList()) {
                 pod = setting.path().set(pod, setting.value());
             }
-            return context.admission().apply(context.report().workload().withBody(context.template().set(context.body(), pod)));
+            return context.admission()
+                    .apply(context.report()
+                            .workload()
+                            .withBody(context.template().set(context.body(), pod)));
         });
     }
 
@@ -123,16 +144,28 @@ final class PolicyFields {
     private static String clues(Admission admission) {
         Remarks remarks = admission.remarks();
         return Stream.concat(
-                        remarks.failedChecks().stream().filter(check -> check.action() == Remark.Action.DENY).map(Remark.FailedCheck::rules),
-                        remarks.refusals().stream().filter(refusal -> refusal.policy() == null).flatMap(refusal -> refusal.because().stream())
+                        remarks.failedChecks().stream()
+                                .filter(check -> check.action() == Remark.Action.DENY)
+                                .map(Remark.FailedCheck::rules),
+                        remarks.refusals().stream()
+                                .filter(refusal -> refusal.policy() == null)
+                                .flatMap(refusal -> refusal.because().stream())
                                 .map(cause -> cause.text() + " " + Hardening.EVERYTHING))
                 .collect(Collectors.joining(" "));
     }
 
     /** A bound may exclude itself, so the next number is tried too. */
     private static List<Long> numbers(String clues) {
-        List<Long> named = NUMBER.matcher(clues).results().map(number -> Long.parseLong(number.group()))
-                .filter(number -> number > 1 && number < Integer.MAX_VALUE).distinct().limit(MOST_NUMBERS).toList();
-        return Stream.of(named, Lists.map(named, number -> number + 1), List.of(Hardening.SOME_ID)).flatMap(List::stream).distinct().toList();
+        List<Long> named = NUMBER.matcher(clues)
+                .results()
+                .map(number -> Long.parseLong(number.group()))
+                .filter(number -> number > 1 && number < Integer.MAX_VALUE)
+                .distinct()
+                .limit(MOST_NUMBERS)
+                .toList();
+        return Stream.of(named, Lists.map(named, number -> number + 1), List.of(Hardening.SOME_ID))
+                .flatMap(List::stream)
+                .distinct()
+                .toList();
     }
 }

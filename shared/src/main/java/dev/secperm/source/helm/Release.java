@@ -1,5 +1,6 @@
 package dev.secperm.source.helm;
 
+import dev.secperm.evidence.Lazy;
 import dev.secperm.evidence.Lists;
 import dev.secperm.fix.Repair;
 import dev.secperm.manifest.Difference;
@@ -9,7 +10,6 @@ import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Resource;
 import dev.secperm.source.Draft;
-import dev.secperm.evidence.Lazy;
 import dev.secperm.source.Origins;
 import dev.secperm.source.Rendering;
 import dev.secperm.source.Source;

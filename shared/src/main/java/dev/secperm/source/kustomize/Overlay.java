@@ -1,5 +1,6 @@
 package dev.secperm.source.kustomize;
 
+import dev.secperm.evidence.Lazy;
 import dev.secperm.evidence.Lists;
 import dev.secperm.fix.MergePatch;
 import dev.secperm.fix.Repair;
@@ -14,7 +15,6 @@ import dev.secperm.manifest.Resource;
 import dev.secperm.source.Counterparts;
 import dev.secperm.source.Disk;
 import dev.secperm.source.Draft;
-import dev.secperm.evidence.Lazy;
 import dev.secperm.source.Origins;
 import dev.secperm.source.RenderException;
 import dev.secperm.source.Rendering;
