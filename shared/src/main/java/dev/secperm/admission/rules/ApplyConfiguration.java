@@ -63,19 +63,23 @@ record ApplyConfiguration(boolean replacesAtomic) {
             return patch;
         } else if (patch instanceof Node.Sequence list) {
             return mergeItems(name, present instanceof Node.Sequence old ? old.items() : List.of(), list.items());
-        } else if (patch instanceof Mapping fields) {
-            Mapping merged = present instanceof Mapping old ? old : Mapping.EMPTY;
-            for (Map.Entry<String, Node> field : fields.fields().entrySet()) {
-                Node value = name.equals("labels") || name.equals("annotations")
-                        ? field.getValue()
-                        : merge(field.getKey(), merged.get(field.getKey()), field.getValue());
-                merged = value instanceof Node.Sequence list && list.items().isEmpty() && !merged.has(field.getKey())
-                        ? merged
-                        : merged.with(field.getKey(), value);
-            }
-            return merged;
         }
-        return patch;
+        return patch instanceof Mapping fields
+                ? mergeFields(name, present instanceof Mapping old ? old : Mapping.EMPTY, fields)
+                : patch;
+    }
+
+    private Mapping mergeFields(String name, Mapping present, Mapping patch) {
+        Mapping merged = present;
+        for (Map.Entry<String, Node> field : patch.fields().entrySet()) {
+            Node value = name.equals("labels") || name.equals("annotations")
+                    ? field.getValue()
+                    : merge(field.getKey(), present.get(field.getKey()), field.getValue());
+            boolean nothing =
+                    value instanceof Node.Sequence list && list.items().isEmpty() && !present.has(field.getKey());
+            merged = nothing ? merged : merged.with(field.getKey(), value);
+        }
+        return merged;
     }
 
     /** The patch's order wins among the items that it names. A new item goes before the next one that both have. */

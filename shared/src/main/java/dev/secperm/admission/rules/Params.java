@@ -53,12 +53,18 @@ public final class Params {
         } else if (!found.isEmpty()) {
             return Lists.map(found, object -> Nodes.mapping("params", object.body()));
         }
-        // Files that describe the namespace, beside a policy that no cluster has stored, are taken to be all there is.
-        boolean described = lookup instanceof Lookup.NotGiven
-                && !policy.stored()
-                && (!beside.isEmpty()
-                        || snapshot.find(Query.one(Kind.NAMESPACE, "", namespace)) instanceof Lookup.Found);
-        if (!described && !(lookup instanceof Lookup.Absent)) {
+        return ifAbsent(
+                lookup,
+                !policy.stored()
+                        && (!beside.isEmpty()
+                                || snapshot.find(Query.one(Kind.NAMESPACE, "", namespace)) instanceof Lookup.Found),
+                wanted,
+                paramRef);
+    }
+
+    /** Files that describe the namespace, beside a policy that no cluster has stored, are taken to be all there is. */
+    private static List<Mapping> ifAbsent(Lookup lookup, boolean described, String wanted, Mapping paramRef) {
+        if (!(lookup instanceof Lookup.Absent || (described && lookup instanceof Lookup.NotGiven))) {
             throw new Undecidable("its parameter, " + wanted + ", "
                     + (lookup instanceof Lookup.Withheld withheld ? withheld.reason() : "is not in the input"));
         } else if (paramRef.text("parameterNotFoundAction", "Deny").equals("Deny")) {

@@ -46,9 +46,7 @@ public final class Unordered {
             @Nullable Mutator refuser,
             String reason) {
         boolean endsLike(Run other) {
-            return refuser == null || other.refuser == null
-                    ? refuser == other.refuser && alike(result, other.result)
-                    : true;
+            return (refuser == null) == (other.refuser == null) && (refuser != null || alike(result, other.result));
         }
     }
 
