@@ -38,6 +38,7 @@ class ArchitectureTest {
                         "com.fasterxml.jackson.core..",
                         "dev.cel..",
                         "com.google.common.collect..",
+                        "com.google.common.cache..",
                         "com.google.re2j..",
                         "jakarta.json..",
                         "org.eclipse.parsson..",

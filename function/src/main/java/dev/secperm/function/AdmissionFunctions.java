@@ -17,10 +17,12 @@ public class AdmissionFunctions {
 
     private final PolicyStore policies;
     private final Metrics metrics;
+    private final Events events;
 
-    AdmissionFunctions(PolicyStore policies, Metrics metrics) {
+    AdmissionFunctions(PolicyStore policies, Metrics metrics, Events events) {
         this.policies = policies;
         this.metrics = metrics;
+        this.events = events;
     }
 
     @Funq
@@ -39,10 +41,9 @@ public class AdmissionFunctions {
         }
         long start = System.nanoTime();
         Answer answer = call.apply(policies.reviewer(), review.tree());
-        if (!answer.by().isEmpty()) {
-            LOG.info(answer.logLine());
-        }
-        metrics.answered(route, answer.outcome(), System.nanoTime() - start);
-        return new ReviewBody(answer::review);
+        answer.logLines().forEach(LOG::info);
+        answer.events().forEach(events::record);
+        metrics.answered(route, answer, System.nanoTime() - start);
+        return new ReviewBody(answer.review());
     }
 }

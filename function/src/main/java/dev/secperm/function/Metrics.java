@@ -1,62 +1,65 @@
 package dev.secperm.function;
 
+import dev.secperm.webhook.Answer;
+import dev.secperm.webhook.Noticed;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.Timer;
+import io.quarkus.runtime.StartupEvent;
+import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
-/** The few numbers that an operator alerts on, in Prometheus' text format. */
+/** The few numbers that an operator alerts on. */
 @Singleton
 class Metrics {
-    private static final List<Double> BUCKETS = List.of(0.001, 0.005, 0.025, 0.1, 0.5, 2.5, Double.POSITIVE_INFINITY);
+    /** The plain port takes a review from anyone, who could otherwise name namespaces without end. */
+    private static final int MOST_FINDING_SERIES = 10_000;
 
-    private final Map<String, LongAdder> reviews = new ConcurrentHashMap<>();
-    private final Map<String, LongAdder> failures = new ConcurrentHashMap<>();
-    private final List<LongAdder> within =
-            BUCKETS.stream().map(bound -> new LongAdder()).toList();
-    private final LongAdder nanos = new LongAdder();
-    private volatile long latestNanos = Long.MAX_VALUE;
+    private final MeterRegistry registry;
+    private final Timer reviewTime;
+    private final Map<List<String>, Counter> reviews = new ConcurrentHashMap<>();
+    private final Map<List<String>, Counter> findings = new ConcurrentHashMap<>();
 
-    void answered(String route, String outcome, long took) {
-        reviews.computeIfAbsent("route=\"" + route + "\",outcome=\"" + outcome + "\"", labels -> new LongAdder())
-                .increment();
-        nanos.add(took);
-        latestNanos = took;
-        for (int i = 0; i < BUCKETS.size(); i++) {
-            within.get(i).add(took / 1e9 <= BUCKETS.get(i) ? 1 : 0);
-        }
+    Metrics(MeterRegistry registry) {
+        this.registry = registry;
+        this.reviewTime = Timer.builder("secperm.review")
+                .serviceLevelObjectives(Stream.of(1, 5, 25, 100, 500, 2_500)
+                        .map(Duration::ofMillis)
+                        .toArray(Duration[]::new))
+                .register(registry);
     }
 
-    /** What the latest answer took. */
-    long latestNanos() {
-        return latestNanos;
+    void watch(@Observes StartupEvent event, PolicyStore policies) {
+        registry.gauge("secperm.policies", Tags.of("state", "valid"), policies, store -> store.count(true));
+        registry.gauge("secperm.policies", Tags.of("state", "invalid"), policies, store -> store.count(false));
+    }
+
+    void answered(String route, Answer answer, long nanos) {
+        reviews.computeIfAbsent(
+                        List.of(route, answer.outcome()),
+                        key -> registry.counter("secperm.reviews", "route", route, "outcome", answer.outcome()))
+                .increment();
+        reviewTime.record(nanos, TimeUnit.NANOSECONDS);
+        for (Noticed finding : answer.findings()) {
+            String namespace = answer.subject().namespace();
+            boolean room = namespace.length() < 64
+                    && (findings.size() < MOST_FINDING_SERIES
+                            || findings.containsKey(List.of(finding.id(), namespace)));
+            findings.computeIfAbsent(
+                            List.of(finding.id(), room ? namespace : ""),
+                            key -> registry.counter("secperm.findings", "id", key.get(0), "namespace", key.get(1)))
+                    .increment();
+        }
     }
 
     void failed(int status) {
-        failures.computeIfAbsent("code=\"" + status + "\"", labels -> new LongAdder())
-                .increment();
-    }
-
-    String text(Map<String, ? extends Number> policies) {
-        StringJoiner lines = new StringJoiner("\n");
-        family(lines, "secperm_reviews_total", "counter", reviews);
-        family(lines, "secperm_failed_calls_total", "counter", failures);
-        family(lines, "secperm_policies", "gauge", policies);
-        lines.add("# TYPE secperm_review_seconds histogram");
-        for (int i = 0; i < BUCKETS.size(); i++) {
-            lines.add("secperm_review_seconds_bucket{le=\"" + (BUCKETS.get(i).isInfinite() ? "+Inf" : BUCKETS.get(i))
-                    + "\"} " + within.get(i));
-        }
-        return lines.add("secperm_review_seconds_sum " + nanos.sum() / 1e9)
-                .add("secperm_review_seconds_count " + within.get(within.size() - 1))
-                .toString();
-    }
-
-    private static void family(StringJoiner lines, String name, String type, Map<String, ? extends Number> values) {
-        lines.add("# TYPE " + name + " " + type);
-        new TreeMap<>(values).forEach((labels, value) -> lines.add(name + "{" + labels + "} " + value));
+        registry.counter("secperm.failed.calls", "code", String.valueOf(status)).increment();
     }
 }

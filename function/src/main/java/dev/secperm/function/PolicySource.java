@@ -22,10 +22,11 @@ class PolicySource {
 
     @SuppressWarnings(
             "FutureReturnValueIgnored") // The folder's reader catches what it can meet, and runs until shutdown.
-    void start(@Observes StartupEvent event, PolicyStore store, Instance<KubernetesClient> client) {
+    void start(@Observes StartupEvent event, PolicyStore store, Events events, Instance<KubernetesClient> client) {
         Optional<String> folder = ConfigProvider.getConfig().getOptionalValue("secperm.policy.dir", String.class);
         if (folder.isEmpty()) {
             new PolicyWatch(client.get(), store).start();
+            events.start(client.get(), timer);
             return;
         }
         // A mounted ConfigMap changes by a swap of links, which polling sees and a watch on the files does not.

@@ -14,6 +14,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jboss.logging.Logger;
@@ -27,8 +28,11 @@ class PolicyStore {
     /** Longer than an API server usually takes from one call to the other. */
     private static final Duration GRACE = Duration.ofSeconds(2);
 
-    /** The policy is the last good version, or null if there never was one. */
-    private record Entry(Resource latest, @Nullable Object policy, boolean good) {}
+    /** The policy is the last good version, or null if there never was one. The fault is null if the latest is good. */
+    private record Entry(
+            Resource latest,
+            @Nullable Object policy,
+            @Nullable String fault) {}
 
     private record Retired(Reviewer reviewer, long nanoTime) {
         boolean recent() {
@@ -70,19 +74,22 @@ class PolicyStore {
                         Stream.ofNullable(reviewer).map(old -> new Retired(old, System.nanoTime())),
                         retired.stream().filter(Retired::recent))
                 .toList();
-        reviewer = new Reviewer(
-                Reviewer.policies(inForce(Mutation.class), inForce(IdentityPolicy.class)),
+        reviewer = Reviewer.of(
+                inForce(Mutation.class),
+                inForce(IdentityPolicy.class),
+                next.values().stream()
+                        .map(Entry::fault)
+                        .filter(Objects::nonNull)
+                        .sorted()
+                        .toList(),
                 namespaces::get,
                 namespacesComplete);
     }
 
-    Map<String, Long> counts() {
-        Collection<Entry> all = entries.values();
-        return Map.of(
-                "state=\"valid\"",
-                all.stream().filter(Entry::good).count(),
-                "state=\"invalid\"",
-                all.stream().filter(entry -> !entry.good).count());
+    long count(boolean valid) {
+        return entries.values().stream()
+                .filter(entry -> (entry.fault == null) == valid)
+                .count();
     }
 
     private <T> List<T> inForce(Class<T> type) {
@@ -99,13 +106,16 @@ class PolicyStore {
         }
         try {
             Entry entry = new Entry(
-                    policy, policy.kind() == Kind.MUTATION ? Mutation.of(policy) : IdentityPolicy.of(policy), true);
+                    policy, policy.kind() == Kind.MUTATION ? Mutation.of(policy) : IdentityPolicy.of(policy), null);
             LOG.info("loaded " + policy.ref().display());
             return entry;
         } catch (BadInputException e) {
             Object lastGood = earlier == null ? null : earlier.policy;
             LOG.warn(policy.ref().display() + (lastGood == null ? " is skipped: " : " stays as it was: ") + e.error());
-            return new Entry(policy, lastGood, false);
+            return new Entry(
+                    policy,
+                    lastGood,
+                    policy.ref().display() + (lastGood == null ? "" : ", whose last good version stays in force"));
         }
     }
 }

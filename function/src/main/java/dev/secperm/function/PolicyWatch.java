@@ -49,15 +49,18 @@ final class PolicyWatch {
                 });
     }
 
-    private SharedIndexInformer<GenericKubernetesResource> informer(Kind kind) {
-        ResourceDefinitionContext type = new ResourceDefinitionContext.Builder()
+    static ResourceDefinitionContext type(Kind kind) {
+        return new ResourceDefinitionContext.Builder()
                 .withGroup(kind.group())
                 .withVersion(kind.apiVersion().replaceFirst(".*/", ""))
                 .withKind(kind.title())
                 .withPlural(kind.plural())
-                .withNamespaced(false)
+                .withNamespaced(kind.namespaced())
                 .build();
-        return client.genericKubernetesResources(type)
+    }
+
+    private SharedIndexInformer<GenericKubernetesResource> informer(Kind kind) {
+        return client.genericKubernetesResources(type(kind))
                 .runnableInformer(0)
                 .exceptionHandler((started, failure) -> {
                     LOG.warn("cannot watch " + kind.plural() + ", and will try again: " + failure.getMessage());

@@ -2,60 +2,44 @@ package dev.secperm.function;
 
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.webhook.Reviewer;
-import io.quarkus.runtime.ShutdownDelayInitiatedEvent;
+import io.vertx.core.http.HttpClosedException;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import java.net.SocketException;
 import java.util.Arrays;
 import org.jboss.logging.Logger;
 
-/** Health, metrics, and plain answers where Funqy would give a bare status or run the function on a GET. */
+/** What surrounds Funqy's two routes: the guards before them, and plain answers where Funqy would give a bare status. */
 @Singleton
 class Routes {
     private static final Logger LOG = Logger.getLogger(Routes.class);
+    private static final int BEFORE_THE_BODY_IS_READ = Integer.MIN_VALUE;
+    private static final int BEFORE_FUNQY = -1;
 
-    private final PolicyStore policies;
     private final Metrics metrics;
-    private volatile boolean draining;
 
-    Routes(PolicyStore policies, Metrics metrics) {
-        this.policies = policies;
+    Routes(Metrics metrics) {
         this.metrics = metrics;
     }
 
-    void add(@Observes Router router) {
-        router.route().order(-1).handler(this::guard);
-        router.route().order(-1).failureHandler(this::fail);
-        router.get("/q/health/live").order(0).handler(context -> reply(context, 200, "live"));
-        router.get("/q/health/ready").order(0).handler(context -> {
-            boolean ready = policies.loaded() && !draining;
-            reply(
-                    context,
-                    ready ? 200 : 503,
-                    ready ? "ready" : draining ? "shutting down" : "the policies are not loaded yet");
+    void add(@Observes Router router, ConnectionAge age, InFlight inFlight, QueueProxyHop hop) {
+        router.route().order(BEFORE_THE_BODY_IS_READ).handler(context -> {
+            age.limit(context);
+            if (context.request().method() != HttpMethod.POST
+                    && !context.normalizedPath().startsWith("/q/")) {
+                reply(context, 405, "POST an AdmissionReview to /mutate or /validate");
+            } else {
+                inFlight.beforeReading(context);
+            }
         });
-        router.get("/q/metrics").order(0).handler(context -> reply(context, 200, metrics.text(policies.counts())));
-    }
-
-    void drain(@Observes ShutdownDelayInitiatedEvent event) {
-        draining = true;
-    }
-
-    private void guard(RoutingContext context) {
-        // An API server keeps its connections, and would go on calling a pod that is no longer an endpoint.
-        if (draining) {
-            context.response()
-                    .putHeader("Connection", "close")
-                    .endHandler(done -> context.request().connection().close());
+        if (hop.wanted()) {
+            router.post().order(BEFORE_FUNQY - 1).handler(hop::pass);
         }
-        if (context.request().method() != HttpMethod.POST
-                && !context.normalizedPath().startsWith("/q/")) {
-            reply(context, 405, "POST an AdmissionReview to /mutate or /validate");
-        } else {
-            context.next();
-        }
+        router.post().order(BEFORE_FUNQY).handler(inFlight::beforeParsing);
+        router.route().order(BEFORE_FUNQY).failureHandler(this::fail);
     }
 
     private void fail(RoutingContext context) {
@@ -63,13 +47,18 @@ class Routes {
         while (cause != null && cause.getCause() != null) {
             cause = cause.getCause();
         }
-        if (cause instanceof BadInputException || cause instanceof Reviewer.Undecided) {
+        if (context.response().closed() || cause instanceof HttpClosedException || cause instanceof SocketException) {
+            // The client has hung up, and nobody is left to tell.
+            return;
+        } else if (cause instanceof BadInputException || cause instanceof Reviewer.Undecided) {
             refuse(context, cause instanceof BadInputException ? 400 : 503, String.valueOf(cause.getMessage()));
         } else if (context.statusCode() == 400 || context.statusCode() == 413) {
             refuse(
                     context,
                     context.statusCode(),
-                    context.statusCode() == 400 ? "the body is not valid JSON" : "the body is larger than 10 MiB");
+                    context.statusCode() == 400
+                            ? "the body is not a JSON object, or nests too deeply, or holds too many values"
+                            : "the body is larger than 10 MiB");
         } else {
             // An exception's message could quote the object.
             LOG.error("a fault in secperm: "
@@ -92,7 +81,7 @@ class Routes {
         if (!context.response().ended()) {
             context.response()
                     .setStatusCode(status)
-                    .putHeader("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
+                    .putHeader("Content-Type", "text/plain; charset=utf-8")
                     .end(text + "\n");
         }
     }

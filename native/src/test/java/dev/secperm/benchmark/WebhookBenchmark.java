@@ -40,7 +40,7 @@ class WebhookBenchmark {
         """;
     private static final String LOAD = """
         local requests, n = {}, 0
-        function init() for body in io.lines("reviews.jsonl") do requests[#requests + 1] = wrk.format("POST", nil, {["Content-Type"] = "application/json"}, body) end end
+        function init(args) for body in io.lines(args[1]) do requests[#requests + 1] = wrk.format("POST", nil, {["Content-Type"] = "application/json"}, body) end end
         function request() n = n % #requests + 1; return requests[n] end
         function done(s, latency) io.stderr:write(string.format("%f %f %d", s.requests / s.duration * 1e6, latency:percentile(99) / 1000, s.errors.status + s.errors.read + s.errors.timeout)) end
         """;
@@ -49,9 +49,9 @@ class WebhookBenchmark {
         FunctionProcess start() throws IOException;
     }
 
-    private record Server(String name, String path, Starter starter, List<Round> rounds) {
-        Server(String name, String path, Starter starter) {
-            this(name, path, starter, new ArrayList<>());
+    private record Server(String name, String path, String reviews, Starter starter, List<Round> rounds) {
+        Server(String name, String path, String reviews, Starter starter) {
+            this(name, path, reviews, starter, new ArrayList<>());
         }
 
         double median(ToDoubleFunction<Round> figure) {
@@ -71,6 +71,14 @@ class WebhookBenchmark {
                 IntStream.range(0, 4000)
                         .mapToObj(i -> FunctionProcess.review(pod(i)).toString())
                         .toList());
+        // Replicas differ in the name of the token's volume.
+        Files.write(
+                folder.resolve("replicas.jsonl"),
+                IntStream.range(0, 20_000)
+                        .mapToObj(i -> FunctionProcess.review(pod(i / 10))
+                                .toString()
+                                .replace("kube-api-access-x", "kube-api-access-" + i))
+                        .toList());
         Files.writeString(folder.resolve("load.lua"), LOAD);
         String address = "127.0.0.1:" + FunctionProcess.freePort();
         List<String> opa = List.of(
@@ -81,10 +89,18 @@ class WebhookBenchmark {
                 "--log-level=error",
                 "--addr=" + address,
                 Files.writeString(folder.resolve("rule.rego"), REGO).toString());
+        Starter peer = () -> new FunctionProcess(opa, "http://" + address, Map.of());
+        Starter own = function(0);
         List<Server> servers = List.of(
-                new Server("OPA", "/", () -> new FunctionProcess(opa, "http://" + address, Map.of())),
-                new Server("secperm", "/mutate", function(0)),
-                new Server("secperm, with 100 more policies that do not match", "/mutate", function(100)));
+                new Server("OPA, pods that all differ", "/", "reviews.jsonl", peer),
+                new Server("secperm, pods that all differ", "/mutate", "reviews.jsonl", own),
+                new Server("OPA, ten replicas each", "/", "replicas.jsonl", peer),
+                new Server("secperm, ten replicas each", "/mutate", "replicas.jsonl", own),
+                new Server(
+                        "secperm, with 100 more policies that do not match",
+                        "/mutate",
+                        "reviews.jsonl",
+                        function(100)));
         // The servers take turns, so that a slow spell of the machine falls on all of them.
         for (int round = 0; round < Comparison.ROUNDS; round++) {
             for (Server server : servers) {
@@ -104,8 +120,17 @@ class WebhookBenchmark {
                         "",
                         "| Server | Reviews a second | p99 | Peak memory | First answer |\n|---|---|---|---|---|\n",
                         ""));
+        table += ratios("pods that all differ", servers.get(1), servers.get(0))
+                + ratios("ten replicas each", servers.get(3), servers.get(2));
         Files.writeString(Path.of("target/webhook-benchmark.md"), table);
         System.out.print(table);
+    }
+
+    private static String ratios(String name, Server ours, Server theirs) {
+        return Stream.<ToDoubleFunction<Round>>of(
+                        Round::perSecond, Round::p99Millis, Round::mebibytes, Round::firstMillis)
+                .map(figure -> String.format(Locale.ROOT, "%.2f", ours.median(figure) / theirs.median(figure)))
+                .collect(Collectors.joining(" | ", "| Ratio, " + name + " | ", " |\n"));
     }
 
     private Starter function(int unmatched) throws IOException {
@@ -124,9 +149,18 @@ class WebhookBenchmark {
         try (FunctionProcess process = server.starter().start()) {
             Result first = awaitAnswer(process, server.path(), review);
             double firstMillis = (System.nanoTime() - begin) / 1e6;
-            assertThat(first.out()).contains("\"patch\"", server.name().equals("OPA") ? "uid" : "warnings");
+            assertThat(first.out()).contains("\"patch\"", server.name().startsWith("OPA") ? "uid" : "warnings");
             String[] figures = Shell.in(folder)
-                    .run("wrk", "-t1", "-c16", "-d10s", "-s", "load.lua", process.address() + server.path())
+                    .run(
+                            "wrk",
+                            "-t1",
+                            "-c16",
+                            "-d6s",
+                            "-s",
+                            "load.lua",
+                            process.address() + server.path(),
+                            "--",
+                            server.reviews())
                     .exits(0)
                     .err()
                     .split(" ");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.sun.net.httpserver.HttpServer;
 import dev.secperm.harness.Json;
 import dev.secperm.harness.Lane;
 import dev.secperm.harness.Result;
@@ -14,6 +15,10 @@ import dev.secperm.harness.Waiting;
 import dev.secperm.kubelet.PodGenerator;
 import io.fabric8.zjsonpatch.JsonPatch;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -107,6 +113,165 @@ class FunctionIT {
 
             assertThat(fsGroup.get()).isEqualTo(1500);
             assertThat(function.log()).contains("stays as it was", "min <= max");
+        }
+    }
+
+    @Test
+    void repairsAsAdmitDoesAndOnlyOnce() throws IOException {
+        Files.writeString(
+                folder.resolve("policy.yaml"),
+                POLICY.formatted(1000).replace("spec: {", "spec: {onBreakage: Repair, "));
+        ObjectNode pod = Json.yaml(MONGO);
+        try (FunctionProcess function = start()) {
+            JsonNode first = function.response("/mutate", pod);
+            ObjectNode repaired = patched(pod, first);
+
+            assertThat(Json.texts(first, ".warnings[]"))
+                    .singleElement()
+                    .asString()
+                    .contains("no longer rotates");
+            assertThat(function.response("/mutate", repaired).has("patch")).isFalse();
+            assertThat(Json.texts(function.response("/validate", repaired), ".warnings[]"))
+                    .singleElement()
+                    .asString()
+                    .contains("mode-decimal");
+            assertThat(repaired.at("/metadata/annotations/secperm.dev~1changes").asText())
+                    .contains("/spec/initContainers/0/name", "/fsGroup");
+            assertThat(Shell.in(folder)
+                            .reading(pod)
+                            .secperm("admit", "-f", "-", "--given", ".", "-o", "json")
+                            .json()
+                            .at("/items/0/spec"))
+                    .isEqualTo(repaired.get("spec"));
+        }
+    }
+
+    @Test
+    void aPodThatIsTooLargeIsPolicedAndNotJudged() throws IOException {
+        Path policy = Files.writeString(folder.resolve("policy.yaml"), POLICY.formatted(1000));
+        try (FunctionProcess function = start()) {
+            List<JsonNode> answers = IntStream.range(0, 4)
+                    .parallel()
+                    .mapToObj(i -> function.response("/mutate", costlyPod()))
+                    .toList();
+
+            assertThat(answers).allSatisfy(answer -> {
+                assertThat(patch(answer).toString()).contains("fsGroup");
+                assertThat(Json.texts(answer, ".warnings[]"))
+                        .singleElement()
+                        .asString()
+                        .contains("files were not judged");
+            });
+            Files.writeString(policy, POLICY.formatted(1000).replace("spec: {", "spec: {onBreakage: Deny, "));
+            Waiting.until(
+                    "Deny",
+                    () -> function.response("/mutate", costlyPod())
+                            .at("/status/message")
+                            .asText()
+                            .contains("too large"),
+                    function::log);
+        }
+    }
+
+    /** Each of its mounts holds another, so that no two show the same files. */
+    private static ObjectNode costlyPod() {
+        ObjectNode pod = Json.yaml(
+                "{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {containers: [{name: c, image: x}], volumes: [{name: k, secret: {secretName: k}}]}}");
+        for (int i = 0; i < 900; i++) {
+            pod.withArray("/spec/containers/0/volumeMounts")
+                    .addObject()
+                    .put("name", "k")
+                    .put("mountPath", "/k" + i / 2 + (i % 2 == 0 ? "" : "/in"));
+            pod.withArray("/spec/volumes/0/secret/items")
+                    .addObject()
+                    .put("key", "k" + i)
+                    .put("path", "f" + i);
+        }
+        return pod;
+    }
+
+    @Test
+    void aClientThatHangsUpIsNoFault() throws IOException {
+        try (FunctionProcess function = start()) {
+            String whole = FunctionProcess.review(costlyPod()).toString();
+            for (String sent : List.of("{", whole.substring(0, 1000), whole)) {
+                try (Socket socket = new Socket(
+                        InetAddress.getLoopbackAddress(),
+                        URI.create(function.address()).getPort())) {
+                    socket.setSoLinger(sent.length() > 1, 0);
+                    socket.getOutputStream()
+                            .write(("POST /validate HTTP/1.1\r\nHost: x\r\nContent-Length: "
+                                            + (sent.length() > 1 ? whole.length() : 99) + "\r\n\r\n" + sent)
+                                    .getBytes(UTF_8));
+                }
+            }
+
+            assertThat(function.response("/validate", costlyPod())
+                            .get("allowed")
+                            .asBoolean())
+                    .isTrue();
+            assertThat(function.log()).doesNotContain("fault", "ERROR");
+            assertThat(function.get("/q/metrics").out()).doesNotContain("code=\"500\"");
+        }
+    }
+
+    @Test
+    void aReviewOverTlsGoesThroughQueueProxyOrElseAroundIt() throws IOException {
+        Shell shell = Shell.in(folder);
+        shell.run(
+                        "sh",
+                        "-c",
+                        "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=hook -addext subjectAltName=IP:127.0.0.1 -keyout tls.key -out tls.crt")
+                .exits(0);
+        Files.writeString(folder.resolve("policy.yaml"), POLICY.formatted(1000));
+        int tlsPort = FunctionProcess.freePort();
+        AtomicInteger hops = new AtomicInteger();
+        HttpServer proxy = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        Supplier<String> call = () -> shell.reading(FunctionProcess.review(Json.yaml(MONGO)))
+                .run(
+                        "curl",
+                        "-sf",
+                        "--noproxy",
+                        "*",
+                        "--cacert",
+                        "tls.crt",
+                        "--data-binary",
+                        "@-",
+                        "-H",
+                        "Content-Type: application/json",
+                        "https://127.0.0.1:" + tlsPort + "/mutate?timeout=3s")
+                .exits(0)
+                .out();
+        try (FunctionProcess function = FunctionProcess.start(
+                        build,
+                        Map.of(
+                                "SECPERM_POLICY_DIR",
+                                folder.toString(),
+                                "SECPERM_TLS_DIR",
+                                folder.toString(),
+                                "SECPERM_TLS_PORT",
+                                String.valueOf(tlsPort),
+                                "SECPERM_QUEUE_PROXY_PORT",
+                                String.valueOf(proxy.getAddress().getPort())))
+                .ready()) {
+            String direct = function.post("/mutate", FunctionProcess.review(Json.yaml(MONGO)))
+                    .out();
+            proxy.createContext("/", exchange -> {
+                hops.incrementAndGet();
+                String answer = function.post(
+                                exchange.getRequestURI().getPath(),
+                                new String(exchange.getRequestBody().readAllBytes(), UTF_8))
+                        .out();
+                exchange.sendResponseHeaders(200, 0);
+                exchange.getResponseBody().write(answer.getBytes(UTF_8));
+                exchange.close();
+            });
+            proxy.start();
+
+            assertThat(call.get()).isEqualTo(direct).contains("patch");
+            proxy.stop(0);
+            assertThat(call.get()).isEqualTo(direct);
+            assertThat(hops).hasValue(1);
         }
     }
 

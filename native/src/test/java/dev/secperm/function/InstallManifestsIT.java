@@ -27,7 +27,12 @@ class InstallManifestsIT {
         JsonNode objects = install("--cert-manager");
         Function<String, List<String>> pod = jq -> Json.texts(objects, ".items[] | " + KNATIVE_POD + " | " + jq);
 
-        assertThat(pod.apply("keys[]")).isSubsetOf("containers", "volumes", "serviceAccountName");
+        assertThat(pod.apply("keys[]")).isSubsetOf("containers", "volumes", "serviceAccountName", "timeoutSeconds");
+        assertThat(pod.apply(".containers[].env[] | .name + \"=\" + .value"))
+                .contains("SECPERM_TLS_PORT=10250", "SECPERM_QUEUE_PROXY_PORT=8012");
+        assertThat(Json.texts(objects, ".items[].webhooks[]?.matchConditions[].expression"))
+                .hasSize(2)
+                .allMatch(text -> text.contains("openshift-"));
         assertThat(pod.apply(".containers[].ports[].containerPort")).containsExactly("8080");
         assertThat(pod.apply(".containers[] | keys[]")).doesNotContain("lifecycle");
         assertThat(pod.apply(".containers[].env[] | .name, keys[]")).doesNotContain("PORT", "K_SERVICE", "valueFrom");
@@ -36,7 +41,7 @@ class InstallManifestsIT {
         assertThat(Json.texts(objects, ".items[] | select(.kind == \"Service\") | .metadata.name"))
                 .doesNotHaveDuplicates();
         assertThat(Json.texts(objects, ".items[].webhooks[]? | .failurePolicy, .sideEffects"))
-                .containsOnly("Ignore", "None");
+                .containsOnly("Ignore", "NoneOnDryRun");
         assertThat(Json.texts(objects, ".items[].webhooks[]?.namespaceSelector.matchExpressions[].values[]"))
                 .contains("secperm-system", "kube-system", "knative-serving", "kourier-system");
         assertThat(Json.texts(objects, ".items[] | select(.kind == \"ClusterRole\") | .rules[].resources[]"))

@@ -90,9 +90,10 @@ base:
                 enforcement: {type: string, enum: [Deny, Warn], default: Deny, description: Warn admits with a warning and changes nothing.}
                 onBreakage:
                   type: string
-                  enum: [Warn, Deny, Skip]
+                  enum: [Warn, Deny, Skip, Repair]
                   default: Warn
-                  description: What to do when a default would widen a declared mode or break a file. Skip leaves fsGroup and supplementalGroups unset.
+                  description: What to do when a default would widen a declared mode or break a file. Skip leaves fsGroup and supplementalGroups unset, and Repair adds a private copy of the file.
+                copyImage: {type: string, description: "The image that makes a copy for Repair. It needs sh, cp and chmod."}
 - apiVersion: apiextensions.k8s.io/v1
   kind: CustomResourceDefinition
   metadata: {name: mutations.secperm.dev}
@@ -137,6 +138,7 @@ base:
   rules:
   - {apiGroups: [secperm.dev], resources: [identitypolicies, mutations], verbs: [list, watch]}
   - {apiGroups: [""], resources: [namespaces], verbs: [list, watch]}
+  - {apiGroups: [""], resources: [events], verbs: [create]}
 - apiVersion: rbac.authorization.k8s.io/v1
   kind: ClusterRoleBinding
   metadata: {name: secperm}
@@ -172,15 +174,23 @@ knative:
   spec:
     template:
       metadata:
-        annotations: {autoscaling.knative.dev/min-scale: "2"}
+        annotations:
+          autoscaling.knative.dev/min-scale: "2"
+          autoscaling.knative.dev/max-scale: $maxReplicas
+          autoscaling.knative.dev/metric: rps
+          autoscaling.knative.dev/target: $target
       # Knative takes no pod-level securityContext and no second port, so the TLS port stays undeclared.
       spec: &pod
+        timeoutSeconds: $grace
         serviceAccountName: secperm
         containers:
         - name: function
           image: $image
           ports: [{containerPort: 8080}]
-          env: [{name: SECPERM_TLS_DIR, value: /tls}]
+          env:
+          - {name: SECPERM_TLS_DIR, value: /tls}
+          - {name: SECPERM_TLS_PORT, value: $tlsPort}
+          - $queueProxy
           readinessProbe: {httpGet: {path: /q/health/ready, port: 8080}, periodSeconds: 2}
           livenessProbe: {httpGet: {path: /q/health/live, port: 8080}}
           resources:
@@ -222,7 +232,7 @@ service:
   metadata: {name: secperm-webhook, namespace: $serviceNamespace}
   spec:
     selector: $selector
-    ports: [{name: https, port: 443, targetPort: 8443}]
+    ports: [{name: https, port: 443, targetPort: $targetPort}]
 
 domain:
 - apiVersion: networking.internal.knative.dev/v1alpha1
@@ -245,11 +255,12 @@ webhooks:
     name: mutate.secperm.dev
     <<: &webhook
       admissionReviewVersions: [v1]
-      sideEffects: None
+      sideEffects: NoneOnDryRun
       timeoutSeconds: 3
       failurePolicy: $failurePolicy
       namespaceSelector:
         matchExpressions: [{key: kubernetes.io/metadata.name, operator: NotIn, values: $excluded}]
+      matchConditions: $conditions
     reinvocationPolicy: IfNeeded
     clientConfig: $mutate
     rules:
@@ -272,6 +283,11 @@ webhooks:
     - *batch
     - *openshift
     - {apiGroups: [secperm.dev], apiVersions: [v1alpha1], resources: [identitypolicies, mutations], operations: *writes}
+
+# A selector has no wildcards. OpenShift lets no user make a project with such a name.
+openshift:
+- name: not-openshifts-own
+  expression: "!has(request.namespace) || !(request.namespace == 'openshift' || request.namespace.startsWith('openshift-'))"
 
 # No namespace selector exempts a Node, so under Fail a function that is down would keep nodes from registering.
 otherKinds:

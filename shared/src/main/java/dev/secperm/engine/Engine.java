@@ -11,9 +11,11 @@ import dev.secperm.admission.request.Remarks;
 import dev.secperm.admission.scc.NamespaceRanges;
 import dev.secperm.admission.scc.SccPlugin;
 import dev.secperm.admission.scc.Sccs;
+import dev.secperm.evidence.Budget;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Lists;
+import dev.secperm.fix.proof.Judge;
 import dev.secperm.grant.SharedAccounts;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Nodes;
@@ -29,7 +31,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Explains one workload in the light of a snapshot. It is a value, and reads nothing but its parts. */
-public record Engine(Snapshot snapshot, Assumptions assumptions, Observations observations) {
+public record Engine(Snapshot snapshot, Assumptions assumptions, Observations observations) implements Judge {
+
     public Engine on(Snapshot other) {
         return new Engine(other, assumptions, observations);
     }
@@ -39,7 +42,7 @@ public record Engine(Snapshot snapshot, Assumptions assumptions, Observations ob
         return on(snapshot.with(objects));
     }
 
-    /** The same engine, told what an image runs as. */
+    @Override
     public Engine supposing(String image, long uid) {
         return new Engine(snapshot, assumptions.with(assumptions.images().supposing(image, uid)), observations);
     }
@@ -70,7 +73,7 @@ public record Engine(Snapshot snapshot, Assumptions assumptions, Observations ob
                 snapshot,
                 Chain.of(
                         assumptions.openshift(),
-                        () -> new FileBreakage(snapshot, assumptions.images()),
+                        () -> new FileBreakage(Analyses.of(snapshot, assumptions.images())),
                         assumptions.kyverno()),
                 assumptions.actor());
     }
@@ -79,10 +82,11 @@ public record Engine(Snapshot snapshot, Assumptions assumptions, Observations ob
         return new SharedAccounts(new SccPlugin(assumptions.openshift()), replay(), rbac());
     }
 
+    @Override
     public WorkloadReport explain(Workload workload) {
         return RivalCopies.judge(
                 snapshot.seenFrom(workload.resource()),
-                seen -> new PodAnalysis(seen, assumptions.images(), observations)
+                seen -> new PodAnalysis(seen, assumptions.images(), observations, Budget.UNLIMITED)
                         .of(workload, on(seen).admit(workload)));
     }
 

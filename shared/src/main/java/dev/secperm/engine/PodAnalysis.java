@@ -3,6 +3,7 @@ package dev.secperm.engine;
 import dev.secperm.admission.Admission;
 import dev.secperm.admission.PodValidation;
 import dev.secperm.crash.CrashEvidence;
+import dev.secperm.evidence.Budget;
 import dev.secperm.evidence.Lists;
 import dev.secperm.files.FileModel;
 import dev.secperm.files.PodFiles;
@@ -12,6 +13,7 @@ import dev.secperm.finding.crash.Confirmations;
 import dev.secperm.finding.crash.Signs;
 import dev.secperm.finding.rules.LabelConflict;
 import dev.secperm.finding.rules.Rules;
+import dev.secperm.fix.proof.Judge;
 import dev.secperm.image.Images;
 import dev.secperm.report.WorkloadReport;
 import dev.secperm.snapshot.Snapshot;
@@ -20,7 +22,19 @@ import java.util.List;
 import java.util.Map;
 
 /** Predicts the files of an admitted pod and checks them. {@code explain}, {@code fix} and the webhook all judge a pod by this. */
-public record PodAnalysis(Snapshot snapshot, Images images, Observations observations) {
+public record PodAnalysis(Snapshot snapshot, Images images, Observations observations, Budget budget) implements Judge {
+
+    /** A pod that admission is done with. */
+    @Override
+    public WorkloadReport explain(Workload pod) {
+        return of(pod, Admission.untouched(pod.pod()));
+    }
+
+    @Override
+    public PodAnalysis supposing(String image, long uid) {
+        return new PodAnalysis(snapshot, images.supposing(image, uid), observations, budget);
+    }
+
     public WorkloadReport of(Workload workload, Admission admission) {
         PodFiles predicted = FileModel.predict(
                 admission.changes().isEmpty() || PodValidation.passes(admission.object())
@@ -28,7 +42,8 @@ public record PodAnalysis(Snapshot snapshot, Images images, Observations observa
                         : workload,
                 snapshot,
                 images,
-                observations.containers().getOrDefault(workload.ref(), Map.of()));
+                observations.containers().getOrDefault(workload.ref(), Map.of()),
+                budget);
         CrashEvidence evidence = observations.crashOf(workload.ref()).withReported(workload, snapshot);
         PodFiles files = evidence.addTo(predicted);
         boolean witnessed = workload.stored() || (evidence.pasted() && !snapshot.edited());

@@ -1,5 +1,6 @@
 package dev.secperm.files;
 
+import dev.secperm.evidence.Budget;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Premise;
 import dev.secperm.evidence.ShellWords;
@@ -48,12 +49,14 @@ public final class FileModel {
     private final Workload workload;
     private final Snapshot snapshot;
     private final Images images;
+    private final Budget budget;
     private final List<Field<Long>> volumeGroups = new ArrayList<>();
     private final Set<Unknown> unknowns = new LinkedHashSet<>();
     private final List<StartFailure> startFailures = new ArrayList<>();
     private Map<String, VolumeState> volumes = new LinkedHashMap<>();
 
-    private FileModel(Workload workload, Snapshot snapshot, Images images) {
+    private FileModel(Workload workload, Snapshot snapshot, Images images, Budget budget) {
+        this.budget = budget;
         this.workload = workload;
         this.snapshot = snapshot;
         this.images = images;
@@ -61,7 +64,7 @@ public final class FileModel {
 
     /** The observations are by container name, and outrank the prediction. */
     public static PodFiles predict(
-            Workload workload, Snapshot snapshot, Images images, Map<String, Observation> observations) {
+            Workload workload, Snapshot snapshot, Images images, Map<String, Observation> observations, Budget budget) {
         if (workload.windows()) {
             return new PodFiles(
                     workload,
@@ -72,12 +75,13 @@ public final class FileModel {
                     PodStatus.stuck(workload, snapshot),
                     List.of());
         }
-        return new FileModel(ServiceAccountToken.mountInto(workload, snapshot), snapshot, images).predict(observations);
+        return new FileModel(ServiceAccountToken.mountInto(workload, snapshot), snapshot, images, budget)
+                .predict(observations);
     }
 
     /** For commands that make no prediction, so that they refuse the same mistyped fields as those that do. */
     public static Workload requireReadable(Workload workload) {
-        predict(workload, Snapshot.EMPTY, Images.NONE, Map.of());
+        predict(workload, Snapshot.EMPTY, Images.NONE, Map.of(), Budget.UNLIMITED);
         return workload;
     }
 
@@ -133,12 +137,13 @@ public final class FileModel {
                 ImageRoot.of(container, image, !Pods.onOpenShift(workload.pod())),
                 volumes,
                 environment::expand,
-                null);
+                null,
+                budget);
         Commands.Found found = Commands.of(workload, container, image, identity, environment, volumes, atStart);
         noteUnknownPaths(container, image, found.commands());
         MountTable mounts = found.volumes() == volumes && observation == null
                 ? atStart
-                : new MountTable(container, found.image(), found.volumes(), environment::expand, observation);
+                : new MountTable(container, found.image(), found.volumes(), environment::expand, observation, budget);
         MountListing listing = new MountListing(mounts);
         ContainerContext context = new ContainerContext(
                 container,

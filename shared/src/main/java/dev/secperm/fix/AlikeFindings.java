@@ -5,6 +5,7 @@ import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.mounts.Mount;
 import dev.secperm.finding.Finding;
 import dev.secperm.fix.cures.Edit;
+import dev.secperm.fix.proof.Trial;
 import dev.secperm.manifest.Mapping;
 import java.util.ArrayList;
 import java.util.Arrays;

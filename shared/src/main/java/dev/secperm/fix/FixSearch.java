@@ -9,6 +9,7 @@ import dev.secperm.fix.cures.Cures;
 import dev.secperm.fix.cures.Edit;
 import dev.secperm.fix.cures.FixContext;
 import dev.secperm.fix.cures.OtherLevel;
+import dev.secperm.fix.proof.Trial;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Mapping;

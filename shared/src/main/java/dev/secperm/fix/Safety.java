@@ -10,6 +10,8 @@ import dev.secperm.files.volumes.Backing;
 import dev.secperm.files.volumes.VolumeState;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.Severity;
+import dev.secperm.fix.proof.FileChange;
+import dev.secperm.fix.proof.Trial;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Placeholders;

@@ -71,6 +71,11 @@ public record ImageFacts(
                 : Lists.any(List.of("sh", "cp", "chmod"), program -> !read.hasProgram(program));
     }
 
+    /** Whether it is known to have them. */
+    public boolean hasShell() {
+        return (read != null || (usual != null && usual.shell())) && !lacksShell();
+    }
+
     /** The directories in which a bare command is looked for. */
     public static List<String> searchPath(@Nullable String path) {
         return Stream.of(

@@ -28,6 +28,7 @@ public record KnownImage(
         Map<String, String> places,
         @Nullable String formerData,
         boolean needsPort80,
+        boolean shell,
         String source) {
     /** A directory of the image that its program writes. */
     public record Directory(String path, int mode, long uid, long gid) {
@@ -113,6 +114,7 @@ public record KnownImage(
                 texts(row.mapping("places")),
                 row.text("formerData"),
                 row.isTrue("needsPort80"),
+                !row.isFalse("shell"),
                 row.requiredText("source", "an image").value());
     }
 

@@ -2,6 +2,7 @@ package dev.secperm.webhook;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.JsonWriter;
 import dev.secperm.manifest.Mapping;
@@ -9,7 +10,6 @@ import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
 import java.util.Base64;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,14 +17,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param refusal null if the object is admitted
  * @param by the policies that refused or changed it
+ * @param findings those that the warnings tell of
  */
 public record Answer(
         String uid,
-        String subject,
+        ObjectRef subject,
         @Nullable String refusal,
         List<Difference> patch,
         List<ObjectRef> by,
-        List<String> warnings) {
+        List<String> warnings,
+        List<Noticed> findings,
+        List<WorkloadEvent> events) {
+    private static final int MOST_LOGGED = 20;
+
     public Mapping review() {
         return Nodes.mapping(
                 "apiVersion",
@@ -56,8 +61,18 @@ public record Answer(
     }
 
     /** Names only, so that no value of the object reaches a log. */
-    public String logLine() {
-        return Warnings.plain(outcome() + " " + subject + " by "
-                + by.stream().map(ObjectRef::display).collect(Collectors.joining(", ")));
+    public List<String> logLines() {
+        String name = subject.display();
+        List<String> lines = Lists.map(
+                findings.subList(0, Math.min(findings.size(), MOST_LOGGED)),
+                finding -> finding.severity() + "[" + finding.id() + "] in " + name);
+        return Lists.map(
+                by.isEmpty()
+                        ? lines
+                        : Lists.join(
+                                List.of(outcome() + " " + name + " by "
+                                        + String.join(", ", Lists.map(by, ObjectRef::display))),
+                                lines),
+                Warnings::plain);
     }
 }

@@ -8,16 +8,17 @@ import dev.secperm.admission.request.Remark;
 import dev.secperm.admission.request.Remarks;
 import dev.secperm.admission.request.Request;
 import dev.secperm.admission.request.Review;
-import dev.secperm.engine.Observations;
-import dev.secperm.engine.PodAnalysis;
+import dev.secperm.engine.Analyses;
+import dev.secperm.evidence.Budget;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.ShellWords;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingDelta;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.IgnoreAnnotation;
-import dev.secperm.image.Images;
+import dev.secperm.finding.rules.NotJudged;
 import dev.secperm.manifest.BadInputException;
+import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Pointer;
@@ -32,9 +33,16 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** What the engine finds in a pod or template, split by whether the changes that the object records are the cause. */
-record FileWarnings(OwnPolicies policies, Snapshot snapshot, Consumer<String> policyWarnings) {
-    List<String> of(Resource object, Set<Pointer> ourChanges, boolean causedByUs) {
+/** What the engine finds in a pod or template, split by whether secperm's own changes are the cause. */
+record FileWarnings(OwnPolicies policies, Analyses analyses, Snapshot snapshot, Consumer<String> policyWarnings) {
+
+    /** All that is worth telling, and the part that this call warns of. The other call warns of the rest. */
+    record Found(List<Noticed> all, List<Noticed> told) {
+        static final Found NOTHING = new Found(List.of(), List.of());
+    }
+
+    /** {@code before} is the object without our changes, which are at these paths. */
+    Found of(Resource object, Resource before, Set<Pointer> ourChanges, boolean causedByUs) {
         try {
             List<Finding> findings = findings(object);
             boolean ourFsGroup = ourChanges.contains(
@@ -43,20 +51,31 @@ record FileWarnings(OwnPolicies policies, Snapshot snapshot, Consumer<String> po
             boolean allOurs = !Lists.any(
                     findings, finding -> !ourFsGroup || !finding.type().is(FindingType.Trait.WIDENING));
             FindingDelta delta = FindingDelta.between(
-                    ourChanges.isEmpty() ? findings : allOurs ? List.of() : findings(without(object, ourChanges)),
-                    findings);
-            List<Finding> wanted = causedByUs ? delta.regressions() : Lists.filter(delta.unchanged(), Finding::serious);
-            return Lists.map(
-                    wanted,
-                    finding -> Warnings.line(
-                            finding.line() + " [" + finding.type().id() + "]", "; see " + command(object)));
+                    ourChanges.isEmpty() ? findings : allOurs ? List.of() : findings(before), findings);
+            List<Finding> others = Lists.filter(delta.unchanged(), Finding::serious);
+            return new Found(
+                    causedByUs ? List.of() : Lists.map(Lists.join(delta.regressions(), others), Noticed::of),
+                    Lists.map(causedByUs ? delta.regressions() : others, Noticed::of));
         } catch (BadInputException e) {
             // The API server's own validation is about to refuse this pod, in better words.
-            return List.of();
+            return Found.NOTHING;
+        } catch (Budget.Spent e) {
+            List<Noticed> gap = List.of(new Noticed(
+                    NotJudged.TYPE.id(),
+                    NotJudged.TYPE.severity().label(),
+                    "the pod is too large for the webhook, so its files were not judged"));
+            return new Found(gap, gap);
         }
     }
 
     private List<Finding> findings(Resource object) {
+        return Lists.filter(
+                object.kind() == Kind.POD ? analyses.findings(object) : ofItsPods(object),
+                finding -> (finding.serious() || finding.type().is(FindingType.Trait.WIDENING))
+                        && !IgnoreAnnotation.covers(object, finding.type()));
+    }
+
+    private List<Finding> ofItsPods(Resource object) {
         List<Remark> remarks = new ArrayList<>();
         Mapping pod = object.body();
         for (Request child = Controllers.childOf(object);
@@ -72,23 +91,23 @@ record FileWarnings(OwnPolicies policies, Snapshot snapshot, Consumer<String> po
         }
         Admission admission = new Admission(pod, List.of(), new Remarks(remarks), List.of());
         admission.remarks().warnings().forEach(warning -> policyWarnings.accept("in its pods, " + warning));
-        return Lists.filter(
-                new PodAnalysis(snapshot, Images.NONE, Observations.NONE)
-                        .of(Workload.of(object), admission)
-                        .findings(),
-                finding -> (finding.serious() || finding.type().is(FindingType.Trait.WIDENING))
-                        && !IgnoreAnnotation.covers(object, finding.type()));
+        return analyses.report(Workload.of(object).withPod(pod), admission).findings();
     }
 
-    private static Resource without(Resource object, Set<Pointer> paths) {
+    /** An item that was added or renamed, as a repair's container and mounts are, stays whole. */
+    static Resource without(Resource object, Set<Pointer> paths) {
+        List<Pointer> items = paths.stream()
+                .filter(path -> path.steps().size() > 2 && path.last().equals("name"))
+                .map(Pointer::parent)
+                .toList();
         Mapping body = object.body();
         for (Pointer path : paths) {
-            body = path.set(body, null);
+            body = Lists.any(items, path::startsWith) ? body : path.set(body, null);
         }
         return object.withBody(body);
     }
 
-    private static String command(Resource object) {
+    static String command(Resource object) {
         ObjectRef target = object.metadata().has("name") ? object.ref() : object.controller();
         return target == null
                 ? "kubectl secperm explain -f FILE --live"

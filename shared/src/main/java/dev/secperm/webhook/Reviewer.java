@@ -3,15 +3,16 @@ package dev.secperm.webhook;
 import dev.secperm.admission.blame.ChangeRecord;
 import dev.secperm.admission.policy.IdentityPolicy;
 import dev.secperm.admission.policy.Mutation;
+import dev.secperm.admission.policy.Mutations;
 import dev.secperm.admission.policy.OwnPolicies;
 import dev.secperm.admission.request.Refusal;
 import dev.secperm.admission.request.Remarks;
 import dev.secperm.admission.request.Request;
 import dev.secperm.admission.request.Review;
 import dev.secperm.admission.request.Violation;
+import dev.secperm.engine.Analyses;
 import dev.secperm.engine.FileBreakage;
 import dev.secperm.evidence.Attribution;
-import dev.secperm.image.Images;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Kind;
@@ -23,6 +24,7 @@ import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Resource;
 import dev.secperm.snapshot.Snapshot;
 import dev.secperm.workload.Pods;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -30,7 +32,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -39,11 +40,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * The two calls of the webhook. A review that is not one raises {@link BadInputException}.
  *
+ * @param skipped the policies that are not in force as they were written, each with the reason
  * @param namespaces gives null for a namespace that is not known
  * @param namespacesComplete whether every namespace should be known, so that a missing one is a fault and not a gap
  */
 public record Reviewer(
-        OwnPolicies policies, Function<String, @Nullable Resource> namespaces, boolean namespacesComplete) {
+        Mutations mutations,
+        List<IdentityPolicy> identities,
+        List<String> skipped,
+        Function<String, @Nullable Resource> namespaces,
+        boolean namespacesComplete,
+        Analyses.Shared shared) {
+
+    private static final int MOST_EARLIER = 10;
+
     /** The webhook cannot tell yet. The call must fail, so that the cluster's failurePolicy decides. */
     public static final class Undecided extends RuntimeException {
         public Undecided(String message) {
@@ -51,45 +61,74 @@ public record Reviewer(
         }
     }
 
-    public static OwnPolicies policies(List<Mutation> mutations, List<IdentityPolicy> identities) {
-        return OwnPolicies.of(mutations, identities, () -> new FileBreakage(Snapshot.EMPTY, Images.NONE));
+    /** One request, with the policies and the analyses that judge it. */
+    private record Call(String route, String uid, Review review, OwnPolicies policies, Analyses analyses) {}
+
+    public static Reviewer of(
+            List<Mutation> mutations,
+            List<IdentityPolicy> identities,
+            List<String> skipped,
+            Function<String, @Nullable Resource> namespaces,
+            boolean namespacesComplete) {
+        return new Reviewer(
+                Mutations.of(mutations),
+                identities.stream()
+                        .sorted(Comparator.comparing(policy -> policy.ref().name()))
+                        .toList(),
+                skipped,
+                namespaces,
+                namespacesComplete,
+                new Analyses.Shared());
     }
 
     public Answer mutate(Mapping body) {
-        return answer(body, this::mutate);
+        return answer("mutate", body, this::mutate);
     }
 
     /** A policy may change between the two calls for one pod, so what a set that was {@code justReplaced} accepts is accepted. */
     public Answer validate(Mapping body, Supplier<List<Reviewer>> justReplaced) {
-        Answer answer = answer(body, this::validate);
-        boolean pod = Kind.POD
-                .title()
-                .equals(body.mapping("request").mapping("object").text("kind"));
-        return answer.refusal() == null || !pod
+        Answer answer = answer("validate", body, this::validate);
+        return answer.refusal() == null || !answer.subject().kind().equals(Kind.POD.title())
                 ? answer
                 : justReplaced.get().stream()
-                        .map(earlier -> earlier.answer(body, earlier::validate))
+                        .limit(MOST_EARLIER)
+                        .map(earlier -> earlier.answer("validate", body, earlier::validate))
                         .filter(earlier -> earlier.refusal() == null)
                         .findFirst()
                         .orElse(answer);
     }
 
-    private Answer answer(Mapping body, BiFunction<String, Review, Answer> call) {
+    private Answer answer(String route, Mapping body, Function<Call, Answer> work) {
         Incoming incoming = Incoming.of(body);
         Request request = incoming.request();
         if (request == null) {
-            return new Answer(incoming.uid(), "", null, List.of(), List.of(), List.of());
+            return new Answer(
+                    incoming.uid(),
+                    new ObjectRef("", "", ""),
+                    null,
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of());
         }
         Resource namespace = namespaces.apply(request.namespace());
         Snapshot snapshot = namespace == null
                 ? Snapshot.EMPTY
                 : Snapshot.EMPTY.builder().add(namespace).build();
-        return call.apply(incoming.uid(), new Review(request, snapshot));
+        Analyses analyses = Analyses.ofRequest(shared);
+        return work.apply(new Call(
+                route,
+                incoming.uid(),
+                new Review(request, snapshot),
+                new OwnPolicies(mutations, identities, new FileBreakage(analyses)),
+                analyses));
     }
 
-    private Answer mutate(String uid, Review review) {
+    private Answer mutate(Call call) {
+        Review review = call.review;
         Resource sent = review.request().resource();
-        policies.mutate(review);
+        call.policies.mutate(review);
         Map<Pointer, ObjectRef> changes = new LinkedHashMap<>();
         for (Difference leaf : review.refused()
                 ? List.<Difference>of()
@@ -102,72 +141,73 @@ public record Reviewer(
             Optional.ofNullable(by).map(Attribution::by).ifPresent(policy -> changes.put(leaf.path(), policy));
         }
         if (changes.isEmpty()) {
-            return finish(uid, review, List.of(), List.of(), List.of());
+            return finish(call, List.of(), List.of(), FileWarnings.Found.NOTHING);
         }
         Resource changed = sent.withBody(ChangeRecord.write(review.object(), changes));
         return finish(
-                uid,
-                review,
+                call,
                 Difference.between(sent.body(), changed.body()),
-                changes.values().stream().distinct().toList(),
-                fileWarnings(review, changed, changes.keySet(), true));
+                List.copyOf(new LinkedHashSet<>(changes.values())),
+                files(call, changed, sent, changes.keySet(), true));
     }
 
-    private Answer validate(String uid, Review review) {
+    private Answer validate(Call call) {
+        Review review = call.review;
         Resource object = review.request().resource();
         if (object.kind() == Kind.MUTATION || object.kind() == Kind.IDENTITY_POLICY) {
-            PolicyCheck.review(review, policies.mutations().rules());
+            PolicyCheck.review(review, mutations.rules());
         }
-        policies.validate(review);
+        call.policies.validate(review);
+        Set<Pointer> ours = ChangeRecord.read(object.body()).keySet();
         return finish(
-                uid,
-                review,
+                call,
                 List.of(),
                 List.of(),
                 review.refused()
-                        ? List.of()
-                        : fileWarnings(
-                                review, object, ChangeRecord.read(object.body()).keySet(), false));
+                        ? FileWarnings.Found.NOTHING
+                        : files(call, object, FileWarnings.without(object, ours), ours, false));
     }
 
     /** An update that leaves the pod's spec alone, such as scaling, has been warned of before. */
-    private List<String> fileWarnings(Review review, Resource object, Set<Pointer> ourChanges, boolean causedByUs) {
+    private static FileWarnings.Found files(
+            Call call, Resource object, Resource before, Set<Pointer> ourChanges, boolean causedByUs) {
+        Review review = call.review;
         Kind kind = object.kind();
         Mapping old = review.request().oldObject();
         if (kind == null || !kind.runsPods() || !review.request().subresource().isEmpty()) {
-            return List.of();
+            return FileWarnings.Found.NOTHING;
         }
         Pointer spec = Pods.templatePath(kind).child("spec");
         boolean seen = old != null && (kind == Kind.POD || Nodes.same(spec.in(old), spec.in(object.body())));
         return seen
-                ? List.of()
-                : new FileWarnings(policies, review.snapshot(), review::warn).of(object, ourChanges, causedByUs);
+                ? FileWarnings.Found.NOTHING
+                : new FileWarnings(call.policies, call.analyses, review.snapshot(), review::warn)
+                        .of(object, before, ourChanges, causedByUs);
     }
 
-    private Answer finish(
-            String uid, Review review, List<Difference> patch, List<ObjectRef> changers, List<String> fileWarnings) {
+    private Answer finish(Call call, List<Difference> patch, List<ObjectRef> changers, FileWarnings.Found found) {
+        Review review = call.review;
+        Request request = review.request();
         Remarks remarks = review.remarks();
         if (namespacesComplete && !remarks.notEvaluated().isEmpty() && !review.refused()) {
             throw new Undecided("namespace " + review.request().namespace() + " is not known yet");
         }
-        Set<String> warnings = new LinkedHashSet<>(fileWarnings);
+        Set<String> warnings = new LinkedHashSet<>(
+                StatusProbe.is(request)
+                        ? StatusProbe.answer(call.route, mutations.rules().size() + identities.size(), skipped)
+                        : List.of());
+        found.told()
+                .forEach(finding -> warnings.add(finding.text("; see " + FileWarnings.command(request.resource()))));
         remarks.unsettled()
                 .forEach(unsettled -> warnings.add(Warnings.line(unsettled.message(), "; no mutation was applied")));
         remarks.errors().forEach(error -> warnings.add(Warnings.line(error.message(), "; it was skipped")));
         remarks.notEvaluated()
                 .forEach(gap -> warnings.add(Warnings.line(gap.policy().display() + ": " + gap.reason(), "")));
         remarks.warnings().forEach(warning -> warnings.add(Warnings.line(warning, "")));
-        String refusal = remarks.refusals().stream()
-                .map(refused -> refused.summary() + " it: "
-                        + refused.violations().stream()
-                                .map(Violation::text)
-                                .distinct()
-                                .collect(Collectors.joining("; ")))
-                .collect(Collectors.joining(". "));
         return new Answer(
-                uid,
-                review.request().resource().ref().display(),
-                review.refused() ? refusal : null,
+                call.uid,
+                request.resource().ref(),
+                review.refused() ? refusal(remarks) : null,
                 patch,
                 review.refused()
                         ? remarks.refusals().stream()
@@ -175,6 +215,20 @@ public record Reviewer(
                                 .filter(Objects::nonNull)
                                 .toList()
                         : changers,
-                Warnings.fit(warnings));
+                Warnings.fit(warnings),
+                found.told(),
+                request.dryRun() || call.route.equals("mutate")
+                        ? List.of()
+                        : WorkloadEvent.of(request.resource(), found.all()));
+    }
+
+    private static String refusal(Remarks remarks) {
+        return remarks.refusals().stream()
+                .map(refused -> refused.summary() + " it: "
+                        + refused.violations().stream()
+                                .map(Violation::text)
+                                .distinct()
+                                .collect(Collectors.joining("; ")))
+                .collect(Collectors.joining(". "));
     }
 }

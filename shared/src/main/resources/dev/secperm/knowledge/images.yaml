@@ -232,6 +232,7 @@
   source: grafana/grafana Dockerfile
 
 - repositories: [grafana/loki]
+  shell: false
   user: "10001"
   accounts: ["10001:10001"]
   source: grafana/loki cmd/loki/Dockerfile

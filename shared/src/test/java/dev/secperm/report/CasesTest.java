@@ -47,6 +47,7 @@ class CasesTest {
             "admission/scc",
             "admission/webhooks",
             "admission/cel-policies",
+            "admission/repair",
             "admission/identity-policy",
             "admission/blame");
 

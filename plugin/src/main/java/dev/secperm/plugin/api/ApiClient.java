@@ -2,6 +2,7 @@ package dev.secperm.plugin.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.JsonReader;
 import dev.secperm.manifest.JsonWriter;
@@ -67,6 +68,21 @@ public final class ApiClient implements AutoCloseable {
 
     public Reply dryRun(String method, ApiPath path, String contentType, Node body) {
         return write(method, path.with("dryRun", "All"), contentType, body);
+    }
+
+    /** A reply with the warnings that came with it. */
+    public record Warned(Reply reply, List<String> warnings) {}
+
+    public Warned dryRunWithWarnings(ApiPath collection, Node body) {
+        HttpResponse<byte[]> response = join(send(request -> request.uri(uri(collection.with("dryRun", "All")))
+                .header("Accept", OBJECTS)
+                .method("POST", OBJECTS, JsonWriter.text(body))));
+        return new Warned(
+                authenticated(reply(response)),
+                Lists.map(
+                        response.headers("Warning"),
+                        header -> header.replaceFirst("^[0-9]+ \\S+ \"(.*)\"$", "$1")
+                                .replaceAll("\\\\(.)", "$1")));
     }
 
     public Reply write(String method, ApiPath path, String contentType, Node body) {

@@ -1,24 +1,25 @@
 package dev.secperm.plugin.cli;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Kind;
-import dev.secperm.manifest.Mapping;
 import dev.secperm.plugin.api.ApiClient;
-import dev.secperm.plugin.api.ApiPath;
-import dev.secperm.plugin.api.Reply;
 import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.plugin.host.Host;
 import dev.secperm.plugin.install.Certificate;
 import dev.secperm.plugin.install.InstallManifests;
 import dev.secperm.plugin.install.Installation;
+import dev.secperm.plugin.install.Installed;
 import dev.secperm.plugin.kubeconfig.ConnectionFlags;
 import dev.secperm.plugin.kubeconfig.Connections;
 import dev.secperm.plugin.output.ManifestText;
-import dev.secperm.snapshot.Query;
-import dev.secperm.workload.Pods;
 import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,18 +39,29 @@ import picocli.CommandLine.Option;
             "Nothing is applied. The cluster is only read, to see what is installed already.",
             "",
             "Examples:",
-            "  kubectl secperm install --image IMAGE | kubectl apply -f -",
+            "  kubectl secperm install --image IMAGE --only function | kubectl apply -f -",
+            "  kubectl secperm install --image IMAGE --only webhooks | kubectl apply -f -",
             "  kubectl secperm install --image IMAGE --host deployment --resource nodes"
         })
 final class InstallCommand implements Action {
     private static final Pattern DNS_LABEL = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
 
-    /** What the cluster holds already. The namespace is null only if it is known to be absent. */
-    private record Earlier(
-            @Nullable Mapping namespace,
-            @Nullable String certificate,
-            @Nullable String flags) {
-        static final Earlier NOTHING = new Earlier(Mapping.EMPTY, null, null);
+    private static final List<Integer> TAKEN_PORTS = List.of(8008, 8012, 8013, 8022, 8080, 8112, 9090, 9091);
+    private static final Duration USUAL_WAIT = Duration.ofMinutes(5);
+    private static final Duration BETWEEN_TRIES = Duration.ofSeconds(1);
+
+    /** kube-proxy learns of a ready pod a moment after the API server does. */
+    private static final int ANSWERS_IN_A_ROW = 3;
+
+    enum Part {
+        ALL,
+        FUNCTION,
+        WEBHOOKS;
+
+        @Override
+        public String toString() {
+            return EnumNames.of(this);
+        }
     }
 
     enum Platform {
@@ -76,6 +88,12 @@ final class InstallCommand implements Action {
     String image = "";
 
     @Option(
+            names = "--only",
+            paramLabel = "PART",
+            description = "function, or webhooks, which first waits until the function answers. Default: all.")
+    Part part = Part.ALL;
+
+    @Option(
             names = "--host",
             paramLabel = "HOST",
             description = "knative (default), or deployment for a cluster without it.")
@@ -96,6 +114,30 @@ final class InstallCommand implements Action {
             paramLabel = "NAME",
             description = "Where Kourier runs. Default: kourier-system.")
     String gatewayNamespace = Installation.USUAL_GATEWAY;
+
+    @Option(
+            names = "--max-replicas",
+            paramLabel = "N",
+            description = "The most replicas that Knative scales to. Default: 10.")
+    int maxReplicas = Installation.USUAL_MAX_REPLICAS;
+
+    @Option(
+            names = "--scale-target",
+            paramLabel = "N",
+            description = "The reviews a second that Knative aims at for one replica. Default: 200.")
+    int target = Installation.USUAL_TARGET;
+
+    @Option(
+            names = "--tls-port",
+            paramLabel = "PORT",
+            description = "Where the pods take reviews. Default: as installed, or else 10250.")
+    @Nullable
+    Integer tlsPort;
+
+    @Option(
+            names = "--openshift",
+            description = "Leave OpenShift's own namespaces alone. Default: if the cluster may be OpenShift.")
+    boolean openshift;
 
     @Option(names = "--cert-manager", description = "Have cert-manager make and renew the certificate.")
     boolean certManager;
@@ -129,20 +171,57 @@ final class InstallCommand implements Action {
     @Override
     public ExitCode run(Host host) {
         Installation choices = choices();
-        Earlier earlier = earlier(choices, host);
+        validateScale();
+        Installed earlier = earlier(choices, host);
         Certificate certificate =
                 certManager ? null : Certificate.after(earlier.certificate(), choices.serverName(), rotate);
+        boolean newKey = certificate != null && certificate.key() != null;
+        if (part != Part.ALL && newKey && (part == Part.WEBHOOKS || earlier.flags() != null)) {
+            throw Failure.usage(
+                    "a new certificate must reach the function and the webhooks together; leave out --only");
+        }
         boolean ownNamespace = choices.ownsNamespace(earlier.namespace());
+        int port = Objects.requireNonNullElse(
+                tlsPort, Objects.requireNonNullElse(earlier.tlsPort(), Installation.USUAL_TLS_PORT));
         ManifestText.yaml(
-                new InstallManifests(Bundled.text("install.yaml"), choices).objects(certificate, ownNamespace),
+                Lists.filter(
+                        new InstallManifests(
+                                        Bundled.text("install.yaml"),
+                                        choices,
+                                        port,
+                                        openshift || earlier.mayBeOpenShift())
+                                .objects(certificate, ownNamespace),
+                        object -> part == Part.ALL || object.has("webhooks") == (part == Part.WEBHOOKS)),
                 host.out());
+        tellOfChanges(choices, earlier, port, host);
+        if (part != Part.WEBHOOKS) {
+            tellOfParts(choices, ownNamespace, certificate, host);
+        }
+        return ExitCode.CLEAN;
+    }
+
+    private void tellOfChanges(Installation choices, Installed earlier, int port, Host host) {
         String flags = earlier.flags();
+        if (flags == null && part == Part.ALL && failurePolicy == FailurePolicy.FAIL) {
+            host.tell(
+                    "warning",
+                    "applied at once, this refuses pods until the function is up; apply --only function, and then --only webhooks");
+        }
+        if (tlsPort == null && port != Installation.USUAL_TLS_PORT) {
+            host.tell(
+                    "note",
+                    "the installed port " + port
+                            + " is kept. A private GKE cluster cannot reach it, which `kubectl secperm status` shows");
+        }
         if (flags != null && !flags.equals(choices.flags())) {
             host.tell(
                     "warning",
                     "the installed webhook was printed with " + (flags.isEmpty() ? "no flag but --image" : flags)
                             + "; repeat that to upgrade or uninstall it as it is");
         }
+    }
+
+    private void tellOfParts(Installation choices, boolean ownNamespace, @Nullable Certificate certificate, Host host) {
         if (!ownNamespace) {
             host.tell(
                     "note",
@@ -161,7 +240,17 @@ final class InstallCommand implements Action {
                     "warning",
                     "a DomainMapping is reachable from outside: anyone who can reach the gateway can call the function");
         }
-        return ExitCode.CLEAN;
+    }
+
+    private void validateScale() {
+        if (maxReplicas < 2 || target < 1) {
+            throw Failure.usage("--max-replicas must be 2 or more, and --scale-target 1 or more");
+        } else if (platform == Platform.DEPLOYMENT
+                && (maxReplicas != Installation.USUAL_MAX_REPLICAS || target != Installation.USUAL_TARGET)) {
+            throw Failure.usage("--max-replicas and --scale-target need Knative; scale a Deployment with kubectl");
+        } else if (tlsPort != null && (tlsPort < 1024 || tlsPort > 65_535 || TAKEN_PORTS.contains(tlsPort))) {
+            throw Failure.usage("--tls-port takes a port from 1024 on that neither the function nor Knative uses");
+        }
     }
 
     private Installation choices() {
@@ -197,21 +286,41 @@ final class InstallCommand implements Action {
                 certManager,
                 failurePolicy.toString(),
                 resources,
-                excluded);
+                excluded,
+                maxReplicas,
+                target);
     }
 
-    private Earlier earlier(Installation choices, Host host) {
+    private void awaitFunction(ApiClient api, Installation choices, Host host) {
+        Instant deadline = Instant.now().plus(connection.timeout().isZero() ? USUAL_WAIT : connection.timeout());
+        boolean told = false;
+        for (int answers = 0; answers < ANSWERS_IN_A_ROW; LockSupport.parkNanos(BETWEEN_TRIES.toNanos())) {
+            String silence = Installed.silence(api, choices);
+            answers = silence == null ? answers + 1 : 0;
+            if (silence != null && Instant.now().isAfter(deadline)) {
+                throw Failure.cluster("the function does not answer, so no webhook is printed: " + silence);
+            } else if (silence != null && !told) {
+                host.tell("note", "waiting for the function in namespace " + choices.namespace() + " to answer");
+                host.err().flush();
+                told = true;
+            }
+        }
+    }
+
+    private Installed earlier(Installation choices, Host host) {
         try (ApiClient api = new ApiClient(Connections.resolve(connection, host, false), host)) {
-            Reply namespace = api.await(
-                    api.start(ApiPath.of(Query.one(Kind.NAMESPACE, "", choices.namespace())), ApiClient.OBJECTS));
-            Reply webhooks = api.await(
-                    api.start(ApiPath.of(Query.one(Kind.MUTATING_WEBHOOKS, "", Installation.NAME)), ApiClient.OBJECTS));
-            return new Earlier(
-                    namespace.ok() ? namespace.body() : namespace.notFound() ? null : Mapping.EMPTY,
-                    certManager ? null : Certificate.installed(api, choices.namespace()),
-                    webhooks.ok() ? Pods.annotations(webhooks.body()).text(Installation.FLAGS_ANNOTATION) : null);
+            Installed installed = Installed.read(api, choices);
+            if (installed.terminating()) {
+                throw Failure.usage("namespace " + choices.namespace()
+                        + " is being deleted, so the function could not start; wait until it is gone");
+            } else if (part == Part.WEBHOOKS && installed.namespace() == null) {
+                throw Failure.usage("the function is not installed; apply the output of --only function first");
+            } else if (part == Part.WEBHOOKS) {
+                awaitFunction(api, choices, host);
+            }
+            return installed;
         } catch (Failure e) {
-            if (e.code() != ExitCode.NO_ANSWER) {
+            if (e.code() != ExitCode.NO_ANSWER || part == Part.WEBHOOKS) {
                 throw e;
             }
             host.tell(
@@ -220,7 +329,7 @@ final class InstallCommand implements Action {
                             + (certManager
                                     ? ""
                                     : ". Over a running one, a new certificate makes calls fail for about a minute"));
-            return Earlier.NOTHING;
+            return Installed.UNKNOWN;
         }
     }
 }

@@ -80,6 +80,7 @@ public final class SecpermCommand {
                 new GrantCommand(),
                 new SnapshotCommand(),
                 new InstallCommand(),
+                new StatusCommand(),
                 new RulesCommand(),
                 new CompletionCommand(),
                 new VersionCommand());

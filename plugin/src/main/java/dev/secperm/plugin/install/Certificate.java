@@ -92,8 +92,7 @@ public record Certificate(String certificate, @Nullable String key, String trust
 
     private static boolean serves(String pem, String serverName) {
         try {
-            X509Certificate parsed = (X509Certificate) CertificateFactory.getInstance("X.509")
-                    .generateCertificate(new ByteArrayInputStream(pem.getBytes(UTF_8)));
+            X509Certificate parsed = parse(pem);
             parsed.checkValidity(Date.from(Instant.now().plus(RENEWAL)));
             return Stream.ofNullable(parsed.getSubjectAlternativeNames())
                     .flatMap(Collection::stream)
@@ -101,6 +100,20 @@ public record Certificate(String certificate, @Nullable String key, String trust
         } catch (GeneralSecurityException e) {
             return false;
         }
+    }
+
+    /** When the first certificate of the text expires; null if it holds none. */
+    static @Nullable Instant expiry(String pem) {
+        try {
+            return parse(pem).getNotAfter().toInstant();
+        } catch (GeneralSecurityException e) {
+            return null;
+        }
+    }
+
+    private static X509Certificate parse(String pem) throws GeneralSecurityException {
+        return (X509Certificate) CertificateFactory.getInstance("X.509")
+                .generateCertificate(new ByteArrayInputStream(pem.getBytes(UTF_8)));
     }
 
     private static String pem(String label, byte[] der) {

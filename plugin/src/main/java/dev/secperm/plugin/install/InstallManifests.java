@@ -21,12 +21,21 @@ import org.jspecify.annotations.Nullable;
 /** Picks and fills the parts of {@code install.yaml}. The order is safe to apply: the webhooks come last. */
 public final class InstallManifests {
 
+    /** Long enough for a connection's age, queue-proxy's 30 quiet seconds and the function's own drain. Knative's default is 300. */
+    private static final int KNATIVE_GRACE_SECONDS = 50;
+
+    private static final int KOURIER_TLS_PORT = 8443;
+
     private final Mapping parts;
     private final Installation choices;
+    private final int tlsPort;
+    private final boolean openshift;
 
-    public InstallManifests(String template, Installation choices) {
+    public InstallManifests(String template, Installation choices, int tlsPort, boolean openshift) {
         this.parts = (Mapping) Documents.read("install.yaml", template).nodes().get(0);
         this.choices = choices;
+        this.tlsPort = tlsPort;
+        this.openshift = openshift;
     }
 
     /** The certificate is null if cert-manager makes it. */
@@ -52,6 +61,17 @@ public final class InstallManifests {
         Map<String, @Nullable Object> values = new HashMap<>();
         values.put("$namespace", choices.namespace());
         values.put("$image", choices.image());
+        values.put("$maxReplicas", String.valueOf(choices.maxReplicas()));
+        values.put("$target", String.valueOf(choices.target()));
+        values.put("$grace", choices.knative() ? KNATIVE_GRACE_SECONDS : null);
+        values.put("$tlsPort", String.valueOf(tlsPort));
+        values.put("$targetPort", direct ? tlsPort : KOURIER_TLS_PORT);
+        values.put(
+                "$queueProxy",
+                direct && choices.knative()
+                        ? Nodes.mapping("name", "SECPERM_QUEUE_PROXY_PORT", "value", "8012")
+                        : null);
+        values.put("$conditions", openshift ? parts.get("openshift") : null);
         values.put("$serverName", choices.serverName());
         values.put("$serviceNamespace", choices.serviceNamespace());
         values.put("$failurePolicy", choices.failurePolicy());

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param url the address for {@link Exposure#URL}; else null
  * @param resources further kinds for the webhook, as {@code PLURAL[.GROUP]}
+ * @param target the reviews a second that Knative aims at for one replica
  */
 public record Installation(
         String image,
@@ -25,7 +26,15 @@ public record Installation(
         boolean certManager,
         String failurePolicy,
         List<String> resources,
-        List<String> excludedNamespaces) {
+        List<String> excludedNamespaces,
+        int maxReplicas,
+        int target) {
+    public static final int USUAL_MAX_REPLICAS = 10;
+    public static final int USUAL_TARGET = 200;
+
+    /** Beside 443, the only port of a pod that a private GKE cluster's control plane may reach. */
+    public static final int USUAL_TLS_PORT = 10_250;
+
     public static final String HOME = "secperm-system";
 
     public static final String NAME = "secperm";
@@ -75,6 +84,8 @@ public record Installation(
                         gatewayNamespace.equals(USUAL_GATEWAY) ? "" : "--gateway-namespace " + gatewayNamespace,
                         certManager ? "--cert-manager" : "",
                         failurePolicy.equals("Ignore") ? "" : "--failure-policy " + failurePolicy,
+                        maxReplicas == USUAL_MAX_REPLICAS ? "" : "--max-replicas " + maxReplicas,
+                        target == USUAL_TARGET ? "" : "--scale-target " + target,
                         listFlag("--resource", resources),
                         listFlag("--exclude-namespace", excludedNamespaces))
                 .filter(flag -> !flag.isEmpty())

@@ -8,6 +8,7 @@ import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.workload.Pods;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -27,6 +28,8 @@ public final class ChangeRecord {
     public static Mapping write(Mapping object, Map<Pointer, ObjectRef> changes) {
         Map<String, String> entries = new LinkedHashMap<>();
         Stream.concat(changes.entrySet().stream(), read(object).entrySet().stream())
+                .sorted(Comparator.comparing(change ->
+                        changes.size() > MOST_ENTRIES && !change.getKey().startsWith(Pods.CONTEXT)))
                 .limit(MOST_ENTRIES)
                 .forEach(change -> entries.putIfAbsent(
                         change.getKey().toString(),

@@ -1,5 +1,6 @@
 package dev.secperm.admission.policy;
 
+import dev.secperm.evidence.Budget;
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
@@ -73,7 +74,14 @@ final class DefaultingPlan {
     List<String> caused(IdField field) {
         Set<IdField> others = new HashSet<>(fields());
         others.remove(field);
-        return breakage.caused(with(fields()), List.of(with(Set.of()), with(others)));
+        try {
+            return breakage.caused(with(fields()), List.of(with(Set.of()), with(others)));
+        } catch (Budget.Spent e) {
+            // Size must be no way around a policy: Deny refuses, and Skip waives nothing.
+            return policyOf(field).onBreakage() == IdentityPolicy.OnBreakage.DENY
+                    ? List.of("files may break, and the pod is too large for them to be judged")
+                    : List.of();
+        }
     }
 
     private Resource with(Set<IdField> fields) {

@@ -11,20 +11,29 @@ import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
 import dev.secperm.snapshot.Schema;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Ranges for a pod's user and groups.
  *
  * @param mutates whether it fills in what is unset, rather than refuse it
  * @param denies false if it only warns, and then it changes nothing either
+ * @param copyImage the image that makes a repair's copy; null for the container's own
  */
 public record IdentityPolicy(
-        Resource resource, Match match, IdRules rules, boolean mutates, boolean denies, OnBreakage onBreakage) {
+        Resource resource,
+        Match match,
+        IdRules rules,
+        boolean mutates,
+        boolean denies,
+        OnBreakage onBreakage,
+        @Nullable String copyImage) {
     /** What to do when a default would widen a declared mode or break a file. */
     public enum OnBreakage {
         WARN,
         DENY,
-        SKIP
+        SKIP,
+        REPAIR
     }
 
     public static IdentityPolicy of(Resource resource) {
@@ -37,7 +46,8 @@ public record IdentityPolicy(
                 "supplementalGroups",
                 "mutate",
                 "enforcement",
-                "onBreakage");
+                "onBreakage",
+                "copyImage");
         for (IdField field : IdField.values()) {
             Mapping rule = Schema.only(spec.mapping(field.label()), field.label(), "rule", "ranges");
             if (spec.has(field.label())) {
@@ -58,8 +68,9 @@ public record IdentityPolicy(
                 IdRules.of(spec),
                 !spec.has("mutate") || spec.isTrue("mutate"),
                 Schema.choice(spec, "enforcement", "Deny", "Warn").equals("Deny"),
-                OnBreakage.valueOf(Schema.choice(spec, "onBreakage", "Warn", "Deny", "Skip")
-                        .toUpperCase(Locale.ROOT)));
+                OnBreakage.valueOf(Schema.choice(spec, "onBreakage", "Warn", "Deny", "Skip", "Repair")
+                        .toUpperCase(Locale.ROOT)),
+                spec.text("copyImage", "").isBlank() ? null : spec.text("copyImage"));
     }
 
     public ObjectRef ref() {
@@ -70,7 +81,13 @@ public record IdentityPolicy(
     IdentityPolicy forWindows() {
         IdRule user = rules.user().is(IdRule.Strategy.MUST_RUN_AS_NON_ROOT) ? rules.user() : IdRule.ANY;
         return new IdentityPolicy(
-                resource, match, new IdRules(user, IdRule.ANY, IdRule.ANY, IdRule.ANY), mutates, denies, onBreakage);
+                resource,
+                match,
+                new IdRules(user, IdRule.ANY, IdRule.ANY, IdRule.ANY),
+                mutates,
+                denies,
+                onBreakage,
+                copyImage);
     }
 
     boolean governs(Review review) {

@@ -47,6 +47,6 @@ public record OwnPlugin(Supplier<Breakage> breakage) implements AdmissionPlugin 
     }
 
     private OwnPolicies policies(Review review) {
-        return new OwnPolicies(new Mutations(MUTATIONS.read(review, "")), IDENTITIES.read(review, ""), breakage);
+        return new OwnPolicies(new Mutations(MUTATIONS.read(review, "")), IDENTITIES.read(review, ""), breakage.get());
     }
 }

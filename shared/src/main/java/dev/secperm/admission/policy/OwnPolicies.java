@@ -4,32 +4,22 @@ import dev.secperm.admission.request.Remark;
 import dev.secperm.admission.request.Request;
 import dev.secperm.admission.request.Review;
 import dev.secperm.admission.request.Violation;
+import dev.secperm.evidence.Attribution;
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Pointer;
+import dev.secperm.manifest.Resource;
 import dev.secperm.workload.Pods;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** What secperm's webhook does with a request, in each of its two calls. */
-public record OwnPolicies(Mutations mutations, List<IdentityPolicy> identities, Supplier<Breakage> breakage) {
+public record OwnPolicies(Mutations mutations, List<IdentityPolicy> identities, Breakage breakage) {
     private static final int MOST_ROUNDS = 3;
-
-    public static OwnPolicies of(
-            List<Mutation> mutations, List<IdentityPolicy> identities, Supplier<Breakage> breakage) {
-        return new OwnPolicies(
-                Mutations.of(mutations),
-                identities.stream()
-                        .sorted(Comparator.comparing(policy -> policy.ref().name()))
-                        .toList(),
-                breakage);
-    }
 
     public boolean none() {
         return mutations.rules().isEmpty() && identities.isEmpty();
@@ -95,15 +85,27 @@ public record OwnPolicies(Mutations mutations, List<IdentityPolicy> identities, 
                             .toList());
             return false;
         }
+        Resource sent = review.request().resource().withBody(review.object());
         plan.fields()
                 .forEach(field -> review.change(
                         field.fill(review.object(), plan.policyOf(field).rules()),
                         plan.policyOf(field).attribution(field)));
+        plan.fields().stream()
+                .map(plan::policyOf)
+                .filter(policy -> policy.onBreakage() == IdentityPolicy.OnBreakage.REPAIR)
+                .reduce((first, last) -> last)
+                .ifPresent(policy -> repair(policy, sent, review));
         return !plan.fields().isEmpty();
     }
 
+    private void repair(IdentityPolicy policy, Resource sent, Review review) {
+        Breakage.Repaired repaired = breakage.repaired(sent.withBody(review.object()), sent, policy.copyImage());
+        review.change(repaired.pod(), Attribution.to(policy.resource(), "set onBreakage: Warn, which makes no copy"));
+        repaired.costs().forEach(cost -> review.warn(policy.ref().display() + " " + cost));
+    }
+
     private DefaultingPlan plan(Review review, List<IdentityPolicy> governing) {
-        return new DefaultingPlan(review.request().resource().withBody(review.object()), governing, breakage.get());
+        return new DefaultingPlan(review.request().resource().withBody(review.object()), governing, breakage);
     }
 
     private List<IdentityPolicy> governing(Review review) {

@@ -97,7 +97,8 @@ public final class Defaults {
         return filled;
     }
 
-    static Mapping each(Mapping holder, String list, UnaryOperator<Mapping> change) {
+    /** The holder with each mapping of one of its lists changed. */
+    public static Mapping each(Mapping holder, String list, UnaryOperator<Mapping> change) {
         return holder.get(list) instanceof Node.Sequence items
                 ? holder.with(
                         list,

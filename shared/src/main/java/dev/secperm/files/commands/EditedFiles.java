@@ -161,6 +161,6 @@ final class EditedFiles {
 
     private void rebuild(ImageRoot image) {
         edits++;
-        mounts = new MountTable(container, image, volumes, environment::expand, null);
+        mounts = new MountTable(container, image, volumes, environment::expand, null, mounts.budget());
     }
 }

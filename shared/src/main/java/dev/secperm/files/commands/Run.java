@@ -24,7 +24,7 @@ final class Run {
     final Environment environment;
     final EditedFiles files;
     final FileTools tools;
-    final Steps steps = new Steps();
+    final Steps steps;
     /** Whether lasting storage is taken to be empty. */
     final boolean firstRun;
 
@@ -52,6 +52,7 @@ final class Run {
         this.image = image;
         this.environment = environment;
         this.files = files;
+        this.steps = new Steps(files.mounts().budget());
         this.tools = new FileTools(container, files);
         this.firstRun = firstRun;
     }

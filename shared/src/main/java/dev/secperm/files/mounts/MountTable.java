@@ -1,5 +1,6 @@
 package dev.secperm.files.mounts;
 
+import dev.secperm.evidence.Budget;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Judgement;
@@ -41,6 +42,7 @@ public final class MountTable {
 
     private final SortedMap<String, Stat> observed;
     private final ImageRoot image;
+    private final Budget budget;
 
     /** The function expands {@code $(VAR)} from the container's environment. */
     public MountTable(
@@ -48,8 +50,11 @@ public final class MountTable {
             ImageRoot image,
             Map<String, VolumeState> volumes,
             UnaryOperator<String> expand,
-            @Nullable Observation observation) {
+            @Nullable Observation observation,
+            Budget budget) {
         this.image = image;
+        this.budget = budget;
+        budget.spend(container.mounts().size() + volumes.size());
         for (VolumeMount spec : container.mounts()) {
             VolumeState volume = volumes.get(spec.volume());
             if (volume == null) {
@@ -66,6 +71,10 @@ public final class MountTable {
             }
         }
         this.observed = observation == null ? Collections.emptySortedMap() : observation.files();
+    }
+
+    public Budget budget() {
+        return budget;
     }
 
     public List<Mount> mounts() {
@@ -112,6 +121,7 @@ public final class MountTable {
 
     private @Nullable Mount mountOf(String path, int length) {
         for (int end = length; end > 0; end = path.lastIndexOf('/', end - 1)) {
+            budget.spend(end / 256);
             Mount mount = byPath.get(path.substring(0, end));
             if (mount != null) {
                 return mount;
@@ -360,6 +370,7 @@ public final class MountTable {
     }
 
     private FileEntry entry(String path, Mount mount, FileEntry.Presence presence, VolumeState.Entry entry) {
+        budget.spend(1);
         Stat seen = observed.isEmpty() ? null : observed.get(path);
         if (seen == null) {
             return new FileEntry(path, mount, presence, entry.inode(), entry.projection(), null);

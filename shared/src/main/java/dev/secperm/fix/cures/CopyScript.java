@@ -8,6 +8,8 @@ import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.mounts.Mount;
 import dev.secperm.files.uses.FileUse;
 import dev.secperm.files.volumes.DeclaredMode;
+import dev.secperm.files.volumes.Projection;
+import dev.secperm.files.volumes.VolumeState;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.rules.ModeWidened;
 import dev.secperm.knowledge.FileRule;
@@ -71,6 +73,13 @@ record CopyScript(ContainerFiles files, Mount mount, Finding finding) {
         if (unsure()) {
             lines.add("for f in " + quote(source) + "/* " + quote(source)
                     + "/.[!.]*; do [ ! -e \"$f\" ] || cp -fRL \"$f\" " + quote(target) + "/; done");
+            VolumeState.Entry unnamed = mount.volume().unnamed();
+            Projection projection = unnamed == null ? null : unnamed.projection();
+            Field<Long> declared = projection == null ? null : projection.declared();
+            if (finding.type() == ModeWidened.TYPE && declared != null) {
+                lines.add("for f in " + quote(target) + "/* " + quote(target) + "/.[!.]*; do [ ! -f \"$f\" ] || chmod "
+                        + Mode.octal(declared.value()) + " \"$f\"; done");
+            }
             return;
         }
         if (globSuffices()) {

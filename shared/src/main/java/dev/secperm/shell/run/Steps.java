@@ -1,5 +1,6 @@
 package dev.secperm.shell.run;
 
+import dev.secperm.evidence.Budget;
 import java.util.function.Supplier;
 
 /** Bounds the work on all scripts of one container. */
@@ -14,10 +15,16 @@ public final class Steps {
         }
     }
 
+    private final Budget budget;
     private int taken;
     private int depth;
 
+    public Steps(Budget budget) {
+        this.budget = budget;
+    }
+
     public void take(int steps) {
+        budget.spend(Math.min(steps, MOST - taken));
         taken += steps;
         if (taken > MOST) {
             throw new Spent();
@@ -25,7 +32,10 @@ public final class Steps {
     }
 
     public <T> T nested(Supplier<T> work) {
-        take(++depth > DEEPEST ? MOST : 1);
+        if (++depth > DEEPEST) {
+            taken = MOST;
+        }
+        take(1);
         T result = work.get();
         depth--;
         return result;

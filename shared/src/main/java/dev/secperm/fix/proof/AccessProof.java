@@ -1,4 +1,4 @@
-package dev.secperm.fix;
+package dev.secperm.fix.proof;
 
 import dev.secperm.evidence.Judgement;
 import dev.secperm.evidence.Lists;

@@ -1,4 +1,4 @@
-package dev.secperm.fix;
+package dev.secperm.fix.proof;
 
 import dev.secperm.evidence.Lists;
 import dev.secperm.files.ContainerFiles;
@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One file of a container, before and after an edit. It is null afterwards if no mount holds its path any more. */
-record FileChange(
+public record FileChange(
         ContainerFiles was,
         ContainerFiles now,
         FileEntry before,
@@ -50,7 +50,7 @@ record FileChange(
     }
 
     /** Whether the path now leads into another volume, or into none. */
-    boolean moved() {
+    public boolean moved() {
         return after == null
                 || !after.mount().volume().name().equals(before.mount().volume().name());
     }

@@ -1,6 +1,5 @@
-package dev.secperm.fix;
+package dev.secperm.fix.proof;
 
-import dev.secperm.engine.Engine;
 import dev.secperm.evidence.Judgement;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Truth;
@@ -20,11 +19,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What came of running a changed workload through the pipeline. All the findings that the same edit may cure share one. */
-final class Trial {
+public final class Trial {
     /** No image is known to use this id, so it stands for any user but root. */
     private static final long SOME_USER = 54_321;
 
-    private final Engine engine;
+    private final Judge judging;
     private final WorkloadReport before;
     private final WorkloadReport after;
     private final FindingDelta delta;
@@ -34,8 +33,8 @@ final class Trial {
     private @Nullable List<FileChange> changes;
     private @Nullable Judgement unharmed;
 
-    Trial(Engine engine, WorkloadReport before, WorkloadReport after) {
-        this.engine = engine;
+    public Trial(Judge judging, WorkloadReport before, WorkloadReport after) {
+        this.judging = judging;
         this.before = before;
         this.after = after;
         this.delta = FindingDelta.between(before.findings(), after.findings());
@@ -43,24 +42,24 @@ final class Trial {
         harm.addAll(delta.harm());
     }
 
-    WorkloadReport before() {
+    public WorkloadReport before() {
         return before;
     }
 
-    WorkloadReport after() {
+    public WorkloadReport after() {
         return after;
     }
 
-    FindingDelta delta() {
+    public FindingDelta delta() {
         return delta;
     }
 
-    boolean removes(Finding target) {
+    public boolean removes(Finding target) {
         return cured.contains(target);
     }
 
     /** The findings that stand in the way, the most severe first. Another edit may remove them. */
-    List<Finding> obstacles(Finding target) {
+    public List<Finding> obstacles(Finding target) {
         boolean stays = !removes(target) || target.type().is(FindingType.Trait.ALL_OR_NOTHING);
         FindingKey key = target.key();
         return !stays && harm.isEmpty()
@@ -74,7 +73,7 @@ final class Trial {
     }
 
     /** Whether the file is accepted and nothing else has come to harm, and on what conditions. */
-    Judgement works(Finding target) {
+    public Judgement works(Finding target) {
         Judgement works = after.admission().evades(before.admission()) ? Judgement.DENIED : judge(target);
         ContainerFiles container =
                 works.truth() == Truth.UNKNOWN ? after.container(target.place().container()) : null;
@@ -87,12 +86,12 @@ final class Trial {
                 .reduce(Judgement.ALLOWED, Judgement::and);
     }
 
-    List<FileChange> changes() {
+    public List<FileChange> changes() {
         changes = changes == null ? FileChange.between(before, after) : changes;
         return changes;
     }
 
-    Judgement unharmed() {
+    public Judgement unharmed() {
         unharmed = unharmed == null ? AccessProof.unharmed(changes()) : unharmed;
         return unharmed;
     }
@@ -106,7 +105,7 @@ final class Trial {
 
     private Trial supposing(String image, long uid) {
         return suppositions.computeIfAbsent(List.of(image, uid), key -> {
-            Engine told = engine.supposing(image, uid);
+            Judge told = judging.supposing(image, uid);
             return new Trial(told, told.explain(before.written()), told.explain(after.written()));
         });
     }
