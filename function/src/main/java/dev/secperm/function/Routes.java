@@ -3,6 +3,7 @@ package dev.secperm.function;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.webhook.Reviewer;
 import io.vertx.core.http.HttpClosedException;
+import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
@@ -32,6 +33,8 @@ class Routes {
                     && !context.normalizedPath().startsWith("/q/")) {
                 reply(context, 405, "POST an AdmissionReview to /mutate or /validate");
             } else {
+                // curl calls any body a form, which would then be decoded as one.
+                context.request().headers().remove(HttpHeaders.CONTENT_TYPE);
                 inFlight.beforeReading(context);
             }
         });

@@ -144,7 +144,10 @@ record CopyScript(ContainerFiles files, Mount mount, Finding finding) {
             } else if (file.path().equals(finding.place().path())
                     || checked
                     || Lists.any(uses, use -> use.need() != FileUse.Need.READ)) {
-                modes.put(name(file), 0600 | readers);
+                boolean asAsked = declared != null
+                        && declared.value() == 0400
+                        && !Lists.any(uses, use -> use.need() != FileUse.Need.READ);
+                modes.put(name(file), (asAsked ? 0400 : 0600) | readers);
             }
         });
         return modes;
