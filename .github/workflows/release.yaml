@@ -20,9 +20,9 @@ jobs:
     strategy:
       matrix:
         include:
-        # A binary needs a C library at least as new as its builder's, so Linux builds on the oldest runner.
-        - {runner: ubuntu-22.04, archives: "*", goal: verify}
-        - {runner: ubuntu-22.04-arm, archives: linux_arm64, goal: verify}
+        # A binary needs a C library at least as new as its builder's, so the Containerfile must not name an older base.
+        - {runner: ubuntu-24.04, archives: "*", goal: verify}
+        - {runner: ubuntu-24.04-arm, archives: linux_arm64, goal: verify}
         # The black-box suite needs util-linux's script and a POSIX shell.
         - {runner: macos-15-intel, archives: darwin_amd64, goal: verify -DskipITs -Dsecperm.nativeFunction=false}
         - {runner: macos-15, archives: darwin_arm64, goal: verify -DskipITs -Dsecperm.nativeFunction=false}
@@ -32,7 +32,7 @@ jobs:
       contents: read
       packages: write
     steps:
-    - uses: actions/checkout@v4
+    - uses: actions/checkout@v5
       with:
         persist-credentials: false
     - uses: graalvm/setup-graalvm@v1
@@ -51,7 +51,7 @@ jobs:
         docker push "$image"
       env:
         TOKEN: ${{ github.token }}
-    - uses: actions/upload-artifact@v4
+    - uses: actions/upload-artifact@v6
       with:
         name: ${{ matrix.runner }}
         path: native/target/dist/secperm_*_${{ matrix.archives }}.tar.gz
@@ -64,10 +64,10 @@ jobs:
       contents: write
       packages: write
     steps:
-    - uses: actions/checkout@v4
+    - uses: actions/checkout@v5
       with:
         persist-credentials: false
-    - uses: actions/download-artifact@v4
+    - uses: actions/download-artifact@v7
       with:
         path: dist
         merge-multiple: true

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.secperm.harness.Settings;
 import dev.secperm.harness.Tree;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -12,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Isolated;
 
-/** CEL policies on 1,000 pods that all differ, beside Kyverno's own command. */
+/** A CEL policy on 1,000 pods that all differ, beside Kyverno's own command. */
 @Isolated
 class PolicyBenchmark {
     private static final String POD = """
@@ -38,21 +39,20 @@ class PolicyBenchmark {
                 IntStream.range(0, 1_000)
                         .mapToObj(i -> POD.formatted(i, 1000 + i, i % 10 == 0))
                         .collect(Collectors.joining()));
-        tree.shell()
-                .with("LIBRARY", Path.of(Settings.required("upstream"), "kyverno"))
-                .run(
-                        "sh",
-                        "-c",
-                        "for each in \"$LIBRARY\"/pod-security-vpol--*/policy.yaml; do printf '\\n---\\n'; cat \"$each\"; done > policies.yaml")
-                .exits(0);
+        // Kyverno's command takes ten seconds for each policy, so one stands for all.
+        Files.copy(
+                Path.of(
+                        Settings.required("upstream"),
+                        "kyverno/pod-security-vpol--restricted--disallow-privilege-escalation/policy.yaml"),
+                folder.resolve("policies.yaml"));
         Comparison table = new Comparison(tree.shell(), "kyverno apply");
         assertThat(tree.explain("-f pods.yaml --given policies.yaml").texts(".workloads[].admission.violations[].by"))
                 .hasSize(100);
 
         table.add(
-                "`explain`, 1,000 pods, 11 policies",
+                "`explain`, 1,000 pods, one ValidatingPolicy",
                 "explain -f pods.yaml --given policies.yaml",
-                "kyverno apply policies.yaml -r pods.yaml --audit-warn --warn-exit-code 0",
+                tree.program("peer", "kyverno apply policies.yaml -r pods.yaml; test $? = 1") + "/peer",
                 5);
         table.print("policy-benchmark.md");
     }

@@ -15,6 +15,7 @@ public record AnnotatedCase(Path file) {
         return Stream.concat(Files.walk(Settings.root().resolve("examples")), Files.list(FIELD))
                 .filter(file ->
                         file.toString().endsWith(".yaml") && !file.toString().endsWith(".given.yaml"))
+                .filter(file -> !file.startsWith(Settings.root().resolve("examples/helm")))
                 .filter(file -> new AnnotatedCase(file).words("needs").stream().allMatch(Tree::has))
                 .sorted();
     }

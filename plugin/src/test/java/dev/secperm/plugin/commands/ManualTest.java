@@ -6,6 +6,7 @@ import dev.secperm.harness.Result;
 import dev.secperm.harness.Settings;
 import dev.secperm.harness.Shell;
 import dev.secperm.harness.Transcript;
+import dev.secperm.harness.Tree;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -55,6 +56,9 @@ class ManualTest {
     @ParameterizedTest(name = "{0}")
     @MethodSource("transcripts")
     void aCommandPrintsWhatTheManualShows(String line, String shown) {
+        if (line.contains("--chart")) {
+            Tree.needs("helm");
+        }
         String printed = transcript(Shell.inRoot()
                 .with("NO_COLOR", "1")
                 .inProcess(110, Transcript.words(line.substring("secperm ".length()))));

@@ -1,0 +1,2 @@
+podSecurityContext: {}
+tlsMode: 0440

@@ -1,0 +1,3 @@
+podSecurityContext:
+  runAsUser: 1000
+  runAsGroup: 1000
