@@ -34,7 +34,9 @@ public final class Analyses {
     private static final long UNITS_OF_A_REQUEST = 100_000;
 
     private static final int CHARACTERS_IN_A_UNIT = 16;
-    private static final int CHARACTERS_KEPT = 1 << 20;
+    /** Replicas come close together. Whatever is kept, each garbage collection has to copy. */
+    private static final int CHARACTERS_KEPT = 1 << 18;
+
     private static final String TOKEN = ServiceAccountToken.VOLUME;
 
     /** A result that is taken from the cache costs what it did at first, so that no answer depends on earlier requests. */
@@ -43,7 +45,7 @@ public final class Analyses {
     /** What the requests of one process share. It is bounded by the size of the pods. */
     public static final class Shared {
         private final Cache<String, Result> results = CacheBuilder.newBuilder()
-                .concurrencyLevel(2)
+                .concurrencyLevel(1)
                 .maximumWeight(CHARACTERS_KEPT)
                 .weigher((String key, Result result) -> key.length() + 1_000 * result.findings.size())
                 .build();
@@ -87,7 +89,7 @@ public final class Analyses {
 
     public List<Finding> findings(Resource pod) {
         Resource alike = withoutItsOwn(pod);
-        StringBuilder text = new StringBuilder(4_096).append(alike.ref());
+        StringBuilder text = new StringBuilder(6_000).append(alike.ref());
         describe(alike.body(), text);
         String key = text.toString();
         Result known = own.get(key);

@@ -113,6 +113,10 @@ final class FixCommand implements Action {
     public ExitCode run(Host host) {
         can.takeClusterScope(targets);
         input.dryRuns = dryRun.server();
+        if (apply && dryRun.mode != DryRunFlag.Mode.NONE) {
+            throw Failure.usage(
+                    "--dry-run changes nothing in the cluster, and --apply does; use -i, which asks first, or -o patch");
+        }
         input.pasted = error.read(input, host).plus(can.asRequests());
         if (error.given() && targets.words.isEmpty() && !input.any()) {
             return fixText(host);
@@ -173,9 +177,6 @@ final class FixCommand implements Action {
     private void validate(boolean inCluster, Host host) {
         if (Stream.of(write, apply, interactive).filter(flag -> flag).count() > 1) {
             throw Failure.usage("choose one of --write, --apply and -i");
-        } else if (dryRun.mode != DryRunFlag.Mode.NONE && apply) {
-            throw Failure.usage(
-                    "--dry-run changes nothing in the cluster, and --apply does; -i asks before each change, or pipe -o patch to kubectl");
         } else if (inCluster ? write : apply) {
             throw Failure.usage(
                     write

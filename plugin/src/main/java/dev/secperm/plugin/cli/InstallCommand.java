@@ -202,7 +202,7 @@ final class InstallCommand implements Action {
 
     private void tellOfChanges(Installation choices, Installed earlier, int port, Host host) {
         String flags = earlier.flags();
-        if (flags == null && part == Part.ALL && failurePolicy == FailurePolicy.FAIL) {
+        if (flags == null && earlier.tlsPort() == null && part == Part.ALL && failurePolicy == FailurePolicy.FAIL) {
             host.tell(
                     "warning",
                     "applied at once, this refuses pods until the function is up; apply --only function, and then --only webhooks");

@@ -57,7 +57,7 @@ public final class InstallManifests {
                 .toList();
     }
 
-    private Map<String, @Nullable Object> values(@Nullable Certificate certificate, boolean direct) {
+    private Map<String, @Nullable Object> ofFunction(boolean direct) {
         Map<String, @Nullable Object> values = new HashMap<>();
         values.put("$namespace", choices.namespace());
         values.put("$image", choices.image());
@@ -71,6 +71,11 @@ public final class InstallManifests {
                 direct && choices.knative()
                         ? Nodes.mapping("name", "SECPERM_QUEUE_PROXY_PORT", "value", "8012")
                         : null);
+        return values;
+    }
+
+    private Map<String, @Nullable Object> values(@Nullable Certificate certificate, boolean direct) {
+        Map<String, @Nullable Object> values = ofFunction(direct);
         values.put("$conditions", openshift ? parts.get("openshift") : null);
         values.put("$serverName", choices.serverName());
         values.put("$serviceNamespace", choices.serviceNamespace());

@@ -5,7 +5,11 @@ import dev.secperm.files.access.Stat;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.files.volumes.Backing;
 import dev.secperm.files.volumes.Projection;
+import dev.secperm.manifest.Field;
 import dev.secperm.workload.UnixPaths;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,5 +68,16 @@ public record FileEntry(
 
     public boolean present() {
         return presence == Presence.PRESENT;
+    }
+
+    List<Field<String>> texts(@Nullable ImageTree tree) {
+        if (tree != null && inImage()) {
+            return Stream.ofNullable(tree.entry(path()).text())
+                    .map(text -> new Field<>("", text, "", null))
+                    .toList();
+        }
+        return projection != null && projection.content() != null
+                ? List.of(projection.content())
+                : mount().volume().texts().getOrDefault(Objects.toString(mount().inVolume(path())), List.of());
     }
 }

@@ -12,7 +12,6 @@ import dev.secperm.files.access.Observation;
 import dev.secperm.files.access.Stat;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.files.volumes.Backing;
-import dev.secperm.files.volumes.Projection;
 import dev.secperm.files.volumes.VolumeState;
 import dev.secperm.knowledge.Glob;
 import dev.secperm.manifest.BadInputException;
@@ -210,19 +209,7 @@ public final class MountTable {
 
     /** The texts that a file is known to hold, from the image or from ConfigMaps. */
     public List<Field<String>> texts(FileEntry file) {
-        Projection projection = file.projection();
-        ImageTree tree = image.tree();
-        if (tree != null && file.inImage()) {
-            return Stream.ofNullable(tree.entry(file.path()).text())
-                    .map(text -> new Field<>("", text, "", null))
-                    .toList();
-        }
-        return projection != null && projection.content() != null
-                ? List.of(projection.content())
-                : file.mount()
-                        .volume()
-                        .texts()
-                        .getOrDefault(Objects.toString(file.mount().inVolume(file.path())), List.of());
+        return file.texts(image.tree());
     }
 
     private FileEntry unlisted(String path, Mount mount, @Nullable String name) {
