@@ -59,9 +59,9 @@ class SettlingPropertiesTest {
             Mutations rules = Mutations.of(IntStream.range(0, 1 + random.nextInt(4))
                     .mapToObj(i -> rule(random, "r" + i))
                     .toList());
-            boolean proof = Proof.unproved(new Overlaps(
-                            rules.rules().stream().map(Footprint::of).toList()))
-                    .isEmpty();
+            List<Footprint> footprints =
+                    rules.rules().stream().map(Footprint::of).toList();
+            boolean proof = Proof.unproved(new Overlaps(footprints), footprints).isEmpty();
             proved += proof ? 1 : 0;
             for (int i = 0; i < 10; i++) {
                 Review once = admit(rules, object(random));
@@ -79,6 +79,28 @@ class SettlingPropertiesTest {
             }
         }
         assertThat(List.of(proved, cycles)).as("both outcomes are exercised").allMatch(count -> count > 300);
+    }
+
+    @Test
+    void aRuleThatIsAskedAboutAloneGetsTheAnswerOfTheWholeProof() {
+        Random random = new Random(2);
+        int unproved = 0;
+        for (int set = 0; set < 500; set++) {
+            List<Footprint> rules = IntStream.range(0, 2 + random.nextInt(6))
+                    .mapToObj(i -> Footprint.of(rule(random, "r" + i)))
+                    .toList();
+            List<List<Footprint>> whole = Proof.unproved(new Overlaps(rules), rules);
+            for (Footprint rule : rules) {
+                List<List<Footprint>> own =
+                        whole.stream().filter(group -> group.contains(rule)).toList();
+                unproved += own.size();
+
+                assertThat(Proof.unproved(new Overlaps(rules), List.of(rule)))
+                        .filteredOn(group -> group.contains(rule))
+                        .isEqualTo(own);
+            }
+        }
+        assertThat(unproved).isGreaterThan(300);
     }
 
     @Test

@@ -4,6 +4,7 @@ import dev.secperm.admission.cel.Place;
 import dev.secperm.admission.cel.Reads;
 import dev.secperm.admission.cel.Syntax;
 import dev.secperm.admission.request.Location;
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
@@ -67,6 +68,13 @@ public record Footprint(Mutation rule, Set<Reads.Read> reads, List<Write> writes
 
     public boolean clashes(Footprint other) {
         return writes.stream().anyMatch(write -> other.writes.stream().anyMatch(write::clashes));
+    }
+
+    /** Whether both write one place, or one reads what the other writes. */
+    public boolean touches(Footprint other) {
+        return Lists.any(writes, write -> Lists.any(other.writes, theirs -> write.place.overlaps(theirs.place)))
+                || readsWritesOf(other)
+                || other.readsWritesOf(this);
     }
 
     /** Whether one request can meet both rules. */

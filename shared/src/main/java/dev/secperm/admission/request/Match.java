@@ -108,18 +108,21 @@ public record Match(
                 : Truth.NO;
     }
 
-    /** Cluster-scoped objects pass every namespace filter, so only kinds that are known to have one can be kept apart. */
     private boolean apart(Match other) {
-        boolean namespaced = scope.equals("Namespaced")
+        return (namespaceLabels.excludes(other.namespaceLabels)
+                        || (!namespaces.isEmpty() && namespaces.stream().allMatch(other::leavesOut)))
+                && namespaced();
+    }
+
+    /** Cluster-scoped objects pass every namespace filter, so only kinds that are known to have one can be kept apart. */
+    private boolean namespaced() {
+        return scope.equals("Namespaced")
                 || (!kinds.isEmpty()
                         && kinds.stream()
                                 .allMatch(entry -> !entry.kinds.isEmpty()
                                         && entry.kinds.stream()
                                                 .map(Kind::named)
                                                 .allMatch(kind -> kind != null && kind.namespaced())));
-        return namespaced
-                && (namespaceLabels.excludes(other.namespaceLabels)
-                        || (!namespaces.isEmpty() && namespaces.stream().allMatch(other::leavesOut)));
     }
 
     /** A pattern that matches another as text matches all that the other does. */

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 
 /** Which mutations can meet on one object. Those that cannot need no joint proof. */
@@ -16,6 +17,9 @@ public final class Overlaps {
     private static final Place LABELS = Place.ROOT.key("metadata").key("labels");
 
     private final List<Footprint> rules;
+    private final List<Selector> fixed;
+    private final List<BitSet> candidates;
+    private final Map<Footprint, Integer> indexes = new IdentityHashMap<>();
     private final Map<Footprint, List<Footprint>> met = new IdentityHashMap<>();
 
     public Overlaps(List<Footprint> rules) {
@@ -28,23 +32,13 @@ public final class Overlaps {
                 .toList();
         // A label that some rule writes can hand an object from one rule to the next, so only the others keep rules
         // apart.
-        List<Selector> fixed = Lists.map(
+        fixed = Lists.map(
                 rules,
                 rule -> new Selector(Lists.filter(
                         rule.rule().match().labels().terms(),
                         term -> !Lists.any(labelWrites, LABELS.key(term.key())::overlaps))));
-        List<BitSet> candidates = candidates(fixed);
-        for (int i = 0; i < rules.size(); i++) {
-            int own = i;
-            met.put(
-                    rules.get(i),
-                    candidates.get(i).stream()
-                            .filter(other -> other != own
-                                    && !fixed.get(own).excludes(fixed.get(other))
-                                    && rules.get(own).meets(rules.get(other)))
-                            .mapToObj(rules::get)
-                            .toList());
-        }
+        candidates = candidates(fixed);
+        rules.forEach(rule -> indexes.put(rule, indexes.size()));
     }
 
     public List<Footprint> rules() {
@@ -53,7 +47,16 @@ public final class Overlaps {
 
     /** The other rules that this one can meet, in their order. */
     public List<Footprint> of(Footprint rule) {
-        return met.getOrDefault(rule, List.of());
+        return met.computeIfAbsent(rule, unused -> meeting(Objects.requireNonNull(indexes.get(rule))));
+    }
+
+    private List<Footprint> meeting(int own) {
+        return candidates.get(own).stream()
+                .filter(other -> other != own
+                        && !fixed.get(own).excludes(fixed.get(other))
+                        && rules.get(own).meets(rules.get(other)))
+                .mapToObj(rules::get)
+                .toList();
     }
 
     /** Sorts the rules by their value for the label that most of them select by, so that not every pair has to be compared. */

@@ -26,19 +26,33 @@ import org.jspecify.annotations.Nullable;
 public final class Proof {
     private Proof() {}
 
-    /** The rules that are left, in groups that touch each other. */
-    public static List<List<Footprint>> unproved(Overlaps overlaps) {
-        Set<Footprint> left = Collections.newSetFromMap(new IdentityHashMap<>());
-        left.addAll(overlaps.rules());
+    /**
+     * The rules that are left, in groups that touch each other. The proof starts from the rules that are asked about, and
+     * goes on to another rule only if that stands in the way, so that one new rule does not cost a proof of all.
+     */
+    public static List<List<Footprint>> unproved(Overlaps overlaps, List<Footprint> asked) {
+        Set<Footprint> left = setOf(overlaps.rules());
+        Set<Footprint> reached = setOf(asked);
+        List<Footprint> open = new ArrayList<>(asked);
         for (int before = -1; before != left.size(); ) {
             before = left.size();
-            for (Footprint rule : Lists.filter(overlaps.rules(), left::contains)) {
+            for (int i = 0; i < open.size(); i++) {
+                Footprint rule = open.get(i);
+                if (!left.contains(rule)) {
+                    continue;
+                }
                 List<Footprint> others = Lists.filter(overlaps.of(rule), left::contains);
                 if (fillsOnce(rule, others) || undisturbed(rule, others) || stepsDownhill(rule, others)) {
                     left.remove(rule);
+                } else {
+                    List<Footprint> more =
+                            Lists.filter(others, other -> !reached.contains(other) && rule.touches(other));
+                    reached.addAll(more);
+                    open.addAll(more);
                 }
             }
         }
+        left.retainAll(reached);
         List<List<Footprint>> groups = new ArrayList<>();
         overlaps.rules().forEach(rule -> {
             if (left.remove(rule)) {
@@ -47,14 +61,19 @@ public final class Proof {
         });
         // Rules that read nothing which still changes do the same in every pass, so the last of them wins.
         return Lists.filter(groups, group -> {
-            Set<Footprint> members = Collections.newSetFromMap(new IdentityHashMap<>());
-            members.addAll(group);
+            Set<Footprint> members = setOf(group);
             return Lists.any(
                     group,
                     reader -> Lists.any(
                             Lists.plus(overlaps.of(reader), reader),
                             writer -> members.contains(writer) && reader.readsWritesOf(writer)));
         });
+    }
+
+    private static Set<Footprint> setOf(List<Footprint> rules) {
+        Set<Footprint> set = Collections.newSetFromMap(new IdentityHashMap<>());
+        set.addAll(rules);
+        return set;
     }
 
     /** Takes out the rules that this one touches, directly or through others. */
@@ -110,13 +129,15 @@ public final class Proof {
             return false;
         }
         List<Footprint> reached = new ArrayList<>(List.of(rule));
+        Set<Footprint> known = setOf(reached);
         for (int i = 0; i < reached.size(); i++) {
             Node value = reached.get(i).writes().get(0).constant();
-            for (Footprint next :
-                    writers.stream().filter(writer -> mayReplace(writer, value)).toList()) {
-                if (next == rule) {
-                    return false;
-                } else if (reached.stream().noneMatch(known -> known == next)) {
+            if (mayReplace(rule, value)) {
+                return false;
+            }
+            for (Footprint next : writers) {
+                if (!known.contains(next) && mayReplace(next, value)) {
+                    known.add(next);
                     reached.add(next);
                 }
             }

@@ -50,21 +50,23 @@ public final class MutationFindings {
         this.judged = judged;
         Mutations all = Mutations.of(rules);
         Overlaps overlaps = new Overlaps(Lists.map(all.rules(), Footprint::of));
-        Proof.unproved(overlaps).forEach(group -> judge(group, all));
-        for (Footprint later : overlaps.rules()) {
-            overlaps.of(later).stream()
-                    .takeWhile(other -> other.rule()
-                                    .ref()
-                                    .name()
-                                    .compareTo(later.rule().ref().name())
-                            < 0)
-                    .forEach(earlier -> conflict(earlier, later));
-            Downstream.Rejection rejection = Downstream.of(later);
+        List<Footprint> asked = Lists.filter(
+                overlaps.rules(), rule -> judged.contains(rule.rule().ref()));
+        Proof.unproved(overlaps, asked).forEach(group -> judge(group, all));
+        for (Footprint rule : asked) {
+            for (Footprint other : overlaps.of(rule)) {
+                if (other.rule().ref().name().compareTo(rule.rule().ref().name()) < 0) {
+                    conflict(other, rule);
+                } else if (!judged.contains(other.rule().ref())) {
+                    conflict(rule, other);
+                }
+            }
+            Downstream.Rejection rejection = Downstream.of(rule);
             if (rejection != null) {
                 report(
-                        List.of(later),
+                        List.of(rule),
                         Finding.of(UNSAFE, rejection.what())
-                                .because(describe(later))
+                                .because(describe(rule))
                                 .because(Cause.derived(rejection.why())),
                         rejection.cure());
             }
@@ -109,12 +111,7 @@ public final class MutationFindings {
     }
 
     private void conflict(Footprint earlier, Footprint later) {
-        if ((judged.contains(earlier.rule().ref())
-                        || judged.contains(later.rule().ref()))
-                && !earlier.rule()
-                        .match()
-                        .labels()
-                        .excludes(later.rule().match().labels())
+        if (!earlier.rule().match().labels().excludes(later.rule().match().labels())
                 && earlier.clashes(later)
                 && !earlier.readsWritesOf(later)
                 && !later.readsWritesOf(earlier)
