@@ -23,10 +23,6 @@ public final class GatekeeperPlugin implements AdmissionPlugin {
             .map(kind -> new PolicyKind<>(kind, true, Mutator::of))
             .toList();
 
-    private static final Predicate<Webhook> MUTATES = webhook -> webhook.name().equals("mutation.gatekeeper.sh");
-    private static final Predicate<Webhook> VALIDATES =
-            webhook -> webhook.name().equals("validation.gatekeeper.sh");
-
     @Override
     public List<PolicyKind<?>> kinds() {
         return Lists.<PolicyKind<?>>plus(List.copyOf(MUTATORS), Constraints.TEMPLATES);
@@ -37,27 +33,28 @@ public final class GatekeeperPlugin implements AdmissionPlugin {
         Gatekeeper gatekeeper = new Gatekeeper(MUTATORS.stream()
                 .flatMap(kind -> kind.read(review, "").stream())
                 .toList());
-        return gatekeeper.mutators().isEmpty() || excluded(review, "mutation-webhook", Webhook.MUTATING, MUTATES)
+        return gatekeeper.mutators().isEmpty()
+                        || excluded(review, "mutation-webhook", Webhook.MUTATING, GatekeeperPlugin::mutates)
                 ? List.of()
                 : List.of(new MutatingStep(
                                 MutatingStep.Phase.WEBHOOK,
                                 "gatekeeper-mutating-webhook-configuration",
                                 false,
                                 sent -> gatekeeper.admit(sent, "Original"))
-                        .asInstalled(MUTATES, review));
+                        .asInstalled(GatekeeperPlugin::mutates, review));
     }
 
     @Override
     public void validate(Review review) {
         Constraints.validate(
                 review,
-                () -> excluded(review, "webhook", Webhook.VALIDATING, VALIDATES)
-                        || !Webhook.reaches(Webhook.VALIDATING, VALIDATES, review));
+                () -> excluded(review, "webhook", Webhook.VALIDATING, GatekeeperPlugin::validates)
+                        || !Webhook.reaches(Webhook.VALIDATING, GatekeeperPlugin::validates, review));
     }
 
     @Override
     public boolean replays(Webhook webhook, Review review) {
-        return MUTATES.test(webhook) || (VALIDATES.test(webhook) && Constraints.TEMPLATES.known(review.snapshot(), ""));
+        return mutates(webhook) || (validates(webhook) && Constraints.TEMPLATES.known(review.snapshot(), ""));
     }
 
     /** By its Config or, where the snapshot lacks its webhook, by the selector that its chart gives that. */
@@ -83,5 +80,13 @@ public final class GatekeeperPlugin implements AdmissionPlugin {
             return true;
         }
         return false;
+    }
+
+    private static boolean mutates(Webhook webhook) {
+        return webhook.name().equals("mutation.gatekeeper.sh");
+    }
+
+    private static boolean validates(Webhook webhook) {
+        return webhook.name().equals("validation.gatekeeper.sh");
     }
 }
