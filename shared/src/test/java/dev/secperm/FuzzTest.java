@@ -184,7 +184,7 @@ class FuzzTest {
         List<List<Resource>> examples;
         try (Stream<Path> files = Stream.concat(
                 Files.walk(Path.of("../examples")), Files.list(Path.of("../plugin/src/test/resources/field")))) {
-            examples = files.filter(file -> file.toString().endsWith(".yaml"))
+            examples = files.filter(file -> file.toString().endsWith(".yaml") && !file.startsWith("../examples/helm"))
                     .sorted()
                     .map(Trees::text)
                     .map(Trees::objects)

@@ -36,9 +36,24 @@ class AdmissionFunctionsTest {
         assertThat(send(HttpRequest.newBuilder(root.resolve("/q/metrics"))).body())
                 .contains(
                         "secperm_reviews_total{outcome=\"changed\",route=\"mutate\"} 1",
-                        "secperm_findings_total{id=\"program-refuses\",namespace=",
                         "secperm_review_seconds_bucket{le=\"0.005\"}",
                         "secperm_policies{state=\"valid\"} 6");
+    }
+
+    @Test
+    void aFindingIsCountedByItsIdAndNamespace() throws IOException, InterruptedException {
+        String review = """
+            {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {"uid": "1", "operation": "CREATE", "namespace": "db",
+             "object": {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "p"},
+              "spec": {"securityContext": {"runAsUser": 1000, "fsGroup": 1000}, "volumes": [{"name": "k", "secret": {"secretName": "k", "defaultMode": 256}}],
+               "containers": [{"name": "c", "image": "x", "command": ["mongod", "--keyFile", "/k/key"], "volumeMounts": [{"name": "k", "mountPath": "/k"}]}]}}}}""";
+
+        assertThat(send(HttpRequest.newBuilder(root.resolve("/validate"))
+                                .POST(HttpRequest.BodyPublishers.ofString(review)))
+                        .body())
+                .contains("[program-refuses]");
+        assertThat(send(HttpRequest.newBuilder(root.resolve("/q/metrics"))).body())
+                .contains("secperm_findings_total{id=\"program-refuses\",namespace=\"db\"} 1");
     }
 
     @Test

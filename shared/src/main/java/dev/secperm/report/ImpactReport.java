@@ -75,6 +75,10 @@ public record ImpactReport(
         return new ImpactReport(other, after, cured, flagged, changed);
     }
 
+    public boolean partlyUnjudged() {
+        return difference.findings().anyMatch(entry -> Effect.of(entry.finding()) == Effect.NOT_JUDGED);
+    }
+
     public List<Group> groups() {
         Map<List<@Nullable Object>, Group> groups = new LinkedHashMap<>();
         BiConsumer<Effect, Report.Entry> add = (effect, entry) -> {

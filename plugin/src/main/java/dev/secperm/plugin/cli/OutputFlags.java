@@ -1,6 +1,5 @@
 package dev.secperm.plugin.cli;
 
-import dev.secperm.finding.rules.NotJudged;
 import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.JsonWriter;
 import dev.secperm.manifest.Mapping;
@@ -70,8 +69,7 @@ final class OutputFlags {
                 out -> ReportJson.write(impact, out),
                 page -> new ImpactText(page, format == Format.WIDE).print(impact),
                 host);
-        boolean unjudged = verdict.failOn != VerdictFlags.FailOn.NEVER
-                && report.findings().anyMatch(entry -> entry.finding().type() == NotJudged.TYPE);
+        boolean unjudged = verdict.failOn != VerdictFlags.FailOn.NEVER && impact.partlyUnjudged();
         return verdict.exit(
                 report.withEarlierErrors(
                         unjudged
