@@ -231,6 +231,9 @@ class FunctionIT {
                 .run(
                         "curl",
                         "-sf",
+                        "--retry",
+                        "3",
+                        "--retry-connrefused",
                         "--noproxy",
                         "*",
                         "--cacert",

@@ -72,7 +72,7 @@ class RolloutIT {
                 assertThat(status().exits(1).texts(".reason").get(0)).contains("no webhook is registered");
                 apply(install("1", "--only", "function"));
                 apply(install("1", "--only", "webhooks"));
-                cluster.apply(POLICY);
+                apply(cluster.fill(POLICY));
                 cluster.await(
                         "both replicas to have the policy",
                         () -> metrics().stream()

@@ -112,7 +112,7 @@ class FailingWorkloadsIT {
             guarded.apply("""
                 {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicy, metadata: {name: $NS}, spec: {
                  matchConstraints: {namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: $NS}}, resourceRules: [{apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [CREATE]}]},
-                 validations: [{expression: "!has(object.spec.securityContext.fsGroup)", message: no groups here}]}}
+                 validations: [{expression: "!has(object.spec.securityContext.fsGroup) || !authorizer.path('/healthz').check('get').allowed()", message: no groups here}]}}
                 ---
                 {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding, metadata: {name: $NS}, spec: {policyName: $NS, validationActions: [Deny]}}
                 """);

@@ -12,6 +12,7 @@ import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.logging.LogManager;
 import okhttp3.Headers;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
@@ -30,6 +31,8 @@ final class Transport extends OkHttpClientFactory {
     }
 
     static HttpClient open(Connection connection, Host host) {
+        // OkHttp logs to the terminal when it collects the socket of a finished exec. This removes that handler.
+        LogManager.getLogManager().reset();
         Endpoint endpoint = connection.endpoint();
         HttpClient.Builder builder = new Transport(connection).newBuilder();
         builder.connectTimeout(CONNECT_SECONDS, TimeUnit.SECONDS);

@@ -173,8 +173,9 @@ final class InstallCommand implements Action {
         Installation choices = choices();
         validateScale();
         Installed earlier = earlier(choices, host);
-        Certificate certificate =
-                certManager ? null : Certificate.after(earlier.certificate(), choices.serverName(), rotate);
+        Certificate certificate = certManager
+                ? null
+                : Certificate.after(earlier.certificate(), earlier.trusted(), choices.serverName(), rotate);
         boolean newKey = certificate != null && certificate.key() != null;
         if (part != Part.ALL && newKey && (part == Part.WEBHOOKS || earlier.flags() != null)) {
             throw Failure.usage(

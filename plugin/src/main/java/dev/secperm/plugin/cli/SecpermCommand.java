@@ -60,7 +60,7 @@ public final class SecpermCommand {
         } catch (OutOfMemoryError e) {
             host.tell("error", "out of memory; explain fewer objects at a time");
             return ExitCode.BAD_INPUT.number();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | LinkageError e) {
             StackTraceElement[] trace = e.getStackTrace();
             host.tell(
                     "error",

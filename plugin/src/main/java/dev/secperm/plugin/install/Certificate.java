@@ -22,7 +22,6 @@ import java.time.Instant;
 import java.util.Base64;
 import java.util.Collection;
 import java.util.Date;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x509.Extension;
@@ -43,11 +42,18 @@ import org.jspecify.annotations.Nullable;
 public record Certificate(String certificate, @Nullable String key, String trusted) {
     private static final Duration LIFETIME = Duration.ofDays(3650);
     private static final Duration RENEWAL = Duration.ofDays(90);
+    private static final Duration CLOCK_SKEW = Duration.ofHours(1);
+    private static final Duration HANDOVER = Duration.ofMinutes(10);
 
-    /** Keeps the installed one if it will do. A new one is trusted beside it, since pods take a minute to see the change. */
-    public static Certificate after(@Nullable String installed, String serverName, boolean rotate) {
+    /**
+     * Keeps the installed one if it will do. Pods take a minute to see a change, so a new one is trusted beside it, and what is
+     * trusted now stays so while the installed one is new itself.
+     */
+    public static Certificate after(@Nullable String installed, String trustedNow, String serverName, boolean rotate) {
+        String served =
+                installed == null ? "" : isNew(installed) && trustedNow.contains(installed) ? trustedNow : installed;
         if (installed != null && !rotate && serves(installed, serverName)) {
-            return new Certificate(installed, null, installed);
+            return new Certificate(installed, null, served);
         }
         try {
             KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
@@ -61,7 +67,7 @@ public record Certificate(String certificate, @Nullable String key, String trust
                     new X509v3CertificateBuilder(
                                     subject,
                                     serial,
-                                    Date.from(now.minus(Duration.ofHours(1))),
+                                    Date.from(now.minus(CLOCK_SKEW)),
                                     Date.from(now.plus(LIFETIME)),
                                     subject,
                                     SubjectPublicKeyInfo.getInstance(
@@ -72,8 +78,7 @@ public record Certificate(String certificate, @Nullable String key, String trust
                                     new GeneralNames(new GeneralName(GeneralName.dNSName, serverName)))
                             .build(new JcaContentSignerBuilder("SHA256withECDSA").build(keys.getPrivate()))
                             .getEncoded());
-            return new Certificate(
-                    made, pem("PRIVATE KEY", keys.getPrivate().getEncoded()), made + Objects.toString(installed, ""));
+            return new Certificate(made, pem("PRIVATE KEY", keys.getPrivate().getEncoded()), made + served);
         } catch (GeneralSecurityException | IOException | OperatorCreationException e) {
             throw new IllegalStateException(e);
         }
@@ -88,6 +93,15 @@ public record Certificate(String certificate, @Nullable String key, String trust
         }
         String data = reply.ok() ? reply.body().mapping("data").text("tls.crt") : null;
         return data == null ? null : new String(Base64.getDecoder().decode(data), UTF_8);
+    }
+
+    private static boolean isNew(String pem) {
+        try {
+            Instant made = parse(pem).getNotBefore().toInstant().plus(CLOCK_SKEW);
+            return made.plus(HANDOVER).isAfter(Instant.now());
+        } catch (GeneralSecurityException e) {
+            return false;
+        }
     }
 
     private static boolean serves(String pem, String serverName) {

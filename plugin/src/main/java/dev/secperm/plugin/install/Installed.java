@@ -1,5 +1,7 @@
 package dev.secperm.plugin.install;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
@@ -11,6 +13,7 @@ import dev.secperm.plugin.api.Reply;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.snapshot.Query;
 import dev.secperm.workload.Pods;
+import java.util.Base64;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,16 +21,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param namespace null only if it is known to be absent
  * @param certificate null if there is none, or cert-manager makes it
+ * @param trusted the certificates that the API server accepts of the webhook
  * @param flags those that the webhooks were printed with; null if they are not there
  * @param tlsPort the port that its Service leads to; null if there is none
  */
 public record Installed(
         @Nullable Mapping namespace,
         @Nullable String certificate,
+        String trusted,
         @Nullable String flags,
         @Nullable Integer tlsPort,
         boolean mayBeOpenShift) {
-    public static final Installed UNKNOWN = new Installed(Mapping.EMPTY, null, null, null, true);
+    public static final Installed UNKNOWN = new Installed(Mapping.EMPTY, null, "", null, null, true);
 
     public static Installed read(ApiClient api, Installation choices) {
         Reply namespace = get(api, ApiPath.of(Query.one(Kind.NAMESPACE, "", choices.namespace())));
@@ -37,6 +42,11 @@ public record Installed(
         return new Installed(
                 namespace.ok() ? namespace.body() : namespace.notFound() ? null : Mapping.EMPTY,
                 choices.certManager() ? null : Certificate.installed(api, choices.namespace()),
+                webhooks.body().mappings("webhooks").stream()
+                        .map(webhook -> webhook.mapping("clientConfig").text("caBundle", ""))
+                        .map(bundle -> new String(Base64.getDecoder().decode(bundle), UTF_8))
+                        .findFirst()
+                        .orElse(""),
                 webhooks.ok() ? Pods.annotations(webhooks.body()).text(Installation.FLAGS_ANNOTATION) : null,
                 port instanceof Node.Int number ? (Integer) (int) number.value() : null,
                 get(api, ApiPath.groupVersion(Kind.SCC.apiVersion())).ok());
