@@ -19,6 +19,7 @@ import dev.secperm.rbac.PolicyRule;
 import dev.secperm.rbac.Rbac;
 import dev.secperm.report.Bindings;
 import dev.secperm.report.ObjectReport;
+import dev.secperm.report.Outline;
 import dev.secperm.report.Report;
 import dev.secperm.report.WorkloadReport;
 import dev.secperm.snapshot.Snapshot;
@@ -47,7 +48,7 @@ public record BindingReports(Engine engine) {
 
     public Report addTo(Report report, List<Resource> subjects) {
         Rbac rbac = engine.rbac();
-        boolean alone = report.workloads().isEmpty();
+        boolean alone = report.workloadCount() == 0;
         List<ObjectReport> objects = new ArrayList<>(Lists.join(new RequestReports(engine).ofText(), report.objects()));
         List<InputError> errors = new ArrayList<>(report.errors());
         List<EffectiveRights> accounts = new ArrayList<>();
@@ -69,7 +70,7 @@ public record BindingReports(Engine engine) {
                 }
             }
             Stream.concat(
-                            report.workloads().stream().map(workload -> Bindings.accountOf(workload.workload())),
+                            report.outlines().stream().map(Outline::account),
                             subjects.stream()
                                     .filter(subject -> alone && subject.kind() == Kind.SERVICE_ACCOUNT)
                                     .map(Resource::ref))
@@ -82,11 +83,8 @@ public record BindingReports(Engine engine) {
                 .flatMap(account -> account.grants().stream())
                 .anyMatch(grant -> !grant.subject().group()
                         && !EffectiveRights.policies(grant).isEmpty());
-        return new Report(
-                        anyPolicyGranted ? withExcess(report.workloads()) : report.workloads(),
-                        objects,
-                        report.unobserved(),
-                        errors.stream().distinct().toList())
+        return report.withWorkloads(anyPolicyGranted ? withExcess(report.workloads()) : report.workloads())
+                .withObjects(objects, errors.stream().distinct().toList())
                 .withBindings(new Bindings(accounts, List.of(), List.of()));
     }
 

@@ -1,9 +1,12 @@
 package dev.secperm.evidence;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** Copies of short immutable lists. A stream costs many times as much, which shows where each file of each pod passes. */
 public final class Lists {
@@ -62,7 +65,21 @@ public final class Lists {
 
     /** For work so costly that threads pay from fewer items on. */
     public static <T, R> List<R> mapSideBySide(List<T> list, int worthThreads, Function<? super T, R> change) {
-        return list.size() >= worthThreads ? list.parallelStream().map(change).toList() : map(list, change);
+        if (list.size() < worthThreads) {
+            return map(list, change);
+        }
+        // Each thread takes the next item. Fixed shares would leave one idle, since some items cost far more than
+        // others.
+        List<R> changed = new ArrayList<>(Collections.nCopies(list.size(), null));
+        AtomicInteger next = new AtomicInteger();
+        IntStream.range(0, Runtime.getRuntime().availableProcessors())
+                .parallel()
+                .forEach(thread -> {
+                    for (int i = next.getAndIncrement(); i < list.size(); i = next.getAndIncrement()) {
+                        changed.set(i, change.apply(list.get(i)));
+                    }
+                });
+        return Collections.unmodifiableList(changed);
     }
 
     /** "a", "a and b", "a, b and c". */

@@ -40,6 +40,8 @@ public record Finding(
         Object detail,
         int extent) {
 
+    private static final Place NOWHERE = new Place(null, null, null, null, null);
+
     /** What a finding is about, as narrowly as it can say. */
     public record Place(
             @Nullable String container,
@@ -177,7 +179,7 @@ public record Finding(
         private final Set<Condition> conditions = new LinkedHashSet<>();
         private final Set<Cause> because = new LinkedHashSet<>();
         private Severity severity;
-        private Place place = new Place(null, null, null, null, null);
+        private Place place = NOWHERE;
         private String demand = "";
         private Object detail = "";
         private int extent = 1;
@@ -275,6 +277,11 @@ public record Finding(
                     detail,
                     extent);
         }
+    }
+
+    /** Only its type and severity, which is all that a count needs. */
+    public Finding bare() {
+        return new Finding(type, severity, NOWHERE, "", List.of(), "", List.of(), Advice.BY_FIX, "", 1);
     }
 
     public Finding asNote() {

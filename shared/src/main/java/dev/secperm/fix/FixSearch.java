@@ -1,6 +1,7 @@
 package dev.secperm.fix;
 
 import dev.secperm.engine.Engine;
+import dev.secperm.engine.Observations;
 import dev.secperm.evidence.Judgement;
 import dev.secperm.evidence.Lists;
 import dev.secperm.finding.Finding;
@@ -98,6 +99,16 @@ final class FixSearch {
                         .explain(workload.withBody(Pointer.of("metadata", "uid")
                                 .set(report.admission().object(), null)))
                 : report;
+    }
+
+    /** The same, from what the engine has just made of the workload. That is the start itself, unless a real pod was seen. */
+    static WorkloadReport start(Engine engine, WorkloadReport judged) {
+        Observations seen = engine.observations();
+        return judged.workload().stored()
+                        || !seen.crashes().isEmpty()
+                        || !seen.containers().isEmpty()
+                ? start(engine, judged.written())
+                : judged;
     }
 
     WorkloadReport before() {

@@ -25,8 +25,16 @@ public record ProvedHelp(Engine engine, FixOptions options, String command) {
     public static final String DRY_RUN = "--dry-run=server";
 
     public WorkloadReport addTo(WorkloadReport workload) {
-        FixSearch search =
-                new FixSearch(engine, FixSearch.start(engine, workload.written()), options, new TrialBudget());
+        return withHelp(workload, FixSearch.start(engine, workload.written()));
+    }
+
+    /** Quicker, for a caller that still has the report as {@link Engine#explain} gave it. */
+    public WorkloadReport addTo(WorkloadReport workload, WorkloadReport judged) {
+        return withHelp(workload, FixSearch.start(engine, judged));
+    }
+
+    private WorkloadReport withHelp(WorkloadReport workload, WorkloadReport start) {
+        FixSearch search = new FixSearch(engine, start, options, new TrialBudget());
         AlikeFindings alike = new AlikeFindings(search);
         Map<FindingKey, List<Finding>> byKey =
                 search.before().findings().stream().collect(Collectors.groupingBy(Finding::key));

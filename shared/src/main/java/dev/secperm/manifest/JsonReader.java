@@ -24,6 +24,7 @@ public final class JsonReader {
 
     private final @Nullable String file;
     private final JsonParser parser;
+    private PackedFields.@Nullable Packer packer;
 
     private JsonReader(@Nullable String file, JsonParser parser) {
         this.file = file;
@@ -87,6 +88,7 @@ public final class JsonReader {
     static void read(String file, String text, Consumer<Node> documents) {
         try (JsonParser parser = FACTORY.createParser(text)) {
             JsonReader reader = new JsonReader(file, parser);
+            reader.packer = text.length() < PackedFields.Packer.LONG_TEXT ? null : new PackedFields.Packer();
             while (parser.nextToken() != null) {
                 documents.accept(reader.node(0));
             }
@@ -120,7 +122,8 @@ public final class JsonReader {
         while (parser.nextToken() != JsonToken.END_OBJECT) {
             String name = parser.currentName();
             parser.nextToken();
-            fields.put(name, node(depth + 1));
+            Node value = node(depth + 1);
+            fields.put(name, packer == null ? value : packer.field(depth, name, value));
         }
         return new Mapping(fields.build(), at);
     }

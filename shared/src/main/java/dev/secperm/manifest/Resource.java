@@ -79,6 +79,11 @@ public record Resource(
         return new Resource(ref, apiVersion, kind, other, namespaceAssumed);
     }
 
+    /** An equal object. Reading it does not unpack this one, if that is part of a long input. */
+    public Resource unpacked() {
+        return withBody(PackedFields.unpacked(body));
+    }
+
     public Resource inNamespace(String namespace) {
         return new Resource(new ObjectRef(ref.kind(), namespace, ref.name()), apiVersion, kind, body);
     }

@@ -42,6 +42,7 @@ final class YamlReader {
     // A large input repeats a few hundred words; sharing them halves the tree's memory.
     private final Map<String, String> words = new HashMap<>();
     private final NavigableMap<Integer, String> templates;
+    private final PackedFields.@Nullable Packer packer;
     private @Nullable String template;
     private long values;
 
@@ -53,6 +54,7 @@ final class YamlReader {
         this.file = file;
         this.templates = HelmSources.byLine(text);
         this.parser = KubectlYaml.parser(text);
+        this.packer = text.length() < PackedFields.Packer.LONG_TEXT ? null : new PackedFields.Packer();
     }
 
     /** The text is a part of a file, after so many lines. Its parts share one count of aliased values. */
@@ -156,7 +158,8 @@ final class YamlReader {
             if (merges) {
                 merge(value, fields);
             } else {
-                fields.put(key, value);
+                // Packing would turn an alias into a copy.
+                fields.put(key, packer == null || !anchors.isEmpty() ? value : packer.field(depth, key, value));
             }
         }
         return new Mapping(fields.build(), at);

@@ -23,13 +23,6 @@ public record Bindings(List<EffectiveRights> accounts, List<Can> answers, List<A
         return new ObjectRef(Kind.SERVICE_ACCOUNT.title(), workload.namespace(), Pods.account(workload.pod()));
     }
 
-    Bindings plus(Bindings other) {
-        return new Bindings(
-                Lists.join(accounts, other.accounts),
-                Lists.join(answers, other.answers),
-                Lists.join(applies, other.applies));
-    }
-
     public Bindings withAnswers(List<Can> others) {
         return new Bindings(accounts, others, applies);
     }

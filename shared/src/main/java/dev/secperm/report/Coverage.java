@@ -1,6 +1,5 @@
 package dev.secperm.report;
 
-import dev.secperm.admission.request.Remark;
 import dev.secperm.evidence.Lists;
 import dev.secperm.finding.rules.NotJudged;
 import dev.secperm.manifest.ObjectRef;
@@ -22,14 +21,10 @@ public record Coverage(List<ObjectRef> objects, List<String> images, List<Object
     public static Coverage of(Report report) {
         Set<String> images = new TreeSet<>();
         Set<ObjectRef> policies = new LinkedHashSet<>();
-        for (WorkloadReport workload : report.workloads()) {
-            workload.workload().containers().stream()
-                    .filter(container -> !Lists.any(
-                            workload.files().containers(),
-                            files -> files.image().wasReadWhole()
-                                    && files.container().image().equals(container.image())))
-                    .forEach(container -> images.add(container.image()));
-            workload.admission().remarks().notEvaluated().forEach(entry -> policies.add(entry.policy()));
+        List<Outline> workloads = report.outlines();
+        for (Outline workload : workloads) {
+            images.addAll(workload.unreadImages());
+            workload.notEvaluated().forEach(entry -> policies.add(entry.policy()));
         }
         return new Coverage(
                 Stream.concat(report.findings(), report.ignored().stream())
@@ -38,8 +33,6 @@ public record Coverage(List<ObjectRef> objects, List<String> images, List<Object
                         .toList(),
                 List.copyOf(images),
                 List.copyOf(policies),
-                Lists.any(
-                        report.workloads(),
-                        workload -> workload.admission().remarks().all().contains(new Remark.NoPolicies())));
+                Lists.any(workloads, Outline::noPolicies));
     }
 }

@@ -14,12 +14,8 @@ import java.util.stream.Stream;
 public record FindingCount(FindingType type, Severity severity, int objects, int pods) {
     /** The most severe first, and of those the commonest. */
     public static List<FindingCount> of(Report report) {
-        Stream<FindingCount> ofWorkloads = report.workloads().stream()
-                .flatMap(workload -> each(
-                        workload.findings(),
-                        workload.replicas() == null
-                                ? 0
-                                : workload.replicas().pods().size()));
+        Stream<FindingCount> ofWorkloads =
+                report.outlines().stream().flatMap(workload -> each(workload.findings(), workload.pods()));
         Stream<FindingCount> ofOthers = report.objects().stream().flatMap(object -> each(object.findings(), 0));
         return Stream.concat(ofWorkloads, ofOthers)
                 .collect(Collectors.toMap(

@@ -23,9 +23,11 @@ import dev.secperm.manifest.Resource;
 import dev.secperm.workload.Confidential;
 import dev.secperm.workload.Workload;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a report in the published JSON shape, to a generator of any format. */
@@ -42,8 +44,21 @@ public final class ReportJson {
 
     /** {@code more} holds the fields that a command adds. */
     public static void write(Report report, Mapping more, JsonGenerator out) throws IOException {
+        write(printer -> report, more, out);
+    }
+
+    /** For a run that may hand over its workloads as they come. */
+    public static void write(Function<WorkloadPrinter, Report> run, Mapping more, JsonGenerator out)
+            throws IOException {
         ReportJson json = new ReportJson(out);
-        out.writeStartObject();
+        json.start();
+        Report report = run.apply(workload -> () -> {
+            try {
+                json.workload(workload);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
         json.report(report, report);
         json.fields(more);
         out.writeEndObject();
@@ -51,7 +66,7 @@ public final class ReportJson {
 
     public static void write(ImpactReport impact, JsonGenerator out) throws IOException {
         ReportJson json = new ReportJson(out);
-        out.writeStartObject();
+        json.start();
         json.report(impact.difference(), impact.after());
         json.objects("cured", impact.cured(), entry -> json.finding(entry.object(), entry.finding()));
         json.objects("groups", impact.groups(), group -> {
@@ -63,11 +78,19 @@ public final class ReportJson {
         out.writeEndObject();
     }
 
-    /** What was not checked is taken from the whole, of which the report may be a part. */
-    private void report(Report report, Report whole) throws IOException {
+    private void start() throws IOException {
+        out.writeStartObject();
         text("apiVersion", "secperm.dev/v1alpha1");
         text("kind", "Report");
-        objects("workloads", report.workloads(), this::workload);
+        out.writeArrayFieldStart("workloads");
+    }
+
+    /** What was not checked is taken from the whole, of which the report may be a part. */
+    private void report(Report report, Report whole) throws IOException {
+        for (WorkloadReport workload : report.workloads()) {
+            workload(workload);
+        }
+        out.writeEndArray();
         fields(report.bindings().json());
         objects("objects", report.objects(), object -> {
             text("object", object.resource().ref());
@@ -83,9 +106,9 @@ public final class ReportJson {
         });
         objects(
                 "notEvaluated",
-                whole.workloads().stream()
-                        .flatMap(workload -> workload.admission().remarks().notEvaluated().stream()
-                                .map(entry -> Map.entry(workload.workload().ref(), entry)))
+                whole.outlines().stream()
+                        .flatMap(outline ->
+                                outline.notEvaluated().stream().map(entry -> Map.entry(outline.workload(), entry)))
                         .toList(),
                 entry -> {
                     text("object", entry.getValue().policy());
@@ -118,6 +141,7 @@ public final class ReportJson {
 
     private void workload(WorkloadReport report) throws IOException {
         Workload workload = report.workload();
+        out.writeStartObject();
         text("object", report.subject().ref());
         text("apiVersion", report.subject().apiVersion());
         if (report.replicas() != null) {
@@ -133,6 +157,7 @@ public final class ReportJson {
         admission(report.admission(), workload.stored());
         out.writeEndObject();
         objects("containers", report.files().containers(), container -> container(report, container));
+        out.writeEndObject();
     }
 
     private void admission(Admission admission, boolean stored) throws IOException {

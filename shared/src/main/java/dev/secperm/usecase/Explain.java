@@ -14,7 +14,6 @@ import dev.secperm.finding.rules.NotJudged;
 import dev.secperm.fix.FixOptions;
 import dev.secperm.fix.ProvedHelp;
 import dev.secperm.manifest.BadInputException;
-import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
 import dev.secperm.report.ObjectReport;
@@ -27,6 +26,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -44,22 +44,23 @@ public record Explain(Runner runner) {
     public Report of(List<Resource> subjects, List<Resource> changed) {
 
         Runner edited = changed.isEmpty() ? runner : runner.with(changed);
-        List<Report> parts = edited.runEach(subjects, Lists.WORTH_THREADS, Explain::workloads);
-        List<WorkloadReport> workloads =
-                parts.stream().flatMap(part -> part.workloads().stream()).toList();
-        List<InputError> errors =
-                parts.stream().flatMap(part -> part.errors().stream()).toList();
-        return edited.run(engine -> new BindingReports(engine)
+        return completed(
+                edited,
+                edited.runEach(
+                        subjects,
+                        Lists.WORTH_THREADS,
+                        (engine, subject) -> workloads(engine, subject, (shown, judged) -> shown)),
+                subjects);
+    }
+
+    /** Adds the policies, roles and bindings to the reports of each subject's workloads. */
+    static Report completed(Runner runner, List<Report> parts, List<Resource> subjects) {
+        Report all = Report.of(parts);
+        return runner.run(engine -> new BindingReports(engine)
                 .addTo(
-                        new Report(
-                                workloads,
-                                Lists.join(
-                                        PolicyReports.of(subjects, engine.snapshot()),
-                                        parts.stream()
-                                                .flatMap(part -> part.objects().stream())
-                                                .toList()),
-                                List.of(),
-                                Lists.join(engine.replay().chain().errors(engine.snapshot()), errors)),
+                        all.withObjects(
+                                Lists.join(PolicyReports.of(subjects, engine.snapshot()), all.objects()),
+                                Lists.join(engine.replay().chain().errors(engine.snapshot()), all.errors())),
                         subjects));
     }
 
@@ -122,11 +123,12 @@ public record Explain(Runner runner) {
                         workload -> Lists.any(workload.findings(), Finding::worthFixing) ? helped.next() : workload));
     }
 
-    private static Report workloads(Engine engine, Resource subject) {
+    /** The function may add to each workload's report. It also gets that report as the engine first gave it. */
+    static Report workloads(Engine engine, Resource subject, BinaryOperator<WorkloadReport> finish) {
         try {
             List<WorkloadReport> reports = Lists.map(
-                    Workload.in(subject),
-                    workload -> engine.withFailingPod(engine.explain(workload).withoutFollowOns()));
+                    Lists.map(Workload.in(subject), engine::explain),
+                    judged -> finish.apply(engine.withFailingPod(judged.withoutFollowOns()), judged));
             Finding unseen = reports.isEmpty() ? NotJudged.of(subject) : null;
             return new Report(
                     reports,

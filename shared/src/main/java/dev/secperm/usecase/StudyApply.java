@@ -130,7 +130,8 @@ public record StudyApply(
                 report.unobserved(),
                 report.errors(),
                 report.bindings(),
-                report.ignored());
+                report.ignored(),
+                report.printed());
     }
 
     private static FindingType typeOf(RefusedRequest request) {

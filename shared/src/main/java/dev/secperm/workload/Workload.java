@@ -82,6 +82,8 @@ public record Workload(
                     spec.at() == null ? resource.body().at() : spec.at(),
                     resource.ref().display() + " has no containers");
         }
+        // A mistyped account is refused here, so that no later stage stumbles over it.
+        Pods.account(pod);
         List<Container> containers = new ArrayList<>();
         for (Mapping node : spec.mappings("initContainers")) {
             boolean sidecar = "Always".equals(node.text("restartPolicy"));

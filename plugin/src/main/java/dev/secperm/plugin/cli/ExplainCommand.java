@@ -19,8 +19,10 @@ import dev.secperm.report.Report;
 import dev.secperm.source.World;
 import dev.secperm.usecase.AskCan;
 import dev.secperm.usecase.Explain;
+import dev.secperm.usecase.ExplainInTurn;
 import dev.secperm.usecase.FixWorlds;
 import dev.secperm.usecase.Impact;
+import dev.secperm.usecase.Input;
 import dev.secperm.usecase.Worlds;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.UnixPaths;
@@ -127,6 +129,12 @@ final class ExplainCommand implements Action {
         input.mayFollow = !can.asked();
         try (Workspace workspace = new Workspace(input, named, connection, onlyAsks && input.given.isEmpty(), host)) {
             workspace.withImagesRead();
+            if (!can.asked() && container == null && paths.isEmpty() && workspace.isLongAndPlain()) {
+                Input all = workspace.input();
+                ExplainInTurn explain =
+                        new ExplainInTurn(workspace.runner(), this::fixCommand, output.verdict.ignored());
+                return output.show(printer -> all.completing(explain.of(all.subjects(), printer)), host);
+            }
             Report result = can.asked()
                     ? new AskCan(workspace.runner(), workspace.input(), workspace.cluster())
                             .answer(narrowed(report(workspace, host)), can.wanted(), clusterScope)

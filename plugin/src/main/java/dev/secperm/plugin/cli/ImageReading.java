@@ -38,6 +38,11 @@ final class ImageReading implements AutoCloseable {
         return saved.byName().isEmpty() ? live : live.or(saved);
     }
 
+    /** Whether images come from a registry or an archive. */
+    boolean fetches() {
+        return library != null;
+    }
+
     void readAhead(Images images) {
         if (library != null) {
             library.readAhead(images, workloads());

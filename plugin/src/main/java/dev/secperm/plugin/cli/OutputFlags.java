@@ -1,5 +1,6 @@
 package dev.secperm.plugin.cli;
 
+import dev.secperm.finding.FindingType;
 import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.JsonWriter;
 import dev.secperm.manifest.Mapping;
@@ -13,8 +14,13 @@ import dev.secperm.plugin.output.TextReport;
 import dev.secperm.report.ImpactReport;
 import dev.secperm.report.Report;
 import dev.secperm.report.ReportJson;
+import dev.secperm.report.WorkloadPrinter;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -43,12 +49,26 @@ final class OutputFlags {
     VerdictFlags verdict = new VerdictFlags();
 
     ExitCode show(Report whole, Host host) {
-        Report report = whole.ignoring(verdict.ignored());
+        return show(printer -> whole, host);
+    }
+
+    /** For a run that may hand its workloads to the printer as they come. */
+    ExitCode show(Function<WorkloadPrinter, Report> run, Host host) {
+        Set<FindingType> ignored = verdict.ignored();
+        AtomicReference<Report> result = new AtomicReference<>(Report.EMPTY);
+        Function<WorkloadPrinter, Report> judge = printer -> {
+            result.set(run.apply(printer).ignoring(ignored));
+            return result.get();
+        };
         print(
-                report,
-                out -> ReportJson.write(report, Mapping.EMPTY, out),
-                page -> new TextReport(page, format == Format.WIDE).print(report),
+                () -> judge.apply(workload -> () -> {}),
+                out -> ReportJson.write(judge, Mapping.EMPTY, out),
+                page -> {
+                    TextReport text = new TextReport(page, format == Format.WIDE);
+                    text.print(judge.apply(text));
+                },
                 host);
+        Report report = result.get();
         if (report.judgedNothing() && verdict.failOn != VerdictFlags.FailOn.NEVER) {
             return verdict.exit(
                     report.withEarlierErrors(
@@ -65,7 +85,7 @@ final class OutputFlags {
     ExitCode show(ImpactReport impact, Host host) {
         Report report = impact.difference();
         print(
-                report,
+                () -> report,
                 out -> ReportJson.write(impact, out),
                 page -> new ImpactText(page, format == Format.WIDE).print(impact),
                 host);
@@ -80,7 +100,7 @@ final class OutputFlags {
                 host);
     }
 
-    private void print(Report report, StructuredReport.Content content, Consumer<Page> text, Host host) {
+    private void print(Supplier<Report> report, StructuredReport.Content content, Consumer<Page> text, Host host) {
         switch (format) {
             case JSON -> StructuredReport.json(content, host.out());
             case YAML -> StructuredReport.yaml(content, host.out());
@@ -88,7 +108,7 @@ final class OutputFlags {
                 StructuredReport.json(
                         out -> JsonWriter.write(
                                 Sarif.of(
-                                        report,
+                                        report.get(),
                                         Bundled.text("version.txt").strip(),
                                         type -> Bundled.text("findings/" + type.id() + ".md"),
                                         host.folder()),

@@ -41,6 +41,7 @@ import dev.secperm.source.Rendering;
 import dev.secperm.source.Source;
 import dev.secperm.source.World;
 import dev.secperm.source.gitops.Followed;
+import dev.secperm.usecase.ExplainInTurn;
 import dev.secperm.usecase.Input;
 import dev.secperm.usecase.PlaceText;
 import dev.secperm.usecase.Worlds;
@@ -236,6 +237,15 @@ final class Workspace implements AutoCloseable {
     Workspace withImagesRead() {
         images.readAhead(assumptions.images());
         return this;
+    }
+
+    /** Whether it has many workloads, and needs no cluster, image or renderer for them. Then each can be printed as it is judged. */
+    boolean isLongAndPlain() {
+        return cluster == null
+                && !images.fetches()
+                && worlds.all().size() == 1
+                && source().exact()
+                && ExplainInTurn.suits(runner().asFetched(), input().subjects());
     }
 
     /** Before a result is printed: clears the progress of images, and names those that could not be read. */

@@ -8,6 +8,7 @@ import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
+import dev.secperm.report.Outline;
 import dev.secperm.report.Report;
 import dev.secperm.workload.Confidential;
 import java.util.ArrayList;
@@ -117,11 +118,10 @@ record AdmissionText(Page page, boolean wide) {
 
     /** Kinds that could not be listed for one reason share a line. */
     void printNotEvaluated(Report report) {
-        List<Remark.NotEvaluated> all = report.workloads().stream()
-                .flatMap(workload -> workload.admission().remarks().notEvaluated().stream())
+        List<Outline> workloads = report.outlines();
+        workloads.stream()
+                .flatMap(workload -> workload.notEvaluated().stream())
                 .distinct()
-                .toList();
-        all.stream()
                 .collect(Collectors.groupingBy(
                         Remark.NotEvaluated::reason,
                         LinkedHashMap::new,
@@ -133,9 +133,9 @@ record AdmissionText(Page page, boolean wide) {
                 .forEach((reason, policies) -> page.text(Page.Ink.NOTE, "not evaluated: ")
                         .flow(Page.Ink.PLAIN, String.join(", ", policies) + ": " + reason, 2)
                         .end());
-        if (report.workloads().stream()
-                .anyMatch(workload -> !workload.workload().stored()
-                        && !workload.admission().remarks().notEvaluated().isEmpty())) {
+        if (Lists.any(
+                workloads,
+                workload -> !workload.storedPod() && !workload.notEvaluated().isEmpty())) {
             page.text(Page.Ink.FAINT, "  settled by: ").text("--dry-run=server").end();
         }
     }

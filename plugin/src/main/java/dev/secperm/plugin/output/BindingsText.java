@@ -14,12 +14,12 @@ import java.util.stream.Collectors;
 record BindingsText(Page page, boolean wide) {
     /** Offline, an account that the input binds to nothing is not worth a line. */
     void print(Report report) {
-        boolean live = report.workloads().stream()
-                .anyMatch(workload -> workload.workload().resource().stored());
+        boolean live = report.outlines().stream()
+                .anyMatch(workload -> workload.subject().stored());
         report.bindings().accounts().stream()
                 .filter(account -> live
                         || wide
-                        || report.workloads().isEmpty()
+                        || report.workloadCount() == 0
                         || !account.withheld().isEmpty()
                         || !account.elsewhere().isEmpty()
                         || !account.grants().stream().allMatch(EffectiveRights::universal))

@@ -1,10 +1,7 @@
 package dev.secperm.plugin.output;
 
-import dev.secperm.evidence.Lists;
 import dev.secperm.plugin.host.SafeText;
 import java.io.PrintWriter;
-import java.util.List;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jline.utils.AttributedString;
 import org.jline.utils.AttributedStyle;
@@ -12,7 +9,6 @@ import org.jline.utils.AttributedStyle;
 /** Writes lines of safe text, coloured and wrapped if they go to a terminal. */
 public final class Page {
     private static final int NARROWEST_TEXT = 20;
-    private static final int SECTIONS_AT_ONCE = 256;
 
     enum Ink {
         PLAIN(AttributedStyle.DEFAULT),
@@ -106,20 +102,17 @@ public final class Page {
         return afterBlank ? this : end();
     }
 
-    /** Prints a section for each item, between gaps. Many are laid out side by side. */
-    <T> void sections(List<T> items, BiConsumer<Page, T> print) {
-        for (int from = 0; from < items.size(); from += SECTIONS_AT_ONCE) {
-            List<T> some = items.subList(from, Math.min(items.size(), from + SECTIONS_AT_ONCE));
-            Lists.mapSideBySide(some, item -> section(item, print)).forEach(gap().out);
-        }
+    /** The lines that this printing would give. They are not written yet, so any thread may ask for them. */
+    String layOut(Consumer<Page> print) {
+        StringBuilder text = new StringBuilder();
+        print.accept(new Page(text::append, width, colour));
+        return text.toString();
     }
 
-    private <T> String section(T item, BiConsumer<Page, T> print) {
-        StringBuilder text = new StringBuilder();
-        Page section = new Page(text::append, width, colour);
-        print.accept(section, item);
-        section.gap();
-        return text.toString();
+    /** Writes lines that {@link #layOut} gave. */
+    void put(String lines) {
+        out.accept(lines);
+        afterBlank = lines.isEmpty() ? afterBlank : lines.endsWith("\n\n");
     }
 
     private int columns(String text) {

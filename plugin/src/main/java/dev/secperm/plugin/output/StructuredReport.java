@@ -38,7 +38,10 @@ public final class StructuredReport {
 
     private static void write(
             Content report, JsonFactory factory, PrintWriter out, @Nullable DefaultPrettyPrinter layout) {
-        try (JsonGenerator generator = factory.createGenerator(out).disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)) {
+        try (JsonGenerator generator = factory.createGenerator(out)
+                .disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
+                // A run that fails halfway must not leave what looks like a whole report.
+                .disable(JsonGenerator.Feature.AUTO_CLOSE_JSON_CONTENT)) {
             report.write(generator.setPrettyPrinter(layout));
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -14,44 +14,63 @@ import dev.secperm.manifest.Kind;
 import dev.secperm.report.Coverage;
 import dev.secperm.report.FindingCount;
 import dev.secperm.report.ObjectReport;
+import dev.secperm.report.Outline;
 import dev.secperm.report.Replicas;
 import dev.secperm.report.Report;
+import dev.secperm.report.WorkloadPrinter;
 import dev.secperm.report.WorkloadReport;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The report for people: each container's identity, its findings, and one line for every other mount. */
-public final class TextReport {
+public final class TextReport implements WorkloadPrinter {
+
     private static final int TALLY_COLUMN = 34;
+    private static final int LAID_OUT_AT_ONCE = 256;
 
     private final Page page;
     private final boolean wide;
+    private final List<String> cleanWorkloads = new ArrayList<>();
 
     public TextReport(Page page, boolean wide) {
         this.page = page;
         this.wide = wide;
     }
 
+    @Override
+    public Runnable layOut(WorkloadReport workload) {
+        if (!wide && needsNoMore(workload)) {
+            String line = page.layOut(aside -> new TextReport(aside, wide).inOneLine(workload));
+            return () -> cleanWorkloads.add(line);
+        }
+        return inFull(workload);
+    }
+
+    @Override
+    public boolean listsFindings() {
+        return false;
+    }
+
+    /** Prints all that {@link #layOut} has not. */
     public void print(Report report) {
         // Of a whole cluster, only what needs attention is spelled out.
         boolean brief = report.survey() && !wide;
-        Predicate<WorkloadReport> clean = workload -> workload.stuck() == null
-                && (brief
-                        ? !Lists.any(workload.findings(), Finding::serious)
-                        : !wide && report.workloads().size() > 1 && needsNoMore(workload));
-        page.sections(
-                Lists.filter(report.workloads(), clean.negate()),
-                (section, workload) -> new TextReport(section, wide).workload(workload));
-        if (!brief) {
-            Lists.filter(report.workloads(), clean).forEach(this::inOneLine);
-            page.gap();
+        List<WorkloadReport> shown = Lists.filter(
+                report.workloads(),
+                workload -> !brief || workload.stuck() != null || Lists.any(workload.findings(), Finding::serious));
+        for (int from = 0; from < shown.size(); from += LAID_OUT_AT_ONCE) {
+            Lists.mapSideBySide(
+                            shown.subList(from, Math.min(shown.size(), from + LAID_OUT_AT_ONCE)),
+                            report.workloadCount() == 1 ? this::inFull : this::layOut)
+                    .forEach(Runnable::run);
         }
+        cleanWorkloads.forEach(page::put);
+        page.gap();
         report.objects().forEach(this::object);
         List<Unknown> unknowns = report.unknowns();
         if (!brief) {
@@ -64,15 +83,24 @@ public final class TextReport {
             page.gap();
             FindingCount.of(report).forEach(this::tally);
         }
-        if (!report.workloads().isEmpty() || !report.objects().isEmpty()) {
+        if (report.workloadCount() > 0 || !report.objects().isEmpty()) {
             page.gap()
                     .flow(Page.Ink.STRONG, summary(report, unknowns.size()), 2)
                     .end();
         }
     }
 
+    private Runnable inFull(WorkloadReport workload) {
+        String section = page.layOut(aside -> {
+            new TextReport(aside, wide).workload(workload);
+            aside.gap();
+        });
+        return () -> page.gap().put(section);
+    }
+
     private static boolean needsNoMore(WorkloadReport report) {
         return report.findings().isEmpty()
+                && report.stuck() == null
                 && report.paths().isEmpty()
                 && !report.workload().windows()
                 && report.admission().remarks().warnings().isEmpty()
@@ -215,25 +243,22 @@ public final class TextReport {
                 parts.add(counted(count, severity == Severity.INFO ? "note" : severity.label()));
             }
         }
-        long stuck = report.workloads().stream()
-                .filter(workload -> workload.stuck() != null
-                        && !Lists.any(workload.findings(), finding -> finding.severity() == Severity.ERROR))
-                .count();
+        long stuck = report.outlines().stream().filter(Outline::stuck).count();
         if (stuck > 0) {
             parts.add(counted(stuck, "stuck pod") + " of unknown cause");
         }
         return (parts.isEmpty()
-                        ? (report.workloads().isEmpty()
+                        ? (report.workloadCount() == 0
                                         && !Coverage.of(report).objects().isEmpty()
                                 ? "no pod judged"
                                 : "no findings")
                         : String.join(", ", parts))
                 + " in "
                 + Stream.of(
-                                counted(report.workloads().size(), "workload"),
+                                counted(report.workloadCount(), "workload"),
                                 counted(
                                         report.objects().size(),
-                                        report.workloads().isEmpty() ? "object" : "other object"))
+                                        report.workloadCount() == 0 ? "object" : "other object"))
                         .filter(part -> !part.startsWith("0"))
                         .collect(Collectors.joining(" and "))
                 + (unknowns == 0 ? "" : "; " + counted(unknowns, "unknown"))
