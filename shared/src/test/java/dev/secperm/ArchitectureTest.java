@@ -103,6 +103,8 @@ class ArchitectureTest {
                         "AlikeFindings",
                         "WorkloadRepair",
                         "BindingRepairs",
+                        "AccountSplits",
+                        "RbacChanges",
                         "PolicyChange",
                         "DefaultingPlan",
                         "RivalCopies",

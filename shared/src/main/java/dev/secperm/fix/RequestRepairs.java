@@ -91,14 +91,7 @@ public final class RequestRepairs {
         }
         repairs.set(
                 index,
-                new Repair(
-                        owner.original(),
-                        owner.body(),
-                        Lists.plus(owner.fixes(), fix),
-                        owner.left(),
-                        Lists.join(
-                                owner.additions(),
-                                Lists.map(change.added(), added -> BindingRepairs.beside(owner.original(), added)))));
+                owner.plus(fix, change.added()));
         change.edited().forEach(this::replace);
         Repair mended = repairs.get(index);
         Set<Object> still = Workload.in(mended.result()).stream()
@@ -107,14 +100,10 @@ public final class RequestRepairs {
                 .collect(Collectors.toSet());
         repairs.set(
                 index,
-                new Repair(
-                        mended.original(),
-                        mended.body(),
-                        mended.fixes(),
+                mended.withLeft(
                         Lists.filter(
                                 mended.left(),
-                                left -> left.type() != RequestFindings.FORBIDDEN || still.contains(left.detail())),
-                        mended.additions()));
+                                left -> left.type() != RequestFindings.FORBIDDEN || still.contains(left.detail()))));
     }
 
     private Resource current(Resource edited) {
@@ -131,11 +120,7 @@ public final class RequestRepairs {
         if (index < 0) {
             repairs.add(new Repair(current(edited), edited.body(), List.of(), List.of(), List.of()));
         } else {
-            Repair earlier = repairs.get(index);
-            repairs.set(
-                    index,
-                    new Repair(
-                            earlier.original(), edited.body(), earlier.fixes(), earlier.left(), earlier.additions()));
+            repairs.set(index, repairs.get(index).withBody(edited.body()));
         }
     }
 
@@ -147,10 +132,7 @@ public final class RequestRepairs {
     }
 
     private Engine world() {
-        List<Resource> changed = repairs.stream()
-                .filter(Repair::changes)
-                .flatMap(repair -> Lists.plus(repair.additions(), repair.result()).stream())
-                .toList();
+        List<Resource> changed = Repair.objectsOf(Lists.filter(repairs, Repair::changes));
         return changed.isEmpty() ? engine : engine.with(changed);
     }
 }

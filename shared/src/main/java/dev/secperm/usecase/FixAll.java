@@ -53,9 +53,7 @@ public record FixAll(Runner runner, Input input, FixOptions options) {
         Report report = new Explain(runner)
                 .of(
                         Lists.map(input.subjects(), subject -> results.getOrDefault(subject, subject)),
-                        made.stream()
-                                .flatMap(repair -> Lists.plus(repair.additions(), repair.result()).stream())
-                                .toList());
+                        Repair.objectsOf(made));
         return input.completing(report).ignoring(options.ignored());
     }
 
@@ -121,12 +119,7 @@ public record FixAll(Runner runner, Input input, FixOptions options) {
         List<Finding> beyond = Lists.filter(
                 start.left(),
                 finding -> finding.type().is(FindingType.Trait.RBAC) || (live && !judged.contains(finding.key())));
-        return new Repair(
-                repair.original(),
-                repair.body(),
-                repair.fixes(),
-                Lists.join(repair.left(), beyond),
-                repair.additions());
+        return repair.withLeft(Lists.join(repair.left(), beyond));
     }
 
     List<Repair> withBindings(List<Repair> repairs, Report before, Repair.@Nullable Chooser chooser) {
