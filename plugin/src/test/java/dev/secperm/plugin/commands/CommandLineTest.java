@@ -141,4 +141,10 @@ class CommandLineTest {
                         .map(line -> line.split("\t")[0]))
                 .containsExactly(candidate, ":4");
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--given", "--chart", "--values", "--charts", "--images", "--error-file"})
+    void theShellCompletesFilesAfterAFlagThatTakesOne(String flag) {
+        assertThat(shell.secperm("__complete", "explain", flag, "ex").exits(0).out().lines()).containsExactly(":0");
+    }
 }
