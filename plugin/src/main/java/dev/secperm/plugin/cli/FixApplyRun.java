@@ -40,6 +40,7 @@ record FixApplyRun(FixCommand flags, Workspace workspace, Host host) {
                 .findFirst()
                 .filter(this::allowed)
                 .orElse(null);
+        boolean delivered = chosen != null && deliver(chosen);
         if (flags.format == FixCommand.Format.JSON) {
             StructuredReport.json(
                     out -> ReportJson.write(
@@ -47,12 +48,11 @@ record FixApplyRun(FixCommand flags, Workspace workspace, Host host) {
                             Nodes.mapping(
                                     "fixes",
                                     fixes.stream()
-                                            .map(fix -> FixJson.of(fix, flags.delivers() && fix == chosen))
+                                            .map(fix -> FixJson.of(fix, flags.delivers() && delivered && fix == chosen))
                                             .toList()),
                             out),
                     host.out());
         }
-        boolean delivered = chosen != null && deliver(chosen);
         // A stage or a grant is only a manifest until somebody applies it.
         boolean cured = chosen != null
                 && delivered

@@ -60,6 +60,35 @@ class FixFilesTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"'', true", "'sops: {mac: x}', false"})
+    void aNewOrderCountsAsAppliedOnlyIfItsFileWasWritten(String more, String applied) throws IOException {
+        Files.writeString(folder.resolve("app.yaml"), """
+            apiVersion: rbac.authorization.k8s.io/v1
+            kind: RoleBinding
+            metadata: {name: reader, namespace: shop}
+            roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: reader}
+            subjects: [{kind: User, name: guest}]
+            %s
+            ---
+            apiVersion: rbac.authorization.k8s.io/v1
+            kind: Role
+            metadata: {name: reader, namespace: shop}
+            rules: [{apiGroups: [""], resources: [pods], verbs: [get]}]
+            """.formatted(more));
+        Files.writeString(folder.resolve("admin.yaml"), """
+            apiVersion: rbac.authorization.k8s.io/v1
+            kind: RoleBinding
+            metadata: {name: admin, namespace: shop}
+            roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: admin}
+            subjects: [{kind: User, name: dev}]
+            """);
+
+        Result fix = Shell.in(folder).secpermOnce("fix apply -f app.yaml --given admin.yaml --actor dev --write -o json".split(" "));
+
+        assertThat(fix.texts(".fixes[0] | .way, .applied")).containsExactly("reorder", applied);
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"\n", "\r\n"})
     void gitAppliesTheDiffAndItShowsNoSecret(String newline) throws IOException {
         String text = Files.readString(example("mongodb-keyfile.yaml"))
