@@ -1,5 +1,6 @@
 package dev.secperm.plugin.kubeconfig;
 
+import dev.secperm.source.kustomize.Trust;
 import dev.secperm.manifest.Nodes;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -121,14 +122,10 @@ public final class ConnectionFlags {
                         kubeconfig,
                         "--context",
                         context,
-                        "--cluster",
-                        cluster,
-                        "--user",
-                        user,
-                        "--as",
-                        as)
+                        "--cluster", cluster, "--server", server == null ? null : Trust.address(server), "--user", user, "--as", as, "--as-uid", asUid)
                 .fields()
                 .forEach((flag, value) -> words.addAll(List.of(flag, Nodes.display(value))));
+        asGroups.forEach(group -> words.addAll(List.of("--as-group", group)));
         return words;
     }
 }
