@@ -163,6 +163,20 @@ class FluxRepositoryTest {
     }
 
     @Test
+    void aValueWithATargetPathOutranksTheInlineOne() {
+        tree.write("repo/release.yaml", RELEASE + """
+              valuesFrom: [{kind: ConfigMap, name: modes, valuesKey: tls, targetPath: tls.bits}]
+              values:
+                tls: {bits: 288}
+            ---
+            {apiVersion: v1, kind: ConfigMap, metadata: {name: modes}, data: {tls: "440"}}
+            """);
+
+        assertThat(tree.explain(ALL).findings()).containsExactly("mode-decimal");
+        assertThat(tree.fix(0, ALL)).isEmpty();
+    }
+
+    @Test
     void whatAPostRendererBreaksIsShownThereAndGetsAPatch() {
         tree.write("repo/release.yaml", RELEASE + """
               postRenderers:

@@ -48,9 +48,7 @@ record HelmRelease(Declaration declared) {
         Chart chart =
                 folder != null ? declared.tools().charts().at(folder, declared.trust()) : published(wanted, origin);
         List<ValuesLayer> layers = new ArrayList<>(valuesFiles(wanted, chart, folder != null));
-        spec.mappings("valuesFrom").forEach(reference -> layers.addAll(valuesFrom(reference)));
-        layers.add(ValuesLayer.of(
-                "spec.values", declared.document().part(Pointer.of("spec", "values")), ValuesLayer.Role.EDITABLE));
+        layers.addAll(ownValues(spec));
         Install install = new Install(
                 declared.label(),
                 declared.position(),
@@ -140,6 +138,23 @@ record HelmRelease(Declaration declared) {
             }
         }
         return layers;
+    }
+
+    /** {@code spec.values} outranks the entries of {@code valuesFrom}, except those that have a {@code targetPath}. */
+    private List<ValuesLayer> ownValues(Mapping spec) {
+        List<ValuesLayer> below = new ArrayList<>();
+        List<ValuesLayer> above = new ArrayList<>();
+        for (Mapping reference : spec.mappings("valuesFrom")) {
+            (overrides(reference.text("targetPath", ""), spec.mapping("values")) ? above : below).addAll(valuesFrom(reference));
+        }
+        Document inline = declared.document().part(Pointer.of("spec", "values"));
+        return Lists.join(Lists.plus(below, ValuesLayer.of("spec.values", inline, ValuesLayer.Role.EDITABLE)), above);
+    }
+
+    /** A path into a list, such as {@code env[0].value}, does not count: its layer would replace the whole list. */
+    private static boolean overrides(String targetPath, Mapping inline) {
+        List<String> steps = Lists.map(List.of(targetPath.split("(?<!\\\\)\\.", -1)), step -> step.replace("\\.", "."));
+        return !targetPath.isEmpty() && !targetPath.contains("[") && new Pointer(steps).in(inline) != null;
     }
 
     /** One unknown value is a placeholder. Without a whole file of them, nothing that is rendered could be trusted. */
