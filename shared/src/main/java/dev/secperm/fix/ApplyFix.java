@@ -106,7 +106,10 @@ public record ApplyFix(Way way, String title, List<String> costs, List<Resource>
         return null;
     }
 
-    /** An actor that had to be given a role's rules, to create it, may then bind it anyway. */
+    /**
+     * Drops each {@code bind} that is not needed: an actor who is given a role's rules, to create the role, may bind it
+     * anyway.
+     */
     private static void dropNeedlessBinds(Apply apply, List<Resource> input, Map<String, Set<Permission>> needed) {
         for (Set<Permission> scope : needed.values()) {
             for (Permission bind : Lists.filter(
@@ -119,7 +122,7 @@ public record ApplyFix(Way way, String title, List<String> costs, List<Resource>
         }
     }
 
-    /** Leave to bind such a role is cluster-admin under another name. */
+    /** The right to bind a role that allows everything is cluster-admin under another name. */
     private static boolean bindsEverything(Apply.Outcome outcome) {
         return Lists.any(
                 outcome.obstacles(), obstacle -> obstacle.missing().contains(new Permission("*", "*", "*", "")));

@@ -74,7 +74,10 @@ final class NarrowedRoles {
                 : null;
     }
 
-    /** Of a wildcard that is not held, what the actor holds of it stays. */
+    /**
+     * The rule without what the actor lacks. A wildcard shrinks to what the actor holds, such as {@code *} to {@code
+     * get, list}.
+     */
     private static List<Mapping> within(PolicyRule rule, List<Permission> missing, List<Permission> held) {
         List<Permission> atoms = RuleSets.atoms(List.of(rule));
         if (Collections.disjoint(atoms, missing)) {

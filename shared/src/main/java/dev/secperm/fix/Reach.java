@@ -3,7 +3,7 @@ package dev.secperm.fix;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Resource;
 
-/** Which changes the place where an object is kept can take. A chart's values cannot take all. */
+/** Says whether an object's source can take a change. A plain manifest takes any, but a chart's values do not. */
 public interface Reach {
     Reach ANY = (object, body) -> true;
 

@@ -8,7 +8,7 @@ import dev.secperm.manifest.Resource;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Whoever keeps a live object in a state of their own, and so would undo a patch. */
+/** Adds the risks that come from whoever manages an object: a tool that would revert a patch, or Knative refusing a field. */
 final class Reconciler {
     private Reconciler() {}
 

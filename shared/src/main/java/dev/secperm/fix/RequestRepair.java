@@ -98,7 +98,7 @@ final class RequestRepair {
         risks.add("the pod gets all the rights of " + other.account().display());
     }
 
-    /** Each is judged anew, since an earlier step may have cured or changed it. */
+    /** Each refusal is judged anew, since the cure of an earlier one may have cured or changed it. */
     private void cure(ObjectRef who, Forbidden original) {
         Rbac rbac = world(List.of()).rbac();
         Forbidden refusal = new Refusals(rbac)
@@ -107,7 +107,7 @@ final class RequestRepair {
         if (refusal.stale()) {
             return;
         }
-        // The name of a pod is seldom the same twice.
+        // The names of pods and events keep changing, so a rule for them names none.
         Permission asked = refusal.needed();
         Permission needed = asked.resource().matches("pods(/.*)?|events")
                 ? new Permission(asked.verb(), asked.group(), asked.resource(), "")
@@ -127,7 +127,10 @@ final class RequestRepair {
         }
     }
 
-    /** Into the rule that nearly matched, if that is for this resource alone; else as a new rule. */
+    /**
+     * Adds the permission to a role that only this account has: as a verb of a rule for just this resource, or else as
+     * a new rule. False if there is no such role.
+     */
     private boolean addToOwnRole(Rbac rbac, Forbidden refusal, Permission needed) {
         Grant nearest = refusal.reason() instanceof Reason.VerbMissing missing
                 ? missing.grant()

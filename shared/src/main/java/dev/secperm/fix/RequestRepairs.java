@@ -34,7 +34,7 @@ public final class RequestRepairs {
         this.repairs = new ArrayList<>(earlier);
     }
 
-    /** The repairs of a cluster's roles and bindings, which are no subjects, come after the others. */
+    /** A role or binding that is only in the cluster has no repair yet, so one is appended if a fix changes it. */
     public static List<Repair> addTo(
             List<Repair> earlier, Engine engine, FixOptions options, Repair.@Nullable Chooser chooser) {
         RequestRepairs run = new RequestRepairs(earlier, engine, chooser);
@@ -57,7 +57,7 @@ public final class RequestRepairs {
         return List.copyOf(run.repairs);
     }
 
-    /** A text may ask only for an account that the input is about. */
+    /** A pasted error may lead to a grant only for an account that the input defines or binds. */
     private static boolean isAbout(Resource object, ObjectRef who) {
         return object.ref().equals(who)
                 || (object.body().has("roleRef")

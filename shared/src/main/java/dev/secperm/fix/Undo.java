@@ -40,7 +40,10 @@ public final class Undo {
         return Nodes.of(steps);
     }
 
-    /** What identifies each list item on the way, and the value itself or, where an item is put back, its neighbour. */
+    /**
+     * The paths that the patch tests: what identifies each list item on the way, and then the value itself. For an item
+     * that is put back, its neighbour is tested instead.
+     */
     private static Set<Pointer> reliedOn(Difference step, Mapping state) {
         Set<Pointer> paths = new LinkedHashSet<>();
         for (int depth = 1; depth < step.path().steps().size(); depth++) {

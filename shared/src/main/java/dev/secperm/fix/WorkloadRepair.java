@@ -93,7 +93,7 @@ final class WorkloadRepair {
         return true;
     }
 
-    /** A widened mode that the author had accepted is no more worth a private copy once a policy widens it instead. */
+    /** A widened mode that was only a note at the start stays unfixed, even if an earlier fix lets a policy widen it instead. */
     private boolean wanted(Finding finding) {
         return !(finding.type().is(FindingType.Trait.WIDENING) && notes.contains(finding.key()))
                 && options.wants(search.before().workload().resource(), finding);

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code explain --can}: asks about the accounts of a report, or else about the actor. */
 public record AskCan(Runner runner, Input input, @Nullable Cluster cluster) {
-    /** The report is left with the answers alone, so that the exit code does not depend on them. */
+    /** Returns only the answers and the input's errors, so that no finding or answer sets the exit code. */
     public Report answer(Report report, List<Permission> wanted, boolean clusterScope) {
         List<Can> answers = runner.run(engine -> {
             engine.rbac().lookEverywhere();

@@ -22,6 +22,6 @@ public interface Cluster {
 
     Inspection inspect(WorkloadReport pod);
 
-    /** The answer with the word of an access review, if the caller may make one. */
+    /** Adds the verdict of an access review to the answer, if the caller may make one. */
     Can review(Can answer);
 }

@@ -75,7 +75,7 @@ public record FixAll(Runner runner, Input input, FixOptions options) {
         return new FixPlan(before, proposed, chosen, notes(before, proposed, chosen));
     }
 
-    /** One repair for each subject, of all but its roles and bindings. */
+    /** One repair for each subject, with only the fixes of workloads. {@link #withBindings} adds those of RBAC. */
     List<Repair> ofWorkloads(Report before, Repair.@Nullable Chooser chooser) {
         return chooser == null
                 ? runner.runEach(
@@ -100,7 +100,10 @@ public record FixAll(Runner runner, Input input, FixOptions options) {
                 .toList();
     }
 
-    /** The findings about a workload's account, and those of its failing pod, are beyond an edit of its template, and stay. */
+    /**
+     * Findings about a workload's account or its failing pod are not judged again after an edit of the template, so
+     * they stay.
+     */
     private static Repair repair(Engine engine, Repair start, FixOptions options, Repair.@Nullable Chooser chooser) {
         if (!Pods.areRunBy(start.original()) || !Lists.any(start.left(), Finding::worthFixing)) {
             return start;

@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 public final class NextPods {
     private NextPods() {}
 
-    /** A pod or ReplicaSet whose controller is there is left to that, and what has run to its end makes no more pods. */
+    /** Skips a pod or ReplicaSet whose controller is among the objects, and anything that has finished. */
     public static List<Resource> among(List<Resource> objects) {
         Set<ObjectRef> present =
                 objects.stream().filter(Pods::areRunBy).map(Resource::ref).collect(Collectors.toSet());

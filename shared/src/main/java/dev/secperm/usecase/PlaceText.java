@@ -164,7 +164,7 @@ public record PlaceText(PastedText text, @Nullable String container) {
         all.put(ref, all.getOrDefault(ref, CrashEvidence.NONE).plus(container, message, true));
     }
 
-    /** One that is malformed is reported when it is judged. */
+    /** A malformed workload is skipped here, and reported later, when it is judged. */
     private static Stream<WorkloadReport> reports(Engine engine, Resource subject) {
         try {
             return Lists.map(Workload.in(subject), engine::explain).stream();

@@ -166,7 +166,7 @@ record Rerender(Worlds worlds, World world, List<Repair> repairs, Draft base) {
                                 real.workloads().get(i))));
     }
 
-    /** Whether a fix makes this same change, if perhaps to another object. */
+    /** Whether one of the fixes sets the same field to the same value, in this object or in another. */
     private boolean planned(Difference leaf) {
         return repairs.stream()
                 .flatMap(repair -> Drift.between(repair.original().body(), repair.body()).stream())

@@ -18,7 +18,10 @@ import java.util.Objects;
 
 /** {@code snapshot --pull}: finds out what some workloads need to know of their images. */
 public record SaveImages(Runner runner) {
-    /** Entrypoints go other ways under these, and manifests often change so between one snapshot and the next. */
+    /**
+     * An entrypoint takes other branches as root, or as an arbitrary user on a read-only root. Both are recorded too,
+     * so that the snapshot still serves after a manifest changes its user.
+     */
     private static final List<Mapping> VARIANTS = List.of(
             Nodes.mapping("runAsUser", 0L, "runAsNonRoot", false),
             Nodes.mapping("runAsUser", 1_000_650_000L, "readOnlyRootFilesystem", true));

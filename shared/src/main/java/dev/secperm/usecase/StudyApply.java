@@ -88,7 +88,7 @@ public record StudyApply(
                 .withEarlierErrors(errors);
     }
 
-    /** A message that the study foresees confirms its findings. Any other is judged by itself. */
+    /** A pasted message that matches a predicted finding confirms it. Any other message is judged by itself. */
     private static Report withText(Report report, Engine engine) {
         Messages text = engine.observations().unplaced();
         Map<FindingType, Cause> witnesses = new HashMap<>();

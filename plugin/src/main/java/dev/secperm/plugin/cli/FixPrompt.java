@@ -57,7 +57,7 @@ final class FixPrompt {
         return null;
     }
 
-    /** Between the text with the fixes that are accepted so far, and that with this one too. */
+    /** The diff from the text with the fixes accepted so far to the text with this fix too. */
     private List<String> diff(Fix fix, Source source, Draft draft) {
         Resource original = source.render().objects().stream()
                 .filter(object -> object.identity().equals(fix.before().identity()))

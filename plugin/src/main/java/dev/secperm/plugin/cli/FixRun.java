@@ -37,7 +37,10 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** One run of {@code fix}: shows the plan, delivers it as the flags say, and ends by what is left. */
+/**
+ * One run of {@code fix}: shows the plan, delivers it as the flags say, and takes the exit code from the findings that
+ * are left.
+ */
 record FixRun(FixCommand flags, Workspace workspace, boolean inCluster, Host host) {
     ExitCode run() {
         FixWorlds worlds = new FixWorlds(
@@ -77,7 +80,7 @@ record FixRun(FixCommand flags, Workspace workspace, boolean inCluster, Host hos
         return flags.verdict.exit(after.withinReachOfFixes(), host);
     }
 
-    /** What is printed is what the sources render, so it takes every fix that a plain manifest would. */
+    /** {@code -o yaml} and {@code -o patch} print rendered objects, so they can hold fixes that a chart's values could not. */
     private ExitCode printObjects(FixAll fixer, FixText text) {
         Report before = fixer.after(List.of());
         // Half of an input must never pass for the whole, as it would in a post-renderer.
@@ -152,7 +155,7 @@ record FixRun(FixCommand flags, Workspace workspace, boolean inCluster, Host hos
         return repair -> !refused.contains(repair.original().file());
     }
 
-    /** A diff changes nothing. */
+    /** Prints the diffs. That changes no file, so no repair counts as made. */
     private Predicate<Repair> print(FixWorlds.Result result) {
         if (flags.format == FixCommand.Format.DIFF) {
             Set<String> copied = Drift.confidentialTexts(result.parts().stream()

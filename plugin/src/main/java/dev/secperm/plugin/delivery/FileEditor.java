@@ -25,7 +25,7 @@ public record FileEditor(Host host, Consumer<List<String>> printer, boolean mayP
         printDiff(file, Set.of());
     }
 
-    /** The texts are those that a fix may have copied, and that may be credentials. */
+    /** {@code copied} holds the texts that a fix may have copied into the file, and that may be credentials. */
     public void printDiff(Edited file, Set<String> copied) {
         String name = file.before().name();
         UnifiedDiff diff = UnifiedDiff.of(file, copied, host.folder());

@@ -26,7 +26,7 @@ import java.util.Objects;
 public final class FileReplacement {
     private FileReplacement() {}
 
-    /** A new file comes first, since an edit may refer to it, and goes again if the edits fail. */
+    /** New files are created first, since an edit may refer to them, and are deleted again if the edits fail. */
     static void createAndWrite(List<Edited> edits, Host host) {
         List<Path> created = new ArrayList<>();
         try {

@@ -30,7 +30,7 @@ public record UnifiedDiff(List<String> lines, boolean lacksContext) {
     /** The old lines from {@code start} to {@code end} give way to the new ones from {@code newStart} to {@code newEnd}. */
     private record Change(int start, int end, int newStart, int newEnd) {}
 
-    /** Null if a line that it changes may hold a credential, as do the texts that a fix has copied. */
+    /** Null if a changed line may hold a credential. The {@code copied} texts count as credentials. */
     public static @Nullable UnifiedDiff of(Edited file, Set<String> copied, Path here) {
         SourceFile before = file.before();
         SourceFile after = file.after();

@@ -18,7 +18,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The merged kubeconfig files. The first file to name a cluster, user or context has it, whole. */
+/** The merged kubeconfig files. If several define a cluster, user or context, the first one's entry is taken whole. */
 public final class Kubeconfig {
     /** A cluster, user or context, and the folder against which its relative paths resolve. */
     record Entry(Mapping fields, Path folder) {

@@ -33,12 +33,12 @@ final class ChartFiles {
         this.unpacking = unpacking;
     }
 
-    /** For secperm to look at: with its packed subcharts unpacked, and without what no value feeds. */
+    /** Reads a chart for analysis: packed subcharts are unpacked, and only templates, YAML files and schemas are kept. */
     static Chart read(Path place, String shown) {
         return new Chart(place.toString(), shown, new ChartFiles(true).of(place, shown));
     }
 
-    /** As they are. */
+    /** Reads all of a chart's files unchanged, for a copy that helm will render. */
     static Map<String, byte[]> copy(Path folder, String shown) {
         return new ChartFiles(false).of(folder, shown);
     }

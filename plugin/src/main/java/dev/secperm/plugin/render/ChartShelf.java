@@ -141,7 +141,7 @@ public final class ChartShelf implements Charts {
         return files;
     }
 
-    /** Helm follows links. */
+    /** Helm follows links, so a chart must have none that leads outside the repository. */
     private void checkLinks(String folder, Trust trust) {
         String root = trust.root();
         if (root == null) {

@@ -63,7 +63,10 @@ public final class KyvernoProgram implements KyvernoCommand {
         }
     }
 
-    /** One run takes the questions that agree in what they share, and in what they say of each namespace. */
+    /**
+     * Questions share a run if they have the same cluster-wide policies, operation and user, and agree on each
+     * namespace's labels, policies and exceptions.
+     */
     private synchronized void answerPending() {
         Map<List<Object>, List<Object>> variants = new HashMap<>();
         Map<List<Object>, List<Map.Entry<List<Object>, Question>>> runs = new HashMap<>();

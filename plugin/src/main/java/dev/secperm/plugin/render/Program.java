@@ -55,12 +55,12 @@ final class Program {
         }
     }
 
-    /** On Windows the file has an extension, and only starting it tells. */
+    /** Always true on Windows, where the file's name has an extension and only starting it shows whether it exists. */
     boolean installed() {
         return File.separatorChar != '/' || !program.get().equals(name);
     }
 
-    /** The function turns what the program has said on failing into the user's terms. */
+    /** {@code reworded} rewrites the program's error output for the user, such as a temporary file's name to the real one. */
     byte[] run(List<String> arguments, UnaryOperator<String> reworded) {
         return run(arguments, reworded, Set.of(0));
     }

@@ -30,7 +30,7 @@ record Application(Declaration declared) {
         return object.ref().kind().equals("Application") && object.apiVersion().startsWith("argoproj.io/");
     }
 
-    /** Where the object has them. */
+    /** The paths of an Application's sources: each item of {@code spec.sources}, or else {@code spec.source}. */
     static List<Pointer> sources(Resource object) {
         Pointer list = Pointer.of("spec", "sources");
         return list.in(object.body()) instanceof Node.Sequence several
@@ -117,7 +117,7 @@ record Application(Declaration declared) {
         return Glob.any(List.of(patterns.replaceAll("^\\{|}$", "").split(",", -1)), name);
     }
 
-    /** From {@code old=new:tag}, {@code name:tag} or {@code name@digest}. */
+    /** An entry of a kustomization's {@code images}, from {@code old=new:tag}, {@code name:tag} or {@code name@digest}. */
     private static Mapping image(String text) {
         Matcher parts = Pattern.compile("(?:([^=]*)=)?(.*?)(?::([^:/@]+))?(?:@(.*))?", Pattern.DOTALL)
                 .matcher(text);

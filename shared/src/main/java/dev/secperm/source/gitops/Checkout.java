@@ -22,7 +22,7 @@ record Checkout(String root, Set<String> addresses, boolean alone) {
     /** Flux's bootstrap gives this name to the repository that it runs from. */
     static final String BOOTSTRAP = "flux-system";
 
-    /** The remotes count only if an object names one, since a clone may come from anywhere. */
+    /** A git remote counts as an address only if an object names it too, since a clone may come from anywhere. */
     static Checkout of(String root, List<String> remotes, List<Resource> objects) {
         Set<String> named = new HashSet<>();
         Set<String> own = new HashSet<>();

@@ -88,7 +88,10 @@ record Declaration(
         return checkout.trust(tools.pull());
     }
 
-    /** Of the settings, only the patches can be edited; they lie at this path of the object. */
+    /**
+     * Builds a folder with the object's settings. Only their patches can be edited; {@code patches} is where the object
+     * has them.
+     */
     Source overlay(String label, String folder, Mapping settings, Pointer patches, Supplier<Manifests> reader) {
         Document document = new Document(
                 settings,
@@ -127,7 +130,10 @@ record Declaration(
         return file;
     }
 
-    /** What a reference of Flux's means. Null if nothing has that name, or if several that differ are as near. */
+    /**
+     * The object that a reference such as {@code sourceRef} names. Null if there is none, or if several different ones
+     * are equally near.
+     */
     @Nullable
     Resource find(String kind, Mapping reference) {
         String name = reference.text("name", "");

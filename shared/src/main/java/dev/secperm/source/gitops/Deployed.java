@@ -49,7 +49,7 @@ final class Deployed {
                 : List.of();
     }
 
-    /** As with a cluster that keeps its own Kustomization, or an app of apps that lists itself. */
+    /** Whether the other object is this one or an ancestor, as when an app of apps lists itself. Following it would loop. */
     boolean isOrComesFrom(Resource other) {
         return Lists.any(
                 Lists.plus(ancestors(), this),

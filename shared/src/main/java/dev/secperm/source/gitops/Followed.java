@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param top what becomes of those objects that stand in the files themselves
  * @param built the files that went into a world, and so are not judged as they stand
- *
  */
 public record Followed(List<Branch> branches, Outcomes top, Set<String> built) {
     public static final Followed NOTHING = new Followed(List.of(), Outcomes.NONE, Set.of());
@@ -24,7 +23,7 @@ public record Followed(List<Branch> branches, Outcomes top, Set<String> built) {
     public record Outcomes(Map<List<Object>, String> reasons) {
         public static final Outcomes NONE = new Outcomes(Map.of());
 
-        /** An edit of the file may move the object, and changes neither of these. */
+        /** An edit may move an object within its file, so the key is its name and file, and not its position. */
         static List<Object> keyOf(Resource object) {
             return List.of(object.ref(), object.file());
         }

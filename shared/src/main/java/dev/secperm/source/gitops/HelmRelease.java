@@ -75,7 +75,7 @@ record HelmRelease(Declaration declared) {
         return source;
     }
 
-    /** In the form of {@code spec.chart.spec}, which a {@code chartRef} is put into. */
+    /** The chart in the form of {@code spec.chart.spec}. A {@code chartRef} is converted to that form. */
     private Mapping wantedChart(Mapping spec) {
         Mapping reference = spec.mapping("chartRef");
         if (!"HelmChart".equals(reference.text("kind"))) {
@@ -157,7 +157,7 @@ record HelmRelease(Declaration declared) {
         return !targetPath.isEmpty() && !targetPath.contains("[") && new Pointer(steps).in(inline) != null;
     }
 
-    /** One unknown value is a placeholder. Without a whole file of them, nothing that is rendered could be trusted. */
+    /** A single unknown value becomes a placeholder. A whole unknown values file is an error, since it could change anything. */
     private List<ValuesLayer> valuesFrom(Mapping reference) {
         String name = reference.text("kind", "") + " " + reference.text("name", "");
         Resource holder = declared.find(reference.text("kind", ""), reference);

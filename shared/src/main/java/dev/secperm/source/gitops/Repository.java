@@ -52,7 +52,10 @@ public final class Repository {
     private final Map<Deployed, Set<String>> reads = new ConcurrentHashMap<>();
     private final AtomicInteger rendered = new AtomicInteger();
 
-    /** The world is that of all the files as they stand. The given objects may hold values and variables too. */
+    /**
+     * {@code files} is the world of all files as they are written. The {@code given} objects may hold values and
+     * variables too.
+     */
     public Repository(World files, List<Resource> given, Tools tools, Draft draft, IntConsumer progress) {
         this.files = files;
         this.written = Lists.join(files.source().objects(), given);
@@ -226,7 +229,7 @@ public final class Repository {
                 built);
     }
 
-    /** What it comes from, and what it or they depend on. */
+    /** The objects that exist before this one is deployed: those of its ancestors, and of what it or they depend on. */
     private List<Resource> context(Deployed deployed) {
         Set<Deployed> before = new LinkedHashSet<>();
         Deque<Deployed> open = new ArrayDeque<>(List.of(deployed));

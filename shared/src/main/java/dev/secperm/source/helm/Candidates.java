@@ -63,7 +63,7 @@ final class Candidates {
                 }));
     }
 
-    /** Those that can be marked all at once in most charts. */
+    /** The marks that most charts can take together, in one rendering. */
     List<Mark> usual() {
         List<Mark> marks = new ArrayList<>();
         Nodes.walk(values, Pointer.ROOT, (key, value) -> {
@@ -109,7 +109,7 @@ final class Candidates {
                 marks -> !marks.isEmpty());
     }
 
-    /** A template that prints {@code .perm} in a loop may find it beside any key that has landed. */
+    /** Unset keys that a template prints. A bare {@code .perm}, as in a loop, is tried beside every key that is known to land. */
     private List<Mark> unsetScalars(List<Landing> known, Set<Pointer> landed) {
         Set<Pointer> whole = Set.copyOf(
                 Lists.map(Lists.filter(known, landing -> landing.form() == Landing.Form.FIELDS), Landing::key));

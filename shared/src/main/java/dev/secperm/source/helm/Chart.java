@@ -138,7 +138,7 @@ public record Chart(String location, String shown, Map<String, byte[]> files) {
                 own);
     }
 
-    /** Helm is the judge of a file that does not parse. */
+    /** A file that does not parse is not reported here, since helm will report it. */
     private Mapping document(String path) {
         return Documents.read(Disk.below(shown, path), files.getOrDefault(path, new byte[0])).nodes().stream()
                 .map(Pointer.ROOT::mappingIn)

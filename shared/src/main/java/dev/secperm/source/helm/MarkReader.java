@@ -13,7 +13,7 @@ import java.util.function.LongFunction;
 import java.util.regex.Matcher;
 import org.jspecify.annotations.Nullable;
 
-/** Goes through a marked object beside the ordinary one, and reports each mark by its path in the ordinary one. */
+/** Compares an object that was rendered with marks to its ordinary rendering, and reports where each mark has landed. */
 record MarkReader(LongFunction<@Nullable Mark> marks, Mapping values, int object, Consumer<Landing> report) {
     void read(Node marked, @Nullable Node plain, Pointer path) {
         if (marked instanceof Mapping mapping) {
@@ -25,7 +25,10 @@ record MarkReader(LongFunction<@Nullable Mark> marks, Mapping values, int object
         }
     }
 
-    /** A template may compute a number that equals another key's mark, so the ordinary value must be the key's too. */
+    /**
+     * A template may compute a number that happens to equal a mark, so the ordinary rendering must show the key's own
+     * value too.
+     */
     private void scalar(String text, @Nullable Node plain, Pointer path) {
         Mark mark = text.matches("[0-9]{1,6}") ? marks.apply(Long.parseLong(text)) : markIn(text);
         if (mark == null || mark.shape() != Mark.Shape.SCALAR) {
@@ -72,7 +75,8 @@ record MarkReader(LongFunction<@Nullable Mark> marks, Mapping values, int object
                 Landing.Form form = mark.shape() == Mark.Shape.MAPPING
                         ? Landing.Form.ENTRIES
                         : Pointer.of("zqwhole").in(item) == null ? Landing.Form.PICKED_ITEMS : Landing.Form.ITEMS;
-                // Where other items are left, it is another mark that has removed these.
+                // If ordinary items remain, this mark has not replaced the list, so it is another mark that removed the
+                // lost ones.
                 report.accept(new Landing(
                         mark.key(), form, object, path, Nodes.of(ordinary.isEmpty() ? lost : List.of()), mark.gates()));
             }

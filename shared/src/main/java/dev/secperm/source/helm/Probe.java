@@ -33,7 +33,7 @@ final class Probe {
         this.render = render;
     }
 
-    /** Whether cures change such objects. */
+    /** Whether a fix could change this object: a workload, an RBAC object or a custom resource. */
     static boolean matters(Resource object) {
         return object.kind() == null
                 ? !object.ref().kind().equals("CustomResourceDefinition")

@@ -40,7 +40,7 @@ public final class Release implements Source {
             new Lazy<>(() -> probe(candidates.get().usual()));
     private final Lazy<List<Landing>> all = new Lazy<>(this::probeFurther);
 
-    /** The files are those of the layers. */
+    /** {@code files} names the files that the layers come from. */
     public Release(Helm helm, Chart chart, Install install, List<ValuesLayer> layers, Set<String> files) {
         this.renderer = new Renderer(helm, chart, install, layers);
         this.files = files;
@@ -105,7 +105,7 @@ public final class Release implements Source {
                 .distinct();
     }
 
-    /** The last editable layer comes first. */
+    /** One draft for each layer that can take the wanted values: the last editable layer first, and spare ones at the end. */
     private List<Draft> write(Mapping wanted, Draft draft) {
         List<Draft> ways = new ArrayList<>();
         Mapping below = defaults.get();
@@ -123,7 +123,10 @@ public final class Release implements Source {
         return ways;
     }
 
-    /** A list is written whole, with the items that other layers gave it. Those of a Secret or --set must stay out of files. */
+    /**
+     * Whether the layer has copied a text from a Secret or {@code --set}. That can happen because a list is written
+     * whole, with the items that other layers gave it.
+     */
     private boolean copiesSecret(Mapping layer) {
         Set<Node> secret = Collections.newSetFromMap(new IdentityHashMap<>());
         Stream.concat(

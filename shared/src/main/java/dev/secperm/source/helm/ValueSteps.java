@@ -36,7 +36,10 @@ final class ValueSteps {
     private final Map<Pointer, List<Landing>> landings;
     private final int choice;
 
-    /** Where several keys land in one place, the choice counts from the one that feeds the fewest others. */
+    /**
+     * Several keys may land in one place. {@code choice} picks one: 0 is the best, usually the key that feeds the
+     * fewest other places.
+     */
     ValueSteps(Mapping values, List<Landing> all, int object, int choice) {
         Map<Pointer, Long> spread = all.stream().collect(Collectors.groupingBy(Landing::key, Collectors.counting()));
         this.values = values;
@@ -69,7 +72,7 @@ final class ValueSteps {
         return result;
     }
 
-    /** Null if no keys can do it. */
+    /** The steps that turn the rendered value at this path into the wanted one; null if no keys can do that. */
     @Nullable
     List<Step> between(Pointer path, @Nullable Node is, @Nullable Node wanted) {
         if (Nodes.same(is, wanted)) {
@@ -198,7 +201,7 @@ final class ValueSteps {
         return node instanceof Node.Sequence list ? list.items() : List.of();
     }
 
-    /** Null if a part is. */
+    /** The steps of all the parts; null if any part is null. */
     static @Nullable List<Step> all(Stream<@Nullable List<Step>> parts) {
         List<Step> steps = new ArrayList<>();
         for (Iterator<@Nullable List<Step>> each = parts.iterator(); each.hasNext(); ) {

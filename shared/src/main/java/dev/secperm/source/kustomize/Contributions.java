@@ -28,7 +28,10 @@ final class Contributions {
         }
     }
 
-    /** An operation's value lies some steps ahead of the walk. */
+    /**
+     * A part's place in the walk. For a JSON patch, {@code ahead} holds the steps of the operation's path that are not
+     * yet walked.
+     */
     private record Cursor(Spot spot, List<String> ahead) {}
 
     private final Map<Pointer, List<Spot>> spots = new HashMap<>();

@@ -175,7 +175,7 @@ final class Inputs {
                                 .noneMatch(field -> field.textIn(node).isEmpty()));
     }
 
-    /** Kustomize is the judge of a file that is missing or does not parse. */
+    /** A file that is missing or does not parse is not reported here, since Kustomize will report it. */
     private void addParts(String name, boolean patch, int depth) {
         byte[] bytes = draft.bytes(name);
         if (bytes != null && !marked.containsKey(name)) {

@@ -140,7 +140,10 @@ public final class Overlay implements Source {
         return patches;
     }
 
-    /** Without a repository to look through, any folder below may be a base of others. */
+    /**
+     * Whether a fix may edit this part. Outside a repository a subfolder may be a base of unseen overlays, so only
+     * files that the top kustomization names count.
+     */
     private boolean owns(Part part) {
         return Disk.holds(site.folder(), part.file())
                 && (part.direct() || site.trust().root() != null)

@@ -24,7 +24,10 @@ final class OwnEdits {
         this.own = own;
     }
 
-    /** Notes the edits, and returns what is left to want: the wanted value, without the changes that they make. */
+    /**
+     * Records the edits that the overlay's own parts can take. Returns the wanted value without those, for a new patch
+     * to make.
+     */
     @Nullable
     Node make(Contributions parts, Pointer path, @Nullable Node is, @Nullable Node wanted) {
         if (Nodes.same(is, wanted)) {

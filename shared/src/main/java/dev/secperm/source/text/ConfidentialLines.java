@@ -24,7 +24,10 @@ public record ConfidentialLines(BitSet before, BitSet after) {
 
     private static final Pattern COMMENTED_OUT = Pattern.compile("\\s*#.*[\\w\"']\\s*(=|: |://)\\s*\\S.*");
 
-    /** What the edit itself wrote is no secret, unless it has copied one of these texts. Nor is a mere path that it replaced. */
+    /**
+     * A value that the edit wrote is no secret, unless it is one of the {@code copied} texts. Nor is a plain path that
+     * the edit replaced.
+     */
     public static ConfidentialLines of(SourceFile before, SourceFile after, Set<String> copied) {
         List<Value> old = values(before);
         List<Value> now = values(after);

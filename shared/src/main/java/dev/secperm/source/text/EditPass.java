@@ -25,7 +25,10 @@ final class EditPass {
         this.layout = layout;
     }
 
-    /** What comes through an alias or a merge is written out last, since an edit of its anchor may settle it. */
+    /**
+     * A value that comes through an alias or {@code <<} is written out last, since an edit of its anchor may already
+     * correct it.
+     */
     List<Splice> splices() {
         return direct.isEmpty() ? borrowed : direct;
     }
