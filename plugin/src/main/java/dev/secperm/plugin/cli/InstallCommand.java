@@ -88,7 +88,7 @@ final class InstallCommand implements Action {
         if (installedFlags == null && earlier.tlsPort() == null && flags.part == Part.ALL && flags.failurePolicy == FailurePolicy.FAIL) {
             host.tell(
                     "warning",
-                    "applied at once, this refuses pods until the function is up; apply --only function, and then --only webhooks");
+                    "if all of this is applied at once, pods are refused until the function is up; apply --only function, and then --only webhooks");
         }
         if (flags.tlsPort == null && port != Installation.USUAL_TLS_PORT) {
             host.tell(
@@ -100,7 +100,7 @@ final class InstallCommand implements Action {
             host.tell(
                     "warning",
                     "the installed webhook was printed with " + (installedFlags.isEmpty() ? "no flag but --image" : installedFlags)
-                            + "; repeat that to upgrade or uninstall it as it is");
+                            + "; give the same flags to upgrade or uninstall it");
         }
     }
 

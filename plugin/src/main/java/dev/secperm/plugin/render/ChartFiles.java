@@ -58,7 +58,7 @@ final class ChartFiles {
             throw LocalDisk.unreadable(shown, Objects.requireNonNull(e.getCause()));
         }
         if (!files.containsKey("Chart.yaml")) {
-            throw new RenderException(shown + " is no chart: it has no Chart.yaml");
+            throw new RenderException(shown + " is not a chart: it has no Chart.yaml");
         }
         return files;
     }

@@ -96,7 +96,7 @@ public final class ChartShelf implements Charts {
         } else if (!pull) {
             throw new RenderException(
                     wanted + " is in " + Trust.address(repository) + "; --pull fetches it, or --charts gives it"
-                            + (same.isEmpty() ? "" : " (that has " + same.get(0).version + ")"));
+                            + (same.isEmpty() ? "" : " (--charts has version " + same.get(0).version + ")"));
         }
         return repository.startsWith("oci://")
                 ? pulled("", repository.replaceFirst("/*$", "/") + name, version)

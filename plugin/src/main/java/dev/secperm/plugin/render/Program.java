@@ -91,7 +91,7 @@ final class Program {
             return result;
         } catch (TimeoutException e) {
             throw new RenderException(command + " did not finish in " + limit.toMillis() / 1000.0
-                    + " s; --request-timeout gives it longer");
+                    + " s; --request-timeout gives it more time");
         } catch (ExecutionException | IOException e) {
             throw new RenderException("cannot read what " + command + " prints: "
                     + (e.getCause() instanceof IOException cause ? Failure.reason(cause) : "input/output error"));
