@@ -66,12 +66,13 @@ record AccountSplits(Engine engine, FixOptions options, RbacChanges repairs) {
     }
 
     private void replaceExcess(List<Resource> members, Function<Finding, List<Finding>> instead) {
-        members.forEach(member -> repairs.update(member, repair -> repair.withLeft(
-                        repair.left().stream()
-                                .flatMap(left -> left.type() == BindingFindings.ACCOUNT_OVERPRIVILEGED
-                                        ? instead.apply(left).stream()
-                                        : Stream.of(left))
-                                .toList())));
+        members.forEach(member -> repairs.update(
+                member,
+                repair -> repair.withLeft(repair.left().stream()
+                        .flatMap(left -> left.type() == BindingFindings.ACCOUNT_OVERPRIVILEGED
+                                ? instead.apply(left).stream()
+                                : Stream.of(left))
+                        .toList())));
     }
 
     private boolean split(SharedAccounts.Excess excess, List<Resource> members) {
@@ -82,9 +83,7 @@ record AccountSplits(Engine engine, FixOptions options, RbacChanges repairs) {
                 .selections(current.replay().unjudgedPod(excess.workload()))
                 .get(0);
         Plan plan = new Planner(current.snapshot(), policies.kind(), Map.of())
-                .plan(
-                        accounts.needs(policies, workloads),
-                        Lists.map(repairs.all(), Repair::result));
+                .plan(accounts.needs(policies, workloads), Lists.map(repairs.all(), Repair::result));
         List<Resource> changed = plan.changes().stream()
                 .map(change -> change.getKey().withBody(change.getValue()))
                 .sorted(Comparator.comparing(object -> !Pods.areRunBy(object)))

@@ -78,8 +78,8 @@ public final class BindingRepairs {
         }
         List<Finding> left = Lists.map(flaws, BindingFindings::of);
         if (!flaws(original).isEmpty()) {
- repairs.update(original, repair -> repair.withLeft(left));
-}
+            repairs.update(original, repair -> repair.withLeft(left));
+        }
     }
 
     private List<Flaw> flaws(Resource object) {

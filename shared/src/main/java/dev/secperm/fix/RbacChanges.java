@@ -1,6 +1,5 @@
 package dev.secperm.fix;
 
-import java.util.function.UnaryOperator;
 import dev.secperm.engine.Engine;
 import dev.secperm.evidence.Lists;
 import dev.secperm.finding.FindingDelta;
@@ -10,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The repairs of all subjects, while fixes of roles, bindings and accounts are added to them. */

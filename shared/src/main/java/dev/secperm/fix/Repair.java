@@ -1,11 +1,11 @@
 package dev.secperm.fix;
 
-import dev.secperm.evidence.Lists;
-import dev.secperm.manifest.Kind;
-import dev.secperm.manifest.Pointer;
 import dev.secperm.engine.Engine;
+import dev.secperm.evidence.Lists;
 import dev.secperm.finding.Finding;
+import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Resource;
 import dev.secperm.workload.Workload;
 import java.util.ArrayList;
@@ -51,21 +51,28 @@ public record Repair(Resource original, Mapping body, List<Fix> fixes, List<Find
 
     /** Records one more fix, with the new objects that it needs. The body stays as it is. */
     Repair plus(Fix fix, List<Resource> added) {
-        return new Repair(original, body, Lists.plus(fixes, fix), left, Lists.join(additions, Lists.map(added, this::beside)));
+        return new Repair(
+                original, body, Lists.plus(fixes, fix), left, Lists.join(additions, Lists.map(added, this::beside)));
     }
 
     /** If this object names no namespace, a new one names none either, so that both can still be applied to any. */
     private Resource beside(Resource added) {
-        if (original.metadata().has("namespace") || !added.ref().namespace().equals(original.ref().namespace())) {
+        if (original.metadata().has("namespace")
+                || !added.ref().namespace().equals(original.ref().namespace())) {
             return added;
         }
         Mapping bare = Pointer.of("metadata", "namespace").set(added.body(), null);
-        return added.withBody(added.kind() == Kind.ROLE_BINDING ? Pointer.of("subjects", "0", "namespace").set(bare, null) : bare);
+        return added.withBody(
+                added.kind() == Kind.ROLE_BINDING
+                        ? Pointer.of("subjects", "0", "namespace").set(bare, null)
+                        : bare);
     }
 
     /** The objects that these repairs leave: for each, its new objects and then its result. */
     public static List<Resource> objectsOf(List<Repair> repairs) {
-        return repairs.stream().flatMap(repair -> Lists.plus(repair.additions(), repair.result()).stream()).toList();
+        return repairs.stream()
+                .flatMap(repair -> Lists.plus(repair.additions(), repair.result()).stream())
+                .toList();
     }
 
     public boolean changes() {

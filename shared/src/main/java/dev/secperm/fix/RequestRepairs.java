@@ -89,9 +89,7 @@ public final class RequestRepairs {
         if (chooser != null && chooser.choose(List.of(fix)) == null) {
             return;
         }
-        repairs.set(
-                index,
-                owner.plus(fix, change.added()));
+        repairs.set(index, owner.plus(fix, change.added()));
         change.edited().forEach(this::replace);
         Repair mended = repairs.get(index);
         Set<Object> still = Workload.in(mended.result()).stream()
@@ -100,10 +98,9 @@ public final class RequestRepairs {
                 .collect(Collectors.toSet());
         repairs.set(
                 index,
-                mended.withLeft(
-                        Lists.filter(
-                                mended.left(),
-                                left -> left.type() != RequestFindings.FORBIDDEN || still.contains(left.detail()))));
+                mended.withLeft(Lists.filter(
+                        mended.left(),
+                        left -> left.type() != RequestFindings.FORBIDDEN || still.contains(left.detail()))));
     }
 
     private Resource current(Resource edited) {

@@ -36,7 +36,12 @@ final class Completer {
     private static final Set<String> FILE_FLAGS = Set.of(
             "--filename",
             "--kustomize",
-            "--given", "--chart", "--values", "--charts", "--images", "--error-file",
+            "--given",
+            "--chart",
+            "--values",
+            "--charts",
+            "--images",
+            "--error-file",
             "--kubeconfig",
             "--install",
             "--client-certificate",

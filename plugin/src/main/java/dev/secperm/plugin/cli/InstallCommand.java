@@ -1,9 +1,9 @@
 package dev.secperm.plugin.cli;
 
-import dev.secperm.plugin.cli.InstallFlags.FailurePolicy;
-import dev.secperm.plugin.cli.InstallFlags.Part;
 import dev.secperm.evidence.Lists;
 import dev.secperm.plugin.api.ApiClient;
+import dev.secperm.plugin.cli.InstallFlags.FailurePolicy;
+import dev.secperm.plugin.cli.InstallFlags.Part;
 import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.plugin.host.Host;
@@ -85,7 +85,10 @@ final class InstallCommand implements Action {
 
     private void tellOfChanges(Installation choices, Installed earlier, int port, Host host) {
         String installedFlags = earlier.flags();
-        if (installedFlags == null && earlier.tlsPort() == null && flags.part == Part.ALL && flags.failurePolicy == FailurePolicy.FAIL) {
+        if (installedFlags == null
+                && earlier.tlsPort() == null
+                && flags.part == Part.ALL
+                && flags.failurePolicy == FailurePolicy.FAIL) {
             host.tell(
                     "warning",
                     "if all of this is applied at once, pods are refused until the function is up; apply --only function, and then --only webhooks");
@@ -99,7 +102,8 @@ final class InstallCommand implements Action {
         if (installedFlags != null && !installedFlags.equals(choices.flags())) {
             host.tell(
                     "warning",
-                    "the installed webhook was printed with " + (installedFlags.isEmpty() ? "no flag but --image" : installedFlags)
+                    "the installed webhook was printed with "
+                            + (installedFlags.isEmpty() ? "no flag but --image" : installedFlags)
                             + "; give the same flags to upgrade or uninstall it");
         }
     }

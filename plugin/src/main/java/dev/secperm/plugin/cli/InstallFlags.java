@@ -175,7 +175,8 @@ final class InstallFlags {
                 && (maxReplicas != Installation.USUAL_MAX_REPLICAS || target != Installation.USUAL_TARGET)) {
             throw Failure.usage("--max-replicas and --scale-target need Knative; scale a Deployment with kubectl");
         } else if (tlsPort != null && (tlsPort < 1024 || tlsPort > 65_535 || TAKEN_PORTS.contains(tlsPort))) {
-            throw Failure.usage("--tls-port takes a port from 1024 to 65535 that neither the function nor Knative uses");
+            throw Failure.usage(
+                    "--tls-port takes a port from 1024 to 65535 that neither the function nor Knative uses");
         }
     }
 }

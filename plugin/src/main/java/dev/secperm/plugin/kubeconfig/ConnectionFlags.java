@@ -1,7 +1,7 @@
 package dev.secperm.plugin.kubeconfig;
 
-import dev.secperm.source.kustomize.Trust;
 import dev.secperm.manifest.Nodes;
+import dev.secperm.source.kustomize.Trust;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -122,7 +122,16 @@ public final class ConnectionFlags {
                         kubeconfig,
                         "--context",
                         context,
-                        "--cluster", cluster, "--server", server == null ? null : Trust.address(server), "--user", user, "--as", as, "--as-uid", asUid)
+                        "--cluster",
+                        cluster,
+                        "--server",
+                        server == null ? null : Trust.address(server),
+                        "--user",
+                        user,
+                        "--as",
+                        as,
+                        "--as-uid",
+                        asUid)
                 .fields()
                 .forEach((flag, value) -> words.addAll(List.of(flag, Nodes.display(value))));
         asGroups.forEach(group -> words.addAll(List.of("--as-group", group)));

@@ -138,7 +138,8 @@ record CredentialCommand(Mapping exec, Path folder, Host host, boolean quiet) {
                             .toInstant()
                     : Instant.MAX;
         } catch (DateTimeParseException e) {
-            throw Failure.cluster("the credential command " + command + " gave an expirationTimestamp that is not a valid time");
+            throw Failure.cluster(
+                    "the credential command " + command + " gave an expirationTimestamp that is not a valid time");
         }
     }
 

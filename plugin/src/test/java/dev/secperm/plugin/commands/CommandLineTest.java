@@ -145,6 +145,10 @@ class CommandLineTest {
     @ParameterizedTest
     @ValueSource(strings = {"--given", "--chart", "--values", "--charts", "--images", "--error-file"})
     void theShellCompletesFilesAfterAFlagThatTakesOne(String flag) {
-        assertThat(shell.secperm("__complete", "explain", flag, "ex").exits(0).out().lines()).containsExactly(":0");
+        assertThat(shell.secperm("__complete", "explain", flag, "ex")
+                        .exits(0)
+                        .out()
+                        .lines())
+                .containsExactly(":0");
     }
 }

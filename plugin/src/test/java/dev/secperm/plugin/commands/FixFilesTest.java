@@ -83,7 +83,8 @@ class FixFilesTest {
             subjects: [{kind: User, name: dev}]
             """);
 
-        Result fix = Shell.in(folder).secpermOnce("fix apply -f app.yaml --given admin.yaml --actor dev --write -o json".split(" "));
+        Result fix = Shell.in(folder)
+                .secpermOnce("fix apply -f app.yaml --given admin.yaml --actor dev --write -o json".split(" "));
 
         assertThat(fix.texts(".fixes[0] | .way, .applied")).containsExactly("reorder", applied);
     }

@@ -66,9 +66,11 @@ class ConnectionsTest {
 
     @Test
     void aSuggestedCommandGoesToTheSameServerAsTheSameUserWithoutCredentials() throws IOException {
-        Connection connection = resolve(Map.of(), "-s", "https://me:pw@two.example", "--token", "other", "--as", "dev", "--as-group", "team");
+        Connection connection = resolve(
+                Map.of(), "-s", "https://me:pw@two.example", "--token", "other", "--as", "dev", "--as-group", "team");
 
-        assertThat(connection.flags()).containsExactly("--server", "https://two.example", "--as", "dev", "--as-group", "team");
+        assertThat(connection.flags())
+                .containsExactly("--server", "https://two.example", "--as", "dev", "--as-group", "team");
     }
 
     @Test

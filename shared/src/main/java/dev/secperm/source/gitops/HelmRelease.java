@@ -145,7 +145,8 @@ record HelmRelease(Declaration declared) {
         List<ValuesLayer> below = new ArrayList<>();
         List<ValuesLayer> above = new ArrayList<>();
         for (Mapping reference : spec.mappings("valuesFrom")) {
-            (overrides(reference.text("targetPath", ""), spec.mapping("values")) ? above : below).addAll(valuesFrom(reference));
+            (overrides(reference.text("targetPath", ""), spec.mapping("values")) ? above : below)
+                    .addAll(valuesFrom(reference));
         }
         Document inline = declared.document().part(Pointer.of("spec", "values"));
         return Lists.join(Lists.plus(below, ValuesLayer.of("spec.values", inline, ValuesLayer.Role.EDITABLE)), above);
