@@ -34,7 +34,7 @@ public final class RequestRepairs {
         this.repairs = new ArrayList<>(earlier);
     }
 
-    /** The repairs of a cluster's roles and bindings, which are no subjects, come after the others. */
+    /** A role or binding that is only in the cluster has no repair yet, so one is appended if a fix changes it. */
     public static List<Repair> addTo(
             List<Repair> earlier, Engine engine, FixOptions options, Repair.@Nullable Chooser chooser) {
         RequestRepairs run = new RequestRepairs(earlier, engine, chooser);
@@ -57,7 +57,7 @@ public final class RequestRepairs {
         return List.copyOf(run.repairs);
     }
 
-    /** A text may ask only for an account that the input is about. */
+    /** A pasted error may lead to a grant only for an account that the input defines or binds. */
     private static boolean isAbout(Resource object, ObjectRef who) {
         return object.ref().equals(who)
                 || (object.body().has("roleRef")
@@ -89,16 +89,7 @@ public final class RequestRepairs {
         if (chooser != null && chooser.choose(List.of(fix)) == null) {
             return;
         }
-        repairs.set(
-                index,
-                new Repair(
-                        owner.original(),
-                        owner.body(),
-                        Lists.plus(owner.fixes(), fix),
-                        owner.left(),
-                        Lists.join(
-                                owner.additions(),
-                                Lists.map(change.added(), added -> BindingRepairs.beside(owner.original(), added)))));
+        repairs.set(index, owner.plus(fix, change.added()));
         change.edited().forEach(this::replace);
         Repair mended = repairs.get(index);
         Set<Object> still = Workload.in(mended.result()).stream()
@@ -107,14 +98,9 @@ public final class RequestRepairs {
                 .collect(Collectors.toSet());
         repairs.set(
                 index,
-                new Repair(
-                        mended.original(),
-                        mended.body(),
-                        mended.fixes(),
-                        Lists.filter(
-                                mended.left(),
-                                left -> left.type() != RequestFindings.FORBIDDEN || still.contains(left.detail())),
-                        mended.additions()));
+                mended.withLeft(Lists.filter(
+                        mended.left(),
+                        left -> left.type() != RequestFindings.FORBIDDEN || still.contains(left.detail()))));
     }
 
     private Resource current(Resource edited) {
@@ -131,11 +117,7 @@ public final class RequestRepairs {
         if (index < 0) {
             repairs.add(new Repair(current(edited), edited.body(), List.of(), List.of(), List.of()));
         } else {
-            Repair earlier = repairs.get(index);
-            repairs.set(
-                    index,
-                    new Repair(
-                            earlier.original(), edited.body(), earlier.fixes(), earlier.left(), earlier.additions()));
+            repairs.set(index, repairs.get(index).withBody(edited.body()));
         }
     }
 
@@ -147,10 +129,7 @@ public final class RequestRepairs {
     }
 
     private Engine world() {
-        List<Resource> changed = repairs.stream()
-                .filter(Repair::changes)
-                .flatMap(repair -> Lists.plus(repair.additions(), repair.result()).stream())
-                .toList();
+        List<Resource> changed = Repair.objectsOf(Lists.filter(repairs, Repair::changes));
         return changed.isEmpty() ? engine : engine.with(changed);
     }
 }

@@ -53,9 +53,7 @@ public record FixAll(Runner runner, Input input, FixOptions options) {
         Report report = new Explain(runner)
                 .of(
                         Lists.map(input.subjects(), subject -> results.getOrDefault(subject, subject)),
-                        made.stream()
-                                .flatMap(repair -> Lists.plus(repair.additions(), repair.result()).stream())
-                                .toList());
+                        Repair.objectsOf(made));
         return input.completing(report).ignoring(options.ignored());
     }
 
@@ -77,7 +75,7 @@ public record FixAll(Runner runner, Input input, FixOptions options) {
         return new FixPlan(before, proposed, chosen, notes(before, proposed, chosen));
     }
 
-    /** One repair for each subject, of all but its roles and bindings. */
+    /** One repair for each subject, with only the fixes of workloads. {@link #withBindings} adds those of RBAC. */
     List<Repair> ofWorkloads(Report before, Repair.@Nullable Chooser chooser) {
         return chooser == null
                 ? runner.runEach(
@@ -102,7 +100,10 @@ public record FixAll(Runner runner, Input input, FixOptions options) {
                 .toList();
     }
 
-    /** The findings about a workload's account, and those of its failing pod, are beyond an edit of its template, and stay. */
+    /**
+     * Findings about a workload's account or its failing pod are not judged again after an edit of the template, so
+     * they stay.
+     */
     private static Repair repair(Engine engine, Repair start, FixOptions options, Repair.@Nullable Chooser chooser) {
         if (!Pods.areRunBy(start.original()) || !Lists.any(start.left(), Finding::worthFixing)) {
             return start;
@@ -121,12 +122,7 @@ public record FixAll(Runner runner, Input input, FixOptions options) {
         List<Finding> beyond = Lists.filter(
                 start.left(),
                 finding -> finding.type().is(FindingType.Trait.RBAC) || (live && !judged.contains(finding.key())));
-        return new Repair(
-                repair.original(),
-                repair.body(),
-                repair.fixes(),
-                Lists.join(repair.left(), beyond),
-                repair.additions());
+        return repair.withLeft(Lists.join(repair.left(), beyond));
     }
 
     List<Repair> withBindings(List<Repair> repairs, Report before, Repair.@Nullable Chooser chooser) {

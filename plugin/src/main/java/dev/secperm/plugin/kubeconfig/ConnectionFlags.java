@@ -1,6 +1,7 @@
 package dev.secperm.plugin.kubeconfig;
 
 import dev.secperm.manifest.Nodes;
+import dev.secperm.source.kustomize.Trust;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -123,12 +124,17 @@ public final class ConnectionFlags {
                         context,
                         "--cluster",
                         cluster,
+                        "--server",
+                        server == null ? null : Trust.address(server),
                         "--user",
                         user,
                         "--as",
-                        as)
+                        as,
+                        "--as-uid",
+                        asUid)
                 .fields()
                 .forEach((flag, value) -> words.addAll(List.of(flag, Nodes.display(value))));
+        asGroups.forEach(group -> words.addAll(List.of("--as-group", group)));
         return words;
     }
 }

@@ -96,7 +96,7 @@ public final class ChartShelf implements Charts {
         } else if (!pull) {
             throw new RenderException(
                     wanted + " is in " + Trust.address(repository) + "; --pull fetches it, or --charts gives it"
-                            + (same.isEmpty() ? "" : " (that has " + same.get(0).version + ")"));
+                            + (same.isEmpty() ? "" : " (--charts has version " + same.get(0).version + ")"));
         }
         return repository.startsWith("oci://")
                 ? pulled("", repository.replaceFirst("/*$", "/") + name, version)
@@ -141,7 +141,7 @@ public final class ChartShelf implements Charts {
         return files;
     }
 
-    /** Helm follows links. */
+    /** Helm follows links, so a chart must have none that leads outside the repository. */
     private void checkLinks(String folder, Trust trust) {
         String root = trust.root();
         if (root == null) {

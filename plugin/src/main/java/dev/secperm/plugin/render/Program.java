@@ -55,12 +55,12 @@ final class Program {
         }
     }
 
-    /** On Windows the file has an extension, and only starting it tells. */
+    /** Always true on Windows, where the file's name has an extension and only starting it shows whether it exists. */
     boolean installed() {
         return File.separatorChar != '/' || !program.get().equals(name);
     }
 
-    /** The function turns what the program has said on failing into the user's terms. */
+    /** {@code reworded} rewrites the program's error output for the user, such as a temporary file's name to the real one. */
     byte[] run(List<String> arguments, UnaryOperator<String> reworded) {
         return run(arguments, reworded, Set.of(0));
     }
@@ -91,7 +91,7 @@ final class Program {
             return result;
         } catch (TimeoutException e) {
             throw new RenderException(command + " did not finish in " + limit.toMillis() / 1000.0
-                    + " s; --request-timeout gives it longer");
+                    + " s; --request-timeout gives it more time");
         } catch (ExecutionException | IOException e) {
             throw new RenderException("cannot read what " + command + " prints: "
                     + (e.getCause() instanceof IOException cause ? Failure.reason(cause) : "input/output error"));
