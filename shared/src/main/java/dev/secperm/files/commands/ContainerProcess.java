@@ -212,7 +212,8 @@ final class ContainerProcess implements Machine {
                             .map(Accounts.Account::home)
                             .orElse(Texts.UNKNOWN));
         }
-        ContainerProcess inner = new ContainerProcess(run, user, origin, tested, direct);
+        // BusyBox holds its commands itself, so the image needs no file named httpd for `busybox httpd`.
+        ContainerProcess inner = new ContainerProcess(run, user, origin, tested, direct && !command.name().equals("busybox"));
         inner.sourced.putAll(sourced);
         Outcome outcome = inner.run(new Call(
                 wrapper.rest(),

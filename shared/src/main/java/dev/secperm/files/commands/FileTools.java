@@ -274,7 +274,8 @@ final class FileTools {
             return Inode.unknown(directory ? Stat.Type.DIRECTORY : Stat.Type.UNKNOWN, cause);
         }
         FileEntry parent = files.mounts().locate(UnixPaths.parent(file.path()));
-        Mode mode = !directory || command.hasOption("m") ? Mode.UNKNOWN : modeOfNewDirectory(parent);
+        boolean setsMode = command.hasOption("m") || Lists.any(command.arguments(), word -> word.startsWith("--mode"));
+        Mode mode = !directory || setsMode ? Mode.UNKNOWN : modeOfNewDirectory(parent);
         return Inode.of(
                 new Stat(
                         directory ? Stat.Type.DIRECTORY : Stat.Type.FILE,

@@ -9,7 +9,6 @@ import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.workload.UnixPaths;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -76,14 +75,15 @@ public record FileWrite(String path, Way way, FileEntry target, String verb) {
     /** Without the values of options. */
     static List<String> operands(Invocation command) {
         List<String> words = command.arguments();
-        Set<String> valued = switch (command.name()) {
-            case "mkdir" -> Set.of("-m");
-            case "sed" -> Set.of("-e", "-f");
-            case "touch" -> Set.of("-t", "-d", "-r");
-            default -> Set.of();
+        String valued = switch (command.name()) {
+            case "mkdir" -> "-[pv]*m|--mode";
+                    case "install" -> "-[Ddpv]*[mog]|--(mode|owner|group)";
+                    case "sed" -> "-[ef]";
+                    case "touch" -> "-[acm]*[tdr]|--(date|reference)";
+                    default -> "(?!)";
         };
         return IntStream.range(0, words.size())
-                .filter(i -> !words.get(i).startsWith("-") && (i == 0 || !valued.contains(words.get(i - 1))))
+                .filter(i -> !words.get(i).startsWith("-") && (i == 0 || !words.get(i - 1).matches(valued)))
                 .mapToObj(words::get)
                 .toList();
     }

@@ -41,17 +41,22 @@ record Wrapper(List<String> assignments, String user, List<String> rest) {
     private static final Set<String> USER_FIRST = Set.of("gosu", "su-exec", "s6-setuidgid", "setuidgid");
     private static final Pattern ARGUMENT = Pattern.compile("(?s)-.*|[0-9.]+[smh]?|[A-Za-z_]\\w*=.*");
 
+    /** By wrapper, the options that take the next word as their value, as in {@code timeout -s KILL}. */
+    private static final Map<String, String> VALUED = Map.of(
+            "env", "-i?u|--unset",
+            "tini", "-p",
+            "tini-static", "-p",
+            "dumb-init", "-r|--rewrite",
+            "timeout", "-s|--signal",
+            "stdbuf", "-[ioe]|--(input|output|error)",
+            "numactl", "-[imNCp]|--(interleave|membind|cpunodebind|physcpubind|preferred)");
+
     /** Null for any other command. */
     static @Nullable Wrapper of(List<String> words) {
         String name = words.isEmpty() ? "" : UnixPaths.name(words.get(0));
         List<String> arguments = words.isEmpty() ? words : words.subList(1, words.size());
         if (PLAIN.contains(name)) {
-            int own = (int)
-                    arguments.stream().takeWhile(ARGUMENT.asMatchPredicate()).count();
-            return new Wrapper(
-                    Lists.filter(arguments.subList(0, own), word -> word.indexOf('=') > 0 && !word.startsWith("-")),
-                    "",
-                    arguments.subList(own, arguments.size()));
+            return plain(name, arguments);
         } else if (USER_FIRST.contains(name) && arguments.size() > 1) {
             return new Wrapper(List.of(), arguments.get(0), arguments.subList(1, arguments.size()));
         }
@@ -73,6 +78,22 @@ record Wrapper(List<String> assignments, String user, List<String> rest) {
                 arguments.contains("-u") ? withOptions(arguments, Set.of("-u", "-g"), "-u", 0) : su(arguments);
             default -> null;
         };
+    }
+
+    /** Null for {@code env -S} and {@code env -C}, which split the command or move it to another directory. */
+    private static @Nullable Wrapper plain(String name, List<String> arguments) {
+        int at = 0;
+        while (at < arguments.size() && ARGUMENT.matcher(arguments.get(at)).matches()) {
+            at += arguments.get(at).matches(VALUED.getOrDefault(name, "")) ? 2 : 1;
+        }
+        List<String> own = arguments.subList(0, Math.min(at, arguments.size()));
+        if (name.equals("env") && Lists.any(own, word -> word.matches("-[SC]|--split-string|--chdir"))) {
+            return null;
+        }
+        return new Wrapper(
+                Lists.filter(own, word -> word.indexOf('=') > 0 && !word.startsWith("-")),
+                "",
+                arguments.subList(own.size(), arguments.size()));
     }
 
     private static Wrapper withOptions(List<String> words, Set<String> valued, String userOption, int operands) {
