@@ -34,8 +34,8 @@ public final class KeptTexts {
 
     private KeptTexts() {}
 
-    /** How much to read of a file that starts like this; 0 if nothing of it is kept. */
-    public static int wanted(String path, long size, String head) {
+    /** Whether anything is kept of a file that has this size and starts with this text. */
+    public static boolean wanted(String path, long size, String head) {
         boolean script = Shebang.of(head).isShell();
         int most = Glob.any(ACCOUNTS, path)
                         || (head.startsWith("root:") && (path.endsWith("passwd") || path.endsWith("group")))
@@ -43,7 +43,7 @@ public final class KeptTexts {
                 : script || Glob.any(NAMES, path)
                         ? LONGEST
                         : PROGRAMS.contains(UnixPaths.name(path)) ? LONGEST_PROGRAM : 0;
-        return size <= most ? most : 0;
+        return most > 0 && size <= most;
     }
 
     /** Of a program it keeps the options that it was built with, which name its directories. */

@@ -45,10 +45,6 @@ final class LocalImages {
         }
     }
 
-    boolean any() {
-        return !byName.isEmpty() || !others.isEmpty();
-    }
-
     /** Null if none has it. An image without a name can only be meant where the input has no other. */
     @Nullable
     StoredImage find(ImageName name, boolean onlyImage, ImageManifests manifests, Platform platform)

@@ -343,7 +343,7 @@ final class ContainerProcess implements Machine {
     }
 
     @Override
-    public @Nullable List<String> glob(String pattern, String directory) {
+    public @Nullable List<String> glob(String pattern) {
         return pattern.startsWith("/") ? FileQueries.matches(run.files.mounts(), UnixPaths.absolute(pattern)) : null;
     }
 

@@ -87,7 +87,7 @@ final class FileTools {
             case "cp", "install" -> copy(command);
             case "mkdir", "touch", "tee", "mv", "ln", "rm", "rmdir" ->
                 operands.forEach(target -> touch(command, target));
-            case "log", "info", "warn", "which", "test" -> {}
+            case "log", "info", "warn" -> {}
             default -> {
                 // As in `xargs chmod`.
                 if (Lists.any(command.words(), OWNERSHIP_TOOLS::contains)) {

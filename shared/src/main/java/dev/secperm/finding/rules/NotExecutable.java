@@ -76,7 +76,7 @@ public final class NotExecutable implements Rule {
     }
 
     /** The capabilities that the file carries, and that the container cannot get. */
-    public static List<String> lacking(PodFiles pod, ContainerFiles container, FileEntry file) {
+    private static List<String> lacking(PodFiles pod, ContainerFiles container, FileEntry file) {
         ImageTree tree = container.mounts().image().tree();
         return tree == null || !file.inImage()
                 ? List.of()

@@ -24,10 +24,6 @@ record Hardening(String clues, Mapping pod) {
     private static final List<String> IDS = List.of("runAsUser", "runAsGroup", "fsGroup", "supplementalGroups");
     private static final Mapping PROFILE = Nodes.mapping("type", "RuntimeDefault");
 
-    static Hardening named(String clues, Mapping pod) {
-        return new Hardening(clues, pod);
-    }
-
     /** Those that can all be made at once. Of two that would each do, the later is kept. */
     List<PolicyFields.Choice> usual() {
         return Stream.of(

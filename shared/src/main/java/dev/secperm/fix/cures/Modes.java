@@ -137,7 +137,7 @@ final class Modes {
                 .reduce(0, (a, b) -> a | b);
     }
 
-    static @Nullable Pointer source(FixContext context) {
+    private static @Nullable Pointer source(FixContext context) {
         Pointer path = context.volume();
         Volume volume = path == null ? null : Volume.of(path.mappingIn(context.pod()));
         return path != null && volume != null && DeclaredMode.takenBy(volume) ? path.child(volume.type()) : null;

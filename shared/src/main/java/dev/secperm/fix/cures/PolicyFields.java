@@ -48,7 +48,7 @@ final class PolicyFields {
         for (int round = 0; round < MOST_ROUNDS && !admits(last); round++) {
             clues += clues(last);
             Set<Choice> next = best(
-                    Hardening.named(clues, context.pod()),
+                    new Hardening(clues, context.pod()),
                     numbers(clues),
                     Lists.join(Lists.filter(List.copyOf(chosen), choice -> choice.field.isEmpty()), asked(last)),
                     last);

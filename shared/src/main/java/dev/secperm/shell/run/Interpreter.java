@@ -276,7 +276,7 @@ public final class Interpreter {
 
     /** A pattern that matches nothing stays as it is. */
     List<String> glob(String pattern) {
-        List<String> matches = Texts.known(pattern) ? machine.glob(pattern, state().directory) : null;
+        List<String> matches = Texts.known(pattern) ? machine.glob(pattern) : null;
         return matches == null ? List.of(Texts.UNKNOWN) : matches.isEmpty() ? List.of(pattern) : matches;
     }
 

@@ -13,7 +13,7 @@ public interface Machine {
 
     /** The paths that a pattern matches; null if they are not known. */
     @Nullable
-    List<String> glob(String pattern, String directory);
+    List<String> glob(String pattern);
 
     /** How many calls it has answered, which is the number of the next. */
     int calls();

@@ -124,7 +124,7 @@ public final class LayerReader {
 
     private static @Nullable String text(String path, long size, InputStream content) throws IOException {
         byte[] head = content.readNBytes(KeptTexts.HEAD);
-        if (KeptTexts.wanted(path, size, new String(head, ISO_8859_1)) == 0) {
+        if (!KeptTexts.wanted(path, size, new String(head, ISO_8859_1))) {
             return null;
         }
         byte[] whole = Arrays.copyOf(head, (int) size);
