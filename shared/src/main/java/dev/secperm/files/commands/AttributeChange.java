@@ -8,10 +8,10 @@ import dev.secperm.files.access.Inode;
 import dev.secperm.files.access.Mode;
 import dev.secperm.files.access.Stat;
 import dev.secperm.files.identity.Identity;
-import dev.secperm.files.mounts.ImageTree;
 import dev.secperm.files.volumes.Backing;
 import dev.secperm.image.Accounts;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +40,7 @@ record AttributeChange(Invocation command, String argument, Identity process, Ba
 
     Inode apply(Inode inode, Cause cause) {
         boolean chmod = command.name().equals("chmod");
+        UnaryOperator<Stat> forget = stat -> chmod ? stat.withMode(Mode.UNKNOWN) : stat.withUid(null).withGid(null);
         Judgement right = right(inode);
         if (right.denied() && right.evidence().certain()) {
             return inode.because(List.of(new Cause(
@@ -49,9 +50,7 @@ record AttributeChange(Invocation command, String argument, Identity process, Ba
             return inode;
         } else if (serversAnswer(inode).denied()) {
             return inode.obscure(
-                    stat -> chmod
-                            ? stat.withMode(Mode.UNKNOWN)
-                            : stat.withUid(null).withGid(null),
+                    forget,
                     new Cause(
                             cause.text() + ", which fails if the server squashes root",
                             cause.evidence(),
@@ -61,9 +60,7 @@ record AttributeChange(Invocation command, String argument, Identity process, Ba
         }
         if (command.mayNotRun() || !right.allowed()) {
             return inode.obscure(
-                    stat -> chmod
-                            ? stat.withMode(Mode.UNKNOWN)
-                            : stat.withUid(null).withGid(null),
+                    forget,
                     cause);
         }
         return inode.change(stat -> chmod ? stat.withMode(ChmodMode.apply(argument, stat)) : chown(stat), cause)
@@ -93,19 +90,17 @@ record AttributeChange(Invocation command, String argument, Identity process, Ba
     }
 
     private @Nullable Long id(String text, boolean group) {
-        ImageTree tree = command.mounts().image().tree();
-        if (tree != null) {
-            return group
-                    ? tree.image().accounts().gid(text)
-                    : tree.image().accounts().uid(text);
+        Accounts accounts = command.accounts();
+        if (accounts != null) {
+            return group ? accounts.gid(text) : accounts.uid(text);
         }
         return text.equals("root") ? Long.valueOf(0) : ID.matcher(text).matches() ? Long.valueOf(text) : null;
     }
 
     /** {@code chown user:} gives the user's own group. */
     private @Nullable Long loginGroup(String user) {
-        ImageTree tree = command.mounts().image().tree();
-        Accounts.Account account = tree == null ? null : tree.image().accounts().user(user);
+        Accounts accounts = command.accounts();
+        Accounts.Account account = accounts == null ? null : accounts.user(user);
         return account == null ? null : account.gid();
     }
 }

@@ -138,17 +138,7 @@ final class ContainerProcess implements Machine {
                 null);
         FileEntry program =
                 words.isEmpty() || words.get(0).equals("test") ? null : find(command, command.executable(), call);
-        return program == null
-                ? command
-                : new Invocation(
-                        command.words(),
-                        command.outputs(),
-                        command.course(),
-                        command.directory(),
-                        from,
-                        by,
-                        command.mounts(),
-                        program);
+        return command.running(program);
     }
 
     private @Nullable FileEntry find(Invocation command, String name, Call call) {

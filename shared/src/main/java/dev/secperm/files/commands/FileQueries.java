@@ -7,7 +7,6 @@ import dev.secperm.files.access.Credentials;
 import dev.secperm.files.access.Mode;
 import dev.secperm.files.access.Stat;
 import dev.secperm.files.mounts.FileEntry;
-import dev.secperm.files.mounts.ImageTree;
 import dev.secperm.files.mounts.MountTable;
 import dev.secperm.image.Accounts;
 import dev.secperm.knowledge.Glob;
@@ -71,7 +70,7 @@ record FileQueries(Invocation command, boolean untouched, boolean firstRun) {
             case "readlink", "realpath" ->
                 Answer.of(
                         file != null
-                                        && accounts() != null
+                                        && command.accounts() != null
                                         && file.inImage()
                                         && (command.name().equals("realpath") || command.hasOption("fem"))
                                 ? file.path()
@@ -151,18 +150,18 @@ record FileQueries(Invocation command, boolean untouched, boolean firstRun) {
     private Truth mounted(FileEntry file) {
         return file.mountPoint()
                 ? Truth.YES
-                : accounts() == null || command.mounts().image().overlaid(file.path()) ? Truth.UNKNOWN : Truth.NO;
+                : command.accounts() == null || command.mounts().image().overlaid(file.path()) ? Truth.UNKNOWN : Truth.NO;
     }
 
     /** CRI-O adds a line for a uid that has none, so only a line that is there is certain. */
     private Truth listed(String user) {
-        Accounts accounts = accounts();
+        Accounts accounts = command.accounts();
         return accounts != null && accounts.user(user) != null ? Truth.YES : Truth.UNKNOWN;
     }
 
     private @Nullable Object id(String user) {
         Credentials process = command.by().readings().get(0).value();
-        Accounts accounts = accounts();
+        Accounts accounts = command.accounts();
         Accounts.Account account =
                 accounts == null ? null : user.isEmpty() ? accounts.withUid(process.uid()) : accounts.user(user);
         if (command.name().equals("whoami") || (command.hasOption("n") && command.hasOption("u"))) {
@@ -188,17 +187,12 @@ record FileQueries(Invocation command, boolean untouched, boolean firstRun) {
             case "%u:%g" -> stat.owner().contains("?") ? null : stat.owner();
             case "%a" -> mode == null ? null : Integer.toOctalString(mode);
             case "%U" ->
-                Optional.ofNullable(accounts())
+                Optional.ofNullable(command.accounts())
                         .map(accounts -> accounts.withUid(stat.uid()))
                         .map(Accounts.Account::name)
                         .orElse(null);
             default -> null;
         };
-    }
-
-    private @Nullable Accounts accounts() {
-        ImageTree tree = command.mounts().image().tree();
-        return tree == null ? null : tree.image().accounts();
     }
 
     /** The paths that match a pattern in its last part; null unless all the names in that directory are known. */

@@ -1,10 +1,14 @@
 package dev.secperm.files.commands;
 
+import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Condition;
+import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Lists;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
+import dev.secperm.files.mounts.ImageTree;
 import dev.secperm.files.mounts.MountTable;
+import dev.secperm.image.Accounts;
 import dev.secperm.manifest.Provenance;
 import dev.secperm.workload.UnixPaths;
 import java.util.List;
@@ -48,7 +52,12 @@ public record Invocation(
      * @param viaEntrypoint whether the image's entrypoint is given these words, and decides what to do with them
      * @param inImage whether it stands in the image, where no fix can change it
      */
-    public record Origin(String label, @Nullable Provenance at, boolean main, boolean viaEntrypoint, boolean inImage) {}
+    public record Origin(String label, @Nullable Provenance at, boolean main, boolean viaEntrypoint, boolean inImage) {
+        /** A cause that says what this command line does, as in "the postStart hook runs chown on /data". */
+        public Cause does(String deed) {
+            return Cause.written(label + " " + deed, at).graded(Evidence.DERIVED);
+        }
+    }
 
     private static final List<String> CONFIGURATION =
             List.of(".conf", ".cnf", ".cfg", ".ini", ".json", ".yaml", ".yml", ".toml", ".properties", ".xml");
@@ -64,6 +73,18 @@ public record Invocation(
 
     public boolean heeded() {
         return course.heeded;
+    }
+
+    /** Whether it is sure to run, and its failure stops its script. */
+    public boolean mustSucceed() {
+        return heeded() && !conditional();
+    }
+
+    /** The image's users and groups; null if the image was not read. */
+    @Nullable
+    Accounts accounts() {
+        ImageTree tree = mounts.image().tree();
+        return tree == null ? null : tree.image().accounts();
     }
 
     public String executable() {
@@ -111,6 +132,10 @@ public record Invocation(
 
     public Invocation withWords(List<String> other) {
         return new Invocation(other, outputs, course, directory, origin, by, mounts, program);
+    }
+
+    Invocation running(@Nullable FileEntry file) {
+        return new Invocation(words, outputs, course, directory, origin, by, mounts, file);
     }
 
     Invocation with(Course other) {

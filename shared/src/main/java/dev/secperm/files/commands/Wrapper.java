@@ -1,8 +1,6 @@
 package dev.secperm.files.commands;
 
-import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Condition;
-import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Lists;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.image.Accounts;
@@ -147,11 +145,8 @@ record Wrapper(List<String> assignments, String user, List<String> rest) {
                         gid,
                         groups,
                         conditions,
-                        Cause.written(
-                                        command.origin().label() + " switches to "
+                        command.origin().does("switches to "
                                                 + (uid == null ? "another user" : "uid " + uid) + " with "
-                                                + command.name(),
-                                        command.origin().at())
-                                .graded(Evidence.DERIVED));
+                                                + command.name()));
     }
 }

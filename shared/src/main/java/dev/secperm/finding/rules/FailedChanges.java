@@ -1,7 +1,6 @@
 package dev.secperm.finding.rules;
 
 import dev.secperm.evidence.Cause;
-import dev.secperm.evidence.Evidence;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.commands.FailedCommand;
 import dev.secperm.files.commands.Invocation;
@@ -23,8 +22,7 @@ public final class FailedChanges {
     /** Null for any other failure, and for one that stops nothing. */
     static @Nullable Finding finding(ContainerFiles container, FailedCommand failed) {
         if (failed instanceof FailedCommand.FailedChange change
-                && change.command().heeded()
-                && !change.command().conditional()) {
+                && change.command().mustSucceed()) {
             return ofCommand(container, change);
         }
         return failed instanceof FailedCommand.FailedHandOver handOver ? ofEntrypoint(container, handOver) : null;
@@ -41,11 +39,8 @@ public final class FailedChanges {
                 .at(command.origin().at())
                 .provided(command.course().doubts())
                 .provided(change.right().conditions())
-                .because(Cause.written(
-                                command.origin().label() + " runs " + command.name() + " on " + file.path()
-                                        + ", and stops if that fails",
-                                command.origin().at())
-                        .graded(Evidence.DERIVED))
+                .because(command.origin().does("runs " + command.name() + " on " + file.path()
+                                        + ", and stops if that fails"))
                 .because(file.inode().because())
                 .because(command.by().uidCause())
                 .because(

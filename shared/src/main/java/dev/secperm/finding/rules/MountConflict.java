@@ -48,9 +48,7 @@ public final class MountConflict implements Rule {
                                             + outer.backing().label())
                             .about(container, top)
                             .at(mount.spec().node().at())
-                            .because(Cause.written(
-                                    outer.backing().label() + " is mounted at " + outer.path(),
-                                    outer.spec().node().at()))
+                            .because(mounted(outer))
                             .because(
                                     Cause.derived(
                                             "the kubelet makes every mount point inside such a volume a directory, and a file cannot be mounted on one"))
@@ -84,9 +82,7 @@ public final class MountConflict implements Rule {
                 .provided(Premise.VAR_RUN_IS_LINK.unless(
                         alias == null || container.image().wasRead()))
                 .provided(Premise.NOT_THERE_YET.unless(empty, path))
-                .because(Cause.written(
-                        inner.backing().label() + " is mounted at " + inner.path(),
-                        inner.spec().node().at()))
+                .because(mounted(inner))
                 .because(outer.whyReadOnly())
                 .because(
                         Cause.derived(
@@ -138,13 +134,15 @@ public final class MountConflict implements Rule {
                 .severity(needed ? Severity.ERROR : Severity.WARNING)
                 .about(container, first)
                 .at(inner.spec().node().at())
-                .because(Cause.written(
-                        outer.backing().label() + " is mounted at " + outer.path(),
-                        outer.spec().node().at()))
+                .because(mounted(outer))
                 .because(
                         Cause.derived(
                                 "the kubelet makes real directories for the inner mount, and then no link to the items in the same directory"))
                 .cure("mount " + inner.backing().label()
                         + " outside that directory, or put both into one projected volume.");
+    }
+
+    private static Cause mounted(Mount mount) {
+        return Cause.written(mount.backing().label() + " is mounted at " + mount.path(), mount.spec().node().at());
     }
 }

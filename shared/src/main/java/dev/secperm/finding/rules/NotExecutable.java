@@ -45,8 +45,7 @@ public final class NotExecutable implements Rule {
             Set<Inode> reported = new HashSet<>();
             container.failedCommands().stream()
                     .flatMap(failed -> failed instanceof FailedCommand.NotFound absent
-                                    && absent.command().heeded()
-                                    && !absent.command().conditional()
+                                    && absent.command().mustSucceed()
                             ? Stream.of(ofAbsent(container, absent))
                             : Stream.of())
                     .limit(1)
@@ -119,13 +118,10 @@ public final class NotExecutable implements Rule {
                 .in(container.container())
                 .keyedBy(absent.program())
                 .at(command.origin().at())
-                .because(Cause.written(
-                                command.origin().label() + " runs " + command.executable()
+                .because(command.origin().does("runs " + command.executable()
                                         + (absent.program().equals(command.executable())
                                                 ? ""
-                                                : ", whose first line names " + absent.program()),
-                                command.origin().at())
-                        .graded(Evidence.DERIVED))
+                                                : ", whose first line names " + absent.program())))
                 .because(Cause.of("no layer of image " + container.container().image() + " has it", Evidence.OBSERVED))
                 .cure("run a program that the image has, or use an image that has this one.");
     }

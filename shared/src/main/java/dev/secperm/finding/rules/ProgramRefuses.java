@@ -1,7 +1,6 @@
 package dev.secperm.finding.rules;
 
 import dev.secperm.evidence.Cause;
-import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Judgement;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
@@ -179,8 +178,7 @@ public final class ProgramRefuses implements Rule {
                 .keyedBy(By.SCRIPT)
                 .because(mounted ? List.of() : file.inode().because())
                 .because(refusal.test().by().uidCause())
-                .because(Cause.written(origin.label() + " exits after a test of that path", origin.at())
-                        .graded(Evidence.DERIVED))
+                .because(origin.does("exits after a test of that path"))
                 .cure("the container's log, or that script, says what it expects there.");
     }
 }

@@ -144,8 +144,7 @@ public final class RootConflict implements Rule {
 
     private static @Nullable Finding ofScript(ContainerFiles files, FailedCommand failed) {
         if (failed instanceof FailedCommand.FailedSwitch attempt
-                && attempt.command().heeded()
-                && !attempt.command().conditional()) {
+                && attempt.command().mustSucceed()) {
             Invocation command = attempt.command();
             String user = attempt.uid() == null ? "another user" : "uid " + attempt.uid();
             boolean root = command.by().credentials().isRoot() != Truth.NO;
@@ -155,10 +154,7 @@ public final class RootConflict implements Rule {
                                     + (root ? "root" : command.by().display()) + " may not become " + user)
                     .at(command.origin().at())
                     .because(command.by().uidCause())
-                    .because(Cause.written(
-                                    command.origin().label() + " switches to " + user + " with " + command.name(),
-                                    command.origin().at())
-                            .graded(Evidence.DERIVED))
+                    .because(command.origin().does("switches to " + user + " with " + command.name()))
                     .because(
                             root
                                     ? Cause.written(
@@ -183,8 +179,7 @@ public final class RootConflict implements Rule {
                     .in(files.container())
                     .at(origin.at())
                     .because(refusal.test().by().uidCause())
-                    .because(Cause.written(origin.label() + " exits after a test of its own user", origin.at())
-                            .graded(Evidence.DERIVED))
+                    .because(origin.does("exits after a test of its own user"))
                     .cure("run it as the user that it expects, or start the program itself with `command`.");
         }
         return null;

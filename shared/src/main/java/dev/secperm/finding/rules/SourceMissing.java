@@ -117,8 +117,7 @@ public final class SourceMissing implements Rule {
                 .provided(Premise.SCRIPT_GETS_THERE.unless(!copied.command().conditional()))
                 .because(Cause.derived("each name at the top of "
                         + link.mount().backing().label() + " is a link into its directory ..data"))
-                .because(Cause.written(origin.label() + " runs cp with a flag that keeps links", origin.at())
-                        .graded(Evidence.DERIVED))
+                .because(origin.does("runs cp with a flag that keeps links"))
                 .cure("add -L to the cp, so that it copies what the links lead to.");
     }
 

@@ -3,7 +3,6 @@ package dev.secperm.fix.cures;
 import dev.secperm.admission.Admission;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.mounts.FileEntry;
-import dev.secperm.files.mounts.Mount;
 import dev.secperm.finding.Finding;
 import dev.secperm.knowledge.ImageName;
 import dev.secperm.knowledge.ShellessImages;
@@ -117,14 +116,15 @@ public record FixContext(
         return item(Pointer.of("spec", "volumes"), node -> node.name("name", "").equals(name));
     }
 
+    /** Where the mount that holds a file is written; null if it is not. */
     @Nullable
-    Pointer mount(Mount mount) {
+    Pointer mount(@Nullable FileEntry file) {
         Pods.Slot container = container();
-        return container == null
+        return container == null || file == null
                 ? null
                 : item(
                         container.path().child("volumeMounts"),
-                        node -> UnixPaths.absolute(node.name("mountPath", "")).equals(mount.path()));
+                        node -> UnixPaths.absolute(node.name("mountPath", "")).equals(file.mount().path()));
     }
 
     @Nullable

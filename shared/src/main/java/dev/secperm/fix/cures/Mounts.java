@@ -26,7 +26,7 @@ final class Mounts {
     static List<Edit> fileByFile(FixContext context) {
         FileEntry file = context.file();
         ContainerFiles files = context.files();
-        Pointer mount = file == null ? null : context.mount(file.mount());
+        Pointer mount = context.mount(file);
         if (file == null
                 || files == null
                 || mount == null
@@ -56,7 +56,7 @@ final class Mounts {
 
     static List<Edit> forgottenSubPath(FixContext context) {
         FileEntry file = context.file();
-        Pointer mount = file == null ? null : context.mount(file.mount());
+        Pointer mount = context.mount(file);
         if (file == null
                 || mount == null
                 || !file.mount().namedLikeItsFile()
@@ -73,7 +73,7 @@ final class Mounts {
 
     static List<Edit> writable(FixContext context) {
         FileEntry file = context.file();
-        Pointer mount = file == null ? null : context.mount(file.mount());
+        Pointer mount = context.mount(file);
         if (file == null
                 || mount == null
                 || file.mount().backing().readOnly()
@@ -95,7 +95,7 @@ final class Mounts {
         if (file == null || outer == null || !file.mountPoint()) {
             return List.of();
         }
-        Pointer innerMount = context.mount(file.mount());
+        Pointer innerMount = context.mount(file);
         Pointer outerVolume = context.volume(outer.volume().name());
         Projection projection = file.projection();
         Volume inner = file.mount().volume().volume();
@@ -148,7 +148,7 @@ final class Mounts {
     /** Under this name the kubelet sees that the token's mount lies inside, and makes its mount point. */
     static List<Edit> belowVarRun(FixContext context) {
         FileEntry file = context.file();
-        Pointer mount = file == null ? null : context.mount(file.mount());
+        Pointer mount = context.mount(file);
         return file == null
                         || mount == null
                         || !file.mountPoint()
@@ -163,7 +163,7 @@ final class Mounts {
 
     static List<Edit> whereTheDataIs(FixContext context) {
         FileEntry file = context.file();
-        Pointer mount = file == null ? null : context.mount(file.mount());
+        Pointer mount = context.mount(file);
         return file == null || mount == null || !(context.finding().detail() instanceof DataNotPersisted.Home home)
                 ? List.of()
                 : List.of(

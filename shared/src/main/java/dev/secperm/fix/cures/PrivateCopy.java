@@ -34,7 +34,7 @@ final class PrivateCopy {
         Pods.Slot container = context.container();
         ContainerFiles files = context.files();
         FileEntry file = context.file();
-        Pointer mount = file == null ? null : context.mount(file.mount());
+        Pointer mount = context.mount(file);
         if (container == null
                 || container.ephemeral()
                 || files == null

@@ -21,7 +21,7 @@ final class Typos {
 
     static List<Edit> subPath(FixContext context) {
         FileEntry file = context.file();
-        Pointer mount = file == null ? null : context.mount(file.mount());
+        Pointer mount = context.mount(file);
         if (file == null || mount == null || !mount.mappingIn(context.pod()).has("subPath")) {
             return List.of();
         }
