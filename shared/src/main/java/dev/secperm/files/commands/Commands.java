@@ -211,7 +211,7 @@ public final class Commands {
     public static boolean isFollowed(Invocation command) {
         FileEntry program = command.program();
         return isShell(command)
-                || ContainerProcess.isTool(command.name())
+                || Tools.has(command.name())
                 || (program != null
                         && Lists.any(
                                 command.mounts().texts(program),

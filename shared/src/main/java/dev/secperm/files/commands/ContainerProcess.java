@@ -22,53 +22,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Starts the programs of one process of a container, as its user. It is the machine on which that process's script runs. */
 final class ContainerProcess implements Machine {
-    /** These change no file, and their failure is a question's answer. */
-    private static final Set<String> FILTERS = Set.of(
-            "grep",
-            "egrep",
-            "awk",
-            "cut",
-            "tr",
-            "sort",
-            "uniq",
-            "head",
-            "tail",
-            "wc",
-            "ls",
-            "find",
-            "cmp",
-            "diff",
-            "date",
-            "hostname",
-            "uname",
-            "expr",
-            "seq",
-            "printenv",
-            "nproc",
-            "pgrep",
-            "jq",
-            "base64",
-            "envsubst",
-            "xargs",
-            "sleep",
-            "setcap",
-            "capsh",
-            "getcap",
-            "df",
-            "du",
-            "echo",
-            "true");
 
     private static final Set<String> SETTING_GROUPS = Set.of("gosu", "su-exec");
-    private static final Set<String> QUESTIONS = Set.of("grep", "egrep", "cmp", "diff", "pgrep", "ls");
-    private static final Pattern SSH_OPTION_BEFORE_VALUE =
-            Pattern.compile("-[46AaCfGgKkMNnqsTtVvXxYy]*[BbcDEeFIiJLlmOoPpQRSWw]");
 
     private final Run run;
     private final Identity by;
@@ -110,9 +69,9 @@ final class ContainerProcess implements Machine {
         result.failures().forEach(failure -> run.fail(number, failure));
         if (command.name().equals("mktemp")) {
             return temporaryFile(command, call);
-        } else if (command.words().isEmpty() || isTool(command.name())) {
+        } else if (command.words().isEmpty() || Tools.has(command.name())) {
             return new Outcome(
-                    Status.ofCall(number, result.success(), !QUESTIONS.contains(command.name())), Texts.UNKNOWN);
+                    Status.ofCall(number, result.success(), !Tools.asks(command.name())), Texts.UNKNOWN);
         }
         Outcome outcome = run.steps.nested(() -> start(command, number, call));
         return new Outcome(
@@ -128,7 +87,7 @@ final class ContainerProcess implements Machine {
                 : new Invocation.Origin(
                         "line " + call.line() + " of " + place.label(), place.at(), place.main(), false, true);
         Invocation command = new Invocation(
-                withoutRemotePart(Lists.map(words, ContainerProcess::shown)),
+                SshLine.withoutRemotePart(Lists.map(words, ContainerProcess::shown)),
                 Lists.map(call.outputs(), ContainerProcess::shown),
                 new Invocation.Course(call.conditional(), false, List.of()),
                 Texts.known(call.directory()) ? call.directory() : null,
@@ -344,47 +303,11 @@ final class ContainerProcess implements Machine {
 
     @Override
     public void givesUp(Call at, int firstCall, int afterLastCall) {
-        List<Invocation> asked = run.soFar().subList(firstCall, afterLastCall);
-        Stream.concat(
-                        asked.stream()
-                                .filter(test -> test.name().equals("mountpoint")
-                                        || test.name().equals("stat")
-                                        || (test.name().equals("test") && test.hasOption("Okrx"))),
-                        asked.stream()
-                                .filter(test ->
-                                        test.name().equals("id") || test.name().equals("whoami")))
-                .findFirst()
-                .ifPresent(test -> {
-                    FileEntry file = test.name().equals("id") || test.operands().isEmpty()
-                            ? null
-                            : new FileQueries(test, true, false)
-                                    .file(test.operands().get(test.operands().size() - 1));
-                    if ((file == null || file.present())
-                            && !Lists.any(asked, other -> other.arguments().contains("-w"))) {
-                        run.fail(
-                                run.add(invocation(at, at.words()), false),
-                                whole -> new FailedCommand.Refusal(whole, test, file));
-                    }
-                });
-    }
-
-    /** The command after ssh's destination runs elsewhere, so its flags and paths say nothing of this container. */
-    private static List<String> withoutRemotePart(List<String> words) {
-        int operands = 0;
-        for (int i = 1; i < words.size() && UnixPaths.name(words.get(0)).equals("ssh"); i++) {
-            String word = words.get(i);
-            // A word that is not known may be any number of options.
-            boolean operand = !word.startsWith("-")
-                    && !word.equals(Invocation.UNKNOWN)
-                    && !SSH_OPTION_BEFORE_VALUE.matcher(words.get(i - 1)).matches();
-            if (operand && ++operands == 2) {
-                return words.subList(0, i);
-            }
+        ExitReason reason = ExitReason.among(run.soFar().subList(firstCall, afterLastCall));
+        if (reason != null) {
+            run.fail(
+                    run.add(invocation(at, at.words()), false),
+                    whole -> new FailedCommand.Refusal(whole, reason.test(), reason.file()));
         }
-        return words;
-    }
-
-    static boolean isTool(String name) {
-        return FileTools.NAMES.contains(name) || FILTERS.contains(name) || FileQueries.NAMES.contains(name);
     }
 }

@@ -1,5 +1,7 @@
 package dev.secperm.files.commands;
 
+import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Reading;
 import dev.secperm.files.access.Inode;
@@ -162,5 +164,13 @@ final class EditedFiles {
     private void rebuild(ImageRoot image) {
         edits++;
         mounts = new MountTable(container, image, volumes, environment::expand, null, mounts.budget());
+    }
+
+    /** Names who changed a file: the line of the image's script, or else the container. */
+    Cause cause(Invocation command, String deed) {
+        return Cause.written(
+                        (command.origin().inImage() ? command.origin().label() : container.display()) + " " + deed,
+                        command.origin().at())
+                .graded(Evidence.DERIVED);
     }
 }

@@ -53,7 +53,7 @@ final class Run {
         this.environment = environment;
         this.files = files;
         this.steps = new Steps(files.mounts().budget());
-        this.tools = new FileTools(container, files);
+        this.tools = new FileTools(files);
         this.firstRun = firstRun;
     }
 

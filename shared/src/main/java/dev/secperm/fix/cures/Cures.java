@@ -69,7 +69,7 @@ public final class Cures {
             cures(ChangePolicyIgnored.TYPE, FsGroups::withoutChangePolicy),
             cures(GroupWithoutUser.TYPE, SecurityContexts::groupPerContainer),
             cures(RootConflict.TYPE, SecurityContexts::imagesUser),
-            cures(AdmissionFindings.REFUSED, SecurityContexts::asPolicyAsks, PolicyFields::propose));
+            cures(AdmissionFindings.REFUSED, PolicySettings::propose, PolicyFields::propose));
 
     private Cures() {}
 

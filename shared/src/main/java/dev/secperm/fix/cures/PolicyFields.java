@@ -59,7 +59,7 @@ final class PolicyFields {
             last = admission(chosen);
         }
         return admits(last)
-                ? List.of(SecurityContexts.edit(
+                ? List.of(PolicySettings.edit(
                         context,
                         fewest(chosen).stream()
                                 .flatMap(choice -> choice.settings.stream())
@@ -133,9 +133,9 @@ final class PolicyFields {
     private List<Choice> asked(Admission admission) {
         return admission.remarks().refusals().stream()
                 .flatMap(refusal -> refusal.violations().stream())
-                .filter(violation -> SecurityContexts.written(violation.path(), context.pod()))
+                .filter(violation -> PolicySettings.written(violation.path(), context.pod()))
                 .flatMap(violation -> violation.cures().stream().limit(1))
-                .filter(setting -> !SecurityContexts.asksForRoot(setting))
+                .filter(setting -> !PolicySettings.asksForRoot(setting))
                 .map(setting -> new Choice("", List.of(setting)))
                 .toList();
     }

@@ -4,7 +4,7 @@ import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Truth;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.uses.FileUse;
-import dev.secperm.finding.rules.ImageUnwritable;
+import dev.secperm.finding.rules.ImageWrites;
 import dev.secperm.knowledge.KnownImage;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
@@ -28,9 +28,9 @@ final class ScratchVolumes {
                 || failsOnItsPort(context, files)) {
             return List.of();
         }
-        List<String> directories = ImageUnwritable.denied(files).stream()
-                .filter(use -> ImageUnwritable.takesEmptyDir(files, use))
-                .map(use -> ImageUnwritable.directoryOf(files, use))
+        List<String> directories = ImageWrites.denied(files).stream()
+                .filter(use -> ImageWrites.takesEmptyDir(files, use))
+                .map(use -> ImageWrites.directoryOf(files, use))
                 .distinct()
                 .toList();
         if (!directories.contains(context.finding().place().path())) {

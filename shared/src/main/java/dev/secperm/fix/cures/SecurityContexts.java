@@ -1,6 +1,5 @@
 package dev.secperm.fix.cures;
 
-import dev.secperm.admission.request.Violation;
 import dev.secperm.evidence.Attribution;
 import dev.secperm.evidence.Lists;
 import dev.secperm.files.ContainerFiles;
@@ -8,18 +7,12 @@ import dev.secperm.files.access.Capabilities;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.files.uses.FileUse;
-import dev.secperm.finding.admission.AdmissionFindings;
 import dev.secperm.finding.rules.FailedChanges;
-import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
-import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Pointer;
-import dev.secperm.manifest.YamlWriter;
 import dev.secperm.workload.Pods;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Changes who a container runs as, and what it may do. */
 final class SecurityContexts {
@@ -115,47 +108,6 @@ final class SecurityContexts {
                 .toList();
     }
 
-    /** Each violation's mildest cure, and then each one's last. None if the pod needs something that is not allowed. */
-    static List<Edit> asPolicyAsks(FixContext context) {
-        List<Violation> violations = context.report().admission().remarks().refusals().stream()
-                .flatMap(refusal -> refusal.violations().stream())
-                .toList();
-        if (violations.stream()
-                .anyMatch(violation -> violation.cures().isEmpty() || !written(violation.path(), context.pod()))) {
-            return List.of();
-        }
-        // An SCC's ids differ from one namespace to the next, so they are never written into a manifest.
-        boolean byScc = context.report().admission().remarks().refusals().stream()
-                .anyMatch(refusal ->
-                        refusal.policy() != null && refusal.policy().kind().equals(Kind.SCC.title()));
-        return (byScc ? Stream.of(true) : Stream.of(true, false))
-                .map(mildest -> violations.stream()
-                        .map(violation -> violation
-                                .cures()
-                                .get(mildest ? 0 : violation.cures().size() - 1))
-                        .toList())
-                .distinct()
-                .filter(settings -> settings.stream().noneMatch(SecurityContexts::asksForRoot))
-                .flatMap(settings -> Stream.of(settings, withShadowed(settings, context.pod()))
-                        .distinct())
-                .map(settings -> edit(context, settings, byScc))
-                .toList();
-    }
-
-    /** Once a container's field is gone, the pod's field of that name counts, and is likely to be refused too. */
-    private static List<Violation.Setting> withShadowed(List<Violation.Setting> settings, Mapping pod) {
-        return Stream.concat(
-                        settings.stream(),
-                        settings.stream()
-                                .filter(setting -> setting.value() == null)
-                                .map(setting ->
-                                        Pods.CONTEXT.child(setting.path().last()))
-                                .filter(path -> path.in(pod) != null)
-                                .map(path -> new Violation.Setting(path, null)))
-                .distinct()
-                .toList();
-    }
-
     /** Who opens the finding's file: the container's user, or the one that its entrypoint switches to. */
     private static Identity opener(ContainerFiles files, FixContext context) {
         return files.uses().stream()
@@ -164,53 +116,5 @@ final class SecurityContexts {
                 .filter(user -> user != files.identity())
                 .findFirst()
                 .orElse(files.identity());
-    }
-
-    static Edit edit(FixContext context, List<Violation.Setting> settings, boolean byScc) {
-        Mapping pod = context.pod();
-        for (Violation.Setting setting : settings) {
-            pod = setting.path().set(pod, setting.value());
-        }
-        String title = settings.stream()
-                .map(setting -> setting.value() == null
-                        ? "remove " + setting.path().last()
-                        : "set " + setting.path().last() + ": " + YamlWriter.flow(setting.value()))
-                .distinct()
-                .collect(Collectors.joining(", "));
-        return context.edit(
-                Edit.Method.POLICY_FIELDS,
-                title,
-                pod,
-                "the containers must be able to run with the identity and the fewer rights that the policy demands",
-                unprovedUser(context, settings),
-                byScc && Lists.any(settings, setting -> setting.path().last().equals("runAsUser"))
-                        ? "an image that works only as its own user will fail; for that, keep runAsUser and "
-                                + AdmissionFindings.KEEPING_THE_USER
-                        : "");
-    }
-
-    private static String unprovedUser(FixContext context, List<Violation.Setting> settings) {
-        List<String> set = Lists.map(
-                Lists.filter(settings, setting -> setting.value() != null),
-                setting -> setting.path().last());
-        String images = context.report().files().containers().stream()
-                .filter(files -> files.identity().uid() == null)
-                .map(files -> files.container().image())
-                .distinct()
-                .collect(Collectors.joining(" and "));
-        return images.isEmpty() || !set.contains("runAsNonRoot") || set.contains("runAsUser")
-                ? ""
-                : "it assumes that the user of " + images + " is a number other than 0; else set runAsUser too";
-    }
-
-    static boolean asksForRoot(Violation.Setting setting) {
-        return setting.path().last().equals("runAsUser") && setting.value() instanceof Node.Int uid && uid.value() == 0;
-    }
-
-    /** False for a field of a container that admission added. */
-    static boolean written(Pointer path, Mapping pod) {
-        return path.steps().size() < 3
-                || !Pods.CONTAINER_LISTS.contains(path.steps().get(1))
-                || new Pointer(path.steps().subList(0, 3)).in(pod) != null;
     }
 }

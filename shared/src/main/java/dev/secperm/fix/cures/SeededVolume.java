@@ -4,7 +4,7 @@ import dev.secperm.evidence.Lists;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.access.Access;
 import dev.secperm.files.identity.Identity;
-import dev.secperm.finding.rules.ImageUnwritable;
+import dev.secperm.finding.rules.ImageWrites;
 import dev.secperm.image.Image;
 import dev.secperm.image.ImageEntry;
 import dev.secperm.manifest.Mapping;
@@ -29,10 +29,10 @@ final class SeededVolume {
                 || files.image().lacksShell()) {
             return List.of();
         }
-        return ImageUnwritable.denied(files).stream()
-                .filter(use -> ImageUnwritable.directoryOf(files, use).equals(directory)
-                        && ImageUnwritable.mountable(use, directory)
-                        && !ImageUnwritable.takesEmptyDir(files, use)
+        return ImageWrites.denied(files).stream()
+                .filter(use -> ImageWrites.directoryOf(files, use).equals(directory)
+                        && ImageWrites.mountable(use, directory)
+                        && !ImageWrites.takesEmptyDir(files, use)
                         && copyable(files, use.by(), directory))
                 .limit(1)
                 .map(use -> {

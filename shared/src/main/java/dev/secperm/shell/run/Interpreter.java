@@ -51,61 +51,10 @@ public final class Interpreter {
     }
 
     void run(Command command, boolean tested) {
-        boolean stopsOnFailure = steps.nested(() -> runSingle(command, tested) || runCompound(command, tested));
+        boolean stopsOnFailure = steps.nested(() -> new Dispatch(this).run(command, tested));
         if (stopsOnFailure && !tested && state().exitsOnError && state().flow == State.Flow.ON) {
             ways.stopOnFailure();
         }
-    }
-
-    /** False for a command whose failure {@code set -e} does not look at. */
-    private boolean runSingle(Command command, boolean tested) {
-        if (command instanceof Command.Simple simple) {
-            new SimpleCommands(this, tested).run(simple);
-        } else if (command instanceof Command.Pipeline pipeline) {
-            new Compounds(this).pipe(pipeline.commands(), tested);
-        } else if (command instanceof Command.Test test) {
-            at(test.line(), true);
-            new Compounds(this).test(test);
-        } else if (command instanceof Command.Subshell subshell) {
-            Outcome outcome = apart(subshell.body(), tested);
-            take(subshell.background() ? new Outcome(Status.OK, "") : outcome);
-        } else if (command instanceof Command.Redirected block) {
-            SimpleCommands files = new SimpleCommands(this, tested);
-            at(block.line(), tested);
-            files.redirected(block.redirects(), outputs -> files.writing(outputs, () -> run(block.body(), tested)));
-        } else {
-            return false;
-        }
-        return true;
-    }
-
-    private boolean runCompound(Command command, boolean tested) {
-        Compounds compounds = new Compounds(this);
-        if (command instanceof Command.Sequence sequence) {
-            compounds.sequence(sequence.commands(), tested);
-        } else if (command instanceof Command.Chain chain) {
-            compounds.chain(chain, tested);
-        } else if (command instanceof Command.If choice) {
-            compounds.choose(choice, tested);
-        } else if (command instanceof Command.Case choice) {
-            compounds.match(choice, tested);
-        } else if (command instanceof Command.While loop) {
-            compounds.repeat(loop, tested);
-        } else if (command instanceof Command.For loop) {
-            compounds.repeat(loop, tested);
-        } else if (command instanceof Command.Not not) {
-            run(not.command(), true);
-            state().last = state().flow == State.Flow.ON ? state().last.not() : state().last;
-        } else if (command instanceof Command.Definition definition) {
-            functions.put(definition.name(), new Defined(definition.body(), frames.element().script));
-            state().last = Status.OK;
-        } else if (command instanceof Command.Arithmetic arithmetic) {
-            arithmetic.assigned().forEach(state().variables::forget);
-            state().last = Status.UNKNOWN;
-        } else {
-            runUnknown();
-        }
-        return false;
     }
 
     /** Branches on the last status. The test that gave it started with this call. */
@@ -177,6 +126,10 @@ public final class Interpreter {
         return Texts.UNKNOWN.equals(value) ? Status.UNKNOWN : Status.of(Truth.of(value != null));
     }
 
+    void define(Command.Definition function) {
+        functions.put(function.name(), new Defined(function.body(), frames.element().script));
+    }
+
     boolean defines(String function) {
         return functions.containsKey(function);
     }
@@ -217,7 +170,7 @@ public final class Interpreter {
         }
     }
 
-    private void runUnknown() {
+    void runUnknown() {
         state().variables.loseTrack();
         take(call(List.of(Texts.UNKNOWN), List.of()));
     }
