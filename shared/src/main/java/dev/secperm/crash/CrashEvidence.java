@@ -18,9 +18,9 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The complaints of one workload's containers, by their names, and the pod that made them if it fails.
+ * The error messages of one workload, by container name, and the failing pod that they came from, if there is one.
  *
- * @param pasted whether the user vouches that the workload as it is written made them
+ * @param pasted whether the user pasted them, and so says that this very workload printed them
  */
 public record CrashEvidence(@Nullable Resource pod, Map<String, Messages> byContainer, boolean pasted) {
     public static final CrashEvidence NONE = new CrashEvidence(null, Map.of(), false);
@@ -28,7 +28,7 @@ public record CrashEvidence(@Nullable Resource pod, Map<String, Messages> byCont
     /** The name under which a message about the whole pod is kept. */
     public static final String WHOLE_POD = "";
 
-    /** With what a stored pod's own status and events add. */
+    /** Adds the file errors in a stored pod's status and events. */
     public CrashEvidence withReported(Workload pod, Snapshot snapshot) {
         CrashEvidence all = this;
         for (Container container : pod.stored() ? pod.containers() : List.<Container>of()) {
@@ -46,7 +46,7 @@ public record CrashEvidence(@Nullable Resource pod, Map<String, Messages> byCont
         return new CrashEvidence(pod, all, pasted || vouched);
     }
 
-    /** For an edited workload: the messages show what its programs need, and no longer that it fails. */
+    /** The evidence for an edited workload. The messages still show which files its programs need, but not that it fails. */
     public CrashEvidence asNeeds() {
         return new CrashEvidence(pod, byContainer, false);
     }

@@ -83,7 +83,10 @@ public final class FileErrors {
         return distinct(Stream.concat(messages, events));
     }
 
-    /** The last ones come first, since they are nearest to the crash. One without a path counts only where none has a path. */
+    /**
+     * The errors in these lines, the latest first, since those are nearest to the crash. Errors without a path count
+     * only if no line names one.
+     */
     static List<FileError> in(List<String> lines, String where) {
         List<String> latest =
                 new ArrayList<>(Lists.map(Lists.filter(lines, FileErrors::mayComplain), FileErrors::shortened));
@@ -94,7 +97,10 @@ public final class FileErrors {
                 : named;
     }
 
-    /** A line that says nothing by itself is tried with up to two before it. */
+    /**
+     * Reads a text that a terminal may have wrapped. A line that holds no error is tried again, joined to up to two
+     * before it.
+     */
     static List<FileError> inWrapped(List<String> lines, String where) {
         List<String> joined = new ArrayList<>();
         String pending = "";

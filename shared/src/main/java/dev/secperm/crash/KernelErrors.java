@@ -15,7 +15,7 @@ final class KernelErrors {
             "permission ?denied(?! \\(publickey| \\(password|, please| for | to )|operation not permitted|read-only file ?system|AccessDeniedException|\\bEACCES\\b(?!: p)",
             Pattern.CASE_INSENSITIVE);
 
-    /** It starts a word, so that no part of a URL, with its password, passes for one. */
+    /** A path must start a word, so that no part of a URL, which may hold a password, is taken for one. */
     static final String PATH = "(?<![^\\s\"'`=(\\[])(/[\\p{L}\\p{N}_.][\\p{L}\\p{N}_.@+/-]{0,254})";
 
     private static final String SPACED = "[\\p{L}\\p{N}_./][\\p{L}\\p{N}_.@+/ ()-]{0,254}";
@@ -45,7 +45,7 @@ final class KernelErrors {
             "(?:: |\\[|(?: @ \\w+)? - )[\"'`]?" + PATH,
             " @ \\w+ - (" + RELATIVE + ")");
 
-    /** Wordings of their own. runc's first path is the node's, so its second is taken. */
+    /** Messages that fit none of the general patterns. runc names the node's path first, so its second path is taken. */
     private static final List<Map.Entry<Pattern, FileError.Type>> OWN = List.of(
             wording(
                     "to rootfs (?:\"[^\"]{1,300}\" )?at \"(/" + SPACED

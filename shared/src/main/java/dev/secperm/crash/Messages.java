@@ -25,7 +25,8 @@ public record Messages(List<FileError> files, List<RefusedRequest> requests, Lis
     }
 
     private static Messages of(List<FileError> files, List<String> readings, String where) {
-        // A wrong reading finds less: fewer requests, or the same ones without their users and names.
+        // Of the ways to unwrap the text, the one that yields most is right: a wrong one loses requests, users or
+        // names.
         return new Messages(
                 files,
                 readings.stream()

@@ -71,7 +71,7 @@ public record PastedText(
         return user == null ? null : User.accountNamed(user);
     }
 
-    /** Whether it holds this name, or that of a pod which a controller of this name made. */
+    /** Whether the text holds this name, or that of a pod made from it: {@code web-0} counts for {@code web}. */
     public boolean names(String name) {
         return words.contains(name)
                 || words.stream()

@@ -51,7 +51,7 @@ public record ImageConfig(
                         .toList());
     }
 
-    /** The rest of the line may hold a credential. */
+    /** Keeps only the instruction and its target or program, since the rest of the line may hold a credential. */
     private static String instruction(String line) {
         Matcher copy = COPY.matcher(line.length() > 1000 ? "" : line);
         Matcher run = RUN.matcher(line);

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stated what {@code --image-user} says, which outranks the rest
  * @param read null if it was not read
- * @param usual its row in the table. Beside an image that was read, only what the row says of the program's habits counts
+ * @param usual its row in the table. If the image was read, the row tells only what the program writes and needs
  */
 public record ImageFacts(
         String reference,
@@ -23,7 +23,7 @@ public record ImageFacts(
         ImageUsers.@Nullable Stated stated,
         @Nullable Image read,
         @Nullable KnownImage usual) {
-    /** The row, where it has to stand in for the image itself. */
+    /** The table's row if the image was not read; else null. */
     public @Nullable KnownImage standIn() {
         return read == null ? usual : null;
     }
@@ -71,7 +71,7 @@ public record ImageFacts(
                 : Lists.any(List.of("sh", "cp", "chmod"), program -> !read.hasProgram(program));
     }
 
-    /** Whether it is known to have them. */
+    /** Whether the image is known to have {@code sh}, {@code cp} and {@code chmod}. */
     public boolean hasShell() {
         return (read != null || (usual != null && usual.shell())) && !lacksShell();
     }

@@ -43,7 +43,7 @@ public record Images(ImageUsers users, ImageReader reader) {
                 : reader.read(ImageRequest.of(workload, container));
     }
 
-    /** The same, told what an image runs as. */
+    /** These sources, with the added statement that an image runs as this uid. */
     public Images supposing(String image, long uid) {
         return new Images(users.with(image, uid), reader);
     }

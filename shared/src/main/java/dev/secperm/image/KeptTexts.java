@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 
 /** Chooses the files of a layer whose text is worth keeping, and what to keep of each. */
 public final class KeptTexts {
-    /** So much of a file tells whether it is a script. */
+    /** The number of bytes at a file's start that tell whether it is a script. */
     public static final int HEAD = 128;
 
     private static final int LONGEST = 256 << 10;
@@ -28,7 +28,10 @@ public final class KeptTexts {
             .toList();
     private static final Pattern BUILD_OPTION = Pattern.compile(" --[a-z-]{1,40}=[\\w./-]{1,200}");
 
-    /** Changes with the choice, so that a listing that an earlier release cached is not taken for a whole one. */
+    /**
+     * Part of a cached listing's name. It changes with the lists above, so that a listing which lacks newly wanted
+     * texts is made again.
+     */
     public static final String EDITION =
             Integer.toHexString(List.of(1, NAMES, ACCOUNTS, PROGRAMS).hashCode());
 

@@ -29,7 +29,7 @@ public final class LayerListing {
     private static final int CAPABILITIES = 11;
     private static final int PATH = 19;
 
-    /** A record holds the index. */
+    /** A record stores its type as an index into this list. */
     private static final List<ImageEntry.Type> TYPES = List.of(
             ImageEntry.Type.FILE,
             ImageEntry.Type.DIRECTORY,

@@ -58,7 +58,7 @@ public final class Layers implements ImageFiles {
             if (entry != null && !(implied && entry.type() != ImageEntry.Type.DIRECTORY)) {
                 return entry.type() == ImageEntry.Type.HARD_LINK ? linked(entry, listing) : entry;
             }
-            // A parent that has no entry of its own takes after the directory beneath it.
+            // If a layer has files below a directory but no entry for it, the entry of an older layer counts.
             implied |= listing.hasBelow(path);
             if (entry != null || hides(listing, path)) {
                 break;
@@ -67,7 +67,7 @@ public final class Layers implements ImageFiles {
         return implied ? ImageEntry.IMPLIED : ImageEntry.MISSING;
     }
 
-    /** Its content is its target's as of its own layer. */
+    /** Resolves a hard link. It has the content that its target had when the link's layer was made. */
     private ImageEntry linked(ImageEntry link, LayerListing listing) {
         ImageEntry target = Optional.ofNullable(listing.get(link.target(), link.layer()))
                 .orElseGet(() -> search(link.target(), link.layer() - 1));

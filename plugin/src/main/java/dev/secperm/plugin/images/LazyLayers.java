@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Fetches an image's layers as they are asked for. After one has failed it fetches no more. */
 final class LazyLayers {
-    /** A question that gets past so many layers seldom stops at the next. */
+    /** Once this many layers have been searched, the next ones are likely to be needed too, and are fetched ahead. */
     private static final int LAYERS_BEFORE_GUESSING = 2;
 
     private static final int AHEAD = 3;
@@ -70,7 +70,7 @@ final class LazyLayers {
         return asked.get(index);
     }
 
-    /** A small layer costs little more than its round trips, which this hides. */
+    /** Fetches the next small layers in the background, since their time goes mostly into round trips. */
     private void fetchSmallOnesBelow(int index) {
         if (asked.size() >= LAYERS_BEFORE_GUESSING && !reader.has(image.layers().get(index))) {
             image.layers().subList(Math.max(0, index - AHEAD), index).stream()

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 record AttributeChange(Invocation command, String argument, Identity process, Backing backing) {
     private static final Pattern ID = Pattern.compile("[0-9]{1,10}");
 
-    /** A guess about a new disk is worth a warning. One about an image's user is not. */
+    /** Drops guesses about the image's user, which are too weak for a warning. Guesses about a new disk stay. */
     AttributeChange withoutGuesses() {
         return new AttributeChange(command, argument, process.withoutGuesses(), backing);
     }

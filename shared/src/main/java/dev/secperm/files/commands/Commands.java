@@ -94,7 +94,10 @@ public final class Commands {
         return Shebang.SHELLS.contains(command.name());
     }
 
-    /** What may be skipped, but is not where the volumes are still empty, runs on that condition. */
+    /**
+     * A command that may be skipped, but is sure to run while the volumes are empty, gets that as its condition. An
+     * example is {@code [ -e /data/db ] || chown app /data}.
+     */
     private static List<Invocation> withFirstRun(
             List<Invocation> commands, List<Invocation> onFirstRun, List<Condition> doubts) {
         Function<Invocation, Object> key = command -> List.of(command.origin(), command.words(), command.outputs());
@@ -110,7 +113,7 @@ public final class Commands {
         });
     }
 
-    /** Whether all that it can write to is an emptyDir which no other container mounts. */
+    /** Whether every mount of the container, projected ones aside, is an emptyDir that no other container mounts. */
     private static boolean startsEmpty(Workload workload, Container container, MountTable mounts) {
         return mounts.mounts().stream()
                 .filter(mount -> !mount.backing().projected())
@@ -139,7 +142,7 @@ public final class Commands {
                                 new Invocation.Origin(name, line.at(), false, false, false)));
             }
         } catch (Steps.Spent e) {
-            // What has been seen so far is not known to stop anything.
+            // The script was cut short, so no failure that was seen so far is known to stop it.
             if (run.soFar().isEmpty()) {
                 run.add(
                         new Invocation(

@@ -34,7 +34,7 @@ final class ContainerProcess implements Machine {
     private final Invocation.Origin origin;
     /** Whether a caller looks at its status. */
     private final boolean tested;
-    /** Whether the kubelet's own command line has led here, through wrappers alone. */
+    /** Whether the runtime starts this process itself, or through wrappers such as {@code tini}, with no script between. */
     private final boolean direct;
     /** The files that it has sourced, by the names that it gave them. */
     private final Map<String, Invocation.Origin> sourced = new HashMap<>();
@@ -109,7 +109,7 @@ final class ContainerProcess implements Machine {
         return word.replace(Texts.UNKNOWN, Invocation.UNKNOWN);
     }
 
-    /** A script may well do without a program that it names. The runtime cannot. */
+    /** Reports a missing program only if the runtime itself starts it. A script may cope without one that it names. */
     private void checkFound(Invocation command, int number) {
         FileEntry program = command.program();
         if (direct
@@ -138,7 +138,7 @@ final class ContainerProcess implements Machine {
                             command,
                             run.image.accounts(),
                             Premise.LEFT_TO_SCRIPT.unless(run.rootStranger == null, String.valueOf(run.rootStranger)));
-            // Anybody may become who they are, but these two also set the groups.
+            // Switching to one's own uid needs no privilege, except with gosu and su-exec, which also set the groups.
             boolean changes = !Objects.equals(user.uid(), by.uid()) || SETTING_GROUPS.contains(command.name());
             if (user != by
                     && changes
@@ -240,7 +240,7 @@ final class ContainerProcess implements Machine {
                 path);
     }
 
-    /** Follows a shell or a script. Any other program is a stranger. */
+    /** Follows a shell or a script. Any other program is noted as a stranger: one that may have changed any file. */
     private Outcome start(Invocation command, int number, Call call) {
         if (origin.main()) {
             run.started(call.environment().get(), command.origin());

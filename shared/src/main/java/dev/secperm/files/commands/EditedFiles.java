@@ -112,8 +112,8 @@ final class EditedFiles {
             }
             VolumeState.Entry unnamed = volume.unnamed();
             if (unnamed != null) {
-                // Only some of the unnamed files may be meant, so all that is known of them is what the change leaves
-                // alone.
+                // The pattern may match only some of the unnamed files, so only what the change leaves alone stays
+                // known.
                 Inode after = change.apply(unnamed.inode());
                 changed = changed.withUnnamed(new Inode(
                         List.of(Reading.certain(common(unnamed.inode().stat(), after.stat()))), after.because()));

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Answers the commands that only ask: {@code test}, {@code id}, {@code stat} and their kin.
  *
- * @param untouched whether no unknown program has run, which might have made any file
+ * @param untouched whether only known programs have run so far. An unknown one might have made any file
  * @param firstRun whether lasting storage is taken to be empty
  */
 record FileQueries(Invocation command, boolean untouched, boolean firstRun) {

@@ -31,7 +31,7 @@ final class FileTools {
     private final List<Function<Invocation, FailedCommand>> failures = new ArrayList<>();
     private Truth succeeds = Truth.YES;
 
-    /** A failure is completed with its command once it is known what that failure stops. */
+    /** Each failure is a function of its command, because only the rest of the script shows whether the failure stops it. */
     record Result(Truth success, List<Function<Invocation, FailedCommand>> failures) {}
 
     FileTools(EditedFiles files) {
@@ -139,7 +139,10 @@ final class FileTools {
         }
     }
 
-    /** Makes unknown all that a word may name: what lies below its known start, or else everything. */
+    /**
+     * Makes every file unknown that a word may name. For {@code /data/$X} those are the files below /data, and for
+     * {@code $X} all files.
+     */
     void obscure(Invocation command, String word, String deed) {
         Cause cause = files.cause(command, deed + ", on paths that are not literal");
         String start = word.startsWith("/") && word.contains("$") ? word.substring(0, word.indexOf('$')) : "/";

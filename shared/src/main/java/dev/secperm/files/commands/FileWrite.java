@@ -30,7 +30,7 @@ public record FileWrite(String path, Way way, FileEntry target, String verb) {
         }
     }
 
-    /** For the tools whose words say what they write. */
+    /** The paths that a command writes, as far as its redirections and arguments show them. */
     public static List<FileWrite> of(Invocation command) {
         List<FileWrite> writes = new ArrayList<>();
         command.outputs().forEach(output -> add(command, output, Way.FILE, "writes", writes));
@@ -72,7 +72,7 @@ public record FileWrite(String path, Way way, FileEntry target, String verb) {
         return writes;
     }
 
-    /** Without the values of options. */
+    /** The command's operands, without options and their values: only {@code /a} for {@code mkdir -m 700 /a}. */
     static List<String> operands(Invocation command) {
         List<String> words = command.arguments();
         String valued = switch (command.name()) {
@@ -88,7 +88,7 @@ public record FileWrite(String path, Way way, FileEntry target, String verb) {
                 .toList();
     }
 
-    /** Whether it makes or hands over a path that is not known. */
+    /** Whether the command is a {@code mkdir} or {@code chown} of a path that is not known. */
     public static boolean missesPath(Invocation command) {
         List<String> operands = operands(command);
         return List.of("mkdir", "chown").contains(command.name())
@@ -114,7 +114,7 @@ public record FileWrite(String path, Way way, FileEntry target, String verb) {
         return List.of(inside != null && command.mounts().locate(inside).present() ? inside : target);
     }
 
-    /** Its last word may be on another host, or be an option's value. */
+    /** The target of {@code rsync}; nothing if the last word is on another host, or may be an option's value. */
     private static List<String> syncsInto(Invocation command) {
         List<String> words = command.words();
         String last = words.get(words.size() - 1);
@@ -136,7 +136,10 @@ public record FileWrite(String path, Way way, FileEntry target, String verb) {
         return unpacks && !elsewhere ? spreadsInto(command, requireNonNullElse(directory, ".")) : List.of();
     }
 
-    /** What is spread over a directory of the image may all land in directories that it has. */
+    /**
+     * The directory that {@code tar} or {@code rsync} must write. A directory of the image that has entries is left
+     * out, since all the files may land in its subdirectories.
+     */
     private static List<String> spreadsInto(Invocation command, String directory) {
         String path = command.path(directory);
         List<String> names = path == null || !command.mounts().inImage(path)
@@ -173,7 +176,7 @@ public record FileWrite(String path, Way way, FileEntry target, String verb) {
                 || (way.needsFile() && file.inImage() && file.presence() == FileEntry.Presence.MISSING)) {
             return;
         }
-        // To remove or replace a file, one writes its directory. That of a link is not its target's.
+        // Removing or replacing a file writes its directory. For a link that is the link's directory, not the target's.
         boolean inParent = way == Way.REMOVAL && !file.mountPoint();
         String path = inParent
                 ? UnixPaths.join(command.mounts().real(UnixPaths.parent(named)), UnixPaths.name(named))

@@ -37,7 +37,7 @@ public record Invocation(
     static final String UNKNOWN = "$?";
 
     /**
-     * How it is reached, and what its failure does.
+     * How the script gets to a command, and what happens if the command fails.
      *
      * @param conditional whether it may be skipped, or its failure be caught
      * @param heeded whether its failure stops anything; without {@code -e} a shell goes on to the next line
@@ -103,7 +103,10 @@ public record Invocation(
         return Lists.filter(arguments(), word -> !word.startsWith("-"));
     }
 
-    /** Whether it names the image's own entrypoint. A mounted script of that name is the user's; a bare name comes from PATH. */
+    /**
+     * Whether the command runs the image's own entrypoint, and not a mounted script of that name. A bare name is taken
+     * for the image's, since it is found in PATH.
+     */
     public boolean callsEntrypoint() {
         String path = namedEntrypoint() && executable().contains("/") ? path(executable()) : null;
         return namedEntrypoint() && (path == null || mounts.mountOf(path) == null);

@@ -125,7 +125,7 @@ final class NewFiles {
                 : matches.stream();
     }
 
-    /** Something is made or removed at this path, in a way that is not followed. */
+    /** Notes that a command makes or removes this path, without following the file's content. */
     void touch(Invocation command, String word) {
         String path = command.path(word);
         FileEntry file =
@@ -151,7 +151,10 @@ final class NewFiles {
         }
     }
 
-    /** A hook or probe is the only one to count on what it makes, so the owner of that is known all the same. */
+    /**
+     * The inode of a new file. Its owner is kept even if a hook or probe makes it, since nothing else counts on that
+     * file.
+     */
     private Inode made(Invocation command, FileEntry file, Cause cause) {
         boolean fresh = !command.conditional()
                 && command.by().uidCertain()

@@ -35,12 +35,12 @@ final class Run {
 
     /** Whether a script has looked at what lasting storage holds. */
     boolean askedOfStorage;
-    /** Whether it did so when a program could have put something there. */
+    /** Whether a script looked at lasting storage after an unknown program, which could have written there, had run. */
     boolean askedAfterStranger;
 
     /** Whether a program has run of which nothing is known. */
     boolean strangerRan;
-    /** The first such program that ran as root, and so may have changed any owner. */
+    /** The first unknown program that ran as root, and so may have changed any owner. */
     @Nullable
     String rootStranger;
 
@@ -57,7 +57,7 @@ final class Run {
         this.firstRun = firstRun;
     }
 
-    /** Returns its number. */
+    /** Records a command, and returns its number. */
     int add(Invocation command, boolean statusTested) {
         tested.set(commands.size(), statusTested);
         commands.add(command);
@@ -82,7 +82,10 @@ final class Run {
         lastOrigin = origin;
     }
 
-    /** A failure that stops nothing counts as caught if it is looked at, or if the image's makers wrote it so. */
+    /**
+     * The finished commands. One whose failure does not stop the script counts as conditional if the script tests its
+     * status, or if it stands in the image, whose makers chose to ignore the failure.
+     */
     List<Invocation> commands() {
         return IntStream.range(0, commands.size())
                 .mapToObj(i -> {

@@ -16,7 +16,7 @@ import java.util.function.UnaryOperator;
 public final class ServerRights {
     private ServerRights() {}
 
-    /** The function makes the change. */
+    /** Whether the server allows a change. {@code change} gives the file's owner after a chown. */
     public static Judgement allows(
             Backing backing, Identity process, Inode inode, boolean chmod, UnaryOperator<Stat> change) {
         if (backing.is(Backing.Trait.ACCESS_POINT)) {

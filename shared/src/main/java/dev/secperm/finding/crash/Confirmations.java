@@ -30,7 +30,10 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** A complaint confirms the finding that predicts it, which then needs no condition. One that none predicts becomes a finding itself. */
+/**
+ * Matches a container's error messages with the predicted findings. A message that a finding predicts confirms it, and
+ * removes its conditions. Any other message becomes a finding of its own.
+ */
 public final class Confirmations {
 
     private Confirmations() {}
@@ -64,7 +67,10 @@ public final class Confirmations {
         return !error.path().isEmpty() || error.type() != FileError.Type.DENIED;
     }
 
-    /** That of the finding which predicts the complaint; else -1. One that names no path needs a sole candidate. */
+    /**
+     * The index of the finding that predicts an error; else -1. An error without a path matches only if just one
+     * finding fits.
+     */
     public static int indexOf(List<Finding> findings, ContainerFiles container, FileError error) {
         int[] fitting = IntStream.range(0, findings.size())
                 .filter(i -> predicts(findings.get(i), container, error))
@@ -95,7 +101,7 @@ public final class Confirmations {
                 : finding.type() == ProgramRefuses.TYPE && isItsFile(path, container, fileError);
     }
 
-    /** For a denial that names no path. */
+    /** Whether a finding could be the cause of a denial that names no path. */
     private static boolean mayBeIt(Finding finding, FileError.Type denial) {
         return finding.serious()
                 && (finding.type().is(FindingType.Trait.WRITE_DENIAL)

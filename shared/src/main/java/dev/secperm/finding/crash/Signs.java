@@ -21,7 +21,10 @@ import dev.secperm.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A sign confirms the one finding of its kind, or becomes a finding itself. */
+/**
+ * Turns messages that name no file, such as a refusal by Pod Security, into findings. If exactly one finding of that
+ * type was predicted, the message confirms it instead.
+ */
 public final class Signs {
     private Signs() {}
 

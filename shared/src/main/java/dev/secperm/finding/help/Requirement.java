@@ -10,7 +10,7 @@ import dev.secperm.knowledge.Demand;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** All that a process needs of a file: the kernel's leave, and the program's. */
+/** What a process needs of a file: access that the kernel grants, and a mode and owner that the program accepts. */
 public record Requirement(Access access, List<Demand> demands) {
     public static Requirement of(Access access, FileUse.@Nullable Check check) {
         return new Requirement(access, check == null ? List.of() : check.rule().accepts());

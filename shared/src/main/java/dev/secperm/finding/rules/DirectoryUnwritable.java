@@ -113,7 +113,7 @@ public final class DirectoryUnwritable implements Rule {
                 .cure(cure);
     }
 
-    /** With no sign that it writes here, a process whose user is unknown is left in peace. */
+    /** Warns of a writable mount that no command is seen to write. A guess about the user is not enough for that. */
     private @Nullable Finding ofMount(PodFiles pod, ContainerFiles container, Mount mount) {
         FileEntry top = container.mounts().top(mount);
         Identity process = container.identity().withoutGuesses();

@@ -9,7 +9,7 @@ import dev.secperm.files.volumes.Backing;
 import dev.secperm.finding.Finding;
 import org.jspecify.annotations.Nullable;
 
-/** Words a {@code chown} or {@code chmod} that fails, and so stops its container. */
+/** Makes the finding for a {@code chown} or {@code chmod} that fails, and so stops its container. */
 public final class FailedChanges {
     /** Who makes the change. It is the last part of the finding's key. */
     public enum By {

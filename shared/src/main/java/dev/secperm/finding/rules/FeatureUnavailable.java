@@ -52,7 +52,7 @@ public final class FeatureUnavailable implements Rule {
     @Override
     public void check(PodFiles pod, Consumer<Finding> report) {
         Workload workload = pod.workload();
-        // What an API server has stored, it has not dropped.
+        // A stored object still has its fields, so their gates are on.
         if (!workload.resource().stored()) {
             checkGates(pod, report);
         }

@@ -112,7 +112,10 @@ public final class FieldMisplaced implements Rule {
         }
     }
 
-    /** What an fsGroup would cure is no second mistake where the pod has one in the wrong place. */
+    /**
+     * If the pod has an fsGroup in the wrong place, drops the findings that an fsGroup would cure: they are the same
+     * mistake.
+     */
     static List<Finding> withoutItsEffects(List<Finding> findings) {
         Predicate<Finding> wantsFsGroup = finding -> finding.advice().change() == Advice.Change.SET_FS_GROUP;
         return Lists.any(findings, finding -> finding.type() == TYPE && wantsFsGroup.test(finding))

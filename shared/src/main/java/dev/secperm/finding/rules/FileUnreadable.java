@@ -117,7 +117,7 @@ public final class FileUnreadable implements Rule {
                                         "nothing, unless the container needs that file. If it does, an fsGroup or another mode lets it read."));
     }
 
-    /** A container that prepares a file for another need not be able to read what it has given away. */
+    /** An init container that chowns a file for another container need not be able to read it afterwards. */
     private static boolean handsOver(ContainerFiles container, FileEntry file) {
         return !file.mount().readOnly()
                 && Lists.any(

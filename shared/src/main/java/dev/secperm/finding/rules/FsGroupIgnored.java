@@ -65,7 +65,10 @@ public final class FsGroupIgnored implements Rule {
         }
     }
 
-    /** A process that has its access anyway, or only reads the node's or an image's files, does not. */
+    /**
+     * Whether the process relies on fsGroup for this mount. It does not if it has access anyway, or if it only reads
+     * files of the node or of an image volume.
+     */
     private static boolean countsOnIt(ContainerFiles container, FileEntry top) {
         Mount mount = top.mount();
         if ((!top.stat().directory() && top.stat().type() != Stat.Type.UNKNOWN)
@@ -81,7 +84,7 @@ public final class FsGroupIgnored implements Rule {
                 && !container.can(Access.READ, top).allowed();
     }
 
-    /** The finding about that denial has the same cause and the same cure. */
+    /** Whether directory-unwritable reports this volume already, with the same cause and the same cure. */
     private static boolean toldAsUnwritable(PodFiles pod, String volume) {
         return Lists.any(
                 pod.containers(),

@@ -46,7 +46,7 @@ public final class ImageUnwritable implements Rule {
         }
     }
 
-    /** Whether it reports a denied write at or above this path. */
+    /** Whether this rule reports a denied write at or above the path. */
     static boolean tellsOf(ContainerFiles container, String path) {
         return Lists.any(ImageWrites.denied(container), use -> UnixPaths.within(ImageWrites.directoryOf(container, use), path));
     }

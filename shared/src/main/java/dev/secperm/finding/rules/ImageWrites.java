@@ -23,7 +23,7 @@ public final class ImageWrites {
 
     private ImageWrites() {}
 
-    /** The surest first. */
+    /** The writes outside all mounts that are denied, those with the fewest doubts first. */
     public static List<FileUse> denied(ContainerFiles container) {
         List<FileUse> writes = Lists.filter(
                 container.uses(),
@@ -111,7 +111,10 @@ public final class ImageWrites {
                 : container.mounts().locate(directoryOf(container, use));
     }
 
-    /** What is removed is named itself. So is a new directory in one that holds other things, since it can be mounted alone. */
+    /**
+     * The directory to name in an image that was read. It is the path itself if that is removed, or if it is a new
+     * directory beside other files, since a volume can then be mounted on it alone.
+     */
     private static String inReadImage(ContainerFiles container, FileUse use) {
         FileEntry target = container.targetOf(use);
         String directory = target.stat().directory() ? target.path() : UnixPaths.parent(target.path());

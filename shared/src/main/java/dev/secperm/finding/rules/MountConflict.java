@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A mount lies inside another, and its mount point is a file's, cannot be made, or hides the outer volume's items. */
+/** One mount lies inside another, and either its mount point cannot be made or it hides the outer volume's files. */
 public final class MountConflict implements Rule {
     public static final FindingType TYPE = FindingType.of(
             "mount-conflict", Severity.ERROR, "a mount inside another cannot be made, or hides its files");

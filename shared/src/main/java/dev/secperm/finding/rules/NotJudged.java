@@ -52,7 +52,7 @@ public final class NotJudged {
                                 : live);
     }
 
-    /** For a Flux or Argo CD object that was followed in vain. */
+    /** For a Flux or Argo CD object whose chart or source could not be rendered. */
     public static Finding unrendered(Resource object, String reason) {
         return Finding.of(TYPE, "what it deploys was not judged: " + reason)
                 .at(object.body().at())

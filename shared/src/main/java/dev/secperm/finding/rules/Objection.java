@@ -26,7 +26,7 @@ record Objection(Judgement judgement, List<Demand> demands, Credentials process,
             Map.entry(0040, "is readable by its group"),
             Map.entry(0111, "is executable"));
 
-    /** Null if the program may well accept the inode. */
+    /** Null unless the program is expected to refuse the inode. */
     static @Nullable Objection find(FileUse use, FileUse.Check check, List<Demand> demands, Inode inode) {
         BiFunction<Credentials, Stat, Truth> accepts = (process, stat) -> check.accepts(demands, process, stat);
         Judgement judgement = Judgement.of(use.by().readings(), inode.readings(), accepts);

@@ -45,7 +45,8 @@ public final class RemountWidens implements Rule {
         if (!stored || (file.presence() == FileEntry.Presence.PRESENT && file.predicted() == null)) {
             return null;
         }
-        // What the pass leaves of a file that the program made for itself. An observed one is judged by its prediction.
+        // The file as the next fsGroup pass will leave it. For an observed file that is the prediction, not what was
+        // seen.
         Stat afterPass = Objects.requireNonNullElse(file.predicted(), file.stat());
         Credentials owner =
                 use.by().credentials().withIds(Credentials.STRANGER, use.by().gid());

@@ -53,7 +53,7 @@ public final class UserUnlisted implements Rule {
         }
     }
 
-    /** CRI-O adds a line, unless the process could do that itself. */
+    /** Whether the uid lacks a passwd entry. CRI-O adds one, unless the process may write /etc/passwd itself. */
     private static boolean unlisted(PodFiles pod, ContainerFiles container, Image image, Identity process) {
         return process.uid() != null
                 && image.accounts().withUid(process.uid()) == null

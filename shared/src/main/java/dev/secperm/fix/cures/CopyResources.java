@@ -7,8 +7,10 @@ import dev.secperm.manifest.Nodes;
 import dev.secperm.snapshot.Snapshot;
 import java.util.List;
 
-/** What a private copy's init container asks for: little, and within the namespace's LimitRanges. It is never more than the
- * program's container has, so the pod takes no more of a quota than before. */
+/**
+ * The resources of a private copy's init container. They are small, fit the namespace's LimitRanges, and never exceed
+ * those of the program's container, so the pod takes no more of a quota than before.
+ */
 final class CopyResources {
     private CopyResources() {}
 

@@ -30,7 +30,10 @@ record CopyScript(ContainerFiles files, Mount mount, Finding finding) {
     static final String FROM = "/secperm/from";
     static final String TO = "/secperm/to";
 
-    /** What the program mounts of the emptyDir. A directory that it checks cannot be the root, which is open to all. */
+    /**
+     * The subPath of the emptyDir that the program mounts. A program that checks its directory gets a subdirectory,
+     * since an emptyDir's root is open to all.
+     */
     String subPath() {
         boolean checksDirectory = files.uses().stream()
                 .anyMatch(use -> use.check() != null
@@ -99,7 +102,10 @@ record CopyScript(ContainerFiles files, Mount mount, Finding finding) {
         return mount.volume().unnamed() != null || optional();
     }
 
-    /** Whether the pod starts without a source of the volume. The copy does not, if it names a file. */
+    /**
+     * Whether the volume has an optional source. The pod then starts without that source, but a copy that names its
+     * file fails.
+     */
     boolean optional() {
         Volume volume = mount.volume().volume();
         return Lists.plus(DeclaredMode.projections(volume), volume.source()).stream()

@@ -16,7 +16,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Points a program that must own its data directory below the volume's root, which it can never own. */
+/** Moves a program's data into a subdirectory of its volume. The program must own the directory, and cannot own the root. */
 final class DataDirectory {
     private DataDirectory() {}
 

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Adds, drops and tames fsGroup. */
+/** Adds or removes fsGroup and fsGroupChangePolicy. */
 final class FsGroups {
     private static final long ANY_GROUP = 1000;
     private static final Pointer CHANGE_POLICY = Pods.CONTEXT.child("fsGroupChangePolicy");

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The settings of permission fields that a policy's text hints at. None of them gives a pod a right that it lacked. */
 record Hardening(String clues, Mapping pod) {
-    /** Among the clues, it stands for every field. */
+    /** If the clues hold this word, every field is tried. */
     static final String EVERYTHING = "podSecurity";
 
     /** For a policy that wants an id, and names none. */
@@ -24,7 +24,10 @@ record Hardening(String clues, Mapping pod) {
     private static final List<String> IDS = List.of("runAsUser", "runAsGroup", "fsGroup", "supplementalGroups");
     private static final Mapping PROFILE = Nodes.mapping("type", "RuntimeDefault");
 
-    /** Those that can all be made at once. Of two that would each do, the later is kept. */
+    /**
+     * The settings that can all be made together. If either of two would satisfy the policy, the search keeps the later
+     * one.
+     */
     List<PolicyFields.Choice> usual() {
         return Stream.of(
                         choice("allowPrivilegeEscalation", inContainers(Nodes.of(false), "allowPrivilegeEscalation")),
@@ -49,7 +52,10 @@ record Hardening(String clues, Mapping pod) {
                 .toList();
     }
 
-    /** Each replaces the choices for its fields. One check may ask for several ids at once, so they are tried together too. */
+    /**
+     * Other settings to try, each in place of the earlier choices for its fields. One check may ask for several ids at
+     * once, so the ids are also tried together.
+     */
     List<List<PolicyFields.Choice>> alternatives(List<Long> numbers) {
         List<List<PolicyFields.Choice>> all = new ArrayList<>();
         for (Long number : numbers) {
@@ -80,7 +86,7 @@ record Hardening(String clues, Mapping pod) {
         return Lists.map(Pods.containers(pod), container -> new Violation.Setting(container.field(field), value));
     }
 
-    /** A container's own value would outrank it, so that is changed too. */
+    /** Sets a field of the pod, and of each container that has its own value, since that would outrank the pod's. */
     private List<Violation.Setting> inPod(String field, @Nullable Node value) {
         return Lists.join(
                 List.of(new Violation.Setting(Pods.CONTEXT.child(field), value)),

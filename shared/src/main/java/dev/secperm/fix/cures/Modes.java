@@ -54,7 +54,7 @@ final class Modes {
         return List.of(context.edit(Edit.Method.CORRECTION, "write " + Lists.inWords(List.copyOf(written)), pod));
     }
 
-    /** For the one item where the volume lists it beside others, else for the whole volume. */
+    /** Proposes modes for the finding's file: on its own item where the volume lists several, else for the whole volume. */
     static List<Edit> forFile(FixContext context) {
         Pointer source = source(context);
         FileEntry file = context.file();

@@ -23,7 +23,10 @@ final class NeedlessChown {
 
     private NeedlessChown() {}
 
-    /** The proof shows whether the volume can be written without it. An fsGroup may have to take its place. */
+    /**
+     * Proposes the removal alone, and with an fsGroup in its place. The trial shows which of them leaves the volume
+     * writable.
+     */
     static List<Edit> remove(FixContext context) {
         Pods.Slot container = context.container();
         ContainerFiles files = context.files();

@@ -16,7 +16,7 @@ public final class OtherLevel {
 
     private OtherLevel() {}
 
-    /** Further edits that move to the other level what has been set since the original. */
+    /** Further edits that move the newly set fields from the pod's securityContext to the containers', or the other way. */
     public static List<Edit> after(Edit last, Mapping original, Pointer template) {
         Mapping was = template.mappingIn(original);
         Mapping pod = template.mappingIn(last.body());

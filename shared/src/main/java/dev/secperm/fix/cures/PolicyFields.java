@@ -82,7 +82,10 @@ final class PolicyFields {
         return best;
     }
 
-    /** Those without which it fails nearly always suffice, and finding them takes no trial that waits for another. */
+    /**
+     * Drops the choices that admission does not need. It first keeps just those whose removal alone gets the pod
+     * refused, which nearly always suffices. Otherwise it removes the others one by one.
+     */
     private Set<Choice> fewest(Set<Choice> all) {
         Set<Choice> needed = new LinkedHashSet<>(all);
         needed.removeIf(choice -> all.size() > 1 && admits(admission(without(all, choice))));
@@ -100,7 +103,10 @@ final class PolicyFields {
         return new LinkedHashSet<>(Lists.filter(List.copyOf(all), choice -> !choice.equals(one)));
     }
 
-    /** Passing a check that the workload itself failed is progress, even if its pod then fails more. */
+    /**
+     * Orders results from the nearest to admission. Passing a check that failed last time counts as progress, even if
+     * later checks then fail.
+     */
     private Comparator<Admission> byDistance(Admission last) {
         List<Remark.FailedCheck> old = last.remarks().failedChecks();
         return Comparator.comparing((Admission admission) -> !admits(admission))
@@ -154,7 +160,7 @@ final class PolicyFields {
                 .collect(Collectors.joining(" "));
     }
 
-    /** A bound may exclude itself, so the next number is tried too. */
+    /** The ids to try: each number in the clues, and the next one too, since a policy may say {@code > 1000}. */
     private static List<Long> numbers(String clues) {
         List<Long> named = NUMBER.matcher(clues)
                 .results()

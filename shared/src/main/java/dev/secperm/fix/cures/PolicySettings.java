@@ -17,7 +17,10 @@ import java.util.stream.Stream;
 final class PolicySettings {
     private PolicySettings() {}
 
-    /** Each violation's mildest cure, and then each one's last. None if the pod needs something that is not allowed. */
+    /**
+     * Proposes an edit with the mildest cure of each violation, and another with the last cure of each. There is none
+     * if a violation has no cure.
+     */
     static List<Edit> propose(FixContext context) {
         List<Violation> violations = context.report().admission().remarks().refusals().stream()
                 .flatMap(refusal -> refusal.violations().stream())

@@ -16,7 +16,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Moves a field to where it takes effect. Of the places that it may belong in, the proof picks the right one. */
+/**
+ * Moves a field to where it takes effect. Each possible place is proposed, and the trial of the edits picks the right
+ * one.
+ */
 final class StrayFields {
     private static final List<String> NAMES = Stream.of(FieldPlace.values())
             .flatMap(place -> place.proper().stream())

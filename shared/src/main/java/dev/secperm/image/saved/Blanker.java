@@ -83,7 +83,7 @@ final class Blanker {
                 config.instructions());
     }
 
-    /** A file's comments go, and its lines stay where they are. */
+    /** Blanks a file. Comments are removed, and line numbers stay the same. */
     String file(String path, String text) {
         if (path.equals(image.walk("/etc/passwd", mount -> false).path())) {
             return image.accounts().passwd();
@@ -142,7 +142,10 @@ final class Blanker {
                         || (top.length() > 1 && image.files().entry(top).exists()));
     }
 
-    /** There are no names where a credential is likely to stand, and nothing is kept there. */
+    /**
+     * Keeps a harmless word, and blanks any other. {@code names} is null where a credential is likely, as after {@code
+     * password=}, and every word is blanked there.
+     */
     private String word(String word, @Nullable Set<String> names) {
         return names != null
                         && (word.matches(".|[0-9]{2}|0?[0-7]{3}|0?[12][0-7]{3}")

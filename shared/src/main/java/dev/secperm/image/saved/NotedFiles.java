@@ -12,7 +12,10 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** The answers that were noted about an image's files. Any other question is passed to the source and noted, or has none. */
+/**
+ * The recorded answers about an image's files. A new question goes to the real image and is recorded; in an image that
+ * was restored from a snapshot, its answer is unknown.
+ */
 final class NotedFiles implements ImageFiles {
     final Map<String, ImageEntry> entries = new ConcurrentSkipListMap<>();
     final Map<String, List<String>> names = new ConcurrentSkipListMap<>();

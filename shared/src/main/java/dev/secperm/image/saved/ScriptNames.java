@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The names in a script that are its own: of commands, functions and variables. Its data is in none of them. */
+/** Collects the names of a script's commands, functions and variables. They hold no data, so a snapshot may keep them. */
 final class ScriptNames {
     private static final Pattern ASSIGNMENT = Pattern.compile("(\\w+)(?:\\+?=|\\[)");
     private static final Pattern HERE_DOCUMENT = Pattern.compile("(?<!<)<<-?[ \\t]*['\"\\\\]?(\\w+)");

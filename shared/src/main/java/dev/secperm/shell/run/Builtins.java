@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The commands that a shell carries out itself, and that leave its course alone. */
+/** The built-in commands that do not change the flow of control, such as {@code cd}, {@code set} and {@code export}. */
 record Builtins(Interpreter shell) {
     static final Set<String> DECLARERS = Set.of("export", "local", "readonly", "declare", "typeset");
     private static final Set<String> HARMLESS =

@@ -28,7 +28,10 @@ record Compounds(Interpreter shell) {
         }
     }
 
-    /** In {@code work && more}, the work is taken to succeed: if it does not, nobody waits for the rest. */
+    /**
+     * In {@code mkdir /a && chmod 700 /a}, the first command is taken to succeed, so the second does not count as
+     * conditional.
+     */
     void chain(Command.Chain chain, boolean tested) {
         int first = shell.calls();
         boolean onlyWork = !tested && !Lists.any(chain.links(), link -> !link.and() || leavesOrAssigns(link.command()));
@@ -95,7 +98,10 @@ record Compounds(Interpreter shell) {
         shell.state().last = Status.OK;
     }
 
-    /** It stops once a round teaches nothing new. A variable that changes in an uncertain round becomes unknown. */
+    /**
+     * Follows a loop until a round changes no variable. A variable that changes in a round which may not run becomes
+     * unknown.
+     */
     void repeat(Command.While loop, boolean tested) {
         shell.ways().gather(Set.of(State.Flow.BREAK), () -> {
             for (int round = 0; round < MOST_ROUNDS && shell.state().flow == State.Flow.ON; round++) {

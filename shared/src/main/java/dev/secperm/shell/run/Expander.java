@@ -168,7 +168,7 @@ final class Expander {
         return position.matches("[0-9]{1,6}") ? item(items, Integer.parseInt(position)) : List.of(Texts.UNKNOWN);
     }
 
-    /** An item that is wholly unknown may be any number of them. */
+    /** The item at a position. An unknown item may stand for any number of items, so all positions after it are unknown. */
     static @Nullable List<String> item(List<String> items, int position) {
         boolean lost = items.subList(0, Math.min(position, items.size())).contains(Texts.UNKNOWN);
         return lost ? List.of(Texts.UNKNOWN) : position < items.size() ? List.of(items.get(position)) : null;

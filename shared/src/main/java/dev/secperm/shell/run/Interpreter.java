@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class Interpreter {
     private record Defined(Command body, String script) {}
 
-    /** A function or sourced file that is running, with the variables that its own have displaced. */
+    /** A running function or sourced file, with the outer values that its {@code local} variables hide. */
     private record Frame(String name, String script, Map<String, Variables.Variable> displaced) {}
 
     private final Invoked invoked;
@@ -28,7 +28,7 @@ public final class Interpreter {
     private boolean exportsAll;
     private int line;
     private boolean tested;
-    /** The calls of the innermost test that is deciding the way. */
+    /** The range of calls made by the innermost test whose branch is being followed. */
     private int firstDeciding;
 
     private int afterDeciding;
@@ -43,7 +43,7 @@ public final class Interpreter {
         frames.push(new Frame("main", invoked.name(), new HashMap<>()));
     }
 
-    /** It throws {@link Steps.Spent} if the script is more than is followed. */
+    /** Follows a whole script. Throws {@link Steps.Spent} if the script is too long or too deeply nested. */
     public static Outcome run(Invoked invoked, Machine machine, Steps steps) {
         Interpreter shell = new Interpreter(invoked, machine, steps);
         shell.run(shell.parse(invoked.script()), false);
@@ -57,7 +57,7 @@ public final class Interpreter {
         }
     }
 
-    /** Branches on the last status. The test that gave it started with this call. */
+    /** Branches on the last status. {@code firstCall} is the number of the first call that the test made. */
     void decide(int firstCall, Runnable ifSuccess, Runnable ifFailure) {
         int outerFirst = firstDeciding;
         int outerAfter = afterDeciding;
@@ -180,7 +180,7 @@ public final class Interpreter {
         return Parser.parse(text);
     }
 
-    /** False outside a function. */
+    /** Saves a variable's value until the current function returns. False outside a function, or if it is local already. */
     boolean makeLocal(String name) {
         Frame frame = frames.element();
         return defines(frame.name)

@@ -15,9 +15,9 @@ public interface Machine {
     @Nullable
     List<String> glob(String pattern);
 
-    /** How many calls it has answered, which is the number of the next. */
+    /** The number of calls answered so far. The next call gets this number. */
     int calls();
 
-    /** The script is sure to give up here. The test that decided so made the calls in this range. */
+    /** Reports that the script is sure to exit with a failure here, because of a test that made the calls in this range. */
     void givesUp(Call at, int firstCall, int afterLastCall);
 }

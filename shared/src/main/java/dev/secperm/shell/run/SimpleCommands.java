@@ -52,7 +52,10 @@ record SimpleCommands(Interpreter shell, boolean tested) {
         }
     }
 
-    /** The body gets the files that are written. What it prints is dropped if that goes elsewhere. */
+    /**
+     * Runs the body with the files that the redirections write. If they take its standard output, that output is
+     * dropped.
+     */
     void redirected(List<Command.Redirect> redirects, Consumer<List<String>> body) {
         String printed = shell.state().output;
         body.accept(Lists.map(
@@ -61,7 +64,7 @@ record SimpleCommands(Interpreter shell, boolean tested) {
         shell.state().output = Lists.any(redirects, Command.Redirect::takesOutput) ? printed : shell.state().output;
     }
 
-    /** Opens files for something that is no program. The status is that of both. */
+    /** Opens the redirected files of a function, block or built-in command, and runs it. It fails if either step does. */
     void writing(List<String> outputs, Runnable body) {
         Status opened =
                 outputs.isEmpty() ? null : shell.call(List.of(), outputs).status();

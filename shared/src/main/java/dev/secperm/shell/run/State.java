@@ -4,7 +4,7 @@ import java.util.List;
 
 /** All that one way through a script has changed in its shell. */
 final class State {
-    /** Where it goes next, from the nearest to the farthest. */
+    /** What the way does next: go on, or leave its round, loop, function or shell. Later constants leave more. */
     enum Flow {
         ON,
         CONTINUE,

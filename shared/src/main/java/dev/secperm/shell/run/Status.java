@@ -5,11 +5,11 @@ import dev.secperm.evidence.Truth;
 import java.util.List;
 
 /**
- * A command's exit status. The numbers are the machine's own, for the calls that it has answered.
+ * A command's exit status. A call is named by the number that the {@link Machine} gave it.
  *
  * @param needs the calls whose failure makes this fail
- * @param against those whose failure makes it succeed
- * @param hoped whether it is run for its work, and so expected to succeed, and not to ask a question
+ * @param against the calls whose failure makes this succeed, as in {@code ! test -w /data}
+ * @param hoped whether the command is expected to succeed, as {@code mkdir} is and {@code grep} is not
  */
 public record Status(Truth success, List<Integer> needs, List<Integer> against, boolean hoped) {
     public static final Status OK = of(Truth.YES);

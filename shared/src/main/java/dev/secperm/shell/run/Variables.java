@@ -66,7 +66,7 @@ public final class Variables {
                 : new Variable(vague || SET_BY_SHELL.matcher(name).matches() ? ANY : null, false);
     }
 
-    /** A variable that may or may not be inherited is not known to reach a program. */
+    /** If it is unknown whether the variable was inherited, the new value does not count as exported. */
     void set(String name, @Nullable List<String> items) {
         Variable old = variable(name);
         own.put(
@@ -101,7 +101,7 @@ public final class Variables {
         return new Variables(inherited, new LinkedHashMap<>(own), vague);
     }
 
-    /** What a program that is started gets. */
+    /** The variables that a child process gets. */
     public Variables exported() {
         Variables child = copy();
         child.own.values().removeIf(variable -> !variable.exported);
@@ -129,7 +129,7 @@ public final class Variables {
         return own.equals(other.own);
     }
 
-    /** The items that two different arrays start with, and then an unknown one. */
+    /** Merges two different arrays: the items that both start with, and then an unknown one. */
     static List<String> common(@Nullable List<String> a, @Nullable List<String> b) {
         int same = 0;
         while (a != null

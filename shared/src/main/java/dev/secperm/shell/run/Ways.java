@@ -7,7 +7,10 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** The ways through one shell process: the one that is being followed, and those that have left it at an unknown test. */
+/**
+ * Tracks the ways through one shell process. A way is one sequence of branches: a test whose result is unknown splits
+ * it in two. One way is followed at a time, and those that reached a {@code break} or {@code return} wait.
+ */
 final class Ways {
     private final Steps steps;
     private final boolean startsConditional;
@@ -25,7 +28,10 @@ final class Ways {
         this.steps = steps;
     }
 
-    /** A way that has ended in failure makes nothing conditional: the process fails on that way too. */
+    /**
+     * Whether the current command may be skipped. An earlier {@code exit 1} on another way does not count, since the
+     * process fails on that way too.
+     */
     boolean conditional() {
         return startsConditional || branched();
     }
@@ -39,7 +45,10 @@ final class Ways {
         return state.copy();
     }
 
-    /** Takes the branch that a test chooses, or both. A branch that fails makes the test's own calls needed. */
+    /**
+     * Takes the branch that a test chooses, or both if its result is unknown. If a branch fails, as in {@code test -w
+     * /data || exit 1}, the script is noted to depend on the test's calls.
+     */
     void branch(Status test, Runnable ifSuccess, Runnable ifFailure) {
         if (test.success() != Truth.UNKNOWN) {
             boolean succeeded = test.success() == Truth.YES;
@@ -62,7 +71,10 @@ final class Ways {
         state = firstGoesOn ? first : state;
     }
 
-    /** Runs a loop's body or a function, and takes back the ways that have left it like this. */
+    /**
+     * Runs a loop's body or a function, and then joins the ways that left it by one of these flows, such as {@code
+     * break}.
+     */
     void gather(Set<State.Flow> flows, Runnable body) {
         int earlier = waiting.size();
         body.run();
@@ -80,7 +92,10 @@ final class Ways {
         state.flow = flows.contains(state.flow) ? State.Flow.ON : state.flow;
     }
 
-    /** Under {@code set -e}. The script is followed on as if the command had worked, so that its other faults show too. */
+    /**
+     * Notes that {@code set -e} ends the script if the last command fails. The script is followed further as if the
+     * command had worked, so that its other faults show too.
+     */
     void stopOnFailure() {
         needed.addAll(state.last.needs());
         Truth success = state.last.success();

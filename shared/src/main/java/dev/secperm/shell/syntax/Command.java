@@ -31,7 +31,7 @@ public sealed interface Command {
         Command body();
     }
 
-    /** Its words start with any assignments. */
+    /** A plain command such as {@code A=1 chmod 600 key}. Any assignments are its first words. */
     record Simple(List<Word> words, List<Redirect> redirects, int line) implements Command {}
 
     record Sequence(List<Command> commands) implements Command {}

@@ -32,7 +32,7 @@ final class Cursor {
         this.text = text;
     }
 
-    /** Over other text, such as that between backticks, which stands here. */
+    /** A cursor for a text that is embedded at this position, such as the command between backticks. */
     Cursor within(String other) {
         Cursor inner = new Cursor(other);
         inner.line = line;

@@ -41,7 +41,7 @@ public record Word(List<Part> parts) {
         }
     }
 
-    /** Its text if it is unquoted and has nothing to expand; else empty. */
+    /** The word's text if it is unquoted and has nothing to expand; else empty. */
     public String plain() {
         return parts.size() == 1 ? start() : "";
     }
@@ -51,7 +51,7 @@ public record Word(List<Part> parts) {
         return !parts.isEmpty() && parts.get(0) instanceof Literal literal && !literal.quoted ? literal.text : "";
     }
 
-    /** Without so many characters of its {@link #start}. */
+    /** The word without the first characters of its {@link #start}. */
     public Word skip(int length) {
         return new Word(
                 Lists.join(List.of(new Literal(start().substring(length), false)), parts.subList(1, parts.size())));

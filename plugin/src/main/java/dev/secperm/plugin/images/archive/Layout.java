@@ -109,7 +109,10 @@ public final class Layout {
                         : saved(chosen.get(0), manifests);
     }
 
-    /** Its layers have no digests of their own, so they are held to those in the configuration. */
+    /**
+     * Reads an image of {@code docker save}. Its manifest has no layer digests, so the configuration's diff_ids verify
+     * them.
+     */
     private StoredImage saved(Mapping entry, ImageManifests manifests) throws IOException {
         String file = UnixPaths.absolute("/" + entry.text("Config", ""));
         Matcher hex = HEX.matcher(file);

@@ -23,7 +23,7 @@ final class PackedTar implements Members {
     private final TarIndex index = new TarIndex();
     private final Map<Integer, byte[]> documents = new HashMap<>();
 
-    /** A pass that nobody uses at present. */
+    /** A stream through the archive that is not in use, and can go on to a later member. */
     private final AtomicReference<@Nullable Pass> idle = new AtomicReference<>();
 
     private record Pass(InputStream stream, TarEntries tar, int next) {}

@@ -15,7 +15,7 @@ public interface Blobs {
         return true;
     }
 
-    /** The order in which these must all be read, if going back is costly; else none. */
+    /** For a source that cannot seek, such as a gzipped archive: the order in which to read all these layers. Else empty. */
     default List<Layer> readingOrder(List<Layer> layers) {
         return List.of();
     }

@@ -78,7 +78,10 @@ public final class ImageManifests {
         }
     }
 
-    /** Where the node's kind is a guess, any image for Linux is better than none. */
+    /**
+     * Chooses the entry of an index that suits the platform best. If the platform is only a guess, any Linux build will
+     * do.
+     */
     public static Digest choose(Blobs blobs, List<Mapping> entries, Platform wanted) throws Unreadable {
         Digest best = null;
         int bestRank = Integer.MAX_VALUE;

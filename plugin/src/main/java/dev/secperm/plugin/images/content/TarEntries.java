@@ -52,7 +52,7 @@ public final class TarEntries {
         return entry;
     }
 
-    /** That of the current entry. */
+    /** The content of the current entry. */
     public InputStream content() {
         return tar;
     }

@@ -16,7 +16,10 @@ import okhttp3.HttpUrl;
 import okhttp3.Request;
 import org.jspecify.annotations.Nullable;
 
-/** Answers one repository's challenges: with each login in turn and last with none, since a stale one spoils public images. */
+/**
+ * Answers one repository's authentication challenges. It tries each login in turn, and last none at all, so that an
+ * expired login does not block a public image.
+ */
 final class Authorizer {
     private static final int LONGEST_TOKEN = 128 << 10;
 
@@ -28,7 +31,10 @@ final class Authorizer {
     private List<Challenge> challenges = List.of();
     private volatile Grant grant = new Grant(-1, null);
 
-    /** What one login has got. Each is a new object, so that a thread can tell whether another has renewed it. */
+    /**
+     * The Authorization header that one login yielded. Each is a new object, so a thread can tell if another has
+     * renewed it.
+     */
     private static final class Grant {
         private final int login;
         private final @Nullable String header;
@@ -95,7 +101,7 @@ final class Authorizer {
                         : " refuses your login for it, or has no such image"));
     }
 
-    /** Some registries send their challenge only there. */
+    /** Asks {@code /v2/} for the challenge, since some registries send it only there. */
     private List<Challenge> challengesAtTop() throws IOException {
         try (Wire.Answer answer =
                 wire.send(registry, new Request.Builder().url(registry + "v2/").build())) {
@@ -116,7 +122,10 @@ final class Authorizer {
                 : login.basic();
     }
 
-    /** The scope is ours, so that a registry cannot have a wider token made. */
+    /**
+     * Gets a token. The scope in the challenge is ignored, so that a registry cannot ask for a wider token than a pull
+     * needs.
+     */
     private @Nullable String bearer(Challenge challenge, RegistryLogin login) throws IOException {
         HttpUrl realm = HttpUrl.parse(Objects.toString(challenge.realm(), ""));
         if (realm == null) {

@@ -4,7 +4,7 @@ import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.util.List;
 
-/** How near an address is. A registry may send us to addresses as near as its own, and to none that is nearer. */
+/** How private an address is. A registry may send a request on to an address as private as its own, but no more so. */
 enum Reach {
     PUBLIC,
     PRIVATE,

@@ -24,7 +24,7 @@ final class Repository implements Blobs {
     private final Connector connector;
     private final Once<String, Digest> tags = new Once<>();
 
-    /** Is not called while the cache has all that is asked for. */
+    /** Logs in lazily, so that no registry is contacted while the cache has all that is asked for. */
     interface Connector {
         Authorizer connect() throws IOException;
     }
@@ -34,7 +34,10 @@ final class Repository implements Blobs {
         this.connector = connector;
     }
 
-    /** By HEAD, which Docker Hub does not count as a pull. Some registries give the digest only with the content. */
+    /**
+     * Resolves a tag with a HEAD request, which Docker Hub does not count as a pull. If that gives no digest, it uses
+     * GET.
+     */
     Digest resolve(String tag, ImageManifests manifests) throws IOException {
         return tags.get(tag, () -> {
             try (Wire.Answer answer = send("HEAD", "manifests/" + tag)) {

@@ -29,7 +29,10 @@ final class Watchdog implements AutoCloseable {
             this.check = clock.scheduleWithFixedDelay(() -> cancelIfLate(cancel), 1, 1, TimeUnit.SECONDS);
         }
 
-        /** A quick start buys no more than the usual patience. */
+        /**
+         * Extends the deadline, but never beyond {@code PATIENCE} from now, so a fast start does not excuse a later
+         * stall.
+         */
         void received(int bytes) {
             long most = Math.min(LONGEST.toNanos(), System.nanoTime() - start + PATIENCE.toNanos());
             allowed.updateAndGet(

@@ -50,7 +50,7 @@ final class Wire implements AutoCloseable {
     /** Why an origin is asked no more in this run. */
     private final Map<String, Unreadable> down = new ConcurrentHashMap<>();
 
-    /** Its body fails with {@link Unreadable} alone. */
+    /** A response. Reading its body throws only {@link Unreadable}, whose message is safe to show. */
     record Answer(Response response, InputStream body) implements AutoCloseable {
         int code() {
             return response.code();
@@ -160,7 +160,10 @@ final class Wire implements AutoCloseable {
         return Reach.namesLoopback(url.host()) ? null : Proxies.fromEnvironment(url.uri(), host);
     }
 
-    /** Waits once, and not for long. More requests would only use up a quota that the cluster may share. */
+    /**
+     * Retries a busy server once, after a short wait. More requests would only use up a quota that the cluster may
+     * share.
+     */
     private Answer patiently(Request request) throws IOException {
         Answer answer = once(request);
         String wait = Objects.toString(answer.response().header("Retry-After"), "1");
