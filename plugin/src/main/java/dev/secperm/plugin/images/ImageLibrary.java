@@ -115,7 +115,7 @@ public final class ImageLibrary implements ImageReader, AutoCloseable {
         List<String> news = Lists.filter(List.copyOf(notes), told::add);
         news.stream().limit(MOST_NOTES).forEach(note -> host.tell("note", note));
         if (news.size() > MOST_NOTES) {
-            host.tell("note", "nor could " + (news.size() - MOST_NOTES) + " more images be read");
+            host.tell("note", (news.size() - MOST_NOTES) + " more images could not be read");
         }
     }
 
@@ -156,7 +156,7 @@ public final class ImageLibrary implements ImageReader, AutoCloseable {
         try {
             StoredImage found = local.find(name, surroundings.oneImage(), manifests, wanted.platform());
             if (found == null && registries == null) {
-                throw new Unreadable("--images has none of this name; --images IMAGE=PATH names one");
+                throw new Unreadable("--images holds no image of this name; give one this name with --images IMAGE=PATH");
             }
             return found != null
                     ? found

@@ -40,7 +40,7 @@ final class LocalImages {
                         "--images " + file + ": " + (e instanceof Unreadable ? e.getMessage() : Failure.reason(e)));
             } catch (IOException | RuntimeException e) {
                 throw Failure.usage(
-                        "--images " + file + ": it is damaged, or is no OCI layout and not from `docker save`");
+                        "--images " + file + ": it is damaged, or is neither an OCI layout nor from `docker save`");
             }
         }
     }

@@ -87,7 +87,7 @@ public final class AccessDenied {
                             dropped(
                                     container,
                                     "root needs the capability CHOWN to give a file away, and it is dropped")),
-                    "start the container as the user that it would switch to, so that it has nothing to give away.");
+                    "start the container as the user that it would switch to, so that it needs no chown.");
         }
         return new Verdict(
                 "which belongs to the image",
@@ -144,7 +144,7 @@ public final class AccessDenied {
             return new Verdict(place, facts, "--observe shows its real mode and owner.");
         } else if (process.isRoot() != Truth.YES && mayBeLeftOver(file)) {
             return new Verdict(
-                    place + ", whose top it may write",
+                    place + ", though it may write the root of the mount",
                     Lists.plus(
                             facts,
                             Cause.of("another user has made that path, or a directory above it", Evidence.SUSPECTED)),

@@ -157,7 +157,7 @@ public final class Confirmations {
                 : List.of(new Unknown(
                         pod.ref(),
                         "why it is stuck in " + files.stuck()
-                                + "; that is no matter of files or bindings that secperm can see",
+                                + "; secperm sees no cause in its files or bindings",
                         ShellWords.line(
                                 List.of("kubectl", "describe", "pod", pod.ref().name(), "-n", pod.namespace()))));
     }

@@ -62,7 +62,7 @@ public final class Signs {
                 .cure(
                         switch (sign.type()) {
                             case POD_SECURITY, SCC, PSP, WEBHOOK, POLICY ->
-                                "with the workload, and --live or its policies in --given, secperm replays the refusal.";
+                                "to have secperm replay the refusal, give it the workload, and add --live or pass the policies in --given.";
                             case MODE ->
                                 sign.detail().matches("[0-7]{1,3}")
                                         ? "write the mode in decimal, as " + Integer.parseInt(sign.detail(), 8)
@@ -72,10 +72,10 @@ public final class Signs {
                             case UNLISTED_USER ->
                                 "run as a uid that the image lists, or mount an /etc/passwd that lists this one.";
                             case ID_MAPPING ->
-                                "use storage that has idmapped mounts, which NFS has not, or leave out hostUsers: false.";
+                                "use storage that has idmapped mounts, which NFS lacks, or leave out hostUsers: false.";
                             case ROLE_REF -> "give the binding a new name, or delete the old one first.";
                             case ROLE_NOT_FOUND ->
-                                "apply the role before its binding. The server also says this to one who may not bind it.";
+                                "apply the role before its binding. The server gives the same message to a user who may not bind the role.";
                         });
     }
 

@@ -69,7 +69,7 @@ public record FileHelp(PodFiles pod, ContainerFiles container, FileEntry file, R
                                         directory -> container
                                                 .can(Access.EXECUTE, directory)
                                                 .denied())
-                                ? "\nand the same with a+x for the directories above it."
+                                ? "\nalso run chmod a+x on the directories above it."
                                 : ""));
             case FIXED ->
                 Advice.of(

@@ -136,7 +136,7 @@ public final class DataNotPersisted implements Rule {
                         .because(use)
                         .because(Cause.written(
                                 "the claim is mounted at " + mount.path()
-                                        + ", which nothing that the container runs names",
+                                        + ", and no command of the container names that path",
                                 mount.spec().node().at()))
                         .cure("mount the claim at " + data + ". Copy the data out of a running container first.");
     }

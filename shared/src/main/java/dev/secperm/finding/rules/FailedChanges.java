@@ -52,7 +52,7 @@ public final class FailedChanges {
                                                 : "giving a file to another user or to a foreign group, or changing another's file, takes root with the capability CHOWN"))
                 .cure(
                         command.origin().inImage()
-                                ? "start the container as the user that it hands its files to, if its script then leaves that out. Otherwise start the program itself with `command`, or change the image"
+                                ? "start the container as the user that it hands its files to, if the script then skips the change. Otherwise start the program itself with `command`, or change the image"
                                         + (change.byServer() ? ", and " + onServer(file) : ".")
                                 : change.byServer()
                                         ? "remove the " + command.name() + ", and " + onServer(file)
@@ -83,14 +83,14 @@ public final class FailedChanges {
                                                 .mapping("capabilities")
                                                 .at()))
                 .cure("start the container as uid " + handOver.uid()
-                        + " with runAsUser, so that it has nothing to give away"
+                        + " with runAsUser, so that the entrypoint needs no chown"
                         + (handOver.byServer() ? ", and " + onServer(file) : "."));
     }
 
     private static Cause serversRule(FileEntry file) {
         return file.mount().backing().is(Backing.Trait.ACCESS_POINT)
                 ? Cause.derived("an EFS access point refuses every change of owner, even root's")
-                : Cause.assumed("under root_squash, an NFS server treats root as a stranger");
+                : Cause.assumed("under root_squash, an NFS server treats root as an unprivileged user");
     }
 
     private static String onServer(FileEntry file) {

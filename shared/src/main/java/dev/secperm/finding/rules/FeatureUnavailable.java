@@ -67,7 +67,7 @@ public final class FeatureUnavailable implements Rule {
                         .provided(
                                 Premise.GATE_OFF.unless(pod.version().atLeast(GIT_REPO_LOCKED), "GitRepoVolumeDriver"))
                         .because(Cause.written(
-                                "volume " + volume.name() + " is one, and the API server takes it all the same",
+                                "volume " + volume.name() + " is a gitRepo volume, which the API server still accepts",
                                 volume.volume().source().at()))
                         .cure("clone into an emptyDir in an init container."));
             }

@@ -135,7 +135,7 @@ public final class LabelConflict {
                                 : "each start relabels the files for its own level, and so locks the other out"))
                 .cure("give all pods and containers on this volume one seLinuxOptions.level"
                         + (labelled
-                                ? " and one seLinuxChangePolicy. Where they use different subPaths, seLinuxChangePolicy: Recursive on all of them does too."
+                                ? " and one seLinuxChangePolicy. Where they use different subPaths, seLinuxChangePolicy: Recursive on all of them works too."
                                 : ", or a subPath each."));
     }
 }

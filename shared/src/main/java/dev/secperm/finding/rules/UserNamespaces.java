@@ -67,7 +67,7 @@ final class UserNamespaces {
                     .because(own)
                     .because(Cause.derived("every volume then needs an idmapped mount"))
                     .because(Cause.written(
-                                    "volume " + volume.name() + " is on NFS, which has none",
+                                    "volume " + volume.name() + " is on NFS, which has no idmapped mounts",
                                     volume.volume().source().at())
                             .graded(Evidence.DERIVED))
                     .cure("use storage with ext4, xfs or btrfs, or remove hostUsers: false."));

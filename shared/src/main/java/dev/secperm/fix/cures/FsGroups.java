@@ -56,7 +56,7 @@ final class FsGroups {
                         Edit.Method.CHANGE_POLICY,
                         "set fsGroupChangePolicy: OnRootMismatch in the pod's securityContext",
                         CHANGE_POLICY.set(context.pod(), Nodes.of("OnRootMismatch")),
-                        "if it has been opened already, run once: "
+                        "if an earlier mount has already widened its mode, run once: "
                                 + ShellWords.line(List.of("chmod", "go=", file.path()))));
     }
 

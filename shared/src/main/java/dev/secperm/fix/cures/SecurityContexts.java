@@ -41,7 +41,7 @@ final class SecurityContexts {
                 "set runAsUser to " + uid + ", the uid that this image is made for",
                 container.field("runAsUser").set(context.pod(), Nodes.of(uid)),
                 "container " + container.name() + " runs as uid " + uid
-                        + ", and the data that it has must allow that"));
+                        + ", and its existing data must be accessible to that uid"));
     }
 
     /** An entrypoint that switches from root to another user leaves the pod's groups behind. Started as that user, it keeps them. */

@@ -42,7 +42,7 @@ public final class Layout {
         this.oci = members.size("/index.json") >= 0;
         if (!oci && members.size("/manifest.json") < 0) {
             throw new Unreadable(
-                    "it has no index.json or manifest.json, so it is no OCI layout and not from `docker save`");
+                    "it has no index.json or manifest.json, so it is neither an OCI layout nor from `docker save`");
         }
         String json =
                 new String(ImageManifests.read(() -> members.open(oci ? "/index.json" : "/manifest.json")), UTF_8);

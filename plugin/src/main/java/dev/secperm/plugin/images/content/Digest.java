@@ -17,7 +17,7 @@ public record Digest(String algorithm, String hex) {
 
     public static Digest required(String text) throws Unreadable {
         return Optional.ofNullable(parse(text))
-                .orElseThrow(() -> new Unreadable("it has a digest that is no SHA-256 or SHA-512"));
+                .orElseThrow(() -> new Unreadable("it has a digest that is neither SHA-256 nor SHA-512"));
     }
 
     public static Digest of(byte[] content) {

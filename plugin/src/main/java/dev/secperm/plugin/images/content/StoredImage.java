@@ -12,7 +12,7 @@ public record StoredImage(Digest id, ImageConfig config, List<Layer> layers, Blo
         if (layers.size() > MOST_LAYERS) {
             throw new Unreadable("it has more than " + MOST_LAYERS + " layers");
         } else if (!config.has("rootfs") || !config.text("os", "linux").equals("linux")) {
-            throw new Unreadable("it is no image for Linux");
+            throw new Unreadable("it is not a Linux image");
         }
         return new StoredImage(id, ImageConfig.of(config), layers, blobs);
     }

@@ -66,7 +66,7 @@ public final class Registries implements AutoCloseable {
                 || !PATH.matcher(name.repository()).matches()
                 || !TAG.matcher(name.tag()).matches()
                 || (name.tag() + name.digest()).isEmpty()) {
-            throw new Unreadable("that is no valid name of an image");
+            throw new Unreadable("that is not a valid image name");
         }
         Client client = new Client(name.location(), PullSecrets.of(pullSecrets, name));
         Repository repository =

@@ -74,7 +74,7 @@ final class Wire implements AutoCloseable {
     HttpUrl base(String registry) throws IOException {
         HttpUrl secure = HttpUrl.parse("https://" + registry + "/");
         if (secure == null) {
-            throw new Unreadable("its registry is no host name");
+            throw new Unreadable("its registry is not a valid host name");
         } else if (!Reach.namesLoopback(secure.host())) {
             return secure;
         }
@@ -103,7 +103,7 @@ final class Wire implements AutoCloseable {
             HttpUrl next =
                     request.url().resolve(Objects.toString(answer.response().header("Location"), ""));
             if (next == null) {
-                throw new Unreadable(name(request.url()) + " redirects to no web address");
+                throw new Unreadable(name(request.url()) + " redirects to an invalid address");
             }
             Request.Builder onward = request.newBuilder().url(next);
             request = (answer.cameFrom(next) ? onward : onward.removeHeader("Authorization")).build();
