@@ -48,8 +48,8 @@ public record Messages(List<FileError> files, List<RefusedRequest> requests, Lis
     }
 
     /**
-     * What a pod's own word counts for. It may speak only for its own account, and the refusals of other pods that an operator logs
-     * are not its own. A file that it was refused, and lives without, is no fault.
+     * Keeps the messages of a pod's log that are about the pod itself. Refused requests count only for its own account,
+     * since an operator also logs those of other pods. File errors count only if the pod is failing.
      */
     public Messages ofOwnPod(ObjectRef account, boolean failing) {
         return new Messages(

@@ -17,8 +17,8 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /**
- * Carries out literal {@code cp}, {@code install}, {@code mkdir}, {@code chmod} and {@code chown} on a container's files. Whatever
- * cannot be followed makes the files that it may touch unknown.
+ * Follows a tool's effect on a container's files. It carries out {@code chmod} and {@code chown}, and leaves the making
+ * of files to {@link NewFiles}. Whatever cannot be followed makes the files that it may touch unknown.
  */
 final class FileTools {
     static final Set<String> NAMES = Set.of(

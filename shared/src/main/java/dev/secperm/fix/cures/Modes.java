@@ -105,8 +105,9 @@ final class Modes {
     }
 
     /**
-     * The tightest first. Under an fsGroup only those that it leaves as they are. A secret is not opened to everyone unasked, and
-     * a missing x takes no r away, since a program may have workers of another user.
+     * The modes to try, the tightest first. Under an fsGroup, only modes that it leaves unchanged are tried. A secret
+     * is not made readable by everyone unless the program demands that. A script that gains its x bit keeps its read
+     * bits, since a program may have workers of another user.
      */
     private static List<Integer> candidates(FixContext context, FileEntry file) {
         VolumeState volume = file.mount().volume();
