@@ -120,3 +120,22 @@
 - {<<: *packed, case: a check that exits with an unknown code decides nothing, container: {command: [sh, -ec, 'c=$(app); [ $c = 0 ] || exit $c; touch /x']},
    expect: [error directory-unwritable]}
 - {<<: *packed, case: anybody may become who they are, container: {command: [setpriv, --reuid=999, sleep, "1"]}, image: {files: [[f 755 0:0 /bin/setpriv]]}}
+- &wrapped
+  case: the value of a wrapper's option is not the program
+  image: {User: "999", files: [[f 755 0:0 /bin/dumb-init], [f 755 0:0 /bin/timeout], [f 755 0:0 /bin/env], [f 755 0:0 /bin/busybox], [f 755 0:0 /bin/app]]}
+  volume: {emptyDir: {}}
+  container: {command: [dumb-init, --rewrite, "15:3", --, env, -u, FOO, timeout, -s, KILL, "5", app]}
+- <<: *wrapped
+  case: a program that is missing behind a wrapper's option
+  container: {command: [timeout, -s, KILL, "5", absent]}
+  expect: [error not-executable]
+  says: [has no absent]
+- {<<: *wrapped, case: env splits its command, container: {command: [env, -S, app --flag]}}
+- {<<: *wrapped, case: BusyBox needs no file for its command, container: {command: [busybox, httpd]}}
+- <<: *wrapped
+  case: the value of a tool's option is not a path
+  container: {command: [sh, -ec, "mkdir -pm 700 /v/a; install /bin/app /v/b -m 700; touch --reference /bin/app /v/c"]}
+- <<: *wrapped
+  case: mkdir with a long mode option does not make 0755
+  image: {User: "999", files: [[f 755 0:0 /bin/postgres]]}
+  container: {command: [sh, -ec, "mkdir --mode=700 /v/a; postgres -D /v/a -k /v"]}
