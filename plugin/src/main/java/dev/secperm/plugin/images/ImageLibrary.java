@@ -156,7 +156,8 @@ public final class ImageLibrary implements ImageReader, AutoCloseable {
         try {
             StoredImage found = local.find(name, surroundings.oneImage(), manifests, wanted.platform());
             if (found == null && registries == null) {
-                throw new Unreadable("--images holds no image of this name; give one this name with --images IMAGE=PATH");
+                throw new Unreadable(
+                        "--images holds no image of this name; give one this name with --images IMAGE=PATH");
             }
             return found != null
                     ? found

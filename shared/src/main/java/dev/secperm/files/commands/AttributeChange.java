@@ -40,7 +40,8 @@ record AttributeChange(Invocation command, String argument, Identity process, Ba
 
     Inode apply(Inode inode, Cause cause) {
         boolean chmod = command.name().equals("chmod");
-        UnaryOperator<Stat> forget = stat -> chmod ? stat.withMode(Mode.UNKNOWN) : stat.withUid(null).withGid(null);
+        UnaryOperator<Stat> forget =
+                stat -> chmod ? stat.withMode(Mode.UNKNOWN) : stat.withUid(null).withGid(null);
         Judgement right = right(inode);
         if (right.denied() && right.evidence().certain()) {
             return inode.because(List.of(new Cause(
@@ -59,9 +60,7 @@ record AttributeChange(Invocation command, String argument, Identity process, Ba
                             null));
         }
         if (command.mayNotRun() || !right.allowed()) {
-            return inode.obscure(
-                    forget,
-                    cause);
+            return inode.obscure(forget, cause);
         }
         return inode.change(stat -> chmod ? stat.withMode(ChmodMode.apply(argument, stat)) : chown(stat), cause)
                 .assuming(right.conditions());

@@ -70,8 +70,7 @@ final class ContainerProcess implements Machine {
         if (command.name().equals("mktemp")) {
             return temporaryFile(command, call);
         } else if (command.words().isEmpty() || Tools.has(command.name())) {
-            return new Outcome(
-                    Status.ofCall(number, result.success(), !Tools.asks(command.name())), Texts.UNKNOWN);
+            return new Outcome(Status.ofCall(number, result.success(), !Tools.asks(command.name())), Texts.UNKNOWN);
         }
         Outcome outcome = run.steps.nested(() -> start(command, number, call));
         return new Outcome(
@@ -162,7 +161,8 @@ final class ContainerProcess implements Machine {
                             .orElse(Texts.UNKNOWN));
         }
         // BusyBox holds its commands itself, so the image needs no file named httpd for `busybox httpd`.
-        ContainerProcess inner = new ContainerProcess(run, user, origin, tested, direct && !command.name().equals("busybox"));
+        ContainerProcess inner = new ContainerProcess(
+                run, user, origin, tested, direct && !command.name().equals("busybox"));
         inner.sourced.putAll(sourced);
         Outcome outcome = inner.run(new Call(
                 wrapper.rest(),

@@ -14,7 +14,9 @@ import org.jspecify.annotations.Nullable;
 record ExitReason(Invocation test, @Nullable FileEntry file) {
     /** Null if these commands test neither. A failed {@code test -w} is left out, since it is reported as a write. */
     static @Nullable ExitReason among(List<Invocation> asked) {
-        Invocation test = Stream.concat(asked.stream().filter(ExitReason::testsFile), asked.stream().filter(ExitReason::testsUser))
+        Invocation test = Stream.concat(
+                        asked.stream().filter(ExitReason::testsFile),
+                        asked.stream().filter(ExitReason::testsUser))
                 .findFirst()
                 .orElse(null);
         if (test == null) {
@@ -22,14 +24,18 @@ record ExitReason(Invocation test, @Nullable FileEntry file) {
         }
         FileEntry file = test.name().equals("id") || test.operands().isEmpty()
                 ? null
-                : new FileQueries(test, true, false).file(test.operands().get(test.operands().size() - 1));
-        return (file == null || file.present()) && !Lists.any(asked, other -> other.arguments().contains("-w"))
+                : new FileQueries(test, true, false)
+                        .file(test.operands().get(test.operands().size() - 1));
+        return (file == null || file.present())
+                        && !Lists.any(asked, other -> other.arguments().contains("-w"))
                 ? new ExitReason(test, file)
                 : null;
     }
 
     private static boolean testsFile(Invocation test) {
-        return test.name().equals("mountpoint") || test.name().equals("stat") || (test.name().equals("test") && test.hasOption("Okrx"));
+        return test.name().equals("mountpoint")
+                || test.name().equals("stat")
+                || (test.name().equals("test") && test.hasOption("Okrx"));
     }
 
     private static boolean testsUser(Invocation test) {

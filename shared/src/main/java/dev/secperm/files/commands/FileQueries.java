@@ -150,7 +150,9 @@ record FileQueries(Invocation command, boolean untouched, boolean firstRun) {
     private Truth mounted(FileEntry file) {
         return file.mountPoint()
                 ? Truth.YES
-                : command.accounts() == null || command.mounts().image().overlaid(file.path()) ? Truth.UNKNOWN : Truth.NO;
+                : command.accounts() == null || command.mounts().image().overlaid(file.path())
+                        ? Truth.UNKNOWN
+                        : Truth.NO;
     }
 
     /** CRI-O adds a line for a uid that has none, so only a line that is there is certain. */

@@ -64,8 +64,7 @@ final class FileTools {
         command.outputs().forEach(output -> newFiles.touch(command, output));
         List<String> operands = FileWrite.operands(command);
         switch (command.name()) {
-            case "umask" ->
-                newFiles.setUmask(operands);
+            case "umask" -> newFiles.setUmask(operands);
             case "chmod", "chown", "chgrp" -> {
                 if (operands.size() < 2) {
                     obscure(command, "", "runs " + command.name());
@@ -97,8 +96,8 @@ final class FileTools {
             return;
         }
         String path = files.mounts().real(named);
-        Cause cause =
-                files.cause(command, "runs " + command.name() + (argument.contains("$") ? "" : " " + argument) + " on " + path);
+        Cause cause = files.cause(
+                command, "runs " + command.name() + (argument.contains("$") ? "" : " " + argument) + " on " + path);
         Function<Mount, AttributeChange> attempt =
                 mount -> new AttributeChange(command, argument, command.by(), mount.backing());
         BiFunction<Mount, Inode, Inode> change =

@@ -77,13 +77,14 @@ public record FileWrite(String path, Way way, FileEntry target, String verb) {
         List<String> words = command.arguments();
         String valued = switch (command.name()) {
             case "mkdir" -> "-[pv]*m|--mode";
-                    case "install" -> "-[Ddpv]*[mog]|--(mode|owner|group)";
-                    case "sed" -> "-[ef]";
-                    case "touch" -> "-[acm]*[tdr]|--(date|reference)";
-                    default -> "(?!)";
+            case "install" -> "-[Ddpv]*[mog]|--(mode|owner|group)";
+            case "sed" -> "-[ef]";
+            case "touch" -> "-[acm]*[tdr]|--(date|reference)";
+            default -> "(?!)";
         };
         return IntStream.range(0, words.size())
-                .filter(i -> !words.get(i).startsWith("-") && (i == 0 || !words.get(i - 1).matches(valued)))
+                .filter(i -> !words.get(i).startsWith("-")
+                        && (i == 0 || !words.get(i - 1).matches(valued)))
                 .mapToObj(words::get)
                 .toList();
     }

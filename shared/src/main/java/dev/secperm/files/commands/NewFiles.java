@@ -52,7 +52,7 @@ final class NewFiles {
     }
 
     void copy(Invocation command, FileCopy copy) {
-        
+
         String target = copy.operands().size() < 2
                 ? null
                 : command.path(copy.operands().get(copy.operands().size() - 1));

@@ -145,8 +145,9 @@ record Wrapper(List<String> assignments, String user, List<String> rest) {
                         gid,
                         groups,
                         conditions,
-                        command.origin().does("switches to "
-                                                + (uid == null ? "another user" : "uid " + uid) + " with "
-                                                + command.name()));
+                        command.origin()
+                                .does("switches to "
+                                        + (uid == null ? "another user" : "uid " + uid) + " with "
+                                        + command.name()));
     }
 }

@@ -156,8 +156,7 @@ public final class Confirmations {
                 ? crashes
                 : List.of(new Unknown(
                         pod.ref(),
-                        "why it is stuck in " + files.stuck()
-                                + "; secperm sees no cause in its files or bindings",
+                        "why it is stuck in " + files.stuck() + "; secperm sees no cause in its files or bindings",
                         ShellWords.line(
                                 List.of("kubectl", "describe", "pod", pod.ref().name(), "-n", pod.namespace()))));
     }

@@ -39,8 +39,8 @@ public final class FailedChanges {
                 .at(command.origin().at())
                 .provided(command.course().doubts())
                 .provided(change.right().conditions())
-                .because(command.origin().does("runs " + command.name() + " on " + file.path()
-                                        + ", and stops if that fails"))
+                .because(command.origin()
+                        .does("runs " + command.name() + " on " + file.path() + ", and stops if that fails"))
                 .because(file.inode().because())
                 .because(command.by().uidCause())
                 .because(

@@ -48,7 +48,8 @@ public final class ImageUnwritable implements Rule {
 
     /** Whether this rule reports a denied write at or above the path. */
     static boolean tellsOf(ContainerFiles container, String path) {
-        return Lists.any(ImageWrites.denied(container), use -> UnixPaths.within(ImageWrites.directoryOf(container, use), path));
+        return Lists.any(
+                ImageWrites.denied(container), use -> UnixPaths.within(ImageWrites.directoryOf(container, use), path));
     }
 
     private static Finding finding(ContainerFiles container, FileUse use) {

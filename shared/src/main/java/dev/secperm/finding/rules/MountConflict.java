@@ -143,6 +143,8 @@ public final class MountConflict implements Rule {
     }
 
     private static Cause mounted(Mount mount) {
-        return Cause.written(mount.backing().label() + " is mounted at " + mount.path(), mount.spec().node().at());
+        return Cause.written(
+                mount.backing().label() + " is mounted at " + mount.path(),
+                mount.spec().node().at());
     }
 }

@@ -118,10 +118,11 @@ public final class NotExecutable implements Rule {
                 .in(container.container())
                 .keyedBy(absent.program())
                 .at(command.origin().at())
-                .because(command.origin().does("runs " + command.executable()
-                                        + (absent.program().equals(command.executable())
-                                                ? ""
-                                                : ", whose first line names " + absent.program())))
+                .because(command.origin()
+                        .does("runs " + command.executable()
+                                + (absent.program().equals(command.executable())
+                                        ? ""
+                                        : ", whose first line names " + absent.program())))
                 .because(Cause.of("no layer of image " + container.container().image() + " has it", Evidence.OBSERVED))
                 .cure("run a program that the image has, or use an image that has this one.");
     }

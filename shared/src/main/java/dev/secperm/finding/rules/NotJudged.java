@@ -68,7 +68,8 @@ public final class NotJudged {
                                 + " was not judged")
                 .at(policy.body().at())
                 .because(Cause.derived(reason))
-                .cure("apply it in a test cluster, and run this there: `kubectl secperm explain -f FILE --dry-run=server`.");
+                .cure(
+                        "apply it in a test cluster, and run this there: `kubectl secperm explain -f FILE --dry-run=server`.");
     }
 
     private static List<String> command(Resource object, @Nullable KnownOperator known) {

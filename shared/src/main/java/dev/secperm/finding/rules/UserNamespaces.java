@@ -34,7 +34,8 @@ final class UserNamespaces {
                 .filter(field -> !workload.resource().stored())
                 .limit(1)
                 .forEach(field -> report.accept(Finding.of(
-                                FeatureUnavailable.TYPE, "the API server will reject " + field + " beside hostUsers: false")
+                                FeatureUnavailable.TYPE,
+                                "the API server will reject " + field + " beside hostUsers: false")
                         .keyedBy(field)
                         .at(asked.at())
                         .provided(Premise.GATE_OFF.unless(

@@ -124,7 +124,8 @@ public record FixContext(
                 ? null
                 : item(
                         container.path().child("volumeMounts"),
-                        node -> UnixPaths.absolute(node.name("mountPath", "")).equals(file.mount().path()));
+                        node -> UnixPaths.absolute(node.name("mountPath", ""))
+                                .equals(file.mount().path()));
     }
 
     @Nullable

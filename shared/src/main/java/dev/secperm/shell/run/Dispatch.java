@@ -19,7 +19,8 @@ record Dispatch(Interpreter shell) {
         } else if (command instanceof Command.Redirected block) {
             SimpleCommands files = new SimpleCommands(shell, tested);
             shell.at(block.line(), tested);
-            files.redirected(block.redirects(), outputs -> files.writing(outputs, () -> shell.run(block.body(), tested)));
+            files.redirected(
+                    block.redirects(), outputs -> files.writing(outputs, () -> shell.run(block.body(), tested)));
         } else {
             runCompound(command, tested);
             return false;
@@ -43,7 +44,8 @@ record Dispatch(Interpreter shell) {
             compounds.repeat(loop, tested);
         } else if (command instanceof Command.Not not) {
             shell.run(not.command(), true);
-            shell.state().last = shell.state().flow == State.Flow.ON ? shell.state().last.not() : shell.state().last;
+            shell.state().last =
+                    shell.state().flow == State.Flow.ON ? shell.state().last.not() : shell.state().last;
         } else if (command instanceof Command.Definition definition) {
             shell.define(definition);
             shell.state().last = Status.OK;
