@@ -40,13 +40,9 @@ final class LocalImages {
                         "--images " + file + ": " + (e instanceof Unreadable ? e.getMessage() : Failure.reason(e)));
             } catch (IOException | RuntimeException e) {
                 throw Failure.usage(
-                        "--images " + file + ": it is damaged, or is no OCI layout and not from `docker save`");
+                        "--images " + file + ": it is damaged, or is neither an OCI layout nor from `docker save`");
             }
         }
-    }
-
-    boolean any() {
-        return !byName.isEmpty() || !others.isEmpty();
     }
 
     /** Null if none has it. An image without a name can only be meant where the input has no other. */

@@ -1,7 +1,6 @@
 package dev.secperm.finding.rules;
 
 import dev.secperm.evidence.Cause;
-import dev.secperm.evidence.Evidence;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.commands.FailedCommand;
 import dev.secperm.files.commands.Invocation;
@@ -10,7 +9,7 @@ import dev.secperm.files.volumes.Backing;
 import dev.secperm.finding.Finding;
 import org.jspecify.annotations.Nullable;
 
-/** Words a {@code chown} or {@code chmod} that fails, and so stops its container. */
+/** Makes the finding for a {@code chown} or {@code chmod} that fails, and so stops its container. */
 public final class FailedChanges {
     /** Who makes the change. It is the last part of the finding's key. */
     public enum By {
@@ -23,8 +22,7 @@ public final class FailedChanges {
     /** Null for any other failure, and for one that stops nothing. */
     static @Nullable Finding finding(ContainerFiles container, FailedCommand failed) {
         if (failed instanceof FailedCommand.FailedChange change
-                && change.command().heeded()
-                && !change.command().conditional()) {
+                && change.command().mustSucceed()) {
             return ofCommand(container, change);
         }
         return failed instanceof FailedCommand.FailedHandOver handOver ? ofEntrypoint(container, handOver) : null;
@@ -41,11 +39,8 @@ public final class FailedChanges {
                 .at(command.origin().at())
                 .provided(command.course().doubts())
                 .provided(change.right().conditions())
-                .because(Cause.written(
-                                command.origin().label() + " runs " + command.name() + " on " + file.path()
-                                        + ", and stops if that fails",
-                                command.origin().at())
-                        .graded(Evidence.DERIVED))
+                .because(command.origin()
+                        .does("runs " + command.name() + " on " + file.path() + ", and stops if that fails"))
                 .because(file.inode().because())
                 .because(command.by().uidCause())
                 .because(
@@ -57,7 +52,7 @@ public final class FailedChanges {
                                                 : "giving a file to another user or to a foreign group, or changing another's file, takes root with the capability CHOWN"))
                 .cure(
                         command.origin().inImage()
-                                ? "start the container as the user that it hands its files to, if its script then leaves that out. Otherwise start the program itself with `command`, or change the image"
+                                ? "start the container as the user that it hands its files to, if the script then skips the change. Otherwise start the program itself with `command`, or change the image"
                                         + (change.byServer() ? ", and " + onServer(file) : ".")
                                 : change.byServer()
                                         ? "remove the " + command.name() + ", and " + onServer(file)
@@ -88,14 +83,14 @@ public final class FailedChanges {
                                                 .mapping("capabilities")
                                                 .at()))
                 .cure("start the container as uid " + handOver.uid()
-                        + " with runAsUser, so that it has nothing to give away"
+                        + " with runAsUser, so that the entrypoint needs no chown"
                         + (handOver.byServer() ? ", and " + onServer(file) : "."));
     }
 
     private static Cause serversRule(FileEntry file) {
         return file.mount().backing().is(Backing.Trait.ACCESS_POINT)
                 ? Cause.derived("an EFS access point refuses every change of owner, even root's")
-                : Cause.assumed("under root_squash, an NFS server treats root as a stranger");
+                : Cause.assumed("under root_squash, an NFS server treats root as an unprivileged user");
     }
 
     private static String onServer(FileEntry file) {

@@ -45,8 +45,7 @@ public final class NotExecutable implements Rule {
             Set<Inode> reported = new HashSet<>();
             container.failedCommands().stream()
                     .flatMap(failed -> failed instanceof FailedCommand.NotFound absent
-                                    && absent.command().heeded()
-                                    && !absent.command().conditional()
+                                    && absent.command().mustSucceed()
                             ? Stream.of(ofAbsent(container, absent))
                             : Stream.of())
                     .limit(1)
@@ -76,7 +75,7 @@ public final class NotExecutable implements Rule {
     }
 
     /** The capabilities that the file carries, and that the container cannot get. */
-    public static List<String> lacking(PodFiles pod, ContainerFiles container, FileEntry file) {
+    private static List<String> lacking(PodFiles pod, ContainerFiles container, FileEntry file) {
         ImageTree tree = container.mounts().image().tree();
         return tree == null || !file.inImage()
                 ? List.of()
@@ -119,13 +118,11 @@ public final class NotExecutable implements Rule {
                 .in(container.container())
                 .keyedBy(absent.program())
                 .at(command.origin().at())
-                .because(Cause.written(
-                                command.origin().label() + " runs " + command.executable()
-                                        + (absent.program().equals(command.executable())
-                                                ? ""
-                                                : ", whose first line names " + absent.program()),
-                                command.origin().at())
-                        .graded(Evidence.DERIVED))
+                .because(command.origin()
+                        .does("runs " + command.executable()
+                                + (absent.program().equals(command.executable())
+                                        ? ""
+                                        : ", whose first line names " + absent.program())))
                 .because(Cause.of("no layer of image " + container.container().image() + " has it", Evidence.OBSERVED))
                 .cure("run a program that the image has, or use an image that has this one.");
     }

@@ -52,7 +52,7 @@ public final class NotJudged {
                                 : live);
     }
 
-    /** For a Flux or Argo CD object that was followed in vain. */
+    /** For a Flux or Argo CD object whose chart or source could not be rendered. */
     public static Finding unrendered(Resource object, String reason) {
         return Finding.of(TYPE, "what it deploys was not judged: " + reason)
                 .at(object.body().at())
@@ -68,7 +68,8 @@ public final class NotJudged {
                                 + " was not judged")
                 .at(policy.body().at())
                 .because(Cause.derived(reason))
-                .cure("apply it in a test cluster, and there run `kubectl secperm explain -f FILE --dry-run=server`.");
+                .cure(
+                        "apply it in a test cluster, and run this there: `kubectl secperm explain -f FILE --dry-run=server`.");
     }
 
     private static List<String> command(Resource object, @Nullable KnownOperator known) {

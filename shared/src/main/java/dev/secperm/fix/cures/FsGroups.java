@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Adds, drops and tames fsGroup. */
+/** Adds or removes fsGroup and fsGroupChangePolicy. */
 final class FsGroups {
     private static final long ANY_GROUP = 1000;
     private static final Pointer CHANGE_POLICY = Pods.CONTEXT.child("fsGroupChangePolicy");
@@ -56,7 +56,7 @@ final class FsGroups {
                         Edit.Method.CHANGE_POLICY,
                         "set fsGroupChangePolicy: OnRootMismatch in the pod's securityContext",
                         CHANGE_POLICY.set(context.pod(), Nodes.of("OnRootMismatch")),
-                        "if it has been opened already, run once: "
+                        "if an earlier mount has already widened its mode, run once: "
                                 + ShellWords.line(List.of("chmod", "go=", file.path()))));
     }
 

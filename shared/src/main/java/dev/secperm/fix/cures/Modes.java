@@ -54,7 +54,7 @@ final class Modes {
         return List.of(context.edit(Edit.Method.CORRECTION, "write " + Lists.inWords(List.copyOf(written)), pod));
     }
 
-    /** For the one item where the volume lists it beside others, else for the whole volume. */
+    /** Proposes modes for the finding's file: on its own item where the volume lists several, else for the whole volume. */
     static List<Edit> forFile(FixContext context) {
         Pointer source = source(context);
         FileEntry file = context.file();
@@ -105,8 +105,9 @@ final class Modes {
     }
 
     /**
-     * The tightest first. Under an fsGroup only those that it leaves as they are. A secret is not opened to everyone unasked, and
-     * a missing x takes no r away, since a program may have workers of another user.
+     * The modes to try, the tightest first. Under an fsGroup, only modes that it leaves unchanged are tried. A secret
+     * is not made readable by everyone unless the program demands that. A script that gains its x bit keeps its read
+     * bits, since a program may have workers of another user.
      */
     private static List<Integer> candidates(FixContext context, FileEntry file) {
         VolumeState volume = file.mount().volume();
@@ -137,7 +138,7 @@ final class Modes {
                 .reduce(0, (a, b) -> a | b);
     }
 
-    static @Nullable Pointer source(FixContext context) {
+    private static @Nullable Pointer source(FixContext context) {
         Pointer path = context.volume();
         Volume volume = path == null ? null : Volume.of(path.mappingIn(context.pod()));
         return path != null && volume != null && DeclaredMode.takenBy(volume) ? path.child(volume.type()) : null;

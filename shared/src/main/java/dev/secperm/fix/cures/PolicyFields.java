@@ -48,7 +48,7 @@ final class PolicyFields {
         for (int round = 0; round < MOST_ROUNDS && !admits(last); round++) {
             clues += clues(last);
             Set<Choice> next = best(
-                    Hardening.named(clues, context.pod()),
+                    new Hardening(clues, context.pod()),
                     numbers(clues),
                     Lists.join(Lists.filter(List.copyOf(chosen), choice -> choice.field.isEmpty()), asked(last)),
                     last);
@@ -59,7 +59,7 @@ final class PolicyFields {
             last = admission(chosen);
         }
         return admits(last)
-                ? List.of(SecurityContexts.edit(
+                ? List.of(PolicySettings.edit(
                         context,
                         fewest(chosen).stream()
                                 .flatMap(choice -> choice.settings.stream())
@@ -82,7 +82,10 @@ final class PolicyFields {
         return best;
     }
 
-    /** Those without which it fails nearly always suffice, and finding them takes no trial that waits for another. */
+    /**
+     * Drops the choices that admission does not need. It first keeps just those whose removal alone gets the pod
+     * refused, which nearly always suffices. Otherwise it removes the others one by one.
+     */
     private Set<Choice> fewest(Set<Choice> all) {
         Set<Choice> needed = new LinkedHashSet<>(all);
         needed.removeIf(choice -> all.size() > 1 && admits(admission(without(all, choice))));
@@ -100,7 +103,10 @@ final class PolicyFields {
         return new LinkedHashSet<>(Lists.filter(List.copyOf(all), choice -> !choice.equals(one)));
     }
 
-    /** Passing a check that the workload itself failed is progress, even if its pod then fails more. */
+    /**
+     * Orders results from the nearest to admission. Passing a check that failed last time counts as progress, even if
+     * later checks then fail.
+     */
     private Comparator<Admission> byDistance(Admission last) {
         List<Remark.FailedCheck> old = last.remarks().failedChecks();
         return Comparator.comparing((Admission admission) -> !admits(admission))
@@ -133,9 +139,9 @@ final class PolicyFields {
     private List<Choice> asked(Admission admission) {
         return admission.remarks().refusals().stream()
                 .flatMap(refusal -> refusal.violations().stream())
-                .filter(violation -> SecurityContexts.written(violation.path(), context.pod()))
+                .filter(violation -> PolicySettings.written(violation.path(), context.pod()))
                 .flatMap(violation -> violation.cures().stream().limit(1))
-                .filter(setting -> !SecurityContexts.asksForRoot(setting))
+                .filter(setting -> !PolicySettings.asksForRoot(setting))
                 .map(setting -> new Choice("", List.of(setting)))
                 .toList();
     }
@@ -154,7 +160,7 @@ final class PolicyFields {
                 .collect(Collectors.joining(" "));
     }
 
-    /** A bound may exclude itself, so the next number is tried too. */
+    /** The ids to try: each number in the clues, and the next one too, since a policy may say {@code > 1000}. */
     private static List<Long> numbers(String clues) {
         List<Long> named = NUMBER.matcher(clues)
                 .results()

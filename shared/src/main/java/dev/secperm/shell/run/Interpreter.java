@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class Interpreter {
     private record Defined(Command body, String script) {}
 
-    /** A function or sourced file that is running, with the variables that its own have displaced. */
+    /** A running function or sourced file, with the outer values that its {@code local} variables hide. */
     private record Frame(String name, String script, Map<String, Variables.Variable> displaced) {}
 
     private final Invoked invoked;
@@ -28,7 +28,7 @@ public final class Interpreter {
     private boolean exportsAll;
     private int line;
     private boolean tested;
-    /** The calls of the innermost test that is deciding the way. */
+    /** The range of calls made by the innermost test whose branch is being followed. */
     private int firstDeciding;
 
     private int afterDeciding;
@@ -43,7 +43,7 @@ public final class Interpreter {
         frames.push(new Frame("main", invoked.name(), new HashMap<>()));
     }
 
-    /** It throws {@link Steps.Spent} if the script is more than is followed. */
+    /** Follows a whole script. Throws {@link Steps.Spent} if the script is too long or too deeply nested. */
     public static Outcome run(Invoked invoked, Machine machine, Steps steps) {
         Interpreter shell = new Interpreter(invoked, machine, steps);
         shell.run(shell.parse(invoked.script()), false);
@@ -51,64 +51,13 @@ public final class Interpreter {
     }
 
     void run(Command command, boolean tested) {
-        boolean stopsOnFailure = steps.nested(() -> runSingle(command, tested) || runCompound(command, tested));
+        boolean stopsOnFailure = steps.nested(() -> new Dispatch(this).run(command, tested));
         if (stopsOnFailure && !tested && state().exitsOnError && state().flow == State.Flow.ON) {
             ways.stopOnFailure();
         }
     }
 
-    /** False for a command whose failure {@code set -e} does not look at. */
-    private boolean runSingle(Command command, boolean tested) {
-        if (command instanceof Command.Simple simple) {
-            new SimpleCommands(this, tested).run(simple);
-        } else if (command instanceof Command.Pipeline pipeline) {
-            new Compounds(this).pipe(pipeline.commands(), tested);
-        } else if (command instanceof Command.Test test) {
-            at(test.line(), true);
-            new Compounds(this).test(test);
-        } else if (command instanceof Command.Subshell subshell) {
-            Outcome outcome = apart(subshell.body(), tested);
-            take(subshell.background() ? new Outcome(Status.OK, "") : outcome);
-        } else if (command instanceof Command.Redirected block) {
-            SimpleCommands files = new SimpleCommands(this, tested);
-            at(block.line(), tested);
-            files.redirected(block.redirects(), outputs -> files.writing(outputs, () -> run(block.body(), tested)));
-        } else {
-            return false;
-        }
-        return true;
-    }
-
-    private boolean runCompound(Command command, boolean tested) {
-        Compounds compounds = new Compounds(this);
-        if (command instanceof Command.Sequence sequence) {
-            compounds.sequence(sequence.commands(), tested);
-        } else if (command instanceof Command.Chain chain) {
-            compounds.chain(chain, tested);
-        } else if (command instanceof Command.If choice) {
-            compounds.choose(choice, tested);
-        } else if (command instanceof Command.Case choice) {
-            compounds.match(choice, tested);
-        } else if (command instanceof Command.While loop) {
-            compounds.repeat(loop, tested);
-        } else if (command instanceof Command.For loop) {
-            compounds.repeat(loop, tested);
-        } else if (command instanceof Command.Not not) {
-            run(not.command(), true);
-            state().last = state().flow == State.Flow.ON ? state().last.not() : state().last;
-        } else if (command instanceof Command.Definition definition) {
-            functions.put(definition.name(), new Defined(definition.body(), frames.element().script));
-            state().last = Status.OK;
-        } else if (command instanceof Command.Arithmetic arithmetic) {
-            arithmetic.assigned().forEach(state().variables::forget);
-            state().last = Status.UNKNOWN;
-        } else {
-            runUnknown();
-        }
-        return false;
-    }
-
-    /** Branches on the last status. The test that gave it started with this call. */
+    /** Branches on the last status. {@code firstCall} is the number of the first call that the test made. */
     void decide(int firstCall, Runnable ifSuccess, Runnable ifFailure) {
         int outerFirst = firstDeciding;
         int outerAfter = afterDeciding;
@@ -177,6 +126,10 @@ public final class Interpreter {
         return Texts.UNKNOWN.equals(value) ? Status.UNKNOWN : Status.of(Truth.of(value != null));
     }
 
+    void define(Command.Definition function) {
+        functions.put(function.name(), new Defined(function.body(), frames.element().script));
+    }
+
     boolean defines(String function) {
         return functions.containsKey(function);
     }
@@ -217,7 +170,7 @@ public final class Interpreter {
         }
     }
 
-    private void runUnknown() {
+    void runUnknown() {
         state().variables.loseTrack();
         take(call(List.of(Texts.UNKNOWN), List.of()));
     }
@@ -227,7 +180,7 @@ public final class Interpreter {
         return Parser.parse(text);
     }
 
-    /** False outside a function. */
+    /** Saves a variable's value until the current function returns. False outside a function, or if it is local already. */
     boolean makeLocal(String name) {
         Frame frame = frames.element();
         return defines(frame.name)
@@ -276,7 +229,7 @@ public final class Interpreter {
 
     /** A pattern that matches nothing stays as it is. */
     List<String> glob(String pattern) {
-        List<String> matches = Texts.known(pattern) ? machine.glob(pattern, state().directory) : null;
+        List<String> matches = Texts.known(pattern) ? machine.glob(pattern) : null;
         return matches == null ? List.of(Texts.UNKNOWN) : matches.isEmpty() ? List.of(pattern) : matches;
     }
 

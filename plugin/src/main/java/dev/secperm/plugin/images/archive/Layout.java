@@ -42,7 +42,7 @@ public final class Layout {
         this.oci = members.size("/index.json") >= 0;
         if (!oci && members.size("/manifest.json") < 0) {
             throw new Unreadable(
-                    "it has no index.json or manifest.json, so it is no OCI layout and not from `docker save`");
+                    "it has no index.json or manifest.json, so it is neither an OCI layout nor from `docker save`");
         }
         String json =
                 new String(ImageManifests.read(() -> members.open(oci ? "/index.json" : "/manifest.json")), UTF_8);
@@ -109,7 +109,10 @@ public final class Layout {
                         : saved(chosen.get(0), manifests);
     }
 
-    /** Its layers have no digests of their own, so they are held to those in the configuration. */
+    /**
+     * Reads an image of {@code docker save}. Its manifest has no layer digests, so the configuration's diff_ids verify
+     * them.
+     */
     private StoredImage saved(Mapping entry, ImageManifests manifests) throws IOException {
         String file = UnixPaths.absolute("/" + entry.text("Config", ""));
         Matcher hex = HEX.matcher(file);

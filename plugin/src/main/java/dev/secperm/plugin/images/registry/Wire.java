@@ -50,7 +50,7 @@ final class Wire implements AutoCloseable {
     /** Why an origin is asked no more in this run. */
     private final Map<String, Unreadable> down = new ConcurrentHashMap<>();
 
-    /** Its body fails with {@link Unreadable} alone. */
+    /** A response. Reading its body throws only {@link Unreadable}, whose message is safe to show. */
     record Answer(Response response, InputStream body) implements AutoCloseable {
         int code() {
             return response.code();
@@ -74,7 +74,7 @@ final class Wire implements AutoCloseable {
     HttpUrl base(String registry) throws IOException {
         HttpUrl secure = HttpUrl.parse("https://" + registry + "/");
         if (secure == null) {
-            throw new Unreadable("its registry is no host name");
+            throw new Unreadable("its registry is not a valid host name");
         } else if (!Reach.namesLoopback(secure.host())) {
             return secure;
         }
@@ -103,7 +103,7 @@ final class Wire implements AutoCloseable {
             HttpUrl next =
                     request.url().resolve(Objects.toString(answer.response().header("Location"), ""));
             if (next == null) {
-                throw new Unreadable(name(request.url()) + " redirects to no web address");
+                throw new Unreadable(name(request.url()) + " redirects to an invalid address");
             }
             Request.Builder onward = request.newBuilder().url(next);
             request = (answer.cameFrom(next) ? onward : onward.removeHeader("Authorization")).build();
@@ -160,7 +160,10 @@ final class Wire implements AutoCloseable {
         return Reach.namesLoopback(url.host()) ? null : Proxies.fromEnvironment(url.uri(), host);
     }
 
-    /** Waits once, and not for long. More requests would only use up a quota that the cluster may share. */
+    /**
+     * Retries a busy server once, after a short wait. More requests would only use up a quota that the cluster may
+     * share.
+     */
     private Answer patiently(Request request) throws IOException {
         Answer answer = once(request);
         String wait = Objects.toString(answer.response().header("Retry-After"), "1");
