@@ -1,5 +1,7 @@
 package dev.secperm.admission.kyverno;
 
+import dev.secperm.workload.Confidential;
+import dev.secperm.manifest.JsonWriter;
 import dev.secperm.admission.cel.Undecidable;
 import dev.secperm.admission.request.Review;
 import dev.secperm.admission.rules.Inputs;
@@ -69,8 +71,9 @@ final class Exceptions {
             Rules rules = inputs.review().snapshot().derived(new Conditions(exception));
             return rules.apply(rules.scope(inputs.of(object, Mapping.EMPTY)));
         } catch (BadInputException e) {
-            throw new Undecidable(
-                    "in " + exception.ref().display() + ", " + e.error().message());
+            // CEL quotes values in its messages.
+String why = Confidential.scrubbed(e.error().message(), object, JsonWriter.text(exception.spec()));
+throw new Undecidable("in " + exception.ref().display() + ", " + why);
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.secperm.admission.policy;
 
+import dev.secperm.workload.Confidential;
+import dev.secperm.manifest.JsonWriter;
 import dev.secperm.admission.request.Remark;
 import dev.secperm.admission.request.Review;
 import dev.secperm.evidence.Attribution;
@@ -109,7 +111,7 @@ public record Mutations(List<Mutation> rules) {
             // CEL quotes values in its messages.
             String why = object.kind() == Kind.SECRET
                     ? "an expression failed"
-                    : e.error().message();
+ : Confidential.scrubbed(e.error().message(), review.object(), JsonWriter.text(rule.resource().spec()));
             errors.add(new InputError(
                     e.error().at(), rule.ref().display() + " on " + object.ref().display() + ": " + why));
             return false;
