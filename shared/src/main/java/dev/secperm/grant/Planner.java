@@ -164,8 +164,7 @@ public final class Planner {
                         User.accountNamed(grant.subject().principal()),
                         grant.subject().ref())
                 .namespace();
-        boolean grantsPolicy = Stream.of(kind.group(), "extensions")
-                .anyMatch(group -> grant.allows(new Permission("use", group, kind.plural(), policy(need))));
+        boolean grantsPolicy = Lists.any(Permission.toUse(kind, policy(need)), grant::allows);
         boolean onlyPolicies = !EffectiveRights.policies(grant).isEmpty()
                 && Objects.requireNonNull(grant.rules()).stream()
                         .allMatch(rule -> rule.verbs().equals(List.of("use")));

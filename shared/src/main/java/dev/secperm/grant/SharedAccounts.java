@@ -1,5 +1,6 @@
 package dev.secperm.grant;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.admission.Replay;
 import dev.secperm.admission.scc.PolicySelection;
 import dev.secperm.admission.scc.SccPlugin;
@@ -60,9 +61,7 @@ public record SharedAccounts(SccPlugin sccs, Replay replay, Rbac rbac) {
         RequiredPolicy wider = widest.getValue();
         rbac.grants(account, widest.getKey().namespace()).stream()
                 .filter(grant -> !grant.subject().group()
-                        && Stream.of(kind.group(), "extensions")
-                                .anyMatch(group ->
-                                        grant.allows(new Permission("use", group, kind.plural(), wider.name()))))
+                        && Lists.any(Permission.toUse(kind, wider.name()), grant::allows))
                 .findFirst()
                 .ifPresent(grant -> needs.stream()
                         .filter(entry -> entry.getValue().width() < wider.width())

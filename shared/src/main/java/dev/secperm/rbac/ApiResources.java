@@ -1,5 +1,6 @@
 package dev.secperm.rbac;
 
+import java.util.Set;
 import dev.secperm.manifest.Kind;
 import java.util.Map;
 import java.util.Objects;
@@ -26,7 +27,17 @@ public final class ApiResources {
                     Stream.of(group.getValue().split(" ", -1)).map(resource -> Map.entry(resource, group.getKey())))
             .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
 
-    private ApiResources() {}
+    /** The usual cluster-scoped resources that {@link Kind} does not list, as {@code RESOURCE.GROUP}. */
+private static final Set<String> CLUSTER_SCOPED = Set.of(
+"apiservices.apiregistration.k8s.io","certificatesigningrequests.certificates.k8s.io","csinodes.storage.k8s.io",
+"customresourcedefinitions.apiextensions.k8s.io","ingressclasses.networking.k8s.io","nodes.config.openshift.io","nodes.metrics.k8s.io",
+"priorityclasses.scheduling.k8s.io","runtimeclasses.node.k8s.io","subjectaccessreviews.authorization.k8s.io",
+"tokenreviews.authentication.k8s.io","volumeattachments.storage.k8s.io");
+
+/** The use of an SCC, and a RoleBinding to a ClusterRole, are authorized in the namespace where they happen. */
+private static final Set<String> ASKED_IN_A_NAMESPACE = Set.of("use", "bind");
+
+private ApiResources() {}
 
     /** Null for a resource that is not in the table. */
     public static @Nullable String groupOf(String resource) {
@@ -58,12 +69,12 @@ public final class ApiResources {
                 words.length == 3 ? words[2] : "");
     }
 
-    /** Whether no RoleBinding can grant it. Of a custom resource that is not known, and it is taken to have a namespace. */
+    /** Whether only a ClusterRoleBinding can grant the permission. An unknown resource is taken to be namespaced. */
     public static boolean clusterScoped(Permission permission) {
         String resource = permission.resource().replaceFirst("/.*", "");
         Kind kind = Kind.named(resource);
-        return permission.url()
-                || resource.equals("nodes")
-                || (kind != null && !kind.namespaced() && kind.group().equals(permission.group()));
+        boolean inNoNamespace = CLUSTER_SCOPED.contains(resource + "." + permission.group())
+|| (kind != null && !kind.namespaced() && kind.group().equals(permission.group()));
+return permission.url() || (inNoNamespace && !ASKED_IN_A_NAMESPACE.contains(permission.verb()));
     }
 }

@@ -26,11 +26,7 @@ public record Can(
     private static final int MOST_MISSES = 5;
 
     public static Can of(EffectiveRights rights, Permission wanted) {
-        Kind kind = Kind.named(wanted.resource().replaceFirst("/.*", ""));
-        boolean clusterWide = kind != null
-                && !kind.namespaced()
-                && kind.group().equals(wanted.group())
-                && !(kind == Kind.NAMESPACE && wanted.name().equals(rights.namespace()));
+        boolean clusterWide = !scopeOf(wanted, rights.namespace()).equals(rights.namespace());
         Map<Boolean, List<Grant>> counts = rights.grants().stream()
                 .filter(grant -> grant.allows(wanted))
                 .collect(Collectors.partitioningBy(grant ->
@@ -113,11 +109,14 @@ public record Can(
 
     /** The namespace that an access review must name. */
     public String scope() {
-        Kind kind = Kind.named(wanted.resource().replaceFirst("/.*", ""));
-        return wanted.url()
-                ? ""
-                : kind == null || kind.namespaced() ? rights.namespace() : kind == Kind.NAMESPACE ? wanted.name() : "";
-    }
+        return scopeOf(wanted, rights.namespace());
+}
+
+/** A request for a Namespace counts as being in that namespace. */
+private static String scopeOf(Permission wanted, String namespace) {
+if (!ApiResources.clusterScoped(wanted)) { return namespace; }
+return Kind.named(wanted.resource().replaceFirst("/.*", "")) == Kind.NAMESPACE ? wanted.name() : "";
+}
 
     public Can withServer(@Nullable Boolean answer) {
         return new Can(rights, wanted, paths, misses, answer);

@@ -1,5 +1,6 @@
 package dev.secperm.rbac;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.snapshot.Query;
@@ -61,9 +62,7 @@ public record EffectiveRights(
                 (rule.names().isEmpty() ? List.of("") : rule.names())
                         .stream()
                                 .filter(name -> named
-                                        && Stream.of(kind.group(), "extensions")
-                                                .anyMatch(group ->
-                                                        rule.allows(new Permission("use", group, kind.plural(), name))))
+                                        && Lists.any(Permission.toUse(kind, name), rule::allows))
                                 .forEach(name -> usable.add(
                                         name.isEmpty()
                                                 ? "every " + kind.title()

@@ -1,5 +1,9 @@
 package dev.secperm.rbac;
 
+import dev.secperm.evidence.Lists;
+import dev.secperm.manifest.Kind;
+import java.util.List;
+
 /**
  * One thing that a request does, as an authorizer is asked about it.
  *
@@ -10,7 +14,13 @@ public record Permission(String verb, String group, String resource, String name
     /** What a rule's {@code nonResourceURLs: ["*"]} grants. No other rule covers it. */
     public static final String ANY_URL = "/\0*";
 
-    public boolean url() {
+    /** Any one of these lets a pod use the SCC or PSP. PodSecurityPolicy admission still accepts its former API group. */
+public static List<Permission> toUse(Kind policyKind, String name) {
+return Lists.map(policyKind == Kind.PSP ? List.of(policyKind.group(), "extensions") : List.of(policyKind.group()),
+group -> new Permission("use", group, policyKind.plural(), name));
+}
+
+public boolean url() {
         return resource.startsWith("/");
     }
 

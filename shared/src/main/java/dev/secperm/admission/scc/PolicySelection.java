@@ -193,16 +193,12 @@ public record PolicySelection(Kind kind, boolean withDefaults) {
                     || policy.body().texts("groups").stream().anyMatch(user.groups()::contains)) {
                 return "usable by " + user.name();
             }
-            for (String group : kind == Kind.SCC ? List.of(kind.group()) : List.of(kind.group(), "extensions")) {
+            for (Permission use : Permission.toUse(kind, policy.ref().name())) {
                 Grant grant = rbac(review)
                         .granting(
                                 user,
                                 namespace,
-                                new Permission(
-                                        "use",
-                                        group,
-                                        kind.plural(),
-                                        policy.ref().name()));
+                                use);
                 if (grant != null) {
                     return "usable through " + grant.binding().ref().display();
                 }
