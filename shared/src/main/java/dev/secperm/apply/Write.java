@@ -50,7 +50,7 @@ record Write(
         // A server-side apply is authorized to create only after all else has been checked.
         boolean late = applier.serverSide(object) && lacking.equals(List.of(onObject("create", name())));
         if (!actor.superuser() && !unchanged()) {
-            Optional.ofNullable(escalation()).ifPresent(obstacles::add);
+            Optional.ofNullable(new Escalation(this).obstacle()).ifPresent(obstacles::add);
         }
         if (rebinds() && !replaced()) {
             obstacles.add(new Obstacle(
@@ -103,7 +103,7 @@ record Write(
         if (!finalizers.isEmpty()) {
             obstacles.add(new Obstacle(
                     Obstacle.Type.VERB_MISSING,
-                    subject(onObject("", name()))
+                    subject()
                             + " is forbidden: cannot set blockOwnerDeletion if an ownerReference refers to a resource you can't set finalizers on",
                     "OpenShift lets only someone who may update an owner's finalizers block its deletion",
                     finalizers));
@@ -154,91 +154,23 @@ record Write(
         return applier.serverSide(object) || (!posts() && !unchanged());
     }
 
-    private @Nullable Obstacle escalate() {
-        if (may(onObject("escalate", posts() ? "" : name()))) {
-            return null;
-        }
-        Obstacle uncovered = uncovered(
-                object.body().mappings("rules").stream().map(PolicyRule::of).toList(),
-                "a role may hold only what its author holds, unless the author may escalate");
-        boolean aggregates = Stream.of(object, old)
-                .anyMatch(role -> role != null
-                        && !role.body()
-                                .mapping("aggregationRule")
-                                .list("clusterRoleSelectors")
-                                .isEmpty());
-        List<Permission> everything = aggregates
-                ? notHeld(List.of(new Permission("*", "*", "*", ""), new Permission("*", "", Permission.ANY_URL, "")))
-                : List.of();
-        return uncovered != null || everything.isEmpty()
-                ? uncovered
-                : new Obstacle(
-                        Obstacle.Type.ESCALATION_REFUSED,
-                        subject(onObject("", name()))
-                                + " is forbidden: must have cluster-admin privileges to use the aggregationRule",
-                        "an aggregated role can gather any rule at all",
-                        everything);
-    }
-
-    private @Nullable Obstacle bind() {
-        ObjectRef role = Binding.of(object).role();
-        Permission bind = new Permission("bind", RBAC, Kind.pluralOf(role.kind()), role.name());
-        List<PolicyRule> rules = rbac.rules(role);
-        if (may(bind)) {
-            return null;
-        } else if (rules != null) {
-            return uncovered(rules, "without `bind` on " + role.display() + ", the actor must hold all of its rules");
-        }
-        return new Obstacle(
-                Obstacle.Type.ROLE_NOT_FOUND,
-                (version.atLeast(26) ? Kind.pluralOf(object.ref().kind()) : bind.resource()) + "." + RBAC + " \""
-                        + role.name() + "\" not found",
-                "the actor may not `bind` " + role.display()
-                        + ", so the server looks the role up to compare its rules, and it is not stored",
-                List.of(bind));
-    }
-
-    private @Nullable Obstacle uncovered(List<PolicyRule> rules, String cause) {
-        List<Permission> missing = notHeld(RuleSets.atoms(rules));
-        return missing.isEmpty()
-                ? null
-                : new Obstacle(
-                        Obstacle.Type.ESCALATION_REFUSED,
-                        subject(onObject("", name())) + " is forbidden: user \"" + actor.name()
-                                + "\" is attempting to grant RBAC permissions not currently held",
-                        cause + lockOut(missing),
-                        missing);
-    }
-
     /** Whether the stored object is deleted first, and what it granted with it. */
     private boolean replaced() {
         return old != null && (applier.deletesFirst(object) || (applier.recreates(object) && rebinds()));
     }
 
-    private Rbac atWrite() {
+    Rbac atWrite() {
         return replaced() ? withoutOld.get() : rbac;
     }
 
-    private String lockOut(List<Permission> lacking) {
+    String lockOut(List<Permission> lacking) {
         return replaced() && Lists.any(lacking, wanted -> rbac.granting(actor, namespace(), wanted) != null)
                 ? "; the old one is deleted first, and the actor's rights with it, so it stays deleted"
                 : "";
     }
 
-    /** Unlike an authorizer, this comparison counts the URL rules of a RoleBinding too. */
-    private List<Permission> notHeld(List<Permission> wanted) {
-        List<PolicyRule> held = atWrite().grants(actor, object.ref().namespace()).stream()
-                .map(Grant::rules)
-                .filter(Objects::nonNull)
-                .flatMap(List::stream)
-                .toList();
-        return wanted.stream()
-                .filter(atom -> held.stream().noneMatch(rule -> rule.allows(atom)))
-                .toList();
-    }
-
     /** Helm looks every object up before it writes the first. */
-    private boolean may(Permission wanted) {
+    boolean may(Permission wanted) {
         Rbac then = applier.tool() == Applier.Tool.HELM && wanted.verb().equals("get")
                 ? atStart
                 : List.of("get", "delete", "patch").contains(wanted.verb()) ? rbac : atWrite();
@@ -250,7 +182,7 @@ record Write(
                         != null;
     }
 
-    private boolean posts() {
+    boolean posts() {
         return (old == null || replaced() || (applier.tool() == Applier.Tool.HELM && applier.hook(object)))
                 && (!applier.serverSide(object) || applier.reconciles(object));
     }
@@ -280,11 +212,11 @@ record Write(
                                         || step.path().last().equals("apiGroup")));
     }
 
-    private Permission onObject(String verb, String name) {
+    Permission onObject(String verb, String name) {
         return new Permission(verb, Kind.groupOf(object.apiVersion()), plural, name);
     }
 
-    private String name() {
+    String name() {
         return object.ref().name();
     }
 
@@ -293,16 +225,14 @@ record Write(
         return object.kind() == Kind.NAMESPACE ? name() : object.ref().namespace();
     }
 
+    /** The object as the server's messages name it: {@code deployments.apps "web"}. */
+    String subject() {
+        return subject(onObject("", name()));
+    }
+
     private static String subject(Permission on) {
         return on.resource()
                 + (on.group().isEmpty() ? "" : "." + on.group())
                 + (on.name().isEmpty() ? "" : " \"" + on.name() + "\"");
-    }
-
-    private @Nullable Obstacle escalation() {
-        Kind kind = object.kind();
-        return kind == Kind.ROLE_BINDING || kind == Kind.CLUSTER_ROLE_BINDING
-                ? bind()
-                : kind == Kind.ROLE || kind == Kind.CLUSTER_ROLE ? escalate() : null;
     }
 }
