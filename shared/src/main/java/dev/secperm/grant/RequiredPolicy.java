@@ -20,10 +20,10 @@ import org.jspecify.annotations.Nullable;
 public record RequiredPolicy(String name, int width) {
     public static final RequiredPolicy NONPRIVILEGED = new RequiredPolicy("nonprivileged", 0);
     public static final RequiredPolicy PRIVILEGED = new RequiredPolicy("privileged", Integer.MAX_VALUE);
-    public static final String ANNOTATION = "secperm.dev/policy-level";
+    private static final String ANNOTATION = "secperm.dev/policy-level";
 
     /** Whether its annotation raises the workload to the privileged level. */
-    static boolean raised(Workload workload) {
+    private static boolean raised(Workload workload) {
         return Stream.of(workload.resource().body(), workload.pod())
                 .map(Pods::annotations)
                 .map(annotations -> Schema.choice(annotations, ANNOTATION, NONPRIVILEGED.name, PRIVILEGED.name))

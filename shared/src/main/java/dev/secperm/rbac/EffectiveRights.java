@@ -21,8 +21,7 @@ public record EffectiveRights(
         return of(
                 rbac,
                 account,
-                User.authenticated(
-                        User.account(account.namespace(), account.name()).name(), List.of()),
+                User.authenticated(User.account(account.namespace(), account.name()).name(), List.of()),
                 account.namespace());
     }
 

@@ -2,6 +2,7 @@ package dev.secperm.rbac;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.ObjectRef;
@@ -46,7 +47,10 @@ public record User(String name, List<String> groups) {
         return review == null ? ANYONE : of(review.status().mapping("userInfo"));
     }
 
-    public static User of(Mapping userInfo) {
+    /** The {@code userInfo} of a request, as policies read it. */
+public Mapping userInfo() { return Nodes.mapping("username", name, "groups", groups); }
+
+public static User of(Mapping userInfo) {
         return new User(userInfo.text("username", ""), userInfo.texts("groups"));
     }
 

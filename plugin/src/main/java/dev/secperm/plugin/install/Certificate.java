@@ -84,17 +84,6 @@ public record Certificate(String certificate, @Nullable String key, String trust
         }
     }
 
-    /** The certificate in the cluster's Secret; null if there is none. */
-    public static @Nullable String installed(ApiClient api, String namespace) {
-        Reply reply = api.await(
-                api.start(ApiPath.of(Query.one(Kind.SECRET, namespace, Installation.SECRET)), ApiClient.OBJECTS));
-        if (!reply.ok() && !reply.notFound()) {
-            throw Failure.cluster(reply.message());
-        }
-        String data = reply.ok() ? reply.body().mapping("data").text("tls.crt") : null;
-        return data == null ? null : new String(Base64.getDecoder().decode(data), UTF_8);
-    }
-
     private static boolean isNew(String pem) {
         try {
             Instant made = parse(pem).getNotBefore().toInstant().plus(CLOCK_SKEW);

@@ -41,7 +41,7 @@ public record Installed(
                 .in(get(api, services(choices).child(Installation.SERVICE)).body());
         return new Installed(
                 namespace.ok() ? namespace.body() : namespace.notFound() ? null : Mapping.EMPTY,
-                choices.certManager() ? null : Certificate.installed(api, choices.namespace()),
+                choices.certManager() ? null : certificateIn(api, choices.namespace()),
                 webhooks.body().mappings("webhooks").stream()
                         .map(webhook -> webhook.mapping("clientConfig").text("caBundle", ""))
                         .map(bundle -> new String(Base64.getDecoder().decode(bundle), UTF_8))
@@ -85,7 +85,15 @@ public record Installed(
                 : "its DomainMapping is not ready";
     }
 
-    private static ApiPath services(Installation choices) {
+    /** The certificate in the cluster's Secret; null if there is none. */
+private static @Nullable String certificateIn(ApiClient api, String namespace) {
+Reply reply = get(api, ApiPath.of(Query.one(Kind.SECRET, namespace, Installation.SECRET)));
+if (!reply.ok() && !reply.notFound()) { throw Failure.cluster(reply.message()); }
+String data = reply.ok() ? reply.body().mapping("data").text("tls.crt") : null;
+return data == null ? null : new String(Base64.getDecoder().decode(data), UTF_8);
+}
+
+private static ApiPath services(Installation choices) {
         return ApiPath.collection("v1", choices.namespace(), "services");
     }
 

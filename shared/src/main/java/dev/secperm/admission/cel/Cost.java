@@ -10,7 +10,7 @@ import java.util.Map;
 /** Stops one evaluation that costs too much: a unit for each step, and more for each long string or list that it handles. */
 final class Cost implements CelEvaluationListener {
     /** The API server allows one expression the same number of its own, similar units. */
-    static final long LIMIT = 1_000_000;
+    private static final long LIMIT = 1_000_000;
 
     private final Map<Long, Long> multipliers;
     private final Map<Long, Long> sizes = new HashMap<>();

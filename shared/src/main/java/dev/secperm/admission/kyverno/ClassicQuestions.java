@@ -54,11 +54,7 @@ record ClassicQuestions(KyvernoCommand command, Review review) {
                         ? Mapping.EMPTY
                         : Nodes.mapping(
                                 "userInfo",
-                                        Nodes.mapping(
-                                                "username",
-                                                review.user().name(),
-                                                "groups",
-                                                review.user().groups()),
+                                        review.user().userInfo(),
                                 "roles", ClassicMatch.roles(review, Kind.ROLE),
                                 "clusterRoles", ClassicMatch.roles(review, Kind.CLUSTER_ROLE))));
     }

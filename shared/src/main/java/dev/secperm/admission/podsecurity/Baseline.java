@@ -49,7 +49,7 @@ record Baseline(Mapping pod, int minor, boolean restricted) {
         return found;
     }
 
-    static boolean confined(Mapping profile) {
+    private static boolean confined(Mapping profile) {
         return List.of("RuntimeDefault", "Localhost").contains(profile.text("type", ""));
     }
 

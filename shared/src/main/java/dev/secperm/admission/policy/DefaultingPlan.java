@@ -65,7 +65,7 @@ final class DefaultingPlan {
         List<IdField> culprits = Lists.filter(
                 List.copyOf(fields()),
                 field -> policyOf(field).onBreakage() == reaction
-                        && (reaction != IdentityPolicy.OnBreakage.SKIP || field.waivable())
+                        && (reaction != IdentityPolicy.OnBreakage.SKIP || field.extraGroup())
                         && !caused(field).isEmpty());
         return culprits.isEmpty() ? null : culprits.get(culprits.size() - 1);
     }

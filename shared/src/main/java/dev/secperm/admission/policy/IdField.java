@@ -32,7 +32,7 @@ enum IdField {
     }
 
     /** Only the further groups may be left out to spare a file. Without its user or group, a pod would run as its image says, even as root. */
-    boolean waivable() {
+    boolean extraGroup() {
         return this == FS_GROUP || this == SUPPLEMENTAL_GROUPS;
     }
 
@@ -41,7 +41,7 @@ enum IdField {
         IdRule own = rule.apply(rules);
         if (own.is(IdRule.Strategy.RUN_AS_ANY)) {
             return pod;
-        } else if (this == FS_GROUP || this == SUPPLEMENTAL_GROUPS) {
+        } else if (extraGroup()) {
             return own.fill(pod, Pods.CONTEXT.child(label));
         }
         Mapping filled = pod;

@@ -98,7 +98,7 @@ public record IdentityPolicy(
         String others = "mutate: false, make its rule MayRunAs, or add this namespace to its match.excludedNamespaces";
         return Attribution.to(
                 resource,
-                (field == IdField.FS_GROUP || field == IdField.SUPPLEMENTAL_GROUPS
+                (field.extraGroup()
                                 ? "set onBreakage: Skip or "
                                 : "set ")
                         + others);

@@ -99,7 +99,7 @@ public record Mutation(
     }
 
     /** The new value, or {@code self} if the rule leaves it. A computed null leaves it too: a Mutation removes nothing. */
-    public @Nullable Node valueFor(@Nullable Node self, Function<String, @Nullable Node> variables) {
+    private @Nullable Node valueFor(@Nullable Node self, Function<String, @Nullable Node> variables) {
         if (when != null && !when.holds(variables)) {
             return self;
         }
@@ -165,11 +165,7 @@ public record Mutation(
                 "kind",
                 Nodes.mapping("group", request.group(), "version", request.version(), "kind", request.kind()),
                 "userInfo",
-                Nodes.mapping(
-                        "username",
-                        review.user().name(),
-                        "groups",
-                        review.user().groups()),
+                review.user().userInfo(),
                 "dryRun",
                 request.dryRun());
     }

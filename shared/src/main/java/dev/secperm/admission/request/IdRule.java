@@ -63,7 +63,7 @@ public record IdRule(Strategy strategy, List<Range> ranges) {
         return strategy == other;
     }
 
-    public boolean ranged() {
+    private boolean ranged() {
         return is(Strategy.MUST_RUN_AS) || is(Strategy.MAY_RUN_AS);
     }
 

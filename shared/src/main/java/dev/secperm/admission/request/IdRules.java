@@ -30,7 +30,7 @@ public record IdRules(IdRule user, IdRule group, IdRule fsGroup, IdRule suppleme
         return filled;
     }
 
-    public Mapping fillUser(Mapping pod, Pods.Slot container) {
+    private Mapping fillUser(Mapping pod, Pods.Slot container) {
         Pointer uid = container.deciding("runAsUser", pod);
         Pointer nonRoot = container.deciding("runAsNonRoot", pod);
         boolean leftToKubelet =
@@ -38,7 +38,7 @@ public record IdRules(IdRule user, IdRule group, IdRule fsGroup, IdRule suppleme
         return leftToKubelet ? nonRoot.set(pod, Nodes.of(true)) : user.fill(pod, uid);
     }
 
-    public Mapping fillGroup(Mapping pod, Pods.Slot container) {
+    private Mapping fillGroup(Mapping pod, Pods.Slot container) {
         return group.fill(pod, container.deciding("runAsGroup", pod));
     }
 

@@ -72,7 +72,7 @@ public final class Inputs {
         Mapping kind = Nodes.mapping("group", request.group(), "version", request.version(), "kind", request.kind());
         Mapping resource = Nodes.mapping(
                 "group", request.group(), "version", request.version(), "resource", Kind.pluralOf(request.kind()));
-        User user = review.user();
+        
         return Nodes.mapping(
                 "operation",
                 request.operation(),
@@ -89,7 +89,7 @@ public final class Inputs {
                 "requestResource",
                 resource,
                 "userInfo",
-                Nodes.mapping("username", user.name(), "groups", user.groups()),
+                review.user().userInfo(),
                 "dryRun",
                 request.dryRun());
     }

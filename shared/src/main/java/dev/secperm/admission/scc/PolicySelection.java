@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 public record PolicySelection(Kind kind, boolean withDefaults) {
     static final PolicyKind<Resource> SCCS = PolicyKind.plain(Kind.SCC, true);
     static final PolicyKind<Resource> PSPS = PolicyKind.plain(Kind.PSP, true);
-    public static final String REQUIRED_SCC = "openshift.io/required-scc";
+    private static final String REQUIRED_SCC = "openshift.io/required-scc";
 
     private record Trial(
             PodPolicy constraint,

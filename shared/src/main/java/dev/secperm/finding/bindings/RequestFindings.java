@@ -41,7 +41,7 @@ public final class RequestFindings {
                                         : who + " may not " + refusal.what())
                 .severity(refusal.stale() ? Severity.INFO : Severity.ERROR)
                 .keyedBy(List.of(refusal.needed(), refusal.scope()))
-                .because(seen(refusal));
+                .because(seen(refusal.request()));
         List<Cause> causes = why(refusal);
         (container == null ? draft : draft.in(container))
                 .at(causes.get(0).source())
@@ -56,20 +56,17 @@ public final class RequestFindings {
 
     /** For a message that does not say whose request it was. */
     public static Finding ofSomebody(RefusedRequest request) {
-        Forbidden refusal = new Forbidden(
-                new ObjectRef("User", "", "unknown"), request, request.permission(), "", new Reason.NotSeen());
+        
         return Finding.of(
                         FORBIDDEN,
                         request.type() == RefusedRequest.Type.OWNER
                                 ? "somebody may not update the finalizers of an object's owner"
                                 : "somebody does not hold " + request.permission())
                 .keyedBy(request.permission())
-                .because(seen(refusal))
-                .cure("the message does not say whose request it was.");
+                .because(seen(request)).cure("the message does not say whose request it was.");
     }
 
-    private static Cause seen(Forbidden refusal) {
-        RefusedRequest request = refusal.request();
+    private static Cause seen(RefusedRequest request) {
         return Cause.of(
                 switch (request.type()) {
                     case PLAIN -> request.where() + " shows that the server refused it";
