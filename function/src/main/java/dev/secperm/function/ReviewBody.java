@@ -1,5 +1,6 @@
 package dev.secperm.function;
 
+import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
@@ -19,30 +20,33 @@ import jakarta.inject.Singleton;
 import java.io.IOException;
 
 /** An AdmissionReview, read straight into the engine's tree. */
-@JsonDeserialize(using = ReviewBody.Reading.class)
-@JsonSerialize(using = ReviewBody.Writing.class)
 public record ReviewBody(@JsonIgnore Mapping tree) {
 
-    public static final class Reading extends JsonDeserializer<ReviewBody> {
+    private static final class Reading extends JsonDeserializer<ReviewBody> {
         @Override
         public ReviewBody deserialize(JsonParser parser, DeserializationContext context) throws IOException {
             return new ReviewBody(JsonReader.object(parser));
         }
     }
 
-    public static final class Writing extends JsonSerializer<ReviewBody> {
+    private static final class Writing extends JsonSerializer<ReviewBody> {
         @Override
         public void serialize(ReviewBody body, JsonGenerator out, SerializerProvider provider) throws IOException {
             JsonWriter.write(body.tree(), out);
         }
     }
 
-    /** No object that an API server can store, with its old version, has more tokens. */
+    /**
+     * Jackson's annotations would do the same as this module, but Quarkus would then try to register the tree's classes for
+     * reflection.
+     */
     @Singleton
-    static class Bounds implements ObjectMapperCustomizer {
+    static class JsonSetup implements ObjectMapperCustomizer {
         @Override
         public void customize(ObjectMapper mapper) {
-            mapper.getFactory()
+            mapper.registerModule(new SimpleModule().addDeserializer(ReviewBody.class, new Reading()).addSerializer(ReviewBody.class, new Writing()));
+// No object that an API server can store, with its old version, has more tokens.
+mapper.getFactory()
                     .setStreamReadConstraints(StreamReadConstraints.builder()
                             .maxTokenCount(1_500_000)
                             .build());
