@@ -60,17 +60,7 @@ class GeneratedPoliciesIT {
                     .toList();
             Shell shell = cluster.shell().reading(Json.list(pods));
 
-            Result real = shell.run(
-                    "kubectl",
-                    "create",
-                    "--dry-run=server",
-                    "--validate=false",
-                    "-n",
-                    cluster.namespace(),
-                    "-f",
-                    "-",
-                    "-o",
-                    "json");
+            Result real = cluster.dryRun(Json.list(pods), "json");
             JsonNode replayed = shell.secperm("admit", "-f", "-", "--live", "-n", cluster.namespace(), "-o", "json")
                     .json()
                     .get("items");

@@ -127,11 +127,7 @@ final class InstalledFunction implements AutoCloseable {
     }
 
     String kubectl(String... arguments) {
-        return cluster.shell()
-                .run(Stream.concat(Stream.of("kubectl", "-n", home), Stream.of(arguments))
-                        .toList())
-                .exits(0)
-                .out();
+        return cluster.kubectlIn(home, arguments);
     }
 
     /** Other tests' namespaces stay out of it, and a reinstall keeps the replica's port. */

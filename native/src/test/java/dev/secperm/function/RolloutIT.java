@@ -148,20 +148,8 @@ class RolloutIT {
     private Batch createPods() {
         LockSupport.parkNanos(Duration.ofMillis(300).toNanos());
         boolean before = policed.get();
-        Result result = cluster.shell()
-                .reading(
-                        "---\n{apiVersion: v1, kind: Pod, metadata: {generateName: p-}, spec: {containers: [{name: c, image: x}]}}\n"
-                                .repeat(5))
-                .run(
-                        "kubectl",
-                        "create",
-                        "--dry-run=server",
-                        "--validate=false",
-                        "-n",
-                        cluster.namespace(),
-                        "-f",
-                        "-",
-                        "-o",
+        Result result = cluster.dryRun("---\n{apiVersion: v1, kind: Pod, metadata: {generateName: p-}, spec: {containers: [{name: c, image: x}]}}\n"
+                                .repeat(5),
                         "jsonpath={.spec.securityContext.fsGroup}{\"\\n\"}");
         return new Batch(result, before && policed.get());
     }
@@ -209,10 +197,6 @@ class RolloutIT {
     }
 
     private String own(String... arguments) {
-        return cluster.shell()
-                .run(Stream.concat(Stream.of("kubectl", "-n", "secperm-system"), Stream.of(arguments))
-                        .toList())
-                .exits(0)
-                .out();
+        return cluster.kubectlIn("secperm-system", arguments);
     }
 }

@@ -45,10 +45,14 @@ public final class Cluster implements AutoCloseable {
     }
 
     public String kubectl(String... arguments) {
-        return shell.run(inNamespace(List.of("kubectl"), arguments)).exits(0).out();
+        return kubectlIn(namespace, arguments);
     }
 
-    /** The manifest with {@code $IMAGE} and {@code $NS} filled in. */
+    public String kubectlIn(String otherNamespace, String... arguments) {
+return shell.run(Stream.concat(Stream.of("kubectl", "-n", otherNamespace), Stream.of(arguments)).toList()).exits(0).out();
+}
+
+/** The manifest with {@code $IMAGE} and {@code $NS} filled in. */
     public String fill(Object manifest) {
         return manifest.toString().replace("$IMAGE", image).replace("$NS", namespace);
     }
@@ -64,7 +68,12 @@ public final class Cluster implements AutoCloseable {
                 .forEach(clusterObjects::add);
     }
 
-    /** Writes the images to a folder, and has the node import them. */
+    /** Has the API server admit the objects without storing them. A refusal is in the result, and fails no test. */
+public Result dryRun(Object manifests, String outputFormat) {
+return shell.reading(manifests).run(inNamespace(List.of("kubectl", "create", "--dry-run=server"), "--validate=false", "-f", "-", "-o", outputFormat));
+}
+
+/** Writes the images to a folder, and has the node import them. */
     public Path load(OciLayout images, Path folder) throws IOException {
         images.writeTo(folder);
         control("loadImages", folder.toString());

@@ -81,7 +81,7 @@ class RealProgramsIT {
 
     @ParameterizedTest
     @EnumSource(RealProgram.class)
-    void itsOwnComplaintGivesAwayAProgramThatAScriptHides(RealProgram program) {
+    void aProgramThatAScriptHidesIsRecognisedByItsErrorMessage(RealProgram program) {
         String name = "hidden-" + program.name().toLowerCase(Locale.ROOT);
         ObjectNode spec = program.spec(installation, program == RealProgram.POSTGRES ? 999 : 0, null, 0644)
                 .put("restartPolicy", "Never");
