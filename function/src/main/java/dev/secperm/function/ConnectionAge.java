@@ -9,7 +9,10 @@ import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.Map;
 
-/** Ends connections after a while. An API server keeps its own, and would send every review to one replica, even one that is leaving. */
+/**
+ * Closes connections after a while. An API server reuses its connection, so it would otherwise send every review to one
+ * replica, even one that is shutting down.
+ */
 @Singleton
 class ConnectionAge {
     private static final Duration OLDEST = Duration.ofSeconds(10);
@@ -22,7 +25,7 @@ class ConnectionAge {
         draining = true;
     }
 
-    /** The answer says so, and the client then opens another for its next request. */
+    /** Marks the answer {@code Connection: close}, so that the client opens a new connection for its next request. */
     void limit(RoutingContext context) {
         HttpConnection connection = context.request().connection();
         long now = System.nanoTime();

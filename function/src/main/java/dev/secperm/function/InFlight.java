@@ -17,7 +17,7 @@ class InFlight {
     private final Turns large = new Turns(1);
     private final Turns parsed = new Turns(1 << 20);
 
-    /** One that does not state its length may have any. */
+    /** A request without a Content-Length counts as large. */
     static boolean isLarge(RoutingContext context) {
         String length = context.request().getHeader(HttpHeaders.CONTENT_LENGTH);
         return context.request().method() == HttpMethod.POST

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 class PolicyStore {
     private static final Logger LOG = Logger.getLogger(PolicyStore.class);
 
-    /** Longer than an API server usually takes from one call to the other. */
+    /** How long replaced policies still count. An API server usually takes less from /mutate to /validate. */
     private static final Duration GRACE = Duration.ofSeconds(2);
 
     /** The policy is the last good version, or null if there never was one. The fault is null if the latest is good. */

@@ -32,7 +32,10 @@ class QueueProxyHop {
         return client != null;
     }
 
-    /** If the proxy is gone or stuck, the review is answered here. A large one always is, since it would wait for its own turn. */
+    /**
+     * If the proxy is gone or stuck, the review is answered here. A large review never takes the hop: it holds the only turn
+     * for large requests, so its copy would wait for ever.
+     */
     void pass(RoutingContext context) {
         if (client == null
                 || !context.request().isSSL()

@@ -5,7 +5,7 @@ import io.vertx.ext.web.RoutingContext;
 import java.util.ArrayDeque;
 import java.util.Queue;
 
-/** Lets requests through while their weights fit, and the others in the order of their coming. */
+/** A semaphore that never blocks a thread. Requests start while their weights fit, and the rest queue in order. */
 final class Turns {
     private record Waiter(long weight, Runnable start) {}
 

@@ -1,8 +1,8 @@
 package dev.secperm.harness;
 
 /**
- * The locks that test classes take. Those in one lane run in turn, and the two lanes side by side: the first mostly waits for
- * the cluster, and its tests would see each other's policies.
+ * The locks that test classes take. Classes in one lane run in turn, since cluster tests would see each other's policies.
+ * The two lanes run side by side, since cluster tests mostly wait.
  */
 public final class Lane {
     public static final String CLUSTER = "cluster";

@@ -33,7 +33,7 @@ import org.junit.jupiter.api.parallel.ResourceLock;
 @NeedsCluster
 @EnabledIfSystemProperty(named = "secperm.loadImages", matches = ".+")
 class GeneratedImagesIT {
-    /** It looks before it writes, and takes back what it writes. */
+    /** Reports each path's mode and owner, and whether it can be read and written. It removes what it creates. */
     private static final String PROBE = """
             printf '{"pod":"%s","uid":%s,"gid":%s,"groups":[%s],"files":[' $HOSTNAME $(id -u) $(id -g) $(id -G | busybox xargs -n1 | busybox sort -nu | busybox paste -sd,)
             for p; do

@@ -31,7 +31,7 @@ public record Admission(Mapping object, List<Change> changes, Remarks remarks, L
         return refusalCertain() ? Boolean.FALSE : null;
     }
 
-    /** Whether a policy that refused the other is not evaluated here. That is no cure. */
+    /** Whether a policy that refused the other version is merely not evaluated on this one. Such an edit is no cure. */
     public boolean evades(Admission refused) {
         return Lists.any(
                 remarks.notEvaluated(),

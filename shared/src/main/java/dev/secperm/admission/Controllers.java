@@ -44,7 +44,7 @@ public final class Controllers {
                 User.authenticated("the controller of " + parent.ref().kind(), List.of()));
     }
 
-    /** The same, for a kind that is built in. */
+    /** The object that a built-in workload's controller creates; null for a pod or a custom kind. */
     public static @Nullable Request childOf(Resource parent) {
         Kind kind = parent.kind();
         if (kind == null || kind == Kind.POD || !kind.runsPods()) {

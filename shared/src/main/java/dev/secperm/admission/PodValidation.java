@@ -76,7 +76,7 @@ public final class PodValidation implements AdmissionPlugin {
         return violations;
     }
 
-    /** A claim template's volume is known from the containers that mounted it before. */
+    /** A template has no volume for a StatefulSet's claim, so a mount that the author wrote is taken as proof of one. */
     private static boolean claimed(Mapping pod, Mapping mount) {
         return Pods.containers(pod).stream()
                 .flatMap(container -> container.node().mappings("volumeMounts").stream())

@@ -28,7 +28,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * One apply, played through on a snapshot that holds what exists already.
  *
- *
  * @param namespace the one that Helm keeps its release in
  */
 public record Apply(
@@ -77,8 +76,7 @@ public record Apply(
                 Outcome outcome =
                         dryRun != null && !dryRun.obstacles.isEmpty() ? dryRun : outcome(atStart, rbac, object, stored);
                 outcomes.put(object, outcome);
-                // kubectl goes on after a refusal. The others stop, so what follows is judged as it will be once that
-                // is cured.
+                // kubectl goes on after a refusal. Other tools stop, so later objects are judged as if it were cured.
                 if (outcome.obstacles.isEmpty() || applier.tool() != Applier.Tool.KUBECTL) {
                     stored.put(object.ref(), object);
                     rbac = Kind.groupOf(object.apiVersion()).equals(Kind.ROLE.group()) ? rbac(stored.values()) : rbac;
@@ -139,7 +137,7 @@ public record Apply(
         return new Outcome(object, obstacles, other == null ? "" : "RBAC allows it, but " + other);
     }
 
-    /** A role with no rules, like a binding with no subjects, grants as little as one that is gone. */
+    /** RBAC as it is once the object has been deleted. Emptying its rules or subjects has the same effect. */
     private Rbac without(Resource object, Map<ObjectRef, Resource> stored) {
         Map<ObjectRef, Resource> left = new HashMap<>(stored);
         left.put(

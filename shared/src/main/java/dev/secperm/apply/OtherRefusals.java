@@ -10,7 +10,10 @@ import dev.secperm.snapshot.Snapshot;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Plain reasons besides RBAC for which a write fails. They are no findings, but they forbid calling it allowed. */
+/**
+ * Reasons other than RBAC for which a write fails, such as a missing namespace. They give no finding, but make the verdict
+ * unknown.
+ */
 final class OtherRefusals {
     private OtherRefusals() {}
 

@@ -74,7 +74,7 @@ record Write(
         return Lists.join(obstacles, besides());
     }
 
-    /** What the write takes on other objects. */
+    /** The permissions that the write needs on other objects: its namespace, and its owners' finalizers. */
     private List<Obstacle> besides() {
         List<Obstacle> obstacles = new ArrayList<>();
         Permission getNamespace = new Permission("get", "", "namespaces", namespace());
@@ -169,7 +169,10 @@ record Write(
                 : "";
     }
 
-    /** Helm looks every object up before it writes the first. */
+    /**
+     * Checks against RBAC as it stands when the tool makes this request. Helm, for one, gets every object before it writes
+     * the first.
+     */
     boolean may(Permission wanted) {
         Rbac then = applier.tool() == Applier.Tool.HELM && wanted.verb().equals("get")
                 ? atStart

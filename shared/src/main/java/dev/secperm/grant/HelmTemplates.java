@@ -75,7 +75,10 @@ public record HelmTemplates(Plan plan, String valuesKey, String renderedAs, Stri
                 : body;
     }
 
-    /** A copied binding ends in its account's name, and outside the account's namespace in that too. */
+    /**
+     * The name of a copied binding ends in {@code -ACCOUNT} or, outside the account's namespace, in {@code
+     * -NAMESPACE-ACCOUNT}.
+     */
     private Node bindingName(ObjectRef binding, ObjectRef account) {
         boolean outside = !binding.namespace().equals(account.namespace());
         String ending = (outside ? "-" + account.namespace() : "") + "-" + account.name();

@@ -32,7 +32,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Gives each need on an account an account of its own. The least need keeps the original, so the order of the input does not matter. */
+/**
+ * If workloads that share a service account need different policies, gives each policy an account of its own. Those that
+ * need the least keep the original, so the order of the input does not matter.
+ */
 public final class Planner {
     private static final String CLONED_FROM = "secperm.dev/cloned-from";
     private static final String MADE_BY = "secperm.dev/made-by";
@@ -107,7 +110,7 @@ public final class Planner {
         }
     }
 
-    /** A workload on a clone counts with its original, so that a second run gives the same plan. */
+    /** The account that the workload had before any earlier run cloned it, so that a second run gives the same plan. */
     private ObjectRef origin(Workload workload, RequiredPolicy need) {
         String name = Pods.account(workload.pod());
         Resource account = find(Kind.SERVICE_ACCOUNT, workload.namespace(), name);
@@ -157,7 +160,10 @@ public final class Planner {
         return name;
     }
 
-    /** The clone is bound to the same roles. A binding that only grants its policy moves to it, or the original would keep that. */
+    /**
+     * Binds the clone to the grant's role. A binding that grants only the policy is moved instead, so that the original
+     * account loses it.
+     */
     private void carryOver(Grant grant, String clone, RequiredPolicy need, List<Resource> input) {
         Resource binding = grant.binding().resource();
         String namespace = Objects.requireNonNullElse(
@@ -219,7 +225,7 @@ public final class Planner {
                         List.of(subject(namespace, account))));
     }
 
-    /** Returns the name that it got. One that somebody else's object has is never taken over. */
+    /** Adds an object and returns its name. If an object that secperm did not make has the wanted name, a number is appended. */
     private String add(Kind type, String namespace, String wanted, @Nullable RequiredPolicy uses, Mapping fields) {
         String name = Stream.iterate(1, n -> n + 1)
                 .map(n -> n == 1 ? wanted : wanted + "-" + n)

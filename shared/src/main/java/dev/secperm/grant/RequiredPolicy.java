@@ -48,7 +48,10 @@ public record RequiredPolicy(String name, int width) {
         return least == null ? null : new RequiredPolicy(least.ref().name(), Permissiveness.of(least));
     }
 
-    /** The least level whose policy admits it, taking one that is not among the policies on trust. Null if there is none. */
+    /**
+     * The lowest level whose policy admits the workload; null if there is none. A policy that is not known is assumed to
+     * admit it.
+     */
     public static @Nullable RequiredPolicy level(
             PolicySelection policies, Map<String, String> policyOfLevel, Workload workload, Replay replay) {
         Review pod = replay.unjudgedPod(workload);

@@ -44,7 +44,7 @@ private ApiResources() {}
         return GROUP_OF.get(resource);
     }
 
-    /** Whether no custom resource can live in this group. Theirs have a dot. */
+    /** Whether no custom resource can be in this API group. A custom group always has a dot in its name. */
     public static boolean builtIn(String group) {
         return GROUPS.containsKey(group) || group.contains("/") || !(group.contains(".") || group.equals("*"));
     }

@@ -158,7 +158,10 @@ final class DeadRules {
                                                 : Lists.plus(rule.groups(), group))));
     }
 
-    /** A rule for a former group does no harm beside one for today's, nor does any whose verbs another rule grants. */
+    /**
+     * Whether another rule has the right API group for the resource. Charts often keep a rule for {@code extensions} beside
+     * one for {@code apps}, which does no harm.
+     */
     private static boolean grantedBeside(PolicyRule rule, String group, String resource, List<PolicyRule> all) {
         List<String> verbs = all.stream()
                 .filter(other ->

@@ -125,7 +125,7 @@ public record Flaws(Snapshot snapshot, Rbac rbac) {
         }
     }
 
-    /** A slip of the finger, a prefix or suffix that a tool added, or the same name in another namespace. */
+    /** The object that was probably meant: one with a similar name, with a prefix or suffix added, or in another namespace. */
     private @Nullable ObjectRef meant(Query query) {
         snapshot.find(Query.all(query.kind(), query.namespace()));
         Set<String> known = snapshot.namesBeside(query);
@@ -140,7 +140,7 @@ public record Flaws(Snapshot snapshot, Rbac rbac) {
                 : namesake == null ? null : namesake.ref();
     }
 
-    /** Whether the input may well have the object in that namespace once it is applied, since nobody has said where it goes. */
+    /** Whether the object may turn out to exist once the input is applied, because its name or namespace is not settled yet. */
     private boolean assumedElsewhere(Binding binding, Query wanted) {
         Resource namesake = snapshot.namesake(wanted);
         boolean followsBinding = binding.resource().namespaceAssumed()

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What a permission is worth beyond what it says. */
+/** Tells which permissions lead to further rights, as reading Secrets does. */
 public final class Powers {
     private static final Set<String> READS = Set.of("get", "list", "watch");
     private static final Set<String> WRITES = Set.of("create", "update", "patch");

@@ -23,7 +23,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Answers for the roles and bindings of a snapshot. Defaults stand in for those that it cannot have. */
+/** Answers RBAC questions from a snapshot's roles and bindings. Default roles stand in where the snapshot cannot tell. */
 public record Rbac(Snapshot snapshot, DefaultRoles defaults) {
     /** The bindings of a namespace, or with an empty one the cluster's, by the user or group that they name. */
     private record Bindings(DefaultRoles defaults, String namespace) implements Derivation<Map<String, List<Binding>>> {

@@ -39,7 +39,10 @@ public record Refusals(Rbac rbac) {
                         permission -> new Forbidden(who, request, permission, scope, reason(who, permission, scope)));
     }
 
-    /** An operator's objects belong to the resources whose status it writes, or else to those that it reads. */
+    /**
+     * Guesses the owners whose finalizers an operator must update: the resources whose status it has rights on, or else the
+     * others in its roles.
+     */
     private List<Permission> finalizers(ObjectRef who, String scope, Permission created) {
         List<Permission> held = own(who, scope).stream()
                 .flatMap(grant -> RuleSets.atoms(rules(grant)).stream())
@@ -105,7 +108,7 @@ public record Refusals(Rbac rbac) {
         return !rule.verbs().isEmpty() && !rule.allows(needed) && rule.allows(new Permission(rule.verbs().get(0), needed.group(), needed.resource(), needed.name()));
     }
 
-    /** Without those that every account has. */
+    /** The user's grants, without those that every account has. */
     private List<Grant> own(ObjectRef who, String scope) {
         return Lists.filter(rbac.grants(Forbidden.userOf(who), scope), grant -> !EffectiveRights.universal(grant));
     }
@@ -140,7 +143,10 @@ public record Refusals(Rbac rbac) {
                 || who.name().startsWith(name + "-");
     }
 
-    /** The refusal shows that the account exists, which the input alone may not. */
+    /**
+     * Finds subjects that misspell the refused account. The refusal proves that the account exists, even if the input lacks
+     * it.
+     */
     private Stream<Flaw> misspelt(Resource object, ObjectRef who) {
         List<Binding.Subject> subjects = Binding.of(object).subjects();
         return IntStream.range(0, subjects.size())

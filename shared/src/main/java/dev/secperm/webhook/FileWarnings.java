@@ -36,7 +36,7 @@ import java.util.function.Consumer;
 /** What the engine finds in a pod or template, split by whether secperm's own changes are the cause. */
 record FileWarnings(OwnPolicies policies, Analyses analyses, Snapshot snapshot, Consumer<String> policyWarnings) {
 
-    /** All that is worth telling, and the part that this call warns of. The other call warns of the rest. */
+    /** {@code all} becomes Events. {@code told} is the part that this route warns of; the other route warns of the rest. */
     record Found(List<Noticed> all, List<Noticed> told) {
         static final Found NOTHING = new Found(List.of(), List.of());
     }
@@ -94,7 +94,10 @@ record FileWarnings(OwnPolicies policies, Analyses analyses, Snapshot snapshot, 
         return analyses.report(Workload.of(object).withPod(pod), admission).findings();
     }
 
-    /** An item that was added or renamed, as a repair's container and mounts are, stays whole. */
+    /**
+     * The object without the fields at these paths. A list item whose name is among them, such as a repair's init container,
+     * stays whole.
+     */
     static Resource without(Resource object, Set<Pointer> paths) {
         List<Pointer> items = paths.stream()
                 .filter(path -> path.steps().size() > 2 && path.last().equals("name"))

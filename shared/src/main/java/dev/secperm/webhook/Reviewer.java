@@ -85,7 +85,10 @@ public record Reviewer(
         return answer("mutate", body, this::mutate);
     }
 
-    /** A policy may change between the two calls for one pod, so what a set that was {@code justReplaced} accepts is accepted. */
+    /**
+     * A policy may change between a pod's /mutate and /validate calls, so a pod is also accepted if the policies that were
+     * just replaced accept it.
+     */
     public Answer validate(Mapping body, Supplier<List<Reviewer>> justReplaced) {
         Answer answer = answer("validate", body, this::validate);
         return answer.refusal() == null || !answer.subject().kind().equals(Kind.POD.title())

@@ -5,7 +5,10 @@ import dev.secperm.evidence.Lists;
 import java.util.List;
 import java.util.Set;
 
-/** The dry run by which {@code status} learns that the webhook is called. The answer is a warning, which outlasts any refusal. */
+/**
+ * The dry run by which {@code status} learns that the webhook is called. The webhook answers with a warning, which reaches
+ * the client even if the pod is refused.
+ */
 public final class StatusProbe {
     public static final String ANNOTATION = "secperm.dev/probe";
 

@@ -46,8 +46,9 @@ public record Certificate(String certificate, @Nullable String key, String trust
     private static final Duration HANDOVER = Duration.ofMinutes(10);
 
     /**
-     * Keeps the installed one if it will do. Pods take a minute to see a change, so a new one is trusted beside it, and what is
-     * trusted now stays so while the installed one is new itself.
+     * Keeps the installed certificate if it is still good, and otherwise makes a new one. Pods take a minute to see a new
+     * Secret, so the API server must trust the old certificate too. After a recent rotation, all that it trusts now stays
+     * trusted.
      */
     public static Certificate after(@Nullable String installed, String trustedNow, String serverName, boolean rotate) {
         String served =

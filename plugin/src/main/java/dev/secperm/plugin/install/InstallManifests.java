@@ -156,7 +156,7 @@ public final class InstallManifests {
                 List.of("CREATE", "UPDATE"));
     }
 
-    /** Values go into the tree, never into text. Null takes the field or item out. */
+    /** Replaces placeholders in the tree, so that no value needs escaping. A null value removes its field or item. */
     private static @Nullable Node fill(Node node, Map<String, @Nullable Object> values) {
         if (node instanceof Mapping mapping) {
             Mapping filled = mapping;

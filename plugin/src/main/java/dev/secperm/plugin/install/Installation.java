@@ -62,7 +62,10 @@ public record Installation(
         return url == null ? SERVICE + "." + serviceNamespace() + ".svc" : url.getHost();
     }
 
-    /** Whether it may label the namespace, and an uninstall delete it. {@code existing} is null if there is none. */
+    /**
+     * Whether the installation may label the namespace, and an uninstall delete it. {@code existing} is null if the
+     * namespace does not exist.
+     */
     public boolean ownsNamespace(@Nullable Mapping existing) {
         boolean shared = SYSTEM_NAMESPACES.contains(namespace)
                 || List.of("default", "kube-public", gatewayNamespace).contains(namespace);

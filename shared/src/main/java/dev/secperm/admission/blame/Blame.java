@@ -186,7 +186,10 @@ public record Blame(Snapshot snapshot, Replay replay) {
                 : by.known(Evidence.DERIVED, "as a replay shows");
     }
 
-    /** A policy whose rules are known is suspected only if they name the field, or the list that an added item is in. */
+    /**
+     * Lists the policies that may have set the field. One whose rules are known is listed only if they mention the field or,
+     * for an added item, its list.
+     */
     private static Attribution suspects(Mapping pod, Pointer path, String asker, Admission replayed) {
         List<String> names = Lists.filter(path.steps(), step -> !step.matches("[0-9]+"));
         String field = names.get(names.size() - (path.last().equals("name") ? 2 : 1));

@@ -15,7 +15,7 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Sets a controller's own complaint beside the replay. */
+/** Adds a controller's FailedCreate event or ReplicaFailure condition to what the replay found. */
 public final class FailedCreates {
     private FailedCreates() {}
 
@@ -24,7 +24,7 @@ public final class FailedCreates {
         return workload.stored() && workload.kind() != null && shortOfPods(workload);
     }
 
-    /** For a workload that they {@link #bearOn}. */
+    /** Call this only if {@link #bearOn} is true of the workload. */
     public static Remarks addTo(Remarks remarks, Resource workload, Snapshot snapshot) {
         Stream<String> events = snapshot.list(Kind.EVENT, workload.ref().namespace()).stream()
                 .filter(event -> event.body().text("reason", "").equals("FailedCreate")

@@ -67,7 +67,10 @@ record Lineage(
         return new Lineage(template, "the template of " + owner.ref().display(), creator, controller, newer, List.of());
     }
 
-    /** A Job, and a Deployment's ReplicaSet, keep their template for good. In any other, an edit spares older pods. */
+    /**
+     * Whether the template may have changed since the pod was made. That of a Job, or of a Deployment's ReplicaSet, never
+     * does.
+     */
     private static boolean edited(Resource controller) {
         return controller.controller() == null
                 && controller.kind() != Kind.JOB

@@ -22,7 +22,7 @@ public record ServerAnswer(@Nullable Mapping object, String message) {
         return BY_POLICY.matcher(message).find();
     }
 
-    /** Joins the server's word to the replay's refusal, or lets it stand alone if the replay found none. */
+    /** Adds the server's message to the replay's first refusal, or makes a refusal of it if the replay found none. */
     static Remarks confirm(Remarks remarks, String message, String witness) {
         Refusal replayed = remarks.refusals().isEmpty()
                 ? new Refusal(null, "the API server refuses", List.of(), List.of(), Evidence.OBSERVED)

@@ -146,7 +146,7 @@ public final class AdmissionPolicies implements AdmissionPlugin {
         }
     }
 
-    /** Those under which the policy takes this request. */
+    /** The bindings under which the policy applies to this request. */
     private static List<Binding> bindings(Policy policy, PolicyKind<Binding> kind, Review review) {
         Truth taken = policy.scope.takes(review);
         if (taken == Truth.NO || generated(policy.resource, review.snapshot())) {

@@ -16,7 +16,10 @@ final class Cost implements CelEvaluationListener {
     private final Map<Long, Long> sizes = new HashMap<>();
     private long spent;
 
-    /** The map leads from the last argument of {@code replace} or {@code join} to its receiver, since their sizes multiply. */
+    /**
+     * {@code multipliers} maps the id of an argument of {@code replace} or {@code join} to the id of its receiver, since the
+     * result's size is their product.
+     */
     Cost(Map<Long, Long> multipliers) {
         this.multipliers = multipliers;
     }

@@ -45,13 +45,13 @@ public record Place(List<Part> parts) {
         return parts.size();
     }
 
-    /** Whether a field of one may be, hold, or lie in a field of the other. */
+    /** Whether the two places may share a field, or one may lie inside the other. */
     public boolean overlaps(Place other) {
         return IntStream.range(0, Math.min(depth(), other.depth()))
                 .allMatch(i -> meet(parts.get(i), other.parts.get(i)));
     }
 
-    /** Whether no key is computed in so many leading parts. */
+    /** Whether the first {@code depth} parts are all spelt out, with no computed key among them. */
     public boolean literal(int depth) {
         return parts.stream().limit(depth).noneMatch(Part.Prefix.class::isInstance);
     }

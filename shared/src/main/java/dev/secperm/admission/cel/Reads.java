@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
 public final class Reads {
     /** If only the field's {@code presence} is read, its content does not matter. */
     public record Read(Place place, boolean presence) {
-        /** A write far below makes the field appear once at most, unless it makes up ever new keys on the way. */
+        /**
+         * Whether the write can keep changing what is read. For example, {@code has(labels)} changes once at most when a
+         * label is written.
+         */
         public boolean disturbedBy(Place write) {
             return place.overlaps(write)
                     && !(presence && write.depth() > place.depth() && write.literal(place.depth()));

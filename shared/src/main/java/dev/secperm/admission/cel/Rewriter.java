@@ -19,7 +19,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Turns what the policy engines' CEL has, and the Java library's lacks, into calls and maps, between parsing and checking. */
+/**
+ * Rewrites the CEL features that the policy engines have and the Java library lacks into plain calls and maps. It runs
+ * between parsing and type checking.
+ */
 final class Rewriter {
     /** The name under which an expression gets its {@link Scope}. No expression can spell it. */
     static final String SCOPE = "@scope";
@@ -43,7 +46,10 @@ final class Rewriter {
         return tree.toParsedAst();
     }
 
-    /** Upstream asks any value whether it has a field, and one that is no mapping has none. */
+    /**
+     * The functions that rewritten expressions call. As in Kubernetes, {@code has(x.y)} is false, and no error, if x is not
+     * a map.
+     */
     static List<Overload> functions() {
         List<CelType> named = List.of(SimpleType.DYN, SimpleType.STRING);
         CelType optional = OptionalType.create(SimpleType.DYN);
@@ -93,7 +99,7 @@ final class Rewriter {
                     call.setArg(0, scoped(call.args().get(0)));
                 } else if (List.of("indexOf", "lastIndexOf").contains(call.function())
                         && call.args().size() == 1) {
-                    // The library would take the lists' form and the strings' for rivals.
+                    // The library would reject the overloads for lists and for strings as ambiguous.
                     call.setFunction("@" + call.function());
                 } else if (kyverno
                         && call.function().equals("orValue")

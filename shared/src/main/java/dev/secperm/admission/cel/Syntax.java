@@ -65,7 +65,7 @@ public final class Syntax {
         return null;
     }
 
-    /** The keys that an expression may give: itself if it is a literal, else all with its literal start. */
+    /** The keys that an expression may give: {@code 'a'} gives the key a, and {@code 'a/' + x} any key that starts with a/. */
     static Place.Part key(CelExpr expression) {
         if (literal(expression) instanceof Node.Text text) {
             return new Place.Part.Key(text.value());

@@ -64,7 +64,7 @@ final class Constraints {
 
     private Constraints() {}
 
-    /** The test says whether Gatekeeper leaves this request alone. It is made only if there is a constraint. */
+    /** {@code excluded} says whether Gatekeeper skips this request. It is asked only if there is a template or a constraint. */
     static void validate(Review review, BooleanSupplier excluded) {
         List<Template> templates = TEMPLATES.read(review, "");
         List<Resource> orphans = Lists.filter(

@@ -57,7 +57,10 @@ public final class GatekeeperPlugin implements AdmissionPlugin {
         return mutates(webhook) || (validates(webhook) && Constraints.TEMPLATES.known(review.snapshot(), ""));
     }
 
-    /** By its Config or, where the snapshot lacks its webhook, by the selector that its chart gives that. */
+    /**
+     * Whether Gatekeeper skips the request's namespace. Its Config decides and, if the snapshot lacks its webhook, so do the
+     * defaults of its Helm chart.
+     */
     private static boolean excluded(
             Review review, String process, PolicyKind<List<Webhook>> kind, Predicate<Webhook> its) {
         String name = review.request().resource().kind() == Kind.NAMESPACE

@@ -1,4 +1,4 @@
-/** Replays Gatekeeper's Assign, AssignImage, AssignMetadata and ModifySet. */
+/** Replays Gatekeeper's mutators, and its constraints that are written in CEL. */
 @NullMarked
 package dev.secperm.admission.gatekeeper;
 

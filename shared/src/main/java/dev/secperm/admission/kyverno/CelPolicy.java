@@ -85,7 +85,7 @@ record CelPolicy(
         verdict.close();
     }
 
-    /** An error in a check counts even under Ignore. One in a condition does not. */
+    /** Under failurePolicy Ignore, an error in a match condition skips the policy, but an error in a validation still counts. */
     private boolean applies(Rules own, Scope scope) {
         try {
             return failsClosed() || own.apply(scope);
@@ -122,7 +122,10 @@ record CelPolicy(
         return !resource.spec().text("failurePolicy", "Fail").equals("Ignore");
     }
 
-    /** Where the request has what the rules speak of: the root, or a template if a copy takes it. Null if nothing takes it. */
+    /**
+     * The part of the object that the rules apply to: the root, or the pod template for an autogen copy. Null if the policy
+     * does not match.
+     */
     private @Nullable Pointer target(Review review, boolean mutates) {
         Mapping spec = resource.spec();
         Kind kind = review.request().resource().kind();

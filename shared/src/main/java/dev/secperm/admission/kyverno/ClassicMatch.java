@@ -18,7 +18,10 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** The {@code match} or {@code exclude} of a classic rule, on one request. A copy of a rule takes a workload for a Pod. */
+/**
+ * The {@code match} or {@code exclude} of a classic rule, on one request. With {@code asPod}, a workload counts as a Pod, as
+ * it does for an autogen copy.
+ */
 record ClassicMatch(Review review, boolean asPod) {
 
     static List<Mapping> filters(Mapping block) {

@@ -120,7 +120,7 @@ record ClassicMutation(ClassicQuestions questions, List<ClassicPolicy> policies)
                                 result -> result.outcome().equals("pass"))));
     }
 
-    /** The command was sent a name and no status. */
+    /** Takes the command's result, but with the original name and status: the command got a made-up name and no status. */
     private static void change(Mapping version, Attribution by, Review review) {
         Pointer name = Pointer.of("metadata", "name");
         review.change(

@@ -45,7 +45,10 @@ record ClassicPolicy(
                 forCommand(policy, rules, controllers, false));
     }
 
-    /** Where the request has what the rule speaks of: the root, or a template if a copy takes it. Null if nothing takes it. */
+    /**
+     * The part of the object that the rule applies to: the root, or the pod template for an autogen copy. Null if the rule
+     * does not match.
+     */
     @Nullable
     Pointer target(ClassicRule rule, Review review) {
         Kind kind = review.request().resource().kind();
@@ -107,7 +110,10 @@ record ClassicPolicy(
                         });
     }
 
-    /** What an update excuses is decided here, since the command takes the object itself for the old one. */
+    /**
+     * The policy as the kyverno command gets it. allowExistingViolations is switched off, because the command takes the new
+     * object for the old one too; {@link ClassicValidation} applies it instead.
+     */
     private static Mapping forCommand(
             Resource policy, List<ClassicRule> rules, List<Kind> controllers, boolean mutating) {
         List<Mapping> needed = Lists.map(

@@ -66,7 +66,7 @@ record ClassicQuestions(KyvernoCommand command, Review review) {
                 : answer.failure();
     }
 
-    /** Those of the rule and of its copies. */
+    /** The results of the rule and of its autogen copies. */
     static List<KyvernoCommand.Result> results(KyvernoCommand.Answer answer, ClassicPolicy policy, ClassicRule rule) {
         ObjectRef ref = policy.resource().ref();
         String name = ref.namespace().isEmpty() ? ref.name() : ref.namespace() + "/" + ref.name();
@@ -79,7 +79,7 @@ record ClassicQuestions(KyvernoCommand command, Review review) {
         });
     }
 
-    /** A rule and its copies then say the same. */
+    /** The result's message without autogen's prefixes and paths, so that a rule and its copies say the same. */
     static String message(ClassicRule rule, KyvernoCommand.Result result) {
         return rule.name() + ": "
                 + result.message()

@@ -22,7 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Kyverno's two kinds of PolicyException. One that exists is taken to be switched on. */
+/** Kyverno's two kinds of PolicyException. If one exists, Kyverno is assumed to have exceptions enabled. */
 final class Exceptions {
     private static final Mapping NONE = names(List.of());
 
@@ -54,7 +54,7 @@ final class Exceptions {
         return partial.isEmpty() ? NONE : names(partial);
     }
 
-    /** The classic ones that name this policy, or with a rule that rule. */
+    /** The classic exceptions that name this policy and, unless {@code rule} is null, that rule. */
     static List<Resource> forClassic(Resource policy, @Nullable String rule, Review review) {
         ObjectRef ref = policy.ref();
         String name = ref.namespace().isEmpty() ? ref.name() : ref.namespace() + "/" + ref.name();

@@ -15,7 +15,10 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The requests that Kyverno never looks at: those that its ConfigMap or its webhooks' selectors leave out, or its chart's would. */
+/**
+ * The requests that Kyverno never sees, because of its ConfigMap's resourceFilters or its webhooks' selectors. Without the
+ * ConfigMap, the defaults of its chart apply.
+ */
 final class ResourceFilters {
     private static final String USUAL = "[*,kube-system,*][*,kube-public,*][*,kube-node-lease,*][ReplicaSet,*,*]";
     private static final Pattern FILTER =

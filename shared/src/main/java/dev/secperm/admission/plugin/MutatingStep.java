@@ -25,7 +25,10 @@ public record MutatingStep(Phase phase, String configuration, boolean reinvoked,
         return new MutatingStep(Phase.BUILT_IN, "", true, call);
     }
 
-    /** This step as the cluster's own configuration of its webhook has it. Without one, it stays as its makers ship it. */
+    /**
+     * This step with the order, scope and reinvocation of the cluster's webhook configuration. Without one, the step keeps
+     * its defaults.
+     */
     public MutatingStep asInstalled(Predicate<Webhook> its, Review review) {
         Optional<Webhook> installed =
                 Webhook.all(Webhook.MUTATING, review).stream().filter(its).findFirst();

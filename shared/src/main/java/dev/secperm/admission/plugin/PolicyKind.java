@@ -57,7 +57,10 @@ public record PolicyKind<T>(Kind kind, boolean mutates, Function<Resource, T> co
         return new PolicyKind<>(kind, mutates, policy -> policy);
     }
 
-    /** Whether the snapshot tells which policies of this kind there are. If not, their engine's webhook stands for them. */
+    /**
+     * Whether the snapshot tells which policies of this kind there are. If not, their engine's webhook is reported as not
+     * evaluated.
+     */
     public boolean known(Snapshot snapshot, String namespace) {
         return snapshot.complete(kind, namespace)
                 || !snapshot.known(kind, namespace).isEmpty();

@@ -17,6 +17,9 @@ public interface Breakage {
      */
     List<String> caused(Resource pod, List<Resource> others);
 
-    /** The pod with each private copy that is proved to cure what it has and the pod as it was sent had not. The image may be null. */
+    /**
+     * The pod with the private copies that are proved to cure findings which {@code sent} did not have. Without {@code
+     * copyImage}, a copy is made with the container's own image.
+     */
     Repaired repaired(Resource pod, Resource sent, @Nullable String copyImage);
 }

@@ -59,7 +59,7 @@ final class DefaultingPlan {
         return skipped;
     }
 
-    /** The last default that breaks something and whose policy reacts so. */
+    /** The last default that breaks a file and whose policy has this {@code onBreakage}; null if there is none. */
     @Nullable
     IdField culprit(IdentityPolicy.OnBreakage reaction) {
         List<IdField> culprits = Lists.filter(
@@ -70,7 +70,10 @@ final class DefaultingPlan {
         return culprits.isEmpty() ? null : culprits.get(culprits.size() - 1);
     }
 
-    /** What is worse with all the defaults than both without this one and as the pod was sent. */
+    /**
+     * The findings that this default causes: the pod has them with all the defaults, but neither without this one nor as it
+     * was sent.
+     */
     List<String> caused(IdField field) {
         Set<IdField> others = new HashSet<>(fields());
         others.remove(field);

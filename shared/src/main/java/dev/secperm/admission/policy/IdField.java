@@ -31,7 +31,10 @@ enum IdField {
         return violation.path().last().equals(label);
     }
 
-    /** Only the further groups may be left out to spare a file. Without its user or group, a pod would run as its image says, even as root. */
+    /**
+     * Only such a default may be skipped to spare a file. Without its user or group, a pod would run as its image says, even
+     * as root.
+     */
     boolean extraGroup() {
         return this == FS_GROUP || this == SUPPLEMENTAL_GROUPS;
     }

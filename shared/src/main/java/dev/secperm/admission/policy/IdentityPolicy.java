@@ -77,7 +77,7 @@ public record IdentityPolicy(
         return resource.ref();
     }
 
-    /** A Windows pod may have no id. Of the rules, only the promise not to be an administrator means something there. */
+    /** A Windows pod may set no uid or gid, so only the rule MustRunAsNonRoot applies to it. */
     IdentityPolicy forWindows() {
         IdRule user = rules.user().is(IdRule.Strategy.MUST_RUN_AS_NON_ROOT) ? rules.user() : IdRule.ANY;
         return new IdentityPolicy(

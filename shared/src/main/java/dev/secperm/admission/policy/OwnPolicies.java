@@ -113,7 +113,10 @@ public record OwnPolicies(Mutations mutations, List<IdentityPolicy> identities, 
         return Pods.windows(review.object()) ? Lists.map(governing, IdentityPolicy::forWindows) : governing;
     }
 
-    /** Those that are there already cannot be changed, so objecting to one would block every later one. */
+    /**
+     * The ephemeral containers that this request adds. Existing ones cannot change, so refusing one would block every later
+     * request.
+     */
     private static Stream<Pods.Slot> newEphemeral(Review review) {
         List<String> known =
                 Pods.containers(Objects.requireNonNullElse(review.request().oldObject(), Mapping.EMPTY)).stream()

@@ -80,7 +80,7 @@ public record Match(
         return sameKind && !(apart(other) || other.apart(this));
     }
 
-    /** The part that no mutation can change. */
+    /** Checks the kind, scope, namespace and user, which no mutation can change. */
     public boolean takesRequest(Review review) {
         Request request = review.request();
         boolean namespaced = !request.namespace().isEmpty();
@@ -125,7 +125,10 @@ public record Match(
                                                 .allMatch(kind -> kind != null && kind.namespaced())));
     }
 
-    /** A pattern that matches another as text matches all that the other does. */
+    /**
+     * Whether this match excludes every namespace that the pattern matches. For example, {@code kube-*} excludes {@code
+     * kube-s*}.
+     */
     private boolean leavesOut(String pattern) {
         return Glob.any(excludedNamespaces, pattern)
                 || !(pattern.contains("*") || namespaces.isEmpty() || Glob.any(namespaces, pattern));

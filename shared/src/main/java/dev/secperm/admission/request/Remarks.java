@@ -40,7 +40,7 @@ public record Remarks(List<Remark> all) {
         return of(Remark.NotEvaluated.class);
     }
 
-    /** Those that an engine has told one by one. */
+    /** The checks that a policy engine reported one by one. */
     public List<Remark.FailedCheck> failedChecks() {
         return of(Remark.FailedCheck.class);
     }

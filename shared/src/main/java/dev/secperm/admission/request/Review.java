@@ -196,7 +196,10 @@ public final class Review {
         refuse(policy, summary, violations, List.of());
     }
 
-    /** What a placeholder hides may well be allowed, so an objection to one leaves the policy not evaluated. */
+    /**
+     * A placeholder may stand for an allowed value, so a policy that objects only to placeholders is reported as not
+     * evaluated.
+     */
     public void refuse(ObjectRef policy, String summary, List<Violation> violations, List<Cause> because) {
         List<Violation> certain = Lists.filter(violations, violation -> !hidden(violation.path()));
         if (certain.isEmpty() && !violations.isEmpty()) {

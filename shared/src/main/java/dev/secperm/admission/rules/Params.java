@@ -62,7 +62,10 @@ public final class Params {
                 paramRef);
     }
 
-    /** Files that describe the namespace, beside a policy that no cluster has stored, are taken to be all there is. */
+    /**
+     * Handles a parameter that was not found. It counts as missing, and not as unknown, if the policy comes from a file and
+     * the files also describe the parameter's namespace.
+     */
     private static List<Mapping> ifAbsent(Lookup lookup, boolean described, String wanted, Mapping paramRef) {
         if (!(lookup instanceof Lookup.Absent || (described && lookup instanceof Lookup.NotGiven))) {
             throw new Undecidable("its parameter, " + wanted + ", "

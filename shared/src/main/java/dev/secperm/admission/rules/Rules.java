@@ -78,7 +78,7 @@ public record Rules(
         return true;
     }
 
-    /** Tells the verdict of each check that does not hold, and of conditions that fail. */
+    /** Reports to the verdict each check that is false and, if {@code errorsCount}, each expression that raises an error. */
     public void validate(Scope scope, Verdict verdict, boolean errorsCount) {
         attempt(conditions.isEmpty() ? null : conditions.get(0), verdict, errorsCount, () -> {
             for (Check check : apply(scope) ? checks : List.<Check>of()) {

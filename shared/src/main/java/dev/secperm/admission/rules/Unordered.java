@@ -57,7 +57,7 @@ public final class Unordered {
         this.review = review;
     }
 
-    /** Returns those that applied. */
+    /** Returns the mutators that applied. */
     public static List<Mutator> run(Review review, List<Mutator> all) {
         return all.isEmpty() ? all : new Unordered(review).settle(all);
     }

@@ -69,7 +69,7 @@ public record PolicySelection(Kind kind, boolean withDefaults) {
         }
     }
 
-    /** Those that would accept the pod if its account might use them, the narrowest first. */
+    /** The policies that would accept the pod if its account could use them, the narrowest first. */
     public List<Resource> admitting(Review review) {
         return candidates(review, required(review.object()))
                 .filter(constraint -> trial(constraint, review, "").violations.isEmpty())
@@ -109,10 +109,10 @@ public record PolicySelection(Kind kind, boolean withDefaults) {
     }
 
     /**
-     * Of SCCs the first that accepts the pod wins. Of PSPs the first that accepts it unchanged does, if there is one.
+     * Chooses the policy for the pod. The first SCC that accepts it wins. Among PSPs, one that accepts it unchanged goes
+     * first.
      *
      * @param mayChange false for the validating pass
-     *
      */
     void admit(Review review, boolean mayChange) {
         String recorded = review.recordedPolicy();
@@ -234,7 +234,7 @@ public record PolicySelection(Kind kind, boolean withDefaults) {
         }
     }
 
-    /** The violations shown are those of the usable policy that asks the least that the pod cannot give. */
+    /** Reports the violations of the nearest usable policy, which is the one with the fewest that no edit can cure. */
     private void refuse(Review review, List<Trial> trials, @Nullable String only, boolean mayChange) {
         String name = kind == Kind.SCC ? "SCC" : kind.title();
         Trial nearest = trials.stream()

@@ -66,7 +66,10 @@ public record SccPlugin(boolean openshift) implements AdmissionPlugin {
         return found;
     }
 
-    /** A namespace that nobody named, and that no cluster supplied, stands for an ordinary project. */
+    /**
+     * Whether OpenShift skips SCCs in the namespace. A manifest that names none is taken to go to an ordinary project, and
+     * not to {@code default}.
+     */
     private static boolean exempt(Review review) {
         Resource namespace = review.namespace();
         if (review.request().resource().namespaceAssumed() && (namespace == null || !namespace.stored())) {

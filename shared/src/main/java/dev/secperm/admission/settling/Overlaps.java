@@ -30,8 +30,7 @@ public final class Overlaps {
                 .filter(LABELS::overlaps)
                 .distinct()
                 .toList();
-        // A label that some rule writes can hand an object from one rule to the next, so only the others keep rules
-        // apart.
+        // Only a label that no rule writes can keep two rules apart.
         fixed = Lists.map(
                 rules,
                 rule -> new Selector(Lists.filter(

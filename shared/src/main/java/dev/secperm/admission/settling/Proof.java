@@ -20,8 +20,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Proves that mutations settle by taking away, one argument after another, rules that can change an object only finitely
- * often while the rest run. What is left in the end is unproved.
+ * Proves that mutations settle. It repeatedly removes a rule that can change an object only finitely often while the others
+ * run. The rules that remain are unproved.
  */
 public final class Proof {
     private Proof() {}
@@ -93,7 +93,7 @@ public final class Proof {
         return group;
     }
 
-    /** It writes only where nothing is set, and only a write further up can unset a field. */
+    /** The rule writes only where nothing is set, and no other rule can unset that field by replacing its parent. */
     private static boolean fillsOnce(Footprint rule, List<Footprint> others) {
         Expression when = rule.rule().when();
         Place self = Place.of(rule.rule().location().steps());
@@ -105,7 +105,7 @@ public final class Proof {
                                 && write.place().overlaps(self));
     }
 
-    /** Nobody undoes its work, and it writes constants, or values computed from what no longer changes. */
+    /** No other rule undoes this one, and it writes constants, or values computed from fields that no longer change. */
     private static boolean undisturbed(Footprint rule, List<Footprint> others) {
         boolean constant = rule.writes().stream()
                 .allMatch(write -> write.fixed() && rule.writes().stream().noneMatch(write::clashes));
@@ -113,7 +113,10 @@ public final class Proof {
                 && (constant || (!rule.readsWritesOf(rule) && others.stream().noneMatch(rule::readsWritesOf)));
     }
 
-    /** All who write its field write constants there, and no chain of them leads from one of those values back to it. */
+    /**
+     * Every rule that writes this field writes a constant, and no chain of them leads from this rule's value to one that it
+     * would replace again.
+     */
     private static boolean stepsDownhill(Footprint rule, List<Footprint> others) {
         Place place =
                 rule.writes().isEmpty() ? Place.ROOT : rule.writes().get(0).place();

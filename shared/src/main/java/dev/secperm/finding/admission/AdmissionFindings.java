@@ -110,7 +110,7 @@ public final class AdmissionFindings {
         return "the pod has to do without what is not allowed. If it cannot, only the policy's owner can help.";
     }
 
-    /** A field that is missing is pointed at through the nearest thing above it that was written. */
+    /** The position of the field or, if it is unset, of its nearest parent that is written in a file. */
     private static @Nullable Position nearest(Pointer path, Mapping object) {
         Node node = path.in(object);
         return node != null && node.at() instanceof Position position
