@@ -55,7 +55,7 @@ public final class PodValidation implements AdmissionPlugin {
                         "container " + container.name()
                                 + (container.node().text("image", "").isEmpty()
                                         ? " has no image"
-                                        : " has no name of its own")));
+                                        : " has an empty or duplicate name")));
             }
             List<Mapping> mounts = container.node().mappings("volumeMounts");
             Set<String> paths = new HashSet<>();
@@ -69,7 +69,7 @@ public final class PodValidation implements AdmissionPlugin {
                     violations.add(Violation.of(
                             container.path().child("volumeMounts").child(i),
                             "container " + container.name() + " mounts " + mount.text("name", "")
-                                    + (known ? " at no path of its own" : ", which is no volume of the pod")));
+                                    + (known ? " at an empty or duplicate path" : ", which is no volume of the pod")));
                 }
             }
         }

@@ -165,7 +165,7 @@ record Write(
 
     String lockOut(List<Permission> lacking) {
         return replaced() && Lists.any(lacking, wanted -> rbac.granting(actor, namespace(), wanted) != null)
-                ? "; the old one is deleted first, and the actor's rights with it, so it stays deleted"
+                ? "; the old object is deleted first, which removes the rights that the actor needs to create it again"
                 : "";
     }
 

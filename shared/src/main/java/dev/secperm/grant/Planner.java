@@ -200,7 +200,7 @@ public final class Planner {
                             .set(changes.getOrDefault(editable, editable.body()), Nodes.of(clone)));
         } else if (grantsPolicy && binding.annotation(MADE_BY) == null) {
             notes.add(binding.ref().display() + " still lets "
-                    + grant.subject().ref().display() + " use " + policy(need) + "; take that away");
+                    + grant.subject().ref().display() + " use " + policy(need) + "; remove that right");
         }
     }
 

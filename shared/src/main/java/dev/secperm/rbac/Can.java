@@ -99,7 +99,7 @@ public record Can(
                 && !paths.isEmpty()
                 && !Lists.any(paths, grant -> grant.allows(unnamed));
         return onlyByName
-                ? "a plain create is refused, since it carries no name; only a server-side apply or a PUT does"
+                ? "a plain create is refused, since it carries no name; only a server-side apply or a PUT names the object"
                 : null;
     }
 

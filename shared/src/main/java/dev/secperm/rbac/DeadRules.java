@@ -124,7 +124,7 @@ final class DeadRules {
                         rule,
                         resource,
                         "a Role cannot grant " + resource,
-                        "they are in no namespace, so that takes a ClusterRole and a ClusterRoleBinding",
+                        "they are cluster-scoped, so granting them needs a ClusterRole and a ClusterRoleBinding",
                         "",
                         null)
                 : null;

@@ -116,7 +116,7 @@ public record KubewardenPolicy(
         if (asWritten == Truth.NO && asCarried != Truth.NO && !namespace.equals(home(review))) {
             review.notEvaluated(
                     resource.ref(),
-                    "its matchLabels leave this namespace out, but some releases of Kubewarden drop them; its webhook configuration tells",
+                    "its matchLabels leave this namespace out, but some releases of Kubewarden drop them; only its webhook configuration shows whether this one does",
                     mutating());
         }
         return Truth.of(!namespace.equals(home(review))).and(asWritten);

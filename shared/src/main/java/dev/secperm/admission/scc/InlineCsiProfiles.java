@@ -38,7 +38,7 @@ final class InlineCsiProfiles {
                 review.notEvaluated(
                         query.ref(),
                         "OpenShift refuses its inline volumes unless its label " + PROFILE
-                                + " allows them, and it is not known",
+                                + " allows them, and the CSIDriver is not known",
                         false);
             } else {
                 review.refuse(

@@ -94,7 +94,7 @@ public final class MutationFindings {
                             .because(rules)
                             .because(
                                     Cause.derived(
-                                            "what is written may change what is read, and none of the objects that were tried shows a cycle")),
+                                            "these rules may write fields that they also read, although none of the objects that were tried shows a cycle")),
                     "write a constant, or act only when self == null. Until then the webhook bounds the passes, and changes nothing if they run out.");
         } else {
             Request request = witness.request();

@@ -71,11 +71,11 @@ public final class RequestFindings {
                 switch (request.type()) {
                     case PLAIN -> request.where() + " shows that the server refused it";
                     case ESCALATION ->
-                        request.where() + " shows that it tried to grant this, which only one who holds it may do";
+                        request.where() + " shows that it tried to grant this, which requires holding it";
                     case OWNER ->
                         request.where() + " shows that it made "
                                 + request.permission().resource()
-                                + " with blockOwnerDeletion, which takes update on the owner's finalizers";
+                                + " with blockOwnerDeletion, which needs update on the owner's finalizers";
                     case ASKED -> request.where() + " asks for it";
                 },
                 Evidence.OBSERVED);
@@ -95,7 +95,7 @@ public final class RequestFindings {
                             refusal.needed().name().isEmpty()
                                     ? "a " + refusal.needed().verb()
                                             + " carries no name, so such a rule never matches it"
-                                    : "the request names another"));
+                                    : "the request names another object"));
         } else if (reason instanceof Reason.OtherScope other) {
             return List.of(
                     at(
@@ -104,8 +104,8 @@ public final class RequestFindings {
                                     + other.grant().binding().ref().namespace() + " only"),
                     Cause.derived(
                             refusal.scope().isEmpty()
-                                    ? "a request at cluster scope takes a ClusterRoleBinding"
-                                    : "it takes a RoleBinding in namespace " + refusal.scope()));
+                                    ? "a request at cluster scope needs a ClusterRoleBinding"
+                                    : "the request needs a RoleBinding in namespace " + refusal.scope()));
         } else if (reason instanceof Reason.OtherAccount other) {
             return List.of(
                     at(other.grant(), " allows it to " + other.account().display()),
@@ -146,7 +146,7 @@ public final class RequestFindings {
     private static String help(Forbidden refusal) {
         Reason reason = refusal.reason();
         if (refusal.stale()) {
-            return "nothing, once that is in the cluster. A client that has given up needs a restart.";
+            return "no change is needed once that binding is in the cluster. A client that has given up needs a restart.";
         } else if (reason instanceof Reason.OwnerUnknown) {
             return "allow update on RESOURCE/finalizers for the owner's resource; `kubectl secperm fix --can` adds that.";
         } else if (Powers.boundless(refusal.needed())) {
