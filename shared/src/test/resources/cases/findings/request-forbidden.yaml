@@ -21,7 +21,7 @@
   case: the binding covers one namespace
   log: 'User "system:serviceaccount:default:op" cannot list resource "pods" in API group "" at the cluster scope'
   given: [*all, *binding]
-  says: [takes a ClusterRoleBinding]
+  says: [needs a ClusterRoleBinding]
 - <<: *refused
   case: the pod runs as default
   spec: {}

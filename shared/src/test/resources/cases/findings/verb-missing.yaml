@@ -20,7 +20,7 @@
   given: [&own {kind: RoleBinding, metadata: {name: own}, roleRef: {kind: ClusterRole, name: admin}, subjects: [{kind: User, name: ci}]}]
   objects: &demoted [{<<: *own, roleRef: {kind: ClusterRole, name: view}}]
   expect: [error verb-missing, error escalation-refused]
-  says: [stays deleted]
+  says: [is deleted first]
 
 - case: unless another binding lets it too
   applier: argocd
