@@ -1,6 +1,5 @@
 package dev.secperm.function;
 
-import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
@@ -10,8 +9,7 @@ import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializerProvider;
-import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
-import com.fasterxml.jackson.databind.annotation.JsonSerialize;
+import com.fasterxml.jackson.databind.module.SimpleModule;
 import dev.secperm.manifest.JsonReader;
 import dev.secperm.manifest.JsonWriter;
 import dev.secperm.manifest.Mapping;
@@ -44,9 +42,11 @@ public record ReviewBody(@JsonIgnore Mapping tree) {
     static class JsonSetup implements ObjectMapperCustomizer {
         @Override
         public void customize(ObjectMapper mapper) {
-            mapper.registerModule(new SimpleModule().addDeserializer(ReviewBody.class, new Reading()).addSerializer(ReviewBody.class, new Writing()));
-// No object that an API server can store, with its old version, has more tokens.
-mapper.getFactory()
+            mapper.registerModule(new SimpleModule()
+                    .addDeserializer(ReviewBody.class, new Reading())
+                    .addSerializer(ReviewBody.class, new Writing()));
+            // No object that an API server can store, with its old version, has more tokens.
+            mapper.getFactory()
                     .setStreamReadConstraints(StreamReadConstraints.builder()
                             .maxTokenCount(1_500_000)
                             .build());

@@ -148,9 +148,10 @@ class RolloutIT {
     private Batch createPods() {
         LockSupport.parkNanos(Duration.ofMillis(300).toNanos());
         boolean before = policed.get();
-        Result result = cluster.dryRun("---\n{apiVersion: v1, kind: Pod, metadata: {generateName: p-}, spec: {containers: [{name: c, image: x}]}}\n"
-                                .repeat(5),
-                        "jsonpath={.spec.securityContext.fsGroup}{\"\\n\"}");
+        Result result = cluster.dryRun(
+                "---\n{apiVersion: v1, kind: Pod, metadata: {generateName: p-}, spec: {containers: [{name: c, image: x}]}}\n"
+                        .repeat(5),
+                "jsonpath={.spec.securityContext.fsGroup}{\"\\n\"}");
         return new Batch(result, before && policed.get());
     }
 

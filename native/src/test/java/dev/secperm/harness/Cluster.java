@@ -49,10 +49,13 @@ public final class Cluster implements AutoCloseable {
     }
 
     public String kubectlIn(String otherNamespace, String... arguments) {
-return shell.run(Stream.concat(Stream.of("kubectl", "-n", otherNamespace), Stream.of(arguments)).toList()).exits(0).out();
-}
+        return shell.run(Stream.concat(Stream.of("kubectl", "-n", otherNamespace), Stream.of(arguments))
+                        .toList())
+                .exits(0)
+                .out();
+    }
 
-/** The manifest with {@code $IMAGE} and {@code $NS} filled in. */
+    /** The manifest with {@code $IMAGE} and {@code $NS} filled in. */
     public String fill(Object manifest) {
         return manifest.toString().replace("$IMAGE", image).replace("$NS", namespace);
     }
@@ -69,11 +72,18 @@ return shell.run(Stream.concat(Stream.of("kubectl", "-n", otherNamespace), Strea
     }
 
     /** Has the API server admit the objects without storing them. A refusal is in the result, and fails no test. */
-public Result dryRun(Object manifests, String outputFormat) {
-return shell.reading(manifests).run(inNamespace(List.of("kubectl", "create", "--dry-run=server"), "--validate=false", "-f", "-", "-o", outputFormat));
-}
+    public Result dryRun(Object manifests, String outputFormat) {
+        return shell.reading(manifests)
+                .run(inNamespace(
+                        List.of("kubectl", "create", "--dry-run=server"),
+                        "--validate=false",
+                        "-f",
+                        "-",
+                        "-o",
+                        outputFormat));
+    }
 
-/** Writes the images to a folder, and has the node import them. */
+    /** Writes the images to a folder, and has the node import them. */
     public Path load(OciLayout images, Path folder) throws IOException {
         images.writeTo(folder);
         control("loadImages", folder.toString());

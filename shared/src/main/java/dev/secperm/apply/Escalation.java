@@ -1,25 +1,14 @@
 package dev.secperm.apply;
 
-import dev.secperm.evidence.Lists;
-import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Kind;
-import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
-import dev.secperm.manifest.Resource;
 import dev.secperm.rbac.Binding;
 import dev.secperm.rbac.Grant;
 import dev.secperm.rbac.Permission;
 import dev.secperm.rbac.PolicyRule;
-import dev.secperm.rbac.Rbac;
 import dev.secperm.rbac.RuleSets;
-import dev.secperm.rbac.User;
-import dev.secperm.snapshot.KubernetesVersion;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +17,8 @@ record Escalation(Write write) {
     private static final String RBAC = Kind.ROLE.group();
 
     /** Null if the write passes, or is of neither a role nor a binding. */
-    @Nullable Obstacle obstacle() {
+    @Nullable
+    Obstacle obstacle() {
         Kind kind = write.object().kind();
         return kind == Kind.ROLE_BINDING || kind == Kind.CLUSTER_ROLE_BINDING
                 ? bind()
@@ -40,7 +30,9 @@ record Escalation(Write write) {
             return null;
         }
         Obstacle uncovered = uncovered(
-                write.object().body().mappings("rules").stream().map(PolicyRule::of).toList(),
+                write.object().body().mappings("rules").stream()
+                        .map(PolicyRule::of)
+                        .toList(),
                 "a role may hold only what its author holds, unless the author may escalate");
         boolean aggregates = Stream.of(write.object(), write.old())
                 .anyMatch(role -> role != null
@@ -72,8 +64,9 @@ record Escalation(Write write) {
         }
         return new Obstacle(
                 Obstacle.Type.ROLE_NOT_FOUND,
-                (write.version().atLeast(26) ? Kind.pluralOf(write.object().ref().kind()) : bind.resource()) + "." + RBAC + " \""
-                        + role.name() + "\" not found",
+                (write.version().atLeast(26)
+                                ? Kind.pluralOf(write.object().ref().kind())
+                                : bind.resource()) + "." + RBAC + " \"" + role.name() + "\" not found",
                 "the actor may not `bind` " + role.display()
                         + ", so the server looks the role up to compare its rules, and it is not stored",
                 List.of(bind));
@@ -85,7 +78,8 @@ record Escalation(Write write) {
                 ? null
                 : new Obstacle(
                         Obstacle.Type.ESCALATION_REFUSED,
-                        write.subject() + " is forbidden: user \"" + write.actor().name()
+                        write.subject() + " is forbidden: user \""
+                                + write.actor().name()
                                 + "\" is attempting to grant RBAC permissions not currently held",
                         cause + write.lockOut(missing),
                         missing);
@@ -93,7 +87,10 @@ record Escalation(Write write) {
 
     /** Unlike an authorizer, this comparison counts the URL rules of a RoleBinding too. */
     private List<Permission> notHeld(List<Permission> wanted) {
-        List<PolicyRule> held = write.atWrite().grants(write.actor(), write.object().ref().namespace()).stream()
+        List<PolicyRule> held = write
+                .atWrite()
+                .grants(write.actor(), write.object().ref().namespace())
+                .stream()
                 .map(Grant::rules)
                 .filter(Objects::nonNull)
                 .flatMap(List::stream)

@@ -1,9 +1,9 @@
 package dev.secperm.grant;
 
-import dev.secperm.evidence.Lists;
 import dev.secperm.admission.Replay;
 import dev.secperm.admission.scc.PolicySelection;
 import dev.secperm.admission.scc.SccPlugin;
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Kind;
 import dev.secperm.rbac.Grant;
 import dev.secperm.rbac.Permission;
@@ -60,8 +60,8 @@ public record SharedAccounts(SccPlugin sccs, Replay replay, Rbac rbac) {
             List<Excess> found) {
         RequiredPolicy wider = widest.getValue();
         rbac.grants(account, widest.getKey().namespace()).stream()
-                .filter(grant -> !grant.subject().group()
-                        && Lists.any(Permission.toUse(kind, wider.name()), grant::allows))
+                .filter(grant ->
+                        !grant.subject().group() && Lists.any(Permission.toUse(kind, wider.name()), grant::allows))
                 .findFirst()
                 .ifPresent(grant -> needs.stream()
                         .filter(entry -> entry.getValue().width() < wider.width())

@@ -1,9 +1,9 @@
 package dev.secperm.rbac;
 
-import java.util.Set;
 import dev.secperm.manifest.Kind;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,16 +28,24 @@ public final class ApiResources {
             .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
 
     /** The usual cluster-scoped resources that {@link Kind} does not list, as {@code RESOURCE.GROUP}. */
-private static final Set<String> CLUSTER_SCOPED = Set.of(
-"apiservices.apiregistration.k8s.io","certificatesigningrequests.certificates.k8s.io","csinodes.storage.k8s.io",
-"customresourcedefinitions.apiextensions.k8s.io","ingressclasses.networking.k8s.io","nodes.config.openshift.io","nodes.metrics.k8s.io",
-"priorityclasses.scheduling.k8s.io","runtimeclasses.node.k8s.io","subjectaccessreviews.authorization.k8s.io",
-"tokenreviews.authentication.k8s.io","volumeattachments.storage.k8s.io");
+    private static final Set<String> CLUSTER_SCOPED = Set.of(
+            "apiservices.apiregistration.k8s.io",
+            "certificatesigningrequests.certificates.k8s.io",
+            "csinodes.storage.k8s.io",
+            "customresourcedefinitions.apiextensions.k8s.io",
+            "ingressclasses.networking.k8s.io",
+            "nodes.config.openshift.io",
+            "nodes.metrics.k8s.io",
+            "priorityclasses.scheduling.k8s.io",
+            "runtimeclasses.node.k8s.io",
+            "subjectaccessreviews.authorization.k8s.io",
+            "tokenreviews.authentication.k8s.io",
+            "volumeattachments.storage.k8s.io");
 
-/** The use of an SCC, and a RoleBinding to a ClusterRole, are authorized in the namespace where they happen. */
-private static final Set<String> ASKED_IN_A_NAMESPACE = Set.of("use", "bind");
+    /** The use of an SCC, and a RoleBinding to a ClusterRole, are authorized in the namespace where they happen. */
+    private static final Set<String> ASKED_IN_A_NAMESPACE = Set.of("use", "bind");
 
-private ApiResources() {}
+    private ApiResources() {}
 
     /** Null for a resource that is not in the table. */
     public static @Nullable String groupOf(String resource) {
@@ -74,7 +82,7 @@ private ApiResources() {}
         String resource = permission.resource().replaceFirst("/.*", "");
         Kind kind = Kind.named(resource);
         boolean inNoNamespace = CLUSTER_SCOPED.contains(resource + "." + permission.group())
-|| (kind != null && !kind.namespaced() && kind.group().equals(permission.group()));
-return permission.url() || (inNoNamespace && !ASKED_IN_A_NAMESPACE.contains(permission.verb()));
+                || (kind != null && !kind.namespaced() && kind.group().equals(permission.group()));
+        return permission.url() || (inNoNamespace && !ASKED_IN_A_NAMESPACE.contains(permission.verb()));
     }
 }

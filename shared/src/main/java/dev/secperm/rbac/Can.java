@@ -110,13 +110,15 @@ public record Can(
     /** The namespace that an access review must name. */
     public String scope() {
         return scopeOf(wanted, rights.namespace());
-}
+    }
 
-/** A request for a Namespace counts as being in that namespace. */
-private static String scopeOf(Permission wanted, String namespace) {
-if (!ApiResources.clusterScoped(wanted)) { return namespace; }
-return Kind.named(wanted.resource().replaceFirst("/.*", "")) == Kind.NAMESPACE ? wanted.name() : "";
-}
+    /** A request for a Namespace counts as being in that namespace. */
+    private static String scopeOf(Permission wanted, String namespace) {
+        if (!ApiResources.clusterScoped(wanted)) {
+            return namespace;
+        }
+        return Kind.named(wanted.resource().replaceFirst("/.*", "")) == Kind.NAMESPACE ? wanted.name() : "";
+    }
 
     public Can withServer(@Nullable Boolean answer) {
         return new Can(rights, wanted, paths, misses, answer);

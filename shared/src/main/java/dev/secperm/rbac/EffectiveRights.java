@@ -21,7 +21,8 @@ public record EffectiveRights(
         return of(
                 rbac,
                 account,
-                User.authenticated(User.account(account.namespace(), account.name()).name(), List.of()),
+                User.authenticated(
+                        User.account(account.namespace(), account.name()).name(), List.of()),
                 account.namespace());
     }
 
@@ -60,8 +61,7 @@ public record EffectiveRights(
                 boolean named = rule.resources().contains(kind.plural());
                 (rule.names().isEmpty() ? List.of("") : rule.names())
                         .stream()
-                                .filter(name -> named
-                                        && Lists.any(Permission.toUse(kind, name), rule::allows))
+                                .filter(name -> named && Lists.any(Permission.toUse(kind, name), rule::allows))
                                 .forEach(name -> usable.add(
                                         name.isEmpty()
                                                 ? "every " + kind.title()

@@ -15,12 +15,13 @@ public record Permission(String verb, String group, String resource, String name
     public static final String ANY_URL = "/\0*";
 
     /** Any one of these lets a pod use the SCC or PSP. PodSecurityPolicy admission still accepts its former API group. */
-public static List<Permission> toUse(Kind policyKind, String name) {
-return Lists.map(policyKind == Kind.PSP ? List.of(policyKind.group(), "extensions") : List.of(policyKind.group()),
-group -> new Permission("use", group, policyKind.plural(), name));
-}
+    public static List<Permission> toUse(Kind policyKind, String name) {
+        return Lists.map(
+                policyKind == Kind.PSP ? List.of(policyKind.group(), "extensions") : List.of(policyKind.group()),
+                group -> new Permission("use", group, policyKind.plural(), name));
+    }
 
-public boolean url() {
+    public boolean url() {
         return resource.startsWith("/");
     }
 

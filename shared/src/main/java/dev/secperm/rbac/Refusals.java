@@ -105,7 +105,9 @@ public record Refusals(Rbac rbac) {
     }
 
     static boolean lacksOnlyVerb(PolicyRule rule, Permission needed) {
-        return !rule.verbs().isEmpty() && !rule.allows(needed) && rule.allows(new Permission(rule.verbs().get(0), needed.group(), needed.resource(), needed.name()));
+        return !rule.verbs().isEmpty()
+                && !rule.allows(needed)
+                && rule.allows(new Permission(rule.verbs().get(0), needed.group(), needed.resource(), needed.name()));
     }
 
     /** The user's grants, without those that every account has. */

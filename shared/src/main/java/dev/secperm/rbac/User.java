@@ -2,9 +2,9 @@ package dev.secperm.rbac;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
 import dev.secperm.snapshot.Query;
@@ -48,9 +48,11 @@ public record User(String name, List<String> groups) {
     }
 
     /** The {@code userInfo} of a request, as policies read it. */
-public Mapping userInfo() { return Nodes.mapping("username", name, "groups", groups); }
+    public Mapping userInfo() {
+        return Nodes.mapping("username", name, "groups", groups);
+    }
 
-public static User of(Mapping userInfo) {
+    public static User of(Mapping userInfo) {
         return new User(userInfo.text("username", ""), userInfo.texts("groups"));
     }
 

@@ -2,12 +2,6 @@ package dev.secperm.plugin.install;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.secperm.manifest.Kind;
-import dev.secperm.plugin.api.ApiClient;
-import dev.secperm.plugin.api.ApiPath;
-import dev.secperm.plugin.api.Reply;
-import dev.secperm.plugin.host.Failure;
-import dev.secperm.snapshot.Query;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.math.BigInteger;

@@ -86,14 +86,16 @@ public record Installed(
     }
 
     /** The certificate in the cluster's Secret; null if there is none. */
-private static @Nullable String certificateIn(ApiClient api, String namespace) {
-Reply reply = get(api, ApiPath.of(Query.one(Kind.SECRET, namespace, Installation.SECRET)));
-if (!reply.ok() && !reply.notFound()) { throw Failure.cluster(reply.message()); }
-String data = reply.ok() ? reply.body().mapping("data").text("tls.crt") : null;
-return data == null ? null : new String(Base64.getDecoder().decode(data), UTF_8);
-}
+    private static @Nullable String certificateIn(ApiClient api, String namespace) {
+        Reply reply = get(api, ApiPath.of(Query.one(Kind.SECRET, namespace, Installation.SECRET)));
+        if (!reply.ok() && !reply.notFound()) {
+            throw Failure.cluster(reply.message());
+        }
+        String data = reply.ok() ? reply.body().mapping("data").text("tls.crt") : null;
+        return data == null ? null : new String(Base64.getDecoder().decode(data), UTF_8);
+    }
 
-private static ApiPath services(Installation choices) {
+    private static ApiPath services(Installation choices) {
         return ApiPath.collection("v1", choices.namespace(), "services");
     }
 

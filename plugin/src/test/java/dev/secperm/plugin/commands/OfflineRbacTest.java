@@ -81,29 +81,39 @@ class OfflineRbacTest {
     }
 
     @ParameterizedTest
-@CsvSource({
-"get pods, yes","get nodes, no","get ingressclasses, no","create tokenreviews.authentication.k8s.io, no","get nodes.longhorn.io, yes",
-"get namespaces default, yes","get namespaces other, no","use scc anyuid, yes","bind clusterroles view, yes"})
-void aRoleBindingGrantsOnlyWhatIsAskedInItsNamespace(String request, String answer) {
-assertThat(Shell.inRoot()
-.reading(ROLE.formatted("*", "*", "*") + BINDING.formatted("RoleBinding", "ClusterRole", "r"))
-.secperm("explain", "-f", "-", "--actor", "dev", "--can", request).out())
-.startsWith(answer + ": ").doesNotContain("but not");
-}
+    @CsvSource({
+        "get pods, yes",
+        "get nodes, no",
+        "get ingressclasses, no",
+        "create tokenreviews.authentication.k8s.io, no",
+        "get nodes.longhorn.io, yes",
+        "get namespaces default, yes",
+        "get namespaces other, no",
+        "use scc anyuid, yes",
+        "bind clusterroles view, yes"
+    })
+    void aRoleBindingGrantsOnlyWhatIsAskedInItsNamespace(String request, String answer) {
+        assertThat(Shell.inRoot()
+                        .reading(ROLE.formatted("*", "*", "*") + BINDING.formatted("RoleBinding", "ClusterRole", "r"))
+                        .secperm("explain", "-f", "-", "--actor", "dev", "--can", request)
+                        .out())
+                .startsWith(answer + ": ")
+                .doesNotContain("but not");
+    }
 
-@ParameterizedTest
-@CsvSource({"securitycontextconstraints, false", "podsecuritypolicies, true"})
-void onlyAPodSecurityPolicyIsUsableThroughTheGroupExtensions(String resource, boolean usable) {
-Result answer = Shell.inRoot()
-.reading(ROLE.formatted("extensions", resource, "use") + BINDS_THE_ROLE)
-.secperm("explain", "-f", "-", "--actor", "dev", "--can", "use " + resource + ".extensions");
+    @ParameterizedTest
+    @CsvSource({"securitycontextconstraints, false", "podsecuritypolicies, true"})
+    void onlyAPodSecurityPolicyIsUsableThroughTheGroupExtensions(String resource, boolean usable) {
+        Result answer = Shell.inRoot()
+                .reading(ROLE.formatted("extensions", resource, "use") + BINDS_THE_ROLE)
+                .secperm("explain", "-f", "-", "--actor", "dev", "--can", "use " + resource + ".extensions");
 
-assertThat(answer.out()).startsWith("yes: ");
-assertThat(answer.out().contains("may use")).isEqualTo(usable);
-}
+        assertThat(answer.out()).startsWith("yes: ");
+        assertThat(answer.out().contains("may use")).isEqualTo(usable);
+    }
 
-@Test
-void severalMistakesInOneRuleAreAllRepaired() {
+    @Test
+    void severalMistakesInOneRuleAreAllRepaired() {
         assertThat(Shell.inRoot()
                         .reading(ROLE.formatted("", "Pods", "GET"))
                         .secperm("fix", "-f", "-", "--unsafe", "-o", "yaml")

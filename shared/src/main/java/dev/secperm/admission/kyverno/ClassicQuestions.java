@@ -53,8 +53,7 @@ record ClassicQuestions(KyvernoCommand command, Review review) {
                 !aboutUsers && exceptions.isEmpty()
                         ? Mapping.EMPTY
                         : Nodes.mapping(
-                                "userInfo",
-                                        review.user().userInfo(),
+                                "userInfo", review.user().userInfo(),
                                 "roles", ClassicMatch.roles(review, Kind.ROLE),
                                 "clusterRoles", ClassicMatch.roles(review, Kind.CLUSTER_ROLE))));
     }

@@ -1,7 +1,5 @@
 package dev.secperm.admission.kyverno;
 
-import dev.secperm.workload.Confidential;
-import dev.secperm.manifest.JsonWriter;
 import dev.secperm.admission.cel.Undecidable;
 import dev.secperm.admission.request.Review;
 import dev.secperm.admission.rules.Inputs;
@@ -10,6 +8,7 @@ import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Lists;
 import dev.secperm.knowledge.Glob;
 import dev.secperm.manifest.BadInputException;
+import dev.secperm.manifest.JsonWriter;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
@@ -18,6 +17,7 @@ import dev.secperm.snapshot.Derivation;
 import dev.secperm.snapshot.Lookup;
 import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Snapshot;
+import dev.secperm.workload.Confidential;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -72,8 +72,8 @@ final class Exceptions {
             return rules.apply(rules.scope(inputs.of(object, Mapping.EMPTY)));
         } catch (BadInputException e) {
             // CEL quotes values in its messages.
-String why = Confidential.scrubbed(e.error().message(), object, JsonWriter.text(exception.spec()));
-throw new Undecidable("in " + exception.ref().display() + ", " + why);
+            String why = Confidential.scrubbed(e.error().message(), object, JsonWriter.text(exception.spec()));
+            throw new Undecidable("in " + exception.ref().display() + ", " + why);
         }
     }
 

@@ -96,11 +96,6 @@ public record IdentityPolicy(
 
     Attribution attribution(IdField field) {
         String others = "mutate: false, make its rule MayRunAs, or add this namespace to its match.excludedNamespaces";
-        return Attribution.to(
-                resource,
-                (field.extraGroup()
-                                ? "set onBreakage: Skip or "
-                                : "set ")
-                        + others);
+        return Attribution.to(resource, (field.extraGroup() ? "set onBreakage: Skip or " : "set ") + others);
     }
 }

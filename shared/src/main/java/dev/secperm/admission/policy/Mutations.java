@@ -1,18 +1,18 @@
 package dev.secperm.admission.policy;
 
-import dev.secperm.workload.Confidential;
-import dev.secperm.manifest.JsonWriter;
 import dev.secperm.admission.request.Remark;
 import dev.secperm.admission.request.Review;
 import dev.secperm.evidence.Attribution;
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.InputError;
+import dev.secperm.manifest.JsonWriter;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
+import dev.secperm.workload.Confidential;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -111,7 +111,10 @@ public record Mutations(List<Mutation> rules) {
             // CEL quotes values in its messages.
             String why = object.kind() == Kind.SECRET
                     ? "an expression failed"
- : Confidential.scrubbed(e.error().message(), review.object(), JsonWriter.text(rule.resource().spec()));
+                    : Confidential.scrubbed(
+                            e.error().message(),
+                            review.object(),
+                            JsonWriter.text(rule.resource().spec()));
             errors.add(new InputError(
                     e.error().at(), rule.ref().display() + " on " + object.ref().display() + ": " + why));
             return false;

@@ -9,7 +9,6 @@ import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Resource;
-import dev.secperm.rbac.User;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.function.Function;
@@ -72,7 +71,7 @@ public final class Inputs {
         Mapping kind = Nodes.mapping("group", request.group(), "version", request.version(), "kind", request.kind());
         Mapping resource = Nodes.mapping(
                 "group", request.group(), "version", request.version(), "resource", Kind.pluralOf(request.kind()));
-        
+
         return Nodes.mapping(
                 "operation",
                 request.operation(),

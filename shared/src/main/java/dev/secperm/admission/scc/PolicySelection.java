@@ -194,11 +194,7 @@ public record PolicySelection(Kind kind, boolean withDefaults) {
                 return "usable by " + user.name();
             }
             for (Permission use : Permission.toUse(kind, policy.ref().name())) {
-                Grant grant = rbac(review)
-                        .granting(
-                                user,
-                                namespace,
-                                use);
+                Grant grant = rbac(review).granting(user, namespace, use);
                 if (grant != null) {
                     return "usable through " + grant.binding().ref().display();
                 }

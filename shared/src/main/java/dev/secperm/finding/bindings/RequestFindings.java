@@ -8,7 +8,6 @@ import dev.secperm.evidence.Lists;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Severity;
-import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.YamlWriter;
 import dev.secperm.rbac.Forbidden;
 import dev.secperm.rbac.Forbidden.Reason;
@@ -56,14 +55,15 @@ public final class RequestFindings {
 
     /** For a message that does not say whose request it was. */
     public static Finding ofSomebody(RefusedRequest request) {
-        
+
         return Finding.of(
                         FORBIDDEN,
                         request.type() == RefusedRequest.Type.OWNER
                                 ? "somebody may not update the finalizers of an object's owner"
                                 : "somebody does not hold " + request.permission())
                 .keyedBy(request.permission())
-                .because(seen(request)).cure("the message does not say whose request it was.");
+                .because(seen(request))
+                .cure("the message does not say whose request it was.");
     }
 
     private static Cause seen(RefusedRequest request) {
