@@ -20,10 +20,10 @@ import org.jspecify.annotations.Nullable;
 public record RequiredPolicy(String name, int width) {
     public static final RequiredPolicy NONPRIVILEGED = new RequiredPolicy("nonprivileged", 0);
     public static final RequiredPolicy PRIVILEGED = new RequiredPolicy("privileged", Integer.MAX_VALUE);
-    public static final String ANNOTATION = "secperm.dev/policy-level";
+    private static final String ANNOTATION = "secperm.dev/policy-level";
 
     /** Whether its annotation raises the workload to the privileged level. */
-    static boolean raised(Workload workload) {
+    private static boolean raised(Workload workload) {
         return Stream.of(workload.resource().body(), workload.pod())
                 .map(Pods::annotations)
                 .map(annotations -> Schema.choice(annotations, ANNOTATION, NONPRIVILEGED.name, PRIVILEGED.name))
@@ -48,7 +48,10 @@ public record RequiredPolicy(String name, int width) {
         return least == null ? null : new RequiredPolicy(least.ref().name(), Permissiveness.of(least));
     }
 
-    /** The least level whose policy admits it, taking one that is not among the policies on trust. Null if there is none. */
+    /**
+     * The lowest level whose policy admits the workload; null if there is none. A policy that is not known is assumed to
+     * admit it.
+     */
     public static @Nullable RequiredPolicy level(
             PolicySelection policies, Map<String, String> policyOfLevel, Workload workload, Replay replay) {
         Review pod = replay.unjudgedPod(workload);

@@ -3,6 +3,7 @@ package dev.secperm.rbac;
 import dev.secperm.manifest.Kind;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,24 @@ public final class ApiResources {
                     Stream.of(group.getValue().split(" ", -1)).map(resource -> Map.entry(resource, group.getKey())))
             .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
 
+    /** The usual cluster-scoped resources that {@link Kind} does not list, as {@code RESOURCE.GROUP}. */
+    private static final Set<String> CLUSTER_SCOPED = Set.of(
+            "apiservices.apiregistration.k8s.io",
+            "certificatesigningrequests.certificates.k8s.io",
+            "csinodes.storage.k8s.io",
+            "customresourcedefinitions.apiextensions.k8s.io",
+            "ingressclasses.networking.k8s.io",
+            "nodes.config.openshift.io",
+            "nodes.metrics.k8s.io",
+            "priorityclasses.scheduling.k8s.io",
+            "runtimeclasses.node.k8s.io",
+            "subjectaccessreviews.authorization.k8s.io",
+            "tokenreviews.authentication.k8s.io",
+            "volumeattachments.storage.k8s.io");
+
+    /** The use of an SCC, and a RoleBinding to a ClusterRole, are authorized in the namespace where they happen. */
+    private static final Set<String> ASKED_IN_A_NAMESPACE = Set.of("use", "bind");
+
     private ApiResources() {}
 
     /** Null for a resource that is not in the table. */
@@ -33,7 +52,7 @@ public final class ApiResources {
         return GROUP_OF.get(resource);
     }
 
-    /** Whether no custom resource can live in this group. Theirs have a dot. */
+    /** Whether no custom resource can be in this API group. A custom group always has a dot in its name. */
     public static boolean builtIn(String group) {
         return GROUPS.containsKey(group) || group.contains("/") || !(group.contains(".") || group.equals("*"));
     }
@@ -58,12 +77,12 @@ public final class ApiResources {
                 words.length == 3 ? words[2] : "");
     }
 
-    /** Whether no RoleBinding can grant it. Of a custom resource that is not known, and it is taken to have a namespace. */
+    /** Whether only a ClusterRoleBinding can grant the permission. An unknown resource is taken to be namespaced. */
     public static boolean clusterScoped(Permission permission) {
         String resource = permission.resource().replaceFirst("/.*", "");
         Kind kind = Kind.named(resource);
-        return permission.url()
-                || resource.equals("nodes")
+        boolean inNoNamespace = CLUSTER_SCOPED.contains(resource + "." + permission.group())
                 || (kind != null && !kind.namespaced() && kind.group().equals(permission.group()));
+        return permission.url() || (inNoNamespace && !ASKED_IN_A_NAMESPACE.contains(permission.verb()));
     }
 }

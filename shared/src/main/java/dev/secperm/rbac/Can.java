@@ -26,11 +26,7 @@ public record Can(
     private static final int MOST_MISSES = 5;
 
     public static Can of(EffectiveRights rights, Permission wanted) {
-        Kind kind = Kind.named(wanted.resource().replaceFirst("/.*", ""));
-        boolean clusterWide = kind != null
-                && !kind.namespaced()
-                && kind.group().equals(wanted.group())
-                && !(kind == Kind.NAMESPACE && wanted.name().equals(rights.namespace()));
+        boolean clusterWide = !scopeOf(wanted, rights.namespace()).equals(rights.namespace());
         Map<Boolean, List<Grant>> counts = rights.grants().stream()
                 .filter(grant -> grant.allows(wanted))
                 .collect(Collectors.partitioningBy(grant ->
@@ -103,7 +99,7 @@ public record Can(
                 && !paths.isEmpty()
                 && !Lists.any(paths, grant -> grant.allows(unnamed));
         return onlyByName
-                ? "a plain create is refused, since it carries no name; only a server-side apply or a PUT does"
+                ? "a plain create is refused, since it carries no name; only a server-side apply or a PUT names the object"
                 : null;
     }
 
@@ -113,10 +109,15 @@ public record Can(
 
     /** The namespace that an access review must name. */
     public String scope() {
-        Kind kind = Kind.named(wanted.resource().replaceFirst("/.*", ""));
-        return wanted.url()
-                ? ""
-                : kind == null || kind.namespaced() ? rights.namespace() : kind == Kind.NAMESPACE ? wanted.name() : "";
+        return scopeOf(wanted, rights.namespace());
+    }
+
+    /** A request for a Namespace counts as being in that namespace. */
+    private static String scopeOf(Permission wanted, String namespace) {
+        if (!ApiResources.clusterScoped(wanted)) {
+            return namespace;
+        }
+        return Kind.named(wanted.resource().replaceFirst("/.*", "")) == Kind.NAMESPACE ? wanted.name() : "";
     }
 
     public Can withServer(@Nullable Boolean answer) {

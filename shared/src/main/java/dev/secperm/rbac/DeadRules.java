@@ -124,7 +124,7 @@ final class DeadRules {
                         rule,
                         resource,
                         "a Role cannot grant " + resource,
-                        "they are in no namespace, so that takes a ClusterRole and a ClusterRoleBinding",
+                        "they are cluster-scoped, so granting them needs a ClusterRole and a ClusterRoleBinding",
                         "",
                         null)
                 : null;
@@ -158,7 +158,10 @@ final class DeadRules {
                                                 : Lists.plus(rule.groups(), group))));
     }
 
-    /** A rule for a former group does no harm beside one for today's, nor does any whose verbs another rule grants. */
+    /**
+     * Whether another rule has the right API group for the resource. Charts often keep a rule for {@code extensions} beside
+     * one for {@code apps}, which does no harm.
+     */
     private static boolean grantedBeside(PolicyRule rule, String group, String resource, List<PolicyRule> all) {
         List<String> verbs = all.stream()
                 .filter(other ->

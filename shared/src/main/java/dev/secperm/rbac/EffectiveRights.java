@@ -1,5 +1,6 @@
 package dev.secperm.rbac;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.snapshot.Query;
@@ -60,10 +61,7 @@ public record EffectiveRights(
                 boolean named = rule.resources().contains(kind.plural());
                 (rule.names().isEmpty() ? List.of("") : rule.names())
                         .stream()
-                                .filter(name -> named
-                                        && Stream.of(kind.group(), "extensions")
-                                                .anyMatch(group ->
-                                                        rule.allows(new Permission("use", group, kind.plural(), name))))
+                                .filter(name -> named && Lists.any(Permission.toUse(kind, name), rule::allows))
                                 .forEach(name -> usable.add(
                                         name.isEmpty()
                                                 ? "every " + kind.title()

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
 import dev.secperm.snapshot.Query;
@@ -44,6 +45,11 @@ public record User(String name, List<String> groups) {
     public static User caller(Snapshot snapshot) {
         Resource review = snapshot.find(Query.one(Kind.CALLER, "", "self")).orNull();
         return review == null ? ANYONE : of(review.status().mapping("userInfo"));
+    }
+
+    /** The {@code userInfo} of a request, as policies read it. */
+    public Mapping userInfo() {
+        return Nodes.mapping("username", name, "groups", groups);
     }
 
     public static User of(Mapping userInfo) {

@@ -2,12 +2,6 @@ package dev.secperm.plugin.install;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.secperm.manifest.Kind;
-import dev.secperm.plugin.api.ApiClient;
-import dev.secperm.plugin.api.ApiPath;
-import dev.secperm.plugin.api.Reply;
-import dev.secperm.plugin.host.Failure;
-import dev.secperm.snapshot.Query;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.math.BigInteger;
@@ -46,8 +40,9 @@ public record Certificate(String certificate, @Nullable String key, String trust
     private static final Duration HANDOVER = Duration.ofMinutes(10);
 
     /**
-     * Keeps the installed one if it will do. Pods take a minute to see a change, so a new one is trusted beside it, and what is
-     * trusted now stays so while the installed one is new itself.
+     * Keeps the installed certificate if it is still good, and otherwise makes a new one. Pods take a minute to see a new
+     * Secret, so the API server must trust the old certificate too. After a recent rotation, all that it trusts now stays
+     * trusted.
      */
     public static Certificate after(@Nullable String installed, String trustedNow, String serverName, boolean rotate) {
         String served =
@@ -82,17 +77,6 @@ public record Certificate(String certificate, @Nullable String key, String trust
         } catch (GeneralSecurityException | IOException | OperatorCreationException e) {
             throw new IllegalStateException(e);
         }
-    }
-
-    /** The certificate in the cluster's Secret; null if there is none. */
-    public static @Nullable String installed(ApiClient api, String namespace) {
-        Reply reply = api.await(
-                api.start(ApiPath.of(Query.one(Kind.SECRET, namespace, Installation.SECRET)), ApiClient.OBJECTS));
-        if (!reply.ok() && !reply.notFound()) {
-            throw Failure.cluster(reply.message());
-        }
-        String data = reply.ok() ? reply.body().mapping("data").text("tls.crt") : null;
-        return data == null ? null : new String(Base64.getDecoder().decode(data), UTF_8);
     }
 
     private static boolean isNew(String pem) {

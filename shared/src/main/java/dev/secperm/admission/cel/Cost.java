@@ -10,13 +10,16 @@ import java.util.Map;
 /** Stops one evaluation that costs too much: a unit for each step, and more for each long string or list that it handles. */
 final class Cost implements CelEvaluationListener {
     /** The API server allows one expression the same number of its own, similar units. */
-    static final long LIMIT = 1_000_000;
+    private static final long LIMIT = 1_000_000;
 
     private final Map<Long, Long> multipliers;
     private final Map<Long, Long> sizes = new HashMap<>();
     private long spent;
 
-    /** The map leads from the last argument of {@code replace} or {@code join} to its receiver, since their sizes multiply. */
+    /**
+     * {@code multipliers} maps the id of an argument of {@code replace} or {@code join} to the id of its receiver, since the
+     * result's size is their product.
+     */
     Cost(Map<Long, Long> multipliers) {
         this.multipliers = multipliers;
     }

@@ -53,12 +53,7 @@ record ClassicQuestions(KyvernoCommand command, Review review) {
                 !aboutUsers && exceptions.isEmpty()
                         ? Mapping.EMPTY
                         : Nodes.mapping(
-                                "userInfo",
-                                        Nodes.mapping(
-                                                "username",
-                                                review.user().name(),
-                                                "groups",
-                                                review.user().groups()),
+                                "userInfo", review.user().userInfo(),
                                 "roles", ClassicMatch.roles(review, Kind.ROLE),
                                 "clusterRoles", ClassicMatch.roles(review, Kind.CLUSTER_ROLE))));
     }
@@ -70,7 +65,7 @@ record ClassicQuestions(KyvernoCommand command, Review review) {
                 : answer.failure();
     }
 
-    /** Those of the rule and of its copies. */
+    /** The results of the rule and of its autogen copies. */
     static List<KyvernoCommand.Result> results(KyvernoCommand.Answer answer, ClassicPolicy policy, ClassicRule rule) {
         ObjectRef ref = policy.resource().ref();
         String name = ref.namespace().isEmpty() ? ref.name() : ref.namespace() + "/" + ref.name();
@@ -83,7 +78,7 @@ record ClassicQuestions(KyvernoCommand command, Review review) {
         });
     }
 
-    /** A rule and its copies then say the same. */
+    /** The result's message without autogen's prefixes and paths, so that a rule and its copies say the same. */
     static String message(ClassicRule rule, KyvernoCommand.Result result) {
         return rule.name() + ": "
                 + result.message()

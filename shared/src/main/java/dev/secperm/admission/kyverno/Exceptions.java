@@ -8,6 +8,7 @@ import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Lists;
 import dev.secperm.knowledge.Glob;
 import dev.secperm.manifest.BadInputException;
+import dev.secperm.manifest.JsonWriter;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
@@ -16,11 +17,12 @@ import dev.secperm.snapshot.Derivation;
 import dev.secperm.snapshot.Lookup;
 import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Snapshot;
+import dev.secperm.workload.Confidential;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Kyverno's two kinds of PolicyException. One that exists is taken to be switched on. */
+/** Kyverno's two kinds of PolicyException. If one exists, Kyverno is assumed to have exceptions enabled. */
 final class Exceptions {
     private static final Mapping NONE = names(List.of());
 
@@ -52,7 +54,7 @@ final class Exceptions {
         return partial.isEmpty() ? NONE : names(partial);
     }
 
-    /** The classic ones that name this policy, or with a rule that rule. */
+    /** The classic exceptions that name this policy and, unless {@code rule} is null, that rule. */
     static List<Resource> forClassic(Resource policy, @Nullable String rule, Review review) {
         ObjectRef ref = policy.ref();
         String name = ref.namespace().isEmpty() ? ref.name() : ref.namespace() + "/" + ref.name();
@@ -69,8 +71,9 @@ final class Exceptions {
             Rules rules = inputs.review().snapshot().derived(new Conditions(exception));
             return rules.apply(rules.scope(inputs.of(object, Mapping.EMPTY)));
         } catch (BadInputException e) {
-            throw new Undecidable(
-                    "in " + exception.ref().display() + ", " + e.error().message());
+            // CEL quotes values in its messages.
+            String why = Confidential.scrubbed(e.error().message(), object, JsonWriter.text(exception.spec()));
+            throw new Undecidable("in " + exception.ref().display() + ", " + why);
         }
     }
 

@@ -77,7 +77,7 @@ public record IdentityPolicy(
         return resource.ref();
     }
 
-    /** A Windows pod may have no id. Of the rules, only the promise not to be an administrator means something there. */
+    /** A Windows pod may set no uid or gid, so only the rule MustRunAsNonRoot applies to it. */
     IdentityPolicy forWindows() {
         IdRule user = rules.user().is(IdRule.Strategy.MUST_RUN_AS_NON_ROOT) ? rules.user() : IdRule.ANY;
         return new IdentityPolicy(
@@ -96,11 +96,6 @@ public record IdentityPolicy(
 
     Attribution attribution(IdField field) {
         String others = "mutate: false, make its rule MayRunAs, or add this namespace to its match.excludedNamespaces";
-        return Attribution.to(
-                resource,
-                (field == IdField.FS_GROUP || field == IdField.SUPPLEMENTAL_GROUPS
-                                ? "set onBreakage: Skip or "
-                                : "set ")
-                        + others);
+        return Attribution.to(resource, (field.extraGroup() ? "set onBreakage: Skip or " : "set ") + others);
     }
 }

@@ -6,11 +6,13 @@ import dev.secperm.evidence.Attribution;
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.InputError;
+import dev.secperm.manifest.JsonWriter;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
+import dev.secperm.workload.Confidential;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -109,7 +111,10 @@ public record Mutations(List<Mutation> rules) {
             // CEL quotes values in its messages.
             String why = object.kind() == Kind.SECRET
                     ? "an expression failed"
-                    : e.error().message();
+                    : Confidential.scrubbed(
+                            e.error().message(),
+                            review.object(),
+                            JsonWriter.text(rule.resource().spec()));
             errors.add(new InputError(
                     e.error().at(), rule.ref().display() + " on " + object.ref().display() + ": " + why));
             return false;

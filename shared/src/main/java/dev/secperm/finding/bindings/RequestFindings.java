@@ -8,7 +8,6 @@ import dev.secperm.evidence.Lists;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Severity;
-import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.YamlWriter;
 import dev.secperm.rbac.Forbidden;
 import dev.secperm.rbac.Forbidden.Reason;
@@ -41,7 +40,7 @@ public final class RequestFindings {
                                         : who + " may not " + refusal.what())
                 .severity(refusal.stale() ? Severity.INFO : Severity.ERROR)
                 .keyedBy(List.of(refusal.needed(), refusal.scope()))
-                .because(seen(refusal));
+                .because(seen(refusal.request()));
         List<Cause> causes = why(refusal);
         (container == null ? draft : draft.in(container))
                 .at(causes.get(0).source())
@@ -56,29 +55,27 @@ public final class RequestFindings {
 
     /** For a message that does not say whose request it was. */
     public static Finding ofSomebody(RefusedRequest request) {
-        Forbidden refusal = new Forbidden(
-                new ObjectRef("User", "", "unknown"), request, request.permission(), "", new Reason.NotSeen());
+
         return Finding.of(
                         FORBIDDEN,
                         request.type() == RefusedRequest.Type.OWNER
                                 ? "somebody may not update the finalizers of an object's owner"
                                 : "somebody does not hold " + request.permission())
                 .keyedBy(request.permission())
-                .because(seen(refusal))
+                .because(seen(request))
                 .cure("the message does not say whose request it was.");
     }
 
-    private static Cause seen(Forbidden refusal) {
-        RefusedRequest request = refusal.request();
+    private static Cause seen(RefusedRequest request) {
         return Cause.of(
                 switch (request.type()) {
                     case PLAIN -> request.where() + " shows that the server refused it";
                     case ESCALATION ->
-                        request.where() + " shows that it tried to grant this, which only one who holds it may do";
+                        request.where() + " shows that it tried to grant this, which requires holding it";
                     case OWNER ->
                         request.where() + " shows that it made "
                                 + request.permission().resource()
-                                + " with blockOwnerDeletion, which takes update on the owner's finalizers";
+                                + " with blockOwnerDeletion, which needs update on the owner's finalizers";
                     case ASKED -> request.where() + " asks for it";
                 },
                 Evidence.OBSERVED);
@@ -98,7 +95,7 @@ public final class RequestFindings {
                             refusal.needed().name().isEmpty()
                                     ? "a " + refusal.needed().verb()
                                             + " carries no name, so such a rule never matches it"
-                                    : "the request names another"));
+                                    : "the request names another object"));
         } else if (reason instanceof Reason.OtherScope other) {
             return List.of(
                     at(
@@ -107,8 +104,8 @@ public final class RequestFindings {
                                     + other.grant().binding().ref().namespace() + " only"),
                     Cause.derived(
                             refusal.scope().isEmpty()
-                                    ? "a request at cluster scope takes a ClusterRoleBinding"
-                                    : "it takes a RoleBinding in namespace " + refusal.scope()));
+                                    ? "a request at cluster scope needs a ClusterRoleBinding"
+                                    : "the request needs a RoleBinding in namespace " + refusal.scope()));
         } else if (reason instanceof Reason.OtherAccount other) {
             return List.of(
                     at(other.grant(), " allows it to " + other.account().display()),
@@ -149,7 +146,7 @@ public final class RequestFindings {
     private static String help(Forbidden refusal) {
         Reason reason = refusal.reason();
         if (refusal.stale()) {
-            return "nothing, once that is in the cluster. A client that has given up needs a restart.";
+            return "no change is needed once that binding is in the cluster. A client that has given up needs a restart.";
         } else if (reason instanceof Reason.OwnerUnknown) {
             return "allow update on RESOURCE/finalizers for the owner's resource; `kubectl secperm fix --can` adds that.";
         } else if (Powers.boundless(refusal.needed())) {
