@@ -38,6 +38,12 @@ public record ImageName(String registry, String repository, String tag, String d
         return repository.substring(repository.lastIndexOf('/') + 1);
     }
 
+    /** As comparing with {@link #lastSegment}, without cutting that out. */
+    public boolean endsIn(String segment) {
+        int start = repository.length() - segment.length();
+        return repository.endsWith(segment) && (start == 0 || repository.charAt(start - 1) == '/');
+    }
+
     /** Whether the tag starts with a version of at least this one; unknown if it gives too little of a version. */
     public Truth atLeast(String version) {
         String[] wanted = version.split("\\.", -1);

@@ -67,10 +67,11 @@ public record KnownImage(
 
     /** Mirrors put their own path in front of a repository, so a row matches by its end. */
     public static @Nullable KnownImage find(ImageName name) {
+        String path = "/" + name.repository();
         for (KnownImage image : Lists.join(
                 BY_LAST_SEGMENT.getOrDefault(name.lastSegment(), List.of()),
                 BY_LAST_SEGMENT.getOrDefault("*", List.of()))) {
-            if (Lists.any(image.repositories, repository -> Glob.matches("*/" + repository, "/" + name.repository()))
+            if (Lists.any(image.repositories, repository -> Glob.matches("*/" + repository, path))
                     && (image.tag == null || image.tag.matcher(name.tag()).find())) {
                 return image;
             }

@@ -127,8 +127,8 @@ public record Program(
 
     /** A row names an image by its last segment or, with a slash, by a pattern of its repository. */
     public boolean hasImage(ImageName image) {
-        return images.contains(image.lastSegment())
-                || Lists.any(images, pattern -> pattern.contains("/") && Glob.matches(pattern, image.repository()));
+        return Lists.any(
+                images, name -> name.indexOf('/') < 0 ? image.endsIn(name) : Glob.matches(name, image.repository()));
     }
 
     /** Whether this command of it starts the server, which alone writes the program's own files. */

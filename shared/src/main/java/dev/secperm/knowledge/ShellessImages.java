@@ -11,6 +11,8 @@ public final class ShellessImages {
     private ShellessImages() {}
 
     public static boolean contain(ImageName image) {
-        return !image.tag().matches(".*(debug|-dev).*") && Glob.any(PATTERNS, image.repository() + ":" + image.tag());
+        return !image.tag().contains("debug")
+                && !image.tag().contains("-dev")
+                && Glob.any(PATTERNS, image.repository() + ":" + image.tag());
     }
 }

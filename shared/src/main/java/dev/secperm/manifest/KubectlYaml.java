@@ -22,7 +22,7 @@ public final class KubectlYaml {
     private static final char DASH = '\ufdd0';
     private static final char BACKSLASH = '\ufdd1';
     private static final Pattern LONE_DASH = Pattern.compile("(?<=[\\s,\\[])-(?=[,\\]])");
-    private static final Pattern ESCAPED_QUOTE = Pattern.compile("(?<!\\\\)((?:\\\\\\\\)*+)\\\\(?=')");
+
     /** kubectl parses each document by itself, so each may start with a byte-order mark. */
     private static final Pattern LATER_MARK = Pattern.compile("(?m)^---(\\r?\\n)\ufeff");
 
@@ -33,8 +33,17 @@ public final class KubectlYaml {
         text = text.contains("-,") || text.contains("-]")
                 ? LONE_DASH.matcher(text).replaceAll(String.valueOf(DASH))
                 : text;
-        text = text.contains("\\'") ? ESCAPED_QUOTE.matcher(text).replaceAll("$1" + BACKSLASH) : text;
+        text = text.contains("\\'") ? hidingEscapedQuotes(text) : text;
         return new ParserImpl(SETTINGS, new StreamReader(SETTINGS, new StringReader(text)));
+    }
+
+    /** A backslash escapes a quote only if it is not itself escaped. */
+    private static String hidingEscapedQuotes(String text) {
+        char[] hidden = text.toCharArray();
+        for (int at = text.indexOf('\\'); at >= 0; at = text.indexOf('\\', at + 2)) {
+            hidden[at] = text.startsWith("'", at + 1) ? BACKSLASH : '\\';
+        }
+        return new String(hidden);
     }
 
     public static String text(ScalarEvent scalar) {

@@ -16,6 +16,7 @@ public record Resource(
         ObjectRef ref, String apiVersion, @Nullable Kind kind, Mapping body, boolean namespaceAssumed) {
     private static final Pattern OTHER_CLUSTER_KINDS = Pattern.compile(
             "Cluster.+|CustomResourceDefinition|APIService|(Priority|Runtime|Ingress|Gateway|VolumeSnapshot)Class|CertificateSigningRequest|FlowSchema|PriorityLevelConfiguration|ImageValidatingPolicy");
+    private static final Pattern DEPLOYER = Pattern.compile("<[A-Z].*>");
     private static final String CONSTRAINTS = "constraints.gatekeeper.sh/";
 
     public Resource(ObjectRef ref, String apiVersion, @Nullable Kind kind, Mapping body) {
@@ -96,7 +97,7 @@ public record Resource(
     /** The Flux or Argo CD object that deploys it, with its place; empty if it was not reached through one. */
     public String deployedBy() {
         String label = file();
-        return label.matches("<[A-Z].*>") ? label.substring(1, label.length() - 1) : "";
+        return DEPLOYER.matcher(label).matches() ? label.substring(1, label.length() - 1) : "";
     }
 
     /** Its name for a heading. Two worlds may both have an object of one name. */

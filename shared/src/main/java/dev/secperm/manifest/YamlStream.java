@@ -38,17 +38,19 @@ final class YamlStream {
             int marker = whole ? -1 : text.indexOf("\n---\n", start + PART_SIZE);
             int end = marker < 0 ? text.length() : marker + 1;
             parts.add(new Part(start, end, lines));
-            lines += marker < 0 ? 0 : lineBreaks(text, start, end);
+            lines += marker < 0 ? 0 : lineBreaks(text.substring(start, end));
             start = end;
         }
         return parts;
     }
 
-    private static int lineBreaks(String text, int start, int end) {
+    private static int lineBreaks(String text) {
         int count = 0;
-        for (int i = start; i < end; i++) {
-            char c = text.charAt(i);
-            count += c == '\n' || (c == '\r' && !text.startsWith("\n", i + 1)) ? 1 : 0;
+        for (int at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) {
+            count++;
+        }
+        for (int at = text.indexOf('\r'); at >= 0; at = text.indexOf('\r', at + 1)) {
+            count += text.startsWith("\n", at + 1) ? 0 : 1;
         }
         return count;
     }

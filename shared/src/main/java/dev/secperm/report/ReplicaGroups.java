@@ -62,7 +62,7 @@ public final class ReplicaGroups {
     }
 
     /** All that an explanation depends on, less the node and the names that are made for each pod. */
-    private static List<Object> likeness(Resource pod) {
+    public static List<Object> likeness(Resource pod) {
         ObjectRef controller = pod.controller();
         if (controller == null) {
             return List.of(pod.ref());

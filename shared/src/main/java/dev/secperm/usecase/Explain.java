@@ -19,6 +19,7 @@ import dev.secperm.manifest.Resource;
 import dev.secperm.report.ObjectReport;
 import dev.secperm.report.Report;
 import dev.secperm.report.WorkloadReport;
+import dev.secperm.snapshot.Fetcher;
 import dev.secperm.workload.Workload;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,6 +36,16 @@ import java.util.stream.Stream;
 public record Explain(Runner runner) {
     /** A proof costs several runs of the pipeline, so threads pay early. */
     private static final int PROOFS_WORTH_THREADS = 5;
+
+    /** For so few subjects, the waits for the cluster cost more than judging them once more. */
+    private static final int FEW_SUBJECTS = 5;
+
+    /** Has the subjects' volumes and bindings fetched in the same rounds. A caller can do that while it waits for logs. */
+    public void fetchAhead(List<Resource> subjects) {
+        if (subjects.size() <= FEW_SUBJECTS) {
+            runner.run(engine -> new Explain(new Runner(engine, Fetcher.NONE)).of(subjects));
+        }
+    }
 
     public Report of(List<Resource> subjects) {
         return of(subjects, List.of());

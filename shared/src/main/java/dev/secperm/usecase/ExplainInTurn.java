@@ -51,24 +51,29 @@ public record ExplainInTurn(Runner runner, Function<Resource, String> command, S
     }
 
     public Report of(List<Resource> subjects, WorkloadPrinter printer) {
+        AlikeWorkloads alike = new AlikeWorkloads();
         List<Report> batches = new ArrayList<>();
         for (int from = 0; from < subjects.size(); from += BATCH) {
             List<Turn> turns = runner.runEach(
                     subjects.subList(from, Math.min(subjects.size(), from + BATCH)),
                     Lists.WORTH_THREADS,
-                    (engine, subject) -> turn(engine, subject, printer));
+                    (engine, subject) -> turn(engine, subject, alike, printer));
             turns.forEach(turn -> turn.prints.forEach(Runnable::run));
             batches.add(Report.of(Lists.map(turns, Turn::rest)));
         }
         return Explain.completed(runner, batches, subjects);
     }
 
-    private Turn turn(Engine engine, Resource subject, WorkloadPrinter printer) {
+    private Turn turn(Engine engine, Resource subject, AlikeWorkloads alike, WorkloadPrinter printer) {
         Report helped = Explain.workloads(
                 engine,
                 subject.unpacked(),
                 (workload, judged) -> Lists.any(workload.findings(), Finding::worthFixing)
-                        ? new ProvedHelp(engine, FixOptions.ANY, command.apply(subject)).addTo(workload, judged)
+                        ? alike.withHelp(
+                                workload,
+                                engine,
+                                () -> new ProvedHelp(engine, FixOptions.ANY, command.apply(subject))
+                                        .addTo(workload, judged))
                         : workload);
         if (helped.workloads().isEmpty()) {
             return new Turn(List.of(), helped);

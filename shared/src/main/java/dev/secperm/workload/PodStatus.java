@@ -22,10 +22,13 @@ public final class PodStatus {
     public static boolean started(Workload pod, Container container) {
         Mapping status = pod.statusOf(container);
         return status.mapping("state").has("running")
-                || Stream.of("state", "lastState")
-                        .map(state -> status.mapping(state).mapping("terminated"))
-                        .anyMatch(end ->
-                                end.has("reason") && !end.text("reason", "").equals("StartError"));
+                || hasEnded(status.mapping("state"))
+                || hasEnded(status.mapping("lastState"));
+    }
+
+    private static boolean hasEnded(Mapping state) {
+        Mapping end = state.mapping("terminated");
+        return end.has("reason") && !end.text("reason", "").equals("StartError");
     }
 
     /** The warnings about a pod that no container has been made for yet. Only then are events worth a request. */

@@ -42,16 +42,17 @@ public final class UnixPaths {
 
     /** What follows the directory in a clean path: empty for the directory itself, null for a path outside it. */
     public static @Nullable String below(String directory, String path) {
-        if (!path.startsWith(directory)) {
+        if (!within(directory, path)) {
             return null;
-        } else if (path.length() == directory.length() || directory.isEmpty() || directory.equals("/")) {
-            return path.substring(directory.length());
         }
-        return path.charAt(directory.length()) == '/' ? path.substring(directory.length() + 1) : null;
+        boolean slashFollows = path.length() > directory.length() && !directory.isEmpty() && !directory.equals("/");
+        return path.substring(directory.length() + (slashFollows ? 1 : 0));
     }
 
     public static boolean within(String directory, String path) {
-        return below(directory, path) != null;
+        int end = directory.length();
+        return path.startsWith(directory)
+                && (path.length() == end || end == 0 || directory.equals("/") || path.charAt(end) == '/');
     }
 
     public static String parent(String path) {

@@ -127,6 +127,7 @@ final class ExplainCommand implements Action {
             throw Failure.usage("--path takes an absolute path in the container");
         }
         input.mayFollow = !can.asked();
+        input.explains = !observe;
         try (Workspace workspace = new Workspace(input, named, connection, onlyAsks && input.given.isEmpty(), host)) {
             workspace.withImagesRead();
             if (!can.asked() && container == null && paths.isEmpty() && workspace.isLongAndPlain()) {

@@ -92,6 +92,9 @@ final class InputFlags {
     /** Whether the command can judge several worlds. */
     boolean mayFollow;
 
+    /** Whether the subjects will be explained, so that what they need may be fetched early. */
+    boolean explains;
+
     boolean any() {
         return !files.isEmpty() || renders();
     }

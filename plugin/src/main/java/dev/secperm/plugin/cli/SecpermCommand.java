@@ -6,6 +6,8 @@ import dev.secperm.plugin.host.ExitCode;
 import dev.secperm.plugin.host.Failure;
 import dev.secperm.plugin.host.Host;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -27,6 +29,18 @@ import picocli.CommandLine.ScopeType;
             "  kubectl secperm rules program-refuses"
         })
 public final class SecpermCommand {
+    /**
+     * Reading a command's flags takes a sixth of a short run, so the binary holds the commonest commands ready-made. A parser keeps
+     * the values of its flags, so each serves only one run.
+     */
+    private static final Map<String, CommandLine> READY = new ConcurrentHashMap<>();
+
+    static {
+        if ("buildtime".equals(System.getProperty("org.graalvm.nativeimage.imagecode"))) {
+            List.of("explain", "fix").forEach(name -> READY.put(name, commandLine(List.of(name))));
+        }
+    }
+
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -107,7 +121,8 @@ public final class SecpermCommand {
         boolean helpWord = !words.isEmpty() && words.get(0).equals("help");
         String[] parsed =
                 helpWord ? Lists.plus(words.subList(1, words.size()), "--help").toArray(String[]::new) : arguments;
-        List<CommandLine> chain = commandLine(words)
+        CommandLine ready = words.isEmpty() ? null : READY.remove(words.get(0));
+        List<CommandLine> chain = (ready == null ? commandLine(words) : ready)
                 .parseArgs(words.equals(List.of("--version")) ? new String[] {"version"} : parsed)
                 .asCommandLineList();
         CommandLine last = chain.get(chain.size() - 1);

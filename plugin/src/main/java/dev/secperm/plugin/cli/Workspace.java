@@ -41,6 +41,7 @@ import dev.secperm.source.Rendering;
 import dev.secperm.source.Source;
 import dev.secperm.source.World;
 import dev.secperm.source.gitops.Followed;
+import dev.secperm.usecase.Explain;
 import dev.secperm.usecase.ExplainInTurn;
 import dev.secperm.usecase.Input;
 import dev.secperm.usecase.PlaceText;
@@ -77,7 +78,7 @@ final class Workspace implements AutoCloseable {
     private final String namespace;
     private final boolean namespaceStated;
     private final boolean subjectsExist;
-    private Observations heard = Observations.NONE;
+    private Observations observed = Observations.NONE;
 
     Workspace(
             InputFlags flags, @Nullable Targets targets, ConnectionFlags connection, boolean needsCluster, Host host) {
@@ -132,7 +133,7 @@ final class Workspace implements AutoCloseable {
             this.images = new ImageReading(settings, subjects, given, api, host);
             this.assumptions = assumed.reading(images.reader())
                     .asking(renderers.kyverno, flags.dryRuns ? new DryRuns(api(), live().discovery()).once() : null);
-            hear(new PlaceText(flags.pasted, flags.container), subjectsExist ? subjects : List.of(), targets);
+            readErrors(flags, subjectsExist ? subjects : List.of(), targets);
         } catch (RuntimeException e) {
             renderers.close();
             throw e;
@@ -179,7 +180,7 @@ final class Workspace implements AutoCloseable {
                     ? context
                     : index(context, before, new ArrayList<>()).build();
             Runner runner = runner(beneath, subjectsExist ? rendering.objects() : List.of(), all);
-            runner.observe(branch == null ? heard : heard.withUnplaced(Messages.NONE));
+            runner.observe(branch == null ? observed : observed.withUnplaced(Messages.NONE));
             Input input = new Input(rendering.objects(), Lists.join(given, before), List.copyOf(all), namespace);
             readings.put(
                     source,
@@ -211,14 +212,19 @@ final class Workspace implements AutoCloseable {
     }
 
     /** Reads the logs of the targets, and adds what the user has pasted. A text may be about a workload of any world. */
-    private void hear(PlaceText text, List<Resource> subjects, @Nullable Targets targets) {
-        Map<ObjectRef, CrashEvidence> logs =
-                targets == null ? Map.of() : CrashLogs.of(api(), subjects, targets.named());
-        Runner all = branches.isEmpty() || text.text().messages().isEmpty()
+    private void readErrors(InputFlags flags, List<Resource> subjects, @Nullable Targets targets) {
+        Supplier<Map<ObjectRef, CrashEvidence>> pending =
+                targets == null ? Map::of : CrashLogs.start(api(), subjects, targets.named());
+        if (targets != null && flags.explains && !images.fetches()) {
+            new Explain(runner()).fetchAhead(subjects);
+        }
+        Map<ObjectRef, CrashEvidence> logs = pending.get();
+        PlaceText text = new PlaceText(flags.pasted, flags.container);
+        Runner all = branches.isEmpty() || flags.pasted.messages().isEmpty()
                 ? runner()
                 : runner(context, subjects, new ArrayList<>());
-        heard = all.run(engine -> text.among(subjects, logs, engine));
-        runner().observe(heard);
+        observed = all.run(engine -> text.among(subjects, logs, engine));
+        runner().observe(observed);
     }
 
     private List<Resource> withShown(List<Resource> subjects, PastedText text) {

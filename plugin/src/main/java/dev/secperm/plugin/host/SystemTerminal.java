@@ -40,11 +40,12 @@ final class SystemTerminal implements Terminal {
         return Keyboard.read();
     }
 
-    /** JLine unpacks a library into the temporary folder, so it is not asked about a pipe or a file. */
+    /** JLine unpacks a library into the temporary folder, so it is not asked about a pipe, a file or /dev/null. */
     private static boolean isTerminal(SystemStream stream, String device) {
         try {
             boolean possible = File.separatorChar != '/'
-                    || ((int) Files.getAttribute(Path.of(device), "unix:mode") & TYPE_BITS) == CHARACTER_DEVICE;
+                    || (((int) Files.getAttribute(Path.of(device), "unix:mode") & TYPE_BITS) == CHARACTER_DEVICE
+                            && !Files.isSameFile(Path.of(device), Path.of("/dev/null")));
             return possible && provider().isSystemStream(stream);
         } catch (IOException | RuntimeException | LinkageError e) {
             // The temporary folder is read-only or noexec. Plain text serves as well.

@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -29,7 +30,7 @@ public final class CrashLogs {
     private static final int MOST_WORKLOADS = 5;
 
     /** A pod whose logs are on their way, by container. */
-    private record Hearing(Resource pod, Map<String, CompletableFuture<Messages>> logs) {
+    private record PendingLogs(Resource pod, Map<String, CompletableFuture<Messages>> logs) {
         CrashEvidence await() {
             CrashEvidence evidence = new CrashEvidence(troubled(pod) ? pod : null, Map.of(), false);
             for (Map.Entry<String, CompletableFuture<Messages>> log : logs.entrySet()) {
@@ -41,9 +42,12 @@ public final class CrashLogs {
 
     private CrashLogs() {}
 
-    /** By subject. A workload is heard through its newest pod that fails. What is named is heard even if it is well. */
-    public static Map<ObjectRef, CrashEvidence> of(ApiClient api, List<Resource> subjects, boolean named) {
-        Map<ObjectRef, Hearing> pending = new HashMap<>();
+    /**
+     * Sends the requests, and returns what waits for the evidence, by subject. For a workload, the log of its newest failing pod is read.
+     * The log of an object that the user named is read even if it is well.
+     */
+    public static Supplier<Map<ObjectRef, CrashEvidence>> start(ApiClient api, List<Resource> subjects, boolean named) {
+        Map<ObjectRef, PendingLogs> pending = new HashMap<>();
         for (Resource subject : Lists.filter(subjects, each -> each.kind() == null || Pods.areRunBy(each))) {
             List<Resource> pods = subject.kind() == Kind.POD
                     ? List.of(subject)
@@ -59,7 +63,7 @@ public final class CrashLogs {
             if (pod != null && pending.size() < MOST_PODS) {
                 pending.put(
                         subject.ref(),
-                        new Hearing(
+                        new PendingLogs(
                                 pod,
                                 statuses(pod)
                                         .filter(status -> FileErrors.failing(status)
@@ -72,7 +76,7 @@ public final class CrashLogs {
                                                 (a, b) -> a))));
             }
         }
-        return pending.entrySet().stream()
+        return () -> pending.entrySet().stream()
                 .collect(Collectors.toMap(
                         Map.Entry::getKey, entry -> entry.getValue().await()));
     }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Lists the files of a container's mounts. What all mounts of one volume share is worked out once. */
 public final class MountListing {
     /** Fewer files than this are not worth sorting into groups. */
-    private static final int WORTH_GROUPING = 16;
+    static final int WORTH_GROUPING = 16;
 
     private record Alike(String first, int count) {}
 
@@ -63,7 +63,11 @@ public final class MountListing {
                                                     entry.getValue().projection()))
                                             .map(Map.Entry::getKey)
                                             .toList()));
-            found.addAll(Lists.filter(candidates, file -> fits.test(file.path(), file.projection())));
+            for (FileEntry file : candidates) {
+                if (fits.test(file.path(), file.projection())) {
+                    found.add(file);
+                }
+            }
         }
         return found;
     }

@@ -29,13 +29,17 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The mounts of one container: finds what lies at a path, and what a process may do with it. */
 public final class MountTable {
+    /** So few mounts are quicker to compare with a path than to look up each of its directories. */
+    private static final int FEW_MOUNTS = 12;
+
     private final Map<String, Mount> byPath = new HashMap<>();
+    private final Map<String, List<FileEntry>> listed = new ConcurrentHashMap<>();
     private final List<Mount> mounts = new ArrayList<>();
     private final NavigableMap<String, Mount> sorted = new TreeMap<>();
 
@@ -119,6 +123,18 @@ public final class MountTable {
     }
 
     private @Nullable Mount mountOf(String path, int length) {
+        if (mounts.size() <= FEW_MOUNTS) {
+            Mount innermost = null;
+            for (int i = 0; i < mounts.size(); i++) {
+                String point = mounts.get(i).path();
+                int end = point.length();
+                boolean holds = (end == 1 || end == length || (end < length && path.charAt(end) == '/'))
+                        && path.startsWith(point);
+                innermost =
+                        holds && (innermost == null || end > innermost.path().length()) ? mounts.get(i) : innermost;
+            }
+            return innermost;
+        }
         for (int end = length; end > 0; end = path.lastIndexOf('/', end - 1)) {
             budget.spend(end / 256);
             Mount mount = byPath.get(path.substring(0, end));
@@ -247,6 +263,14 @@ public final class MountTable {
 
     /** The mount point, then by path the files under it that no other mount hides, with {@code MOUNT/*} if some names are unknown. */
     public List<FileEntry> list(Mount mount) {
+        // Several rules list each mount. Only short lists are kept, since many mounts of a large volume would fill the
+        // memory.
+        return mount.volume().entries().size() < MountListing.WORTH_GROUPING && byPath.get(mount.path()) == mount
+                ? listed.computeIfAbsent(mount.path(), path -> listAnew(mount))
+                : listAnew(mount);
+    }
+
+    private List<FileEntry> listAnew(Mount mount) {
         List<String> names = new ArrayList<>();
         String subPath = mount.subPath();
         if (subPath != null) {
@@ -264,9 +288,10 @@ public final class MountTable {
         FileEntry top = top(mount);
         SortedMap<String, FileEntry> files = new TreeMap<>();
         files.put(top.path(), top);
-        for (String path : Lists.join(
-                Lists.map(names, name -> UnixPaths.join(mount.path(), name)),
-                List.copyOf(under(observed, mount.path()).keySet()))) {
+        List<String> paths = Lists.map(names, name -> UnixPaths.join(mount.path(), name));
+        for (String path : observed.isEmpty()
+                ? paths
+                : Lists.join(paths, List.copyOf(under(observed, mount.path()).keySet()))) {
             FileEntry file = resolve(path);
             if (file != null && file.mount() == mount && file.presence() == FileEntry.Presence.PRESENT) {
                 files.put(path, file);
@@ -287,12 +312,13 @@ public final class MountTable {
         int star = pattern.indexOf('*');
         String start = star < 0 ? pattern : pattern.substring(0, star);
         Mount around = start.isEmpty() ? null : mountOf(UnixPaths.parent(start));
-        Stream<Mount> below = sorted.subMap(start, start + Character.MAX_VALUE).values().stream()
-                .filter(mount -> mount != around);
-        return Stream.concat(Stream.ofNullable(around), below)
-                .flatMap(mount -> list(mount).stream())
-                .filter(file -> Glob.matches(pattern, file.path()))
-                .toList();
+        List<FileEntry> files = new ArrayList<>(around == null ? List.of() : list(around));
+        for (Map.Entry<String, Mount> below = sorted.ceilingEntry(start);
+                below != null && below.getKey().startsWith(start);
+                below = sorted.higherEntry(below.getKey())) {
+            files.addAll(below.getValue() == around ? List.of() : list(below.getValue()));
+        }
+        return Lists.filter(files, file -> Glob.matches(pattern, file.path()));
     }
 
     /** Whether no other mount, and nothing that was observed, lies in this one. */
@@ -346,7 +372,12 @@ public final class MountTable {
     }
 
     private boolean leadsToMount(String path) {
-        return !under(sorted, path).isEmpty();
+        return mounts.size() <= FEW_MOUNTS
+                ? Lists.any(
+                        mounts,
+                        mount -> UnixPaths.within(path, mount.path())
+                                && !mount.path().equals(path))
+                : !under(sorted, path).isEmpty();
     }
 
     /** '0' is the character after '/', so this range holds exactly the paths below the directory. */

@@ -50,8 +50,8 @@ record PathAccess(MountTable mounts) {
                     .forEach(directory -> above.add(0, directory));
             return above;
         }
-        for (String path = UnixPaths.parent(file.path());
-                mounts.anyObserved() && path.length() > 1;
+        for (String path = mounts.anyObserved() ? UnixPaths.parent(file.path()) : "";
+                path.length() > 1;
                 path = UnixPaths.parent(path)) {
             if (mounts.observed(path) && !mounts.locate(path).mountPoint()) {
                 above.add(mounts.locate(path));

@@ -15,11 +15,13 @@ import dev.secperm.workload.UnixPaths;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the files that a locator points to, in the mounts and perhaps in an image that was read. */
 record FileFinder(ContainerContext context, Settings settings, boolean homeFromPasswd, boolean inImageToo) {
+    private static final Pattern PLAIN_PATH = Pattern.compile("/[^*$%,]*");
     private static final Settings.Mention UNTOLD = new Settings.Mention("", "", null);
 
     /** The {@code doubts} are what must be true for the file to be the one that is meant. */
@@ -124,7 +126,7 @@ record FileFinder(ContainerContext context, Settings settings, boolean homeFromP
         List<Settings.Mention> told = settings.paths(rule.locator());
         return (told.isEmpty() ? usualPlace(rule) : told)
                 .stream()
-                        .filter(mention -> mention.value().matches("/[^*$%,]*")
+                        .filter(mention -> PLAIN_PATH.matcher(mention.value()).matches()
                                 && context.mounts().inImage(UnixPaths.absolute(mention.value())))
                         .map(mention -> new Located(
                                 context.mounts().locate(UnixPaths.absolute(mention.value())),
@@ -162,12 +164,12 @@ record FileFinder(ContainerContext context, Settings settings, boolean homeFromP
     }
 
     private List<FileEntry> matchingInImage(String pattern) {
-        String directory = UnixPaths.parent(pattern);
         Image read = context.image().read();
-        List<String> names = !inImageToo
-                        || read == null
-                        || !directory.matches("/[^*]*")
-                        || !context.mounts().inImage(directory)
+        if (!inImageToo || read == null) {
+            return List.of();
+        }
+        String directory = UnixPaths.parent(pattern);
+        List<String> names = !directory.matches("/[^*]*") || !context.mounts().inImage(directory)
                 ? null
                 : read.files().names(context.mounts().real(directory));
         return names == null

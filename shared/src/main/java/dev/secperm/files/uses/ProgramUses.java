@@ -29,6 +29,11 @@ final class ProgramUses {
     private static final Set<String> FILE_TOOLS =
             Set.of("sh", "bash", "cp", "install", "chmod", "chown", "mkdir", "test");
 
+    /** Those that a file can hint at all by itself. */
+    private static final List<Program> HINTED_AT = Lists.filter(
+            Program.ALL,
+            program -> Lists.any(program.files(), rule -> rule.scope().alone() != null));
+
     private final ContainerContext context;
     private final List<FileUse> uses = new ArrayList<>();
     private final List<ProgramNeed> needs = new ArrayList<>();
@@ -43,7 +48,7 @@ final class ProgramUses {
         List<DetectedProgram> seen = DetectedProgram.all(context);
         seen.forEach(finder::addSeen);
         Settings settings = new Settings(context, context.commands());
-        for (Program program : onlyCopies(context) ? List.<Program>of() : Program.ALL) {
+        for (Program program : onlyCopies(context) ? List.<Program>of() : HINTED_AT) {
             if (!Lists.any(seen, detected -> detected.program() == program)) {
                 finder.addUnseen(program, new FileFinder(context, settings, program.homeFromPasswd(), false));
             }
