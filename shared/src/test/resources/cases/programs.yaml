@@ -106,6 +106,13 @@
   volume: {secret: {secretName: s, defaultMode: 0644}}
   expect: [error program-refuses]
 - {<<: *libpqClientKey, case: libpq client key accepted, volume: {secret: {secretName: s, defaultMode: 0440}}, expect: [], says: []}
+- <<: *libpqClientKey
+  case: a program gets the variables that a script starts it with
+  container: {command: [sh, -c, "PGSSLKEY=/v/key psql; exec server"]}
+- <<: *libpqClientKey
+  case: a program does not get those of a later one
+  container: {command: [sh, -c, "psql; PGSSLKEY=/v/key exec server"]}
+  expect: []
 - &libpqPasswordFile
   case: libpq password file
   security: {runAsUser: 0}

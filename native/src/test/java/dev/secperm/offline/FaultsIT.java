@@ -88,7 +88,42 @@ class FaultsIT {
     }
 
     @Test
-    void aClosedPipeEndsTheCommandQuietly() {
+void aPatchWhoseReplyIsLostIsReportedAsMade() throws IOException {
+    String deployment = """
+            {apiVersion: apps/v1, kind: Deployment, metadata: {name: web, namespace: default, uid: u, resourceVersion: "%d"},
+             spec: {selector: {matchLabels: {a: b}}, template: {spec: {volumes: [{name: v, secret: {secretName: s, defaultMode: %d}}],
+               securityContext: {runAsUser: 1000, runAsGroup: 1000},
+               containers: [{name: c, image: x, volumeMounts: [{name: v, mountPath: /v}]}]}}}}""";
+    AtomicInteger writes = new AtomicInteger();
+    HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext("/", exchange -> {
+        boolean patch = exchange.getRequestMethod().equals("PATCH");
+        boolean write = patch && !exchange.getRequestURI().getQuery().contains("dryRun");
+        if (exchange.getRequestURI().getPath().endsWith("/secrets/s")) {
+            reply(exchange, 200, "{metadata: {name: s, namespace: default}, data: {key: eA==}}");
+        } else if (!exchange.getRequestURI().getPath().endsWith("/deployments/web")) {
+            reply(exchange, 404, "{message: not found}");
+        } else if (write) {
+            reply(exchange, writes.incrementAndGet() == 1 ? 502 : 409, "{message: no}");
+        } else {
+            reply(exchange, 200, patch || writes.get() > 0 ? deployment.formatted(2, 0444) : deployment.formatted(1, 444));
+        }
+    });
+    server.start();
+    try {
+        Result result = Shell.inRoot()
+                .run(Settings.product(), "fix", "deploy/web", "--apply", "--unsafe", "-s",
+                        "http://127.0.0.1:" + server.getAddress().getPort());
+
+        assertThat(result.out()).as(result.err()).contains("web patched");
+        assertThat(result.told("undo")).hasSize(1);
+        assertThat(writes).hasValue(2);
+    } finally {
+        server.stop(0);
+    }
+}
+
+@Test void aClosedPipeEndsTheCommandQuietly() {
         String many = IntStream.range(0, 600)
                 .mapToObj(i -> "---\n{apiVersion: v1, kind: Pod, metadata: {name: p" + i
                         + "}, spec: {containers: [{name: c, image: x}]}}\n")

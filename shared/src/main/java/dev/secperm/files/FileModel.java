@@ -149,8 +149,7 @@ public final class FileModel {
                 container,
                 image,
                 identity,
-                found.environment(),
-                found.commands(),
+                found.environment(), found.environmentOf(), found.commands(),
                 mounts,
                 listing.named(Program::looksFor));
         Uses.Found uses = Uses.of(context);

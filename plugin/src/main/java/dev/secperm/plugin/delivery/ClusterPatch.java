@@ -93,7 +93,10 @@ public record ClusterPatch(ApiClient api, Discovery discovery, Host host) {
         host.tell("undo", kubectl(object, "delete", target));
     }
 
-    /** Returns the object as it was stored. A controller's status updates change the version too, so a conflict is tried again while the spec is as it was. */
+    /**
+ * Returns the object as it was stored. A controller's status updates change the version too, so a conflict is tried again while the
+ * spec is as it was.
+ */
     private Mapping patch(Resource object, List<Difference> changes) {
         ApiPath path = Objects.requireNonNull(discovery.collection(object))
                 .child(object.ref().name());
@@ -102,19 +105,23 @@ public record ClusterPatch(ApiClient api, Discovery discovery, Host host) {
             Node version = current.mapping("metadata").get("resourceVersion");
             Node patch = Difference.patch(
                     Lists.plus(changes, new Difference(Pointer.of("metadata", "resourceVersion"), version, version)));
-            Reply reply = api.dryRun("PATCH", path, JSON_PATCH, patch);
-            if (reply.ok() && object.kind() == null) {
-                requireKept(object, changes, reply.body());
-            }
-            reply = reply.ok() ? api.write("PATCH", path, JSON_PATCH, patch) : reply;
+            Reply trial = api.dryRun("PATCH", path, JSON_PATCH, patch);
+if (trial.ok() && object.kind() == null) {
+    requireKept(object, changes, trial.body());
+}
+Reply reply = trial.ok() ? api.write("PATCH", path, JSON_PATCH, patch) : trial;
             if (reply.ok()) {
                 return reply.body();
-            } else if (reply.code() != CONFLICT) {
-                throw Failure.cluster(
-                        "the server refused the patch of " + object.ref().display() + ": " + reply.message());
             }
-            current = api.await(api.start(path, ApiClient.OBJECTS)).body();
-            if (attempt == TRIES
+if (trial.ok() || reply.code() == CONFLICT) {
+    current = api.await(api.start(path, ApiClient.OBJECTS)).body();
+}
+// A request whose reply is lost is sent again, and is then refused because of its own first success.
+if (trial.ok() && hasTheChanges(current, trial.body(), changes)) {
+    return current;
+} else if (reply.code() != CONFLICT) {
+    throw Failure.cluster("the server refused the patch of " + object.ref().display() + ": " + reply.message());
+} else if (attempt == TRIES
                     || !current.has("spec")
                     || !Nodes.same(current.get("spec"), object.body().get("spec"))) {
                 throw Failure.cluster(
@@ -123,7 +130,11 @@ public record ClusterPatch(ApiClient api, Discovery discovery, Host host) {
         }
     }
 
-    private String kubectl(Resource object, String... words) {
+    private static boolean hasTheChanges(Mapping stored, Mapping patched, List<Difference> changes) {
+    return !Lists.any(changes, change -> !Nodes.same(change.path().parent().in(stored), change.path().parent().in(patched)));
+}
+
+private String kubectl(Resource object, String... words) {
         String namespace = object.ref().namespace();
         return ShellWords.line(Stream.of(
                         List.of("kubectl"),

@@ -38,14 +38,13 @@ public final class Commands {
     /**
      * What a container's commands come to.
      *
-     * @param environment the one that the programs get, after what a script has assigned
+     * @param environment the one that the last program gets, after what a script has assigned
+ * @param environmentOf the one that the command with this index gets
      * @param volumes the very map that was given if the commands change nothing
      */
     public record Found(
             List<Invocation> commands,
-            Environment environment,
-            Map<String, VolumeState> volumes,
-            ImageRoot image,
+            Environment environment, IntFunction<Environment> environmentOf, Map<String, VolumeState> volumes, ImageRoot image,
             List<FailedCommand> failures) {}
 
     private final Run run;
@@ -84,7 +83,7 @@ public final class Commands {
                 : run.commands();
         return new Found(
                 commands,
-                run.lastEnvironment(),
+                run.environmentOf(-1), run::environmentOf,
                 run.files.volumes(),
                 run.files.mounts().image(),
                 run.failures(commands));

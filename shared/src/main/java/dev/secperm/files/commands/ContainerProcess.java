@@ -243,7 +243,7 @@ final class ContainerProcess implements Machine {
     /** Follows a shell or a script. Any other program is noted as a stranger: one that may have changed any file. */
     private Outcome start(Invocation command, int number, Call call) {
         if (origin.main()) {
-            run.started(call.environment().get(), command.origin());
+            run.started(number, call.environment().get());
         }
         Outcome outcome = new Scripts(run, command, call, tested || call.tested()).follow(number);
         if (command.namedEntrypoint() && Invocation.namesProgram(command.arguments()) && outcome == null) {

@@ -44,8 +44,8 @@ final class Run {
     @Nullable
     String rootStranger;
 
-    private @Nullable Variables lastVariables;
-    private Invocation.@Nullable Origin lastOrigin;
+    /** By the number of each program that the main process has started. */
+private final NavigableMap<Integer, Variables> variables = new TreeMap<>();
 
     Run(Container container, ImageFacts image, Environment environment, EditedFiles files, boolean firstRun) {
         this.container = container;
@@ -76,11 +76,9 @@ final class Run {
         return commands;
     }
 
-    /** The variables of the last program of the main process are taken for those of the container's program. */
-    void started(Variables variables, Invocation.Origin origin) {
-        lastVariables = variables;
-        lastOrigin = origin;
-    }
+    void started(int number, Variables exported) {
+    variables.put(number, exported);
+}
 
     /**
      * The finished commands. One whose failure does not stop the script counts as conditional if the script tests its
@@ -107,20 +105,24 @@ final class Run {
                 .toList();
     }
 
-    Environment lastEnvironment() {
-        Map<String, @Nullable Field<String>> values = new LinkedHashMap<>();
-        if (lastVariables != null && lastOrigin != null) {
-            for (String name : lastVariables.changed()) {
-                String value = lastVariables.value(name);
-                if (value == null || !value.equals(environment.value(name))) {
-                    values.put(
-                            name,
-                            value == null || !Texts.known(value)
-                                    ? null
-                                    : new Field<>(name, value, value, lastOrigin.inImage() ? null : lastOrigin.at()));
-                }
-            }
-        }
-        return values.isEmpty() ? environment : new Environment(environment, values);
+    /** What the command with this number was started with. Any other number gives what the last program was started with. */
+Environment environmentOf(int number) {
+    Map.Entry<Integer, Variables> started = variables.containsKey(number) ? variables.floorEntry(number) : variables.lastEntry();
+    if (started == null) {
+        return environment;
     }
+    Invocation.Origin origin = commands.get(started.getKey()).origin();
+    Map<String, @Nullable Field<String>> values = new LinkedHashMap<>();
+    for (String name : started.getValue().changed()) {
+        String value = started.getValue().value(name);
+        if (value == null || !value.equals(environment.value(name))) {
+            values.put(
+                    name,
+                    value == null || !Texts.known(value)
+                            ? null
+                            : new Field<>(name, value, value, origin.inImage() ? null : origin.at()));
+        }
+    }
+    return values.isEmpty() ? environment : new Environment(environment, values);
+}
 }

@@ -37,10 +37,19 @@ public record ContainerContext(
         Container container,
         ImageFacts image,
         Identity identity,
-        Environment environment,
-        List<Invocation> commands,
-        MountTable mounts,
-        List<FileEntry> suggestive) {
+        Environment environment, IntFunction<Environment> environmentOf, List<Invocation> commands, MountTable mounts, List<FileEntry> suggestive) {
+
+/** With the variables that this program gets when a script last starts it, as in {@code PGSSLKEY=/key psql; exec app}. */
+ContainerContext seenBy(Program program) {
+    for (int i = commands.size() - 1; i >= 0; i--) {
+        Invocation command = commands.get(i);
+        if (command.origin().main() && program.commands().contains(command.name())) {
+            return new ContainerContext(
+                    container, image, identity, environmentOf.apply(i), environmentOf, commands, mounts, suggestive);
+        }
+    }
+    return this;
+}
 
     /** Whether the image's own entrypoint starts the image's program. */
     boolean entrypointRuns() {

@@ -63,12 +63,12 @@ final class ProgramUses {
 
     private void addSeen(DetectedProgram detected) {
         Program program = detected.program();
-        FileFinder files =
-                new FileFinder(context, new Settings(context, detected.commands()), program.homeFromPasswd(), true);
+        ContainerContext own = context.seenBy(program);
+FileFinder files = new FileFinder(own, new Settings(own, detected.commands()), program.homeFromPasswd(), true);
         List<Condition> withheld = new ArrayList<>();
         boolean configKnown = readConfig(program.config(), files, withheld);
         readConfig(program.habits().included(), files, new ArrayList<>());
-        RunningProgram running = RunningProgram.of(detected, context, files.settings());
+        RunningProgram running = RunningProgram.of(detected, own, files.settings());
         for (FileRule rule : program.files()) {
             boolean writes = running.serves()
                     && rule.is(FileRule.Trait.WRITES)
