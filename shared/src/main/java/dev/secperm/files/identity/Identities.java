@@ -148,8 +148,8 @@ public final class Identities {
         }
         Long listed = known == null ? null : known.gidOfUid().get(uid);
         if (listed != null) {
-            Condition habit = Premise.LISTED_UID.of(uid, listed);
-            return new Id(listed, Cause.assumed("no runAsGroup is set, and " + habit.text()), habit);
+            Condition assumption = Premise.LISTED_UID.of(uid, listed);
+            return new Id(listed, Cause.assumed("no runAsGroup is set, and " + assumption.text()), assumption);
         }
         return new Id(
                 0L,

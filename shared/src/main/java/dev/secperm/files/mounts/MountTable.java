@@ -11,7 +11,6 @@ import dev.secperm.files.access.Inode;
 import dev.secperm.files.access.Observation;
 import dev.secperm.files.access.Stat;
 import dev.secperm.files.identity.Identity;
-import dev.secperm.files.volumes.Backing;
 import dev.secperm.files.volumes.VolumeState;
 import dev.secperm.knowledge.Glob;
 import dev.secperm.manifest.BadInputException;
@@ -183,7 +182,7 @@ public final class MountTable {
             boolean vague = listed.inode().stat().type() == Stat.Type.UNKNOWN;
             return entry(path, mount, vague ? FileEntry.Presence.POSSIBLE : FileEntry.Presence.PRESENT, listed);
         }
-        return unlisted(path, mount, name);
+        return UnlistedFile.at(this, path, mount, name);
     }
 
     /** What lies at a path, in a mount or else in the image. */
@@ -200,11 +199,15 @@ public final class MountTable {
         VolumeState.Entry listed = image.mount().volume().entries().get(UnixPaths.relative(path));
         return listed != null
                 ? entry(path, image.mount(), FileEntry.Presence.PRESENT, listed)
-                : unlisted(path, image.mount(), null);
+                : UnlistedFile.at(this, path, image.mount(), null);
     }
 
     boolean anyObserved() {
         return !observed.isEmpty();
+    }
+
+    List<String> observedIn(Mount mount) {
+        return List.copyOf(under(observed, mount.path()).keySet());
     }
 
     public boolean observed(String path) {
@@ -228,83 +231,18 @@ public final class MountTable {
         return file.texts(image.tree());
     }
 
-    private FileEntry unlisted(String path, Mount mount, @Nullable String name) {
-        VolumeState volume = mount.volume();
-        boolean projected = volume.backing().projected();
-        VolumeState.Entry unnamed = volume.unnamed();
-        if (volume.backing().nature() == Backing.Nature.SCRATCH && volume.writer() == null && leadsToMount(path)) {
-            return entry(
-                    path,
-                    mount,
-                    FileEntry.Presence.PRESENT,
-                    new VolumeState.Entry(
-                            Inode.of(
-                                    SubPaths.madeByRuntime(mount.top().inode().stat()),
-                                    Cause.derived("the runtime makes it as root, on the way to a mount")),
-                            null));
-        }
-        boolean onTheWay = name == null || name.isEmpty() || (projected && leadsToMount(path));
-        if (unnamed != null
-                && !onTheWay
-                && !(projected && Objects.toString(name).contains("/"))) {
-            return entry(path, mount, FileEntry.Presence.POSSIBLE, unnamed);
-        }
-        boolean missing = projected && !onTheWay;
-        Cause cause = Cause.derived(
-                missing
-                        ? volume.backing().label() + " has no such file"
-                        : "whatever makes this file decides its mode and owner");
-        return entry(
-                path,
-                mount,
-                missing ? FileEntry.Presence.MISSING : FileEntry.Presence.POSSIBLE,
-                new VolumeState.Entry(Inode.unknown(Stat.Type.UNKNOWN, cause), null));
-    }
-
     /** The mount point, then by path the files under it that no other mount hides, with {@code MOUNT/*} if some names are unknown. */
     public List<FileEntry> list(Mount mount) {
         // Several rules list each mount. Only short lists are kept, since many mounts of a large volume would fill the
         // memory.
         return mount.volume().entries().size() < MountListing.WORTH_GROUPING && byPath.get(mount.path()) == mount
-                ? listed.computeIfAbsent(mount.path(), path -> listAnew(mount))
-                : listAnew(mount);
+                ? listed.computeIfAbsent(mount.path(), path -> MountContents.of(this, mount))
+                : MountContents.of(this, mount);
     }
 
-    private List<FileEntry> listAnew(Mount mount) {
-        List<String> names = new ArrayList<>();
-        String subPath = mount.subPath();
-        if (subPath != null) {
-            under(mount.volume().entries(), subPath).forEach((name, entry) -> {
-                if (entry.projection() != null || !mount.backing().projected()) {
-                    names.add(Objects.requireNonNull(UnixPaths.below(subPath, name)));
-                }
-            });
-        }
-        return list(mount, names);
-    }
-
-    /** The same, of the files that have these paths below the mount point. */
-    List<FileEntry> list(Mount mount, List<String> names) {
-        FileEntry top = top(mount);
-        SortedMap<String, FileEntry> files = new TreeMap<>();
-        files.put(top.path(), top);
-        List<String> paths = Lists.map(names, name -> UnixPaths.join(mount.path(), name));
-        for (String path : observed.isEmpty()
-                ? paths
-                : Lists.join(paths, List.copyOf(under(observed, mount.path()).keySet()))) {
-            FileEntry file = resolve(path);
-            if (file != null && file.mount() == mount && file.presence() == FileEntry.Presence.PRESENT) {
-                files.put(path, file);
-            }
-        }
-        VolumeState.Entry unnamed = mount.volume().unnamed();
-        boolean mayHoldMore =
-                mount.backing().projected() ? mount.whole() : top.stat().directory();
-        if (unnamed != null && mayHoldMore && top.predicted() == null) {
-            String path = UnixPaths.join(mount.path(), "*");
-            files.put(path, entry(path, mount, FileEntry.Presence.POSSIBLE, unnamed));
-        }
-        return List.copyOf(files.values());
+    /** The names in a directory of a projected volume or of the image; null unless they are all known. */
+    public @Nullable List<String> names(String directory) {
+        return MountContents.namesIn(this, directory);
     }
 
     /** The listed files that match a pattern with a {@code *}. Only the mounts that its fixed start leads to are listed. */
@@ -371,7 +309,8 @@ public final class MountTable {
         return slash > 0 && outer.whole() && !leadsToMount(path) && leadsToMount(path.substring(0, slash));
     }
 
-    private boolean leadsToMount(String path) {
+    /** Whether a mount point lies somewhere below this directory. */
+    boolean leadsToMount(String path) {
         return mounts.size() <= FEW_MOUNTS
                 ? Lists.any(
                         mounts,
@@ -381,13 +320,14 @@ public final class MountTable {
     }
 
     /** '0' is the character after '/', so this range holds exactly the paths below the directory. */
-    private static <T> SortedMap<String, T> under(SortedMap<String, T> paths, String directory) {
+    static <T> SortedMap<String, T> under(SortedMap<String, T> paths, String directory) {
         return paths.isEmpty() || directory.isEmpty() || directory.equals("/")
                 ? paths
                 : paths.subMap(directory + "/", directory + "0");
     }
 
-    private FileEntry entry(String path, Mount mount, FileEntry.Presence presence, VolumeState.Entry entry) {
+    /** The file as predicted or, if it was observed, as {@code stat} showed it. */
+    FileEntry entry(String path, Mount mount, FileEntry.Presence presence, VolumeState.Entry entry) {
         budget.spend(1);
         Stat seen = observed.isEmpty() ? null : observed.get(path);
         if (seen == null) {
@@ -402,26 +342,5 @@ public final class MountTable {
                 List.of(Reading.certain(seen)),
                 Lists.plus(agrees ? entry.inode().because() : List.of(), cause));
         return new FileEntry(path, mount, FileEntry.Presence.PRESENT, inode, entry.projection(), predicted);
-    }
-
-    /** The names in a directory of a projected volume or of the image; null unless they are all known. */
-    public @Nullable List<String> names(String directory) {
-        FileEntry parent = locate(directory);
-        ImageTree tree = image.tree();
-        if (parent.inImage()) {
-            return tree == null
-                            || tree.touched(parent.path())
-                            || image.overlaid(parent.path())
-                            || leadsToMount(parent.path())
-                    ? null
-                    : tree.image().files().names(parent.path());
-        }
-        return !parent.mount().backing().projected() || parent.mount().volume().unnamed() != null
-                ? null
-                : list(parent.mount()).stream()
-                        .map(FileEntry::path)
-                        .filter(path -> UnixPaths.parent(path).equals(parent.path()) && !path.equals(parent.path()))
-                        .map(UnixPaths::name)
-                        .toList();
     }
 }

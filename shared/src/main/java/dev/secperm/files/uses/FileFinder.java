@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the files that a locator points to, in the mounts and perhaps in an image that was read. */
 record FileFinder(ContainerContext context, Settings settings, boolean homeFromPasswd, boolean inImageToo) {
     private static final Pattern PLAIN_PATH = Pattern.compile("/[^*$%,]*");
-    private static final Settings.Mention UNTOLD = new Settings.Mention("", "", null);
+    private static final Settings.Mention BY_DEFAULT = new Settings.Mention("", "", null);
 
     /** The {@code doubts} are what must be true for the file to be the one that is meant. */
     record Located(FileEntry file, String where, @Nullable Provenance at, List<Condition> doubts) {}
@@ -69,7 +69,7 @@ record FileFinder(ContainerContext context, Settings settings, boolean homeFromP
         for (String usual : locator.paths()) {
             String pattern = context.expand(usual, homeFromPasswd);
             if (pattern != null) {
-                addMatches(pattern, UNTOLD, mayNotExistYet, found);
+                addMatches(pattern, BY_DEFAULT, mayNotExistYet, found);
             }
         }
         if (locator.names().isEmpty()) {
@@ -112,7 +112,7 @@ record FileFinder(ContainerContext context, Settings settings, boolean homeFromP
     }
 
     private void addListed(String pattern, Settings.Mention mention, List<Located> found) {
-        for (FileEntry file : pattern.startsWith("*") && mention == UNTOLD
+        for (FileEntry file : pattern.startsWith("*") && mention == BY_DEFAULT
                 ? context.suggestive()
                 : Lists.join(context.mounts().matching(pattern), matchingInImage(pattern))) {
             if (Glob.matches(pattern, file.path()) && file.presence() == FileEntry.Presence.PRESENT) {

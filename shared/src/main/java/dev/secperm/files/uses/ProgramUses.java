@@ -158,7 +158,7 @@ final class ProgramUses {
                 use -> use.path().equals(file.path())
                         && use.check() != null
                         && use.check().rule() == rule);
-        if (ruleDoubts == null || opener == null || duplicate || wrongType(rule, file) || mendsItself(rule, file)) {
+        if (ruleDoubts == null || opener == null || duplicate || wrongType(rule, file) || repairsItself(rule, file)) {
             return;
         }
         List<Condition> doubts = Lists.join(Lists.join(programDoubts, located.doubts()), ruleDoubts);
@@ -207,7 +207,7 @@ final class ProgramUses {
     }
 
     /** A program that is root, or can become root through a setuid file, sets such a directory right. */
-    private boolean mendsItself(FileRule rule, FileEntry file) {
+    private boolean repairsItself(FileRule rule, FileEntry file) {
         return rule.is(FileRule.Trait.ONLY_UNPRIVILEGED)
                 && !file.mount().readOnly()
                 && (context.identity().credentials().isRoot() != Truth.NO

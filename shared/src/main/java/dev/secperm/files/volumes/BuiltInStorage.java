@@ -117,7 +117,7 @@ final class BuiltInStorage {
         if (List.of("local", "iscsi", "fc").contains(type)) {
             return FsGroupHandling.of(FsGroupHandling.Effect.APPLIED, Cause.derived(type + " volumes honour fsGroup"));
         }
-        Condition habit = Premise.PLUGIN_LEAVES_FS_GROUP.of(type);
-        return new FsGroupHandling(FsGroupHandling.Effect.APPLIED, List.of(Cause.assumed(habit)), List.of(habit), "");
+        Condition assumption = Premise.PLUGIN_LEAVES_FS_GROUP.of(type);
+        return new FsGroupHandling(FsGroupHandling.Effect.APPLIED, List.of(Cause.assumed(assumption)), List.of(assumption), "");
     }
 }

@@ -80,9 +80,9 @@ final class CsiStorage {
         Storage share = Storage.opaque(Backing.Nature.PERSISTENT, driverDecides, handling);
         Integer sharedRoot = known == null || !volume.shared() ? null : known.sharedRoot();
         if (sharedRoot != null) {
-            Condition habit = Premise.PROVISIONED_MODE.of(volume.driver(), Mode.octal(sharedRoot));
-            return share.withRoot(Inode.of(Stat.ofRoot(Stat.Type.DIRECTORY, sharedRoot), Cause.assumed(habit))
-                    .assuming(habit));
+            Condition assumption = Premise.PROVISIONED_MODE.of(volume.driver(), Mode.octal(sharedRoot));
+            return share.withRoot(Inode.of(Stat.ofRoot(Stat.Type.DIRECTORY, sharedRoot), Cause.assumed(assumption))
+                    .assuming(assumption));
         }
         return (known == null ? volume.shared() : known.remote()) ? share : Storage.disk(handling);
     }
@@ -93,9 +93,9 @@ final class CsiStorage {
         boolean stated = volume.attribute(attribute).matches("[0-9]{1,10}");
         long gid = stated ? Long.parseLong(volume.attribute(attribute)) : fsGroup == null ? 0 : fsGroup.value();
         int fileMode = Objects.requireNonNull(driver.fileMode());
-        Condition habit = Premise.DRIVER_FILE_MODE.of(volume.driver(), Mode.octal(fileMode));
+        Condition assumption = Premise.DRIVER_FILE_MODE.of(volume.driver(), Mode.octal(fileMode));
         Cause why = Cause.written(
-                        habit.text() + ", in the group that " + attribute + " or else fsGroup names", volume.at())
+                        assumption.text() + ", in the group that " + attribute + " or else fsGroup names", volume.at())
                 .graded(Evidence.ASSUMED);
         return new Storage(
                 Backing.Nature.PROVIDED,
@@ -103,9 +103,9 @@ final class CsiStorage {
                                 Stat.ofRoot(Stat.Type.DIRECTORY, Objects.requireNonNull(driver.newRoot()))
                                         .withGid(gid),
                                 why)
-                        .assuming(habit),
+                        .assuming(assumption),
                 Inode.of(Stat.ofRoot(Stat.Type.FILE, fileMode).withGid(gid), why)
-                        .assuming(habit),
+                        .assuming(assumption),
                 stated
                         ? FsGroupHandling.ignored(why, "set " + attribute + " to one of the process's groups")
                         : FsGroupHandling.of(FsGroupHandling.Effect.DELEGATED, why),
@@ -129,9 +129,8 @@ final class CsiStorage {
         if (mode == null) {
             return storage;
         }
-        Condition habit = Premise.DRIVER_FILE_MODE.of(volume.driver(), Mode.octal(mode));
-        Inode files = Inode.of(Stat.ofRoot(Stat.Type.FILE, mode), Cause.assumed(habit))
-                .assuming(List.of(habit));
+        Condition assumption = Premise.DRIVER_FILE_MODE.of(volume.driver(), Mode.octal(mode));
+        Inode files = Inode.of(Stat.ofRoot(Stat.Type.FILE, mode), Cause.assumed(assumption)).assuming(assumption);
         return new Storage(storage.nature(), storage.root(), files, storage.fsGroup(), storage.unknown());
     }
 
@@ -222,8 +221,8 @@ final class CsiStorage {
         return Cause.written(text, volume.at()).graded(Evidence.DERIVED);
     }
 
-    private void assume(Condition habit) {
-        steps.add(Cause.assumed(habit));
-        assumptions.add(habit);
+    private void assume(Condition assumption) {
+        steps.add(Cause.assumed(assumption));
+        assumptions.add(assumption);
     }
 }

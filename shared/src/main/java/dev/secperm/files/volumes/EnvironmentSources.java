@@ -88,7 +88,7 @@ public final class EnvironmentSources {
     }
 
     /** The kubelet's message tells someone who may not read the object. */
-    static @Nullable MissingSource reportedByKubelet(
+    private static @Nullable MissingSource reportedByKubelet(
             Query query, Field<String> name, @Nullable Field<String> key, Workload workload) {
         for (Container container : workload.containers()) {
             String message = workload.statusOf(container)

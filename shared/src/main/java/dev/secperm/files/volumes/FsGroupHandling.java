@@ -3,7 +3,11 @@ package dev.secperm.files.volumes;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Lists;
+import dev.secperm.files.access.Inode;
+import dev.secperm.files.access.Stat;
+import dev.secperm.manifest.Field;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a volume does, or would do, with an fsGroup.
@@ -34,5 +38,25 @@ public record FsGroupHandling(Effect effect, List<Cause> because, List<Condition
     /** The same, after the steps and assumptions that led to it. */
     FsGroupHandling after(List<Cause> steps, List<Condition> assumptions) {
         return new FsGroupHandling(effect, Lists.join(steps, because), Lists.join(assumptions, conditions), cure);
+    }
+
+    /** The file or directory once this handling has been applied to it. */
+    Inode applyTo(Inode inode, @Nullable Field<Long> fsGroup) {
+        if (fsGroup == null) {
+            return inode;
+        }
+        return switch (effect) {
+            case APPLIED ->
+                FsGroupPass.WRITABLE
+                        .over("a writable volume")
+                        .apply(inode.because(because), fsGroup)
+                        .assuming(conditions);
+            case IGNORED -> inode.because(Lists.join(List.of(FsGroupPass.asked(fsGroup)), because));
+            case UNKNOWN ->
+                inode.obscure(
+                        stat -> Stat.unknown(stat.type()),
+                        because.get(because.size() - 1));
+            case DELEGATED -> inode;
+        };
     }
 }

@@ -2,13 +2,9 @@ package dev.secperm.files.volumes;
 
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Condition;
-import dev.secperm.evidence.Evidence;
-import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Premise;
 import dev.secperm.evidence.Unknown;
 import dev.secperm.files.access.Inode;
-import dev.secperm.files.access.Mode;
-import dev.secperm.files.access.Stat;
 import dev.secperm.knowledge.KnownDriver;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Field;
@@ -18,11 +14,9 @@ import dev.secperm.manifest.Resource;
 import dev.secperm.snapshot.Lookup;
 import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Snapshot;
-import dev.secperm.workload.Pods;
 import dev.secperm.workload.Volume;
 import dev.secperm.workload.Workload;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -30,13 +24,6 @@ import org.jspecify.annotations.Nullable;
 /** Follows a volume to its storage: claim, PersistentVolume, class and driver, as far as the snapshot goes. */
 final class StorageTrail {
     private static final String GID_ANNOTATION = "pv.beta.kubernetes.io/gid";
-    private static final String DEFAULT_CLASS_ANNOTATION = "storageclass.kubernetes.io/is-default-class";
-
-    private static final FsGroupHandling SKIPPED_AS_MOUNTED = FsGroupHandling.ignored(
-            Cause.of(
-                    "an event says that another pod had this local volume mounted, so the kubelet left it as it was",
-                    Evidence.OBSERVED),
-            "stop every pod that mounts this claim, and only then start this one");
 
     private final Volume volume;
     private final Workload workload;
@@ -93,7 +80,8 @@ final class StorageTrail {
 
     private VolumeState mounted(Storage storage, String label) {
         FsGroupHandling handling = storage.fsGroup().after(steps, List.of());
-        Inode root = afterPass(storage.root(), handling);
+        Field<Long> fsGroup = workload.security().fsGroup();
+        Inode root = handling.applyTo(storage.root(), fsGroup);
         Inode files = storage.files();
         if (files != null
                 && workload.security().onRootMismatch()
@@ -101,7 +89,7 @@ final class StorageTrail {
             files = files.because(List.of(
                     Cause.derived("under OnRootMismatch the kubelet leaves the files alone if the root matches")));
         } else if (files != null) {
-            files = afterPass(files, handling);
+            files = handling.applyTo(files, fsGroup);
         }
         if (storage.unknown() != null) {
             String observe = workload.stored() ? "--observe" : "--observe, once the pod runs";
@@ -115,26 +103,6 @@ final class StorageTrail {
                 new Backing(nature, label, readOnly, handling, addedGroup, missingSources, unknowns, storage.traits()),
                 root,
                 files);
-    }
-
-    private Inode afterPass(Inode inode, FsGroupHandling handling) {
-        Field<Long> fsGroup = workload.security().fsGroup();
-        if (fsGroup == null) {
-            return inode;
-        }
-        return switch (handling.effect()) {
-            case APPLIED ->
-                FsGroupPass.WRITABLE
-                        .over("a writable volume")
-                        .apply(inode.because(handling.because()), fsGroup)
-                        .assuming(handling.conditions());
-            case IGNORED -> inode.because(Lists.join(List.of(FsGroupPass.asked(fsGroup)), handling.because()));
-            case UNKNOWN ->
-                inode.obscure(
-                        stat -> Stat.unknown(stat.type()),
-                        handling.because().get(handling.because().size() - 1));
-            case DELEGATED -> inode;
-        };
     }
 
     private Storage namedClaim(Field<String> name) {
@@ -192,12 +160,12 @@ final class StorageTrail {
                 .findFirst()
                 .orElseThrow(() -> new BadInputException(spec.at(), found.ref().display() + " has no volume source"));
         String provisioner = Objects.requireNonNullElse(found.annotation("pv.kubernetes.io/provisioned-by"), "");
-        Storage storage = provisioned(BuiltInStorage.of(type, spec.mapping(type), readOnly), provisioner);
+        Storage storage = StorageClasses.provisioned(BuiltInStorage.of(type, spec.mapping(type), readOnly), provisioner);
         if (List.of("iscsi", "fc").contains(type) && CsiStorage.labelsAtMount(spec.texts("accessModes"), snapshot)) {
             return storage.with(Backing.Trait.MOUNTED_WITH_LABEL);
         }
-        return type.equals("local") && alreadyMounted(found.ref().name())
-                ? storage.withFsGroup(SKIPPED_AS_MOUNTED)
+        return type.equals("local") && AlreadyMounted.reported(found.ref().name(), workload, snapshot)
+                ? storage.withFsGroup(AlreadyMounted.FS_GROUP_SKIPPED)
                 : storage;
     }
 
@@ -229,22 +197,6 @@ final class StorageTrail {
                 csi.at()));
     }
 
-    /** Only an event tells. It is looked for only where a container is not ready, since that costs a request. */
-    private boolean alreadyMounted(String persistentVolume) {
-        return workload.stored()
-                && workload.security().fsGroup() != null
-                && Lists.any(
-                        workload.containers(),
-                        container -> !workload.statusOf(container).isTrue("ready"))
-                && snapshot.list(Kind.EVENT, workload.namespace()).stream()
-                        .anyMatch(event -> "AlreadyMountedVolume"
-                                        .equals(event.body().text("reason"))
-                                && event.body().text("message", "").contains(" volume " + persistentVolume + " ")
-                                && Objects.equals(
-                                        event.body().mapping("involvedObject").text("uid"),
-                                        workload.resource().metadata().text("uid")));
-    }
-
     private Storage storageClass(Mapping claim) {
         Mapping claimSpec = claim.mapping("spec");
         String name = claimSpec.has("storageClassName") ? claimSpec.name("storageClassName", "") : null;
@@ -252,7 +204,7 @@ final class StorageTrail {
         if (name != null && name.isEmpty()) {
             return unknownClass();
         }
-        Resource found = name == null ? defaultClass() : snapshot.find(query).orNull();
+        Resource found = name == null ? StorageClasses.defaultIn(snapshot) : snapshot.find(query).orNull();
         if (found == null) {
             return name == null && snapshot.find(query) instanceof Lookup.Absent
                     ? unknownClass()
@@ -271,51 +223,8 @@ final class StorageTrail {
         if (provisioner.equals("kubernetes.io/no-provisioner")) {
             return unknownClass();
         }
-        KnownDriver known = KnownDriver.find(provisioner);
-        if (known != null
-                && (known.habit() == KnownDriver.Habit.HOSTPATH || known.habit() == KnownDriver.Habit.LOCAL)) {
-            boolean local = known.habit() == KnownDriver.Habit.LOCAL
-                    || Pods.annotations(claim)
-                            .text("volumeType", Pods.annotations(found.body()).text("defaultVolumeType", ""))
-                            .equalsIgnoreCase("local");
-            return provisioned(BuiltInStorage.of(local ? "local" : "hostPath", Mapping.EMPTY, readOnly), provisioner);
-        } else if (known != null && known.habit() == KnownDriver.Habit.NFS) {
-            return provisioned(BuiltInStorage.nfs(null), provisioner);
-        }
-        Mapping parameters = found.body().mapping("parameters");
-        String fsType =
-                parameters.text("csi.storage.k8s.io/fstype", parameters.text("fsType", parameters.text("fstype", "")));
-        return csi(new CsiVolume(
-                provisioner,
-                fsType.isEmpty() ? null : fsType,
-                claim.mapping("spec").texts("accessModes"),
-                found.body().texts("mountOptions"),
-                parameters,
-                "",
-                readOnly,
-                found.body().at()));
-    }
-
-    /** Of several default classes the API server takes the newest. */
-    private @Nullable Resource defaultClass() {
-        return snapshot.list(Kind.STORAGE_CLASS, "").stream()
-                .filter(candidate -> "true".equals(candidate.annotation(DEFAULT_CLASS_ANNOTATION)))
-                .max(Comparator.comparing(candidate -> candidate.metadata().text("creationTimestamp", "")))
-                .orElse(null);
-    }
-
-    /** Provisioners of plain directories make each one open to all. */
-    private static Storage provisioned(Storage storage, String provisioner) {
-        KnownDriver known = KnownDriver.find(provisioner);
-        Integer mode = known == null || known.habit() == KnownDriver.Habit.CSI ? null : known.newRoot();
-        if (known == null || mode == null) {
-            return storage;
-        }
-        Condition habit = Premise.PROVISIONED_MODE.of(provisioner, Mode.octal(mode));
-        // An NFS server may squash the provisioner's root.
-        Long owner = known.habit() == KnownDriver.Habit.NFS ? null : Long.valueOf(0);
-        Stat stat = new Stat(Stat.Type.DIRECTORY, Mode.of(mode), owner, owner);
-        return storage.withRoot(Inode.of(stat, Cause.assumed(habit)).assuming(List.of(habit)));
+        Storage directory = StorageClasses.plainDirectory(found, provisioner, claim, readOnly);
+        return directory != null ? directory : csi(StorageClasses.csiVolume(found, provisioner, claim, readOnly));
     }
 
     private Storage csi(CsiVolume csi) {
@@ -334,14 +243,14 @@ final class StorageTrail {
     }
 
     private Storage unknownClass() {
-        Condition habit = Premise.STORAGE_HONOURS_FS_GROUP.of();
+        Condition assumption = Premise.STORAGE_HONOURS_FS_GROUP.of();
         return Storage.disk(
                 readOnly
                         ? BuiltInStorage.readOnly()
                         : new FsGroupHandling(
                                 FsGroupHandling.Effect.APPLIED,
-                                List.of(Cause.assumed(habit.text() + ", as most disks do")),
-                                List.of(habit),
+                                List.of(Cause.assumed(assumption.text() + ", as most disks do")),
+                                List.of(assumption),
                                 ""));
     }
 }
