@@ -25,7 +25,7 @@ public final class Network {
     private Network() {}
 
     public static void route(OkHttpClient.Builder builder, @Nullable URI proxy) {
-        builder.followRedirects(false).socketFactory(new PromptSockets());
+        builder.followRedirects(false).socketFactory(new NoDelaySockets());
         if (proxy == null) {
             builder.proxy(Proxy.NO_PROXY);
             return;

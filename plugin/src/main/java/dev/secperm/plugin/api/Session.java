@@ -17,7 +17,7 @@ import java.util.function.Function;
 final class Session implements AutoCloseable {
     private static final int UNAUTHORIZED = 401;
 
-    private record Client(HttpClient http, Login login, boolean expiredAtBirth) {}
+    private record Client(HttpClient http, Login login, boolean expiredWhenIssued) {}
 
     private final Connection connection;
     private final Host host;
@@ -32,7 +32,7 @@ final class Session implements AutoCloseable {
 
     synchronized HttpClient http() {
         Login.Renewal renewal = current.login.renewal();
-        return renewal != null && !current.expiredAtBirth && renewal.expires().isBefore(Instant.now())
+        return renewal != null && !current.expiredWhenIssued && renewal.expires().isBefore(Instant.now())
                 ? renewed(current.http)
                 : current.http;
     }

@@ -130,7 +130,7 @@ final class ExplainCommand implements Action {
         input.explains = !observe;
         try (Workspace workspace = new Workspace(input, named, connection, onlyAsks && input.given.isEmpty(), host)) {
             workspace.withImagesRead();
-            if (!can.asked() && container == null && paths.isEmpty() && workspace.isLongAndPlain()) {
+            if (!can.asked() && container == null && paths.isEmpty() && workspace.canPrintInTurn()) {
                 Input all = workspace.input();
                 ExplainInTurn explain =
                         new ExplainInTurn(workspace.runner(), this::fixCommand, output.verdict.ignored());

@@ -2,6 +2,7 @@ package dev.secperm.plugin.cli;
 
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.FluxTargets;
+import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.Manifests;
 import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.host.Host;
@@ -88,7 +89,21 @@ final class FileInput {
         return chart == null ? null : chart.spareFile();
     }
 
-    static void tellSkipped(Map<String, String> skipped, Set<String> otherFiles, Predicate<String> built, Host host) {
+    /** Reads {@code --given}, and adds what is wrong with it to {@code errors}. */
+    static List<Resource> readGiven(InputFlags flags, Manifests manifests, List<InputError> errors, Host host) {
+        tellSkipped(
+                InputFiles.read(flags.given, flags.recursive, manifests, host),
+                manifests.otherFiles(),
+                file -> false,
+                host);
+        errors.addAll(manifests.errors());
+        if (manifests.resources().isEmpty() && errors.isEmpty() && !flags.given.isEmpty()) {
+            host.tell("note", "--given holds no Kubernetes object");
+        }
+        return manifests.resources();
+    }
+
+    private static void tellSkipped(Map<String, String> skipped, Set<String> otherFiles, Predicate<String> built, Host host) {
         skipped.forEach((name, what) -> {
             if (!built.test(name)) {
                 host.tell("note", "skipped " + name + ", which is " + what);

@@ -8,19 +8,14 @@ import dev.secperm.engine.Engine;
 import dev.secperm.engine.Observations;
 import dev.secperm.engine.Runner;
 import dev.secperm.evidence.Lists;
-import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.InputError;
-import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Manifests;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.api.ApiClient;
-import dev.secperm.plugin.api.ApiPath;
-import dev.secperm.plugin.api.Reply;
 import dev.secperm.plugin.host.Host;
 import dev.secperm.plugin.host.Progress;
 import dev.secperm.plugin.images.ImageSettings;
-import dev.secperm.plugin.input.InputFiles;
 import dev.secperm.plugin.kubeconfig.ConnectionFlags;
 import dev.secperm.plugin.kubeconfig.Connections;
 import dev.secperm.plugin.live.ClusterFetcher;
@@ -32,7 +27,6 @@ import dev.secperm.plugin.live.Targets;
 import dev.secperm.report.ReplicaGroups;
 import dev.secperm.snapshot.Fetcher;
 import dev.secperm.snapshot.KubernetesVersion;
-import dev.secperm.snapshot.SavedSnapshot;
 import dev.secperm.snapshot.Snapshot;
 import dev.secperm.source.ClusterObjects;
 import dev.secperm.source.Draft;
@@ -52,9 +46,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -73,7 +65,7 @@ final class Workspace implements AutoCloseable {
     private final List<Resource> given;
     private final Snapshot context;
     private final Assumptions assumptions;
-    private final Supplier<@Nullable KubernetesVersion> version;
+    private final Snapshots snapshots;
     private final Worlds worlds;
     private final String namespace;
     private final boolean namespaceStated;
@@ -108,16 +100,15 @@ final class Workspace implements AutoCloseable {
                 ? new ApiClient(Connections.resolve(connection, host, false), host)
                 : null;
         this.cluster = api == null ? null : new LiveCluster(api, new Discovery(api));
-        this.version = version(stated, api);
+        this.snapshots = new Snapshots(stated, api);
         this.namespace = namespace(api, connection, targets == null && subjectsExist ? flags.pasted.account() : null);
         this.namespaceStated = !connection.namespaceOr("").isEmpty();
-        this.given = readGiven(flags);
+        this.given = FileInput.readGiven(flags, new Manifests(namespace, namespaceStated), errors, host);
         this.renderers = new Renderers(
                 flags,
                 connection,
                 () -> new Engine(
-                        versioned(index(Snapshot.EMPTY, given, new ArrayList<>()))
-                                .build(),
+                        snapshots.ofGiven(given),
                         assumed,
                         Observations.NONE),
                 cluster == null ? null : cluster.discovery(),
@@ -127,8 +118,8 @@ final class Workspace implements AutoCloseable {
                     targets == null ? new FileInput(flags, given, renderers, namespace, namespaceStated, host) : null;
             this.worlds = new Worlds(everyWorld(targets), this::reading);
             List<Resource> subjects = subjects();
-            noteEmptiness(subjects, flags, targets);
-            this.context = index(Snapshot.EMPTY, withShown(subjects, flags.pasted), errors)
+            reportEmptyInput(subjects, flags, targets);
+            this.context = snapshots.index(Snapshot.EMPTY, givenWithPastedNamespaces(subjects, flags.pasted), errors)
                     .build();
             this.images = new ImageReading(settings, subjects, given, api, host);
             this.assumptions = assumed.reading(images.reader())
@@ -138,15 +129,6 @@ final class Workspace implements AutoCloseable {
             renderers.close();
             throw e;
         }
-    }
-
-    private static Supplier<@Nullable KubernetesVersion> version(
-            @Nullable KubernetesVersion stated, @Nullable ApiClient api) {
-        if (api == null || stated != null) {
-            return () -> stated;
-        }
-        CompletableFuture<Reply> served = api.start(ApiPath.VERSION, ApiClient.OBJECTS);
-        return () -> KubernetesVersion.parse(api.await(served).body().text("gitVersion", ""));
     }
 
     private List<World> everyWorld(@Nullable Targets targets) {
@@ -178,7 +160,7 @@ final class Workspace implements AutoCloseable {
                             object -> !Pods.areRunBy(object));
             Snapshot beneath = before.isEmpty()
                     ? context
-                    : index(context, before, new ArrayList<>()).build();
+                    : snapshots.index(context, before, new ArrayList<>()).build();
             Runner runner = runner(beneath, subjectsExist ? rendering.objects() : List.of(), all);
             runner.observe(branch == null ? observed : observed.withUnplaced(Messages.NONE));
             Input input = new Input(rendering.objects(), Lists.join(given, before), List.copyOf(all), namespace);
@@ -196,19 +178,11 @@ final class Workspace implements AutoCloseable {
     }
 
     private Runner runner(Snapshot beneath, List<Resource> subjects, List<InputError> problems) {
-        boolean fetched = files == null;
-        Snapshot.Builder known = index(beneath, fetched ? List.of() : subjects, problems);
-        Lists.filter(subjects, object -> fetched && object.kind() != Kind.POD).forEach(known::addBeneath);
-        Snapshot snapshot =
-                (cluster == null ? versioned(known) : versioned(known).backedByCluster()).build();
+        Snapshot snapshot = files == null
+ ? snapshots.withFetched(beneath, subjects) : snapshots.withWritten(beneath, subjects, problems);
         return new Runner(
                 new Engine(snapshot, assumptions, Observations.NONE),
                 cluster == null ? Fetcher.NONE : new ClusterFetcher(cluster.api(), cluster.discovery()));
-    }
-
-    private Snapshot.Builder versioned(Snapshot.Builder known) {
-        Optional.ofNullable(version.get()).ifPresent(known::version);
-        return known;
     }
 
     /** Reads the logs of the targets, and adds what the user has pasted. A text may be about a workload of any world. */
@@ -227,7 +201,7 @@ final class Workspace implements AutoCloseable {
         runner().observe(observed);
     }
 
-    private List<Resource> withShown(List<Resource> subjects, PastedText text) {
+    private List<Resource> givenWithPastedNamespaces(List<Resource> subjects, PastedText text) {
         return cluster != null || text.messages().isEmpty()
                 ? given
                 : Lists.join(text.namespacesShown(Lists.join(subjects, given)), given);
@@ -246,7 +220,7 @@ final class Workspace implements AutoCloseable {
     }
 
     /** Whether it has many workloads, and needs no cluster, image or renderer for them. Then each can be printed as it is judged. */
-    boolean isLongAndPlain() {
+    boolean canPrintInTurn() {
         return cluster == null
                 && !images.fetches()
                 && worlds.all().size() == 1
@@ -338,37 +312,7 @@ final class Workspace implements AutoCloseable {
         return Lists.join(found, replicas.representatives());
     }
 
-    /** The objects outrank those beneath them, as they would after an apply. */
-    private Snapshot.Builder index(Snapshot beneath, List<Resource> objects, List<InputError> problems) {
-        Snapshot.Builder builder = beneath.builder();
-        for (Resource resource : objects) {
-            try {
-                builder.add(resource);
-                if (SavedSnapshot.heads(resource) && cluster == null) {
-                    SavedSnapshot.restore(resource, builder);
-                }
-            } catch (BadInputException e) {
-                problems.add(e.error());
-            }
-        }
-        return builder;
-    }
-
-    private List<Resource> readGiven(InputFlags flags) {
-        Manifests manifests = new Manifests(namespace, namespaceStated);
-        FileInput.tellSkipped(
-                InputFiles.read(flags.given, flags.recursive, manifests, host),
-                manifests.otherFiles(),
-                file -> false,
-                host);
-        errors.addAll(manifests.errors());
-        if (manifests.resources().isEmpty() && errors.isEmpty() && !flags.given.isEmpty()) {
-            host.tell("note", "--given holds no Kubernetes object");
-        }
-        return manifests.resources();
-    }
-
-    private void noteEmptiness(List<Resource> subjects, InputFlags flags, @Nullable Targets targets) {
+    private void reportEmptyInput(List<Resource> subjects, InputFlags flags, @Nullable Targets targets) {
         if (!subjects.isEmpty()
                 || !errors.isEmpty()
                 || !source().render().errors().isEmpty()) {
