@@ -18,13 +18,25 @@ import org.jspecify.annotations.Nullable;
 /** Which StorageClass a claim gets, and what that class would provision for it. */
 final class StorageClasses {
     private static final String DEFAULT_CLASS_ANNOTATION = "storageclass.kubernetes.io/is-default-class";
+    private static final String BETA_DEFAULT_CLASS_ANNOTATION = "storageclass.beta.kubernetes.io/is-default-class";
+    private static final String BETA_CLASS_ANNOTATION = "volume.beta.kubernetes.io/storage-class";
 
     private StorageClasses() {}
+
+    /** Null if the claim asks for the default class. Kubernetes still reads the old annotation, and reads it first. */
+    static @Nullable String namedBy(Mapping claim) {
+        Mapping annotations = Pods.annotations(claim);
+        if (annotations.has(BETA_CLASS_ANNOTATION)) {
+            return annotations.name(BETA_CLASS_ANNOTATION, "");
+        }
+        Mapping spec = claim.mapping("spec");
+        return spec.has("storageClassName") ? spec.name("storageClassName", "") : null;
+    }
 
     /** Of several default classes the API server takes the newest. */
     static @Nullable Resource defaultIn(Snapshot snapshot) {
         return snapshot.list(Kind.STORAGE_CLASS, "").stream()
-                .filter(candidate -> "true".equals(candidate.annotation(DEFAULT_CLASS_ANNOTATION)))
+                .filter(candidate -> "true".equals(candidate.annotation(DEFAULT_CLASS_ANNOTATION)) || "true".equals(candidate.annotation(BETA_DEFAULT_CLASS_ANNOTATION)))
                 .max(Comparator.comparing(candidate -> candidate.metadata().text("creationTimestamp", "")))
                 .orElse(null);
     }

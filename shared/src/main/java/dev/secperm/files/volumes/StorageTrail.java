@@ -142,7 +142,7 @@ final class StorageTrail {
         }
         boolean onlyVolumeTells = !bound.isEmpty()
                 && (snapshot.find(query) instanceof Lookup.Withheld
-                        || spec.text("storageClassName", "").isEmpty());
+                        || Objects.toString(StorageClasses.namedBy(claim), "").isEmpty());
         return onlyVolumeTells ? lost(query, "its type of storage") : storageClass(claim);
     }
 
@@ -198,8 +198,7 @@ final class StorageTrail {
     }
 
     private Storage storageClass(Mapping claim) {
-        Mapping claimSpec = claim.mapping("spec");
-        String name = claimSpec.has("storageClassName") ? claimSpec.name("storageClassName", "") : null;
+        String name = StorageClasses.namedBy(claim);
         Query query = name == null ? Query.all(Kind.STORAGE_CLASS, "") : Query.one(Kind.STORAGE_CLASS, "", name);
         if (name != null && name.isEmpty()) {
             return unknownClass();

@@ -1,0 +1,38 @@
+package dev.secperm.plugin.commands;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.secperm.harness.Shell;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Which class a claim gets. Older charts still use the beta annotations, which Kubernetes still honours. */
+class StorageClassTest {
+    private static final String OBJECTS = """
+            ---
+            {apiVersion: storage.k8s.io/v1, kind: StorageClass, provisioner: ebs.csi.aws.com,
+             metadata: {name: disk, annotations: {%s/is-default-class: "true"}}}
+            ---
+            {apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: share}, provisioner: efs.csi.aws.com}
+            ---
+            {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: d, annotations: {%s}}, spec: {accessModes: [ReadWriteOnce]}}
+            ---
+            {apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {securityContext: {runAsUser: 5, fsGroup: 5},
+             containers: [{name: c, image: x, volumeMounts: [{name: d, mountPath: /d}]}],
+             volumes: [{name: d, persistentVolumeClaim: {claimName: d}}]}}
+            """;
+
+    @ParameterizedTest
+    @CsvSource({
+        "storageclass.kubernetes.io, '', disk",
+        "storageclass.beta.kubernetes.io, '', disk",
+        "storageclass.kubernetes.io, 'volume.beta.kubernetes.io/storage-class: share', share"
+    })
+    void aClaimGetsTheClassThatKubernetesGivesIt(String defaultPrefix, String claimAnnotation, String chosen) {
+        assertThat(Shell.inRoot()
+                        .reading(OBJECTS.formatted(defaultPrefix, claimAnnotation))
+                        .secperm("explain", "-f", "-", "--path", "/d")
+                        .out())
+                .contains("StorageClass " + chosen + " uses ");
+    }
+}
