@@ -37,9 +37,8 @@ final class ErrorFlags {
     PastedText read(InputFlags input, Host host) {
         if (!given()) {
             return PastedText.NONE;
-        } else if ("-".equals(file) && Lists.join(input.files, input.given).contains("-")) {
-            throw Failure.usage("standard input can be read only once");
         }
+        input.requireOneStandardInput(file == null ? List.of() : List.of(file));
         PastedText text =
                 PastedText.of(String.join("\n", file == null ? texts : Lists.plus(texts, content(file, host))));
         if (text.messages().isEmpty()) {

@@ -137,10 +137,15 @@ final class InputFlags {
         return Lists.join(words, images.context());
     }
 
-    Assumptions assumptions() {
-        if (Collections.frequency(Lists.join(Lists.join(files, given), charts.values), "-") > 1) {
+    /** The {@code others} are the files that the command's other flags name. */
+    void requireOneStandardInput(List<String> others) {
+        if (Collections.frequency(Lists.join(Lists.join(files, given), Lists.join(charts.values, others)), "-") > 1) {
             throw Failure.usage("standard input can be read only once");
         }
+    }
+
+    Assumptions assumptions() {
+        requireOneStandardInput(List.of());
         try {
             return new Assumptions(
                     new Images(ImageUsers.parse(imageUsers), ImageReader.NONE),

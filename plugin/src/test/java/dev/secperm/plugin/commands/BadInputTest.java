@@ -91,6 +91,7 @@ class BadInputTest {
         explian                                   | 2 | did you mean explain?
         explain -f - -o xml                       | 2 | --output
         explain -f - --image-user mongo           | 2 | IMAGE=UID
+        explain --chart c --values - --error-file - | 2 | read only once
         explain pod.yaml                          | 2 | use -f pod.yaml
         explain pod p --context typo              | 2 | no context "typo"
         explain pod p                             | 3 | no cluster is configured
