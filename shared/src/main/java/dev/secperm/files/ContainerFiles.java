@@ -96,7 +96,7 @@ public record ContainerFiles(
         return withNamed(mount, mounts.list(mount), file -> file, file -> file);
     }
 
-    /** As {@link #files(Mount)}, with the files of a large volume that fare alike taken together. */
+    /** As {@link #files(Mount)}, but a large volume's files are grouped by mode and owner. */
     public List<FileGroup> groups(Mount mount) {
         return listing.repeatable(mount)
                 ? listing.groups(mount)

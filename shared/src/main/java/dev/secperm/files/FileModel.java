@@ -172,7 +172,10 @@ public final class FileModel {
                 Uses.optionalFiles(found.commands()));
     }
 
-    /** Once an image has been read, silence would suggest that its entrypoint was followed to the end. */
+    /**
+     * Reports an entrypoint's write whose path is not known. Otherwise the report would suggest that the whole
+     * entrypoint was judged.
+     */
     private void noteUnknownPaths(Container container, ImageFacts image, List<Invocation> commands) {
         (image.wasRead() ? commands : List.<Invocation>of())
                 .stream()
@@ -216,7 +219,10 @@ public final class FileModel {
         }
     }
 
-    /** An init container whose work is hidden in its image may have done anything that it has the right to. */
+    /**
+     * The volumes after an init container. If its commands are not known and it may be root, it may have changed each
+     * writable volume's root.
+     */
     private static Map<String, VolumeState> afterInit(
             Container container,
             Identity identity,

@@ -95,7 +95,10 @@ public final class SeLinuxLabels {
                 .toList();
     }
 
-    /** The wanted mounts of the same claim by other pods. Only of their owners does it matter which copy is meant. */
+    /**
+     * Other pods' mounts of the same claim that pass the test. The test comes first, so that duplicate objects count
+     * as ambiguous only if they matter.
+     */
     public static Stream<Use> others(Workload workload, Volume volume, Snapshot snapshot, Predicate<Use> wanted) {
         return claim(volume).isEmpty()
                 ? Stream.empty()

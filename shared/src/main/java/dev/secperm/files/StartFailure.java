@@ -8,7 +8,7 @@ import dev.secperm.workload.VolumeMount;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A reason for which the kubelet does not create a container, or any of the pod's. */
+/** A reason why the kubelet cannot create one container, or the whole pod. */
 public sealed interface StartFailure {
     /** The container is null for the pod's service account. */
     record Missing(@Nullable Container container, MissingSource source) implements StartFailure {}

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Finds what a pod lacks to be started, its volumes' objects aside. */
+/** Finds what keeps a pod from starting, apart from the missing sources that its volumes record. */
 final class StartFailures {
     private static final Pattern VARIABLE = Pattern.compile("(?<!\\$)\\$\\(([^()]+)\\)");
 

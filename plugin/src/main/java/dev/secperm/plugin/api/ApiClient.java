@@ -23,7 +23,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
-/** Sends requests, side by side if they are started so. */
+/** Sends requests to the API server. A method that returns a future does not wait, so several requests can run at once. */
 public final class ApiClient implements AutoCloseable {
     public static final String OBJECTS = "application/json";
     public static final String NAMES_ONLY =

@@ -40,7 +40,8 @@ public final class Listing {
 
     private Mapping read(HttpResponse<byte[]> page, Consumer<Mapping> items) {
         try {
-            // The refusal of an expired token brings a new one, which goes on from the same place in today's list.
+            // If a token has expired, the refusal holds a new one, which continues from the same place in the current
+            // list.
             return JsonReader.list(
                     page.body(),
                     metadata ->

@@ -111,7 +111,7 @@ public final class PodExec implements WebSocket.Listener {
                 : new Result.Refused(message);
     }
 
-    /** A WebSocket starts as a GET, so it takes {@code get} where kubectl's older protocol does with {@code create}. */
+    /** A WebSocket starts as a GET, so it needs the verb {@code get}, while kubectl's older protocol needs only {@code create}. */
     private static String missingVerbs(ApiClient api, ObjectRef pod) {
         String version = "authorization.k8s.io/v1";
         List<String> missing = Lists.filter(

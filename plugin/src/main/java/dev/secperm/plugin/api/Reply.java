@@ -25,7 +25,7 @@ public record Reply(int code, Mapping body) {
                 : "the server answered HTTP " + code + " with no Kubernetes object";
     }
 
-    /** What is known of an object that this reply does not hold. */
+    /** What this reply says of an object that it does not hold: that it is absent, or that it could not be read. */
     public Lookup unfound() {
         return ok() || notFound()
                 ? new Lookup.Absent()

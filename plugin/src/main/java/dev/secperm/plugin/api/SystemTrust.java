@@ -35,7 +35,7 @@ final class SystemTrust {
 
     private SystemTrust() {}
 
-    /** Null, for Java's own, only on a machine that has none. */
+    /** Null if the machine has no authorities, in which case Java's own are used. */
     static @Nullable KeyStore store(Host host) throws GeneralSecurityException, IOException {
         String file = host.variable("SSL_CERT_FILE");
         String folders = host.variable("SSL_CERT_DIR");

@@ -26,7 +26,10 @@ final class CanFlag {
         return !requests.isEmpty();
     }
 
-    /** With a name or a file, -A cannot choose objects, so it is the scope of the question. */
+    /**
+     * Whether -A asks the question at cluster scope. It does if a name or a file chooses the objects, and is then
+     * cleared from the targets.
+     */
     boolean takeClusterScope(TargetFlags targets) {
         if (asked() && targets.apply()) {
             throw Failure.usage(
@@ -38,7 +41,7 @@ final class CanFlag {
         return clusterScope;
     }
 
-    /** For fix: as if the accounts had been refused them. */
+    /** For {@code fix}, which treats each request as one that was refused to the accounts. */
     Messages asRequests() {
         return Messages.ofRequests(Lists.map(
                 wanted(),

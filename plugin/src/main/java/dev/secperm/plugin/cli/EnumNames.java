@@ -2,7 +2,7 @@ package dev.secperm.plugin.cli;
 
 import java.util.Locale;
 
-/** An enum whose constants are written in lower case, with dashes, on the command line. */
+/** Spells an enum constant as the command line does: in lower case, with dashes. */
 final class EnumNames {
     private EnumNames() {}
 

@@ -33,7 +33,7 @@ final class ErrorFlags {
         return !texts.isEmpty() || file != null;
     }
 
-    /** Says so if nothing in it is recognised. Standard input can be read only once. */
+    /** Prints a note if nothing in the text is recognised. */
     PastedText read(InputFlags input, Host host) {
         if (!given()) {
             return PastedText.NONE;
@@ -54,7 +54,7 @@ final class ErrorFlags {
                 : given() ? List.of("--error", "TEXT") : List.of();
     }
 
-    /** A log may hold any bytes, so those that are no text are passed over. */
+    /** A log may hold any bytes, so invalid ones are replaced instead of refused. */
     private static String content(String name, Host host) {
         try (BOMInputStream in = BOMInputStream.builder()
                 .setInputStream(name.equals("-") ? host.in() : Files.newInputStream(host.path(name)))

@@ -147,7 +147,10 @@ final class FileInput {
                         && followed.built().contains(Disk.below(name, "../Chart.yaml")));
     }
 
-    /** A cluster's own Kustomization builds the file that it stands in, and is in the world that it makes. */
+    /**
+     * Leaves out the files that a followed object builds, since they are judged in its world. That includes a Flux
+     * Kustomization that builds its own file.
+     */
     private ManifestFiles withoutBuilt(Rendering all) {
         Map<String, byte[]> texts = new LinkedHashMap<>(all.texts());
         texts.keySet().removeIf(this::isBuilt);

@@ -59,7 +59,7 @@ final class ImageReading implements AutoCloseable {
         Optional.ofNullable(library).ifPresent(ImageLibrary::close);
     }
 
-    /** One that is malformed is reported when it is judged. */
+    /** A malformed subject is skipped here, and reported when it is judged. */
     private List<Workload> workloads() {
         return subjects.stream()
                 .flatMap(subject -> {

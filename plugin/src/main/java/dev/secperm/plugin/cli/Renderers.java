@@ -42,7 +42,7 @@ final class Renderers implements AutoCloseable {
     private final boolean pull;
     private final Lazy<List<String>> helmFlags;
 
-    /** The engine knows the context, and through it the cluster's version and whether it is OpenShift. */
+    /** The {@code context} gives Helm the cluster's version, and whether it is OpenShift. */
     Renderers(
             InputFlags flags,
             ConnectionFlags connection,

@@ -64,7 +64,7 @@ final class VerdictFlags {
                 .collect(Collectors.toSet());
     }
 
-    /** Tells the report's errors, and gives its exit code. */
+    /** Prints the report's errors, and returns its exit code. */
     ExitCode exit(Report report, Host host) {
         host.out().flush();
         report.errors().forEach(error -> host.tell("error", error.toString()));

@@ -140,14 +140,17 @@ final class Workspace implements AutoCloseable {
         return Lists.join(List.of(files.own()), Lists.map(files.followed().branches(), Followed.Branch::world));
     }
 
-    /** Those of every world. */
+    /** The objects to judge, from every world. */
     List<Resource> subjects() {
         return worlds.all().stream()
                 .flatMap(world -> world.source().render().objects().stream())
                 .toList();
     }
 
-    /** A deployed world has beneath it the files that stand by themselves, and what is deployed before it. */
+    /**
+     * The context of a world that Flux or Argo CD deploys includes the input's plain files, and what is deployed
+     * before that world.
+     */
     private Worlds.Reading reading(World world, Source source) {
         if (!readings.containsKey(source)) {
             Followed.Branch branch = branches.get(world);
@@ -207,7 +210,7 @@ final class Workspace implements AutoCloseable {
                 : Lists.join(text.namespacesShown(Lists.join(subjects, given)), given);
     }
 
-    /** Manifests that name no namespace are taken to be in that of the account which an error names. */
+    /** The namespace of manifests that name none: -n, else that of the service account in a pasted error, else the default. */
     private static String namespace(@Nullable ApiClient api, ConnectionFlags connection, @Nullable ObjectRef account) {
         return connection.namespaceOr(
                 account != null ? account.namespace() : api == null ? "default" : api.namespace());
@@ -242,7 +245,7 @@ final class Workspace implements AutoCloseable {
         return Draft.of(renderers.disk);
     }
 
-    /** Of the input's own world. */
+    /** The source of the input's own world, as opposed to those that Flux or Argo CD deploy. */
     Source source() {
         return worlds.all().get(0).source();
     }

@@ -12,7 +12,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Helm 4 throws away a post-renderer's standard error, so the plugin writes to Helm's own, or to the terminal. */
 final class HelmErrors {
-    /** Helm writes its own last line from where it had got to in a file, over the start of ours. */
+    /**
+     * If standard error is a file, Helm later writes its last line at its own old offset. This padding is overwritten
+     * instead of our text.
+     */
     private static final String ROOM = " ".repeat(200) + "\n";
 
     private HelmErrors() {}

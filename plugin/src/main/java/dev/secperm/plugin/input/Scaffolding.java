@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The files of a kustomization or chart that lie among its manifests, but are none themselves. */
+/** The files of a kustomization or chart that are not manifests, such as Chart.yaml and patches. */
 final class Scaffolding {
     private static final Pattern KUSTOMIZATION = Pattern.compile("kustomization\\.ya?ml");
 
@@ -54,7 +54,7 @@ final class Scaffolding {
                     .map(name -> file.resolveSibling(name).normalize())
                     .toList();
         } catch (BadInputException | InvalidPathException e) {
-            // Kustomize is the judge of its own file.
+            // Only kustomize can say whether its file is valid.
             return List.of();
         }
     }

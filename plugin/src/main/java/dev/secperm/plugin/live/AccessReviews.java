@@ -13,7 +13,7 @@ import dev.secperm.rbac.Permission;
 public final class AccessReviews {
     private AccessReviews() {}
 
-    /** The answer as it is, if the caller may not ask. */
+    /** Adds the server's verdict. The answer is unchanged if the caller may not create the review. */
     public static Can check(ApiClient api, Can can) {
         Permission wanted = can.wanted();
         String[] resource = wanted.resource().split("/", 2);

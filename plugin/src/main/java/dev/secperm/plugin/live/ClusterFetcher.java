@@ -144,7 +144,10 @@ public final class ClusterFetcher implements Fetcher {
                         .unfound());
     }
 
-    /** A server says 403 before it says 404, so only discovery tells a forbidden kind from one that it lacks. */
+    /**
+     * Null if the cluster lacks the kind. A server answers 403 before 404, so only discovery can tell a forbidden kind
+     * from a missing one.
+     */
     private @Nullable String servedVersion(Kind kind) {
         if (ALWAYS_SERVED.contains(kind.group()) || discovery.versions(kind.group()) == null) {
             return kind.apiVersion();

@@ -24,7 +24,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Reads the end of containers' logs, and keeps only the complaints in it. */
+/** Reads the end of containers' logs, and keeps only the errors that it recognises. */
 public final class CrashLogs {
     private static final int MOST_PODS = 200;
     private static final int MOST_WORKLOADS = 5;
@@ -44,7 +44,7 @@ public final class CrashLogs {
 
     /**
      * Sends the requests, and returns what waits for the evidence, by subject. For a workload, the log of its newest failing pod is read.
-     * The log of an object that the user named is read even if it is well.
+     * The log of an object that the user named is read even if it is healthy.
      */
     public static Supplier<Map<ObjectRef, CrashEvidence>> start(ApiClient api, List<Resource> subjects, boolean named) {
         Map<ObjectRef, PendingLogs> pending = new HashMap<>();

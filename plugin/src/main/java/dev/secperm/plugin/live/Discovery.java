@@ -41,7 +41,10 @@ public final class Discovery {
                 : null;
     }
 
-    /** A kind under the first version of its group that serves it, as an object with no name; null if none does. A version that the server will not describe may serve it. */
+    /**
+     * A kind under the first version of its group that serves it, as an object with no name; null if none does. If the
+     * server will not describe a version, that version is assumed to serve the kind.
+     */
     @Nullable
     Resource served(String group, String title) {
         return (group.isEmpty() ? List.of("v1") : Objects.requireNonNullElse(versions(group), List.<String>of()))

@@ -39,7 +39,7 @@ public record DryRuns(ApiClient api, Discovery discovery) {
         return answer(sendPod(workload));
     }
 
-    /** A policy may refuse or change the workload itself, so that goes first, if the caller may create one. */
+    /** A policy may refuse or change the workload itself, so the workload is sent first, and then the pod of what came back. */
     private ServerAnswer whole(Workload workload) {
         Resource object = workload.resource();
         ApiPath collection = object.kind() == null || object.kind() == Kind.POD ? null : discovery.collection(object);

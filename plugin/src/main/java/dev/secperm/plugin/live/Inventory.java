@@ -14,7 +14,10 @@ import dev.secperm.snapshot.Query;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Lists the objects of a cluster that make pods. Of the pods that no built-in controller makes, it keeps one of each alike set. */
+/**
+ * Lists the objects of a cluster that make pods. Pods that no built-in controller owns are listed too, one for each
+ * set of replicas.
+ */
 public record Inventory(ApiClient api, Discovery discovery) {
 
     /** An empty namespace stands for all. */

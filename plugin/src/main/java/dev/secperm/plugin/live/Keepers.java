@@ -10,13 +10,13 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Says which command makes a fix last, for a live object that Helm, Flux or Argo CD keeps. */
+/** Says how to fix a live object in its source, since Helm, Flux or Argo CD would undo a change in the cluster. */
 public final class Keepers {
     private static final String COMMAND = "`kubectl secperm fix -R -f . --pull`";
 
     private Keepers() {}
 
-    /** Null if none of them does. */
+    /** Null if none of these tools manages the object. */
     public static @Nullable String whereToFix(Resource object, Discovery discovery) {
         Keeper keeper = Keeper.of(object);
         if (keeper == null) {

@@ -41,7 +41,7 @@ record AdmissionText(Page page, boolean wide) {
                 && remarks.warnings().isEmpty());
     }
 
-    /** A refusal is a finding, and a warning is told as one. */
+    /** The failed checks that are only audited. Refusals are printed as findings, and warnings as warnings. */
     static List<Remark.FailedCheck> audits(Remarks remarks) {
         return Lists.filter(remarks.failedChecks(), check -> check.action() == Remark.Action.AUDIT);
     }

@@ -68,7 +68,7 @@ public record ImpactText(Page page, boolean wide) {
                                         : ", through " + group.cause().display()),
                         2)
                 .end();
-        // The last line of a help names one workload's command.
+        // A help quotes the command for its own workload, so commands are left out when findings are compared.
         group.entries().stream()
                 .collect(Collectors.groupingBy(
                         entry -> List.of(

@@ -56,7 +56,7 @@ public final class TextReport implements WorkloadPrinter {
         return false;
     }
 
-    /** Prints all that {@link #layOut} has not. */
+    /** Prints the rest of the report, after any workloads that went through {@link #layOut}. */
     public void print(Report report) {
         // Of a whole cluster, only what needs attention is spelled out.
         boolean brief = report.survey() && !wide;

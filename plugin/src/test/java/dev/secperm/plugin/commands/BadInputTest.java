@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-// A completion that runs out of time ends the child processes of its own, here those of every test.
+// A completion that times out ends all child processes of this JVM, including those of other tests.
 @Isolated
 class BadInputTest {
     private static final String POD =

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Seeded typos in the examples. They reach code that only errors need, which a binary could lack the metadata for. */
+/** Seeded typos in the examples. They reach the error paths, for which the native binary could lack reflection metadata. */
 class DamagedInputTest {
     private static final int COPIES = 3;
     private static final String TYPOS = "[]{}()$'\"\\`*:.,/-+=;&|<>#%! \t09é";

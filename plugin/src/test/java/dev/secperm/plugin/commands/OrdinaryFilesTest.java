@@ -20,7 +20,10 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Files as people save them give what the clean file gives. Where there is a kubectl, it must take or refuse each as we do. */
+/**
+ * A file gives the same report however an editor has saved it. In a run with a cluster, kubectl must also accept or
+ * refuse each one as secperm does.
+ */
 class OrdinaryFilesTest {
     private static final String CLEAN = """
         apiVersion: v1

@@ -22,7 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Registries that are slow, full or lying, and images that are made to hurt. */
+/** Registries that are slow, rate-limited or dishonest, and images that are built to exhaust their reader. */
 class RegistryFaultsTest {
     private final OciLayout layout = new OciLayout().add(Json.yaml(Pulls.APP));
     private final String lowest =

@@ -83,7 +83,7 @@ public record Capabilities(Truth dacOverride, Truth dacReadSearch, Truth fowner,
         return Lists.map(names, name -> name.value().toUpperCase(Locale.ROOT));
     }
 
-    /** Those of a file's capabilities, given as bits, that a container is sure not to have. */
+    /** The capabilities in a file's bit mask that the container certainly lacks. */
     public static List<String> lacking(long bits, Mapping securityContext, boolean onCriO) {
         return bits == 0
                 ? List.of()

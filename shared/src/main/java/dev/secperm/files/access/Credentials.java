@@ -32,7 +32,7 @@ public record Credentials(
         return uid == null && notRoot ? Truth.NO : Truth.same(uid, 0L);
     }
 
-    /** Asks for every uid that this process could have and that the file could tell apart. */
+    /** For an unknown uid, asks about a stranger, the file's owner and root, and gives UNKNOWN if the answers differ. */
     public Truth forAnyUid(Stat stat, LongFunction<Truth> question) {
         if (uid != null) {
             return question.apply(uid);

@@ -188,7 +188,7 @@ public final class Identities {
         if (gid.condition() != null && !gid.condition().equals(uid.condition())) {
             readings.add(last.given(gid.condition(), Evidence.ASSUMED, certain.withIds(uid.value(), gid.value())));
         }
-        // The guesses are about an image's user. Whoever fills in a placeholder has chosen one.
+        // Guess only where the image decides the uid. A placeholder in runAsUser means that the author chooses it.
         if (uid.value() == null && uid.cause().field() == null) {
             Long fixed = gid.value();
             Condition stranger = (certain.notRoot() ? Premise.IMAGE_OUTSIDE_GROUP_0 : Premise.IMAGE_NOT_ROOT).of();

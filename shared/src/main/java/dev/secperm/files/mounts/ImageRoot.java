@@ -85,7 +85,7 @@ public final class ImageRoot {
         return volumes;
     }
 
-    /** Whether a path lies in something that the runtime mounts over the image, unasked. */
+    /** Whether a path lies in a mount that the runtime adds by itself, such as /proc or a {@code VOLUME}. */
     public boolean overlaid(String path) {
         return byRuntime(path) || (tree == null && Lists.any(volumes, top -> UnixPaths.within(top, path)));
     }
@@ -111,7 +111,7 @@ public final class ImageRoot {
         return tree == null ? this : new ImageRoot(mount, volumes, tree.with(place, inode));
     }
 
-    /** With a change to a directory and all below it. A read-only root keeps it to the {@code VOLUME}s. */
+    /** With a change to a directory and all below it. Under a read-only root, only the {@code VOLUME}s change. */
     public ImageRoot withAll(String directory, UnaryOperator<Inode> change) {
         ImageTree changed = tree;
         for (String place : tree == null || !mount.readOnly() || tree.holder(directory) != null

@@ -29,7 +29,10 @@ public final class ImageTree {
     /** A change to a directory and all below it. */
     private record Sweep(String directory, UnaryOperator<Inode> change) {}
 
-    /** What does not change while the container runs. The mounts are by the places that their paths lead to. */
+    /**
+     * What does not change while the container runs. A "place" is a path with the image's links followed;
+     * {@code mounts} maps each mount's place to its path.
+     */
     private record Base(
             String reference,
             Image image,

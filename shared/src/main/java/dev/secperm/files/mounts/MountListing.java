@@ -72,7 +72,7 @@ public final class MountListing {
         return found;
     }
 
-    /** Whether the mount shows a large projected volume just as any other such mount of it does. */
+    /** Whether the mount shows all of a large projected volume, so that it can share its listing with other such mounts. */
     public boolean repeatable(Mount mount) {
         return mount.volume().entries().size() >= WORTH_GROUPING
                 && mount.whole()

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The mounts of one container: finds what lies at a path, and what a process may do with it. */
 public final class MountTable {
-    /** So few mounts are quicker to compare with a path than to look up each of its directories. */
+    /** Up to this many mounts, comparing a path with each mount is quicker than looking up each of its directories. */
     private static final int FEW_MOUNTS = 12;
 
     private final Map<String, Mount> byPath = new HashMap<>();
@@ -97,7 +97,7 @@ public final class MountTable {
         return holder == null ? null : byPath.get(tree.mountAt(holder));
     }
 
-    /** The same by the path's text alone, as if the image had no link and no {@code VOLUME}. */
+    /** As {@link #mountOf(String)}, but ignores the image's links and {@code VOLUME}s. */
     public @Nullable Mount mountAbove(String path) {
         return mountOf(path, path.length());
     }
@@ -113,7 +113,7 @@ public final class MountTable {
                 : UnixPaths.join(mounted, Objects.requireNonNull(UnixPaths.below(holder, place)));
     }
 
-    /** Another name of a path, which a link in the image gives it or usually does; null if there is none. */
+    /** The path's other name through a link in the image, such as /run/x for /var/run/x; null if there is none. */
     public @Nullable String alias(String path) {
         String other = image.tree() == null
                 ? ImageRoot.alias(path)
@@ -290,7 +290,7 @@ public final class MountTable {
         return new PathAccess(this).judge(process, access, file);
     }
 
-    /** The items of a projected volume that lie in the directory where the path to an inner mount starts. */
+    /** The items of a projected volume that an inner mount hides. A mount at {@code OUTER/a/b} hides those under {@code OUTER/a}. */
     public List<String> hiddenBy(Mount outer, Mount inner) {
         String below = UnixPaths.below(outer.path(), inner.path());
         if (below == null || !below.contains("/") || !outer.backing().projected() || !outer.whole()) {

@@ -72,7 +72,10 @@ record PathAccess(MountTable mounts) {
                 && file.stat().type() != Stat.Type.DEVICE;
     }
 
-    /** In a sticky directory that all may write, only a link's owner may follow it, unless the directory's owner has it. */
+    /**
+     * The kernel's protected_symlinks: in a sticky, world-writable directory, a link can be followed only by its
+     * owner, unless that is also the directory's owner.
+     */
     private static Judgement followsLink(Identity process, FileEntry file) {
         Projection projection = file.projection();
         boolean guarded = projection != null

@@ -44,7 +44,7 @@ final class CommandUses {
             "realpath",
             "mountpoint");
 
-    /** Programs do without a directory of templates or plugins that is not there. */
+    /** A flag such as {@code --plugins=/x} names a directory that the program can do without. */
     private static final Pattern OPTIONAL_DIRECTORY =
             Pattern.compile("(?i)-[\\w.-]*(dir|dirs|directory|folder|templates|libraries|plugins)=.*/[^./]*");
 
@@ -108,7 +108,8 @@ final class CommandUses {
             return;
         }
         boolean read = context.image().wasRead();
-        // What a script may skip, and what `rm` may find gone already, is left aside.
+        // Commands that a script may skip are not judged. Nor is `rm` in an unread image, where the file may not
+        // exist.
         if (context.judgesImage()
                 && context.mounts().inImage(write.path())
                 && !command.conditional()
@@ -171,7 +172,10 @@ final class CommandUses {
         }
     }
 
-    /** A path that a command merely names may be an output, unless the file is there for it. */
+    /**
+     * Whether a path that a command names is taken for an input. It may be an output, unless the file exists or a
+     * projected volume should hold it.
+     */
     static boolean holdsInput(FileEntry file) {
         if (file.mount().backing().projected()) {
             return file.stat().type() == Stat.Type.FILE || file.presence() == FileEntry.Presence.MISSING;

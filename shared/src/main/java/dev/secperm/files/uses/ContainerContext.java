@@ -31,7 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Everything about one container that tells what its programs will open.
- * @param suggestive the files whose names some program looks for wherever they lie
+ *
+ * @param suggestive the mounted files whose name alone points to a program, such as {@code id_rsa}
  */
 public record ContainerContext(
         Container container,

@@ -32,7 +32,7 @@ record DetectedProgram(Program program, List<Invocation> commands, List<Conditio
     private static final List<String> IMAGE_PATTERNS =
             KNOWN_IMAGES.stream().filter(name -> name.contains("/")).toList();
 
-    /** The programs of which there is a sign, in the table's order. */
+    /** The programs that the image's name, the commands or the environment point to, in the table's order. */
     static List<DetectedProgram> all(ContainerContext context) {
         boolean familiar = KNOWN_IMAGES.contains(context.image().name().lastSegment())
                 || Glob.any(IMAGE_PATTERNS, context.image().name().repository())
@@ -81,7 +81,7 @@ record DetectedProgram(Program program, List<Invocation> commands, List<Conditio
         return itsImage && context.container().role() != Container.Role.INIT ? behindScript(program, context) : null;
     }
 
-    /** A script that was followed to its end has shown all that it starts. */
+    /** A script that could not be followed may start the image's program. One that was followed to its end hides nothing. */
     private static @Nullable DetectedProgram behindScript(Program program, ContainerContext context) {
         if (!context.image().wasRead()
                 || Lists.any(

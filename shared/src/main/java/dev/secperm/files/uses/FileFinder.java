@@ -27,7 +27,7 @@ record FileFinder(ContainerContext context, Settings settings, boolean homeFromP
     /** The {@code doubts} are what must be true for the file to be the one that is meant. */
     record Located(FileEntry file, String where, @Nullable Provenance at, List<Condition> doubts) {}
 
-    /** A file that the program is told of displaces the places where it looks untold. */
+    /** A path in the program's settings replaces its default paths. */
     List<Located> find(Locator locator, boolean mayNotExistYet) {
         List<Located> found = new ArrayList<>();
         List<Settings.Mention> mentions = settings.paths(locator);
@@ -55,7 +55,7 @@ record FileFinder(ContainerContext context, Settings settings, boolean homeFromP
         return found;
     }
 
-    /** A shell or the program fills in {@code $x} and {@code %x}, but a mount path that holds them means them as text. */
+    /** Whether a {@code $x} or {@code %x} in the path is filled in later. Within a mount's own path, they are plain text. */
     private boolean holdsPlaceholder(String path) {
         int last = Math.max(path.lastIndexOf('$'), path.lastIndexOf('%'));
         if (last < 0) {
@@ -121,7 +121,7 @@ record FileFinder(ContainerContext context, Settings settings, boolean homeFromP
         }
     }
 
-    /** The paths in the image that a program is told to write or, untold, writes in this image. */
+    /** The paths in the image that a program writes: those in its settings, or else its default in this image. */
     List<Located> findInImage(FileRule rule) {
         List<Settings.Mention> told = settings.paths(rule.locator());
         return (told.isEmpty() ? usualPlace(rule) : told)
@@ -136,7 +136,7 @@ record FileFinder(ContainerContext context, Settings settings, boolean homeFromP
                         .toList();
     }
 
-    /** The same place in a mount, which the program must then be able to write. */
+    /** The program's default path if that lies in a mount, and no setting moves it. */
     List<Located> findUsualInMount(FileRule rule) {
         return (settings.paths(rule.locator()).isEmpty() ? usualPlace(rule) : List.<Settings.Mention>of())
                 .stream()
@@ -146,7 +146,10 @@ record FileFinder(ContainerContext context, Settings settings, boolean homeFromP
                         .toList();
     }
 
-    /** By the image's row in the table or, in an image that was read, where the program's packages have it. */
+    /**
+     * The program's default path: from the images table or, in an image that was read, the first of the packages'
+     * usual paths that exists.
+     */
     private List<Settings.Mention> usualPlace(FileRule rule) {
         KnownImage known = context.image().usual();
         Image read = context.image().read();

@@ -20,12 +20,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** What an image's program reads and writes untold: by the table, and by the hints in an image that was read. */
+/** What an image's program reads and writes by default, according to the images table or to hints in an image that was read. */
 final class ImageHabits {
     private static final List<String> WRITTEN_VARIABLES =
             List.of("TMPDIR", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME");
 
-    /** An empty directory there is a part of a package, or of a home that may never be used. */
+    /** An empty directory in these places is no sign of a write: it is part of a package, or of a home that may never be used. */
     private static final List<String> NO_HINTS = List.of(
             "*/node_modules/*", "*/site-packages/*", "*/.*", "/home/*", "/usr/share/*", "/usr/lib/*", "*/vendor/*");
 
@@ -134,7 +134,7 @@ final class ImageHabits {
         });
     }
 
-    /** Where the pod mounts something inside a directory, it has its own arrangement. */
+    /** False if the pod mounts something in the directory, since its author has then chosen where the program writes. */
     private boolean leftToImage(String path) {
         return !Lists.any(context.mounts().mounts(), mount -> UnixPaths.within(path, mount.path()));
     }

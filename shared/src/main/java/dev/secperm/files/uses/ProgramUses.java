@@ -25,11 +25,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies the programs table to a container. */
 final class ProgramUses {
-    /** A container that runs only these runs no program that a file could hint at. */
+    /** A container that runs only these tools just copies files, so a file's name is no sign of a program in it. */
     private static final Set<String> FILE_TOOLS =
             Set.of("sh", "bash", "cp", "install", "chmod", "chown", "mkdir", "test");
 
-    /** Those that a file can hint at all by itself. */
+    /** The programs that a mounted file alone points to, as {@code ~/.ssh/id_rsa} points to ssh. */
     private static final List<Program> HINTED_AT = Lists.filter(
             Program.ALL,
             program -> Lists.any(program.files(), rule -> rule.scope().alone() != null));
@@ -126,8 +126,8 @@ final class ProgramUses {
             for (FileFinder.Located located : alone == null
                     ? List.<FileFinder.Located>of()
                     : files.find(rule.scope().telltale(), false)) {
-                // A Secret at ~/.ssh speaks for ssh, but one at ~ speaks for none of the programs that keep a dotfile
-                // there.
+                // A Secret mounted at ~/.ssh points to ssh. One mounted at ~ could hold any dotfile, so it points to
+                // no program.
                 boolean mereGuess = located.where().isEmpty()
                         && !located.file().present()
                         && UnixPaths.name(located.file().path()).startsWith(".");
@@ -206,7 +206,7 @@ final class ProgramUses {
         return doubts;
     }
 
-    /** A program that is root, or can become root through a setuid file, sets such a directory right. */
+    /** A program that is root, or can become root through a setuid file, repairs such a directory itself. */
     private boolean repairsItself(FileRule rule, FileEntry file) {
         return rule.is(FileRule.Trait.ONLY_UNPRIVILEGED)
                 && !file.mount().readOnly()

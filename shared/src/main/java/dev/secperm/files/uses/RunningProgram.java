@@ -66,7 +66,7 @@ record RunningProgram(
                 false);
     }
 
-    /** Who opens a rule's file; null if that is a worker, and there is none of another user. */
+    /** The user who opens a rule's file; null if a worker process opens it, and no separate worker user is known. */
     @Nullable
     Identity opener(FileRule rule) {
         return rule.is(FileRule.Trait.BY_WORKER) && user.credentials().isRoot() != Truth.NO
@@ -166,7 +166,7 @@ record RunningProgram(
         return needs;
     }
 
-    /** A script may add the line itself, or fake it with nss_wrapper. */
+    /** Whether the pod supplies a passwd entry itself: by mounting or editing /etc/passwd, or through nss_wrapper. */
     private boolean providesAccount() {
         return !context.mounts().inImage("/etc/passwd")
                 || context.environment().has("NSS_WRAPPER_PASSWD")

@@ -16,7 +16,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What one program is told: by its command lines, the environment and its configuration files. */
+/** One program's settings, from its command lines, the environment and its configuration files. */
 final class Settings {
     private static final Pattern TRAILING_COMMENT = Pattern.compile("\\s#.*");
     private static final String SEPARATORS = " \t=:\"'";
@@ -82,7 +82,7 @@ final class Settings {
         });
     }
 
-    /** The paths that the program is told of by the flags, settings, variables and patterns of a locator. */
+    /** The paths that the program is given through the flags, settings, variables and patterns that a locator lists. */
     List<Mention> paths(Locator locator) {
         List<Mention> found = new ArrayList<>();
         if (!locator.flags().isEmpty() || locator.operands()) {

@@ -44,7 +44,7 @@ final class AccessPoint {
                 Set.of(Backing.Trait.NFS, Backing.Trait.ACCESS_POINT));
     }
 
-    /** Left to itself, the driver picks a free id from a range of its own. */
+    /** If the class sets no id, the driver picks a free one from its own range. */
     private static long id(CsiVolume volume, String name) {
         return volume.attribute(name).matches("[0-9]{1,10}")
                 ? Long.parseLong(volume.attribute(name))

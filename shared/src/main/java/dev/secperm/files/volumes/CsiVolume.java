@@ -23,7 +23,7 @@ record CsiVolume(
         String handle,
         boolean readOnly,
         @Nullable Provenance at) {
-    /** Empty if it is unset. A driver takes any scalar for a string, and heeds no case in a name. */
+    /** Empty if it is unset. Drivers ignore the case of the name, and read any scalar as a string. */
     String attribute(String name) {
         return attributes.fields().keySet().stream()
                 .filter(name::equalsIgnoreCase)

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class EnvironmentSources {
     private EnvironmentSources() {}
 
-    /** A container that has started had them all, so nothing is asked for on its behalf. */
+    /** A stored pod is checked only if its container waits with CreateContainerConfigError: one that has started lacks nothing. */
     public static List<MissingSource> missing(Workload workload, Container container, Snapshot snapshot) {
         if (workload.stored()
                 && !workload.statusOf(container)
@@ -42,7 +42,10 @@ public final class EnvironmentSources {
         return missing;
     }
 
-    /** Null unless it is missing. A pod that was stored had its account, and every namespace gets a default one. */
+    /**
+     * The pod's service account if it is missing; else null. A stored pod was admitted with its account, and every
+     * namespace gets a default one.
+     */
     public static @Nullable MissingSource account(Workload workload, Snapshot snapshot) {
         Field<String> name = workload.spec()
                 .nameField(workload.spec().has("serviceAccountName") ? "serviceAccountName" : "serviceAccount");
@@ -87,7 +90,7 @@ public final class EnvironmentSources {
         }
     }
 
-    /** The kubelet's message tells someone who may not read the object. */
+    /** The kubelet's message shows that an object or key is missing, even to a user who may not read the object. */
     private static @Nullable MissingSource reportedByKubelet(
             Query query, Field<String> name, @Nullable Field<String> key, Workload workload) {
         for (Container container : workload.containers()) {

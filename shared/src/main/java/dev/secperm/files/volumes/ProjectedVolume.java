@@ -160,7 +160,10 @@ final class ProjectedVolume {
         }
     }
 
-    /** An empty object in a manifest, like a token Secret, is a shell that a controller fills. A placeholder may be any key. */
+    /**
+     * Whether the object's keys are all known. A controller fills in an empty object or a token Secret later, and a
+     * placeholder may stand for any key.
+     */
     static boolean keysAreFinal(Resource object) {
         boolean token =
                 "kubernetes.io/service-account-token".equals(object.body().text("type"));
@@ -195,7 +198,7 @@ final class ProjectedVolume {
         }
     }
 
-    /** Whether something in the input will make it, or fill the cluster's copy anew. */
+    /** Whether an object in the input, such as a Certificate, will create this one or rewrite the cluster's copy. */
     private boolean promised(Query query, @Nullable Resource object) {
         return snapshot.creatorOf(query) != null && (object == null || object.stored());
     }

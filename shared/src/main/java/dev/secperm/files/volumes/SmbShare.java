@@ -19,7 +19,10 @@ final class SmbShare {
 
     private SmbShare() {}
 
-    /** A driver with a {@code usualMode} fills that in. One without opens the modes to the fsGroup. */
+    /**
+     * The {@code usualMode} is the driver's default for dir_mode and file_mode. A driver without one adds the group's
+     * bits for an fsGroup.
+     */
     static Storage storage(CsiVolume volume, @Nullable Field<Long> fsGroup, @Nullable Integer usualMode) {
         Map<String, String> options = options(volume);
         if (options.containsKey("noperm")) {

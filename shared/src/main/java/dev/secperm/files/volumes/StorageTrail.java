@@ -174,7 +174,7 @@ final class StorageTrail {
         Mapping csi = spec.mapping("csi");
         String driver = csi.requiredText("driver", found.ref().display()).value();
         String handle = csi.text("volumeHandle", "");
-        // Only its class tells the ids of an access point.
+        // An access point's uid and gid are written only in the StorageClass that made it.
         Resource madeBy =
                 handle.contains(":fsap-") && !spec.text("storageClassName", "").isEmpty()
                         ? snapshot.find(Query.one(Kind.STORAGE_CLASS, "", spec.text("storageClassName", "")))
