@@ -3,9 +3,7 @@ package dev.secperm.harness;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The Maven properties that say what to test. A test that needs one which is not set is skipped. */
 public final class Settings {
@@ -17,11 +15,6 @@ public final class Settings {
 
     public static Path launcher() {
         return root().resolve("plugin/bin/kubectl-secperm");
-    }
-
-    public static List<String> builds() {
-        return Stream.concat(Stream.of(launcher().toString()), optional("binary").stream())
-                .toList();
     }
 
     /** For a command that changes something, and so can run only once: the binary if there is one. */
