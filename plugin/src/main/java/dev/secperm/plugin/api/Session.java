@@ -32,7 +32,9 @@ final class Session implements AutoCloseable {
 
     synchronized HttpClient http() {
         Login.Renewal renewal = current.login.renewal();
-        return renewal != null && !current.expiredWhenIssued && renewal.expires().isBefore(Instant.now())
+        return renewal != null
+                        && !current.expiredWhenIssued
+                        && renewal.expires().isBefore(Instant.now())
                 ? renewed(current.http)
                 : current.http;
     }

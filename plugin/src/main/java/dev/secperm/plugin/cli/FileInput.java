@@ -103,7 +103,8 @@ final class FileInput {
         return manifests.resources();
     }
 
-    private static void tellSkipped(Map<String, String> skipped, Set<String> otherFiles, Predicate<String> built, Host host) {
+    private static void tellSkipped(
+            Map<String, String> skipped, Set<String> otherFiles, Predicate<String> built, Host host) {
         skipped.forEach((name, what) -> {
             if (!built.test(name)) {
                 host.tell("note", "skipped " + name + ", which is " + what);

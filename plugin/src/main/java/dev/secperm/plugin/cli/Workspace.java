@@ -107,10 +107,7 @@ final class Workspace implements AutoCloseable {
         this.renderers = new Renderers(
                 flags,
                 connection,
-                () -> new Engine(
-                        snapshots.ofGiven(given),
-                        assumed,
-                        Observations.NONE),
+                () -> new Engine(snapshots.ofGiven(given), assumed, Observations.NONE),
                 cluster == null ? null : cluster.discovery(),
                 host);
         try {
@@ -119,7 +116,8 @@ final class Workspace implements AutoCloseable {
             this.worlds = new Worlds(everyWorld(targets), this::reading);
             List<Resource> subjects = subjects();
             reportEmptyInput(subjects, flags, targets);
-            this.context = snapshots.index(Snapshot.EMPTY, givenWithPastedNamespaces(subjects, flags.pasted), errors)
+            this.context = snapshots
+                    .index(Snapshot.EMPTY, givenWithPastedNamespaces(subjects, flags.pasted), errors)
                     .build();
             this.images = new ImageReading(settings, subjects, given, api, host);
             this.assumptions = assumed.reading(images.reader())
@@ -182,7 +180,8 @@ final class Workspace implements AutoCloseable {
 
     private Runner runner(Snapshot beneath, List<Resource> subjects, List<InputError> problems) {
         Snapshot snapshot = files == null
- ? snapshots.withFetched(beneath, subjects) : snapshots.withWritten(beneath, subjects, problems);
+                ? snapshots.withFetched(beneath, subjects)
+                : snapshots.withWritten(beneath, subjects, problems);
         return new Runner(
                 new Engine(snapshot, assumptions, Observations.NONE),
                 cluster == null ? Fetcher.NONE : new ClusterFetcher(cluster.api(), cluster.discovery()));

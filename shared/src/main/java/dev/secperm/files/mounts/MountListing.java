@@ -34,8 +34,8 @@ public final class MountListing {
         if (!repeatable(mount)) {
             return Lists.map(mounts.list(mount), file -> new FileGroup(file, 1));
         }
-        List<FileGroup> groups =
-                new ArrayList<>(Lists.map(MountContents.among(mounts, mount, List.of()), file -> new FileGroup(file, 1)));
+        List<FileGroup> groups = new ArrayList<>(
+                Lists.map(MountContents.among(mounts, mount, List.of()), file -> new FileGroup(file, 1)));
         groupsOfVolume
                 .computeIfAbsent(mount.volume().name(), name -> alike(mount.volume()))
                 .forEach(alike -> groups.add(new FileGroup(
@@ -53,7 +53,8 @@ public final class MountListing {
         for (Mount mount : mounts.mounts()) {
             List<FileEntry> candidates = !repeatable(mount)
                     ? mounts.list(mount)
-                    : MountContents.among(mounts, 
+                    : MountContents.among(
+                            mounts,
                             mount,
                             ofVolume.computeIfAbsent(
                                     mount.volume().name(),

@@ -17,7 +17,9 @@ final class UnlistedFile {
         VolumeState volume = mount.volume();
         boolean projected = volume.backing().projected();
         VolumeState.Entry unnamed = volume.unnamed();
-        if (volume.backing().nature() == Backing.Nature.SCRATCH && volume.writer() == null && mounts.leadsToMount(path)) {
+        if (volume.backing().nature() == Backing.Nature.SCRATCH
+                && volume.writer() == null
+                && mounts.leadsToMount(path)) {
             return mounts.entry(
                     path,
                     mount,

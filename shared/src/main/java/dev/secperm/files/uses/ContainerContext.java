@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Everything about one container that tells what its programs will open.
  *
- * @param suggestive the mounted files whose name alone points to a program, such as {@code id_rsa}
+ * @param suggestive the mounted files whose name alone points to a program, such as {@code ssh-privatekey}
  */
 public record ContainerContext(
         Container container,

@@ -118,6 +118,7 @@ final class BuiltInStorage {
             return FsGroupHandling.of(FsGroupHandling.Effect.APPLIED, Cause.derived(type + " volumes honour fsGroup"));
         }
         Condition assumption = Premise.PLUGIN_LEAVES_FS_GROUP.of(type);
-        return new FsGroupHandling(FsGroupHandling.Effect.APPLIED, List.of(Cause.assumed(assumption)), List.of(assumption), "");
+        return new FsGroupHandling(
+                FsGroupHandling.Effect.APPLIED, List.of(Cause.assumed(assumption)), List.of(assumption), "");
     }
 }

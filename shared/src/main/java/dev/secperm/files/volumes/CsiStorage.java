@@ -130,7 +130,8 @@ final class CsiStorage {
             return storage;
         }
         Condition assumption = Premise.DRIVER_FILE_MODE.of(volume.driver(), Mode.octal(mode));
-        Inode files = Inode.of(Stat.ofRoot(Stat.Type.FILE, mode), Cause.assumed(assumption)).assuming(assumption);
+        Inode files = Inode.of(Stat.ofRoot(Stat.Type.FILE, mode), Cause.assumed(assumption))
+                .assuming(assumption);
         return new Storage(storage.nature(), storage.root(), files, storage.fsGroup(), storage.unknown());
     }
 

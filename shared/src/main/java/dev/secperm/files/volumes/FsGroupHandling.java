@@ -52,10 +52,7 @@ public record FsGroupHandling(Effect effect, List<Cause> because, List<Condition
                         .apply(inode.because(because), fsGroup)
                         .assuming(conditions);
             case IGNORED -> inode.because(Lists.join(List.of(FsGroupPass.asked(fsGroup)), because));
-            case UNKNOWN ->
-                inode.obscure(
-                        stat -> Stat.unknown(stat.type()),
-                        because.get(because.size() - 1));
+            case UNKNOWN -> inode.obscure(stat -> Stat.unknown(stat.type()), because.get(because.size() - 1));
             case DELEGATED -> inode;
         };
     }

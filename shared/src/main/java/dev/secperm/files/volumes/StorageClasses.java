@@ -36,19 +36,23 @@ final class StorageClasses {
     /** Of several default classes the API server takes the newest. */
     static @Nullable Resource defaultIn(Snapshot snapshot) {
         return snapshot.list(Kind.STORAGE_CLASS, "").stream()
-                .filter(candidate -> "true".equals(candidate.annotation(DEFAULT_CLASS_ANNOTATION)) || "true".equals(candidate.annotation(BETA_DEFAULT_CLASS_ANNOTATION)))
+                .filter(candidate -> "true".equals(candidate.annotation(DEFAULT_CLASS_ANNOTATION))
+                        || "true".equals(candidate.annotation(BETA_DEFAULT_CLASS_ANNOTATION)))
                 .max(Comparator.comparing(candidate -> candidate.metadata().text("creationTimestamp", "")))
                 .orElse(null);
     }
 
     /** Null unless the provisioner is known to make a directory on a node or on an NFS server. */
-    static @Nullable Storage plainDirectory(Resource storageClass, String provisioner, Mapping claim, boolean readOnly) {
+    static @Nullable Storage plainDirectory(
+            Resource storageClass, String provisioner, Mapping claim, boolean readOnly) {
         KnownDriver known = KnownDriver.find(provisioner);
         if (known != null
                 && (known.habit() == KnownDriver.Habit.HOSTPATH || known.habit() == KnownDriver.Habit.LOCAL)) {
             boolean local = known.habit() == KnownDriver.Habit.LOCAL
                     || Pods.annotations(claim)
-                            .text("volumeType", Pods.annotations(storageClass.body()).text("defaultVolumeType", ""))
+                            .text(
+                                    "volumeType",
+                                    Pods.annotations(storageClass.body()).text("defaultVolumeType", ""))
                             .equalsIgnoreCase("local");
             return provisioned(BuiltInStorage.of(local ? "local" : "hostPath", Mapping.EMPTY, readOnly), provisioner);
         } else if (known != null && known.habit() == KnownDriver.Habit.NFS) {

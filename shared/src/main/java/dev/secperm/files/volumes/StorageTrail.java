@@ -160,7 +160,8 @@ final class StorageTrail {
                 .findFirst()
                 .orElseThrow(() -> new BadInputException(spec.at(), found.ref().display() + " has no volume source"));
         String provisioner = Objects.requireNonNullElse(found.annotation("pv.kubernetes.io/provisioned-by"), "");
-        Storage storage = StorageClasses.provisioned(BuiltInStorage.of(type, spec.mapping(type), readOnly), provisioner);
+        Storage storage =
+                StorageClasses.provisioned(BuiltInStorage.of(type, spec.mapping(type), readOnly), provisioner);
         if (List.of("iscsi", "fc").contains(type) && CsiStorage.labelsAtMount(spec.texts("accessModes"), snapshot)) {
             return storage.with(Backing.Trait.MOUNTED_WITH_LABEL);
         }
@@ -203,7 +204,9 @@ final class StorageTrail {
         if (name != null && name.isEmpty()) {
             return unknownClass();
         }
-        Resource found = name == null ? StorageClasses.defaultIn(snapshot) : snapshot.find(query).orNull();
+        Resource found = name == null
+                ? StorageClasses.defaultIn(snapshot)
+                : snapshot.find(query).orNull();
         if (found == null) {
             return name == null && snapshot.find(query) instanceof Lookup.Absent
                     ? unknownClass()
