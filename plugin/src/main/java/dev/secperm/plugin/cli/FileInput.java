@@ -2,6 +2,7 @@ package dev.secperm.plugin.cli;
 
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.FluxTargets;
+import dev.secperm.manifest.InputError;
 import dev.secperm.manifest.Manifests;
 import dev.secperm.manifest.Resource;
 import dev.secperm.plugin.host.Host;
@@ -88,7 +89,22 @@ final class FileInput {
         return chart == null ? null : chart.spareFile();
     }
 
-    static void tellSkipped(Map<String, String> skipped, Set<String> otherFiles, Predicate<String> built, Host host) {
+    /** Reads {@code --given}, and adds what is wrong with it to {@code errors}. */
+    static List<Resource> readGiven(InputFlags flags, Manifests manifests, List<InputError> errors, Host host) {
+        tellSkipped(
+                InputFiles.read(flags.given, flags.recursive, manifests, host),
+                manifests.otherFiles(),
+                file -> false,
+                host);
+        errors.addAll(manifests.errors());
+        if (manifests.resources().isEmpty() && errors.isEmpty() && !flags.given.isEmpty()) {
+            host.tell("note", "--given holds no Kubernetes object");
+        }
+        return manifests.resources();
+    }
+
+    private static void tellSkipped(
+            Map<String, String> skipped, Set<String> otherFiles, Predicate<String> built, Host host) {
         skipped.forEach((name, what) -> {
             if (!built.test(name)) {
                 host.tell("note", "skipped " + name + ", which is " + what);
@@ -132,7 +148,10 @@ final class FileInput {
                         && followed.built().contains(Disk.below(name, "../Chart.yaml")));
     }
 
-    /** A cluster's own Kustomization builds the file that it stands in, and is in the world that it makes. */
+    /**
+     * Leaves out the files that a followed object builds, since they are judged in its world. That includes a Flux
+     * Kustomization that builds its own file.
+     */
     private ManifestFiles withoutBuilt(Rendering all) {
         Map<String, byte[]> texts = new LinkedHashMap<>(all.texts());
         texts.keySet().removeIf(this::isBuilt);

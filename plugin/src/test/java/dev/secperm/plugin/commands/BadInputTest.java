@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-// A completion that runs out of time ends the child processes of its own, here those of every test.
+// A completion that times out ends all child processes of this JVM, including those of other tests.
 @Isolated
 class BadInputTest {
     private static final String POD =
@@ -91,6 +91,7 @@ class BadInputTest {
         explian                                   | 2 | did you mean explain?
         explain -f - -o xml                       | 2 | --output
         explain -f - --image-user mongo           | 2 | IMAGE=UID
+        explain --chart c --values - --error-file - | 2 | read only once
         explain pod.yaml                          | 2 | use -f pod.yaml
         explain pod p --context typo              | 2 | no context "typo"
         explain pod p                             | 3 | no cluster is configured

@@ -34,8 +34,8 @@ public final class MountListing {
         if (!repeatable(mount)) {
             return Lists.map(mounts.list(mount), file -> new FileGroup(file, 1));
         }
-        List<FileGroup> groups =
-                new ArrayList<>(Lists.map(mounts.list(mount, List.of()), file -> new FileGroup(file, 1)));
+        List<FileGroup> groups = new ArrayList<>(
+                Lists.map(MountContents.among(mounts, mount, List.of()), file -> new FileGroup(file, 1)));
         groupsOfVolume
                 .computeIfAbsent(mount.volume().name(), name -> alike(mount.volume()))
                 .forEach(alike -> groups.add(new FileGroup(
@@ -53,7 +53,8 @@ public final class MountListing {
         for (Mount mount : mounts.mounts()) {
             List<FileEntry> candidates = !repeatable(mount)
                     ? mounts.list(mount)
-                    : mounts.list(
+                    : MountContents.among(
+                            mounts,
                             mount,
                             ofVolume.computeIfAbsent(
                                     mount.volume().name(),
@@ -72,7 +73,7 @@ public final class MountListing {
         return found;
     }
 
-    /** Whether the mount shows a large projected volume just as any other such mount of it does. */
+    /** Whether the mount shows all of a large projected volume, so that it can share its listing with other such mounts. */
     public boolean repeatable(Mount mount) {
         return mount.volume().entries().size() >= WORTH_GROUPING
                 && mount.whole()
