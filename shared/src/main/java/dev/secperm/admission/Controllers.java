@@ -69,7 +69,7 @@ public final class Controllers {
                 .with("namespace", Nodes.of(parent.ref().namespace()))
                 .with(
                         kind == Kind.STATEFUL_SET ? "name" : "generateName",
-                        Nodes.of(name + (kind == Kind.STATEFUL_SET ? "-0" : "-")))
+                        Nodes.of(name + (kind == Kind.STATEFUL_SET ? "-" + parent.firstOrdinal() : "-")))
                 .with(
                         "ownerReferences",
                         Nodes.of(List.of(Nodes.mapping(
@@ -88,7 +88,7 @@ public final class Controllers {
                 kind == Kind.STATEFUL_SET ? parent.spec().mappings("volumeClaimTemplates") : List.<Mapping>of()) {
             String volume = claim.mapping("metadata").text("name", "");
             child = withVolume(
-                    child, volume, "persistentVolumeClaim", Nodes.mapping("claimName", volume + "-" + name + "-0"));
+                    child, volume, "persistentVolumeClaim", Nodes.mapping("claimName", volume + "-" + name + "-" + parent.firstOrdinal()));
         }
         return Request.create(
                 new Resource(

@@ -119,7 +119,12 @@ public record Resource(
         return metadata().has("uid");
     }
 
-    /** The owner that manages it; null if there is none. */
+    /** The number at the end of the name of a StatefulSet's first pod. */
+public long firstOrdinal() {
+    return spec().get("ordinals") instanceof Mapping ordinals && ordinals.get("start") instanceof Node.Int start ? start.value() : 0;
+}
+
+/** The owner that manages it; null if there is none. */
     public @Nullable ObjectRef controller() {
         return metadata().mappings("ownerReferences").stream()
                 .filter(owner -> owner.isTrue("controller"))

@@ -50,7 +50,7 @@ final class Creators {
                             made.add(Query.one(
                                     Kind.CLAIM,
                                     namespace,
-                                    claim + "-" + object.ref().name() + "-" + i));
+                                    claim + "-" + object.ref().name() + "-" + (object.firstOrdinal() + i)));
                         }
                     });
         }

@@ -6,6 +6,8 @@ annotations:
 - pv.beta.kubernetes.io/gid
 - pv.kubernetes.io/provisioned-by
 - storageclass.kubernetes.io/is-default-class
+- storageclass.beta.kubernetes.io/is-default-class
+- volume.beta.kubernetes.io/storage-class
 - "*.security.alpha.kubernetes.io/*"
 - "*.security.beta.kubernetes.io/*"
 - eks.amazonaws.com/role-arn

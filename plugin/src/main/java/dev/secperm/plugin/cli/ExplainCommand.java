@@ -197,6 +197,9 @@ final class ExplainCommand implements Action {
     }
 
     private ExitCode explainApply(Host host) {
+if (observe || !paths.isEmpty() || targets.selector != null) {
+    throw Failure.usage("--observe, --path and -l are for pods; `explain apply` judges the requests of an apply");
+}
         try (Workspace workspace = Workspace.ofApply(input, connection, host)) {
             return output.show(applyFlags.study(workspace).report(), host);
         }

@@ -124,7 +124,7 @@ public final class Observer {
     }
 
     /** A copy of the pod in which the container only sleeps, with the same volumes and security context. */
-    private static String debugCopy(Workload pod, Container container, boolean needsTools) {
+    private String debugCopy(Workload pod, Container container, boolean needsTools) {
         String copy = pod.ref().name() + "-debug";
         List<String> debug = new ArrayList<>(List.of(
                 "kubectl",
@@ -139,9 +139,10 @@ public final class Observer {
         if (needsTools) {
             debug.add("--image=busybox");
         }
-        debug.addAll(List.of("--", "sleep", "3600"));
+        debug.addAll(api.identityFlags());
+debug.addAll(List.of("--", "sleep", "3600"));
         return ShellWords.line(debug) + "\n"
                 + ShellWords.line(
-                        List.of("kubectl", "secperm", "explain", "pod", copy, "-n", pod.namespace(), "--observe"));
+                        Lists.join(List.of("kubectl", "secperm", "explain", "pod", copy, "-n", pod.namespace(), "--observe"), api.identityFlags()));
     }
 }

@@ -22,7 +22,22 @@ class StorageClassTest {
              volumes: [{name: d, persistentVolumeClaim: {claimName: d}}]}}
             """;
 
-    @ParameterizedTest
+    @Test
+void aStatefulSetIsJudgedByTheClaimOfItsFirstOrdinal() {
+    String objects = OBJECTS.formatted("storageclass.kubernetes.io", "").replaceFirst("(?s)\\{apiVersion: v1, kind: Pod.*", """
+            {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: d-db-3}, spec: {storageClassName: share}}
+            ---
+            {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db}, spec: {ordinals: {start: 3},
+             volumeClaimTemplates: [{metadata: {name: d}, spec: {accessModes: [ReadWriteOnce]}}],
+             template: {spec: {securityContext: {runAsUser: 5, fsGroup: 5},
+               containers: [{name: c, image: x, volumeMounts: [{name: d, mountPath: /d}]}]}}}}
+            """);
+
+    assertThat(Shell.inRoot().reading(objects).secperm("explain", "-f", "-", "--path", "/d").out())
+            .contains("StorageClass share uses ");
+}
+
+@ParameterizedTest
     @CsvSource({
         "storageclass.kubernetes.io, '', disk",
         "storageclass.beta.kubernetes.io, '', disk",

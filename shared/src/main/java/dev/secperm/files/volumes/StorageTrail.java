@@ -53,7 +53,7 @@ final class StorageTrail {
             }
             case Volume.CLAIM_TEMPLATE -> {
                 label = "claim " + volume.name();
-                storage = template(source, volume.name() + "-" + workload.ref().name() + "-0");
+                storage = template(source, volume.name() + "-" + workload.ref().name() + "-" + workload.resource().firstOrdinal());
             }
             case "ephemeral" ->
                 storage = template(
