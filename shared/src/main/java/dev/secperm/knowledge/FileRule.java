@@ -28,6 +28,7 @@ public record FileRule(
         WRITES("writes"),
         CREATES("creates"),
         SCRATCH("scratch"),
+        STARTS_EMPTY("startsEmpty"),
         ONLY_UNPRIVILEGED("onlyUnprivileged"),
         REFUSES_LINK("refusesLink"),
         PARENTS_END_AT_HOME("parentsEndAtHome"),

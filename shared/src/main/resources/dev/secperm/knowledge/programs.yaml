@@ -135,6 +135,7 @@
     alone: suspected
     directory: true
     writes: true
+    startsEmpty: true
     accepts: [{owner: self, forbids: "0027"}]
     outcome: will not start
   - id: postgres-socket
@@ -234,7 +235,8 @@
     alone: suspected
     accepts: [{forbids: "0177"}]
     outcome: will ignore the file
-  - {id: mysql-data, role: data directory, flags: [--datadir], directory: true, writes: true}
+  # MySQL 8 overlooks lost+found, and 5.7 does not.
+  - {id: mysql-data, role: data directory, flags: [--datadir], directory: true, writes: true, startsEmpty: true}
   - {id: mysql-socket, role: socket, flags: [--socket], settings: [socket], writes: true, scratch: true}
   - {id: mysql-temp, role: temporary directory, flags: [--tmpdir], settings: [tmpdir], directory: true, writes: true, scratch: true}
 

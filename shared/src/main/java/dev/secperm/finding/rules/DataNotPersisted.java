@@ -1,5 +1,6 @@
 package dev.secperm.finding.rules;
 
+import dev.secperm.knowledge.Program;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Lists;
@@ -108,7 +109,7 @@ public final class DataNotPersisted implements Rule {
                                         mount.spec().node().at())
                                 .graded(Evidence.DERIVED))
                         .cure("mount the claim at " + volume + ", or keep the data in another directory of "
-                                + mount.path() + ". Copy the data out of a running container first.");
+                                + mount.path() + "." + precautions(container, mount, volume));
     }
 
     /** The container's only claim sounds like one for data, and nothing that it runs names it. */
@@ -138,7 +139,32 @@ public final class DataNotPersisted implements Rule {
                                 "the claim is mounted at " + mount.path()
                                         + ", and no command of the container names that path",
                                 mount.spec().node().at()))
-                        .cure("mount the claim at " + data + ". Copy the data out of a running container first.");
+                        .cure("mount the claim at " + data + "." + precautions(container, mount, data));
+    }
+
+    private static String precautions(ContainerFiles container, Mount mount, String home) {
+        return (refusingRoot(container, mount, home) == null
+                        ? ""
+                        : " Keep the data in a subdirectory: the claim's root may hold lost+found.")
+                + " Copy the data out of a running container first.";
+    }
+
+    /** The rule by which the program would refuse this mount at {@code home}, as ext4 has lost+found in its root. */
+    public static @Nullable FileRule refusingRoot(ContainerFiles container, Mount mount, String home) {
+        Stream<FileRule> named = container.uses().stream()
+                .filter(use -> use.path().equals(home))
+                .map(FileUse::check)
+                .filter(Objects::nonNull)
+                .map(FileUse.Check::rule);
+        // Where a variable can name the directory, it would be among the uses.
+        Stream<FileRule> usual = Program.ALL.stream()
+                .filter(program -> container.dataDirectories().contains(home) && program.hasImage(container.image().name()))
+                .flatMap(program -> program.files().stream())
+                .filter(rule -> rule.locator().env().isEmpty());
+        return Stream.concat(named, usual)
+                .filter(rule -> mount.whole() && rule.is(FileRule.Trait.STARTS_EMPTY))
+                .findFirst()
+                .orElse(null);
     }
 
     private static Finding.Draft lost(ContainerFiles container, String data, Mount mount, String home) {

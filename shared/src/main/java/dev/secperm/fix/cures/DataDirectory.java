@@ -39,7 +39,20 @@ final class DataDirectory {
     }
 
     private static Edit edit(FixContext context, Pods.Slot container, Locator locator, String root) {
-        String below = UnixPaths.join(root, locator.env().contains("PGDATA") ? "pgdata" : "data");
+        return context.edit(
+                Edit.Method.SUBDIRECTORY,
+                "point the program at the subdirectory " + below(locator, root) + ", which it makes and so owns",
+                pointedBelow(context, container, locator, root),
+                "data that lies directly in " + root + " must be moved there first, or the program starts empty");
+    }
+
+    static String below(Locator locator, String root) {
+        return UnixPaths.join(root, locator.env().contains("PGDATA") ? "pgdata" : "data");
+    }
+
+    /** The pod as it is if neither an argument nor a variable can tell the program. */
+    static Mapping pointedBelow(FixContext context, Pods.Slot container, Locator locator, String root) {
+        String below = below(locator, root);
         Mapping pod = context.pod();
         for (Pointer word : Stream.of("command", "args")
                 .flatMap(list -> context.items(container.path().child(list)))
@@ -60,10 +73,6 @@ final class DataDirectory {
                         pod, env, Integer.MAX_VALUE, 0, List.of(Nodes.mapping("name", name, "value", below)));
             }
         }
-        return context.edit(
-                Edit.Method.SUBDIRECTORY,
-                "point the program at the subdirectory " + below + ", which it makes and so owns",
-                pod,
-                "data that lies directly in " + root + " must be moved there first, or the program starts empty");
+        return pod;
     }
 }

@@ -1,5 +1,8 @@
 package dev.secperm.fix.cures;
 
+import java.util.function.UnaryOperator;
+import dev.secperm.workload.Pods;
+import dev.secperm.knowledge.FileRule;
 import dev.secperm.evidence.Lists;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.mounts.FileEntry;
@@ -163,14 +166,42 @@ final class Mounts {
 
     static List<Edit> whereTheDataIs(FixContext context) {
         FileEntry file = context.file();
+        ContainerFiles files = context.files();
+        Pods.Slot container = context.container();
         Pointer mount = context.mount(file);
-        return file == null || mount == null || !(context.finding().detail() instanceof DataNotPersisted.Home home)
-                ? List.of()
+        if (file == null
+                || files == null
+                || container == null
+                || mount == null
+                || !(context.finding().detail() instanceof DataNotPersisted.Home home)) {
+            return List.of();
+        }
+        String title = "mount " + file.mount().backing().label() + " at " + home.path();
+        String copyOut = "data that a running container holds must be copied out first";
+        UnaryOperator<Mapping> moved = pod -> mount.child("mountPath").set(pod, Nodes.of(home.path()));
+        FileRule rule = DataNotPersisted.refusingRoot(files, file.mount(), home.path());
+        if (rule == null) {
+            return List.of(context.edit(
+                    Edit.Method.MOUNTS,
+                    title,
+                    moved.apply(context.pod()),
+                    copyOut + ", and what is on the volume moves to the new path"));
+        }
+        String why = ", since the volume's root may hold lost+found";
+        String below = DataDirectory.below(rule.locator(), home.path());
+        String name = UnixPaths.name(below);
+        String risk = copyOut + ", and the program starts empty unless its data is in the volume's directory " + name;
+        Edit bySubPath = context.edit(
+                Edit.Method.MOUNTS,
+                title + " with subPath: " + name + why,
+                mount.child("subPath").set(moved.apply(context.pod()), Nodes.of(name)),
+                risk);
+        // A directory that the program makes is its own, where one that the kubelet makes is root's.
+        Mapping pointed = DataDirectory.pointedBelow(context, container, rule.locator(), home.path());
+        return pointed == context.pod()
+                ? List.of(bySubPath)
                 : List.of(
-                        context.edit(
-                                Edit.Method.MOUNTS,
-                                "mount " + file.mount().backing().label() + " at " + home.path(),
-                                mount.child("mountPath").set(context.pod(), Nodes.of(home.path())),
-                                "data that a running container holds must be copied out first, and what is on the volume moves to the new path"));
+                        context.edit(Edit.Method.MOUNTS, title + " and point the program at " + below + why, moved.apply(pointed), risk),
+                        bySubPath);
     }
 }
