@@ -116,11 +116,12 @@ final class Mounts {
                 outer.inVolume(file.path()),
                 "mode",
                 projection.declared() == null ? 0644 : projection.declared().value());
-        List<Mapping> sources = Lists.plus(
-                around.type().equals("projected")
-                        ? around.source().mappings("sources")
-                        : List.of(asProjection(around, around.source().get("items"))),
-                asProjection(inner, Nodes.of(List.of(item))));
+        List<Mapping> had = around.type().equals("projected")
+                ? around.source().mappings("sources")
+                : List.of(asProjection(around, around.source().get("items")));
+        Mapping added = asProjection(inner, Nodes.of(List.of(item)));
+        // The fix for another container may have added it.
+        List<Mapping> sources = Lists.any(had, source -> Nodes.same(source, added)) ? had : Lists.plus(had, added);
         Mapping pod = outerVolume.set(
                 context.pod(),
                 Nodes.mapping(
@@ -131,8 +132,22 @@ final class Mounts {
         return List.of(context.edit(
                 Edit.Method.MOUNTS,
                 "put both into one projected volume at " + outer.path(),
-                innerMount.set(pod, null),
+                withoutIdleVolume(context, innerMount.set(pod, null), inner.name()),
                 "every container that mounts volume " + around.name() + " gets the file too"));
+    }
+
+    /** Removes the volume unless a container still mounts it, even one that admission adds. */
+    private static Mapping withoutIdleVolume(FixContext context, Mapping pod, String name) {
+        List<Pods.Slot> written = Pods.containers(pod);
+        boolean mounted = Lists.any(
+                        written,
+                        slot -> Lists.any(slot.node().mappings("volumeMounts"), mount -> mount.name("name", "").equals(name)))
+                || context.report().files().containers().stream()
+                        .map(ContainerFiles::container)
+                        .filter(other -> !Lists.any(written, slot -> slot.name().equals(other.name())))
+                        .anyMatch(other -> Lists.any(other.mounts(), mount -> mount.volume().equals(name)));
+        Pointer volume = context.volume(name);
+        return mounted || volume == null ? pod : volume.set(pod, null);
     }
 
     private static Mapping asProjection(Volume volume, @Nullable Node items) {
