@@ -1,5 +1,7 @@
 package dev.secperm.fix.cures;
 
+import java.util.Objects;
+import dev.secperm.evidence.Lists;
 import dev.secperm.admission.request.IdRules;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.finding.rules.FailedChanges;
@@ -43,8 +45,9 @@ final class NeedlessChown {
             if (pod != null) {
                 boolean gone = Pods.containers(pod).size()
                         < Pods.containers(context.pod()).size();
-                String title = "remove "
-                        + (gone ? files.container().display() + ", which only changes" : "the command that changes")
+                String title = (gone
+                                ? "remove " + files.container().display() + ", which only changes"
+                                : isChange(pod, words(context, holder)) ? "narrow the command so that it no longer changes" : "remove the command that changes")
                         + " the owner or mode of " + path;
                 String risk = "files that are there already keep their owner and mode";
                 return Stream.concat(
@@ -69,20 +72,25 @@ final class NeedlessChown {
     /** Null if the command does not stand there in plain words. */
     private static @Nullable Mapping without(FixContext context, Pointer holder, String path, boolean init) {
         Mapping pod = context.pod();
-        List<Pointer> words = Stream.of("command", "args")
-                .flatMap(list -> context.items(holder.child(list)))
-                .toList();
+        List<Pointer> words = words(context, holder);
         boolean hook = holder.last().equals("exec");
         Mapping emptied = hook
                 ? withoutEmpty(holder.parent().set(pod, null), holder.parent().parent())
                 : init ? withoutEmpty(holder.set(pod, null), holder.parent()) : null;
-        if (!words.isEmpty()
-                && List.of("chown", "chgrp", "chmod")
-                        .contains(UnixPaths.name(Nodes.display(words.get(0).in(pod))))) {
-            return emptied;
+        if (isChange(pod, words)) {
+            List<Pointer> targets = targets(pod, words);
+            List<Pointer> failing = Lists.filter(targets, word -> fails(context, word.textIn(pod)));
+            if (targets.size() == 1 || failing.size() == targets.size()) {
+                return emptied;
+            }
+            Mapping narrowed = pod;
+            for (int i = failing.size() - 1; i >= 0; i--) {
+                narrowed = withoutEmpty(failing.get(i).set(narrowed, null), failing.get(i).parent());
+            }
+            return failing.isEmpty() ? null : narrowed;
         }
         // A command that names other paths too may succeed on those.
-        String command = "(?<![^\\s;&])(?:chown|chgrp|chmod)(?: +-\\w+)* +(?:\\$\\([^()]*\\)|`[^`]*`|[^\\s;&|])++ +\"?"
+        String command = "(?<![^\\s;&])(?:chown|chgrp|chmod)(?: +-\\w+)* +(?!\"?/)(?:\\$\\([^()]*\\)|`[^`]*`|[^\\s;&|])++ +\"?"
                 + Pattern.quote(path) + "/?\"?[ \\t]*+";
         for (Pointer word : words) {
             String script = Nodes.display(word.in(pod));
@@ -94,6 +102,35 @@ final class NeedlessChown {
             }
         }
         return null;
+    }
+
+    private static List<Pointer> words(FixContext context, Pointer holder) {
+        return Stream.of("command", "args")
+                .flatMap(list -> context.items(holder.child(list)))
+                .toList();
+    }
+
+    private static boolean isChange(Mapping pod, List<Pointer> words) {
+        return !words.isEmpty()
+                && List.of("chown", "chgrp", "chmod").contains(UnixPaths.name(words.get(0).textIn(pod)));
+    }
+
+    /** The words that name files. An option may stand in for the owner or mode, as in {@code chmod -w}. */
+    private static List<Pointer> targets(Mapping pod, List<Pointer> words) {
+        boolean byOption = Lists.any(words, word -> word.textIn(pod).matches("--reference=.*|-[rwxXst]+"));
+        return words.stream()
+                .filter(word -> !word.textIn(pod).startsWith("-"))
+                .skip(byOption ? 1 : 2)
+                .toList();
+    }
+
+    private static boolean fails(FixContext context, String target) {
+        return target.startsWith("/")
+                && Lists.any(
+                        context.report().findings(),
+                        finding -> finding.detail() == FailedChanges.By.COMMAND
+                                && Objects.equals(finding.place().container(), context.finding().place().container())
+                                && UnixPaths.absolute(target).equals(finding.place().path()));
     }
 
     private static Mapping withoutEmpty(Mapping pod, Pointer holder) {
