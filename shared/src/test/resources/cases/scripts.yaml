@@ -139,3 +139,18 @@
   case: mkdir with a long mode option does not make 0755
   image: {User: "999", files: [[f 755 0:0 /bin/postgres]]}
   container: {command: [sh, -ec, "mkdir --mode=700 /v/a; postgres -D /v/a -k /v"]}
+
+- &readOnly
+  case: env --chdir moves the command
+  volume: {configMap: {name: c}}
+  container: {command: [env, --chdir=/v, touch, f]}
+  expect: [error directory-unwritable]
+- {<<: *readOnly, case: so does env -C, container: {command: [sh, -ec, "cd /; env -C v A=1 touch f"]}}
+- {<<: *readOnly, case: also away from the volume, container: {command: [sh, -ec, "cd /v; env -C/tmp touch f"]}, expect: []}
+- {<<: *readOnly, case: but not its redirection, container: {command: [sh, -ec, "cd /v; env --chdir /tmp cat /etc/hosts >f"]}}
+- {<<: *readOnly, case: chroot moves to the root, container: {command: [sh, -ec, "cd /v; chroot / touch tmp/f"]}, expect: []}
+- {<<: *readOnly, case: an arm falls through, container: {command: [bash, -ec, "case a in a) true ;& b) ;& c) touch /v/f ;; esac"]}}
+- {<<: *readOnly, case: only to the next end, container: {command: [bash, -ec, "case a in a) true ;& b) ;; *) touch /v/f ;; esac"]}, expect: []}
+- {<<: *readOnly, case: and not past an exit, container: {command: [bash, -ec, "case a in a) exit 0 ;& b) touch /v/f ;; esac"]}, expect: []}
+- {<<: *readOnly, case: an arm goes on testing, container: {command: [bash, -ec, "case a in a) true ;;& b) exit 0 ;; *) touch /v/f ;; esac"]}}
+- {<<: *readOnly, case: and skips what does not match, container: {command: [bash, -ec, "case a in a) true ;;& b) touch /v/f ;; esac"]}, expect: []}

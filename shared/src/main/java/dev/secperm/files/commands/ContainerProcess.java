@@ -164,16 +164,23 @@ final class ContainerProcess implements Machine {
         ContainerProcess inner = new ContainerProcess(
                 run, user, origin, tested, direct && !command.name().equals("busybox"));
         inner.sourced.putAll(sourced);
+        boolean stays = wrapper.directory().isEmpty();
         Outcome outcome = inner.run(new Call(
                 wrapper.rest(),
-                call.outputs(),
+                // The shell opens these before the wrapper moves.
+                stays ? call.outputs() : Lists.map(call.outputs(), output -> resolved(call, output)),
                 variables::exported,
-                call.directory(),
+                stays ? call.directory() : resolved(call, wrapper.directory()),
                 call.conditional(),
                 call.tested(),
                 call.script(),
                 call.line()));
         return new Outcome(own.and(outcome.status()), outcome.output());
+    }
+
+    private static String resolved(Call call, String name) {
+        String path = name.startsWith("/") ? name : call.directory() + "/" + name;
+        return Texts.known(path) && !name.startsWith("~") ? UnixPaths.absolute(path) : Texts.UNKNOWN;
     }
 
     private Outcome sweep(Sweep sweep, Invocation find, Call call) {

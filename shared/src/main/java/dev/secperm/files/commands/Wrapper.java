@@ -1,5 +1,8 @@
 package dev.secperm.files.commands;
 
+import java.util.regex.Matcher;
+import java.util.ArrayList;
+import dev.secperm.shell.run.Texts;
 import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Lists;
 import dev.secperm.files.identity.Identity;
@@ -19,9 +22,10 @@ import org.jspecify.annotations.Nullable;
  * A program that only starts another, such as {@code env}, {@code tini} or {@code gosu}.
  *
  * @param user {@code USER[:GROUP]} that it switches to; empty if it does not
+ * @param directory the one that it changes to; empty if it does not
  * @param rest the command that it starts
  */
-record Wrapper(List<String> assignments, String user, List<String> rest) {
+record Wrapper(List<String> assignments, String user, String directory, List<String> rest) {
     private static final Set<String> PLAIN = Set.of(
             "exec",
             "env",
@@ -38,10 +42,11 @@ record Wrapper(List<String> assignments, String user, List<String> rest) {
             "with-contenv");
     private static final Set<String> USER_FIRST = Set.of("gosu", "su-exec", "s6-setuidgid", "setuidgid");
     private static final Pattern ARGUMENT = Pattern.compile("(?s)-.*|[0-9.]+[smh]?|[A-Za-z_]\\w*=.*");
+    private static final Pattern CHDIR = Pattern.compile("(?s)(?:-[iv]*C|--chdir=?)(.*)");
 
     /** By wrapper, the options that take the next word as their value, as in {@code timeout -s KILL}. */
     private static final Map<String, String> VALUED = Map.of(
-            "env", "-i?u|--unset",
+            "env", "-[iv]*[uC]|--unset|--chdir",
             "tini", "-p",
             "tini-static", "-p",
             "dumb-init", "-r|--rewrite",
@@ -56,7 +61,7 @@ record Wrapper(List<String> assignments, String user, List<String> rest) {
         if (PLAIN.contains(name)) {
             return plain(name, arguments);
         } else if (USER_FIRST.contains(name) && arguments.size() > 1) {
-            return new Wrapper(List.of(), arguments.get(0), arguments.subList(1, arguments.size()));
+            return new Wrapper(List.of(), arguments.get(0), "", arguments.subList(1, arguments.size()));
         }
         return switch (name) {
             case "setpriv" ->
@@ -66,7 +71,7 @@ record Wrapper(List<String> assignments, String user, List<String> rest) {
                         "--reuid",
                         0);
             case "chroot" ->
-                arguments.contains("/") ? withOptions(arguments, Set.of("--userspec"), "--userspec", 1) : null;
+                arguments.contains("/") ? withOptions(arguments, Set.of("--userspec"), "--userspec", 1).in(arguments.contains("--skip-chdir") ? "" : "/") : null;
             case "clickhouse" ->
                 arguments.size() > 2 && arguments.get(0).equals("su")
                         ? of(Lists.join(List.of("gosu"), arguments.subList(1, arguments.size())))
@@ -78,20 +83,28 @@ record Wrapper(List<String> assignments, String user, List<String> rest) {
         };
     }
 
-    /** Null for {@code env -S} and {@code env -C}, which split the command or move it to another directory. */
+    /** Null for {@code env -S}, which splits the command by rules of its own. */
     private static @Nullable Wrapper plain(String name, List<String> arguments) {
+        List<String> assignments = new ArrayList<>();
+        String directory = "";
         int at = 0;
         while (at < arguments.size() && ARGUMENT.matcher(arguments.get(at)).matches()) {
-            at += arguments.get(at).matches(VALUED.getOrDefault(name, "")) ? 2 : 1;
+            String word = arguments.get(at++);
+            String value = at < arguments.size() && word.matches(VALUED.getOrDefault(name, "")) ? arguments.get(at++) : "";
+            Matcher chdir = CHDIR.matcher(word);
+            if (!word.startsWith("-") && word.contains("=")) {
+                assignments.add(word);
+            } else if (name.equals("env") && word.matches("(?s)-[iv]*S.*|--split-string.*")) {
+                return null;
+            } else if (name.equals("env") && chdir.matches()) {
+                directory = chdir.group(1) + value;
+            }
         }
-        List<String> own = arguments.subList(0, Math.min(at, arguments.size()));
-        if (name.equals("env") && Lists.any(own, word -> word.matches("-[SC]|--split-string|--chdir"))) {
-            return null;
-        }
-        return new Wrapper(
-                Lists.filter(own, word -> word.indexOf('=') > 0 && !word.startsWith("-")),
-                "",
-                arguments.subList(own.size(), arguments.size()));
+        return new Wrapper(assignments, "", directory, arguments.subList(at, arguments.size()));
+    }
+
+    private Wrapper in(String other) {
+        return new Wrapper(assignments, user, other, rest);
     }
 
     private static Wrapper withOptions(List<String> words, Set<String> valued, String userOption, int operands) {
@@ -110,6 +123,7 @@ record Wrapper(List<String> assignments, String user, List<String> rest) {
         return new Wrapper(
                 List.of(),
                 user.isEmpty() || group.isEmpty() ? user : user + ":" + group,
+                "",
                 words.subList(Math.min(words.size(), at + operands), words.size()));
     }
 
@@ -121,9 +135,11 @@ record Wrapper(List<String> assignments, String user, List<String> rest) {
                 .mapToObj(words::get)
                 .findFirst()
                 .orElse("root");
+        // A login shell starts in the user's home.
+        String directory = Lists.any(words, word -> word.matches("-l?|--login")) ? Texts.UNKNOWN : "";
         return command == 0 || command == words.size()
                 ? null
-                : new Wrapper(List.of(), user, List.of("sh", "-c", words.get(command)));
+                : new Wrapper(List.of(), user, directory, List.of("sh", "-c", words.get(command)));
     }
 
     /** Who runs the rest. Ids that the image does not tell are unknown. */

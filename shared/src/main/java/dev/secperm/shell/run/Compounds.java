@@ -73,13 +73,13 @@ record Compounds(Interpreter shell) {
 
     void match(Command.Case choice, boolean tested) {
         int first = shell.calls();
-        match(Expander.text(shell, choice.word()), choice.arms(), first, tested);
+        match(Expander.text(shell, choice.word()), choice.arms(), first, tested, Status.OK);
     }
 
-    private void match(String text, List<Command.Arm> arms, int firstCall, boolean tested) {
+    private void match(String text, List<Command.Arm> arms, int firstCall, boolean tested, Status unmatched) {
         for (int i = 0; i < arms.size(); i++) {
             Command.Arm arm = arms.get(i);
-            List<Command.Arm> rest = arms.subList(i + 1, arms.size());
+            List<Command.Arm> fromHere = arms.subList(i, arms.size());
             Truth matches = arm.patterns().stream()
                     .map(pattern -> Texts.matches(Expander.pattern(shell, pattern), text))
                     .reduce(Truth.NO, Truth::or);
@@ -87,15 +87,31 @@ record Compounds(Interpreter shell) {
                 shell.state().last = Status.of(matches);
                 shell.decide(
                         firstCall,
-                        () -> shell.run(arm.body(), tested),
-                        () -> shell.steps().nested(() -> {
-                            match(text, rest, firstCall, tested);
-                            return rest;
-                        }));
+                        () -> enter(text, fromHere, firstCall, tested),
+                        () -> matchAfter(0, text, fromHere, firstCall, tested, unmatched));
                 return;
             }
         }
-        shell.state().last = Status.OK;
+        shell.state().last = unmatched;
+    }
+
+    /** Runs the first of these arms, and those that it falls through to. */
+    private void enter(String text, List<Command.Arm> arms, int firstCall, boolean tested) {
+        Command.Next next = Command.Next.BODY;
+        for (int i = 0; i < arms.size() && next == Command.Next.BODY; i++) {
+            shell.run(arms.get(i).body(), tested);
+            next = shell.state().flow == State.Flow.ON ? arms.get(i).next() : Command.Next.END;
+            if (next == Command.Next.PATTERNS) {
+                matchAfter(i, text, arms, firstCall, tested, shell.state().last);
+            }
+        }
+    }
+
+    private void matchAfter(int index, String text, List<Command.Arm> arms, int firstCall, boolean tested, Status unmatched) {
+        shell.steps().nested(() -> {
+            match(text, arms.subList(index + 1, arms.size()), firstCall, tested, unmatched);
+            return arms;
+        });
     }
 
     /**

@@ -53,7 +53,17 @@ public sealed interface Command {
 
     record Case(Word word, List<Arm> arms) implements Command {}
 
-    record Arm(List<Word> patterns, Command body) {}
+    record Arm(List<Word> patterns, Command body, Next next) {}
+
+    /** Where a {@code case} goes on after an arm. */
+    enum Next {
+        /** {@code ;;} */
+        END,
+        /** {@code ;&} runs the next arm untested. */
+        BODY,
+        /** {@code ;;&} tests the remaining arms. */
+        PATTERNS
+    }
 
     record Definition(String name, Command body) implements Enclosing {}
 

@@ -180,8 +180,13 @@ public final class Parser {
                 in.skipBlanks();
             } while (in.take("|"));
             in.expect(")");
-            arms.add(new Command.Arm(patterns, sequence()));
-            in.takeAny(List.of(";;&", ";;", ";&"));
+            Command body = sequence();
+            Command.Next next = switch (in.takeAny(List.of(";;&", ";;", ";&"))) {
+                case ";;&" -> Command.Next.PATTERNS;
+                case ";&" -> Command.Next.BODY;
+                default -> Command.Next.END;
+            };
+            arms.add(new Command.Arm(patterns, body, next));
         }
         return new Command.Case(word, arms);
     }
