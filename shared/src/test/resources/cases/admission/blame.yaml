@@ -26,6 +26,22 @@
   given: [*replicaSet, *webhook]
   changes: {/spec/securityContext/fsGroup: 1000 mesh suspected}
 
+- case: an old cluster's token is nobody's change
+  metadata: *owned
+  security: {runAsUser: 999}
+  moreVolumes: [{name: default-token-x7k2p, secret: {secretName: default-token-x7k2p}}]
+  moreMounts: [{name: default-token-x7k2p, mountPath: /var/run/secrets/kubernetes.io/serviceaccount}]
+  given: [*replicaSet, *webhook]
+  changes: {}
+
+- case: but an injected volume with such a name is
+  metadata: *owned
+  security: {runAsUser: 999}
+  moreVolumes: [{name: vault-token-x, emptyDir: {}}]
+  moreMounts: [{name: vault-token-x, mountPath: /vault}]
+  given: [*replicaSet, *webhook]
+  changes: {/spec/volumes/0/name: vault-token-x mesh suspected}
+
 - case: our own annotation is an observation
   metadata: {<<: *owned, annotations: {secperm.dev/changes: '{"/spec/securityContext/fsGroup":"IdentityPolicy/gone#17005f"}'}}
   security: *added

@@ -1,5 +1,6 @@
 package dev.secperm.admission.blame;
 
+import dev.secperm.workload.Pods;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
@@ -10,6 +11,8 @@ import java.util.regex.Pattern;
 
 /** The differences between a template and its pod that bear on permissions, less those that Kubernetes makes itself. */
 final class PermissionChanges {
+    private static final String TOKEN_PATH = "/var/run/secrets/kubernetes.io/serviceaccount";
+
     private PermissionChanges() {}
 
     static List<Difference> between(Mapping template, Mapping pod) {
@@ -40,11 +43,18 @@ final class PermissionChanges {
     private static boolean builtIn(Mapping item, Mapping pod) {
         String name = item.text("name", "");
         return name.startsWith("kube-api-access-")
-                || name.contains("-token-")
+                || (name.contains("-token-") && mountedAsToken(name, pod))
                 || (item.mapping("persistentVolumeClaim")
                                 .text("claimName", "")
                                 .matches(Pattern.quote(name) + "-.*-[0-9]+")
                         && pod.mapping("metadata").mapping("labels").has("statefulset.kubernetes.io/pod-name"));
+    }
+
+    /** Old clusters name the token's volume ACCOUNT-token-SUFFIX. Injectors use such names too, but other paths. */
+    private static boolean mountedAsToken(String volume, Mapping pod) {
+        return Pods.containers(pod).stream()
+                .flatMap(container -> container.node().mappings("volumeMounts").stream())
+                .anyMatch(mount -> volume.equals(mount.text("name")) && TOKEN_PATH.equals(mount.text("mountPath")));
     }
 
     /** The API server fills in some defaults, and drops false, empty and unknown fields. */
