@@ -55,7 +55,7 @@ public interface Source {
     }
 
     /** What the user can do about a change that has no way. */
-    default Detour detour(Resource object) {
+    default Detour detour(Resource object, Mapping body) {
         return new Detour("secperm found no way to make this change in the object's source", false);
     }
 

@@ -72,8 +72,8 @@ public final class Together implements Source {
     }
 
     @Override
-    public Detour detour(Resource object) {
-        return owner(object).detour(object);
+    public Detour detour(Resource object, Mapping body) {
+        return owner(object).detour(object, body);
     }
 
     @Override

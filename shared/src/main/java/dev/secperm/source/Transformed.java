@@ -53,8 +53,9 @@ public final class Transformed implements Source {
     }
 
     @Override
-    public Detour detour(Resource object) {
-        return inner.detour(object);
+    public Detour detour(Resource object, Mapping body) {
+        Repair earlier = earlier(new Repair(object, body, List.of(), List.of(), List.of()));
+        return earlier == null ? inner.detour(object, body) : inner.detour(earlier.original(), earlier.body());
     }
 
     @Override

@@ -174,6 +174,46 @@ class FluxRepositoryTest {
 
         assertThat(tree.explain(ALL).findings()).containsExactly("mode-decimal");
         assertThat(tree.fix(0, ALL)).isEmpty();
+        assertThat(tree.shell().secperm("fix", "-R", "-f", "repo").err()).contains("ConfigMap modes sets tls.bits");
+    }
+
+    @Test
+    void aTargetPathIntoAListChangesThatItemAlone() {
+        tree.write("repo/release.yaml", RELEASE + """
+              valuesFrom:
+              - {kind: ConfigMap, name: modes, valuesKey: extra, targetPath: "disks[1].secret.defaultMode"}
+              - {kind: ConfigMap, name: modes, valuesKey: path, targetPath: "mounts[1].mountPath"}
+              values:
+                mounts: [{name: a, mountPath: /a}, {name: b, mountPath: /b}]
+                disks: [{name: a, emptyDir: {}}, {name: b, secret: {secretName: b, defaultMode: 288}}]
+            ---
+            {apiVersion: v1, kind: ConfigMap, metadata: {name: modes}, data: {extra: "440", path: /moved}}
+            """);
+
+        Result report = tree.explain(ALL);
+
+        assertThat(report.findings()).containsExactly("mode-decimal");
+        assertThat(report.texts(".workloads[].containers[].files[].path")).contains("/a", "/moved");
+        assertThat(tree.fix(0, ALL)).isEmpty();
+        assertThat(tree.shell().secperm("fix", "-R", "-f", "repo").err())
+                .contains("ConfigMap modes sets disks[1].secret.defaultMode");
+    }
+
+    @Test
+    void aFixBesideATargetPathCopiesNothingOfIt() {
+        tree.write("repo/release.yaml", RELEASE + """
+              valuesFrom:
+              - {kind: Secret, name: names, valuesKey: a, targetPath: "disks[0].secret.secretName"}
+              - {kind: Secret, name: absent, valuesKey: b, targetPath: "disks[1].secret.secretName"}
+              values:
+                mounts: [{name: a, mountPath: /a}, {name: b, mountPath: /b}]
+                disks: [{name: a, secret: {secretName: inline}}, {name: b, secret: {defaultMode: 440}}]
+            ---
+            {apiVersion: v1, kind: Secret, metadata: {name: names}, stringData: {a: hidden}}
+            """);
+
+        assertThat(tree.fix(0, ALL)).containsExactly("repo/release.yaml");
+        assertThat(tree.read("repo/release.yaml")).contains("{secretName: inline}", "{defaultMode: 288}");
     }
 
     @Test

@@ -144,22 +144,21 @@ record HelmRelease(Declaration declared) {
     private List<ValuesLayer> ownValues(Mapping spec) {
         List<ValuesLayer> below = new ArrayList<>();
         List<ValuesLayer> above = new ArrayList<>();
+        ValuesLayer inline = ValuesLayer.of("spec.values", declared.document().part(Pointer.of("spec", "values")), ValuesLayer.Role.EDITABLE);
         for (Mapping reference : spec.mappings("valuesFrom")) {
             (overrides(reference.text("targetPath", ""), spec.mapping("values")) ? above : below)
-                    .addAll(valuesFrom(reference));
+                    .addAll(valuesFrom(reference, Lists.join(Lists.plus(below, inline), above)));
         }
-        Document inline = declared.document().part(Pointer.of("spec", "values"));
-        return Lists.join(Lists.plus(below, ValuesLayer.of("spec.values", inline, ValuesLayer.Role.EDITABLE)), above);
+        return Lists.join(Lists.plus(below, inline), above);
     }
 
-    /** A path into a list, such as {@code env[0].value}, does not count: its layer would replace the whole list. */
+    /** Whether the inline values have the key, or the list that it leads into. */
     private static boolean overrides(String targetPath, Mapping inline) {
-        List<String> steps = Lists.map(List.of(targetPath.split("(?<!\\\\)\\.", -1)), step -> step.replace("\\.", "."));
-        return !targetPath.isEmpty() && !targetPath.contains("[") && new Pointer(steps).in(inline) != null;
+        return !targetPath.isEmpty() && Values.key(targetPath.split("(?<!\\\\)\\[", 2)[0]).in(inline) != null;
     }
 
     /** A single unknown value becomes a placeholder. A whole unknown values file is an error, since it could change anything. */
-    private List<ValuesLayer> valuesFrom(Mapping reference) {
+    private List<ValuesLayer> valuesFrom(Mapping reference, List<ValuesLayer> earlier) {
         String name = reference.text("kind", "") + " " + reference.text("name", "");
         Resource holder = declared.find(reference.text("kind", ""), reference);
         Node.Text text =
@@ -171,8 +170,9 @@ record HelmRelease(Declaration declared) {
             return List.of();
         } else if (reference.has("targetPath")) {
             Node value = text != null && known ? Nodes.plain(text.value(), text.at()) : Nodes.of("${UNKNOWN}");
-            return List.of(
-                    ValuesLayer.of(name, Document.fixed(Values.at(reference.text("targetPath", ""), value)), role));
+            String key = reference.text("targetPath", "");
+            return List.of(ValuesLayer.of(name, Document.fixed(Values.at(key, value, earlier)), role)
+                    .pinning(Values.key(key), name + " sets " + key + " through a targetPath, which outranks spec.values; make the change in its key " + reference.text("valuesKey", "values.yaml")));
         } else if (text == null || !known) {
             throw new RenderException(
                     "its values in " + name + (text == null ? " are not in the repository" : " are encrypted"));

@@ -75,8 +75,27 @@ public final class Release implements Source {
     }
 
     @Override
-    public Detour detour(Resource object) {
+    public Detour detour(Resource object, Mapping body) {
+        for (Lazy<List<Landing>> landings : pins().isEmpty() ? List.<Lazy<List<Landing>>>of() : List.of(usual, all)) {
+            List<ValueSteps.Step> steps = steps(landings, object, body, 0);
+            if (steps != null) {
+                Mapping now = values.get().tree();
+                Mapping wanted = ValueSteps.apply(steps, now);
+                return pins().stream()
+                        .filter(pin -> !Nodes.same(pin.key().in(now), pin.key().in(wanted)))
+                        .findFirst()
+                        .map(pin -> new Detour(pin.advice(), false))
+                        .orElse(renderer.install().detour());
+            }
+        }
         return renderer.install().detour();
+    }
+
+    /** The topmost first. */
+    private List<ValuesLayer.Pin> pins() {
+        List<ValuesLayer.Pin> pins = new ArrayList<>();
+        renderer.layers().stream().map(ValuesLayer::pin).filter(Objects::nonNull).forEach(pin -> pins.add(0, pin));
+        return pins;
     }
 
     @Override
@@ -113,7 +132,7 @@ public final class Release implements Source {
             boolean spare = layer.role() == ValuesLayer.Role.SPARE;
             if (spare || layer.role() == ValuesLayer.Role.EDITABLE) {
                 Mapping edited =
-                        Values.override(layer.values(), below, values.get().asGiven(), wanted);
+                        withoutPinned(Values.override(layer.values(), below, values.get().asGiven(), wanted), layer);
                 ways.addAll(
                         spare ? ways.size() : 0,
                         copiesSecret(edited) ? List.of() : layer.document().edit(edited, draft));
@@ -121,6 +140,18 @@ public final class Release implements Source {
             below = Values.merge(below, layer.values());
         }
         return ways;
+    }
+
+    /** A list is written whole, but a pinned value in it belongs to its own layer. It may be secret, or a placeholder. */
+    private Mapping withoutPinned(Mapping edited, ValuesLayer layer) {
+        Mapping result = edited;
+        for (ValuesLayer.Pin pin : pins()) {
+            Node value = pin.key().in(result);
+            if (value != null && value == pin.key().in(values.get().asGiven())) {
+                result = pin.key().set(result, pin.key().in(layer.values()));
+            }
+        }
+        return result;
     }
 
     /**
@@ -132,8 +163,8 @@ public final class Release implements Source {
         Stream.concat(
                         renderer.layers().stream()
                                 .filter(other -> other.role() == ValuesLayer.Role.SECRET)
-                                .map(ValuesLayer::values),
-                        Stream.of(overrides.get()))
+                                .map(ValuesLayer::own),
+                        Stream.<Node>of(overrides.get()))
                 .forEach(tree -> Nodes.walk(tree, Pointer.ROOT, (key, value) -> secret.add(value)));
         List<Node> written = new ArrayList<>();
         Nodes.walk(layer, Pointer.ROOT, (key, value) -> written.add(value));

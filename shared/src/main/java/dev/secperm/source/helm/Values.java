@@ -1,5 +1,7 @@
 package dev.secperm.source.helm;
 
+import java.util.ArrayList;
+import org.jspecify.annotations.Nullable;
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
@@ -47,20 +49,43 @@ public final class Values {
         return result;
     }
 
-    /** The layer that sets one key, which is written as for {@code --set}: {@code a.b[0].c}. */
-    public static Mapping at(String key, Node value) {
-        List<MatchResult> steps = Pattern.compile("\\[([0-9]{1,3})]|((?:\\\\.|[^.\\[])++)")
+    /** A key that is written as for {@code --set}: {@code a.b[0].c}. */
+    public static Pointer key(String key) {
+        return new Pointer(Lists.map(steps(key), step -> step.group(1) == null ? name(step) : step.group(1)));
+    }
+
+    /** The layer that sets one such key. Lists do not merge, so it repeats the rest of a list that the given layers have. */
+    public static Mapping at(String key, Node value, List<ValuesLayer> given) {
+        Mapping merged = given.stream().map(ValuesLayer::values).reduce(Mapping.EMPTY, Values::merge);
+        return Pointer.ROOT.mappingIn(set(steps(key), value, merged, false));
+    }
+
+    private static Node set(List<MatchResult> steps, Node value, @Nullable Node given, boolean inList) {
+        if (steps.isEmpty()) {
+            return value;
+        }
+        MatchResult step = steps.get(0);
+        List<MatchResult> rest = steps.subList(1, steps.size());
+        if (step.group(1) == null) {
+            Mapping old = given instanceof Mapping mapping ? mapping : Mapping.EMPTY;
+            return (inList ? old : Mapping.EMPTY).with(name(step), set(rest, value, old.get(name(step)), inList));
+        }
+        int index = Integer.parseInt(step.group(1));
+        List<Node> items = new ArrayList<>(given instanceof Node.Sequence list ? list.items() : List.of());
+        items.addAll(Collections.nCopies(Math.max(0, index + 1 - items.size()), Mapping.EMPTY));
+        items.set(index, set(rest, value, items.get(index), true));
+        return new Node.Sequence(items, given == null ? null : given.at());
+    }
+
+    private static List<MatchResult> steps(String key) {
+        return Pattern.compile("\\[([0-9]{1,3})]|((?:\\\\.|[^.\\[])++)")
                 .matcher(key)
                 .results()
                 .limit(100)
                 .toList();
-        Node tree = value;
-        for (int i = steps.size() - 1; i >= 0; i--) {
-            MatchResult step = steps.get(i);
-            tree = step.group(1) == null
-                    ? Nodes.mapping(step.group(2).replaceAll("\\\\(.)", "$1"), tree)
-                    : Nodes.of(Lists.plus(Collections.nCopies(Integer.parseInt(step.group(1)), Mapping.EMPTY), tree));
-        }
-        return Pointer.ROOT.mappingIn(tree);
+    }
+
+    private static String name(MatchResult step) {
+        return step.group(2).replaceAll("\\\\(.)", "$1");
     }
 }

@@ -1,5 +1,8 @@
 package dev.secperm.source.helm;
 
+import dev.secperm.manifest.Node;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import dev.secperm.manifest.JsonWriter;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Pointer;
@@ -13,8 +16,12 @@ import java.util.stream.IntStream;
  *
  * @param name for messages
  * @param text what helm reads
+ * @param pin null unless the layer is there to set a single key
  */
-public record ValuesLayer(String name, String text, Document document, Role role) {
+public record ValuesLayer(String name, String text, Document document, Role role, @Nullable Pin pin) {
+    /** A key that no other layer can change, and what to do instead. */
+    public record Pin(Pointer key, String advice) {}
+
     public enum Role {
         /** Fixes may go here. */
         EDITABLE,
@@ -30,13 +37,22 @@ public record ValuesLayer(String name, String text, Document document, Role role
         List<Document> documents = Document.in(file);
         return IntStream.range(0, documents.size())
                 .mapToObj(i -> i == 0
-                        ? new ValuesLayer(file.name(), file.text(), documents.get(0), role)
-                        : new ValuesLayer(file.name(), "", documents.get(i), role))
+                        ? new ValuesLayer(file.name(), file.text(), documents.get(0), role, null)
+                        : new ValuesLayer(file.name(), "", documents.get(i), role, null))
                 .toList();
     }
 
     public static ValuesLayer of(String name, Document document, Role role) {
-        return new ValuesLayer(name, JsonWriter.text(document.tree()), document, role);
+        return new ValuesLayer(name, JsonWriter.text(document.tree()), document, role, null);
+    }
+
+    public ValuesLayer pinning(Pointer key, String advice) {
+        return new ValuesLayer(name, text, document, role, new Pin(key, advice));
+    }
+
+    /** Its values, without what it only repeats of other layers. */
+    Node own() {
+        return pin == null ? values() : Objects.requireNonNullElse(pin.key().in(values()), Mapping.EMPTY);
     }
 
     Mapping values() {

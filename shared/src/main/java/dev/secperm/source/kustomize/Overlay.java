@@ -67,7 +67,7 @@ public final class Overlay implements Source {
     }
 
     @Override
-    public Detour detour(Resource object) {
+    public Detour detour(Resource object, Mapping body) {
         return new Detour(
                 "no patch in " + site.folder()
                         + " brings this change about, since a later step of the build undoes it; the built object needs this patch",
