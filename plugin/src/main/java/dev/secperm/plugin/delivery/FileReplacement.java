@@ -26,8 +26,17 @@ import java.util.Objects;
 public final class FileReplacement {
     private FileReplacement() {}
 
-    /** New files are created first, since an edit may refer to them, and are deleted again if the edits fail. */
+    /** Puts a staged text in the place of a file. */
+    interface Replacer {
+        void replace(Path target, Path staged) throws IOException;
+    }
+
     static void createAndWrite(List<Edited> edits, Host host) {
+        createAndWrite(edits, host, FileReplacement::replace);
+    }
+
+    /** New files come first, since an edit may refer to them. They are deleted again only if no such edit is on the disk. */
+    static void createAndWrite(List<Edited> edits, Host host, Replacer replacer) {
         List<Path> created = new ArrayList<>();
         try {
             for (Edited edit : Lists.filter(edits, Edited::isNew)) {
@@ -36,15 +45,20 @@ public final class FileReplacement {
                 create(edit.after(), host);
                 created.addAll(existed ? List.of() : List.of(target));
             }
-            write(Lists.filter(edits, edit -> !edit.isNew()), host);
+            write(Lists.filter(edits, edit -> !edit.isNew()), host, (target, staged) -> {
+                // Even a failed replacement leaves its new text behind.
+                created.clear();
+                replacer.replace(target, staged);
+            });
         } catch (Failure e) {
             created.forEach(file -> file.toFile().delete());
             throw e;
         }
     }
 
-    private static void write(List<Edited> edits, Host host) {
+    private static void write(List<Edited> edits, Host host, Replacer replacer) {
         Map<Path, Path> staged = new LinkedHashMap<>();
+        List<String> written = new ArrayList<>();
         String name = "";
         try {
             for (Edited edit : edits) {
@@ -66,10 +80,11 @@ public final class FileReplacement {
             }
             for (Path target : List.copyOf(staged.keySet())) {
                 name = target.toString();
-                replace(target, Objects.requireNonNull(staged.remove(target)));
+                replacer.replace(target, Objects.requireNonNull(staged.remove(target)));
+                written.add(name);
             }
         } catch (IOException e) {
-            throw Failure.usage("cannot write " + name + ": " + Failure.reason(e));
+            throw Failure.usage("cannot write " + name + ": " + Failure.reason(e) + (written.isEmpty() ? "" : "; already written: " + Lists.inWords(written)));
         } finally {
             staged.values().forEach(temporary -> temporary.toFile().delete());
         }
