@@ -114,7 +114,7 @@ public final class ConnectionFlags {
         return namespace == null || namespace.isEmpty() ? fallback : namespace;
     }
 
-    /** The flags that choose a cluster and a user, for a suggested command. No credential is among them. */
+    /** The flags that choose a cluster and a user, for a suggested command. They name files, and hold no token or password. */
     public List<String> choice() {
         List<String> words = new ArrayList<>();
         Nodes.mapping(
@@ -131,10 +131,22 @@ public final class ConnectionFlags {
                         "--as",
                         as,
                         "--as-uid",
-                        asUid)
+                        asUid,
+                        "--certificate-authority",
+                        certificateAuthority,
+                        "--tls-server-name",
+                        tlsServerName,
+                        "--client-certificate",
+                        clientCertificate,
+                        "--client-key",
+                        clientKey)
                 .fields()
                 .forEach((flag, value) -> words.addAll(List.of(flag, Nodes.display(value))));
         asGroups.forEach(group -> words.addAll(List.of("--as-group", group)));
+        asExtras.forEach(extra -> words.addAll(List.of("--as-user-extra", extra)));
+        if (insecure) {
+            words.add("--insecure-skip-tls-verify");
+        }
         return words;
     }
 }
