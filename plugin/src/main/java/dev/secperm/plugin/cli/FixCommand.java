@@ -29,9 +29,10 @@ import picocli.CommandLine.Option;
         footer = {
             "",
             "Without --write, --apply or -i nothing is changed. The fixes and their costs go to standard error.",
+            "The diff shows unsafe fixes too. --write and --apply make those only with --unsafe.",
             "",
             "Examples:",
-            "  kubectl secperm fix -f app.yaml | git apply",
+            "  kubectl secperm fix -f app.yaml",
             "  kubectl secperm fix -f manifests/ --write",
             "  kubectl secperm fix --chart ./mongodb --values prod.yaml --write",
             "  kubectl secperm fix sts/mongo --apply --unsafe",
