@@ -21,6 +21,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code --error} without a cluster. */
 class ErrorTextTest {
+    private static final String SECOND_REFUSAL = """
+        E0102 03:04:06.000000 1 reflector.go:205] "Failed to watch" err="failed to list *v1.Secret: secrets is forbidden: \
+        User \\"system:serviceaccount:shop:op\\" cannot list resource \\"secrets\\" in API group \\"\\" at the cluster scope"
+        """;
+
     @TempDir
     Path folder;
 
@@ -31,7 +36,7 @@ class ErrorTextTest {
     void copyTheExample() throws IOException {
         written = Files.readString(Settings.root().resolve("examples/operator.yaml"));
         Files.writeString(folder.resolve("app.yaml"), written);
-        Files.copy(Settings.root().resolve("examples/operator.log"), folder.resolve("log"));
+        Files.writeString(folder.resolve("log"), Files.readString(Settings.root().resolve("examples/operator.log")) + SECOND_REFUSAL);
         shell = Shell.in(folder);
     }
 
