@@ -2,6 +2,7 @@ package dev.secperm.plugin.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.regex.Pattern;
 import dev.secperm.evidence.Cause;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
@@ -22,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The report as SARIF 2.1.0, in the form that GitHub's code scanning takes. */
 public final class Sarif {
+    private static final Pattern RELATIVE_LINK = Pattern.compile("\\[([^\\[\\]]+)]\\((\\.\\./)?([\\w-]+)\\.md(?:#[\\w-]+)?\\)");
+
     private Sarif() {}
 
     /** {@code page} gives the Markdown page of a finding. */
@@ -33,7 +36,7 @@ public final class Sarif {
                 version,
                 "rules",
                 FindingTypes.ALL.stream()
-                        .map(type -> rule(type, page.apply(type)))
+                        .map(type -> rule(type, withoutRelativeLinks(page.apply(type))))
                         .toList());
         Mapping invocation = Nodes.mapping(
                 "executionSuccessful",
@@ -57,6 +60,13 @@ public final class Sarif {
                         "unicodeCodePoints",
                         "results",
                         report.findings().map(entry -> result(entry, here)).toList())));
+    }
+
+    /** A viewer has nothing to resolve them against, so each becomes words that say where its page is. */
+    private static String withoutRelativeLinks(String page) {
+        return RELATIVE_LINK
+                .matcher(page)
+                .replaceAll(link -> link.group(2) == null ? "$1 (`kubectl secperm rules $3`)" : "$1 (secperm's `docs/$3.md`)");
     }
 
     private static Mapping rule(FindingType type, String page) {

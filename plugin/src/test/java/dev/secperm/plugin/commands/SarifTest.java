@@ -39,6 +39,9 @@ class SarifTest {
         assertThat(found.texts(
                         ".[\"$schema\"], .runs[0].columnKind, .runs[0].results[0].partialFingerprints[\"secperm/v1\"]"))
                 .doesNotContain("null");
+        assertThat(String.join("\n", found.texts(".runs[0].tool.driver.rules[] | .fullDescription.text, .help[]")))
+                .doesNotContainPattern("]\\((?!https://)")
+                .contains("(secperm's `docs/images.md`)", "(`kubectl secperm rules program-refuses`)");
         assertThat(clean.texts(".runs[0].results | tostring")).containsExactly("[]");
         Path schema = Path.of(Settings.required("upstream"), "sarif-schema-2.1.0.json");
         for (Result result : List.of(
