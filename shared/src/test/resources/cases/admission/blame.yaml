@@ -29,16 +29,16 @@
 - case: an old cluster's token is nobody's change
   metadata: *owned
   security: {runAsUser: 999}
-  moreVolumes: [{name: default-token-x7k2p, secret: {secretName: default-token-x7k2p}}]
-  moreMounts: [{name: default-token-x7k2p, mountPath: /var/run/secrets/kubernetes.io/serviceaccount}]
+  spec: {volumes: [{name: default-token-x7k2p, secret: {secretName: default-token-x7k2p}}]}
+  container: {volumeMounts: [{name: default-token-x7k2p, mountPath: /var/run/secrets/kubernetes.io/serviceaccount}]}
   given: [*replicaSet, *webhook]
   changes: {}
 
 - case: but an injected volume with such a name is
   metadata: *owned
   security: {runAsUser: 999}
-  moreVolumes: [{name: vault-token-x, emptyDir: {}}]
-  moreMounts: [{name: vault-token-x, mountPath: /vault}]
+  spec: {volumes: [{name: vault-token-x, emptyDir: {}}]}
+  container: {volumeMounts: [{name: vault-token-x, mountPath: /vault}]}
   given: [*replicaSet, *webhook]
   changes: {/spec/volumes/0/name: vault-token-x mesh suspected}
 

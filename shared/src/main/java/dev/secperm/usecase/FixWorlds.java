@@ -96,7 +96,8 @@ public record FixWorlds(Worlds worlds, FixOptions options, Draft start) {
                         .filter(fix -> note instanceof FixPlan.Note.Unfixed left
                                 && fix.about().identity().equals(left.object().identity())
                                 && fix.finding().key().equals(left.finding().key()))
-                        .<FixPlan.Note>map(fix -> new FixPlan.Note.Unplaced(fix, source.detour(fix.before(), fix.after())))
+                        .<FixPlan.Note>map(
+                                fix -> new FixPlan.Note.Unplaced(fix, source.detour(fix.before(), fix.after())))
                         .findFirst()
                         .orElse(note));
     }

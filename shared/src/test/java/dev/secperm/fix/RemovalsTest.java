@@ -28,8 +28,11 @@ class RemovalsTest {
             - {name: settings, configMap: {name: settings}}
             """.formatted(otherMounts)).mappings("volumes");
 
-        assertThat(left).extracting(volume -> volume.text("name", "")).containsExactlyInAnyOrder(volumes.split(" ", -1));
-        assertThat(left.get(left.size() - 1).mapping("projected").mappings("sources")).hasSize(2);
+        assertThat(left)
+                .extracting(volume -> volume.text("name", ""))
+                .containsExactlyInAnyOrder(volumes.split(" ", -1));
+        assertThat(left.get(left.size() - 1).mapping("projected").mappings("sources"))
+                .hasSize(2);
     }
 
     @ParameterizedTest

@@ -84,7 +84,8 @@ public final class FileReplacement {
                 written.add(name);
             }
         } catch (IOException e) {
-            throw Failure.usage("cannot write " + name + ": " + Failure.reason(e) + (written.isEmpty() ? "" : "; already written: " + Lists.inWords(written)));
+            throw Failure.usage("cannot write " + name + ": " + Failure.reason(e)
+                    + (written.isEmpty() ? "" : "; already written: " + Lists.inWords(written)));
         } finally {
             staged.values().forEach(temporary -> temporary.toFile().delete());
         }

@@ -2,7 +2,6 @@ package dev.secperm.plugin.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.regex.Pattern;
 import dev.secperm.evidence.Cause;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
@@ -18,12 +17,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The report as SARIF 2.1.0, in the form that GitHub's code scanning takes. */
 public final class Sarif {
-    private static final Pattern RELATIVE_LINK = Pattern.compile("\\[([^\\[\\]]+)]\\((\\.\\./)?([\\w-]+)\\.md(?:#[\\w-]+)?\\)");
+    private static final Pattern RELATIVE_LINK =
+            Pattern.compile("\\[([^\\[\\]]+)]\\((\\.\\./)?([\\w-]+)\\.md(?:#[\\w-]+)?\\)");
 
     private Sarif() {}
 
@@ -66,7 +67,8 @@ public final class Sarif {
     private static String withoutRelativeLinks(String page) {
         return RELATIVE_LINK
                 .matcher(page)
-                .replaceAll(link -> link.group(2) == null ? "$1 (`kubectl secperm rules $3`)" : "$1 (secperm's `docs/$3.md`)");
+                .replaceAll(link ->
+                        link.group(2) == null ? "$1 (`kubectl secperm rules $3`)" : "$1 (secperm's `docs/$3.md`)");
     }
 
     private static Mapping rule(FindingType type, String page) {

@@ -36,7 +36,9 @@ class ErrorTextTest {
     void copyTheExample() throws IOException {
         written = Files.readString(Settings.root().resolve("examples/operator.yaml"));
         Files.writeString(folder.resolve("app.yaml"), written);
-        Files.writeString(folder.resolve("log"), Files.readString(Settings.root().resolve("examples/operator.log")) + SECOND_REFUSAL);
+        Files.writeString(
+                folder.resolve("log"),
+                Files.readString(Settings.root().resolve("examples/operator.log")) + SECOND_REFUSAL);
         shell = Shell.in(folder);
     }
 

@@ -47,7 +47,8 @@ class FileReplacementTest {
     void itGoesIfNothingWasReplaced() throws IOException {
         Files.writeString(folder.resolve("second"), "changed");
 
-        assertThatThrownBy(() -> FileReplacement.createAndWrite(edits, Host.system())).hasMessageContaining("has changed");
+        assertThatThrownBy(() -> FileReplacement.createAndWrite(edits, Host.system()))
+                .hasMessageContaining("has changed");
         assertThat(folder.toFile().list()).containsExactlyInAnyOrder("first", "second");
         assertThat(folder.resolve("first")).hasContent("old");
     }

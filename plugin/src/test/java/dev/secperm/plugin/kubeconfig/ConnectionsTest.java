@@ -75,9 +75,11 @@ class ConnectionsTest {
 
     @Test
     void itAlsoKeepsTheExtrasAndTheTlsFlags() {
-        String kept = "--certificate-authority ca.crt --tls-server-name inner --client-certificate me.crt --client-key me.key"
-                + " --as-user-extra scope=a --as-user-extra scope=b --insecure-skip-tls-verify";
-        ConnectionFlags flags = CommandLine.populateCommand(new ConnectionFlags(), (kept + " --token t --username u --password p").split(" ", -1));
+        String kept =
+                "--certificate-authority ca.crt --tls-server-name inner --client-certificate me.crt --client-key me.key"
+                        + " --as-user-extra scope=a --as-user-extra scope=b --insecure-skip-tls-verify";
+        ConnectionFlags flags = CommandLine.populateCommand(
+                new ConnectionFlags(), (kept + " --token t --username u --password p").split(" ", -1));
 
         assertThat(String.join(" ", flags.choice())).isEqualTo(kept);
     }

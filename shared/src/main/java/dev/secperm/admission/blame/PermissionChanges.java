@@ -1,11 +1,11 @@
 package dev.secperm.admission.blame;
 
-import dev.secperm.workload.Pods;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Pointer;
+import dev.secperm.workload.Pods;
 import java.util.List;
 import java.util.regex.Pattern;
 

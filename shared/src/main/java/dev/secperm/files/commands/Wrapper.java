@@ -1,19 +1,19 @@
 package dev.secperm.files.commands;
 
-import java.util.regex.Matcher;
-import java.util.ArrayList;
-import dev.secperm.shell.run.Texts;
 import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Lists;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.image.Accounts;
 import dev.secperm.manifest.Placeholders;
+import dev.secperm.shell.run.Texts;
 import dev.secperm.workload.UnixPaths;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -71,7 +71,10 @@ record Wrapper(List<String> assignments, String user, String directory, List<Str
                         "--reuid",
                         0);
             case "chroot" ->
-                arguments.contains("/") ? withOptions(arguments, Set.of("--userspec"), "--userspec", 1).in(arguments.contains("--skip-chdir") ? "" : "/") : null;
+                arguments.contains("/")
+                        ? withOptions(arguments, Set.of("--userspec"), "--userspec", 1)
+                                .in(arguments.contains("--skip-chdir") ? "" : "/")
+                        : null;
             case "clickhouse" ->
                 arguments.size() > 2 && arguments.get(0).equals("su")
                         ? of(Lists.join(List.of("gosu"), arguments.subList(1, arguments.size())))
@@ -90,7 +93,8 @@ record Wrapper(List<String> assignments, String user, String directory, List<Str
         int at = 0;
         while (at < arguments.size() && ARGUMENT.matcher(arguments.get(at)).matches()) {
             String word = arguments.get(at++);
-            String value = at < arguments.size() && word.matches(VALUED.getOrDefault(name, "")) ? arguments.get(at++) : "";
+            String value =
+                    at < arguments.size() && word.matches(VALUED.getOrDefault(name, "")) ? arguments.get(at++) : "";
             Matcher chdir = CHDIR.matcher(word);
             if (!word.startsWith("-") && word.contains("=")) {
                 assignments.add(word);

@@ -1,6 +1,5 @@
 package dev.secperm.finding.rules;
 
-import dev.secperm.knowledge.Program;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Lists;
@@ -16,6 +15,7 @@ import dev.secperm.finding.Rule;
 import dev.secperm.finding.Severity;
 import dev.secperm.knowledge.FileRule;
 import dev.secperm.knowledge.KnownImage;
+import dev.secperm.knowledge.Program;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.UnixPaths;
@@ -158,7 +158,8 @@ public final class DataNotPersisted implements Rule {
                 .map(FileUse.Check::rule);
         // Where a variable can name the directory, it would be among the uses.
         Stream<FileRule> usual = Program.ALL.stream()
-                .filter(program -> container.dataDirectories().contains(home) && program.hasImage(container.image().name()))
+                .filter(program -> container.dataDirectories().contains(home)
+                        && program.hasImage(container.image().name()))
                 .flatMap(program -> program.files().stream())
                 .filter(rule -> rule.locator().env().isEmpty());
         return Stream.concat(named, usual)

@@ -1,8 +1,5 @@
 package dev.secperm.fix.cures;
 
-import java.util.function.UnaryOperator;
-import dev.secperm.workload.Pods;
-import dev.secperm.knowledge.FileRule;
 import dev.secperm.evidence.Lists;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.mounts.FileEntry;
@@ -11,14 +8,17 @@ import dev.secperm.files.volumes.Backing;
 import dev.secperm.files.volumes.Projection;
 import dev.secperm.finding.rules.DataNotPersisted;
 import dev.secperm.finding.rules.ProgramRefuses;
+import dev.secperm.knowledge.FileRule;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Pointer;
+import dev.secperm.workload.Pods;
 import dev.secperm.workload.UnixPaths;
 import dev.secperm.workload.Volume;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Changes how a volume is mounted. */
@@ -141,11 +141,14 @@ final class Mounts {
         List<Pods.Slot> written = Pods.containers(pod);
         boolean mounted = Lists.any(
                         written,
-                        slot -> Lists.any(slot.node().mappings("volumeMounts"), mount -> mount.name("name", "").equals(name)))
+                        slot -> Lists.any(
+                                slot.node().mappings("volumeMounts"),
+                                mount -> mount.name("name", "").equals(name)))
                 || context.report().files().containers().stream()
                         .map(ContainerFiles::container)
                         .filter(other -> !Lists.any(written, slot -> slot.name().equals(other.name())))
-                        .anyMatch(other -> Lists.any(other.mounts(), mount -> mount.volume().equals(name)));
+                        .anyMatch(other -> Lists.any(
+                                other.mounts(), mount -> mount.volume().equals(name)));
         Pointer volume = context.volume(name);
         return mounted || volume == null ? pod : volume.set(pod, null);
     }
@@ -216,7 +219,11 @@ final class Mounts {
         return pointed == context.pod()
                 ? List.of(bySubPath)
                 : List.of(
-                        context.edit(Edit.Method.MOUNTS, title + " and point the program at " + below + why, moved.apply(pointed), risk),
+                        context.edit(
+                                Edit.Method.MOUNTS,
+                                title + " and point the program at " + below + why,
+                                moved.apply(pointed),
+                                risk),
                         bySubPath);
     }
 }

@@ -1,8 +1,7 @@
 package dev.secperm.fix.cures;
 
-import java.util.Objects;
-import dev.secperm.evidence.Lists;
 import dev.secperm.admission.request.IdRules;
+import dev.secperm.evidence.Lists;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.finding.rules.FailedChanges;
 import dev.secperm.manifest.Mapping;
@@ -13,6 +12,7 @@ import dev.secperm.workload.Container;
 import dev.secperm.workload.Pods;
 import dev.secperm.workload.UnixPaths;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +47,9 @@ final class NeedlessChown {
                         < Pods.containers(context.pod()).size();
                 String title = (gone
                                 ? "remove " + files.container().display() + ", which only changes"
-                                : isChange(pod, words(context, holder)) ? "narrow the command so that it no longer changes" : "remove the command that changes")
+                                : isChange(pod, words(context, holder))
+                                        ? "narrow the command so that it no longer changes"
+                                        : "remove the command that changes")
                         + " the owner or mode of " + path;
                 String risk = "files that are there already keep their owner and mode";
                 return Stream.concat(
@@ -85,13 +87,15 @@ final class NeedlessChown {
             }
             Mapping narrowed = pod;
             for (int i = failing.size() - 1; i >= 0; i--) {
-                narrowed = withoutEmpty(failing.get(i).set(narrowed, null), failing.get(i).parent());
+                narrowed = withoutEmpty(
+                        failing.get(i).set(narrowed, null), failing.get(i).parent());
             }
             return failing.isEmpty() ? null : narrowed;
         }
         // A command that names other paths too may succeed on those.
-        String command = "(?<![^\\s;&])(?:chown|chgrp|chmod)(?: +-\\w+)* +(?!\"?/)(?:\\$\\([^()]*\\)|`[^`]*`|[^\\s;&|])++ +\"?"
-                + Pattern.quote(path) + "/?\"?[ \\t]*+";
+        String command =
+                "(?<![^\\s;&])(?:chown|chgrp|chmod)(?: +-\\w+)* +(?!\"?/)(?:\\$\\([^()]*\\)|`[^`]*`|[^\\s;&|])++ +\"?"
+                        + Pattern.quote(path) + "/?\"?[ \\t]*+";
         for (Pointer word : words) {
             String script = Nodes.display(word.in(pod));
             String left = script.replaceAll("(?m)^[ \\t]*" + command + "(?:\\n|\\z)", "")
@@ -112,7 +116,8 @@ final class NeedlessChown {
 
     private static boolean isChange(Mapping pod, List<Pointer> words) {
         return !words.isEmpty()
-                && List.of("chown", "chgrp", "chmod").contains(UnixPaths.name(words.get(0).textIn(pod)));
+                && List.of("chown", "chgrp", "chmod")
+                        .contains(UnixPaths.name(words.get(0).textIn(pod)));
     }
 
     /** The words that name files. An option may stand in for the owner or mode, as in {@code chmod -w}. */
@@ -129,8 +134,11 @@ final class NeedlessChown {
                 && Lists.any(
                         context.report().findings(),
                         finding -> finding.detail() == FailedChanges.By.COMMAND
-                                && Objects.equals(finding.place().container(), context.finding().place().container())
-                                && UnixPaths.absolute(target).equals(finding.place().path()));
+                                && Objects.equals(
+                                        finding.place().container(),
+                                        context.finding().place().container())
+                                && UnixPaths.absolute(target)
+                                        .equals(finding.place().path()));
     }
 
     private static Mapping withoutEmpty(Mapping pod, Pointer holder) {

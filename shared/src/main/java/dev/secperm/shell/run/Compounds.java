@@ -107,7 +107,8 @@ record Compounds(Interpreter shell) {
         }
     }
 
-    private void matchAfter(int index, String text, List<Command.Arm> arms, int firstCall, boolean tested, Status unmatched) {
+    private void matchAfter(
+            int index, String text, List<Command.Arm> arms, int firstCall, boolean tested, Status unmatched) {
         shell.steps().nested(() -> {
             match(text, arms.subList(index + 1, arms.size()), firstCall, tested, unmatched);
             return arms;

@@ -144,7 +144,8 @@ record HelmRelease(Declaration declared) {
     private List<ValuesLayer> ownValues(Mapping spec) {
         List<ValuesLayer> below = new ArrayList<>();
         List<ValuesLayer> above = new ArrayList<>();
-        ValuesLayer inline = ValuesLayer.of("spec.values", declared.document().part(Pointer.of("spec", "values")), ValuesLayer.Role.EDITABLE);
+        ValuesLayer inline = ValuesLayer.of(
+                "spec.values", declared.document().part(Pointer.of("spec", "values")), ValuesLayer.Role.EDITABLE);
         for (Mapping reference : spec.mappings("valuesFrom")) {
             (overrides(reference.text("targetPath", ""), spec.mapping("values")) ? above : below)
                     .addAll(valuesFrom(reference, Lists.join(Lists.plus(below, inline), above)));
@@ -154,7 +155,8 @@ record HelmRelease(Declaration declared) {
 
     /** Whether the inline values have the key, or the list that it leads into. */
     private static boolean overrides(String targetPath, Mapping inline) {
-        return !targetPath.isEmpty() && Values.key(targetPath.split("(?<!\\\\)\\[", 2)[0]).in(inline) != null;
+        return !targetPath.isEmpty()
+                && Values.key(targetPath.split("(?<!\\\\)\\[", 2)[0]).in(inline) != null;
     }
 
     /** A single unknown value becomes a placeholder. A whole unknown values file is an error, since it could change anything. */
@@ -172,7 +174,11 @@ record HelmRelease(Declaration declared) {
             Node value = text != null && known ? Nodes.plain(text.value(), text.at()) : Nodes.of("${UNKNOWN}");
             String key = reference.text("targetPath", "");
             return List.of(ValuesLayer.of(name, Document.fixed(Values.at(key, value, earlier)), role)
-                    .pinning(Values.key(key), name + " sets " + key + " through a targetPath, which outranks spec.values; make the change in its key " + reference.text("valuesKey", "values.yaml")));
+                    .pinning(
+                            Values.key(key),
+                            name + " sets " + key
+                                    + " through a targetPath, which outranks spec.values; make the change in its key "
+                                    + reference.text("valuesKey", "values.yaml")));
         } else if (text == null || !known) {
             throw new RenderException(
                     "its values in " + name + (text == null ? " are not in the repository" : " are encrypted"));

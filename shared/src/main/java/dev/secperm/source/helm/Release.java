@@ -94,7 +94,10 @@ public final class Release implements Source {
     /** The topmost first. */
     private List<ValuesLayer.Pin> pins() {
         List<ValuesLayer.Pin> pins = new ArrayList<>();
-        renderer.layers().stream().map(ValuesLayer::pin).filter(Objects::nonNull).forEach(pin -> pins.add(0, pin));
+        renderer.layers().stream()
+                .map(ValuesLayer::pin)
+                .filter(Objects::nonNull)
+                .forEach(pin -> pins.add(0, pin));
         return pins;
     }
 
@@ -131,8 +134,8 @@ public final class Release implements Source {
         for (ValuesLayer layer : renderer.layers()) {
             boolean spare = layer.role() == ValuesLayer.Role.SPARE;
             if (spare || layer.role() == ValuesLayer.Role.EDITABLE) {
-                Mapping edited =
-                        withoutPinned(Values.override(layer.values(), below, values.get().asGiven(), wanted), layer);
+                Mapping edited = withoutPinned(
+                        Values.override(layer.values(), below, values.get().asGiven(), wanted), layer);
                 ways.addAll(
                         spare ? ways.size() : 0,
                         copiesSecret(edited) ? List.of() : layer.document().edit(edited, draft));

@@ -1,20 +1,19 @@
 package dev.secperm.source.helm;
 
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
-import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.source.Rebase;
 import dev.secperm.source.text.SourceFile;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Helm's rules for layers of values: mappings merge, lists replace, and null removes. */
 public final class Values {

@@ -1,15 +1,15 @@
 package dev.secperm.source.helm;
 
-import dev.secperm.manifest.Node;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 import dev.secperm.manifest.JsonWriter;
 import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.source.Document;
 import dev.secperm.source.text.SourceFile;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One set of values that a release is given.
@@ -18,7 +18,12 @@ import java.util.stream.IntStream;
  * @param text what helm reads
  * @param pin null unless the layer is there to set a single key
  */
-public record ValuesLayer(String name, String text, Document document, Role role, @Nullable Pin pin) {
+public record ValuesLayer(
+        String name,
+        String text,
+        Document document,
+        Role role,
+        @Nullable Pin pin) {
     /** A key that no other layer can change, and what to do instead. */
     public record Pin(Pointer key, String advice) {}
 
