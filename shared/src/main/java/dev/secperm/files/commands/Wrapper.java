@@ -70,11 +70,7 @@ record Wrapper(List<String> assignments, String user, String directory, List<Str
                         Set.of("--reuid", "--regid", "--groups", "--inh-caps", "--ambient-caps", "--bounding-set"),
                         "--reuid",
                         0);
-            case "chroot" ->
-                arguments.contains("/")
-                        ? withOptions(arguments, Set.of("--userspec"), "--userspec", 1)
-                                .in(arguments.contains("--skip-chdir") ? "" : "/")
-                        : null;
+            case "chroot" -> arguments.contains("/") ? chroot(arguments) : null;
             case "clickhouse" ->
                 arguments.size() > 2 && arguments.get(0).equals("su")
                         ? of(Lists.join(List.of("gosu"), arguments.subList(1, arguments.size())))
@@ -107,8 +103,9 @@ record Wrapper(List<String> assignments, String user, String directory, List<Str
         return new Wrapper(assignments, "", directory, arguments.subList(at, arguments.size()));
     }
 
-    private Wrapper in(String other) {
-        return new Wrapper(assignments, user, other, rest);
+    private static Wrapper chroot(List<String> words) {
+        Wrapper plain = withOptions(words, Set.of("--userspec"), "--userspec", 1);
+        return words.contains("--skip-chdir") ? plain : new Wrapper(List.of(), plain.user, "/", plain.rest);
     }
 
     private static Wrapper withOptions(List<String> words, Set<String> valued, String userOption, int operands) {
