@@ -17,11 +17,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The report as SARIF 2.1.0, in the form that GitHub's code scanning takes. */
 public final class Sarif {
+    private static final Pattern RELATIVE_LINK =
+            Pattern.compile("\\[([^\\[\\]]+)]\\((\\.\\./)?([\\w-]+)\\.md(?:#[\\w-]+)?\\)");
+
     private Sarif() {}
 
     /** {@code page} gives the Markdown page of a finding. */
@@ -33,7 +37,7 @@ public final class Sarif {
                 version,
                 "rules",
                 FindingTypes.ALL.stream()
-                        .map(type -> rule(type, page.apply(type)))
+                        .map(type -> rule(type, withoutRelativeLinks(page.apply(type))))
                         .toList());
         Mapping invocation = Nodes.mapping(
                 "executionSuccessful",
@@ -57,6 +61,14 @@ public final class Sarif {
                         "unicodeCodePoints",
                         "results",
                         report.findings().map(entry -> result(entry, here)).toList())));
+    }
+
+    /** A viewer has nothing to resolve them against, so each becomes words that say where its page is. */
+    private static String withoutRelativeLinks(String page) {
+        return RELATIVE_LINK
+                .matcher(page)
+                .replaceAll(link ->
+                        link.group(2) == null ? "$1 (`kubectl secperm rules $3`)" : "$1 (secperm's `docs/$3.md`)");
     }
 
     private static Mapping rule(FindingType type, String page) {

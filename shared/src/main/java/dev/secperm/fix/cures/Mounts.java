@@ -8,14 +8,17 @@ import dev.secperm.files.volumes.Backing;
 import dev.secperm.files.volumes.Projection;
 import dev.secperm.finding.rules.DataNotPersisted;
 import dev.secperm.finding.rules.ProgramRefuses;
+import dev.secperm.knowledge.FileRule;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Pointer;
+import dev.secperm.workload.Pods;
 import dev.secperm.workload.UnixPaths;
 import dev.secperm.workload.Volume;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Changes how a volume is mounted. */
@@ -113,11 +116,12 @@ final class Mounts {
                 outer.inVolume(file.path()),
                 "mode",
                 projection.declared() == null ? 0644 : projection.declared().value());
-        List<Mapping> sources = Lists.plus(
-                around.type().equals("projected")
-                        ? around.source().mappings("sources")
-                        : List.of(asProjection(around, around.source().get("items"))),
-                asProjection(inner, Nodes.of(List.of(item))));
+        List<Mapping> had = around.type().equals("projected")
+                ? around.source().mappings("sources")
+                : List.of(asProjection(around, around.source().get("items")));
+        Mapping added = asProjection(inner, Nodes.of(List.of(item)));
+        // The fix for another container may have added it.
+        List<Mapping> sources = Lists.any(had, source -> Nodes.same(source, added)) ? had : Lists.plus(had, added);
         Mapping pod = outerVolume.set(
                 context.pod(),
                 Nodes.mapping(
@@ -128,8 +132,25 @@ final class Mounts {
         return List.of(context.edit(
                 Edit.Method.MOUNTS,
                 "put both into one projected volume at " + outer.path(),
-                innerMount.set(pod, null),
+                withoutIdleVolume(context, innerMount.set(pod, null), inner.name()),
                 "every container that mounts volume " + around.name() + " gets the file too"));
+    }
+
+    /** Removes the volume unless a container still mounts it, even one that admission adds. */
+    private static Mapping withoutIdleVolume(FixContext context, Mapping pod, String name) {
+        List<Pods.Slot> written = Pods.containers(pod);
+        boolean mounted = Lists.any(
+                        written,
+                        slot -> Lists.any(
+                                slot.node().mappings("volumeMounts"),
+                                mount -> mount.name("name", "").equals(name)))
+                || context.report().files().containers().stream()
+                        .map(ContainerFiles::container)
+                        .filter(other -> !Lists.any(written, slot -> slot.name().equals(other.name())))
+                        .anyMatch(other -> Lists.any(
+                                other.mounts(), mount -> mount.volume().equals(name)));
+        Pointer volume = context.volume(name);
+        return mounted || volume == null ? pod : volume.set(pod, null);
     }
 
     private static Mapping asProjection(Volume volume, @Nullable Node items) {
@@ -163,14 +184,46 @@ final class Mounts {
 
     static List<Edit> whereTheDataIs(FixContext context) {
         FileEntry file = context.file();
+        ContainerFiles files = context.files();
+        Pods.Slot container = context.container();
         Pointer mount = context.mount(file);
-        return file == null || mount == null || !(context.finding().detail() instanceof DataNotPersisted.Home home)
-                ? List.of()
+        if (file == null
+                || files == null
+                || container == null
+                || mount == null
+                || !(context.finding().detail() instanceof DataNotPersisted.Home home)) {
+            return List.of();
+        }
+        String title = "mount " + file.mount().backing().label() + " at " + home.path();
+        String copyOut = "data that a running container holds must be copied out first";
+        UnaryOperator<Mapping> moved = pod -> mount.child("mountPath").set(pod, Nodes.of(home.path()));
+        FileRule rule = DataNotPersisted.refusingRoot(files, file.mount(), home.path());
+        if (rule == null) {
+            return List.of(context.edit(
+                    Edit.Method.MOUNTS,
+                    title,
+                    moved.apply(context.pod()),
+                    copyOut + ", and what is on the volume moves to the new path"));
+        }
+        String why = ", since the volume's root may hold lost+found";
+        String below = DataDirectory.below(rule.locator(), home.path());
+        String name = UnixPaths.name(below);
+        String risk = copyOut + ", and the program starts empty unless its data is in the volume's directory " + name;
+        Edit bySubPath = context.edit(
+                Edit.Method.MOUNTS,
+                title + " with subPath: " + name + why,
+                mount.child("subPath").set(moved.apply(context.pod()), Nodes.of(name)),
+                risk);
+        // A directory that the program makes is its own, where one that the kubelet makes is root's.
+        Mapping pointed = DataDirectory.pointedBelow(context, container, rule.locator(), home.path());
+        return pointed == context.pod()
+                ? List.of(bySubPath)
                 : List.of(
                         context.edit(
                                 Edit.Method.MOUNTS,
-                                "mount " + file.mount().backing().label() + " at " + home.path(),
-                                mount.child("mountPath").set(context.pod(), Nodes.of(home.path())),
-                                "data that a running container holds must be copied out first, and what is on the volume moves to the new path"));
+                                title + " and point the program at " + below + why,
+                                moved.apply(pointed),
+                                risk),
+                        bySubPath);
     }
 }
