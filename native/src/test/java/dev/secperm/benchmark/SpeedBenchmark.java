@@ -32,8 +32,9 @@ class SpeedBenchmark {
             table.noteGrowth(
                     onFile(table, "1,000 pods in a file", pods(1_000), 15),
                     onFile(table, "10,000 pods in a file", pods(10_000), 5));
-            table.noteRefusal(
-                    "a file of 200 MiB", Files.writeString(folder.resolve("large.yaml"), "a: b\n".repeat(40 << 20)));
+            onFile(table, "10,000 pods that are alike and have one fault", alikePods(), 5);
+onFile(table, "500 releases of public charts", releases(500), 5);
+table.noteRefusal( "a file of 200 MiB", Files.writeString(folder.resolve("large.yaml"), "a: b\n".repeat(40 << 20)));
             table.noteRefusal(
                     "a million levels of nesting",
                     Files.writeString(folder.resolve("deep.yaml"), "[".repeat(1_000_000)));
@@ -67,7 +68,32 @@ class SpeedBenchmark {
         return Files.writeString(Path.of("target/pods-" + count + ".yaml").toAbsolutePath(), yaml);
     }
 
-    private static Comparison.Cost onFile(Comparison table, String work, Path file, int runs) throws IOException {
+    private static Path alikePods() throws IOException {
+    String pod = Json.toYaml(Json.yaml("""
+            {apiVersion: v1, kind: Pod, metadata: {name: NAME}, spec: {securityContext: {runAsUser: 999, runAsGroup: 999, fsGroup: 999},
+             containers: [{name: mongod, image: "mongo:8", args: [--keyFile, /key/file], volumeMounts: [{name: key, mountPath: /key}]}],
+             volumes: [{name: key, secret: {secretName: key, defaultMode: 256}}]}}"""));
+    return Files.writeString(
+            Path.of("target/pods-alike.yaml").toAbsolutePath(),
+            IntStream.range(0, 10_000).mapToObj(i -> pod.replace("NAME", "p" + i)).collect(Collectors.joining()));
+}
+
+/** The charts in turn, each release in a namespace of its own. */
+private static Path releases(int count) throws IOException {
+    List<String> charts = new ArrayList<>();
+    try (Stream<Path> files = Files.list(Path.of(Settings.required("charts")))) {
+        for (Path chart : files.sorted().toList()) {
+            charts.add("\n---\n" + Files.readString(chart));
+        }
+    }
+    return Files.writeString(
+            Path.of("target/releases.yaml").toAbsolutePath(),
+            IntStream.range(0, count)
+                    .mapToObj(i -> charts.get(i % charts.size()).replaceAll("(?m)^( +namespace:) .*", "$1 n" + i))
+                    .collect(Collectors.joining()));
+}
+
+private static Comparison.Cost onFile(Comparison table, String work, Path file, int runs) throws IOException {
         return table.add(work, "explain -f " + file, "kubectl label --local -f " + file + " a=b -o json", runs);
     }
 }
