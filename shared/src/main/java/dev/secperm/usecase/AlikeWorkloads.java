@@ -40,7 +40,13 @@ final class AlikeWorkloads {
                 object.ref().namespace(),
                 Lists.map(
                         report.findings(),
-                        finding -> List.of(finding.key(), finding.severity(), finding.conditions(), finding.advice())),
+                        finding -> List.of(
+                                finding.key(),
+                                // Help names the volume, and the token's volume has another name in each replica.
+                                String.valueOf(finding.place().volume()),
+                                finding.severity(),
+                                finding.conditions(),
+                                finding.advice())),
                 likeness(report.workload()));
         List<String> known = helps.getIfPresent(key);
         if (known == null) {
@@ -56,7 +62,6 @@ final class AlikeWorkloads {
 
     private static Object likeness(Workload workload) {
         Resource object = workload.resource();
-
         String text =
                 JsonWriter.text(object.body().with("metadata", object.metadata().with("name", null)));
         // The name reaches the files through the downward API, and through the names of claims.

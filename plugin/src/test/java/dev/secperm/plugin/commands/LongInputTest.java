@@ -8,11 +8,16 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A long input is packed, and printed as it is judged. Neither may show in the answer. */
@@ -31,6 +36,9 @@ class LongInputTest {
             {apiVersion: kyverno.io/v1, kind: Policy, metadata: {name: p, namespace: elsewhere}, spec: {rules: []}}
             """;
 
+    /** Help is shared only where the input has no policy. */
+    private static final String NO_POLICY = "{apiVersion: v1, kind: ConfigMap, metadata: {name: other}}\n";
+
     @TempDir
     Path folder;
 
@@ -48,6 +56,56 @@ class LongInputTest {
                 .contains("web-597", "program-refuses", "mode-decimal", "dangling-role-ref", "not-judged");
         assertThat(inTurn.told("error")).singleElement().asString().contains("serviceAccountName must be a string");
         assertThat(Shell.in(folder).secperm(explain)).isEqualTo(inTurn);
+    }
+
+    @ParameterizedTest
+    @MethodSource("alikePods")
+    void alikePodsEachGetTheirOwnHelp(String pod, List<String> expected) throws IOException {
+        Files.writeString(
+                folder.resolve("app.yaml"),
+                IntStream.range(0, 210)
+                        .mapToObj(i -> "---\n" + pod.replace("INDEX", Integer.toString(i)))
+                        .collect(Collectors.joining()));
+        Files.writeString(folder.resolve("given.yaml"), NO_POLICY);
+        String[] explain = "explain -f app.yaml --given given.yaml".split(" ");
+
+        Result inTurn = Shell.in(folder).secpermOnce(explain).exits(1);
+        Files.writeString(folder.resolve("given.yaml"), NO_POLICY + UNRELATED);
+        Result atOnce = Shell.in(folder).secpermOnce(explain).exits(1);
+
+        assertThat(helps(inTurn)).hasSize(210).isEqualTo(helps(atOnce));
+        assertThat(String.join("\n", helps(inTurn))).contains(expected);
+    }
+
+    static Stream<Arguments> alikePods() {
+        String replica = """
+                {apiVersion: v1, kind: Pod,
+                 metadata: {name: web-INDEX, uid: uid-INDEX, ownerReferences: [{kind: ReplicaSet, name: web, controller: true}]},
+                 spec: {nodeName: node-INDEX, securityContext: {runAsUser: 5, runAsGroup: 0},
+                  volumes: [{name: VOLUME, secret: {secretName: key, defaultMode: 256, items: [{key: k, path: k}]}}],
+                  containers: [{name: c, image: x, volumeMounts: [{name: VOLUME, mountPath: /key}]}]}}
+                """;
+        String keyNamedAfterPod = """
+                {apiVersion: v1, kind: Pod, metadata: {name: web-INDEX},
+                 spec: {securityContext: {runAsUser: 999, fsGroup: 999},
+                  volumes: [{name: key, secret: {secretName: key, defaultMode: 256}}],
+                  containers: [{name: c, image: "mongo:8", args: [--keyFile, "/key/$(POD)"],
+                   env: [{name: POD, valueFrom: {fieldRef: {fieldPath: metadata.name}}}],
+                   volumeMounts: [{name: key, mountPath: /key}]}]}}
+                """;
+        return Stream.of(
+                Arguments.of(replica.replace("VOLUME", "key"), List.of("on volume key")),
+                Arguments.of(replica.replace("VOLUME", "kube-api-access-INDEX"), List.of("kube-api-access-209")),
+                Arguments.of(keyNamedAfterPod, List.of("private copy")));
+    }
+
+    /** Each help, with the lines that continue it. */
+    private static List<String> helps(Result result) {
+        return Pattern.compile("(?m)^  help: .*(\\R {8}.*)*")
+                .matcher(result.out())
+                .results()
+                .map(MatchResult::group)
+                .toList();
     }
 
     @Test
