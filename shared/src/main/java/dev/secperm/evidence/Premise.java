@@ -38,7 +38,6 @@ public enum Premise {
     NOT_MADE_FIRST("init container %s does not make %s first"),
     NOT_THERE_YET("%s is not there yet"),
     NOT_ON_VOLUME("%s is not on the volume yet"),
-    NO_LEFTOVER("another user has not left such a file there"),
     USUAL_IMAGE("the image is built as usual"),
     NO_IMAGE_VOLUME("the image declares no VOLUME there"),
     NOT_IN_IMAGE("the image does not have %s already"),

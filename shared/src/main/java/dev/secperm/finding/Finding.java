@@ -284,7 +284,5 @@ public record Finding(
         return new Finding(type, severity, NOWHERE, "", List.of(), "", List.of(), Advice.BY_FIX, "", 1);
     }
 
-    public Finding asNote() {
-        return new Finding(type, Severity.INFO, place, headline, conditions, demand, because, advice, detail, extent);
-    }
+    
 }

@@ -1,7 +1,6 @@
 package dev.secperm.manifest;
 
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -62,14 +61,8 @@ public final class OpenShiftTemplate {
     }
 
     private static Node mapTexts(Node node, UnaryOperator<Node.Text> change) {
-        if (node instanceof Mapping mapping) {
-            Map<String, Node> fields = new LinkedHashMap<>(mapping.fields());
-            fields.replaceAll((name, value) -> mapTexts(value, change));
-            return new Mapping(fields, mapping.at());
-        } else if (node instanceof Node.Sequence list) {
-            return new Node.Sequence(
-                    list.items().stream().map(item -> mapTexts(item, change)).toList(), list.at());
-        }
-        return node instanceof Node.Text text ? change.apply(text) : node;
+        return node instanceof Node.Text text
+                ? change.apply(text)
+                : Nodes.mapParts(node, (name, part) -> mapTexts(part, change));
     }
 }

@@ -71,10 +71,6 @@ public record ImpactReport(
         }
     }
 
-    public ImpactReport withDifference(Report other) {
-        return new ImpactReport(other, after, cured, flagged, changed);
-    }
-
     public boolean partlyUnjudged() {
         return difference.findings().anyMatch(entry -> Effect.of(entry.finding()) == Effect.NOT_JUDGED);
     }

@@ -44,10 +44,7 @@ class TreeEditsTest {
         for (int i = 0; i < 3000; i++) {
             Mapping after = Nodes.mapping("root", tree(random, 3));
             Mapping before = Nodes.mapping("root", tree(random, 3));
-            Mapping patched = before;
-            for (Difference step : Difference.between(before, after)) {
-                patched = apply(patched, step);
-            }
+            Mapping patched = Difference.apply(Difference.between(before, after), before);
             assertThat(JsonWriter.text(patched))
                     .as("%s to %s", JsonWriter.text(before), JsonWriter.text(after))
                     .matches(text -> Nodes.same(Trees.of(text), after));
@@ -72,16 +69,6 @@ class TreeEditsTest {
                     .hasLineCount(1)
                     .matches(text -> Nodes.same(Trees.of("# flow\n" + text), tree));
         }
-    }
-
-    /** As RFC 6902 has it: an add into a list inserts. */
-    private static Mapping apply(Mapping tree, Difference step) {
-        if (step.op().equals("add") && step.path().parent().in(tree) instanceof Node.Sequence list) {
-            List<Node> items = new ArrayList<>(list.items());
-            items.add(Integer.parseInt(step.path().last()), step.value());
-            return step.path().parent().set(tree, Nodes.of(items));
-        }
-        return step.path().set(tree, step.value());
     }
 
     private static Node tree(Random random, int depth) {

@@ -24,6 +24,7 @@ import dev.secperm.manifest.Node;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
+import dev.secperm.manifest.Trees;
 import dev.secperm.rbac.DefaultRoles;
 import dev.secperm.rbac.User;
 import dev.secperm.snapshot.Fetcher;
@@ -38,7 +39,6 @@ import dev.secperm.workload.Pods;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,14 +48,12 @@ import java.util.Set;
 
 /** One row of a table under {@code cases/}. {@code cases/README.md} describes the columns. */
 record Case(String table, Mapping row) {
-    private static final Mapping DEFAULTS = (Mapping) Documents.read("defaults", """
+    private static final Mapping DEFAULTS = Trees.of("""
                     container: {name: app, image: example.com/app:1}
                     mount: {name: v, mountPath: /v}
                     volume: {name: v}
                     pod: {apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {automountServiceAccountToken: false}}
-                    """.getBytes(StandardCharsets.UTF_8))
-            .nodes()
-            .get(0);
+                    """);
 
     /** A mistyped column would assert nothing. */
     Case {
