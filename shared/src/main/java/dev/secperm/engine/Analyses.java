@@ -34,7 +34,7 @@ public final class Analyses {
     private static final long UNITS_OF_A_REQUEST = 100_000;
 
     private static final int CHARACTERS_IN_A_UNIT = 16;
-    /** Replicas come close together. Whatever is kept, each garbage collection has to copy. */
+    /** Replicas arrive close together. A larger cache would only slow the garbage collector. */
     private static final int CHARACTERS_KEPT = 1 << 18;
 
     private static final String TOKEN = ServiceAccountToken.VOLUME;
@@ -72,7 +72,7 @@ public final class Analyses {
                 shared);
     }
 
-    /** These, or new ones if these know more than the webhook does. */
+    /** Analyses that know only what the webhook knows. Inside the webhook, that is this object. */
     Analyses asInTheWebhook() {
         return analysis.budget() == Budget.UNLIMITED ? ofRequest(null) : this;
     }
@@ -88,7 +88,7 @@ public final class Analyses {
     }
 
     public List<Finding> findings(Resource pod) {
-        Resource alike = withoutItsOwn(pod);
+        Resource alike = commonToReplicas(pod);
         StringBuilder text = new StringBuilder(6_000).append(alike.ref());
         describe(alike.body(), text);
         String key = text.toString();
@@ -112,7 +112,7 @@ public final class Analyses {
     }
 
     /** The pod without what tells replicas apart. This is what is analysed, so the key holds all that the result depends on. */
-    private static Resource withoutItsOwn(Resource pod) {
+    private static Resource commonToReplicas(Resource pod) {
         Mapping metadata = pod.metadata();
         Mapping spec = pod.spec().with("affinity", null).with("tolerations", null);
         boolean generated =

@@ -88,14 +88,18 @@ record CopyRepair(Analyses analyses, @Nullable String copyImage) {
                 .orElse(null);
     }
 
-    /** A copy that cannot run would stop a pod that works, so an image of which little is known is used only for one that fails anyway. */
+    /**
+     * The edit that makes the private copy; null if there is none. The copy needs a shell, and would stop a working
+     * pod without one. So an image that may lack a shell is used only if the pod fails anyway.
+     */
     private @Nullable Edit copy(WorkloadReport report, Finding finding) {
         ContainerFiles files = report.container(finding.place().container());
         boolean refuses = finding.type() == ProgramRefuses.TYPE && finding.severity() == Severity.ERROR;
         if (files == null || !(copyImage != null || refuses || files.image().hasShell())) {
             return null;
         }
-        // Beside the end of rotation, a risk is a missing shell or a volume that was optional.
+        // Every copy has one risk: it no longer follows a rotated Secret. A second one is a missing shell or an
+        // optional volume.
         return Cures.propose(new FixContext(
                         report,
                         finding,
@@ -110,7 +114,10 @@ record CopyRepair(Analyses analyses, @Nullable String copyImage) {
                 .orElse(null);
     }
 
-    /** The webhook sees no LimitRange. The container's own amounts have passed it, and take no more of a quota in an init container. */
+    /**
+     * Gives the copying init container the resources of the container that it serves. The webhook cannot see
+     * LimitRanges, but those amounts have passed them, and in an init container they take no more of a quota.
+     */
     private static Mapping withOwnResources(Mapping pod, Finding finding) {
         Mapping own = Pods.containers(pod).stream()
                 .filter(container -> container.name().equals(finding.place().container()))

@@ -90,7 +90,10 @@ public record Engine(Snapshot snapshot, Assumptions assumptions, Observations ob
                         .of(workload, on(seen).admit(workload)));
     }
 
-    /** A template cannot show all that is wrong with its pods. Fixes are proved without this, since no edit reaches that pod. */
+    /**
+     * Adds the findings of the workload's failing pod, which can have faults that its template does not show. Trials
+     * leave this out, since no edit reaches a pod that exists already.
+     */
     public WorkloadReport withFailingPod(WorkloadReport written) {
         RequestReports requests = new RequestReports(this);
         WorkloadReport template = requests.addTo(written);
@@ -157,7 +160,10 @@ public record Engine(Snapshot snapshot, Assumptions assumptions, Observations ob
                 : result;
     }
 
-    /** A refusal that the replay foresaw is the replay's to judge again after an edit. Any other must be taken to stand. */
+    /**
+     * Whether the replay also refuses the pod as it was before the edit. If so, the replay can tell whether the edit
+     * cures the refusal that the cluster reported. If not, that refusal is taken to remain.
+     */
     private boolean foreseenBeforeEdit(Workload workload) {
         Resource earlier = beforeEdit(workload.resource());
         return (earlier != null || snapshot.edited())

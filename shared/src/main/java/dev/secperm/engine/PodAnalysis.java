@@ -46,8 +46,8 @@ public record PodAnalysis(Snapshot snapshot, Images images, Observations observa
                 budget);
         CrashEvidence evidence = observations.crashOf(workload.ref()).withReported(workload, snapshot);
         PodFiles files = evidence.addTo(predicted);
-        boolean witnessed = workload.stored() || (evidence.pasted() && !snapshot.edited());
-        List<Finding> findings = witnessed
+        boolean hasRun = workload.stored() || (evidence.pasted() && !snapshot.edited());
+        List<Finding> findings = hasRun
                 ? Confirmations.addTo(
                         Rules.check(files), files, evidence, admission.remarks().notEvaluated())
                 : Rules.check(files);
@@ -57,7 +57,7 @@ public record PodAnalysis(Snapshot snapshot, Images images, Observations observa
         return UnfilledValues.addTo(new WorkloadReport(
                 admission,
                 files,
-                witnessed ? Signs.addTo(all, workload, files.version(), evidence) : all,
+                hasRun ? Signs.addTo(all, workload, files.version(), evidence) : all,
                 List.of(),
                 null));
     }

@@ -32,22 +32,22 @@ public record RequestReports(Engine engine) {
     /** The name of the stand-in for a pasted text that belongs to no object. */
     public static final ObjectRef TEXT = new ObjectRef("Error", "", "text");
 
-    /** The container is empty where it is not known. */
+    /** A refused request, and the container whose log shows it. The container is empty where it is not known. */
     public record Heard(String container, Forbidden refusal) {}
 
-    /** They are judged for the account that the workload has now, which a fix may have changed. */
+    /** The workload's refused requests, judged for the account that it has now, which a fix may have changed. */
     public List<Heard> of(Workload workload) {
-        List<Heard> heard = new ArrayList<>();
+        List<Heard> refusals = new ArrayList<>();
         engine.observations()
                 .crashOf(workload.ref())
                 .byContainer()
                 .forEach((container, messages) -> judged(
                                 messages.requests(), request -> Bindings.accountOf(workload), workload.resource())
-                        .forEach(refusal -> heard.add(new Heard(container, refusal))));
-        return heard;
+                        .forEach(refusal -> refusals.add(new Heard(container, refusal))));
+        return refusals;
     }
 
-    /** Those of users who run no workload of the input. */
+    /** The refused requests of users who run no workload of the input. */
     public List<Forbidden> unplaced() {
         return judged(
                 Lists.filter(
@@ -58,12 +58,12 @@ public record RequestReports(Engine engine) {
     }
 
     WorkloadReport addTo(WorkloadReport report) {
-        List<Heard> heard = of(report.written());
-        if (heard.isEmpty()) {
+        List<Heard> refusals = of(report.written());
+        if (refusals.isEmpty()) {
             return report;
         }
         Map<Object, Finding> findings = new LinkedHashMap<>();
-        heard.forEach(each -> findings.putIfAbsent(
+        refusals.forEach(each -> findings.putIfAbsent(
                 List.of(each.refusal().needed(), each.refusal().scope()),
                 RequestFindings.of(
                         each.refusal(),

@@ -23,7 +23,10 @@ import java.util.stream.IntStream;
 final class RivalCopies {
     private RivalCopies() {}
 
-    /** A finding that some copy does not bring up names the copy that does, as its condition. */
+    /**
+     * A finding that arises with only some of the copies gets a condition, such as "if Secret db/key is the one in
+     * prod/key.yaml".
+     */
     static WorkloadReport judge(Snapshot snapshot, Function<Snapshot, WorkloadReport> analysis) {
         Snapshot.Traced<WorkloadReport> first = snapshot.trace(analysis);
         Set<Copies> ambiguous = first.trace().ambiguous();

@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 
 /** Runs work on the engine, has what it missed fetched, and runs it again until it misses nothing. One command uses it, from one thread. */
 public final class Runner {
-    /** A few items bring in what all of them share, and so spare the rest several runs. */
+    /** The number of items that run first. They fetch what all items share, which saves the others several runs. */
     private static final int WARM_UP = 10;
 
     private final Fetcher fetcher;

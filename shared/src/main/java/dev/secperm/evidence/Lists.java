@@ -68,8 +68,7 @@ public final class Lists {
         if (list.size() < worthThreads) {
             return map(list, change);
         }
-        // Each thread takes the next item. Fixed shares would leave one idle, since some items cost far more than
-        // others.
+        // Each thread takes the next item. Some items cost far more than others, so fixed shares would be uneven.
         List<R> changed = new ArrayList<>(Collections.nCopies(list.size(), null));
         AtomicInteger next = new AtomicInteger();
         IntStream.range(0, Runtime.getRuntime().availableProcessors())

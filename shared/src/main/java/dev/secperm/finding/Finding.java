@@ -92,9 +92,12 @@ public record Finding(
         return serious() || type.is(FindingType.Trait.FIXED_AS_NOTE);
     }
 
-    /** Of two with one key and one severity, the worse stands for more faults or needs fewer conditions. */
-    boolean worseThan(
-            Finding other) { // Who widens a file decides how loudly that is said, but the file is no more open for it.
+    /**
+     * Compares two findings with one key. At equal severity, the worse one stands for more faults or needs fewer
+     * conditions.
+     */
+    boolean worseThan(Finding other) {
+        // The severity of a widened file depends on who widened it. With the same mode, the file is no more open.
         if (type.is(FindingType.Trait.WIDENING)
                 && place.stat != null
                 && other.place.stat != null

@@ -14,13 +14,13 @@ public final class FindingType {
         WRITE_DENIAL,
         /** A file is more open than was asked for. The webhook tells of that even as a note, and a fix must take no access away. */
         WIDENING,
-        /** It is given at one file, but holds for the whole mount. */
+        /** The finding is reported at one file, but holds for the whole mount. */
         PER_MOUNT,
-        /** It is given at one file, but holds for all who mount the volume. */
+        /** The finding is reported at one file, but holds for every container that mounts the volume. */
         PER_VOLUME,
         /** The pod is no worse off for it, so a policy's default that brings it up is no breakage. */
         BREAKS_NOTHING,
-        /** It depends on the ids that the pod runs with, as all about access or widening do. */
+        /** The finding depends on the ids that the pod runs with. ACCESS and WIDENING imply this. */
         RESTS_ON_IDS,
         /** It is worth a fix even as a note. */
         FIXED_AS_NOTE,

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Lets findings that differ only in their place share the proof of one fix, so that a pod with many costs little more than one. */
 final class AlikeFindings {
-    /** Fewer than this are each searched for by themselves. */
+    /** With fewer findings than this, each gets a search of its own. */
     private static final int WORTH_SHARING = 4;
 
     private final FixSearch search;
@@ -38,7 +38,7 @@ final class AlikeFindings {
         }
     }
 
-    /** The findings like the fix's own that it cures as surely. */
+    /** The other findings of the group that this very fix cures too, on the same conditions. */
     List<Finding> curedBy(FixSearch.Proved first) {
         Finding own = first.fix().finding();
         return Lists.filter(
@@ -47,7 +47,10 @@ final class AlikeFindings {
                         && first.trial().works(other).equals(first.trial().works(own)));
     }
 
-    /** The same fix for each finding like its own that it leaves, one after the other. They are proved together, or not at all. */
+    /**
+     * Repeats the fix's edit for each finding of the group that is left, such as the same mode on ten volumes. One
+     * trial proves all the edits; if it fails, the result is empty.
+     */
     List<Fix> repeat(FixSearch.Proved first) {
         Finding own = first.fix().finding();
         List<Finding> others = Lists.filter(like(own), other -> !first.trial().removes(other));

@@ -45,7 +45,7 @@ public record Fix(
         return Difference.between(before.body(), after);
     }
 
-    /** The same for one fix in two runs that took different fixes before it. */
+    /** A key by which two runs recognise the same fix, even if they made different fixes before it. */
     public Object identity() {
         return Arrays.asList(before.identity(), finding.key(), finding.place().source(), methods);
     }

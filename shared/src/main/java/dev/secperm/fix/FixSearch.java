@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 /** Looks for fixes of one workload's findings, the least invasive first. An edit that trades one finding for another is followed up. */
 final class FixSearch {
     private static final int MOST_EDITS = 4;
-    /** For each degree of invasiveness, so that the many mixes of mild edits cannot crowd out a drastic one. */
+    /** The limit holds for each edit method, so that the many mixes of mild edits cannot crowd out a drastic one. */
     private static final int MOST_TRIALS = 30;
 
     private static final Set<Edit.Method> ENABLING = EnumSet.of(
@@ -53,9 +53,9 @@ final class FixSearch {
             Edit.Method.SEEDED_COPY);
 
     /** A finding that an earlier edit brought up, and that a later one must cure. */
-    private record Detour(WorkloadReport report, Finding finding) {}
+    private record SideEffect(WorkloadReport report, Finding finding) {}
 
-    private record Plan(List<Edit> edits, List<Detour> detours, int order, boolean deferred) {
+    private record Plan(List<Edit> edits, List<SideEffect> sideEffects, int order, boolean deferred) {
         Edit last() {
             return edits.get(edits.size() - 1);
         }
@@ -91,7 +91,10 @@ final class FixSearch {
         this.budget = budget;
     }
 
-    /** What is tried in place of a stored pod is a new one like it, which has yet to pass admission. */
+    /**
+     * The report that trials are compared with. A stored pod cannot be edited, so it is judged as a new pod with the
+     * same spec, which has yet to pass admission.
+     */
     static WorkloadReport start(Engine engine, Workload workload) {
         WorkloadReport report = engine.forTrials().explain(workload);
         return workload.stored() && Lists.any(report.findings(), Finding::worthFixing)
@@ -101,7 +104,10 @@ final class FixSearch {
                 : report;
     }
 
-    /** The same, from what the engine has just made of the workload. That is the start itself, unless a real pod was seen. */
+    /**
+     * As above, but reuses the report that the engine has just made. A report that rests on a stored pod, a log or an
+     * observation cannot be reused.
+     */
     static WorkloadReport start(Engine engine, WorkloadReport judged) {
         Observations seen = engine.observations();
         return judged.workload().stored()
@@ -115,7 +121,7 @@ final class FixSearch {
         return before;
     }
 
-    /** At most so many proved alternatives. */
+    /** Up to {@code most} alternative fixes for the finding, each of them proved. */
     List<Proved> fixes(Finding target, int most) {
         Queue<Plan> plans = new PriorityQueue<>(Comparator.comparing(Plan::rank)
                 .thenComparingInt((Plan plan) -> plan.edits.size())
@@ -136,17 +142,17 @@ final class FixSearch {
             if (works.allowed() && !reaches(plan.last())) {
                 atOtherLevel(plan)
                         .forEach(edit -> plans.add(
-                                new Plan(Lists.plus(plan.edits, edit), plan.detours, order.getAndIncrement(), false)));
+                                new Plan(Lists.plus(plan.edits, edit), plan.sideEffects, order.getAndIncrement(), false)));
             } else if (works.allowed() && !works.conditions().isEmpty() && !plan.deferred) {
-                // A sibling that needs no assumption is better, so this one goes behind them.
-                plans.add(new Plan(plan.edits, plan.detours, order.getAndIncrement(), true));
+                // This plan works only on an assumption. Queue it again, behind equally mild plans that may need none.
+                plans.add(new Plan(plan.edits, plan.sideEffects, order.getAndIncrement(), true));
             } else if (works.allowed()) {
                 proved.addAll(ifWanted(target, plan, trial, works));
             } else if (!obstacles.isEmpty() && plan.edits.size() < MOST_EDITS) {
                 followUps(plan, trial.after(), obstacles.get(0), target)
                         .forEach(edit -> plans.add(new Plan(
                                 Lists.plus(plan.edits, edit),
-                                Lists.plus(plan.detours, new Detour(trial.after(), obstacles.get(0))),
+                                Lists.plus(plan.sideEffects, new SideEffect(trial.after(), obstacles.get(0))),
                                 order.getAndIncrement(),
                                 false)));
             }
@@ -164,7 +170,10 @@ final class FixSearch {
         return options.reach().allows(before.workload().resource(), edit.body());
     }
 
-    /** No other edit follows one of its own method, so a plan that ends in two alike has been moved already. */
+    /**
+     * The last edit again, moved between the pod's and the container's security context. Only such a move repeats a
+     * method within a plan, so a plan with a repeated method is not moved again.
+     */
     private List<Edit> atOtherLevel(Plan plan) {
         return Collections.frequency(plan.methods(), plan.last().method()) > 1
                 ? List.of()
@@ -256,12 +265,15 @@ final class FixSearch {
     }
 
     private Judgement works(Plan plan, Trial trial, Finding target) {
-        return plan.detours.stream()
-                .map(detour -> new Trial(engine, detour.report, trial.after()).works(detour.finding))
+        return plan.sideEffects.stream()
+                .map(effect -> new Trial(engine, effect.report, trial.after()).works(effect.finding))
                 .reduce(trial.works(target), Judgement::and);
     }
 
-    /** Counts the plan against its share of the trials, unless it has been proved once already. */
+    /**
+     * False if a simpler plan is proved already, or if the plan's method has used up its trials. A deferred plan was
+     * counted the first time.
+     */
     private static boolean worthTrying(Plan plan, List<Proved> proved, Map<Edit.Method, Integer> tried) {
         return !Lists.any(proved, simpler -> plan.methods().containsAll(simpler.fix.methods()))
                 && (plan.deferred || tried.merge(plan.worst(), 1, Integer::sum) <= MOST_TRIALS);
@@ -277,7 +289,7 @@ final class FixSearch {
                 .filter(edit -> !plan.methods().contains(edit.method())
                         && !Lists.plus(plan.methods(), edit.method())
                                 .containsAll(List.of(Edit.Method.ADD_FS_GROUP, Edit.Method.DROP_FS_GROUP)))
-                // A chown that worked before this plan was not needless.
+                // If this plan's change of user is what breaks a chown, that is no reason to remove the chown.
                 .filter(edit -> edit.method() != Edit.Method.WITHOUT_CHOWN
                         || !plan.methods().contains(Edit.Method.USER))
                 .filter(edit -> target.type() != FieldMisplaced.TYPE || edit.method() != Edit.Method.DROP_FS_GROUP);

@@ -54,12 +54,15 @@ public record ProvedHelp(Engine engine, FixOptions options, String command) {
             Fix fix = shared.get(same);
             return fix == null
                     ? withoutFix(search, finding, same)
-                    : finding.withHelp((help(search.before(), finding, fix) + showing(workload, finding)).strip());
+                    : finding.withHelp((help(search.before(), finding, fix) + commandHint(workload, finding)).strip());
         }));
     }
 
-    /** The command fixes a live pod's template, and so must get to see what made this pod differ from that. */
-    private String showing(WorkloadReport report, Finding finding) {
+    /**
+     * The line that names the fix command. For a live pod that command edits the template, so it needs a dry run to
+     * see a change that only admission made.
+     */
+    private String commandHint(WorkloadReport report, Finding finding) {
         Workload workload = report.workload();
         if (command.isEmpty()) {
             return "";
@@ -107,7 +110,10 @@ public record ProvedHelp(Engine engine, FixOptions options, String command) {
                 + fix.risks().stream().map(risk -> "cost: " + risk + ".\n").collect(Collectors.joining());
     }
 
-    /** Where the image may run as root and no fsGroup widens the file, a mode might still do. */
+    /**
+     * Whether it is certain that no mode can cure the finding. A mode might still do if the image may run as root and
+     * no fsGroup widens the file.
+     */
     private static boolean beyondModes(WorkloadReport workload, Finding finding) {
         ContainerFiles container = workload.container(finding.place().container());
         return finding.type() == ProgramRefuses.TYPE

@@ -43,7 +43,6 @@ public final class Safety {
 
     private Safety() {}
 
-    /** These hold for any fix. */
     /** Whether the workload comes to harm between the two reports. A cure may take away access that was given by accident. */
     public static boolean harms(Engine engine, WorkloadReport before, WorkloadReport after) {
         Trial trial = new Trial(engine, before, after);
@@ -51,6 +50,7 @@ public final class Safety {
                 || (trial.delta().cured().isEmpty() && trial.unharmed().truth() == Truth.NO);
     }
 
+    /** The risk of overwriting a placeholder such as {@code ${FS_GROUP}}. Any fix can have it, whatever else its cure states. */
     public static List<String> placeholders(List<Difference> changes) {
         return Lists.any(changes, change -> change.value() != null && Placeholders.within(change.previous()))
                 ? List.of("it writes a fixed value over a placeholder")

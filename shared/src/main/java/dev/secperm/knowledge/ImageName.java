@@ -38,7 +38,7 @@ public record ImageName(String registry, String repository, String tag, String d
         return repository.substring(repository.lastIndexOf('/') + 1);
     }
 
-    /** As comparing with {@link #lastSegment}, without cutting that out. */
+    /** The same as {@code lastSegment().equals(segment)}, without allocating a string. */
     public boolean endsIn(String segment) {
         int start = repository.length() - segment.length();
         return repository.endsWith(segment) && (start == 0 || repository.charAt(start - 1) == '/');

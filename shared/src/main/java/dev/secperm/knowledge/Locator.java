@@ -4,7 +4,7 @@ import dev.secperm.manifest.Mapping;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** The ways in which a program is told where a file is, and where it looks untold. */
+/** The ways in which a program is told where a file is, and where it looks by default. */
 public record Locator(
         List<String> flags,
         List<String> settings,

@@ -144,7 +144,10 @@ public final class Nodes {
         return value instanceof Node tree ? JsonWriter.text(tree) : String.valueOf(value);
     }
 
-    /** {@code after}, in which what {@code before} has too keeps its provenance, and all else gets this one. */
+    /**
+     * Returns {@code after} with provenances: a value that {@code before} has too keeps its own, and a new or changed
+     * one gets {@code at}.
+     */
     public static Node stamp(@Nullable Node before, Node after, @Nullable Provenance at) {
         if (before == after) {
             return after;

@@ -13,7 +13,7 @@ public final class Placeholders {
 
     private Placeholders() {}
 
-    /** Whether a part of this name or path is not known. */
+    /** Whether this name or path holds a placeholder, as {@code app-${ENV}} does. */
     public static boolean in(String text) {
         return text.contains("${") || text.startsWith("ENC[AES256_GCM,");
     }

@@ -57,7 +57,10 @@ final class YamlReader {
         this.packer = text.length() < PackedFields.Packer.LONG_TEXT ? null : new PackedFields.Packer();
     }
 
-    /** The text is a part of a file, after so many lines. Its parts share one count of aliased values. */
+    /**
+     * Reads the part of a file that starts after {@code linesBefore} lines. All parts share one count of aliased
+     * values.
+     */
     static void read(String file, String text, int linesBefore, AtomicLong aliasedValues, Consumer<Node> documents) {
         YamlReader reader = new YamlReader(file, text, linesBefore, aliasedValues);
         try {

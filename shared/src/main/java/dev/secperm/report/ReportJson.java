@@ -85,7 +85,10 @@ public final class ReportJson {
         out.writeArrayFieldStart("workloads");
     }
 
-    /** What was not checked is taken from the whole, of which the report may be a part. */
+    /**
+     * {@code report} may be a part of {@code whole}, as with {@code impact}. The lists of what was not checked come
+     * from the whole.
+     */
     private void report(Report report, Report whole) throws IOException {
         for (WorkloadReport workload : report.workloads()) {
             workload(workload);

@@ -81,7 +81,10 @@ public record WorkloadReport(
         return List.copyOf(found.values());
     }
 
-    /** Of an emptyDir that only this container mounts, all that its scripts put there is known once its image is read. */
+    /**
+     * The file at a path that the user asked about. It is known to be missing if it lies in an emptyDir that only this
+     * container mounts, the image was read, and no script makes the file.
+     */
     private FileEntry asked(ContainerFiles container, String path) {
         FileEntry file = container.mounts().locate(path);
         boolean absent = container.image().wasRead()
@@ -110,7 +113,10 @@ public record WorkloadReport(
         return new WorkloadReport(admission, files, others, paths, replicas);
     }
 
-    /** With the findings of one of its pods. Of two about one thing the pod's counts, since it rests on more. */
+    /**
+     * Adds the findings of one of its pods. Where both have a finding with one key, the pod's is kept, since it has
+     * more evidence.
+     */
     public WorkloadReport withFindingsOf(WorkloadReport pod) {
         Set<FindingKey> keys = new HashSet<>(Lists.map(pod.findings, Finding::key));
         List<Finding> all = Stream.concat(
@@ -166,7 +172,10 @@ public record WorkloadReport(
         return onPath && (container == null || container.equals(place.container()));
     }
 
-    /** The ids of a pod that an SCC or PSP refuses are not those of the pod that it will admit, so what rests on them is left out. */
+    /**
+     * If every SCC or PSP refuses the pod, leaves out the findings that depend on its ids. The pod will have other ids
+     * once it is admitted.
+     */
     public WorkloadReport withoutFollowOns() {
         boolean refused = !admission.remarks().choices().isEmpty()
                 && admission.remarks().winner() == null

@@ -19,7 +19,10 @@ final class Creators {
 
     private Creators() {}
 
-    /** An empty namespace stands for all. What a stored object was to make is there by now, or really missing. */
+    /**
+     * In the result, an empty namespace stands for all. A stored object gives nothing: its controller has had time to
+     * run, so what is missing is really missing.
+     */
     static List<Query> of(Resource object) {
         List<Query> made = new ArrayList<>();
         if ((object.kind() != null && object.kind() != Kind.STATEFUL_SET) || object.stored()) {

@@ -4,7 +4,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** The folders in which objects of one name part ways. Only there does a file's path decide which copy it gets. */
+/**
+ * The folders at which the paths of same-named objects diverge, such as the parent of {@code dev/} and {@code prod/}.
+ * Only there does a file's path decide which copy it gets.
+ */
 final class Forks {
     private final Set<List<String>> forks = new HashSet<>();
     private final Set<List<String>> branches = new HashSet<>();

@@ -57,7 +57,8 @@ public final class SavedSnapshot {
         }
         for (Query others : otherPolicies(snapshot)) {
             objects.addAll(snapshot.list(others));
-            // Without all of its constraints, Gatekeeper's webhook must stand for them.
+            // If some constraints are withheld, mark the templates so too. Gatekeeper then counts as a webhook that
+            // was not evaluated.
             if (snapshot.find(others) instanceof Lookup.Withheld
                     && others.namespace().startsWith(CONSTRAINTS)
                     && listed.remove(Kind.CONSTRAINT_TEMPLATE.title())) {

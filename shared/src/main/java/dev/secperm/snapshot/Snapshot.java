@@ -65,6 +65,11 @@ public final class Snapshot {
         return new Snapshot(lowest, origin, choice, trace);
     }
 
+    /** Whether this snapshot holds changes that {@link #with} or {@link #upgraded} laid over it. */
+    public boolean edited() {
+        return unedited().top != top;
+    }
+
     /** The world as this object sees it: of several objects with one name, it gets the nearest. */
     public Snapshot seenFrom(Resource object) {
         return new Snapshot(top, object.file(), choice, trace);
@@ -173,7 +178,7 @@ public final class Snapshot {
         return copies != null && copies.all().size() > 1;
     }
 
-    /** Whether its name means this very copy here. */
+    /** Whether a lookup of this object's name finds this copy, rather than one in another file. */
     public boolean means(Resource copy) {
         Query query = Query.one(
                 Objects.requireNonNull(copy.kind()),
@@ -214,7 +219,10 @@ public final class Snapshot {
                 : top.first(layer -> layer.inAnyNamespace.get(Query.one(query.kind(), "", query.name())));
     }
 
-    /** The names that a mistyped one may be meant as. Among very many a near miss is chance, so then there are none. */
+    /**
+     * The names of this kind in this namespace, as candidates for a mistyped one. Empty if there are so many that a
+     * near miss would be chance.
+     */
     public Set<String> namesBeside(Query query) {
         read(query.kind());
         Set<String> names = top.list(Query.all(query.kind(), query.namespace())).keySet();
@@ -373,10 +381,5 @@ public final class Snapshot {
             layer.kinds.add(kind);
             layer.holdsPolicies |= kind.policy();
         }
-    }
-
-    /** Whether {@link #with} has made it. */
-    public boolean edited() {
-        return unedited().top != top;
     }
 }

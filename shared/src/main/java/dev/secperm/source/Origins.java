@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 public final class Origins {
     private Origins() {}
 
-    /** A number takes its author's spelling, since 0620 and 400 are rendered alike and only one of them is a mistake. */
+    /**
+     * A number keeps the spelling that its author wrote. 0620 and 400 are both rendered as 400, but only 400 is a
+     * mistake.
+     */
     public static Node tie(Node rendered, Node written) {
         Position origin = Provenance.positionOf(written.at());
         Node spelled = written instanceof Node.Int && Nodes.same(rendered, written) ? written : rendered;

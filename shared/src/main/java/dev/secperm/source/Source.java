@@ -34,7 +34,7 @@ public interface Source {
     /** The ways to make all these changes, the best first. A way is only a guess until it has been rendered. */
     Stream<Draft> place(List<Repair> repairs, Draft draft);
 
-    /** Whether a way is known to give the wanted objects, so that it need not be rendered. */
+    /** Whether the drafts of {@link #place} are known to give the wanted objects, so that they need not be rendered. */
     default boolean exact() {
         return false;
     }
@@ -54,7 +54,7 @@ public interface Source {
         return List.of();
     }
 
-    /** What the user can do about a change that has no way. */
+    /** What the user can do about a change that this source cannot place. */
     default Detour detour(Resource object) {
         return new Detour("secperm found no way to make this change in the object's source", false);
     }

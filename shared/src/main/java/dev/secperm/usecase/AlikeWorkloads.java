@@ -20,7 +20,7 @@ import java.util.function.Supplier;
  */
 final class AlikeWorkloads {
 
-    /** Alike workloads come close together. Whatever is kept, the garbage collector has to copy. */
+    /** Alike workloads are close together in the input. A larger cache would only slow the garbage collector. */
     private static final int KEPT = 64;
 
     private final Cache<List<Object>, List<String>> helps =

@@ -37,7 +37,9 @@ public record Explain(Runner runner) {
     /** A proof costs several runs of the pipeline, so threads pay early. */
     private static final int PROOFS_WORTH_THREADS = 5;
 
-    /** For so few subjects, the waits for the cluster cost more than judging them once more. */
+    /**
+     * Fetching ahead judges each subject once more. Up to this many, that costs less than the waiting that it saves.
+     */
     private static final int FEW_SUBJECTS = 5;
 
     /** Has the subjects' volumes and bindings fetched in the same rounds. A caller can do that while it waits for logs. */
@@ -134,7 +136,10 @@ public record Explain(Runner runner) {
                         workload -> Lists.any(workload.findings(), Finding::worthFixing) ? helped.next() : workload));
     }
 
-    /** The function may add to each workload's report. It also gets that report as the engine first gave it. */
+    /**
+     * Judges one subject's workloads. {@code finish} gets each report as it will be shown and as {@link
+     * Engine#explain} gave it, and returns the report to keep.
+     */
     static Report workloads(Engine engine, Resource subject, BinaryOperator<WorkloadReport> finish) {
         try {
             List<WorkloadReport> reports = Lists.map(

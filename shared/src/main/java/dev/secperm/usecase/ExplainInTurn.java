@@ -25,7 +25,7 @@ import java.util.function.Function;
  */
 public record ExplainInTurn(Runner runner, Function<Resource, String> command, Set<FindingType> ignored) {
 
-    /** So many subjects are judged side by side, and then printed. */
+    /** The number of subjects that are judged side by side before they are printed. */
     private static final int BATCH = 200;
 
     /**

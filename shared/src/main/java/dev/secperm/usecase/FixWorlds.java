@@ -81,7 +81,7 @@ public record FixWorlds(Worlds worlds, FixOptions options, Draft start) {
                 .anyMatch(entry -> entry.finding().worthFixing());
     }
 
-    /** Of a finding that is left, says what would cure it in a plain manifest. */
+    /** For each unfixed finding, adds the fix that would cure it if the object were a plain manifest. */
     private static List<FixPlan.Note> withDetours(
             List<FixPlan.Note> notes, FixAll fixer, Report before, Source source) {
         if (!Lists.any(notes, note -> note instanceof FixPlan.Note.Unfixed)) {

@@ -20,7 +20,9 @@ public record Worlds(List<World> all, BiFunction<World, Source, Reading> reader)
         return reader.apply(world, world.in(draft));
     }
 
-    /** Whether its changes are known to come out as they are meant, with no effect on another world. */
+    /**
+     * Whether this world's changes need no rendering to check them: it is the input itself, and its source is exact.
+     */
     boolean isExact(World world) {
         return world == all.get(0) && world.source().exact();
     }

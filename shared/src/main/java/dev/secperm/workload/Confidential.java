@@ -82,7 +82,10 @@ public final class Confidential {
         return PATH.matcher(text).matches();
     }
 
-    /** Whether a fix's change cannot be shown without text that may be a credential. A new item of a list is the fix's own. */
+    /**
+     * Whether showing a fix's change would show text that may be a credential. What the fix adds is its own text, and
+     * safe to show.
+     */
     public static boolean disclosedBy(Difference change) {
         return change.previous() != null
                 && new Difference(change.path(), change.previous(), null)
@@ -90,7 +93,10 @@ public final class Confidential {
                         .anyMatch(leaf -> at(leaf.path().steps()) && !merePath(Nodes.display(leaf.previous())));
     }
 
-    /** A policy's message without the words that it has quoted from such places. A word of the policy's own text is no quote. */
+    /**
+     * Masks the words that a policy's message quotes from the object's confidential fields. Words that the policy's
+     * own text holds stay.
+     */
     public static String scrubbed(String message, Mapping object, String policy) {
         Set<String> words = new TreeSet<>(
                 Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder()));

@@ -49,7 +49,10 @@ public final class EmbeddedPods {
 
     private EmbeddedPods() {}
 
-    /** The complete templates. A known operator merges what its object holds into a pod of its own, so that is none. */
+    /**
+     * The complete pod templates in an object. A known operator's object has none, since the operator merges it into a
+     * pod of its own.
+     */
     static List<Pointer> in(Resource object) {
         List<Pointer> found = new ArrayList<>();
         if (mayHoldPods(object) && KnownOperator.find(object) == null) {

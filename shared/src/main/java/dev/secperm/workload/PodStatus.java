@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What a stored pod's status and events say of why it has not started. */
 public final class PodStatus {
-    private static final Set<String> ON_ITS_WAY = Set.of("ContainerCreating", "PodInitializing");
-    private static final Set<String> HOLD_UPS = Set.of("FailedMount", "FailedAttachVolume", "FailedCreatePodSandBox");
+    private static final Set<String> STILL_STARTING = Set.of("ContainerCreating", "PodInitializing");
+    private static final Set<String> BLOCKING_EVENTS = Set.of("FailedMount", "FailedAttachVolume", "FailedCreatePodSandBox");
 
     private PodStatus() {}
 
@@ -35,13 +35,13 @@ public final class PodStatus {
     public static List<Mapping> holdUps(Workload pod, Snapshot snapshot) {
         if (!pod.stored()
                 || !Lists.any(
-                        pod.containers(), container -> ON_ITS_WAY.contains(waitingReason(pod.statusOf(container))))
+                        pod.containers(), container -> STILL_STARTING.contains(waitingReason(pod.statusOf(container))))
                 || Lists.any(pod.containers(), container -> started(pod, container))) {
             return List.of();
         }
         return snapshot.list(Kind.EVENT, pod.namespace()).stream()
                 .map(Resource::body)
-                .filter(event -> HOLD_UPS.contains(event.text("reason", ""))
+                .filter(event -> BLOCKING_EVENTS.contains(event.text("reason", ""))
                         && event.mapping("involvedObject")
                                 .text("uid", "")
                                 .equals(pod.resource().metadata().text("uid")))
@@ -57,7 +57,7 @@ public final class PodStatus {
         return Stream.of(
                         pod.containers().stream()
                                 .map(container -> waitingReason(pod.statusOf(container)))
-                                .filter(reason -> !ON_ITS_WAY.contains(reason)),
+                                .filter(reason -> !STILL_STARTING.contains(reason)),
                         holdUps(pod, snapshot).stream().map(event -> event.text("reason", "")),
                         status.mappings("conditions").stream()
                                 .filter(condition -> condition.text("type", "").equals("PodScheduled")

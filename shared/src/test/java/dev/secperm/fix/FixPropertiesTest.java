@@ -34,10 +34,10 @@ class FixPropertiesTest {
 
     @Test
     void aFixParsesKeepsCommentsCuresAddsNothingAndSettles() {
-        Manuscripts manuscripts = new Manuscripts(new Random(1));
+        FaultyManifests manifests = new FaultyManifests(new Random(1));
         Set<String> titles = new TreeSet<>();
         for (int i = 0; i < 700; i++) {
-            String text = manuscripts.next();
+            String text = manifests.next();
             boolean openshift = i % 5 == 0;
             Repair repair = repair(text, openshift);
             String fixed = write(text, repair);

@@ -79,7 +79,7 @@ final class AccessProof {
     private static Judgement accepted(FileUse use, ContainerFiles container) {
         FileEntry file = container.fileOf(use);
         FileUse.Check check = use.check();
-        // What the program makes for itself is as it wants it, if only it may make it.
+        // A file that the program creates gets the mode that it wants, so only the right to create it is checked.
         if (use.target() != null || (use.access() == Access.WRITE && !file.present())) {
             return container.mounts().judge(use.by(), Access.WRITE, container.targetOf(use));
         }
@@ -129,7 +129,10 @@ final class AccessProof {
                                 .judge(Objects.requireNonNullElse(now.dropped(), now.identity()), Access.READ, same)));
     }
 
-    /** A key or a configuration file is never run, whatever its mode allows. An init container is done with what it leaves behind. */
+    /**
+     * The kinds of access that an edit must not take away. Nobody executes a key or a configuration file, whatever its
+     * mode. An init container no longer needs to write a file that it has left in a scratch volume.
+     */
     private static List<Access> worthKeeping(ContainerFiles container, FileEntry file) {
         if (container.container().role() == Container.Role.INIT
                 && file.mount().backing().nature() == Backing.Nature.SCRATCH
@@ -149,7 +152,7 @@ final class AccessProof {
                 : after;
     }
 
-    /** A change of owner was needless if those who come after can write the volume without it. */
+    /** Whether every container that mounts the volume for writing can write it. If so, a chown of it was needless. */
     private static Judgement writableByAll(@Nullable String volume, WorkloadReport after) {
         return after.files().containers().stream()
                 .flatMap(container -> container.mounts().mounts().stream()

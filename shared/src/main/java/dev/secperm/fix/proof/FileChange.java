@@ -21,7 +21,10 @@ public record FileChange(
         ContainerFiles now,
         FileEntry before,
         @Nullable FileEntry after) {
-    /** Of several mounts that show one large volume in the same way, before and after, only the first is gone through. */
+    /**
+     * Pairs each file with its state after the edit. Where several mounts show one large volume in the same way, only
+     * the first mount's files are listed.
+     */
     static List<FileChange> between(WorkloadReport before, WorkloadReport after) {
         Map<String, ContainerFiles> later = after.files().containers().stream()
                 .collect(Collectors.toMap(files -> files.container().name(), files -> files, (first, second) -> first));

@@ -7,6 +7,6 @@ import dev.secperm.workload.Workload;
 public interface Judge {
     WorkloadReport explain(Workload workload);
 
-    /** The same, told what an image runs as. */
+    /** A judge that takes this image to run as this uid. */
     Judge supposing(String image, long uid);
 }

@@ -80,7 +80,7 @@ public final class Trial {
         if (container == null || container.identity().uid() != null) {
             return works;
         }
-        // Two containers of one image have one user, even if nobody knows which.
+        // The image's user is unknown, but it is the same in all containers of that image. So try each possible user.
         return (container.identity().credentials().notRoot() ? Stream.of(SOME_USER) : Stream.of(0L, SOME_USER))
                 .map(uid -> supposing(container.container().image(), uid).judge(target))
                 .reduce(Judgement.ALLOWED, Judgement::and);
@@ -96,7 +96,10 @@ public final class Trial {
         return unharmed;
     }
 
-    /** Other cures make the manifest mean what it says, which may well be less access than it gave by accident. */
+    /**
+     * Only the cure of an access or widening finding must keep all access. Other cures make the manifest mean what its
+     * author meant, which may be less: {@code defaultMode: 444} is 0674, and 0444 takes the write bits away.
+     */
     private Judgement judge(Finding target) {
         boolean keepsAccess =
                 target.type().is(FindingType.Trait.ACCESS) || target.type().is(FindingType.Trait.WIDENING);

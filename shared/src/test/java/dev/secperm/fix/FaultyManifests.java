@@ -13,7 +13,7 @@ import java.util.Random;
 import java.util.stream.Collectors;
 
 /** Seeded workloads with faults in them, written in the many ways in which people write YAML and JSON. */
-record Manuscripts(Random random) {
+record FaultyManifests(Random random) {
     private static final String SOURCES = """
         {apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {key: hunter2, other: hunter2, .dot: hunter2}}
         """;
