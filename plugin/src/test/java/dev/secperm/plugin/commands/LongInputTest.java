@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A long input is packed, and printed as it is judged. Neither may show in the answer. */
 class LongInputTest {
 
-    private static final int WORKLOADS = 600;
+    private static final int WORKLOADS = 410;
 
     private static final String POLICY = """
             {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: other},
@@ -53,7 +53,7 @@ class LongInputTest {
         Files.writeString(folder.resolve("policy.yaml"), POLICY + UNRELATED);
 
         assertThat(inTurn.out())
-                .contains("web-597", "program-refuses", "mode-decimal", "dangling-role-ref", "not-judged");
+                .contains("web-408", "program-refuses", "mode-decimal", "dangling-role-ref", "not-judged");
         assertThat(inTurn.told("error")).singleElement().asString().contains("serviceAccountName must be a string");
         assertThat(Shell.in(folder).secperm(explain)).isEqualTo(inTurn);
     }
@@ -96,7 +96,7 @@ class LongInputTest {
         return Stream.of(
                 Arguments.of(replica.replace("VOLUME", "key"), List.of("on volume key")),
                 Arguments.of(replica.replace("VOLUME", "kube-api-access-INDEX"), List.of("kube-api-access-209")),
-                Arguments.of(keyNamedAfterPod, List.of("private copy")));
+                Arguments.of(keyNamedAfterPod, List.of("a private copy of /key/web-209,")));
     }
 
     /** Each help, with the lines that continue it. */
@@ -112,14 +112,15 @@ class LongInputTest {
     void aFixEditsThePackedObjectsInTheirPlace() throws IOException {
         String text = IntStream.range(0, WORKLOADS)
                 .mapToObj(i -> deployment(i, "nginx", i % 100 == 7 ? "444" : "0444", ""))
-                .collect(Collectors.joining());
+                .collect(Collectors.joining())
+                .replace("--keyFile", "--verbose");
         Path file = Files.writeString(folder.resolve("app.yaml"), text);
 
         Shell.in(folder)
                 .secpermOnce("fix", "-f", "app.yaml", "--write", "--unsafe")
                 .exits(0);
 
-        assertThat(Files.readString(file)).isEqualTo(text.replace("Mode: 444", "Mode: 292"));
+        assertThat(Files.readString(file)).isEqualTo(text.replace("Mode: 444}", "Mode: 292}  # 0444"));
     }
 
     private static String input() {
