@@ -286,6 +286,4 @@ public record Finding(
     public Finding bare() {
         return new Finding(type, severity, NOWHERE, "", List.of(), "", List.of(), Advice.BY_FIX, "", 1);
     }
-
-    
 }

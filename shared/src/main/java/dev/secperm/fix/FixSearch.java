@@ -141,8 +141,8 @@ final class FixSearch {
             Judgement works = obstacles.isEmpty() ? works(plan, trial, target) : Judgement.DENIED;
             if (works.allowed() && !reaches(plan.last())) {
                 atOtherLevel(plan)
-                        .forEach(edit -> plans.add(
-                                new Plan(Lists.plus(plan.edits, edit), plan.sideEffects, order.getAndIncrement(), false)));
+                        .forEach(edit -> plans.add(new Plan(
+                                Lists.plus(plan.edits, edit), plan.sideEffects, order.getAndIncrement(), false)));
             } else if (works.allowed() && !works.conditions().isEmpty() && !plan.deferred) {
                 // This plan works only on an assumption. Queue it again, behind equally mild plans that may need none.
                 plans.add(new Plan(plan.edits, plan.sideEffects, order.getAndIncrement(), true));

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 /** What a stored pod's status and events say of why it has not started. */
 public final class PodStatus {
     private static final Set<String> STILL_STARTING = Set.of("ContainerCreating", "PodInitializing");
-    private static final Set<String> BLOCKING_EVENTS = Set.of("FailedMount", "FailedAttachVolume", "FailedCreatePodSandBox");
+    private static final Set<String> BLOCKING_EVENTS =
+            Set.of("FailedMount", "FailedAttachVolume", "FailedCreatePodSandBox");
 
     private PodStatus() {}
 
