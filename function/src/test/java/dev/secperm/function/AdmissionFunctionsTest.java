@@ -70,7 +70,7 @@ class AdmissionFunctionsTest {
 
         assertThat(response.mapping("status").text("message")).contains("fsGroup is 1");
         assertThat(StatusProbe.in(response.texts("warnings")))
-                .isEqualTo(new StatusProbe.Heard(Set.of("validate"), 6, List.of()));
+                .isEqualTo(new StatusProbe.Answered(Set.of("validate"), 6, List.of()));
     }
 
     @Test

@@ -8,7 +8,7 @@ import dev.secperm.harness.Result;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceLock;
 
-/** A kind that secperm has never heard of is found through discovery, judged and patched. */
+/** A kind that secperm has never each of is found through discovery, judged and patched. */
 @ResourceLock(Lane.CLUSTER)
 class CustomResourceIT {
     @Test

@@ -88,7 +88,10 @@ public final class Controllers {
                 kind == Kind.STATEFUL_SET ? parent.spec().mappings("volumeClaimTemplates") : List.<Mapping>of()) {
             String volume = claim.mapping("metadata").text("name", "");
             child = withVolume(
-                    child, volume, "persistentVolumeClaim", Nodes.mapping("claimName", volume + "-" + name + "-" + parent.firstOrdinal()));
+                    child,
+                    volume,
+                    "persistentVolumeClaim",
+                    Nodes.mapping("claimName", volume + "-" + name + "-" + parent.firstOrdinal()));
         }
         return Request.create(
                 new Resource(

@@ -149,7 +149,9 @@ public final class FileModel {
                 container,
                 image,
                 identity,
-                found.environment(), found.environmentOf(), found.commands(),
+                found.environment(),
+                found.environmentOf(),
+                found.commands(),
                 mounts,
                 listing.named(Program::looksFor));
         Uses.Found uses = Uses.of(context);

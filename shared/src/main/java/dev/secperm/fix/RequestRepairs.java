@@ -43,7 +43,7 @@ public final class RequestRepairs {
                 run.mend(
                         i,
                         workload,
-                        Lists.map(new RequestReports(run.world()).of(workload), RequestReports.Heard::refusal),
+                        Lists.map(new RequestReports(run.world()).of(workload), RequestReports.InContainer::refusal),
                         options);
             }
         }
@@ -94,7 +94,7 @@ public final class RequestRepairs {
         Repair mended = repairs.get(index);
         Set<Object> still = Workload.in(mended.result()).stream()
                 .flatMap(each -> new RequestReports(world()).of(each).stream())
-                .map(heard -> RequestFindings.of(heard.refusal(), null).detail())
+                .map(each -> RequestFindings.of(each.refusal(), null).detail())
                 .collect(Collectors.toSet());
         repairs.set(
                 index,

@@ -121,6 +121,9 @@ public final class JsonReader {
         FieldMap.Builder fields = new FieldMap.Builder();
         while (parser.nextToken() != JsonToken.END_OBJECT) {
             String name = parser.currentName();
+            if (packer != null) {
+                packer.enter(depth, name);
+            }
             parser.nextToken();
             Node value = node(depth + 1);
             fields.put(name, packer == null ? value : packer.field(depth, name, value));

@@ -87,10 +87,16 @@ final class PackedFields extends AbstractMap<String, Node> {
         private byte[] code = new byte[1 << 10];
         private int length;
         private int firstLine;
+        private boolean inItems;
+
+        /** Called before the value of a field is read. */
+        void enter(int depth, String name) {
+            inItems = depth == 0 ? name.equals("items") : inItems;
+        }
 
         /** The value of a field at this depth, packed if it is the bulk of an object or of a List's item. */
         Node field(int depth, String name, Node value) {
-            if ((depth == 0 || depth == 2)
+            if (depth == (inItems ? 2 : 0)
                     && FIELDS.contains(name)
                     && value instanceof Mapping mapping
                     && mapping.at() instanceof Position at) {

@@ -120,11 +120,13 @@ public record Resource(
     }
 
     /** The number at the end of the name of a StatefulSet's first pod. */
-public long firstOrdinal() {
-    return spec().get("ordinals") instanceof Mapping ordinals && ordinals.get("start") instanceof Node.Int start ? start.value() : 0;
-}
+    public long firstOrdinal() {
+        return spec().get("ordinals") instanceof Mapping ordinals && ordinals.get("start") instanceof Node.Int start
+                ? start.value()
+                : 0;
+    }
 
-/** The owner that manages it; null if there is none. */
+    /** The owner that manages it; null if there is none. */
     public @Nullable ObjectRef controller() {
         return metadata().mappings("ownerReferences").stream()
                 .filter(owner -> owner.isTrue("controller"))

@@ -16,7 +16,7 @@ public final class StatusProbe {
     private static final String SKIPPED = "secperm: skipped ";
 
     /** What the warnings on a probe say. The count is -1 if neither route has answered. */
-    public record Heard(Set<String> routes, int policies, List<String> skipped) {}
+    public record Answered(Set<String> routes, int policies, List<String> skipped) {}
 
     private StatusProbe() {}
 
@@ -30,11 +30,11 @@ public final class StatusProbe {
                 Lists.map(skipped, why -> Warnings.line("skipped " + why, "")));
     }
 
-    public static Heard in(List<String> warnings) {
+    public static Answered in(List<String> warnings) {
         List<String[]> answers = Lists.map(
                 Lists.filter(warnings, line -> line.matches(START + "\\w+: [0-9]{1,9} policies")),
                 line -> line.substring(START.length()).split(":? ", -1));
-        return new Heard(
+        return new Answered(
                 Set.copyOf(Lists.map(answers, words -> words[0])),
                 answers.isEmpty() ? -1 : Integer.parseInt(answers.get(0)[1]),
                 warnings.stream()

@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Finds by their shape the pods in kinds that secperm has never heard of. */
+/** Finds by their shape the pods in kinds that secperm has never each of. */
 public final class EmbeddedPods {
     /** Their objects describe or select pods, images and schemas, and run nothing. */
     private static final List<String> DESCRIBING_GROUPS = List.of(
@@ -49,7 +49,10 @@ public final class EmbeddedPods {
 
     private EmbeddedPods() {}
 
-    /** The complete templates. A known operator merges what its object holds into a pod of its own, so that is none. */
+    /**
+     * The complete pod templates in an object. A known operator's object has none, since the operator merges it into a
+     * pod of its own.
+     */
     static List<Pointer> in(Resource object) {
         List<Pointer> found = new ArrayList<>();
         if (mayHoldPods(object) && KnownOperator.find(object) == null) {

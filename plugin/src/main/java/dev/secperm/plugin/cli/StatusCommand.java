@@ -69,24 +69,24 @@ final class StatusCommand implements Action {
     }
 
     private static Mapping json(WebhookStatus status) {
-        StatusProbe.Heard heard = status.heard();
+        StatusProbe.Answered answered = status.answered();
         return Nodes.mapping(
                 "namespace", status.namespace(),
                 "called", status.why().isEmpty(),
-                "routes", Lists.filter(WebhookStatus.ROUTES, heard.routes()::contains),
+                "routes", Lists.filter(WebhookStatus.ROUTES, answered.routes()::contains),
                 "reason", status.why().isEmpty() ? null : status.why(),
                 "failurePolicy", status.failurePolicy(),
                 "certificateExpires", status.expiry(),
-                "policies", heard.policies() < 0 ? null : heard.policies(),
-                "skipped", heard.skipped());
+                "policies", answered.policies() < 0 ? null : answered.policies(),
+                "skipped", answered.skipped());
     }
 
     private static List<String> lines(WebhookStatus status) {
-        StatusProbe.Heard heard = status.heard();
+        StatusProbe.Answered answered = status.answered();
         Instant expiry = status.expiry();
         List<String> lines = new ArrayList<>(Lists.map(
                 WebhookStatus.ROUTES,
-                route -> "/" + route + (heard.routes().contains(route) ? " is called" : " is not called")
+                route -> "/" + route + (answered.routes().contains(route) ? " is called" : " is not called")
                         + " for pods in namespace " + status.namespace()));
         lines.add(status.why());
         lines.add(status.failurePolicy() == null ? "" : "failurePolicy: " + status.failurePolicy());
@@ -95,8 +95,8 @@ final class StatusCommand implements Action {
                         ? ""
                         : "certificate: " + (expiry.isAfter(Instant.now()) ? "expires" : "expired") + " on "
                                 + LocalDate.ofInstant(expiry, ZoneOffset.UTC));
-        lines.add(heard.policies() < 0 ? "" : "policies in force: " + heard.policies());
-        heard.skipped().forEach(policy -> lines.add("skipped: " + policy + "; the function's log says why"));
+        lines.add(answered.policies() < 0 ? "" : "policies in force: " + answered.policies());
+        answered.skipped().forEach(policy -> lines.add("skipped: " + policy + "; the function's log says why"));
         return Lists.filter(lines, line -> !line.isEmpty());
     }
 }

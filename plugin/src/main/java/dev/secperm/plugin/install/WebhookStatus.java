@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record WebhookStatus(
         String namespace,
-        StatusProbe.Heard heard,
+        StatusProbe.Answered answered,
         @Nullable String failurePolicy,
         @Nullable Instant expiry,
         String why) {
@@ -47,22 +47,22 @@ public record WebhookStatus(
                 api.start(ApiPath.of(Query.one(Kind.MUTATING_WEBHOOKS, "", Installation.NAME)), ApiClient.OBJECTS));
         Mapping webhook = Pointer.of("webhooks", "0").mappingIn(registered.body());
         ApiClient.Warned probe = api.dryRunWithWarnings(ApiPath.of(Query.all(Kind.POD, api.namespace())), PROBE);
-        StatusProbe.Heard heard = StatusProbe.in(probe.warnings());
+        StatusProbe.Answered answered = StatusProbe.in(probe.warnings());
         Reply reply = probe.reply();
-        if (heard.routes().isEmpty() && (reply.notFound() || reply.message().contains("cannot create resource"))) {
+        if (answered.routes().isEmpty() && (reply.notFound() || reply.message().contains("cannot create resource"))) {
             throw Failure.cluster("status needs a dry run of a pod: " + reply.message());
         }
         String flags = Pods.annotations(registered.body()).text(Installation.FLAGS_ANNOTATION, "");
         return new WebhookStatus(
                 api.namespace(),
-                heard,
+                answered,
                 webhook.text("failurePolicy"),
                 expiry(api, flags.startsWith("-n ") ? flags.split(" ", -1)[1] : Installation.HOME, webhook),
-                heard.routes().containsAll(ROUTES) ? "" : why(registered, webhook, reply, api.namespace()));
+                answered.routes().containsAll(ROUTES) ? "" : why(registered, webhook, reply, api.namespace()));
     }
 
     public boolean healthy() {
-        return why.isEmpty() && heard.skipped().isEmpty() && (expiry == null || expiry.isAfter(Instant.now()));
+        return why.isEmpty() && answered.skipped().isEmpty() && (expiry == null || expiry.isAfter(Instant.now()));
     }
 
     private static String why(Reply registered, Mapping webhook, Reply probe, String namespace) {

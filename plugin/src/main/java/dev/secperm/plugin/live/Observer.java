@@ -140,9 +140,10 @@ public final class Observer {
             debug.add("--image=busybox");
         }
         debug.addAll(api.identityFlags());
-debug.addAll(List.of("--", "sleep", "3600"));
+        debug.addAll(List.of("--", "sleep", "3600"));
         return ShellWords.line(debug) + "\n"
-                + ShellWords.line(
-                        Lists.join(List.of("kubectl", "secperm", "explain", "pod", copy, "-n", pod.namespace(), "--observe"), api.identityFlags()));
+                + ShellWords.line(Lists.join(
+                        List.of("kubectl", "secperm", "explain", "pod", copy, "-n", pod.namespace(), "--observe"),
+                        api.identityFlags()));
     }
 }

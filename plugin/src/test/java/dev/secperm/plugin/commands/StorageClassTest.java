@@ -1,5 +1,6 @@
 package dev.secperm.plugin.commands;
 
+import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.secperm.harness.Shell;
@@ -23,8 +24,9 @@ class StorageClassTest {
             """;
 
     @Test
-void aStatefulSetIsJudgedByTheClaimOfItsFirstOrdinal() {
-    String objects = OBJECTS.formatted("storageclass.kubernetes.io", "").replaceFirst("(?s)\\{apiVersion: v1, kind: Pod.*", """
+    void aStatefulSetIsJudgedByTheClaimOfItsFirstOrdinal() {
+        String objects = OBJECTS.formatted("storageclass.kubernetes.io", "")
+                .replaceFirst("(?s)\\{apiVersion: v1, kind: Pod.*", """
             {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: d-db-3}, spec: {storageClassName: share}}
             ---
             {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db}, spec: {ordinals: {start: 3},
@@ -33,11 +35,14 @@ void aStatefulSetIsJudgedByTheClaimOfItsFirstOrdinal() {
                containers: [{name: c, image: x, volumeMounts: [{name: d, mountPath: /d}]}]}}}}
             """);
 
-    assertThat(Shell.inRoot().reading(objects).secperm("explain", "-f", "-", "--path", "/d").out())
-            .contains("StorageClass share uses ");
-}
+        assertThat(Shell.inRoot()
+                        .reading(objects)
+                        .secperm("explain", "-f", "-", "--path", "/d")
+                        .out())
+                .contains("StorageClass share uses ");
+    }
 
-@ParameterizedTest
+    @ParameterizedTest
     @CsvSource({
         "storageclass.kubernetes.io, '', disk",
         "storageclass.beta.kubernetes.io, '', disk",

@@ -1,5 +1,6 @@
 package dev.secperm.files.commands;
 
+import java.util.function.IntFunction;
 import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Premise;
@@ -39,12 +40,15 @@ public final class Commands {
      * What a container's commands come to.
      *
      * @param environment the one that the last program gets, after what a script has assigned
- * @param environmentOf the one that the command with this index gets
+     * @param environmentOf the one that the command with this index gets
      * @param volumes the very map that was given if the commands change nothing
      */
     public record Found(
             List<Invocation> commands,
-            Environment environment, IntFunction<Environment> environmentOf, Map<String, VolumeState> volumes, ImageRoot image,
+            Environment environment,
+            IntFunction<Environment> environmentOf,
+            Map<String, VolumeState> volumes,
+            ImageRoot image,
             List<FailedCommand> failures) {}
 
     private final Run run;
@@ -83,7 +87,8 @@ public final class Commands {
                 : run.commands();
         return new Found(
                 commands,
-                run.environmentOf(-1), run::environmentOf,
+                run.environmentOf(-1),
+                run::environmentOf,
                 run.files.volumes(),
                 run.files.mounts().image(),
                 run.failures(commands));

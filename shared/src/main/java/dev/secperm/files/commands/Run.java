@@ -1,5 +1,6 @@
 package dev.secperm.files.commands;
 
+import java.util.NavigableMap;
 import dev.secperm.image.ImageFacts;
 import dev.secperm.manifest.Field;
 import dev.secperm.shell.run.Steps;
@@ -45,7 +46,7 @@ final class Run {
     String rootStranger;
 
     /** By the number of each program that the main process has started. */
-private final NavigableMap<Integer, Variables> variables = new TreeMap<>();
+    private final NavigableMap<Integer, Variables> variables = new TreeMap<>();
 
     Run(Container container, ImageFacts image, Environment environment, EditedFiles files, boolean firstRun) {
         this.container = container;
@@ -77,8 +78,8 @@ private final NavigableMap<Integer, Variables> variables = new TreeMap<>();
     }
 
     void started(int number, Variables exported) {
-    variables.put(number, exported);
-}
+        variables.put(number, exported);
+    }
 
     /**
      * The finished commands. One whose failure does not stop the script counts as conditional if the script tests its
@@ -106,23 +107,24 @@ private final NavigableMap<Integer, Variables> variables = new TreeMap<>();
     }
 
     /** What the command with this number was started with. Any other number gives what the last program was started with. */
-Environment environmentOf(int number) {
-    Map.Entry<Integer, Variables> started = variables.containsKey(number) ? variables.floorEntry(number) : variables.lastEntry();
-    if (started == null) {
-        return environment;
-    }
-    Invocation.Origin origin = commands.get(started.getKey()).origin();
-    Map<String, @Nullable Field<String>> values = new LinkedHashMap<>();
-    for (String name : started.getValue().changed()) {
-        String value = started.getValue().value(name);
-        if (value == null || !value.equals(environment.value(name))) {
-            values.put(
-                    name,
-                    value == null || !Texts.known(value)
-                            ? null
-                            : new Field<>(name, value, value, origin.inImage() ? null : origin.at()));
+    Environment environmentOf(int number) {
+        Map.Entry<Integer, Variables> started =
+                variables.containsKey(number) ? variables.floorEntry(number) : variables.lastEntry();
+        if (started == null) {
+            return environment;
         }
+        Invocation.Origin origin = commands.get(started.getKey()).origin();
+        Map<String, @Nullable Field<String>> values = new LinkedHashMap<>();
+        for (String name : started.getValue().changed()) {
+            String value = started.getValue().value(name);
+            if (value == null || !value.equals(environment.value(name))) {
+                values.put(
+                        name,
+                        value == null || !Texts.known(value)
+                                ? null
+                                : new Field<>(name, value, value, origin.inImage() ? null : origin.at()));
+            }
+        }
+        return values.isEmpty() ? environment : new Environment(environment, values);
     }
-    return values.isEmpty() ? environment : new Environment(environment, values);
-}
 }

@@ -1,5 +1,7 @@
 package dev.secperm.files.uses;
 
+import java.util.function.IntFunction;
+import dev.secperm.knowledge.Program;
 import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Judgement;
@@ -38,19 +40,30 @@ public record ContainerContext(
         Container container,
         ImageFacts image,
         Identity identity,
-        Environment environment, IntFunction<Environment> environmentOf, List<Invocation> commands, MountTable mounts, List<FileEntry> suggestive) {
+        Environment environment,
+        IntFunction<Environment> environmentOf,
+        List<Invocation> commands,
+        MountTable mounts,
+        List<FileEntry> suggestive) {
 
-/** With the variables that this program gets when a script last starts it, as in {@code PGSSLKEY=/key psql; exec app}. */
-ContainerContext seenBy(Program program) {
-    for (int i = commands.size() - 1; i >= 0; i--) {
-        Invocation command = commands.get(i);
-        if (command.origin().main() && program.commands().contains(command.name())) {
-            return new ContainerContext(
-                    container, image, identity, environmentOf.apply(i), environmentOf, commands, mounts, suggestive);
+    /** With the variables that this program gets when a script last starts it, as in {@code PGSSLKEY=/key psql; exec app}. */
+    ContainerContext seenBy(Program program) {
+        for (int i = commands.size() - 1; i >= 0; i--) {
+            Invocation command = commands.get(i);
+            if (command.origin().main() && program.commands().contains(command.name())) {
+                return new ContainerContext(
+                        container,
+                        image,
+                        identity,
+                        environmentOf.apply(i),
+                        environmentOf,
+                        commands,
+                        mounts,
+                        suggestive);
+            }
         }
+        return this;
     }
-    return this;
-}
 
     /** Whether the image's own entrypoint starts the image's program. */
     boolean entrypointRuns() {

@@ -64,7 +64,7 @@ final class ProgramUses {
     private void addSeen(DetectedProgram detected) {
         Program program = detected.program();
         ContainerContext own = context.seenBy(program);
-FileFinder files = new FileFinder(own, new Settings(own, detected.commands()), program.homeFromPasswd(), true);
+        FileFinder files = new FileFinder(own, new Settings(own, detected.commands()), program.homeFromPasswd(), true);
         List<Condition> withheld = new ArrayList<>();
         boolean configKnown = readConfig(program.config(), files, withheld);
         readConfig(program.habits().included(), files, new ArrayList<>());
