@@ -34,8 +34,8 @@
     <!-- The BOM pins Jackson, picocli, fabric8 and JUnit for every module. -->
     <quarkus.version>3.33.2</quarkus.version>
     <lint.strict>true</lint.strict>
-    <!-- Without profiles GraalVM inlines only the smallest methods. Wider limits save a sixth of the time on large input. -->
-    <secperm.optimisation>-O2,-H:+UnlockExperimentalVMOptions,-H:MaxNodesInTrivialMethod=60,-H:MaxInvokesInTrivialMethod=3,-H:MaxNodesInTrivialLeafMethod=120,-H:-UnlockExperimentalVMOptions</secperm.optimisation>
+    <!-- Without profiles GraalVM inlines only the smallest methods. Wider limits save time on large input, but 60 nodes and 3 calls add 30 MB. -->
+    <secperm.optimisation>-O2,-H:+UnlockExperimentalVMOptions,-H:MaxNodesInTrivialMethod=40,-H:MaxInvokesInTrivialMethod=2,-H:MaxNodesInTrivialLeafMethod=100,-H:-UnlockExperimentalVMOptions</secperm.optimisation>
     <secperm.nativeFunction>true</secperm.nativeFunction>
     <jline.version>3.30.6</jline.version>
     <!-- docs/development.md describes these. Left empty, the tests that need them are skipped. -->
