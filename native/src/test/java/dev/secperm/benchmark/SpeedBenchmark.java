@@ -1,6 +1,5 @@
 package dev.secperm.benchmark;
 
-import java.util.ArrayList;
 import dev.secperm.harness.Cluster;
 import dev.secperm.harness.Json;
 import dev.secperm.harness.Settings;
@@ -9,6 +8,7 @@ import dev.secperm.live.Fixtures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;

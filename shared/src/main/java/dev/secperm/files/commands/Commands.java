@@ -1,6 +1,5 @@
 package dev.secperm.files.commands;
 
-import java.util.function.IntFunction;
 import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Premise;
@@ -28,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 
 /** Follows everything that a container is seen to run: its command or its image's entrypoint, its probes and its hooks. */

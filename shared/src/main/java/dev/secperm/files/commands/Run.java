@@ -1,6 +1,5 @@
 package dev.secperm.files.commands;
 
-import java.util.NavigableMap;
 import dev.secperm.image.ImageFacts;
 import dev.secperm.manifest.Field;
 import dev.secperm.shell.run.Steps;
@@ -12,6 +11,7 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;

@@ -1,7 +1,5 @@
 package dev.secperm.files.uses;
 
-import java.util.function.IntFunction;
-import dev.secperm.knowledge.Program;
 import dev.secperm.evidence.Condition;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Judgement;
@@ -22,12 +20,14 @@ import dev.secperm.image.Accounts;
 import dev.secperm.image.Image;
 import dev.secperm.image.ImageFacts;
 import dev.secperm.knowledge.KnownImage;
+import dev.secperm.knowledge.Program;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.UnixPaths;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
