@@ -28,7 +28,7 @@ final class PackedFields extends AbstractMap<String, Node> {
         NULL
     }
 
-    private static final Tag[] TAGS = Tag.values();
+    private static final List<Tag> TAGS = List.of(Tag.values());
 
     private final byte[] code;
     private final List<String> words;
@@ -121,25 +121,29 @@ final class PackedFields extends AbstractMap<String, Node> {
             number(at.line() - firstLine);
             number(at.column());
             if (node instanceof Mapping mapping) {
-                number(Tag.MAPPING.ordinal());
+                tag(Tag.MAPPING);
                 fields(mapping);
             } else if (node instanceof Node.Sequence list) {
-                number(Tag.SEQUENCE.ordinal());
+                tag(Tag.SEQUENCE);
                 number(list.items().size());
                 list.items().forEach(this::node);
             } else if (node instanceof Node.Text text) {
-                number(Tag.TEXT.ordinal());
+                tag(Tag.TEXT);
                 word(text.value());
             } else if (node instanceof Node.Int whole) {
-                number(Tag.INT.ordinal());
+                tag(Tag.INT);
                 number(whole.value());
                 word(whole.spelling());
             } else if (node instanceof Node.Real real) {
-                number(Tag.REAL.ordinal());
+                tag(Tag.REAL);
                 number(Double.doubleToRawLongBits(real.value()));
             } else {
-                number((node instanceof Node.Bool flag ? (flag.value() ? Tag.TRUE : Tag.FALSE) : Tag.NULL).ordinal());
+                tag(node instanceof Node.Bool flag ? (flag.value() ? Tag.TRUE : Tag.FALSE) : Tag.NULL);
             }
+        }
+
+        private void tag(Tag tag) {
+            number(TAGS.indexOf(tag));
         }
 
         private void word(String word) {
@@ -177,7 +181,7 @@ final class PackedFields extends AbstractMap<String, Node> {
         private Node node() {
             Position at =
                     new Position(start.file(), start.line() + (int) number(), (int) number(), start.template(), null);
-            return switch (TAGS[(int) number()]) {
+            return switch (TAGS.get((int) number())) {
                 case MAPPING -> new Mapping(fields(), at);
                 case SEQUENCE -> new Node.Sequence(items(), at);
                 case TEXT -> new Node.Text(word(), at);

@@ -130,7 +130,7 @@ final class ExplainCommand implements Action {
         input.explains = !observe;
         try (Workspace workspace = new Workspace(input, named, connection, onlyAsks && input.given.isEmpty(), host)) {
             workspace.withImagesRead();
-            if (!can.asked() && container == null && paths.isEmpty() && workspace.canPrintInTurn()) {
+            if (printsInTurn(workspace)) {
                 Input all = workspace.input();
                 ExplainInTurn explain =
                         new ExplainInTurn(workspace.runner(), this::fixCommand, output.verdict.ignored());
@@ -143,6 +143,11 @@ final class ExplainCommand implements Action {
             workspace.settle();
             return output.show(result, host);
         }
+    }
+
+    /** An answer that is narrowed down is made from the whole report. */
+    private boolean printsInTurn(Workspace workspace) {
+        return !can.asked() && container == null && paths.isEmpty() && workspace.canPrintInTurn();
     }
 
     private Report everyWorld(Workspace workspace, boolean survey, Host host) {
