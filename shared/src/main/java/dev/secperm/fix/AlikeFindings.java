@@ -71,6 +71,7 @@ final class AlikeFindings {
         }
         Trial joint = search.attempt(edits);
         if (joint == null
+                || search.harmsToday(joint)
                 || !search.reaches(edits.get(edits.size() - 1))
                 || Lists.any(
                         Lists.plus(targets, own),

@@ -31,6 +31,7 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -81,6 +82,7 @@ final class FixSearch {
     private final WorkloadReport before;
     private final FixOptions options;
     private final TrialBudget budget;
+    private final PendingPolicies pending;
     private final Map<List<List<Difference>>, Optional<Trial>> trials = new HashMap<>();
 
     /** The report must be one that {@link #start} or a trial gave. */
@@ -89,6 +91,7 @@ final class FixSearch {
         this.before = before;
         this.options = options;
         this.budget = budget;
+        this.pending = new PendingPolicies(this.engine, before);
     }
 
     /**
@@ -139,22 +142,27 @@ final class FixSearch {
             }
             List<Finding> obstacles = trial.obstacles(target);
             Judgement works = obstacles.isEmpty() ? works(plan, trial, target) : Judgement.DENIED;
-            if (works.allowed() && !reaches(plan.last())) {
-                atOtherLevel(plan)
-                        .forEach(edit -> plans.add(new Plan(
-                                Lists.plus(plan.edits, edit), plan.sideEffects, order.getAndIncrement(), false)));
+            PendingPolicies.Harm today = works.allowed() ? pending.harmOf(trial) : null;
+            Consumer<Edit> extend = edit ->
+                    plans.add(new Plan(Lists.plus(plan.edits, edit), plan.sideEffects, order.getAndIncrement(), false));
+            if (today != null) {
+                followUps(plan, today.report(), today.finding(), target).forEach(extend);
+            } else if (works.allowed() && !reaches(plan.last())) {
+                atOtherLevel(plan).forEach(extend);
             } else if (works.allowed() && !works.conditions().isEmpty() && !plan.deferred) {
                 // This plan works only on an assumption. Queue it again, behind equally mild plans that may need none.
                 plans.add(new Plan(plan.edits, plan.sideEffects, order.getAndIncrement(), true));
             } else if (works.allowed()) {
                 proved.addAll(ifWanted(target, plan, trial, works));
-            } else if (!obstacles.isEmpty() && plan.edits.size() < MOST_EDITS) {
-                followUps(plan, trial.after(), obstacles.get(0), target)
-                        .forEach(edit -> plans.add(new Plan(
-                                Lists.plus(plan.edits, edit),
-                                Lists.plus(plan.sideEffects, new SideEffect(trial.after(), obstacles.get(0))),
-                                order.getAndIncrement(),
-                                false)));
+            } else {
+                obstacles.stream()
+                        .limit(1)
+                        .forEach(obstacle -> followUps(plan, trial.after(), obstacle, target)
+                                .forEach(edit -> plans.add(new Plan(
+                                        Lists.plus(plan.edits, edit),
+                                        Lists.plus(plan.sideEffects, new SideEffect(trial.after(), obstacle)),
+                                        order.getAndIncrement(),
+                                        false))));
             }
         }
         return proved;
@@ -163,6 +171,11 @@ final class FixSearch {
     private List<Proved> ifWanted(Finding target, Plan plan, Trial trial, Judgement works) {
         Fix fix = fix(target, before.workload().resource(), plan.edits, works, () -> unstatedRisks(trial, plan.edits));
         return fix.safe() || !options.safeOnly() ? List.of(new Proved(fix, plan.edits, trial)) : List.of();
+    }
+
+    /** Whether it would break the workload until a policy that is only in a file has been applied. */
+    boolean harmsToday(Trial trial) {
+        return pending.harmOf(trial) != null;
     }
 
     /** Whether the object's source can take the body that this edit leaves. */
@@ -191,6 +204,11 @@ final class FixSearch {
             if (!obstacles.isEmpty() && !Lists.any(obstacles, obstacle -> obstacle.type() == target.type())) {
                 return target.withHelp(target.ownHelp() + "\none could " + edit.title() + ", but then "
                         + obstacles.get(0).message() + ".");
+            }
+            PendingPolicies.Harm today = trial == null || !obstacles.isEmpty() ? null : pending.harmOf(trial);
+            if (today != null) {
+                return target.withHelp(
+                        target.ownHelp() + "\none could " + edit.title() + ", but " + today.text() + ".");
             }
         }
         return budget.spent() ? target.withHelp((target.advice().help() + "\n" + TrialBudget.SPENT).strip()) : target;
@@ -281,8 +299,9 @@ final class FixSearch {
 
     /** An edit that left the finding as it was is a dead end, unless it changed who can read what. */
     private Stream<Edit> followUps(Plan plan, WorkloadReport after, Finding obstacle, Finding target) {
-        if (obstacle.key().equals(target.key())
-                && !ENABLING.contains(plan.last().method())) {
+        if (plan.edits.size() >= MOST_EDITS
+                || (obstacle.key().equals(target.key())
+                        && !ENABLING.contains(plan.last().method()))) {
             return Stream.of();
         }
         return edits(after, obstacle, plan.last().body()).stream()

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,9 @@ final class Layer {
     final boolean overlay;
 
     final Map<Query, Map<String, Copies>> lists = new HashMap<>();
+    /** Objects of the layers beneath that are taken not to exist. */
+    final Set<Query> hidden = new HashSet<>();
+
     final Map<Query, Lookup> settled = new HashMap<>();
     final Map<Query, Resource> inAnyNamespace = new HashMap<>();
     final Map<Query, Query> volumeOfClaim = new HashMap<>();
@@ -62,18 +66,29 @@ final class Layer {
     @Nullable
     Copies copies(Query query) {
         Query list = Query.all(query.kind(), query.namespace());
-        return first(layer -> layer.lists.getOrDefault(list, Map.of()).get(query.name()));
+        for (Layer layer = this; layer != null && !layer.hides(query); layer = layer.beneath) {
+            Copies copies = layer.lists.getOrDefault(list, Map.of()).get(query.name());
+            if (copies != null) {
+                return copies;
+            }
+        }
+        return null;
+    }
+
+    private boolean hides(Query query) {
+        return !hidden.isEmpty() && hidden.contains(query);
     }
 
     /** All objects of a kind in a namespace, by name. */
     Map<String, Copies> list(Query query) {
         Map<String, Copies> own = lists.getOrDefault(query, Map.of());
         Map<String, Copies> lower = beneath == null ? Map.of() : beneath.list(query);
-        if (own.isEmpty() || lower.isEmpty()) {
+        if (hidden.isEmpty() && (own.isEmpty() || lower.isEmpty())) {
             return own.isEmpty() ? lower : own;
         }
         return merged.computeIfAbsent(query, key -> {
             Map<String, Copies> both = new LinkedHashMap<>(lower);
+            both.keySet().removeIf(name -> hides(Query.one(query.kind(), query.namespace(), name)));
             both.putAll(own);
             return both;
         });

@@ -1,5 +1,6 @@
 package dev.secperm.snapshot;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Unknown;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
@@ -49,6 +50,26 @@ public final class Snapshot {
         Builder builder = new Builder(this, true);
         objects.forEach(builder::add);
         return objects.isEmpty() ? this : builder.build();
+    }
+
+    /** Whether there is a cluster, and this policy is only in a file, as with {@code fix --given new-policy.yaml --live}. */
+    public boolean isPending(ObjectRef policy) {
+        Query query = top.backed ? Query.of(policy) : null;
+        Copies copies = query == null ? null : top.copies(query);
+        return copies != null
+                && Lists.any(
+                        copies.all(), copy -> !copy.stored() && !copy.file().isEmpty());
+    }
+
+    /** The world without these objects. */
+    public Snapshot without(Collection<ObjectRef> objects) {
+        Builder builder = new Builder(this, false);
+        for (ObjectRef object : objects) {
+            Query query = Objects.requireNonNull(Query.of(object));
+            builder.layer.hidden.add(query);
+            builder.settle(query, new Lookup.Absent());
+        }
+        return builder.build();
     }
 
     /** The world as it would be under another release. */
