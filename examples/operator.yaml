@@ -29,3 +29,7 @@ spec:
       serviceAccountName: op
       containers:
       - {name: op, image: example.com/op:1}
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata: {name: op, namespace: shop}

@@ -1,5 +1,6 @@
 package dev.secperm.usecase;
 
+import dev.secperm.admission.Admission;
 import dev.secperm.admission.request.Remark;
 import dev.secperm.engine.Runner;
 import dev.secperm.evidence.Lists;
@@ -10,9 +11,11 @@ import dev.secperm.finding.admission.AdmissionFindings;
 import dev.secperm.finding.bindings.RightsLost;
 import dev.secperm.finding.rules.NotJudged;
 import dev.secperm.fix.FixOptions;
+import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
+import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
 import dev.secperm.rbac.Rbac;
@@ -27,6 +30,7 @@ import dev.secperm.snapshot.Snapshot;
 import dev.secperm.workload.Pods;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -117,7 +121,48 @@ public final class Impact {
                 is,
                 Lists.filter(cured, entry -> !ignored.contains(entry.finding().type())),
                 flagged,
+                altered(is.workloads(), counterpart),
                 Set.copyOf(Lists.map(change, Resource::ref)));
+    }
+
+    private List<ImpactReport.Altered> altered(
+            List<WorkloadReport> workloads, Function<WorkloadReport, @Nullable WorkloadReport> counterpart) {
+        Set<ObjectRef> own = Set.copyOf(Lists.map(change, Resource::ref));
+        List<ImpactReport.Altered> altered = new ArrayList<>();
+        for (WorkloadReport now : Lists.filter(
+                workloads, report -> report.admission().remarks().refusals().isEmpty())) {
+            WorkloadReport then = counterpart.apply(now);
+            // What an old policy does to a new manifest is no news about that policy.
+            boolean rewritten = own.contains(now.workload().ref());
+            Set<ObjectRef> told = new HashSet<>();
+            for (Admission.Change made : now.admission().changes()) {
+                ObjectRef policy = made.by().by();
+                if (policy != null
+                        && (!rewritten || own.contains(policy))
+                        && (then == null || isNew(made.difference(), now.admission(), then.admission()))
+                        && told.add(policy)) {
+                    altered.add(new ImpactReport.Altered(
+                            now.subject(),
+                            policy,
+                            made.difference(),
+                            now.admission().object()));
+                }
+            }
+        }
+        return altered;
+    }
+
+    /** Paths are also compared by the items' names, since an inserted item shifts the others. */
+    private static boolean isNew(Difference step, Admission now, Admission then) {
+        String path = step.path().display(now.object());
+        return !Nodes.same(step.value(), step.path().in(then.object()))
+                && !Lists.any(
+                        then.changes(),
+                        old -> Nodes.same(old.difference().value(), step.value())
+                                && old.difference()
+                                        .path()
+                                        .display(then.object())
+                                        .equals(path));
     }
 
     /** All refusals share one key, so those of a policy that refused before are paired first. */

@@ -171,7 +171,8 @@ final class ExplainCommand implements Action {
         if (all.workloads().isEmpty() && input.any() && Lists.any(workspace.subjects(), Impact::isPolicy)) {
             host.tell(
                     "hint",
-                    "`" + ImpactCommand.line(input, connection) + "` shows what it would change for your workloads");
+                    "`" + ImpactCommand.line(input, connection)
+                            + "` shows which of your workloads it would change or break");
         }
         if (input.charts.chart == null
                 && workspace.runner().asFetched().onOpenShift()

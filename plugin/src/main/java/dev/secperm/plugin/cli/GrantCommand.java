@@ -33,7 +33,7 @@ import picocli.CommandLine.Option;
         footer = {
             "",
             "Examples:",
-            "  kubectl secperm grant -f app.yaml --for scc --openshift",
+            "  kubectl secperm grant -f app.yaml --openshift",
             "  kubectl secperm grant -f app.yaml --for psp --policy privileged=anything --policy nonprivileged=strict --write",
             "  helm template CHART | kubectl secperm grant -f - --for psp --helm"
         })
@@ -51,9 +51,9 @@ final class GrantCommand implements Action {
     @Mixin
     InputFlags input = new InputFlags();
 
-    @Option(names = "--for", paramLabel = "KIND", description = "psp or scc.")
+    @Option(names = "--for", paramLabel = "KIND", description = "psp or scc. With --openshift, the default is scc.")
     @Nullable
-    Target target;
+    Target named;
 
     @Option(
             names = "--policy",
@@ -73,13 +73,10 @@ final class GrantCommand implements Action {
     @Override
     public ExitCode run(Host host) {
         input.requireFiles("grant");
-        if (target == null
-                || !Set.of(RequiredPolicy.NONPRIVILEGED.name(), RequiredPolicy.PRIVILEGED.name())
-                        .containsAll(policies.keySet())) {
-            throw Failure.usage(
-                    target == null
-                            ? "say --for psp or --for scc"
-                            : "--policy takes the levels nonprivileged and privileged");
+        Target target = target();
+        if (!Set.of(RequiredPolicy.NONPRIVILEGED.name(), RequiredPolicy.PRIVILEGED.name())
+                .containsAll(policies.keySet())) {
+            throw Failure.usage("--policy takes the levels nonprivileged and privileged");
         } else if (write && (helm || !input.editable())) {
             throw Failure.usage("--write edits plain manifest files");
         }
@@ -102,6 +99,13 @@ final class GrantCommand implements Action {
                     .forEach(workload -> host.tell("error", "no " + kind.title() + " admits " + workload.display()));
             return result.refused().isEmpty() && complete ? ExitCode.CLEAN : ExitCode.FINDINGS;
         }
+    }
+
+    private Target target() {
+        if (named == null && !input.openshift) {
+            throw Failure.usage("say --for psp or --for scc");
+        }
+        return named == null ? Target.SCC : named;
     }
 
     /** False if a file had to be left as it is. Its change then goes to standard error, since the manifests take the output. */

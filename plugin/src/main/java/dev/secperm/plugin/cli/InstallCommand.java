@@ -93,6 +93,11 @@ final class InstallCommand implements Action {
                     "warning",
                     "if all of this is applied at once, pods are refused until the function is up; apply --only function, and then --only webhooks");
         }
+        if (earlier.lacksKnative() && flags.part != Part.WEBHOOKS) {
+            host.tell(
+                    "note",
+                    "this cluster has no Knative Serving, so the function cannot be applied; add --host deployment");
+        }
         if (flags.tlsPort == null && port != Installation.USUAL_TLS_PORT) {
             host.tell(
                     "note",

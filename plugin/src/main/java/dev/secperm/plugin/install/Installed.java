@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param trusted the certificates that the API server accepts of the webhook
  * @param flags those that the webhooks were printed with; null if they are not there
  * @param tlsPort the port that its Service leads to; null if there is none
+ * @param lacksKnative true only if it is known that the cluster does not serve Knative's API
  */
 public record Installed(
         @Nullable Mapping namespace,
@@ -31,8 +32,9 @@ public record Installed(
         String trusted,
         @Nullable String flags,
         @Nullable Integer tlsPort,
-        boolean mayBeOpenShift) {
-    public static final Installed UNKNOWN = new Installed(Mapping.EMPTY, null, "", null, null, true);
+        boolean mayBeOpenShift,
+        boolean lacksKnative) {
+    public static final Installed UNKNOWN = new Installed(Mapping.EMPTY, null, "", null, null, true, false);
 
     public static Installed read(ApiClient api, Installation choices) {
         Reply namespace = get(api, ApiPath.of(Query.one(Kind.NAMESPACE, "", choices.namespace())));
@@ -49,7 +51,10 @@ public record Installed(
                         .orElse(""),
                 webhooks.ok() ? Pods.annotations(webhooks.body()).text(Installation.FLAGS_ANNOTATION) : null,
                 port instanceof Node.Int number ? (Integer) (int) number.value() : null,
-                get(api, ApiPath.groupVersion(Kind.SCC.apiVersion())).ok());
+                get(api, ApiPath.groupVersion(Kind.SCC.apiVersion())).ok(),
+                choices.knative()
+                        && get(api, ApiPath.groupVersion("serving.knative.dev/v1"))
+                                .notFound());
     }
 
     public boolean terminating() {

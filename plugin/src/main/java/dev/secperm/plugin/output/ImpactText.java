@@ -3,10 +3,13 @@ package dev.secperm.plugin.output;
 import dev.secperm.admission.request.Remark;
 import dev.secperm.evidence.Lists;
 import dev.secperm.finding.Finding;
+import dev.secperm.manifest.Difference;
+import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.Resource;
 import dev.secperm.report.Coverage;
 import dev.secperm.report.ImpactReport;
 import dev.secperm.report.Report;
+import dev.secperm.workload.Confidential;
 import dev.secperm.workload.Pods;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -18,7 +21,7 @@ public record ImpactText(Page page, boolean wide) {
     private static final int MOST_NAMES = 10;
 
     public void print(ImpactReport impact) {
-        List<ImpactReport.Group> groups = impact.groups();
+        List<ImpactReport.Group> groups = impact.withoutPartialCures().groups();
         groups.forEach(this::group);
         impact.flagged().stream()
                 .collect(Collectors.groupingBy(
@@ -27,6 +30,10 @@ public record ImpactText(Page page, boolean wide) {
                         Collectors.toList()))
                 .values()
                 .forEach(this::flagged);
+        impact.altered().stream()
+                .collect(Collectors.groupingBy(ImpactReport.Altered::policy, LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .forEach(this::altered);
         page.gap();
         new AdmissionText(page, wide).printNotEvaluated(impact.after());
         List<String> counts = new ArrayList<>();
@@ -43,12 +50,17 @@ public record ImpactText(Page page, boolean wide) {
                 .distinct()
                 .count();
         counts.addAll(flagged == 0 ? List.of() : List.of(flagged + " newly flagged"));
+        long altered = impact.altered().stream()
+                .map(each -> each.object().ref())
+                .distinct()
+                .count();
         int ignored = impact.difference().ignored().size();
         page.gap()
                 .flow(
                         Page.Ink.STRONG,
-                        (counts.isEmpty() ? "no difference" : String.join(", ", counts)) + " in "
+                        (counts.isEmpty() ? "no new findings" : String.join(", ", counts)) + " in "
                                 + TextReport.counted(impact.after().workloads().size(), "workload")
+                                + (altered == 0 ? "" : "; pods change in " + altered)
                                 + (ignored == 0 ? "" : "; " + ignored + " ignored")
                                 + TextReport.notChecked(Coverage.of(impact.after())),
                         2)
@@ -118,6 +130,35 @@ public record ImpactText(Page page, boolean wide) {
                     names(objects);
                     page.padTo(4).flow(Page.Ink.PLAIN, message, 4).end();
                 });
+    }
+
+    private void altered(List<ImpactReport.Altered> alike) {
+        ImpactReport.Altered first = alike.get(0);
+        long count = alike.stream().map(each -> each.object().ref()).distinct().count();
+        page.gap()
+                .flow(
+                        Page.Ink.STRONG,
+                        "pods changed: " + TextReport.counted(count, "workload") + ", by "
+                                + first.policy().display(),
+                        2)
+                .end();
+        page.gap();
+        names(Lists.map(alike, ImpactReport.Altered::object));
+        Difference example = Confidential.masked(first.example());
+        String outcome = example.value() == null
+                ? " is removed"
+                : (example.previous() == null
+                                ? " is set to "
+                                : " goes from " + Nodes.display(example.previous()) + " to ")
+                        + Nodes.display(example.value());
+        page.padTo(4)
+                .flow(
+                        Page.Ink.PLAIN,
+                        "for example, "
+                                + (count == 1 ? "" : "in " + first.object().title() + ", ")
+                                + example.path().display(first.pod()) + outcome,
+                        6)
+                .end();
     }
 
     private void names(List<Resource> objects) {

@@ -181,7 +181,7 @@ class ErrorTextTest {
                   verbs: [get, update]
                 """, """
                   verbs: [get]
-                - {apiGroups: [rbac.authorization.k8s.io, apps], resources: ["*"], verbs: [get, create, patch]}
+                - {apiGroups: ["", rbac.authorization.k8s.io, apps], resources: ["*"], verbs: [get, create, patch]}
                 """));
         String[] study = "apply -f app.yaml --given given.yaml --actor system:serviceaccount:shop:ci".split(" ");
 

@@ -3,6 +3,7 @@ package dev.secperm.plugin.commands;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.secperm.harness.Result;
+import dev.secperm.harness.Settings;
 import dev.secperm.harness.Tree;
 import java.nio.file.Path;
 import java.util.Map;
@@ -100,6 +101,42 @@ class ImpactTest {
     }
 
     @Test
+    void aHarmlessChangeToPodsIsNamed() {
+        String policy =
+                Settings.root().resolve("examples/policies/cap-memory.yaml").toString();
+        tree.write(
+                "now/all.yaml",
+                tree.read("now/all.yaml").replace("command: [cat, /tls/key]", "resources: {limits: {memory: 8Gi}}"));
+
+        assertThat(tree.shell()
+                        .secperm("impact", "--given", "now", "-f", policy)
+                        .exits(0)
+                        .out())
+                .contains(
+                        "pods changed: 1 workload, by Mutation cap-memory-limit",
+                        "Deployment default/web",
+                        "spec.containers[web].resources.limits.memory goes from 8Gi to 5Gi",
+                        "no new findings in 2 workloads; pods change in 1")
+                .doesNotContain("default/git");
+        assertThat(tree.shell()
+                        .secperm("impact", "--given", "now", "--given", policy, "-f", policy)
+                        .exits(0)
+                        .out())
+                .doesNotContain("pods change");
+    }
+
+    @Test
+    void aPathThatStillFailsIsNotCalledCured() {
+        tree.write(
+                "now/all.yaml", tree.read("now/all.yaml").replace("[cat, /tls/key]", "[mongod, --keyFile, /tls/key]"));
+
+        assertThat(impact("-f fsgroup.yaml -o json").texts(".cured[].id")).containsExactly("file-unreadable");
+        assertThat(impact("-f fsgroup.yaml").exits(1).out())
+                .contains("newly broken: 2 workloads")
+                .doesNotContain("cured");
+    }
+
+    @Test
     void thePrintedCommandMakesTheFix() {
         String help =
                 impact("-f fsgroup.yaml -o json").texts(".findings[0].help").get(0);
@@ -122,7 +159,7 @@ class ImpactTest {
     @Test
     void oldFindingsDoNotFailANewVersion() {
         tree.write("next.yaml", tree.read("now/all.yaml").replace("web:1", "web:2"));
-        assertThat(impact("-f next.yaml").exits(0).out()).startsWith("no difference in 2 workloads");
+        assertThat(impact("-f next.yaml").exits(0).out()).startsWith("no new findings in 2 workloads");
 
         tree.write("next.yaml", tree.read("now/all.yaml").replace("runAsUser: 0", "runAsUser: 7"));
         assertThat(impact("-f next.yaml -o json").exits(1).texts(".findings[].object"))

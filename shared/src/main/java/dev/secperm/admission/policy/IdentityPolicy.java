@@ -96,6 +96,11 @@ public record IdentityPolicy(
 
     Attribution attribution(IdField field) {
         String others = "mutate: false, make its rule MayRunAs, or add this namespace to its match.excludedNamespaces";
+        // Only an fsGroup changes a file's mode, which is what a private copy undoes.
+        if (field == IdField.FS_GROUP && onBreakage != OnBreakage.REPAIR) {
+            return Attribution.to(
+                    resource, "set onBreakage: Repair (for a private copy of the file) or Skip, set " + others);
+        }
         return Attribution.to(resource, (field.extraGroup() ? "set onBreakage: Skip or " : "set ") + others);
     }
 }

@@ -4,6 +4,7 @@ import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Premise;
+import dev.secperm.evidence.ShellWords;
 import dev.secperm.files.ContainerFiles;
 import dev.secperm.files.PodFiles;
 import dev.secperm.files.StartFailure;
@@ -178,8 +179,17 @@ public final class SourceMissing implements Rule {
         boolean mayBeOptional = List.of(Kind.SECRET.title(), Kind.CONFIG_MAP.title())
                 .contains(missing.object().kind());
         return meant
-                + (missing.key() == null ? "create it" : "add the key")
+                + (missing.key() == null ? creation(missing.object()) : "add the key")
                 + (mayBeOptional ? ", or set optional: true if the pod can do without." : ".");
+    }
+
+    /** An account needs no content, so the whole command is known. */
+    private static String creation(ObjectRef object) {
+        if (!object.kind().equals(Kind.SERVICE_ACCOUNT.title())) {
+            return "create it";
+        }
+        return "create it with `kubectl create serviceaccount " + ShellWords.quote(object.name())
+                + (object.namespace().isEmpty() ? "" : " -n " + ShellWords.quote(object.namespace())) + "`";
     }
 
     private Finding ofUse(ContainerFiles container, FileUse use, FileEntry file) {
