@@ -143,6 +143,72 @@
   failing: {kind: Pod, metadata: {<<: *owned, labels: {controller-revision-hash: db-old}}, spec: *locked}
   log: "touch: /tmp/x: Read-only file system"
 
+- case: a template that was put right gets no error from the read that its old pod was denied
+  object: &mended
+    kind: StatefulSet
+    metadata: {name: db, uid: s}
+    spec:
+      template:
+        spec: &readable
+          securityContext: {runAsUser: 999, runAsGroup: 999, fsGroup: 999}
+          containers: [{name: app, image: x, volumeMounts: [{name: v, mountPath: /v, readOnly: true}]}]
+          volumes: [{name: v, secret: &private {secretName: s, defaultMode: 256, items: [{key: k, path: k}]}}]
+    status: {updateRevision: db-new}
+  given: &history
+  - {kind: ControllerRevision, metadata: {name: db-new}, data: {spec: {template: {spec: *readable}}}}
+  - kind: ControllerRevision
+    metadata: {name: db-old}
+    data: {spec: {template: {spec: &unreadable {<<: *readable, securityContext: {runAsUser: 999, runAsGroup: 999}}}}}
+  failing: &old {kind: Pod, metadata: {<<: *owned, labels: {controller-revision-hash: db-old}}, spec: *unreadable}
+  log: "cp: can't open '/v/k': Permission denied"
+  expect: [info mode-widened]
+
+- case: nor from a message of that pod which does not say what was tried
+  object: *mended
+  given: *history
+  failing: *old
+  log: "open /v/k: permission denied"
+  expect: [info mode-widened]
+
+- case: nor from a write that only the old pod is known to try
+  object: *mended
+  given: *history
+  failing: *old
+  log: "touch: /v/k: Read-only file system"
+  expect: [info mode-widened]
+
+- case: the same write counts if the pod is up to date
+  object: *mended
+  given: *history
+  failing: {kind: Pod, metadata: *owned, spec: *readable}
+  log: "touch: /v/k: Read-only file system"
+  expect: [error directory-unwritable, info mode-widened]
+
+- case: a denied read stays a read in the trial of its fix
+  metadata: *stored
+  security: {runAsUser: 999, runAsGroup: 999}
+  volume: {secret: *private}
+  log: "open /v/k: permission denied"
+  expect: [error file-unreadable]
+  says: ["fsGroup: 999"]
+
+- case: and in the trial of a fix for the pod's workload
+  object: {<<: *mended, spec: {template: {spec: *unreadable}}, status: {updateRevision: db-old}}
+  given: *history
+  failing: *old
+  log: "open /v/k: permission denied"
+  expect: [error file-unreadable]
+  says: ["fsGroup: 999"]
+
+- case: unknown modes on a read-only mount are no sign of a write
+  metadata: *stored
+  security: {runAsUser: 999, runAsGroup: 999}
+  volume: {nfs: {server: s, path: /}}
+  mount: {readOnly: true}
+  log: "open /v/k: permission denied"
+  expect: [error access-denied]
+  says: [--observe shows its real mode]
+
 - case: a local volume that another pod had mounted gets no fsGroup
   metadata: *stored
   security: {runAsUser: 1000, runAsGroup: 1000, fsGroup: 1000}

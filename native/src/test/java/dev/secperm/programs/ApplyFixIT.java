@@ -38,6 +38,7 @@ class ApplyFixIT {
             Result fix = cluster.shell()
                     .run(Settings.product(), "fix", "statefulset/db", "-n", cluster.namespace(), "--apply", "--unsafe")
                     .exits(0);
+            assertThat(fix.told("note")).anyMatch(note -> note.startsWith("after an undo"));
             fix.told("next").forEach(step -> cluster.shell().run("sh", "-c", step));
 
             cluster.await("pods", "[.items[].metadata.uid != \"" + old + "\"] == [true]");

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +50,44 @@ public record CrashEvidence(@Nullable Resource pod, Map<String, Messages> byCont
     /** The evidence for an edited workload. The messages still show which files its programs need, but not that it fails. */
     public CrashEvidence asNeeds() {
         return new CrashEvidence(pod, byContainer, false);
+    }
+
+    /** For a template that has changed since the pod was made, and may no longer use those files. */
+    public CrashEvidence withoutFiles() {
+        Map<String, Messages> all = new TreeMap<>(byContainer);
+        all.replaceAll((container, messages) -> messages.withFiles(List.of()));
+        return new CrashEvidence(pod, all, pasted);
+    }
+
+    public boolean anyFile(Predicate<FileError> test) {
+        return byContainer.values().stream().anyMatch(messages -> Lists.any(messages.files(), test));
+    }
+
+    /** Settles each message by the files of the pod that printed it. */
+    public CrashEvidence settledBy(PodFiles refused) {
+        Map<String, Messages> all = new TreeMap<>(byContainer);
+        for (ContainerFiles container : refused.containers()) {
+            all.computeIfPresent(
+                    container.container().name(),
+                    (name, messages) ->
+                            messages.withFiles(Lists.map(messages.files(), error -> settled(error, container))));
+        }
+        return new CrashEvidence(pod, all, pasted);
+    }
+
+    /**
+     * Records that a denied read explains the message. Otherwise an edit that makes the file readable would turn it into a
+     * write, which no mode allows on a read-only mount.
+     */
+    public static FileError settled(FileError error, ContainerFiles refused) {
+        FileError placed = error.in(refused);
+        if (error.type() != FileError.Type.DENIED || !placed.absolute()) {
+            return error;
+        }
+        FileEntry file = refused.mounts().locate(refused.mounts().real(placed.path()));
+        return readOnly(file) && need(error, refused, file) == FileUse.Need.READ
+                ? new FileError(error.path(), FileError.Type.UNREADABLE, null, error.where())
+                : error;
     }
 
     public List<FileError> of(ContainerFiles container) {
@@ -89,11 +128,12 @@ public record CrashEvidence(@Nullable Resource pod, Map<String, Messages> byCont
             case REMOVE -> file.inImage() ? FileUse.Need.REMOVE : FileUse.Need.WRITE;
             case EXECUTE -> FileUse.Need.EXECUTE;
             case ALTER -> FileUse.Need.ALTER;
-            case DENIED -> unsaid(container, file);
+            case DENIED -> unsaid(container, file, FileUse.Need.WRITE);
+            case UNREADABLE -> unsaid(container, file, FileUse.Need.READ);
         };
     }
 
-    private static FileUse.Need unsaid(ContainerFiles container, FileEntry file) {
+    private static FileUse.Need unsaid(ContainerFiles container, FileEntry file, FileUse.Need otherwise) {
         Judgement read = container.mounts().judge(container.runner(), Access.READ, file);
         boolean run = file.path().endsWith(".sh")
                 || Lists.any(
@@ -101,10 +141,12 @@ public record CrashEvidence(@Nullable Resource pod, Map<String, Messages> byCont
         if (read.denied() && file.presence() != FileEntry.Presence.MISSING) {
             return FileUse.Need.READ;
         }
-        return run
-                ? FileUse.Need.EXECUTE
-                : file.mount().backing().projected() && file.present() && !read.allowed()
-                        ? FileUse.Need.READ
-                        : FileUse.Need.WRITE;
+        // Most writes to a read-only mount fail with EROFS, so a read that may be denied is the likelier cause.
+        boolean mayBeRead = readOnly(file) && file.presence() != FileEntry.Presence.MISSING && !read.allowed();
+        return run ? FileUse.Need.EXECUTE : mayBeRead ? FileUse.Need.READ : otherwise;
+    }
+
+    private static boolean readOnly(FileEntry file) {
+        return file.mount().readOnly() || file.mount().backing().projected();
     }
 }

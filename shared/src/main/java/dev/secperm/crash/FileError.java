@@ -27,7 +27,9 @@ public record FileError(String path, Type type, FileUse.@Nullable Check check, S
         REMOVE("no permission to remove"),
         MOUNT("that the runtime could not make the mount point"),
         READ_ONLY("a read-only file system at"),
-        DENIED("permission denied on");
+        DENIED("permission denied on"),
+        /** As {@link #DENIED}, on a read-only mount where the refused container could not even read the path. */
+        UNREADABLE("permission denied on");
 
         private final String words;
 

@@ -22,11 +22,11 @@ final class KernelErrors {
     private static final String RELATIVE = "[\\p{L}\\p{N}_.][\\p{L}\\p{N}_.+/-]{0,254}";
     private static final String NO_REQUEST = "(?<!(?:GET|PUT|POST|HEAD|PATCH|DELETE) )";
     private static final String CALLS =
-            "open|openat|mkdir|mkdirat|stat|lstat|remove|unlinkat|chmod|chown|lchown|readlink|symlink|fork/exec|exec|touch|cat|tee|chgrp|sh|bash|line [0-9]{1,5}";
+            "open|openat|mkdir|mkdirat|stat|lstat|remove|unlinkat|chmod|chown|lchown|readlink|symlink|fork/exec|exec|touch|cat|grep|tee|chgrp|sh|bash|line [0-9]{1,5}";
 
     /** Only an error's usual words may stand between the path and the refusal, or a request's path would pass for a file. */
     private static final String BETWEEN =
-            "(?:, [0-9]{1,10}\\)|\\))?[ :(\\[-]{1,4}(?:(?:failed|not found|could not be opened(?: in append mode)?|for (?:writ|read|append|sav)\\w*|OS|(?i:err(?:no|code|or)|failed to open (?:stream|dir\\w*))|13|30|1)[ :(\\]\"-]{1,4}){0,3}$";
+            "(?:, [0-9]{1,10}\\)|\\))?[ :(\\[-]{1,4}(?:(?:failed|not found|Cannot (?:open|stat|mkdir)|could not be opened(?: in append mode)?|for (?:writ|read|append|sav|output)\\w*|OS|(?i:err(?:no|code|or)|failed to open (?:stream|dir\\w*))|13|30|1)[ :(\\]\"-]{1,4}){0,3}$";
 
     /** Each has the path as its only group, and the first that fits counts. */
     private static final List<Pattern> BEFORE = patterns(
@@ -82,11 +82,30 @@ final class KernelErrors {
                     "Read-only file system \\(os error 30\\)|code: 30, kind: ReadOnlyFilesystem|mkdir\\(\\): Read-only",
                     FileError.Type.READ_ONLY));
 
+    /** Tools that open only what they read. */
+    private static final String READERS =
+            "cat|[ef]?grep|head|tail|wc|cut|ls|du|find|diff|cmp|base64|(?:md5|sha[0-9]{1,3})sum";
+
+    /**
+     * A copier or a shell "cannot create" its target, so what it cannot open is its source. tar and dd word both alike,
+     * and are left out.
+     */
+    private static final String OF_SOURCE = String.join(
+            "|",
+            "\\b(?:" + READERS + "|sed|[gm]?awk): [\"'`]{0,2}: ",
+            "\\b(?:" + READERS + "|cp|mv|install|[gm]?awk|(?:[bd]?a)?sh|line [0-9]{1,5}): (?:[0-9]{1,5}: )?(?:\\.: )?"
+                    + "(?:cannot|can't) (?:open|stat|access)(?!.{0,300} for (?:writ|append|output))",
+            ": Cannot stat: |\\bsend_files failed to open");
+
+    private static final Pattern TOOL_DIRECTORY = Pattern.compile("(?<![\\w./-])(?:/usr)?/bin/(?=\\w{1,20}: )");
+
     private static final List<Map.Entry<Pattern, FileError.Type>> OPERATIONS = List.of(
             wording("(?i)\\b(?:cannot|can't) (?:remove|move)|\\bunlink", FileError.Type.REMOVE),
             wording("(?i)read-only file ?system", FileError.Type.READ_ONLY),
             wording("\\bexec: ", FileError.Type.EXECUTE),
-            wording("(?i)ch(own|mod|grp)|chang\\w+ (the )?(owner|permission)", FileError.Type.ALTER),
+            wording("(?i)ch(own|mod|grp)|(chang|preserv)\\w+ (the )?(owner|permission)", FileError.Type.ALTER),
+            wording(OF_SOURCE, FileError.Type.READ),
+            wording("\\btee: |\\bopen temporary file|\\bfor output|\\bmkstemp", FileError.Type.WRITE),
             wording(
                     "(?i)writ|creat|mkdir|mkdtemp|touch|\\block|sav(e|ing)|renam|remov|put_contents|append",
                     FileError.Type.WRITE),
@@ -141,7 +160,7 @@ final class KernelErrors {
     }
 
     private static FileError.Type operation(String line) {
-        String words = line.replaceAll(PATH, "");
+        String words = TOOL_DIRECTORY.matcher(line).replaceAll("").replaceAll(PATH, "");
         return OPERATIONS.stream()
                 .filter(operation -> operation.getKey().matcher(words).find())
                 .map(Map.Entry::getValue)

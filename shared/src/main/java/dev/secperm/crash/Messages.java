@@ -47,6 +47,10 @@ public record Messages(List<FileError> files, List<RefusedRequest> requests, Lis
                         .toList());
     }
 
+    Messages withFiles(List<FileError> others) {
+        return new Messages(others, requests, signs);
+    }
+
     /**
      * Keeps the messages of a pod's log that are about the pod itself. Refused requests count only for its own account,
      * since an operator also logs those of other pods. File errors count only if the pod is failing.

@@ -1,5 +1,6 @@
 package dev.secperm.engine;
 
+import dev.secperm.admission.blame.Blame;
 import dev.secperm.crash.CrashEvidence;
 import dev.secperm.crash.Messages;
 import dev.secperm.files.access.Observation;
@@ -34,10 +35,21 @@ public record Observations(
             if (evidence != null) {
                 Stream.of(Owners.of(subject, snapshot), subject, evidence.pod())
                         .filter(Objects::nonNull)
-                        .forEach(object -> crashes.put(object.ref(), evidence));
+                        .forEach(object -> crashes.put(object.ref(), bearingOn(object, evidence, snapshot)));
             }
         }
         return new Observations(crashes, Map.of(), Messages.NONE);
+    }
+
+    /** What a pod was refused says nothing of a newer template, unless the user has pasted a text for that template. */
+    private static CrashEvidence bearingOn(Resource object, CrashEvidence evidence, Snapshot snapshot) {
+        Resource pod = evidence.pod();
+        boolean outdated = pod != null
+                && !pod.ref().equals(object.ref())
+                && !evidence.pasted()
+                && evidence.anyFile(error -> true)
+                && Blame.outOfDate(pod, snapshot);
+        return outdated ? evidence.withoutFiles() : evidence;
     }
 
     /** Each pod gets what is known of the workload that it stands for, at the same index. */

@@ -3,6 +3,7 @@ package dev.secperm.engine;
 import dev.secperm.admission.Admission;
 import dev.secperm.admission.PodValidation;
 import dev.secperm.crash.CrashEvidence;
+import dev.secperm.crash.FileError;
 import dev.secperm.evidence.Budget;
 import dev.secperm.evidence.Lists;
 import dev.secperm.files.FileModel;
@@ -15,7 +16,10 @@ import dev.secperm.finding.rules.LabelConflict;
 import dev.secperm.finding.rules.Rules;
 import dev.secperm.fix.proof.Judge;
 import dev.secperm.image.Images;
+import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Resource;
 import dev.secperm.report.WorkloadReport;
+import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Snapshot;
 import dev.secperm.workload.Workload;
 import java.util.List;
@@ -44,7 +48,7 @@ public record PodAnalysis(Snapshot snapshot, Images images, Observations observa
                 images,
                 observations.containers().getOrDefault(workload.ref(), Map.of()),
                 budget);
-        CrashEvidence evidence = observations.crashOf(workload.ref()).withReported(workload, snapshot);
+        CrashEvidence evidence = evidenceOf(workload);
         PodFiles files = evidence.addTo(predicted);
         boolean hasRun = workload.stored() || (evidence.pasted() && !snapshot.edited());
         List<Finding> findings = hasRun
@@ -60,5 +64,27 @@ public record PodAnalysis(Snapshot snapshot, Images images, Observations observa
                 hasRun ? Signs.addTo(all, workload, files.version(), evidence) : all,
                 List.of(),
                 null));
+    }
+
+    /** A message that does not say what was tried is read in the light of the pod that printed it, not of an edit. */
+    private CrashEvidence evidenceOf(Workload workload) {
+        CrashEvidence evidence = observations.crashOf(workload.ref()).withReported(workload, snapshot);
+        if (!evidence.anyFile(error -> error.type() == FileError.Type.DENIED)) {
+            return evidence;
+        }
+        Snapshot before = snapshot.unedited();
+        Resource pod = evidence.pod() == null && workload.resource().kind() == Kind.POD
+                ? before.find(Query.one(
+                                Kind.POD, workload.namespace(), workload.ref().name()))
+                        .orNull()
+                : evidence.pod();
+        return pod == null || !pod.stored()
+                ? evidence
+                : evidence.settledBy(FileModel.predict(
+                        Workload.of(pod),
+                        before,
+                        images,
+                        observations.containers().getOrDefault(pod.ref(), Map.of()),
+                        budget));
     }
 }

@@ -61,11 +61,13 @@ public record PlaceText(PastedText text, @Nullable String container) {
                             .distinct()
                             .count()
                     == 1;
-            Messages message = Messages.ofFiles(List.of(error));
             if (one) {
-                add(all, seats.get(0).report(), seats.get(0).files().container().name(), message);
+                ContainerFiles files = seats.get(0).files();
+                Messages message = Messages.ofFiles(List.of(CrashEvidence.settled(error, files)));
+                add(all, seats.get(0).report(), files.container().name(), message);
+            } else {
+                unplaced = unplaced.plus(Messages.ofFiles(List.of(error)));
             }
-            unplaced = one ? unplaced : unplaced.plus(message);
         }
         for (Sign sign : text.messages().signs()) {
             List<WorkloadReport> fitting =

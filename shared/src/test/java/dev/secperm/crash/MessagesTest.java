@@ -110,6 +110,38 @@ class MessagesTest {
         mv: cannot remove '/manifests/a.yaml': Read-only file system                             | /manifests/a.yaml | REMOVE
         error mounting "/var/lib/kubelet/pods/1/v" to rootfs at "/etc/app/x": open /run/containerd/rootfs/etc/app/x: read-only file system | /etc/app/x | MOUNT
         unable to start container process: exec: "/scripts/run.sh": permission denied            | /scripts/run.sh | EXECUTE
+        cp: can't open '/k/key': Permission denied                                               | /k/key | READ
+        /bin/cp: can't stat '/k/key': Permission denied                                          | /k/key | READ
+        cp: cannot open '/k/key' for reading: Permission denied                                  | /k/key | READ
+        [pod/a/create-key] cp: cannot stat '/k/key': Permission denied                           | /k/key | READ
+        cp: cannot access '/k': Permission denied                                                | /k | READ
+        cp: can't create '/to/key': Permission denied                                            | /to/key | WRITE
+        cp: cannot create regular file '/to/key': Permission denied                              | /to/key | WRITE
+        cp: cannot open '/to/key' for writing: Permission denied                                 | /to/key | WRITE
+        cp: can't preserve ownership of '/to/key': Operation not permitted                       | /to/key | ALTER
+        mv: cannot stat '/k/key': Permission denied                                              | /k/key | READ
+        mv: can't rename '/k/key': Permission denied                                             | /k/key | WRITE
+        install: can't open '/k/key': Permission denied                                          | /k/key | READ
+        install: cannot create regular file '/to/key': Permission denied                         | /to/key | WRITE
+        cat: can't open '/k/key': Permission denied                                              | /k/key | READ
+        grep: /k/key: Permission denied                                                          | /k/key | READ
+        ls: cannot open directory '/k': Permission denied                                        | /k | READ
+        find: '/k': Permission denied                                                            | /k | READ
+        sed: /k/key: Permission denied                                                           | /k/key | READ
+        sed: can't read /k/key: Permission denied                                                | /k/key | READ
+        sed: couldn't open temporary file /to/sedAb12: Permission denied                         | /to/sedAb12 | WRITE
+        awk: cannot open /k/key (Permission denied)                                              | /k/key | READ
+        awk: cannot open "/to/key" for output (Permission denied)                                | /to/key | WRITE
+        tee: /to/key: Permission denied                                                          | /to/key | WRITE
+        sh: 1: cannot open /k/key: Permission denied                                             | /k/key | READ
+        /bin/sh: can't create /to/key: Permission denied                                         | /to/key | WRITE
+        tar: /k/key: Cannot stat: Permission denied                                              | /k/key | READ
+        tar: /to/d: Cannot mkdir: Permission denied                                              | /to/d | WRITE
+        tar: /k/a.tar: Cannot open: Permission denied                                            | /k/a.tar | DENIED
+        tar: can't open '/k/a.tar': Permission denied                                            | /k/a.tar | DENIED
+        dd: failed to open '/k/key': Permission denied                                           | /k/key | DENIED
+        rsync: [sender] send_files failed to open "/k/key": Permission denied (13)               | /k/key | READ
+        chown: cannot access '/k/key': Permission denied                                         | /k/key | ALTER
         """)
     void readsEachRuntimesWording(String line, String path, String kind) {
         assertThat(dressed(line))

@@ -70,6 +70,11 @@ public record ClusterPatch(ApiClient api, Discovery discovery, Host host) {
                                 + "`; a patch would quote text that may hold a credential"
                         : kubectl(object, "patch", target, "--type=json", "-p", JsonWriter.text(undo)));
         tellNextSteps(object, after);
+        if (kind == Kind.STATEFUL_SET) {
+            host.tell(
+                    "note",
+                    "after an undo, too, delete any pod that crash-loops: a StatefulSet does not replace a pod that is not Ready");
+        }
         return true;
     }
 

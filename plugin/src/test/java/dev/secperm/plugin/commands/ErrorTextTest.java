@@ -163,6 +163,26 @@ class ErrorTextTest {
         assertThat(placed.apply("touch: /x: Permission denied")).containsExactly("Error//text", "null");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"cp: can't open '/from/key': Permission denied", "open /from/key: permission denied"})
+    void aDeniedReadOnAReadOnlyMountIsFixedAsARead(String error) throws IOException {
+        Files.writeString(folder.resolve("app.yaml"), """
+                apiVersion: v1
+                kind: Pod
+                metadata: {name: a}
+                spec:
+                  securityContext:
+                    runAsUser: 999
+                    runAsGroup: 999
+                  containers: [{name: a, image: x, volumeMounts: [{name: v, mountPath: /from, readOnly: true}]}]
+                  volumes: [{name: v, secret: {secretName: s, defaultMode: 256, items: [{key: key, path: key}]}}]
+                """);
+
+        shell.secpermOnce("fix", "-f", "app.yaml", "--error", error, "--write").exits(0);
+
+        assertThat(folder.resolve("app.yaml")).content().contains("fsGroup: 999");
+    }
+
     @Test
     void aRefusalByPodSecurityIsReplayedAndFixed() {
         String error = "pods \"op\" is forbidden: violates PodSecurity \"restricted:latest\": runAsNonRoot != true";
