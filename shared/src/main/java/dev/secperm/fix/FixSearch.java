@@ -275,7 +275,7 @@ final class FixSearch {
         return new Fix(
                 target,
                 subject,
-                String.join("; then ", Lists.map(edits, Edit::title)),
+                Edit.title(edits),
                 Lists.map(edits, Edit::method),
                 risks,
                 subject,

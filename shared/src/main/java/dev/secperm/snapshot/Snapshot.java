@@ -1,7 +1,6 @@
 package dev.secperm.snapshot;
 
 import dev.secperm.evidence.Lists;
-import dev.secperm.evidence.Unknown;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.ObjectRef;
@@ -263,32 +262,6 @@ public final class Snapshot {
         return top.first(layer -> layer.creators.isEmpty()
                 ? null
                 : layer.creators.getOrDefault(query, layer.creators.get(Query.one(query.kind(), "", query.name()))));
-    }
-
-    /** Words a failed lookup as an unknown about its object. */
-    public Unknown unknown(Query query, String what) {
-        String command = query.command();
-        ObjectRef creator = creatorOf(query);
-        if (creator != null) {
-            return new Unknown(
-                    query.ref(),
-                    what + ", since " + creator.display() + " has yet to make it",
-                    "--live, once that is applied");
-        } else if (Placeholders.in(query.name())) {
-            return new Unknown(
-                    query.ref(),
-                    what + ", since its name holds a placeholder",
-                    "filling that in, as `flux envsubst` does");
-        } else if (find(query) instanceof Lookup.Withheld withheld) {
-            String ask = query.kind() == Kind.SECRET ? command.replaceFirst("get", "describe") : command + " -o yaml";
-            return new Unknown(query.ref(), what + ", since it " + withheld.reason(), ask + ", run by someone who may");
-        }
-        return find(query) instanceof Lookup.Absent
-                ? new Unknown(query.ref(), what + ", since it does not exist yet", command)
-                : new Unknown(
-                        query.ref(),
-                        what + ", since it is not in the input",
-                        "--live, or --given with the output of " + command + " -o yaml");
     }
 
     private @Nullable Lookup settled(Query query) {

@@ -48,7 +48,7 @@ class PendingPoliciesTest {
 
         Repair repair = repair(workload, context);
 
-        assertThat(repair.fixes()).isNotEmpty();
+        assertThat(repair.fixes()).isNotEmpty().noneMatch(fix -> fix.title().contains("fsGroup: 999"));
         assertThat(problems(repair.result(), context)).isEmpty();
         assertThat(problems(repair.result(), context.subList(1, context.size())))
                 .isEmpty();

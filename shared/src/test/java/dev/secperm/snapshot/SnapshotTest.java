@@ -52,7 +52,8 @@ class SnapshotTest {
         assertThat(before.trace(snapshot -> snapshot.find(KEY)).trace().missed())
                 .containsExactly(KEY);
         assertThat(after.trace(snapshot -> snapshot.find(KEY)).trace().missed()).isEmpty();
-        assertThat(after.unknown(KEY, "its keys").settledBy()).startsWith("kubectl describe secret key -n db");
+        assertThat(FailedLookup.unknown(after, KEY, "its keys").settledBy())
+                .startsWith("kubectl describe secret key -n db");
     }
 
     private record KeyNames() implements Derivation<List<String>> {

@@ -16,6 +16,7 @@ import dev.secperm.report.Report;
 import dev.secperm.report.ReportJson;
 import dev.secperm.report.WorkloadPrinter;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -68,7 +69,7 @@ final class OutputFlags {
                     text.print(judge.apply(text));
                 },
                 host);
-        Report report = result.get();
+        Report report = Objects.requireNonNull(result.get());
         if (report.judgedNothing() && verdict.failOn != VerdictFlags.FailOn.NEVER) {
             return verdict.exit(
                     report.withEarlierErrors(

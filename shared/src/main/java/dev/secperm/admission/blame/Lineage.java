@@ -10,6 +10,7 @@ import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
 import dev.secperm.rbac.User;
+import dev.secperm.snapshot.FailedLookup;
 import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Snapshot;
 import dev.secperm.workload.Pods;
@@ -82,7 +83,7 @@ record Lineage(
         boolean matters =
                 IdRules.FS_GROUP.in(pod.body()) != null && !pod.metadata().has("managedFields");
         return matters
-                ? List.of(snapshot.unknown(source, "whether its template asks for the pod's fsGroup"))
+                ? List.of(FailedLookup.unknown(snapshot, source, "whether its template asks for the pod's fsGroup"))
                 : List.of();
     }
 

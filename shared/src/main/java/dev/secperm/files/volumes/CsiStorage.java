@@ -12,6 +12,7 @@ import dev.secperm.knowledge.KnownDriver;
 import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Resource;
+import dev.secperm.snapshot.FailedLookup;
 import dev.secperm.snapshot.Lookup;
 import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Snapshot;
@@ -179,7 +180,7 @@ final class CsiStorage {
                     "there is no CSIDriver " + volume.driver() + ", so fsGroupPolicy is " + DEFAULT_POLICY));
             return DEFAULT_POLICY;
         }
-        unknowns.add(snapshot.unknown(query, "its fsGroupPolicy"));
+        unknowns.add(FailedLookup.unknown(snapshot, query, "its fsGroupPolicy"));
         if (lookup instanceof Lookup.Withheld) {
             return null;
         }

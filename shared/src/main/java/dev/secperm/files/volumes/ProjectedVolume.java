@@ -7,6 +7,7 @@ import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Placeholders;
 import dev.secperm.manifest.Resource;
+import dev.secperm.snapshot.FailedLookup;
 import dev.secperm.snapshot.Lookup;
 import dev.secperm.snapshot.NearMiss;
 import dev.secperm.snapshot.Query;
@@ -134,7 +135,7 @@ final class ProjectedVolume {
                     "its keys, since they are filled in after it is applied",
                     "--live, once it is applied"));
         } else if (promised || !(lookup instanceof Lookup.Absent)) {
-            unknowns.add(snapshot.unknown(query, "its keys"));
+            unknowns.add(FailedLookup.unknown(snapshot, query, "its keys"));
         }
     }
 

@@ -11,6 +11,7 @@ import dev.secperm.manifest.Field;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Resource;
+import dev.secperm.snapshot.FailedLookup;
 import dev.secperm.snapshot.Lookup;
 import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Snapshot;
@@ -239,7 +240,7 @@ final class StorageTrail {
 
     /** The trail ends at an object that is not known. If the cluster has it but would not show it, nothing is assumed. */
     private Storage lost(Query query, String what) {
-        unknowns.add(snapshot.unknown(query, what));
+        unknowns.add(FailedLookup.unknown(snapshot, query, what));
         if (snapshot.find(query) instanceof Lookup.Withheld) {
             return Storage.disk(FsGroupHandling.of(
                     FsGroupHandling.Effect.UNKNOWN, Cause.derived(query.ref().display() + " could not be read")));

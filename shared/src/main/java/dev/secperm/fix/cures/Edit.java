@@ -1,7 +1,9 @@
 package dev.secperm.fix.cures;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Mapping;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -13,6 +15,23 @@ import java.util.List;
  * @param body the whole object afterwards, with new fields where a reader expects them
  */
 public record Edit(Method method, String title, List<String> risks, List<Difference> changes, Mapping body) {
+    /** The instruction for several edits in turn. It leaves out an edit whose only value a later one replaces. */
+    public static String title(List<Edit> edits) {
+        List<String> titles = new ArrayList<>();
+        for (int i = 0; i < edits.size(); i++) {
+            List<Difference> own = edits.get(i).changes;
+            boolean replaced = own.size() == 1
+                    && Lists.any(
+                            edits.subList(i + 1, edits.size()),
+                            later -> Lists.any(
+                                    later.changes,
+                                    change -> change.value() != null
+                                            && change.path().equals(own.get(0).path())));
+            titles.addAll(replaced ? List.of() : List.of(edits.get(i).title));
+        }
+        return String.join("; then ", titles);
+    }
+
     /** From the least invasive to the most. */
     public enum Method {
         CORRECTION,
