@@ -110,9 +110,13 @@
   case: a program gets the variables that a script starts it with
   container: {command: [sh, -c, "PGSSLKEY=/v/key psql; exec server"]}
 - <<: *libpqClientKey
-  case: a program does not get those of a later one
-  container: {command: [sh, -c, "psql; PGSSLKEY=/v/key exec server"]}
-  expect: []
+  case: the variables of a later program are only a hint, since that may use the same library
+  container: {command: [sh, -c, "pg_isready; export PGSSLKEY=/v/key; exec server"]}
+  expect: [warning program-refuses]
+- <<: *libpqClientKey
+  case: so are those of an earlier start
+  container: {command: [sh, -c, "PGSSLKEY=/v/key psql -c a; psql -c b; exec server"]}
+  expect: [warning program-refuses]
 - &libpqPasswordFile
   case: libpq password file
   security: {runAsUser: 0}

@@ -24,7 +24,7 @@ final class PendingPolicies {
     record Harm(List<ObjectRef> policies, WorkloadReport report, Finding finding) {
 
         String text() {
-            return "until " + Lists.inWords(Lists.map(policies, ObjectRef::display)) + " is applied, "
+            return "wherever " + Lists.inWords(Lists.map(policies, ObjectRef::display)) + " is not in force, "
                     + finding.message();
         }
     }

@@ -121,9 +121,13 @@ public final class Confidential {
 
     /** A policy's change of one value, as it may be shown. */
     public static Difference masked(Difference leaf) {
-        return at(leaf.path().steps())
-                ? new Difference(leaf.path(), leaf.previous() == null ? null : MASK, leaf.value() == null ? null : MASK)
-                : leaf;
+        List<String> steps = leaf.path().steps();
+        // An annotation is free text, and a policy may replace it just because it holds a credential.
+        boolean oldHidden = leaf.previous() != null && (at(steps) || steps.contains("annotations"));
+        return new Difference(
+                leaf.path(),
+                oldHidden ? MASK : leaf.previous(),
+                leaf.value() != null && at(steps) ? MASK : leaf.value());
     }
 
     /** A value after a space, for a sentence. Empty if it, or anything that it could hold, may be a credential. */

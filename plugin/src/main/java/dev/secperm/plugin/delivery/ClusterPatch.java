@@ -122,7 +122,9 @@ public record ClusterPatch(ApiClient api, Discovery discovery, Host host) {
                 current = api.await(api.start(path, ApiClient.OBJECTS)).body();
             }
             // A request whose reply is lost is sent again, and is then refused because of its own first success.
-            if (trial.ok() && hasTheChanges(current, trial.body(), changes)) {
+            if (trial.ok()
+                    && hasTheChanges(current, trial.body(), changes)
+                    && !hasTheChanges(object.body(), trial.body(), changes)) {
                 return current;
             } else if (reply.code() != CONFLICT) {
                 throw Failure.cluster(

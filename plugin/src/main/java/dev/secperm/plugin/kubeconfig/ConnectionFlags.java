@@ -125,7 +125,7 @@ public final class ConnectionFlags {
                         "--cluster",
                         cluster,
                         "--server",
-                        server == null ? null : Trust.address(server),
+                        server == null ? null : Trust.address(server).replaceFirst("^[^/]*@", ""),
                         "--user",
                         user,
                         "--as",

@@ -6,6 +6,7 @@ import dev.secperm.harness.Result;
 import dev.secperm.harness.Settings;
 import dev.secperm.harness.Tree;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -98,6 +99,24 @@ class ImpactTest {
                         "newly broken: 1 workload, through MutatingPolicy fsgroup",
                         "1 newly broken, 1 widened, 1 cured in 2 workloads");
         assertThat(tree.changedSince(before)).isEmpty();
+    }
+
+    @Test
+    void theOldTextOfAnAnnotationIsNotShown() {
+        tree.write("pod.yaml", """
+            {apiVersion: v1, kind: Pod, metadata: {name: p, annotations: {db: "postgres://me:hunter2@db"}}, spec: {containers: [{name: c, image: x}]}}
+            """);
+        tree.write("redact.yaml", """
+            {apiVersion: secperm.dev/v1alpha1, kind: Mutation, metadata: {name: redact},
+             spec: {location: metadata.annotations.db, set: redacted}}
+            """);
+
+        for (String command :
+                List.of("impact --given pod.yaml -f redact.yaml", "explain -f pod.yaml --given redact.yaml -o json")) {
+            assertThat(tree.shell().secperm(command.split(" ")).exits(0).out())
+                    .contains("redacted")
+                    .doesNotContain("hunter2");
+        }
     }
 
     @Test

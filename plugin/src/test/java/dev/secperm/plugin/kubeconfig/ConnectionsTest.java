@@ -74,6 +74,13 @@ class ConnectionsTest {
     }
 
     @Test
+    void aLoginIsLeftOutOfAnAddressWithoutASchemeToo() {
+        assertThat(CommandLine.populateCommand(new ConnectionFlags(), "-s", "me:pw@two.example:6443")
+                        .choice())
+                .containsExactly("--server", "two.example:6443");
+    }
+
+    @Test
     void itAlsoKeepsTheExtrasAndTheTlsFlags() {
         String kept =
                 "--certificate-authority ca.crt --tls-server-name inner --client-certificate me.crt --client-key me.key"

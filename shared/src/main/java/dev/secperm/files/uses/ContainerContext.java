@@ -21,10 +21,13 @@ import dev.secperm.image.Image;
 import dev.secperm.image.ImageFacts;
 import dev.secperm.knowledge.KnownImage;
 import dev.secperm.knowledge.Program;
+import dev.secperm.manifest.Field;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.UnixPaths;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntFunction;
@@ -46,23 +49,24 @@ public record ContainerContext(
         MountTable mounts,
         List<FileEntry> suggestive) {
 
-    /** With the variables that this program gets when a script last starts it, as in {@code PGSSLKEY=/key psql; exec app}. */
-    ContainerContext seenBy(Program program) {
+    /**
+     * This context with each set of variables that a script starts the program with, as in {@code PGSSLKEY=/key psql; exec app}. The
+     * last start comes first, and the variables of the script's last program end the list.
+     */
+    List<ContainerContext> seenBy(Program program) {
+        Map<List<Field<String>>, ContainerContext> distinct = new LinkedHashMap<>();
         for (int i = commands.size() - 1; i >= 0; i--) {
             Invocation command = commands.get(i);
             if (command.origin().main() && program.commands().contains(command.name())) {
-                return new ContainerContext(
-                        container,
-                        image,
-                        identity,
-                        environmentOf.apply(i),
-                        environmentOf,
-                        commands,
-                        mounts,
-                        suggestive);
+                Environment its = environmentOf.apply(i);
+                distinct.putIfAbsent(
+                        its.all(),
+                        new ContainerContext(
+                                container, image, identity, its, environmentOf, commands, mounts, suggestive));
             }
         }
-        return this;
+        distinct.putIfAbsent(environment.all(), this);
+        return List.copyOf(distinct.values());
     }
 
     /** Whether the image's own entrypoint starts the image's program. */

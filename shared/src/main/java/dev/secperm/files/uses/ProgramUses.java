@@ -21,6 +21,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Applies the programs table to a container. */
@@ -50,7 +51,8 @@ final class ProgramUses {
         Settings settings = new Settings(context, context.commands());
         for (Program program : onlyCopies(context) ? List.<Program>of() : HINTED_AT) {
             if (!Lists.any(seen, detected -> detected.program() == program)) {
-                finder.addUnseen(program, new FileFinder(context, settings, program.homeFromPasswd(), false));
+                finder.addUnseen(
+                        program, new FileFinder(context, settings, program.homeFromPasswd(), false), located -> true);
             }
         }
         return new Uses.Found(finder.uses, finder.needs);
@@ -63,7 +65,8 @@ final class ProgramUses {
 
     private void addSeen(DetectedProgram detected) {
         Program program = detected.program();
-        ContainerContext own = context.seenBy(program);
+        List<ContainerContext> starts = context.seenBy(program);
+        ContainerContext own = starts.get(0);
         FileFinder files = new FileFinder(own, new Settings(own, detected.commands()), program.homeFromPasswd(), true);
         List<Condition> withheld = new ArrayList<>();
         boolean configKnown = readConfig(program.config(), files, withheld);
@@ -96,6 +99,13 @@ final class ProgramUses {
         }
         needs.addAll(running.needs(detected, configKnown));
         Optional.ofNullable(running.home(detected)).ifPresent(uses::add);
+        // A file that is named to another start of the program, or to a program that may link it, is only a hint.
+        for (ContainerContext other : starts.subList(1, starts.size())) {
+            addUnseen(
+                    program,
+                    new FileFinder(other, new Settings(other, other.commands()), program.homeFromPasswd(), false),
+                    located -> !located.where().isEmpty());
+        }
     }
 
     /** A log is often a link to standard output, which only the image itself can show. */
@@ -120,7 +130,7 @@ final class ProgramUses {
     }
 
     /** A file in a program's usual place hints at the program, unless a program that was seen claims it. */
-    private void addUnseen(Program program, FileFinder files) {
+    private void addUnseen(Program program, FileFinder files, Predicate<FileFinder.Located> wanted) {
         for (FileRule rule : program.files()) {
             Evidence alone = rule.scope().alone();
             for (FileFinder.Located located : alone == null
@@ -133,6 +143,7 @@ final class ProgramUses {
                         && UnixPaths.name(located.file().path()).startsWith(".");
                 if (alone != null
                         && !mereGuess
+                        && wanted.test(located)
                         && !claimed.contains(located.file().path())) {
                     add(
                             RunningProgram.unseen(program, context, files.settings()),
