@@ -99,8 +99,12 @@ final class ProgramUses {
         }
         needs.addAll(running.needs(detected, configKnown));
         Optional.ofNullable(running.home(detected)).ifPresent(uses::add);
-        // A file that is named to another start of the program, or to a program that may link it, is only a hint.
-        for (ContainerContext other : starts.subList(1, starts.size())) {
+        addHints(program, starts.subList(1, starts.size()));
+    }
+
+    /** A file that is named to another start of the program, or to a program that may link it, is only a hint. */
+    private void addHints(Program program, List<ContainerContext> starts) {
+        for (ContainerContext other : starts) {
             addUnseen(
                     program,
                     new FileFinder(other, new Settings(other, other.commands()), program.homeFromPasswd(), false),
