@@ -106,6 +106,21 @@
 - {<<: *passfile, case: so does env, container: {command: [env, PGPASSFILE=/v/p, psql]}}
 - {<<: *passfile, case: a variable that is not exported does not, container: {command: [sh, -c, "PGPASSFILE=/v/p; psql"]}, expect: []}
 - {<<: *passfile, case: nor one for another command, container: {command: [sh, -c, "PGPASSFILE=/v/p true; psql"]}, expect: []}
+- {<<: *passfile, case: env -u takes a variable away, container: {<<: *psql, command: [env, -u, PGPASSFILE, psql]}, expect: []}
+- {<<: *passfile, case: also when it is joined to its name, container: {<<: *psql, command: [env, -uPGPASSFILE, psql]}, expect: []}
+- {<<: *passfile, case: so does --unset, container: {<<: *psql, command: [env, -u, A, --unset=PGPASSFILE, psql]}, expect: []}
+- {<<: *passfile, case: and --unset with a word of its own, container: {<<: *psql, command: [env, --unset, PGPASSFILE, psql]}, expect: []}
+- {<<: *passfile, case: env -u leaves the others, container: {<<: *psql, command: [env, -u, PGHOST, -uid, psql]}}
+- {<<: *passfile, case: env -i takes all away, container: {<<: *psql, command: [env, -i, psql]}, expect: []}
+- {<<: *passfile, case: so does a lone dash, container: {<<: *psql, command: [env, "-", psql]}, expect: []}
+- {<<: *passfile, case: and --ignore-environment, container: {<<: *psql, command: [env, --ignore-environment, psql]}, expect: []}
+- {<<: *passfile, case: and -i in a cluster, container: {<<: *psql, command: [env, -iu, A, psql]}, expect: []}
+- {<<: *passfile, case: another wrapper's -i does not, container: {<<: *psql, command: [stdbuf, -i, "0", psql]}}
+- {<<: *passfile, case: env -i takes an export away too, container: {<<: *psql, command: [sh, -c, "export PGPASSFILE=/v/p; env -i psql"]}, expect: []}
+- {<<: *passfile, case: env -i keeps what it is given, container: {<<: *psql, command: [sh, -c, 'env -i PGPASSFILE=$PGPASSFILE psql']}}
+- {<<: *passfile, case: a script behind env -u lacks the variable, container: {<<: *psql, command: [env, -u, PGPASSFILE, sh, -c, 'PGPASSFILE=${PGPASSFILE:-/tmp/p} psql']}, expect: []}
+- {<<: *passfile, case: and does not export it by setting it, container: {<<: *psql, command: [env, -u, PGPASSFILE, sh, -c, "PGPASSFILE=/v/p; psql"]}, expect: []}
+- {<<: *passfile, case: env -i is for its own command alone, container: {<<: *psql, command: [sh, -c, "env -i date; psql"]}}
 
 - &packed
   case: tar unpacks where its option says

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -85,13 +86,24 @@ public final class Environment {
         all = List.copyOf(values.values());
     }
 
-    Environment(Environment before, Map<String, @Nullable Field<String>> assigned) {
+    private Environment(Environment before, Map<String, @Nullable Field<String>> assigned, Predicate<String> removed) {
         values.putAll(before.values);
         opaque.addAll(before.opaque);
         unread.addAll(before.unread);
         fromImage.addAll(before.fromImage);
         assigned.forEach(this::set);
+        values.keySet().removeIf(removed);
+        opaque.removeIf(removed);
         all = List.copyOf(values.values());
+    }
+
+    /** The variables after a script's changes. A null stands for a value that is not known. */
+    Environment changed(Map<String, @Nullable Field<String>> assigned, Predicate<String> removed) {
+        return assigned.isEmpty()
+                        && values.keySet().stream().noneMatch(removed)
+                        && opaque.stream().noneMatch(removed)
+                ? this
+                : new Environment(this, assigned, removed);
     }
 
     public List<Unknown> unknowns() {

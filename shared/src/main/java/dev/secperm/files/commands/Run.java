@@ -125,6 +125,6 @@ final class Run {
                                 : new Field<>(name, value, value, origin.inImage() ? null : origin.at()));
             }
         }
-        return values.isEmpty() ? environment : new Environment(environment, values);
+        return environment.changed(values, started.getValue()::removed);
     }
 }

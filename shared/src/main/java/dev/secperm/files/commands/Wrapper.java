@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -21,11 +22,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * A program that only starts another, such as {@code env}, {@code tini} or {@code gosu}.
  *
+ * @param drops the variables that it withholds, before it makes its assignments
  * @param user {@code USER[:GROUP]} that it switches to; empty if it does not
  * @param directory the one that it changes to; empty if it does not
  * @param rest the command that it starts
  */
-record Wrapper(List<String> assignments, String user, String directory, List<String> rest) {
+record Wrapper(Predicate<String> drops, List<String> assignments, String user, String directory, List<String> rest) {
     private static final Set<String> PLAIN = Set.of(
             "exec",
             "env",
@@ -43,6 +45,8 @@ record Wrapper(List<String> assignments, String user, String directory, List<Str
     private static final Set<String> USER_FIRST = Set.of("gosu", "su-exec", "s6-setuidgid", "setuidgid");
     private static final Pattern ARGUMENT = Pattern.compile("(?s)-.*|[0-9.]+[smh]?|[A-Za-z_]\\w*=.*");
     private static final Pattern CHDIR = Pattern.compile("(?s)(?:-[iv]*C|--chdir=?)(.*)");
+    private static final Pattern UNSET = Pattern.compile("(?s)(?:-[iv]*u|--unset=?)(.*)");
+    private static final Pattern CLEAR = Pattern.compile("(?s)-|-v*i.*|--ignore-environment");
 
     /** By wrapper, the options that take the next word as their value, as in {@code timeout -s KILL}. */
     private static final Map<String, String> VALUED = Map.of(
@@ -54,6 +58,10 @@ record Wrapper(List<String> assignments, String user, String directory, List<Str
             "stdbuf", "-[ioe]|--(input|output|error)",
             "numactl", "-[imNCp]|--(interleave|membind|cpunodebind|physcpubind|preferred)");
 
+    private Wrapper(String user, String directory, List<String> rest) {
+        this(name -> false, List.of(), user, directory, rest);
+    }
+
     /** Null for any other command. */
     static @Nullable Wrapper of(List<String> words) {
         String name = words.isEmpty() ? "" : UnixPaths.name(words.get(0));
@@ -61,7 +69,7 @@ record Wrapper(List<String> assignments, String user, String directory, List<Str
         if (PLAIN.contains(name)) {
             return plain(name, arguments);
         } else if (USER_FIRST.contains(name) && arguments.size() > 1) {
-            return new Wrapper(List.of(), arguments.get(0), "", arguments.subList(1, arguments.size()));
+            return new Wrapper(arguments.get(0), "", arguments.subList(1, arguments.size()));
         }
         return switch (name) {
             case "setpriv" ->
@@ -82,30 +90,51 @@ record Wrapper(List<String> assignments, String user, String directory, List<Str
         };
     }
 
-    /** Null for {@code env -S}, which splits the command by rules of its own. */
     private static @Nullable Wrapper plain(String name, List<String> arguments) {
         List<String> assignments = new ArrayList<>();
-        String directory = "";
+        List<String> options = new ArrayList<>();
         int at = 0;
         while (at < arguments.size() && ARGUMENT.matcher(arguments.get(at)).matches()) {
             String word = arguments.get(at++);
             String value =
                     at < arguments.size() && word.matches(VALUED.getOrDefault(name, "")) ? arguments.get(at++) : "";
-            Matcher chdir = CHDIR.matcher(word);
-            if (!word.startsWith("-") && word.contains("=")) {
+            if (word.startsWith("-")) {
+                options.add(word + value);
+            } else if (word.contains("=")) {
                 assignments.add(word);
-            } else if (name.equals("env") && word.matches("(?s)-[iv]*S.*|--split-string.*")) {
-                return null;
-            } else if (name.equals("env") && chdir.matches()) {
-                directory = chdir.group(1) + value;
             }
         }
-        return new Wrapper(assignments, "", directory, arguments.subList(at, arguments.size()));
+        return withEnvOptions(
+                name.equals("env") ? options : List.of(), assignments, arguments.subList(at, arguments.size()));
+    }
+
+    /** Each option is joined with its value. Null for {@code env -S}, which splits the command by rules of its own. */
+    private static @Nullable Wrapper withEnvOptions(List<String> options, List<String> assignments, List<String> rest) {
+        if (Lists.any(options, option -> option.matches("(?s)-[iv]*S.*|--split-string.*"))) {
+            return null;
+        }
+        boolean clears = Lists.any(options, CLEAR.asMatchPredicate());
+        List<String> unset = values(UNSET, options);
+        List<String> directories = values(CHDIR, options);
+        return new Wrapper(
+                name -> clears || unset.contains(name),
+                assignments,
+                "",
+                directories.isEmpty() ? "" : directories.get(directories.size() - 1),
+                rest);
+    }
+
+    private static List<String> values(Pattern option, List<String> options) {
+        return options.stream()
+                .map(option::matcher)
+                .filter(Matcher::matches)
+                .map(match -> match.group(1))
+                .toList();
     }
 
     private static Wrapper chroot(List<String> words) {
         Wrapper plain = withOptions(words, Set.of("--userspec"), "--userspec", 1);
-        return words.contains("--skip-chdir") ? plain : new Wrapper(List.of(), plain.user, "/", plain.rest);
+        return words.contains("--skip-chdir") ? plain : new Wrapper(plain.user, "/", plain.rest);
     }
 
     private static Wrapper withOptions(List<String> words, Set<String> valued, String userOption, int operands) {
@@ -122,7 +151,6 @@ record Wrapper(List<String> assignments, String user, String directory, List<Str
         String group = options.getOrDefault("--regid", options.getOrDefault("-g", ""));
         String user = options.getOrDefault(userOption, "");
         return new Wrapper(
-                List.of(),
                 user.isEmpty() || group.isEmpty() ? user : user + ":" + group,
                 "",
                 words.subList(Math.min(words.size(), at + operands), words.size()));
@@ -140,7 +168,7 @@ record Wrapper(List<String> assignments, String user, String directory, List<Str
         String directory = Lists.any(words, word -> word.matches("-l?|--login")) ? Texts.UNKNOWN : "";
         return command == 0 || command == words.size()
                 ? null
-                : new Wrapper(List.of(), user, directory, List.of("sh", "-c", words.get(command)));
+                : new Wrapper(user, directory, List.of("sh", "-c", words.get(command)));
     }
 
     /** Who runs the rest. Ids that the image does not tell are unknown. */

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,15 +22,23 @@ public final class Variables {
     record Variable(@Nullable List<String> items, boolean exported) {}
 
     private final Function<String, @Nullable String> inherited;
+    /** The container's variables that were withheld on the way to this process. */
+    private final Predicate<String> withheld;
+
     private final Map<String, Variable> own;
     private boolean vague;
 
     /** The function gives null for a variable that is known to be unset. */
     public Variables(Function<String, @Nullable String> inherited) {
-        this(inherited, new LinkedHashMap<>(), false);
+        this(inherited, name -> false, new LinkedHashMap<>(), false);
     }
 
-    private Variables(Function<String, @Nullable String> inherited, Map<String, Variable> own, boolean vague) {
+    private Variables(
+            Function<String, @Nullable String> inherited,
+            Predicate<String> withheld,
+            Map<String, Variable> own,
+            boolean vague) {
+        this.withheld = withheld;
         this.inherited = inherited;
         this.own = own;
         this.vague = vague;
@@ -43,6 +52,18 @@ public final class Variables {
 
     public void export(String name, String value) {
         own.put(name, new Variable(List.of(Texts.capped(value)), true));
+    }
+
+    /** A copy that lacks these variables, as {@code env -u} and {@code env -i} pass it on. */
+    public Variables without(Predicate<String> names) {
+        Variables rest = new Variables(inherited, withheld.or(names), new LinkedHashMap<>(own), vague);
+        rest.own.keySet().removeIf(names);
+        return rest;
+    }
+
+    /** Whether a script or a wrapper has taken this variable away. */
+    public boolean removed(String name) {
+        return own.containsKey(name) ? value(name) == null : withheld.test(name);
     }
 
     /** The names whose values scripts have changed. */
@@ -60,7 +81,7 @@ public final class Variables {
         if (variable != null) {
             return variable;
         }
-        String value = inherited.apply(name);
+        String value = withheld.test(name) ? null : inherited.apply(name);
         return value != null
                 ? new Variable(List.of(value), true)
                 : new Variable(vague || SET_BY_SHELL.matcher(name).matches() ? ANY : null, false);
@@ -98,7 +119,7 @@ public final class Variables {
     }
 
     Variables copy() {
-        return new Variables(inherited, new LinkedHashMap<>(own), vague);
+        return new Variables(inherited, withheld, new LinkedHashMap<>(own), vague);
     }
 
     /** The variables that a child process gets. */
