@@ -19,6 +19,24 @@
   volume: {secret: {secretName: s, defaultMode: 400}}
   files: {}
   says: ["write defaultMode: 0400"]
+- &decimalKey
+  <<: *mongod
+  case: the x bit of a decimal mode is not kept
+  security: {runAsUser: 0}
+  volume: {secret: {secretName: s, defaultMode: 444}}
+  files: {/v/key: "0674 0:0 r-"}
+  expect: [error program-refuses, warning mode-decimal]
+  says: ["defaultMode: 0400"]
+- <<: *decimalKey
+  case: unless a script beside the key needs it
+  container: {command: [mongod, --keyFile, /v/key], livenessProbe: {exec: {command: [/v/check]}}}
+  says: ["defaultMode: 0500"]
+- <<: *decimalKey
+  case: an x bit that was meant is kept
+  volume: {secret: {secretName: s, defaultMode: 0555}}
+  files: {}
+  expect: [error program-refuses]
+  says: ["defaultMode: 0500"]
 - {<<: *mongod, case: the flag alone only suggests the program, container: {args: [--keyFile, /v/key]}, files: {}, expect: [warning program-refuses], says: [if this container runs mongod]}
 - {<<: *mongod, case: another program of the same image, container: {image: "mongo:8", command: [mongosh]}, files: {}, expect: [info mode-widened], says: []}
 - &ssh

@@ -4,6 +4,7 @@ import dev.secperm.files.access.Inode;
 import dev.secperm.files.access.Stat;
 import dev.secperm.files.identity.Identity;
 import dev.secperm.files.volumes.Backing;
+import dev.secperm.files.volumes.DeclaredMode;
 import dev.secperm.files.volumes.Projection;
 import dev.secperm.manifest.Field;
 import dev.secperm.workload.UnixPaths;
@@ -50,6 +51,13 @@ public record FileEntry(
     /** The group of a file that this user makes in this directory. */
     public @Nullable Long groupOfNewFile(Identity maker) {
         return SubPaths.inheritedGroup(stat(), maker.gid());
+    }
+
+    /** Whether any x bit that it has comes from a missing zero: {@code defaultMode: 444} is 0674. */
+    public boolean executableByMistake() {
+        Field<Long> declared = projection == null ? null : projection.declared();
+        Integer meant = declared == null ? null : DeclaredMode.meantAsOctal(declared);
+        return meant != null && (meant & 0111) == 0;
     }
 
     public boolean inImage() {

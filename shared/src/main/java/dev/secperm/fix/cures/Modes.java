@@ -115,8 +115,7 @@ final class Modes {
         boolean secret = volume.volume().type().equals("secret")
                 || volume.volume().type().equals("projected");
         int readers = file.stat().mode().bits() & 0444;
-        // Other files that share the mode may be scripts.
-        boolean runnable = script || file.stat().mode().hasAny(0111) == Truth.YES;
+        boolean runnable = script || sharedWithScripts(context, file);
         return Stream.concat(
                         script ? Stream.of() : Stream.of(0400, 0440, 0600, 0444),
                         runnable ? Stream.of(0500, 0550, 0555) : Stream.of())
@@ -125,6 +124,19 @@ final class Modes {
                 .filter(mode -> !script || (mode & readers) == readers)
                 .filter(mode -> script || !secret || (mode & 07 & ~(readers | required(context, file))) == 0)
                 .toList();
+    }
+
+    /** Other files that share the mode may be scripts. An x bit that nobody meant is no sign of that, unless one is seen to run. */
+    private static boolean sharedWithScripts(FixContext context, FileEntry file) {
+        return file.stat().mode().hasAny(0111) == Truth.YES
+                && (!file.executableByMistake()
+                        || Lists.any(
+                                context.report().files().containers(),
+                                container -> Lists.any(
+                                        container.uses(),
+                                        use -> use.need() == FileUse.Need.EXECUTE
+                                                && Objects.equals(
+                                                        container.fileOf(use).volume(), file.volume()))));
     }
 
     /** The bits that a program insists on, as sshd does for public keys. */

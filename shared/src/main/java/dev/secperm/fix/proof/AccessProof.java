@@ -131,7 +131,8 @@ final class AccessProof {
 
     /**
      * The kinds of access that an edit must not take away. Nobody executes a key or a configuration file, whatever its
-     * mode. An init container no longer needs to write a file that it has left in a scratch volume.
+     * mode. An x bit that nobody meant counts only where the file is seen to run. An init container no longer needs to
+     * write a file that it has left in a scratch volume.
      */
     private static List<Access> worthKeeping(ContainerFiles container, FileEntry file) {
         if (container.container().role() == Container.Role.INIT
@@ -139,10 +140,10 @@ final class AccessProof {
                 && file.stat().type() == Stat.Type.FILE) {
             return List.of(Access.READ);
         }
+        List<FileUse> uses = Lists.filter(container.uses(), use -> use.path().equals(file.path()));
         boolean data = !file.stat().directory()
-                && Lists.any(
-                        container.uses(),
-                        use -> use.check() != null && use.path().equals(file.path()));
+                && (Lists.any(uses, use -> use.check() != null)
+                        || (file.executableByMistake() && !Lists.any(uses, use -> use.need() == FileUse.Need.EXECUTE)));
         return data ? List.of(Access.READ, Access.WRITE) : List.of(Access.values());
     }
 
