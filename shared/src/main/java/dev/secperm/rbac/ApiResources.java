@@ -1,6 +1,10 @@
 package dev.secperm.rbac;
 
+import dev.secperm.evidence.Truth;
 import dev.secperm.manifest.Kind;
+import dev.secperm.snapshot.Query;
+import dev.secperm.snapshot.Snapshot;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -31,6 +35,7 @@ public final class ApiResources {
     private static final Set<String> CLUSTER_SCOPED = Set.of(
             "apiservices.apiregistration.k8s.io",
             "certificatesigningrequests.certificates.k8s.io",
+            "componentstatuses.",
             "csinodes.storage.k8s.io",
             "customresourcedefinitions.apiextensions.k8s.io",
             "ingressclasses.networking.k8s.io",
@@ -41,6 +46,18 @@ public final class ApiResources {
             "subjectaccessreviews.authorization.k8s.io",
             "tokenreviews.authentication.k8s.io",
             "volumeattachments.storage.k8s.io");
+
+    /** The usual namespaced resources that neither {@link Kind} nor the table of groups lists. */
+    private static final Set<String> NAMESPACED = Set.of(
+            "bindings.",
+            "csistoragecapacities.storage.k8s.io",
+            "endpointslices.discovery.k8s.io",
+            "events.events.k8s.io",
+            "localsubjectaccessreviews.authorization.k8s.io",
+            "pods.metrics.k8s.io",
+            "podtemplates.");
+
+    private static final Query DEFINITIONS = Query.others("apiextensions.k8s.io", "CustomResourceDefinition");
 
     /** The use of an SCC, and a RoleBinding to a ClusterRole, are authorized in the namespace where they happen. */
     private static final Set<String> ASKED_IN_A_NAMESPACE = Set.of("use", "bind");
@@ -77,12 +94,30 @@ public final class ApiResources {
                 words.length == 3 ? words[2] : "");
     }
 
-    /** Whether only a ClusterRoleBinding can grant the permission. An unknown resource is taken to be namespaced. */
-    public static boolean clusterScoped(Permission permission) {
+    /** Whether only a ClusterRoleBinding can grant the permission. Unknown if neither the tables nor a CRD in the input tell. */
+    public static Truth clusterScoped(Permission permission, Snapshot snapshot) {
         String resource = permission.resource().replaceFirst("/.*", "");
-        Kind kind = Kind.named(resource);
-        boolean inNoNamespace = CLUSTER_SCOPED.contains(resource + "." + permission.group())
-                || (kind != null && !kind.namespaced() && kind.group().equals(permission.group()));
-        return permission.url() || (inNoNamespace && !ASKED_IN_A_NAMESPACE.contains(permission.verb()));
+        if (permission.url() || resource.equals("*") || ASKED_IN_A_NAMESPACE.contains(permission.verb())) {
+            return Truth.of(permission.url());
+        }
+        String name = resource + "." + permission.group();
+        return snapshot.known(DEFINITIONS.kind(), DEFINITIONS.namespace()).stream()
+                .filter(definition -> definition.ref().name().equals(name))
+                .map(definition -> definition.spec().text("scope", ""))
+                .filter(List.of("Cluster", "Namespaced")::contains)
+                .map(scope -> Truth.of(scope.equals("Cluster")))
+                .findFirst()
+                .orElseGet(() -> byTables(resource, permission.group()));
+    }
+
+    private static Truth byTables(String resource, String group) {
+        String name = resource + "." + group;
+        Kind kind = Kind.named(name);
+        if (kind != null) {
+            return Truth.of(!kind.namespaced());
+        } else if (CLUSTER_SCOPED.contains(name)) {
+            return Truth.YES;
+        }
+        return NAMESPACED.contains(name) || group.equals(groupOf(resource)) ? Truth.NO : Truth.UNKNOWN;
     }
 }

@@ -3,7 +3,9 @@ package dev.secperm.rbac;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.secperm.evidence.Lists;
+import dev.secperm.evidence.Truth;
 import dev.secperm.manifest.Kind;
+import dev.secperm.snapshot.Snapshot;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -14,26 +16,30 @@ import org.jspecify.annotations.Nullable;
 /**
  * The answer to {@code --can}.
  *
+ * @param clusterScoped of the resource; where it is unknown, the answer is for a namespaced one
  * @param misses for a no, the grants that come nearest, each as a sentence
  * @param server what an access review said; null if none was made
  */
 public record Can(
         EffectiveRights rights,
         Permission wanted,
+        Truth clusterScoped,
         List<Grant> paths,
         List<String> misses,
         @Nullable Boolean server) {
     private static final int MOST_MISSES = 5;
 
-    public static Can of(EffectiveRights rights, Permission wanted) {
-        boolean clusterWide = !scopeOf(wanted, rights.namespace()).equals(rights.namespace());
+    public static Can of(EffectiveRights rights, Permission wanted, Snapshot snapshot) {
+        Truth clusterScoped = ApiResources.clusterScoped(wanted, snapshot);
+        boolean clusterWide =
+                !scopeOf(wanted, clusterScoped, rights.namespace()).equals(rights.namespace());
         Map<Boolean, List<Grant>> counts = rights.grants().stream()
                 .filter(grant -> grant.allows(wanted))
                 .collect(Collectors.partitioningBy(grant ->
                         !clusterWide || grant.binding().ref().namespace().isEmpty()));
         List<Grant> paths = Objects.requireNonNull(counts.get(true));
         if (!paths.isEmpty()) {
-            return new Can(rights, wanted, paths, List.of(), null);
+            return new Can(rights, wanted, clusterScoped, paths, List.of(), null);
         }
         Stream<String> scoped = Objects.requireNonNull(counts.get(false)).stream()
                 .map(grant ->
@@ -60,6 +66,7 @@ public record Can(
         return new Can(
                 rights,
                 wanted,
+                clusterScoped,
                 paths,
                 Stream.of(
                                 wanted.verb().matches("[^A-Z]*")
@@ -93,6 +100,21 @@ public record Can(
 
     /** What a yes does not cover; null if it covers all. */
     public @Nullable String caveat() {
+        String both =
+                Stream.of(scopeCaveat(), nameCaveat()).filter(Objects::nonNull).collect(Collectors.joining("; and "));
+        return both.isEmpty() ? null : both;
+    }
+
+    private @Nullable String scopeCaveat() {
+        boolean onlyInNamespace = !paths.isEmpty()
+                && !rights.user().superuser()
+                && !Lists.any(paths, grant -> grant.binding().ref().namespace().isEmpty());
+        return clusterScoped == Truth.UNKNOWN && onlyInNamespace
+                ? "only if the resource is namespaced, since a RoleBinding grants no other; for a custom resource, pass its CRD with --given"
+                : null;
+    }
+
+    private @Nullable String nameCaveat() {
         Permission unnamed = new Permission(wanted.verb(), wanted.group(), wanted.resource(), "");
         boolean onlyByName = wanted.verb().equals("create")
                 && !wanted.resource().contains("/")
@@ -109,19 +131,21 @@ public record Can(
 
     /** The namespace that an access review must name. */
     public String scope() {
-        return scopeOf(wanted, rights.namespace());
+        return scopeOf(wanted, clusterScoped, rights.namespace());
     }
 
     /** A request for a Namespace counts as being in that namespace. */
-    private static String scopeOf(Permission wanted, String namespace) {
-        if (!ApiResources.clusterScoped(wanted)) {
+    private static String scopeOf(Permission wanted, Truth clusterScoped, String namespace) {
+        if (clusterScoped != Truth.YES) {
             return namespace;
         }
-        return Kind.named(wanted.resource().replaceFirst("/.*", "")) == Kind.NAMESPACE ? wanted.name() : "";
+        return Kind.named(wanted.resource().replaceFirst("/.*", "") + "." + wanted.group()) == Kind.NAMESPACE
+                ? wanted.name()
+                : "";
     }
 
     public Can withServer(@Nullable Boolean answer) {
-        return new Can(rights, wanted, paths, misses, answer);
+        return new Can(rights, wanted, clusterScoped, paths, misses, answer);
     }
 
     /** Null unless the two differ in exactly one of group, subresource and name. */

@@ -28,7 +28,7 @@ public record Refusals(Rbac rbac) {
     /** An owner reference gives one answer for each owner that may be meant. */
     public List<Forbidden> of(ObjectRef who, RefusedRequest request) {
         rbac.lookEverywhere();
-        String scope = request.scopeFor(who);
+        String scope = request.scopeFor(who, rbac.snapshot());
         List<Permission> needed = request.type() == RefusedRequest.Type.OWNER
                 ? finalizers(who, scope, request.permission())
                 : List.of(request.permission());
@@ -100,7 +100,7 @@ public record Refusals(Rbac rbac) {
                         ? new Reason.NotSeen()
                         : new Reason.NoRule(
                                 own,
-                                Can.of(EffectiveRights.of(rbac, who, user, scope), needed)
+                                Can.of(EffectiveRights.of(rbac, who, user, scope), needed, rbac.snapshot())
                                         .misses()));
     }
 

@@ -1,6 +1,8 @@
 package dev.secperm.rbac;
 
+import dev.secperm.evidence.Truth;
 import dev.secperm.manifest.ObjectRef;
+import dev.secperm.snapshot.Snapshot;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +30,9 @@ public record RefusedRequest(
         return user.isEmpty() || account.equals(User.accountNamed(user));
     }
 
-    public String scopeFor(ObjectRef account) {
-        return namespace != null ? namespace : ApiResources.clusterScoped(permission) ? "" : account.namespace();
+    public String scopeFor(ObjectRef account, Snapshot snapshot) {
+        return namespace != null
+                ? namespace
+                : ApiResources.clusterScoped(permission, snapshot) == Truth.YES ? "" : account.namespace();
     }
 }

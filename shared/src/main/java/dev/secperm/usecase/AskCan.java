@@ -23,7 +23,7 @@ public record AskCan(Runner runner, Input input, @Nullable Cluster cluster) {
             return askedAbout(report, engine).stream()
                     .map(rights ->
                             clusterScope ? EffectiveRights.of(engine.rbac(), rights.who(), rights.user(), "") : rights)
-                    .flatMap(rights -> wanted.stream().map(permission -> Can.of(rights, permission)))
+                    .flatMap(rights -> wanted.stream().map(permission -> Can.of(rights, permission, engine.snapshot())))
                     .toList();
         });
         // The server knows nothing of roles that are only in a file.

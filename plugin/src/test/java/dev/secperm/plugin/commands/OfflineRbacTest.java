@@ -20,6 +20,8 @@ class OfflineRbacTest {
     private static final String BINDING =
             "---\n{apiVersion: rbac.authorization.k8s.io/v1, kind: %s, metadata: {name: b}, roleRef: {kind: %s, name: '%s'}, subjects: [{kind: User, name: dev}]}\n";
     private static final String BINDS_THE_ROLE = BINDING.formatted("ClusterRoleBinding", "ClusterRole", "r");
+    private static final String CRD =
+            "---\n{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: widgets.example.com}, spec: {group: example.com, names: {plural: widgets, kind: Widget}, scope: %s}}\n";
 
     @TempDir
     Path folder;
@@ -99,6 +101,48 @@ class OfflineRbacTest {
                         .out())
                 .startsWith(answer + ": ")
                 .doesNotContain("but not");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "get widgets.example.com, Cluster, RoleBinding, false, false",
+        "get widgets.example.com/status, Cluster, RoleBinding, false, false",
+        "get widgets.example.com, Cluster, ClusterRoleBinding, true, false",
+        "get widgets.example.com, Namespaced, RoleBinding, true, false",
+        "get widgets.other.example.com, Cluster, RoleBinding, true, true",
+        "get gadgets.example.com, Cluster, RoleBinding, true, true",
+        "get gadgets.example.com, Cluster, ClusterRoleBinding, true, false",
+        "get services, Cluster, RoleBinding, true, false",
+        "get pods/log, Cluster, RoleBinding, true, false"
+    })
+    void aScopeComesFromTheCrdOrIsSaidToBeUnknown(
+            String request, String scope, String binding, String allowed, String caveat) {
+        Result answer = Shell.inRoot()
+                .reading(ROLE.formatted("*", "*", "*")
+                        + BINDING.formatted(binding, "ClusterRole", "r")
+                        + CRD.formatted(scope))
+                .secperm("explain", "-f", "-", "--actor", "dev", "--can", request, "-o", "json");
+
+        assertThat(answer.texts(".can[] | .allowed, (.caveat // \"\" | test(\"is namespaced\")) | tostring"))
+                .containsExactly(allowed, caveat);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Cluster, ClusterRoleBinding", "Namespaced, RoleBinding"})
+    void aFixGrantsACustomResourceAtItsOwnScope(String scope, String binding) {
+        String pod = """
+                ---
+                {apiVersion: v1, kind: ServiceAccount, metadata: {name: app, namespace: shop}}
+                ---
+                {apiVersion: v1, kind: Pod, metadata: {name: app, namespace: shop},
+                 spec: {serviceAccountName: app, containers: [{name: c, image: x}]}}
+                """;
+
+        assertThat(Shell.inRoot()
+                        .reading(pod + CRD.formatted(scope))
+                        .secperm("fix", "-f", "-", "--can", "get widgets.example.com", "--unsafe", "-o", "yaml")
+                        .out())
+                .contains("kind: " + binding);
     }
 
     @ParameterizedTest
