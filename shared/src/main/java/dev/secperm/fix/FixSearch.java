@@ -142,7 +142,7 @@ final class FixSearch {
             }
             List<Finding> obstacles = trial.obstacles(target);
             Judgement works = obstacles.isEmpty() ? works(plan, trial, target) : Judgement.DENIED;
-            PendingPolicies.Harm today = works.allowed() ? pending.harmOf(trial) : null;
+            PendingPolicies.Harm today = works.allowed() ? pending.harmOf(trial, target) : null;
             Consumer<Edit> extend = edit ->
                     plans.add(new Plan(Lists.plus(plan.edits, edit), plan.sideEffects, order.getAndIncrement(), false));
             if (today != null) {
@@ -175,7 +175,7 @@ final class FixSearch {
 
     /** Whether it would break the workload until a policy that is only in a file has been applied. */
     boolean harmsToday(Trial trial) {
-        return pending.harmOf(trial) != null;
+        return pending.harmOf(trial, null) != null;
     }
 
     /** Whether the object's source can take the body that this edit leaves. */
@@ -205,7 +205,7 @@ final class FixSearch {
                 return target.withHelp(target.ownHelp() + "\none could " + edit.title() + ", but then "
                         + obstacles.get(0).message() + ".");
             }
-            PendingPolicies.Harm today = trial == null || !obstacles.isEmpty() ? null : pending.harmOf(trial);
+            PendingPolicies.Harm today = trial == null || !obstacles.isEmpty() ? null : pending.harmOf(trial, target);
             if (today != null) {
                 return target.withHelp(
                         target.ownHelp() + "\none could " + edit.title() + ", but " + today.text() + ".");

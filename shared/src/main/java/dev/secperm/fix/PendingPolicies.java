@@ -4,7 +4,6 @@ import dev.secperm.admission.Admission;
 import dev.secperm.engine.Engine;
 import dev.secperm.evidence.Lists;
 import dev.secperm.finding.Finding;
-import dev.secperm.finding.FindingDelta;
 import dev.secperm.fix.proof.Trial;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.report.WorkloadReport;
@@ -16,15 +15,18 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Checks a fix against the cluster as it is today. People fix their workloads before they apply a new policy, so a fix must not count
- * on what that policy will fill in, such as an fsGroup.
+ * on what that policy will fill in, such as an fsGroup. Where a file replaces a policy, the cluster's version is in force until then.
  */
 final class PendingPolicies {
 
-    /** A finding that the fix would cause until these policies are applied, in the report of that time. */
-    record Harm(List<ObjectRef> policies, WorkloadReport report, Finding finding) {
+    /** A finding that the fix would cause or leave until the policies are applied, in the report of that time. */
+    record Harm(List<ObjectRef> policies, boolean replacing, WorkloadReport report, Finding finding) {
 
         String text() {
-            return "wherever " + Lists.inWords(Lists.map(policies, ObjectRef::display)) + " is not in force, "
+            return (replacing
+                            ? "under the policies that the cluster has now, "
+                            : "wherever " + Lists.inWords(Lists.map(policies, ObjectRef::display))
+                                    + " is not in force, ")
                     + finding.message();
         }
     }
@@ -40,9 +42,9 @@ final class PendingPolicies {
         this.before = before;
     }
 
-    /** Null if the edited workload is no worse off without the policies than the unedited one. */
+    /** Null if, under today's policies too, the edit cures the target, if any, and leaves the workload no worse off. */
     @Nullable
-    Harm harmOf(Trial trial) {
+    Harm harmOf(Trial trial, @Nullable Finding target) {
         List<Admission.Change> changes = trial.after().admission().changes();
         List<ObjectRef> pending = changes.isEmpty()
                 ? List.of()
@@ -52,16 +54,23 @@ final class PendingPolicies {
                         .distinct()
                         .filter(engine.snapshot()::isPending)
                         .toList();
-        if (pending.isEmpty()) {
+        // The cluster's version may change or refuse a pod that the new one leaves alone.
+        boolean replacing = engine.snapshot().replacesPolicies();
+        if (pending.isEmpty() && !replacing) {
             return null;
         }
         Today today = known.computeIfAbsent(pending, policies -> {
-            Engine without = engine.on(engine.snapshot().without(policies));
-            return new Today(without, without.explain(before.written()));
+            Engine inForce = engine.on(engine.snapshot().beforeApplying(policies));
+            return new Today(inForce, inForce.explain(before.written()));
         });
         WorkloadReport after = today.engine.explain(trial.after().written());
-        List<Finding> harm =
-                FindingDelta.between(today.before.findings(), after.findings()).harm();
-        return harm.isEmpty() ? null : new Harm(pending, after, harm.get(0));
+        Trial now = new Trial(today.engine, today.before, after);
+        List<Finding> harm = today.before.findings().stream()
+                .filter(finding ->
+                        target != null && finding.serious() && finding.key().equals(target.key()))
+                .findFirst()
+                .map(now::obstacles)
+                .orElseGet(now.delta()::harm);
+        return harm.isEmpty() ? null : new Harm(pending, replacing, after, harm.get(0));
     }
 }

@@ -1,5 +1,6 @@
 package dev.secperm.snapshot;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
@@ -27,6 +28,9 @@ final class Layer {
     final Map<Query, Map<String, Copies>> lists = new HashMap<>();
     /** Objects of the layers beneath that are taken not to exist. */
     final Set<Query> hidden = new HashSet<>();
+
+    /** The cluster's versions of the policies that a file replaces. */
+    final Map<Query, Resource> replaced = new LinkedHashMap<>();
 
     final Map<Query, Lookup> settled = new HashMap<>();
     final Map<Query, Resource> inAnyNamespace = new HashMap<>();
@@ -73,6 +77,20 @@ final class Layer {
             }
         }
         return null;
+    }
+
+    /** Keeps a cluster's policy aside if it lost its place to a file. */
+    void noteReplaced(Query place, Resource stored, Copies winners) {
+        if ((place.kind().policy() || stored.constraint())
+                && Lists.any(winners.all(), copy -> !copy.file().isEmpty())) {
+            replaced.put(place, stored);
+        }
+    }
+
+    Map<Query, Resource> allReplaced() {
+        Map<Query, Resource> all = beneath == null ? new LinkedHashMap<>() : beneath.allReplaced();
+        all.putAll(replaced);
+        return all;
     }
 
     private boolean hides(Query query) {

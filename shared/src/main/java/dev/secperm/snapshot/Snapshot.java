@@ -51,7 +51,7 @@ public final class Snapshot {
         return objects.isEmpty() ? this : builder.build();
     }
 
-    /** Whether there is a cluster, and this policy is only in a file, as with {@code fix --given new-policy.yaml --live}. */
+    /** Whether there is a cluster, and this version of a policy is only in a file, as with {@code fix --given new-policy.yaml --live}. */
     public boolean isPending(ObjectRef policy) {
         Query query = top.backed ? Query.of(policy) : null;
         Copies copies = query == null ? null : top.copies(query);
@@ -60,13 +60,22 @@ public final class Snapshot {
                         copies.all(), copy -> !copy.stored() && !copy.file().isEmpty());
     }
 
-    /** The world without these objects. */
-    public Snapshot without(Collection<ObjectRef> objects) {
+    /** Whether a file replaces a policy that the cluster has. */
+    public boolean replacesPolicies() {
+        return top.backed && !top.allReplaced().isEmpty();
+    }
+
+    /** The world with the cluster's version of each replaced policy, and without those pending ones that the cluster lacks. */
+    public Snapshot beforeApplying(Collection<ObjectRef> pending) {
         Builder builder = new Builder(this, false);
-        for (ObjectRef object : objects) {
-            Query query = Objects.requireNonNull(Query.of(object));
-            builder.layer.hidden.add(query);
-            builder.settle(query, new Lookup.Absent());
+        Map<Query, Resource> inForce = top.allReplaced();
+        inForce.forEach(builder::index);
+        for (ObjectRef policy : pending) {
+            Query query = Objects.requireNonNull(Query.of(policy));
+            if (!inForce.containsKey(query)) {
+                builder.layer.hidden.add(query);
+                builder.settle(query, new Lookup.Absent());
+            }
         }
         return builder.build();
     }
@@ -322,7 +331,12 @@ public final class Snapshot {
 
         /** Adds a cluster's object, unless the input has its own version of it. */
         public Builder addBeneath(Resource resource) {
-            return layer.copies(place(resource)) == null ? add(resource) : this;
+            Copies own = layer.copies(place(resource));
+            if (own == null) {
+                return add(resource);
+            }
+            layer.noteReplaced(place(resource), resource, own);
+            return this;
         }
 
         private static Query place(Resource object) {

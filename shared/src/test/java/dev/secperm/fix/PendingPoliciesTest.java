@@ -66,9 +66,41 @@ class PendingPoliciesTest {
                 .isFalse();
     }
 
-    private static Repair repair(Resource workload, List<Resource> context) {
-        Snapshot live = Trees.snapshot(context).builder().backedByCluster().build();
-        return Repair.of(new Engine(live, Assumptions.NONE, Observations.NONE), workload, FixOptions.ANY, null);
+    @Test
+    void aFixMayCountOnWhatBothVersionsOfAPolicyFillIn() {
+        Resource workload = Trees.objects(
+                        WORKLOAD.formatted("runAsUser: 999, runAsGroup: 999, fsGroup: 999", "cat, /key/file"))
+                .get(0);
+        Resource stored = Trees.objects(POLICY.formatted(", uid: u")).get(0);
+
+        Repair repair = repair(workload, Trees.objects(POLICY.formatted("")), stored);
+
+        assertThat(repair.fixes()).isNotEmpty();
+        assertThat(Pods.context(Workload.of(repair.result()).pod()).has("fsGroup"))
+                .isFalse();
+    }
+
+    @Test
+    void aFixWorksUnderTheVersionThatAFileReplaces() {
+        Resource workload = Trees.objects(WORKLOAD.formatted(
+                        "runAsUser: 0, runAsGroup: 0, fsGroup: 1000", "mongod, --keyFile, /key/file"))
+                .get(0);
+        List<Resource> cluster = Trees.objects(POLICY.formatted(", uid: u"));
+        List<Resource> files = Trees.objects(POLICY.formatted("").replace("MustRunAs", "MayRunAs"));
+        assertThat(repair(workload, files).fixes())
+                .singleElement()
+                .matches(fix -> fix.title().contains("remove fsGroup"));
+
+        Repair repair = repair(workload, files, cluster.get(0));
+
+        assertThat(problems(repair.result(), files)).isEmpty();
+        assertThat(problems(repair.result(), cluster)).isEmpty();
+    }
+
+    private static Repair repair(Resource workload, List<Resource> context, Resource... fetched) {
+        Snapshot.Builder live = Trees.snapshot(context).builder().backedByCluster();
+        List.of(fetched).forEach(live::addBeneath);
+        return Repair.of(new Engine(live.build(), Assumptions.NONE, Observations.NONE), workload, FixOptions.ANY, null);
     }
 
     private static List<String> problems(Resource workload, List<Resource> context) {
