@@ -43,7 +43,7 @@
   container: {image: "postgres:16"}
   volume: {persistentVolumeClaim: {claimName: c}}
   mount: {mountPath: /var/lib/postgresql/data}
-  expect: [error admission-refused]
+  expect: [error admission-refused, info directory-not-empty]
   says: [runAsNonRoot, runAsUser to 999, "fsGroup: 999", pgdata]
 
 - case: runAsNonRoot works only for some images

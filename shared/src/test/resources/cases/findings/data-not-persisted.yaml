@@ -13,7 +13,7 @@
   says: [at /var/lib/postgresql/data.]
 - {<<: *above, case: MySQL has no variable, container: {image: "mysql:5.7"}, mount: {mountPath: /var/lib}, says: ["at /var/lib/mysql with subPath: data"]}
 - {<<: *above, case: mongod takes the root, container: {image: "mongo:7"}, mount: {mountPath: /data}, says: [at /data/db.]}
-- {<<: *above, case: the claim is at the VOLUME, mount: &former {mountPath: /var/lib/postgresql/data}, expect: [], says: []}
+- {<<: *above, case: the claim is at the VOLUME, mount: &former {mountPath: /var/lib/postgresql/data}, expect: [info directory-not-empty], says: []}
 - {<<: *above, case: release 18 wants the parent, container: &new {image: "postgres:18"}, expect: [], says: []}
 - {<<: *above, case: and refuses the former place, container: *new, mount: *former, expect: [error data-not-persisted], says: [will exit]}
 - {<<: *above, case: unless PGDATA is set, container: {<<: *new, env: [{name: PGDATA, value: /var/lib/postgresql/data/pg}]}, mount: *former, expect: [], says: []}

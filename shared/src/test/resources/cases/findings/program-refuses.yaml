@@ -58,8 +58,8 @@
   container: {image: "postgres:16"}
   volume: {persistentVolumeClaim: {claimName: c}}
   mount: {mountPath: /var/lib/postgresql/data}
-  expect: [warning program-refuses]
-- {<<: *postgres, case: unless its entrypoint starts as root and takes it, security: {}, expect: []}
+  expect: [warning program-refuses, info directory-not-empty]
+- {<<: *postgres, case: unless its entrypoint starts as root and takes it, security: {}, expect: [info directory-not-empty]}
 
 - case: a configuration file need not stay executable
   volume: {configMap: {name: c, defaultMode: 0777, items: [{key: my.cnf, path: my.cnf}]}}

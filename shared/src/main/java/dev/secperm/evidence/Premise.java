@@ -16,6 +16,7 @@ public enum Premise {
     NOT_MADE_BY_IMAGE("the image does not make it"),
     VARIABLE_UNSET("%s does not set %s"),
     FIRST_RUN("its volumes are still empty"),
+    NO_DATABASE_YET("no database is there yet"),
     FOREIGN_FILE("some file there does not belong to %s yet"),
     LEFT_TO_SCRIPT("%s, which runs as root before that, changes no mode or owner"),
     WRITES_THERE("the program writes there"),

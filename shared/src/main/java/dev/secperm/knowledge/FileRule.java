@@ -21,6 +21,7 @@ public record FileRule(
         String outcome,
         String cure,
         String waiver,
+        Pattern startsEmptyIn,
         @Nullable Pattern complaint) {
 
     public enum Trait {
@@ -89,6 +90,7 @@ public record FileRule(
                 row.text("outcome", "will fail"),
                 row.text("cure", ""),
                 row.text("waiver", ""),
+                Pattern.compile(row.text("startsEmptyIn", "")),
                 row.has("complaint")
                         ? Pattern.compile(row.text("complaint", "").replace("PATH", "([^\\s\"'\\\\]{1,255})"))
                         : null);

@@ -236,7 +236,7 @@
     accepts: [{forbids: "0177"}]
     outcome: will ignore the file
   # MySQL 8 overlooks lost+found, and 5.7 does not.
-  - {id: mysql-data, role: data directory, flags: [--datadir], directory: true, writes: true, startsEmpty: true}
+  - {id: mysql-data, role: data directory, flags: [--datadir], directory: true, writes: true, startsEmpty: true, startsEmptyIn: '^5(\.7|-|$)'}
   - {id: mysql-socket, role: socket, flags: [--socket], settings: [socket], writes: true, scratch: true}
   - {id: mysql-temp, role: temporary directory, flags: [--tmpdir], settings: [tmpdir], directory: true, writes: true, scratch: true}
 

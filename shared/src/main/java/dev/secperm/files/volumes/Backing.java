@@ -28,6 +28,10 @@ public record Backing(
         ACCESS_POINT,
         /** The kubelet mounts it with the pod's SELinux label, and relabels nothing. */
         MOUNTED_WITH_LABEL,
+        /** An ext2, ext3 or ext4 file system, whose root holds lost+found when it is new. */
+        EXT,
+        /** Perhaps a disk, with a file system that is not known. */
+        PERHAPS_EXT,
         /** A file system of the kernel's, such as /sys, which is never new. */
         KERNEL
     }

@@ -50,8 +50,13 @@ final class BuiltInStorage {
                         Backing.Nature.PROVIDED,
                         Cause.derived("the repository decides the modes"),
                         FsGroupHandling.ALWAYS);
-            default -> Storage.disk(readOnly ? readOnly() : disk(type));
+            default -> formatted(Storage.disk(readOnly ? readOnly() : disk(type)), type, source.text("fsType", ""));
         };
+    }
+
+    /** A local volume with no fsType is mostly a plain directory. */
+    private static Storage formatted(Storage disk, String type, String fsType) {
+        return type.equals("local") && fsType.isEmpty() ? disk : disk.formattedAs(fsType);
     }
 
     static FsGroupHandling readOnly() {

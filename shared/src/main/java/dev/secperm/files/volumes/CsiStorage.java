@@ -85,7 +85,14 @@ final class CsiStorage {
             return share.withRoot(Inode.of(Stat.ofRoot(Stat.Type.DIRECTORY, sharedRoot), Cause.assumed(assumption))
                     .assuming(assumption));
         }
-        return (known == null ? volume.shared() : known.remote()) ? share : Storage.disk(handling);
+        return (known == null ? volume.shared() : known.remote()) ? share : formatted(Storage.disk(handling));
+    }
+
+    /** A known driver whose row has no fsType, such as CephFS, formats nothing. */
+    private Storage formatted(Storage disk) {
+        String stated = Objects.requireNonNullElse(volume.fsType(), "");
+        String fsType = stated.isEmpty() && known != null ? known.fsType() : stated;
+        return fsType == null ? disk : disk.formattedAs(fsType);
     }
 
     /** A driver that writes the files itself, and gives them to the group in its own attribute, or else to the fsGroup. */

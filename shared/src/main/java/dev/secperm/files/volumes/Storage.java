@@ -50,6 +50,14 @@ record Storage(
         return disk.withRoot(disk.root.perhaps(Premise.NEW_DISK.of(), Stat.ofRoot(Stat.Type.DIRECTORY, 0755)));
     }
 
+    /** The type is empty if it is not known. */
+    Storage formattedAs(String fsType) {
+        if (fsType.isEmpty()) {
+            return with(Backing.Trait.PERHAPS_EXT);
+        }
+        return fsType.matches("(?i)ext[234]") ? with(Backing.Trait.EXT) : this;
+    }
+
     Storage withFsGroup(FsGroupHandling other) {
         return new Storage(nature, root, files, other, unknown, traits);
     }

@@ -243,7 +243,9 @@ final class StorageTrail {
         unknowns.add(FailedLookup.unknown(snapshot, query, what));
         if (snapshot.find(query) instanceof Lookup.Withheld) {
             return Storage.disk(FsGroupHandling.of(
-                    FsGroupHandling.Effect.UNKNOWN, Cause.derived(query.ref().display() + " could not be read")));
+                            FsGroupHandling.Effect.UNKNOWN,
+                            Cause.derived(query.ref().display() + " could not be read")))
+                    .formattedAs("");
         }
         return unknownClass();
     }
@@ -251,12 +253,13 @@ final class StorageTrail {
     private Storage unknownClass() {
         Condition assumption = Premise.STORAGE_HONOURS_FS_GROUP.of();
         return Storage.disk(
-                readOnly
-                        ? BuiltInStorage.readOnly()
-                        : new FsGroupHandling(
-                                FsGroupHandling.Effect.APPLIED,
-                                List.of(Cause.assumed(assumption.text() + ", as most disks do")),
-                                List.of(assumption),
-                                ""));
+                        readOnly
+                                ? BuiltInStorage.readOnly()
+                                : new FsGroupHandling(
+                                        FsGroupHandling.Effect.APPLIED,
+                                        List.of(Cause.assumed(assumption.text() + ", as most disks do")),
+                                        List.of(assumption),
+                                        ""))
+                .formattedAs("");
     }
 }

@@ -11,6 +11,7 @@ import dev.secperm.finding.bindings.RightsLost;
 import dev.secperm.finding.crash.AccessDenied;
 import dev.secperm.finding.rules.ChangePolicyIgnored;
 import dev.secperm.finding.rules.DataNotPersisted;
+import dev.secperm.finding.rules.DirectoryNotEmpty;
 import dev.secperm.finding.rules.DirectoryUnwritable;
 import dev.secperm.finding.rules.FeatureUnavailable;
 import dev.secperm.finding.rules.FieldMisplaced;
@@ -46,6 +47,7 @@ public final class FindingTypes {
             RootConflict.TYPE,
             UserUnlisted.TYPE,
             DataNotPersisted.TYPE,
+            DirectoryNotEmpty.TYPE,
             FeatureUnavailable.TYPE,
             LabelConflict.TYPE,
             GroupWithoutUser.TYPE,

@@ -24,6 +24,7 @@ public final class Rules {
             new ImageUnwritable(),
             new UserUnlisted(),
             new DataNotPersisted(),
+            new DirectoryNotEmpty(),
             new FeatureUnavailable(),
             new FsGroupIgnored(),
             new RemountWidens(),

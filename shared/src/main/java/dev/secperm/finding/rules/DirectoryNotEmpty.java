@@ -1,0 +1,102 @@
+package dev.secperm.finding.rules;
+
+import dev.secperm.evidence.Cause;
+import dev.secperm.evidence.Evidence;
+import dev.secperm.evidence.Lists;
+import dev.secperm.evidence.Premise;
+import dev.secperm.files.ContainerFiles;
+import dev.secperm.files.PodFiles;
+import dev.secperm.files.mounts.Mount;
+import dev.secperm.files.uses.FileUse;
+import dev.secperm.files.volumes.Backing;
+import dev.secperm.finding.Finding;
+import dev.secperm.finding.FindingType;
+import dev.secperm.finding.Rule;
+import dev.secperm.finding.Severity;
+import dev.secperm.knowledge.FileRule;
+import dev.secperm.manifest.Field;
+import dev.secperm.workload.Container;
+import dev.secperm.workload.Workload;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A database is to be set up in the root of a disk, where ext4 keeps lost+found. No edit cures this, since a move to a subdirectory would
+ * hide a database that is there already.
+ */
+public final class DirectoryNotEmpty implements Rule {
+    public static final FindingType TYPE = FindingType.of(
+            "directory-not-empty", Severity.WARNING, "lost+found keeps a database from setting up its directory");
+
+    private static final Pattern SETS_UP = Pattern.compile("entrypoint|initdb|--initialize");
+    private static final Pattern COPES = Pattern.compile("lost\\+found|ignore[-_]db[-_]dir");
+
+    @Override
+    public void check(PodFiles pod, Consumer<Finding> report) {
+        for (ContainerFiles container : pod.containers()) {
+            for (Mount mount : container.mounts().mounts()) {
+                boolean disk =
+                        mount.backing().is(Backing.Trait.EXT) || mount.backing().is(Backing.Trait.PERHAPS_EXT);
+                Finding finding = disk && !mount.readOnly() ? judge(container, mount) : null;
+                if (finding != null && firstStartAhead(pod.workload(), container.container())) {
+                    report.accept(finding);
+                }
+            }
+        }
+    }
+
+    /** A container that is ready has its database, and a pod that names lost+found deals with it. */
+    private static boolean firstStartAhead(Workload workload, Container container) {
+        Field<Long> ready = workload.resource().status().number("readyReplicas");
+        return (ready == null || ready.value() == 0)
+                && !workload.statusOf(container).isTrue("ready")
+                && (!container.node().has("command") || mentions(container, SETS_UP))
+                && !Lists.any(workload.containers(), any -> mentions(any, COPES));
+    }
+
+    private static boolean mentions(Container container, Pattern words) {
+        return Lists.any(
+                Lists.join(container.node().texts("command"), container.node().texts("args")), words.asPredicate());
+    }
+
+    private static @Nullable Finding judge(ContainerFiles container, Mount mount) {
+        FileRule rule = DataNotPersisted.refusingRoot(container, mount, mount.path());
+        if (rule == null
+                || !rule.startsEmptyIn().matcher(container.image().name().tag()).find()) {
+            return null;
+        }
+        List<FileUse> uses = Lists.filter(
+                container.uses(), use -> use.check() != null && use.path().equals(mount.path()));
+        // A backup job or an exporter may be told of the directory too.
+        if (Lists.any(uses, use -> Lists.any(use.doubts(), doubt -> doubt.premise() == Premise.RUNS_PROGRAM))) {
+            return null;
+        }
+        Backing backing = mount.backing();
+        // An init container that mounts the volume may have cleared or filled it.
+        boolean likely = backing.is(Backing.Trait.EXT) && mount.volume().writer() == null;
+        return Finding.of(TYPE, "the container will exit: its " + rule.role() + " is not empty")
+                .severity(likely ? Severity.WARNING : Severity.INFO)
+                .about(container, container.mounts().top(mount))
+                .provided(uses.stream().flatMap(use -> use.doubts().stream()).toList())
+                .provided(Premise.HOLDS_FILE.unless(likely, backing.label(), "lost+found"))
+                .provided(Premise.NO_DATABASE_YET.unless(backing.nature() == Backing.Nature.PROVIDED))
+                .because(Lists.map(uses, FileUse::cause))
+                .because(Cause.written(
+                                "the root of " + backing.label() + " is mounted at " + mount.path(),
+                                mount.spec().node().at())
+                        .graded(Evidence.DERIVED))
+                .because(Cause.derived(
+                        "a new ext4 volume holds lost+found, and the first start needs an empty directory"))
+                .cure("if the volume is new, " + subdirectory(rule, mount)
+                        + ". If it holds a database, change nothing: that would hide the data.");
+    }
+
+    private static String subdirectory(FileRule rule, Mount mount) {
+        List<String> variables = rule.locator().env();
+        return variables.isEmpty()
+                ? "give the mount a subPath"
+                : "set " + variables.get(0) + " to a subdirectory of " + mount.path();
+    }
+}
