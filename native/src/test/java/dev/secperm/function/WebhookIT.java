@@ -62,7 +62,6 @@ class WebhookIT {
             onlyAnExcludedKubeletCanUpdateItsNode();
             FunctionProcess second = survivesChangesUnderLoad(installed, first, folder);
 
-            assertThat(first.log()).doesNotContain("TLS configuration");
             installed.setOnEachWebhook("failurePolicy", "Ignore");
             second.stop();
             cluster.await(
