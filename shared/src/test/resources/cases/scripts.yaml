@@ -121,6 +121,12 @@
 - {<<: *passfile, case: a script behind env -u lacks the variable, container: {<<: *psql, command: [env, -u, PGPASSFILE, sh, -c, 'PGPASSFILE=${PGPASSFILE:-/tmp/p} psql']}, expect: []}
 - {<<: *passfile, case: and does not export it by setting it, container: {<<: *psql, command: [env, -u, PGPASSFILE, sh, -c, "PGPASSFILE=/v/p; psql"]}, expect: []}
 - {<<: *passfile, case: env -i is for its own command alone, container: {<<: *psql, command: [sh, -c, "env -i date; psql"]}}
+- {<<: *passfile, case: a login starts with no variables, security: {runAsUser: 0, fsGroup: 1000}, container: {<<: *psql, command: [su, "-", -c, psql]}, expect: []}
+- {<<: *passfile, case: so does setpriv --reset-env, container: {<<: *psql, command: [setpriv, --reset-env, psql]}, expect: []}
+- {<<: *passfile, case: but not setpriv alone, container: {<<: *psql, command: [setpriv, --no-new-privs, psql, --reset-env]}}
+- {<<: *passfile, case: nor su without a dash, security: {runAsUser: 0, fsGroup: 1000}, container: {<<: *psql, command: [su, -c, psql]}}
+- {<<: *passfile, case: exec -c takes all away, container: {<<: *psql, command: [bash, -c, "exec -c -a name psql"]}, expect: []}
+- {<<: *passfile, case: exec -l does not, container: {<<: *psql, command: [bash, -c, "exec -l psql"]}}
 
 - &packed
   case: tar unpacks where its option says

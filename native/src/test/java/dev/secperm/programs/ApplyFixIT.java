@@ -16,12 +16,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceAccessMode;
 import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A real program fails on its key, and runs after {@code fix --apply} and the steps that it prints. */
-@ResourceLock(Lane.CLUSTER)
+@ResourceLock(value = Lane.CLUSTER, mode = ResourceAccessMode.READ)
+@ResourceLock(Lane.PROGRAMS)
 class ApplyFixIT {
     @ParameterizedTest
     @CsvSource({"MONGOD, restricted, 999, 0400", "POSTGRES, restricted, 999, 0644", "SSH, baseline, 0, 0400"})

@@ -12,12 +12,14 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.parallel.ResourceAccessMode;
 import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Real Python and Node are denied a file, and their own words must lead to the cause. */
-@ResourceLock(Lane.CLUSTER)
+@ResourceLock(value = Lane.CLUSTER, mode = ResourceAccessMode.READ)
+@ResourceLock(Lane.OTHER_PROGRAMS)
 @NeedsCluster
 @EnabledIfSystemProperty(named = "secperm.programs", matches = ".+")
 class DeniedScriptsIT {

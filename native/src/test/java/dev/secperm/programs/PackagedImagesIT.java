@@ -23,13 +23,15 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceAccessMode;
 import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Real nginx, PostgreSQL and Redis must fail where secperm says that they will, and run once it has fixed their pods. */
-@ResourceLock(Lane.CLUSTER)
+@ResourceLock(value = Lane.CLUSTER, mode = ResourceAccessMode.READ)
+@ResourceLock(Lane.OTHER_PROGRAMS)
 @NeedsCluster
 @EnabledIfSystemProperty(named = "secperm.loadImages", matches = ".+")
 class PackagedImagesIT {

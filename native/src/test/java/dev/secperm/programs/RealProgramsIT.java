@@ -16,13 +16,15 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceAccessMode;
 import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Real mongod, ssh and PostgreSQL, in pods, must accept a key exactly when secperm says that they will. */
-@ResourceLock(Lane.CLUSTER)
+@ResourceLock(value = Lane.CLUSTER, mode = ResourceAccessMode.READ)
+@ResourceLock(Lane.PROGRAMS)
 @NeedsCluster
 @EnabledIfSystemProperty(named = "secperm.programs", matches = ".+")
 class RealProgramsIT {

@@ -12,12 +12,14 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.parallel.ResourceAccessMode;
 import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Real kubectl in a pod is refused. After the fix it must succeed, and have gained nothing else. */
-@ResourceLock(Lane.CLUSTER)
+@ResourceLock(value = Lane.CLUSTER, mode = ResourceAccessMode.READ)
+@ResourceLock(Lane.OTHER_PROGRAMS)
 @NeedsCluster
 @EnabledIfSystemProperty(named = "secperm.programs", matches = ".+")
 @EnabledIfSystemProperty(named = "secperm.local", matches = ".+")

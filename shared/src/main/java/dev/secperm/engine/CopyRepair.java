@@ -100,13 +100,15 @@ record CopyRepair(Analyses analyses, @Nullable String copyImage) {
         }
         // Every copy has one risk: it no longer follows a rotated Secret. A second one is a missing shell or an
         // optional volume.
-        return Cures.propose(new FixContext(
-                        report,
-                        finding,
-                        report.workload().resource().body(),
-                        Snapshot.EMPTY,
-                        copyImage,
-                        workload -> report.admission()))
+        return Cures.propose(
+                        Cures.Tier.COPY,
+                        new FixContext(
+                                report,
+                                finding,
+                                report.workload().resource().body(),
+                                Snapshot.EMPTY,
+                                copyImage,
+                                workload -> report.admission()))
                 .stream()
                 .filter(edit -> edit.method() == Edit.Method.PRIVATE_COPY
                         && edit.risks().size() == 1)

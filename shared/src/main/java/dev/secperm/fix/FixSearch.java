@@ -6,6 +6,8 @@ import dev.secperm.evidence.Judgement;
 import dev.secperm.evidence.Lists;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.rules.FieldMisplaced;
+import dev.secperm.fix.PlanQueue.Plan;
+import dev.secperm.fix.PlanQueue.SideEffect;
 import dev.secperm.fix.cures.Cures;
 import dev.secperm.fix.cures.Edit;
 import dev.secperm.fix.cures.FixContext;
@@ -17,21 +19,18 @@ import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Resource;
 import dev.secperm.report.WorkloadReport;
+import dev.secperm.snapshot.Snapshot;
 import dev.secperm.workload.Workload;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.PriorityQueue;
-import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -52,28 +51,6 @@ final class FixSearch {
             Edit.Method.WRITABLE,
             Edit.Method.EMPTY_DIR,
             Edit.Method.SEEDED_COPY);
-
-    /** A finding that an earlier edit brought up, and that a later one must cure. */
-    private record SideEffect(WorkloadReport report, Finding finding) {}
-
-    private record Plan(List<Edit> edits, List<SideEffect> sideEffects, int order, boolean deferred) {
-        Edit last() {
-            return edits.get(edits.size() - 1);
-        }
-
-        List<Edit.Method> methods() {
-            return Lists.map(edits, Edit::method);
-        }
-
-        Edit.Method worst() {
-            return Collections.max(methods());
-        }
-
-        /** A mode that works only for a guessed user or group yields to an fsGroup, which works for any. */
-        Edit.Method rank() {
-            return deferred && worst() == Edit.Method.MODE ? Edit.Method.ADD_FS_GROUP : worst();
-        }
-    }
 
     /** A fix, with the trial that proved it. */
     record Proved(Fix fix, List<Edit> edits, Trial trial) {}
@@ -126,51 +103,42 @@ final class FixSearch {
 
     /** Up to {@code most} alternative fixes for the finding, each of them proved. */
     List<Proved> fixes(Finding target, int most) {
-        Queue<Plan> plans = new PriorityQueue<>(Comparator.comparing(Plan::rank)
-                .thenComparingInt((Plan plan) -> plan.edits.size())
-                .thenComparingInt(Plan::order));
-        AtomicInteger order = new AtomicInteger();
-        edits(before, target, before.workload().resource().body())
-                .forEach(edit -> plans.add(new Plan(List.of(edit), List.of(), order.getAndIncrement(), false)));
+        PlanQueue plans = new PlanQueue();
+        plans.extend(
+                Plan.EMPTY,
+                tier -> edits(before, target, before.workload().resource().body(), tier));
         List<Proved> proved = new ArrayList<>();
         Map<Edit.Method, Integer> tried = new EnumMap<>(Edit.Method.class);
-        while (!plans.isEmpty() && proved.size() < most) {
-            Plan plan = plans.remove();
-            Trial trial = worthTrying(plan, proved, tried) ? attempt(plan.edits) : null;
+        for (Plan plan = plans.next(); plan != null; plan = proved.size() < most ? plans.next() : null) {
+            Trial trial = worthTrying(plan, proved, tried) ? attempt(plan.edits()) : null;
             if (trial == null) {
                 continue;
             }
             List<Finding> obstacles = trial.obstacles(target);
             Judgement works = obstacles.isEmpty() ? works(plan, trial, target) : Judgement.DENIED;
             PendingPolicies.Harm today = works.allowed() ? pending.harmOf(trial, target) : null;
-            Consumer<Edit> extend = edit ->
-                    plans.add(new Plan(Lists.plus(plan.edits, edit), plan.sideEffects, order.getAndIncrement(), false));
             if (today != null) {
-                followUps(plan, today.report(), today.finding(), target).forEach(extend);
+                plans.extend(plan, followUps(plan, today.report(), today.finding(), target));
             } else if (works.allowed() && !reaches(plan.last())) {
-                atOtherLevel(plan).forEach(extend);
-            } else if (works.allowed() && !works.conditions().isEmpty() && !plan.deferred) {
+                Lists.map(atOtherLevel(plan), plan::then).forEach(plans::add);
+            } else if (works.allowed() && !works.conditions().isEmpty() && !plan.deferred()) {
                 // This plan works only on an assumption. Queue it again, behind equally mild plans that may need none.
-                plans.add(new Plan(plan.edits, plan.sideEffects, order.getAndIncrement(), true));
+                plans.add(new Plan(plan.edits(), plan.sideEffects(), true));
             } else if (works.allowed()) {
                 proved.addAll(ifWanted(target, plan, trial, works));
-            } else {
-                obstacles.stream()
-                        .limit(1)
-                        .forEach(obstacle -> followUps(plan, trial.after(), obstacle, target)
-                                .forEach(edit -> plans.add(new Plan(
-                                        Lists.plus(plan.edits, edit),
-                                        Lists.plus(plan.sideEffects, new SideEffect(trial.after(), obstacle)),
-                                        order.getAndIncrement(),
-                                        false))));
+            } else if (!obstacles.isEmpty()) {
+                plans.extend(
+                        plan.causing(new SideEffect(trial.after(), obstacles.get(0))),
+                        followUps(plan, trial.after(), obstacles.get(0), target));
             }
         }
         return proved;
     }
 
     private List<Proved> ifWanted(Finding target, Plan plan, Trial trial, Judgement works) {
-        Fix fix = fix(target, before.workload().resource(), plan.edits, works, () -> unstatedRisks(trial, plan.edits));
-        return fix.safe() || !options.safeOnly() ? List.of(new Proved(fix, plan.edits, trial)) : List.of();
+        Fix fix = fix(
+                target, before.workload().resource(), plan.edits(), works, () -> unstatedRisks(trial, plan.edits()));
+        return fix.safe() || !options.safeOnly() ? List.of(new Proved(fix, plan.edits(), trial)) : List.of();
     }
 
     /** Whether it would break the workload until a policy that is only in a file has been applied. */
@@ -216,17 +184,19 @@ final class FixSearch {
 
     /** The edits of this body that are worth trying. */
     List<Edit> edits(WorkloadReport report, Finding finding, Mapping body) {
+        return Lists.join(
+                edits(report, finding, body, Cures.Tier.IN_PLACE), edits(report, finding, body, Cures.Tier.COPY));
+    }
+
+    private List<Edit> edits(WorkloadReport report, Finding finding, Mapping body, Cures.Tier tier) {
+        Snapshot seen = engine.snapshot().seenFrom(report.workload().resource());
         return budget.spent()
                 ? List.of()
                 : Lists.filter(
-                        Cures.propose(new FixContext(
-                                report,
-                                finding,
-                                body,
-                                engine.snapshot().seenFrom(report.workload().resource()),
-                                options.copyImage(),
-                                engine.on(engine.snapshot()
-                                        .seenFrom(report.workload().resource()))::admit)),
+                        Cures.propose(
+                                tier,
+                                new FixContext(
+                                        report, finding, body, seen, options.copyImage(), engine.on(seen)::admit)),
                         edit -> !options.safeOnly() || edit.risks().isEmpty());
     }
 
@@ -283,8 +253,8 @@ final class FixSearch {
     }
 
     private Judgement works(Plan plan, Trial trial, Finding target) {
-        return plan.sideEffects.stream()
-                .map(effect -> new Trial(engine, effect.report, trial.after()).works(effect.finding))
+        return plan.sideEffects().stream()
+                .map(effect -> new Trial(engine, effect.report(), trial.after()).works(effect.finding()))
                 .reduce(trial.works(target), Judgement::and);
     }
 
@@ -294,23 +264,25 @@ final class FixSearch {
      */
     private static boolean worthTrying(Plan plan, List<Proved> proved, Map<Edit.Method, Integer> tried) {
         return !Lists.any(proved, simpler -> plan.methods().containsAll(simpler.fix.methods()))
-                && (plan.deferred || tried.merge(plan.worst(), 1, Integer::sum) <= MOST_TRIALS);
+                && (plan.deferred() || tried.merge(plan.worst(), 1, Integer::sum) <= MOST_TRIALS);
     }
 
     /** An edit that left the finding as it was is a dead end, unless it changed who can read what. */
-    private Stream<Edit> followUps(Plan plan, WorkloadReport after, Finding obstacle, Finding target) {
-        if (plan.edits.size() >= MOST_EDITS
+    private Function<Cures.Tier, List<Edit>> followUps(
+            Plan plan, WorkloadReport after, Finding obstacle, Finding target) {
+        if (plan.edits().size() >= MOST_EDITS
                 || (obstacle.key().equals(target.key())
                         && !ENABLING.contains(plan.last().method()))) {
-            return Stream.of();
+            return tier -> List.of();
         }
-        return edits(after, obstacle, plan.last().body()).stream()
+        return tier -> edits(after, obstacle, plan.last().body(), tier).stream()
                 .filter(edit -> !plan.methods().contains(edit.method())
                         && !Lists.plus(plan.methods(), edit.method())
                                 .containsAll(List.of(Edit.Method.ADD_FS_GROUP, Edit.Method.DROP_FS_GROUP)))
                 // If this plan's change of user is what breaks a chown, that is no reason to remove the chown.
                 .filter(edit -> edit.method() != Edit.Method.WITHOUT_CHOWN
                         || !plan.methods().contains(Edit.Method.USER))
-                .filter(edit -> target.type() != FieldMisplaced.TYPE || edit.method() != Edit.Method.DROP_FS_GROUP);
+                .filter(edit -> target.type() != FieldMisplaced.TYPE || edit.method() != Edit.Method.DROP_FS_GROUP)
+                .toList();
     }
 }

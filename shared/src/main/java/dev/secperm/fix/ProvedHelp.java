@@ -24,16 +24,17 @@ import org.jspecify.annotations.Nullable;
 public record ProvedHelp(Engine engine, FixOptions options, String command) {
     public static final String DRY_RUN = "--dry-run=server";
 
-    public WorkloadReport addTo(WorkloadReport workload) {
-        return withHelp(workload, FixSearch.start(engine, workload.written()));
+    /** The report that the trials of this workload are compared with. It needs nearly all that they need from a cluster. */
+    public static WorkloadReport start(Engine engine, WorkloadReport workload) {
+        return FixSearch.start(engine, workload.written());
     }
 
-    /** Quicker, for a caller that still has the report as {@link Engine#explain} gave it. */
-    public WorkloadReport addTo(WorkloadReport workload, WorkloadReport judged) {
-        return withHelp(workload, FixSearch.start(engine, judged));
+    /** As {@link #start}, but quicker, for a caller that still has the report as {@link Engine#explain} gave it. */
+    public static WorkloadReport startFrom(Engine engine, WorkloadReport judged) {
+        return FixSearch.start(engine, judged);
     }
 
-    private WorkloadReport withHelp(WorkloadReport workload, WorkloadReport start) {
+    public WorkloadReport addTo(WorkloadReport workload, WorkloadReport start) {
         FixSearch search = new FixSearch(engine, start, options, new TrialBudget());
         AlikeFindings alike = new AlikeFindings(search);
         Map<FindingKey, List<Finding>> byKey =

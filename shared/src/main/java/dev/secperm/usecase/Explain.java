@@ -14,12 +14,14 @@ import dev.secperm.finding.rules.NotJudged;
 import dev.secperm.fix.FixOptions;
 import dev.secperm.fix.ProvedHelp;
 import dev.secperm.manifest.BadInputException;
+import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
 import dev.secperm.report.ObjectReport;
 import dev.secperm.report.Report;
 import dev.secperm.report.WorkloadReport;
 import dev.secperm.snapshot.Fetcher;
+import dev.secperm.workload.Owners;
 import dev.secperm.workload.Workload;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -42,10 +44,16 @@ public record Explain(Runner runner) {
      */
     private static final int FEW_SUBJECTS = 5;
 
-    /** Has the subjects' volumes and bindings fetched in the same rounds. A caller can do that while it waits for logs. */
+    /**
+     * Fetches what the subjects will need, which a caller can do while it waits for logs. For a few, their volumes and bindings come in
+     * the same rounds. For many pods, their owners come first, since each generation would cost a round of judging them all.
+     */
     public void fetchAhead(List<Resource> subjects) {
         if (subjects.size() <= FEW_SUBJECTS) {
             runner.run(engine -> new Explain(new Runner(engine, Fetcher.NONE)).of(subjects));
+        } else {
+            List<Resource> pods = Lists.filter(subjects, subject -> subject.kind() == Kind.POD);
+            runner.run(engine -> Lists.map(pods, pod -> Owners.of(pod, engine.snapshot())));
         }
     }
 
@@ -120,14 +128,19 @@ public record Explain(Runner runner) {
     public Report withHelp(Report report, FixOptions options, Function<Resource, String> command) {
         List<WorkloadReport> troubled =
                 Lists.filter(report.workloads(), workload -> Lists.any(workload.findings(), Finding::worthFixing));
+        // The starts come first, so that no proof is made in vain while the policies are still missing.
+        List<Map.Entry<WorkloadReport, WorkloadReport>> started = runner.runEach(
+                troubled,
+                PROOFS_WORTH_THREADS,
+                (engine, workload) -> Map.entry(workload, ProvedHelp.start(engine, workload)));
         Iterator<WorkloadReport> helped = runner.runEach(
-                        troubled,
+                        started,
                         PROOFS_WORTH_THREADS,
-                        (engine, workload) -> new ProvedHelp(
+                        (engine, each) -> new ProvedHelp(
                                         engine,
                                         options,
-                                        command.apply(workload.workload().resource()))
-                                .addTo(workload))
+                                        command.apply(each.getKey().workload().resource()))
+                                .addTo(each.getKey(), each.getValue()))
                 .iterator();
         return troubled.isEmpty()
                 ? report

@@ -1,5 +1,6 @@
 package dev.secperm.usecase;
 
+import com.google.common.collect.Iterables;
 import dev.secperm.engine.Engine;
 import dev.secperm.engine.Runner;
 import dev.secperm.evidence.Lists;
@@ -53,11 +54,9 @@ public record ExplainInTurn(Runner runner, Function<Resource, String> command, S
     public Report of(List<Resource> subjects, WorkloadPrinter printer) {
         AlikeWorkloads alike = new AlikeWorkloads();
         List<Report> batches = new ArrayList<>();
-        for (int from = 0; from < subjects.size(); from += BATCH) {
+        for (List<Resource> batch : Iterables.partition(subjects, BATCH)) {
             List<Turn> turns = runner.runEach(
-                    subjects.subList(from, Math.min(subjects.size(), from + BATCH)),
-                    Lists.WORTH_THREADS,
-                    (engine, subject) -> turn(engine, subject, alike, printer));
+                    batch, Lists.WORTH_THREADS, (engine, subject) -> turn(engine, subject, alike, printer));
             turns.forEach(turn -> turn.prints.forEach(Runnable::run));
             batches.add(Report.of(Lists.map(turns, Turn::rest)));
         }
@@ -73,7 +72,7 @@ public record ExplainInTurn(Runner runner, Function<Resource, String> command, S
                                 workload,
                                 engine,
                                 () -> new ProvedHelp(engine, FixOptions.ANY, command.apply(subject))
-                                        .addTo(workload, judged))
+                                        .addTo(workload, ProvedHelp.startFrom(engine, judged)))
                         : workload);
         if (helped.workloads().isEmpty()) {
             return new Turn(List.of(), helped);

@@ -58,6 +58,7 @@ final class Transport extends OkHttpClientFactory {
                     .build()));
         });
         if (endpoint.secure()) {
+            FirstConnection.share(builder);
             String serverName = Objects.requireNonNullElse(
                     endpoint.serverName(),
                     Objects.toString(endpoint.server().getHost(), "").replaceAll("[\\[\\]]", ""));

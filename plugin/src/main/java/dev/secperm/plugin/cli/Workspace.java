@@ -99,7 +99,7 @@ final class Workspace implements AutoCloseable {
         ApiClient api = needsCluster || flags.live || flags.dryRuns || targets != null
                 ? new ApiClient(Connections.resolve(connection, host, false), host)
                 : null;
-        this.cluster = api == null ? null : new LiveCluster(api, new Discovery(api));
+        this.cluster = api == null ? null : new LiveCluster(api, new Discovery(api).started());
         this.snapshots = new Snapshots(stated, api);
         this.namespace = namespace(api, connection, targets == null && subjectsExist ? flags.pasted.account() : null);
         this.namespaceStated = !connection.namespaceOr("").isEmpty();

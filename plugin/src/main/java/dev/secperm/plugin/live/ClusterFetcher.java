@@ -12,9 +12,13 @@ import dev.secperm.snapshot.Fetcher;
 import dev.secperm.snapshot.Lookup;
 import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Snapshot;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
@@ -40,17 +44,28 @@ public final class ClusterFetcher implements Fetcher {
     @Override
     public Snapshot fetch(Snapshot known, Set<Query> missed) {
         Snapshot.Builder snapshot = known.builder();
+        discovery.expect(missed.stream()
+                .map(Query::kind)
+                .filter(kind -> kind != Kind.OTHER && !ALWAYS_SERVED.contains(kind.group()))
+                .map(Kind::group)
+                .distinct()
+                .toList());
         List<Query> singles = new ArrayList<>();
         missed.stream()
                 .collect(Collectors.groupingBy(Query::kind, LinkedHashMap::new, Collectors.toList()))
                 .forEach((kind, queries) ->
                         singles.addAll(fetchTogether(kind, queries, snapshot) ? List.of() : queries));
-        for (int i = 0; i < singles.size(); i += REQUESTS_AT_ONCE) {
-            singles.subList(i, Math.min(singles.size(), i + REQUESTS_AT_ONCE)).stream()
-                    .map(query -> start(query, snapshot))
-                    .toList()
-                    .forEach(Runnable::run);
+        // Discovery may still be under way, and the kinds that every cluster has need not wait for it.
+        singles.sort(Comparator.comparing(
+                query -> !ALWAYS_SERVED.contains(query.kind().group())));
+        Queue<Runnable> underWay = new ArrayDeque<>();
+        for (Query query : singles) {
+            if (underWay.size() == REQUESTS_AT_ONCE) {
+                underWay.remove().run();
+            }
+            start(query, snapshot).ifPresent(underWay::add);
         }
+        underWay.forEach(Runnable::run);
         return snapshot.build();
     }
 
@@ -97,17 +112,23 @@ public final class ClusterFetcher implements Fetcher {
         return Resource.of(body, kind.apiVersion(), kind.title(), "");
     }
 
-    /** Sends the first request for a query, and returns what finishes it. */
-    private Runnable start(Query query, Snapshot.Builder snapshot) {
+    /** Sends the first request for a query, and returns what finishes it. A query that needs no request is settled at once. */
+    private Optional<Runnable> start(Query query, Snapshot.Builder snapshot) {
         Kind kind = query.kind();
         if (kind == Kind.OTHER) {
-            return startOthers(query, snapshot);
+            return Optional.of(startOthers(query, snapshot));
         }
         String apiVersion =
                 ApiPath.canName(query.name()) && ApiPath.canName(query.namespace()) ? servedVersion(kind) : null;
         if (apiVersion == null) {
-            return () -> snapshot.settle(query, new Lookup.Absent());
+            snapshot.settle(query, new Lookup.Absent());
+            return Optional.empty();
         }
+        return Optional.of(startServed(query, apiVersion, snapshot));
+    }
+
+    private Runnable startServed(Query query, String apiVersion, Snapshot.Builder snapshot) {
+        Kind kind = query.kind();
         ApiPath collection = ApiPath.collection(apiVersion, query.namespace(), kind.plural());
         if (query.name().isEmpty()) {
             ApiPath path = listPath(kind, apiVersion, query.namespace());

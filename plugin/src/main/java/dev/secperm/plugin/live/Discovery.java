@@ -22,16 +22,30 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds out what a cluster serves. It is asked only about kinds that not every cluster has. */
 public final class Discovery {
+    private static final String GROUPS = "/apis";
+
     private final ApiClient api;
-    private final Map<String, Mapping> documents = new ConcurrentHashMap<>();
+    private final Map<String, CompletableFuture<Reply>> documents = new ConcurrentHashMap<>();
 
     public Discovery(ApiClient api) {
         this.api = api;
     }
 
+    /** Asks for the list of groups now, so that it is there when it is needed. */
+    public Discovery started() {
+        start(GROUPS);
+        return this;
+    }
+
+    /** Asks for the kinds of all these groups side by side. */
+    void expect(List<String> groups) {
+        groups.forEach(group ->
+                Objects.requireNonNullElse(versions(group), List.<String>of()).forEach(this::startVersion));
+    }
+
     /** The versions of a group, the preferred one first; none if the cluster lacks it. Null if it would not say. */
     public @Nullable List<String> versions(String group) {
-        Mapping groups = document("/apis");
+        Mapping groups = document(GROUPS);
         return groups.has("groups")
                 ? groups.mappings("groups").stream()
                         .filter(entry -> group.equals(entry.text("name")))
@@ -51,25 +65,22 @@ public final class Discovery {
                 .stream()
                         .map(version -> new Resource(new ObjectRef(title, "", ""), version, null, Mapping.EMPTY))
                         .filter(type -> resource(type) != null
-                                || !document(ApiPath.groupVersion(type.apiVersion())
-                                                .text())
-                                        .has("resources"))
+                                || !version(type.apiVersion()).has("resources"))
                         .findFirst()
                         .orElse(null);
     }
 
     /** Each version of each group, alone and with each of its kinds, as a chart's {@code .Capabilities} has them. */
     public List<String> everyKind() {
-        List<String> versions = document("/apis").mappings("groups").stream()
+        List<String> versions = document(GROUPS).mappings("groups").stream()
                 .flatMap(group -> group.mappings("versions").stream())
                 .map(version -> version.text("groupVersion", ""))
                 .toList();
-        List<CompletableFuture<Reply>> answers = Lists.map(
-                Lists.plus(versions, "v1"), version -> api.start(ApiPath.groupVersion(version), ApiClient.OBJECTS));
+        Lists.plus(versions, "v1").forEach(this::startVersion);
         return Stream.concat(
                         versions.stream(),
-                        answers.stream()
-                                .map(answer -> api.await(answer).body())
+                        Lists.plus(versions, "v1").stream()
+                                .map(this::version)
                                 .flatMap(served -> served.mappings("resources").stream()
                                         .map(resource ->
                                                 served.text("groupVersion", "") + "/" + resource.text("kind", ""))))
@@ -93,7 +104,7 @@ public final class Discovery {
     /** The entry for an object's kind, with its {@code name} and whether it is {@code namespaced}; null if it is not served. */
     @Nullable
     Mapping resource(Resource object) {
-        return document(ApiPath.groupVersion(object.apiVersion()).text()).mappings("resources").stream()
+        return version(object.apiVersion()).mappings("resources").stream()
                 .filter(resource -> object.ref().kind().equals(resource.text("kind"))
                         && !resource.text("name", "").contains("/"))
                 .findFirst()
@@ -114,11 +125,21 @@ public final class Discovery {
         return reply.ok() ? new Lookup.Found(object.withBody(reply.body())) : reply.unfound();
     }
 
+    private Mapping version(String apiVersion) {
+        return document(ApiPath.groupVersion(apiVersion).text());
+    }
+
+    private void startVersion(String apiVersion) {
+        start(ApiPath.groupVersion(apiVersion).text());
+    }
+
     private Mapping document(String path) {
-        return documents.computeIfAbsent(
-                path,
-                key -> api.await(api.start(new ApiPath(path), ApiClient.OBJECTS))
-                        .body());
+        start(path);
+        return api.await(Objects.requireNonNull(documents.get(path))).body();
+    }
+
+    private void start(String path) {
+        documents.computeIfAbsent(path, key -> api.start(new ApiPath(path), ApiClient.OBJECTS));
     }
 
     /** The served kind that a word on kubectl's command line names, as an object with no name; null if there is none. */
@@ -127,28 +148,21 @@ public final class Discovery {
         String[] parts = word.toLowerCase(Locale.ROOT).split("\\.", 2);
         List<String> versions = Lists.join(
                 parts.length == 1 ? List.of("v1") : List.of(),
-                document("/apis").mappings("groups").stream()
+                document(GROUPS).mappings("groups").stream()
                         .filter(group -> parts.length == 1
                                 || parts[1].equals(group.text("name"))
                                 || parts[1].matches("v[0-9]\\w*\\." + Pattern.quote(group.text("name", ""))))
                         .map(group -> group.mapping("preferredVersion").text("groupVersion", ""))
                         .toList());
-        List<CompletableFuture<Reply>> answers =
-                Lists.map(versions, version -> api.start(ApiPath.groupVersion(version), ApiClient.OBJECTS));
-        for (int i = 0; i < versions.size(); i++) {
-            Mapping served = api.await(answers.get(i)).body();
-            documents.put(ApiPath.groupVersion(versions.get(i)).text(), served);
-            for (Mapping entry : served.mappings("resources")) {
+        versions.forEach(this::startVersion);
+        for (String version : versions) {
+            for (Mapping entry : version(version).mappings("resources")) {
                 String kind = entry.text("kind", "");
                 if (!entry.text("name", "").contains("/")
                         && (List.of(entry.text("name", ""), kind.toLowerCase(Locale.ROOT))
                                         .contains(parts[0])
                                 || entry.texts("shortNames").contains(parts[0]))) {
-                    return new Resource(
-                            new ObjectRef(kind, "", ""),
-                            versions.get(i),
-                            Kind.of(versions.get(i), kind),
-                            Mapping.EMPTY);
+                    return new Resource(new ObjectRef(kind, "", ""), version, Kind.of(version, kind), Mapping.EMPTY);
                 }
             }
         }

@@ -1,5 +1,6 @@
 package dev.secperm.plugin.output;
 
+import com.google.common.collect.Iterables;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
 import dev.secperm.evidence.Lists;
@@ -63,10 +64,8 @@ public final class TextReport implements WorkloadPrinter {
         List<WorkloadReport> shown = Lists.filter(
                 report.workloads(),
                 workload -> !brief || workload.stuck() != null || Lists.any(workload.findings(), Finding::serious));
-        for (int from = 0; from < shown.size(); from += LAID_OUT_AT_ONCE) {
-            Lists.mapSideBySide(
-                            shown.subList(from, Math.min(shown.size(), from + LAID_OUT_AT_ONCE)),
-                            report.workloadCount() == 1 ? this::inFull : this::layOut)
+        for (List<WorkloadReport> batch : Iterables.partition(shown, LAID_OUT_AT_ONCE)) {
+            Lists.mapSideBySide(batch, report.workloadCount() == 1 ? this::inFull : this::layOut)
                     .forEach(Runnable::run);
         }
         cleanWorkloads.forEach(page::put);

@@ -121,7 +121,7 @@ final class ContainerProcess implements Machine {
     }
 
     private Outcome unwrap(Wrapper wrapper, Invocation command, Call call) {
-        Variables variables = call.environment().get().without(wrapper.drops());
+        Variables variables = wrapper.passesOn().apply(call.environment().get());
         wrapper.assignments().stream()
                 .map(word -> word.split("=", 2))
                 .forEach(parts -> variables.export(parts[0], parts[1]));

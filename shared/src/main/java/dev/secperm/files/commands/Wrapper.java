@@ -6,6 +6,7 @@ import dev.secperm.files.identity.Identity;
 import dev.secperm.image.Accounts;
 import dev.secperm.manifest.Placeholders;
 import dev.secperm.shell.run.Texts;
+import dev.secperm.shell.run.Variables;
 import dev.secperm.workload.UnixPaths;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -22,12 +23,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * A program that only starts another, such as {@code env}, {@code tini} or {@code gosu}.
  *
- * @param drops the variables that it withholds, before it makes its assignments
+ * @param passesOn what it leaves of its variables, before it makes its assignments
  * @param user {@code USER[:GROUP]} that it switches to; empty if it does not
  * @param directory the one that it changes to; empty if it does not
  * @param rest the command that it starts
  */
-record Wrapper(Predicate<String> drops, List<String> assignments, String user, String directory, List<String> rest) {
+record Wrapper(
+        UnaryOperator<Variables> passesOn, List<String> assignments, String user, String directory, List<String> rest) {
     private static final Set<String> PLAIN = Set.of(
             "exec",
             "env",
@@ -43,6 +45,7 @@ record Wrapper(Predicate<String> drops, List<String> assignments, String user, S
             "busybox",
             "with-contenv");
     private static final Set<String> USER_FIRST = Set.of("gosu", "su-exec", "s6-setuidgid", "setuidgid");
+    private static final Set<String> OF_A_LOGIN = Set.of("HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER");
     private static final Pattern ARGUMENT = Pattern.compile("(?s)-.*|[0-9.]+[smh]?|[A-Za-z_]\\w*=.*");
     private static final Pattern CHDIR = Pattern.compile("(?s)(?:-[iv]*C|--chdir=?)(.*)");
     private static final Pattern UNSET = Pattern.compile("(?s)(?:-[iv]*u|--unset=?)(.*)");
@@ -59,7 +62,23 @@ record Wrapper(Predicate<String> drops, List<String> assignments, String user, S
             "numactl", "-[imNCp]|--(interleave|membind|cpunodebind|physcpubind|preferred)");
 
     private Wrapper(String user, String directory, List<String> rest) {
-        this(name -> false, List.of(), user, directory, rest);
+        this(UnaryOperator.identity(), List.of(), user, directory, rest);
+    }
+
+    /** As it starts a new session, which has only the variables that a login sets. */
+    private Wrapper inNewSession(boolean readsProfile) {
+        return new Wrapper(
+                variables -> {
+                    Variables left = variables.without(name -> !OF_A_LOGIN.contains(name));
+                    if (readsProfile) {
+                        left.loseTrack();
+                    }
+                    return left;
+                },
+                assignments,
+                user,
+                directory,
+                rest);
     }
 
     /** Null for any other command. */
@@ -72,12 +91,7 @@ record Wrapper(Predicate<String> drops, List<String> assignments, String user, S
             return new Wrapper(arguments.get(0), "", arguments.subList(1, arguments.size()));
         }
         return switch (name) {
-            case "setpriv" ->
-                withOptions(
-                        arguments,
-                        Set.of("--reuid", "--regid", "--groups", "--inh-caps", "--ambient-caps", "--bounding-set"),
-                        "--reuid",
-                        0);
+            case "setpriv" -> setpriv(arguments);
             case "chroot" -> arguments.contains("/") ? chroot(arguments) : null;
             case "clickhouse" ->
                 arguments.size() > 2 && arguments.get(0).equals("su")
@@ -117,7 +131,7 @@ record Wrapper(Predicate<String> drops, List<String> assignments, String user, S
         List<String> unset = values(UNSET, options);
         List<String> directories = values(CHDIR, options);
         return new Wrapper(
-                name -> clears || unset.contains(name),
+                variables -> variables.without(name -> clears || unset.contains(name)),
                 assignments,
                 "",
                 directories.isEmpty() ? "" : directories.get(directories.size() - 1),
@@ -130,6 +144,17 @@ record Wrapper(Predicate<String> drops, List<String> assignments, String user, S
                 .filter(Matcher::matches)
                 .map(match -> match.group(1))
                 .toList();
+    }
+
+    private static Wrapper setpriv(List<String> words) {
+        Wrapper plain = withOptions(
+                words,
+                Set.of("--reuid", "--regid", "--groups", "--inh-caps", "--ambient-caps", "--bounding-set"),
+                "--reuid",
+                0);
+        return words.subList(0, words.size() - plain.rest.size()).contains("--reset-env")
+                ? plain.inNewSession(false)
+                : plain;
     }
 
     private static Wrapper chroot(List<String> words) {
@@ -164,11 +189,14 @@ record Wrapper(Predicate<String> drops, List<String> assignments, String user, S
                 .mapToObj(words::get)
                 .findFirst()
                 .orElse("root");
+        if (command == 0 || command == words.size()) {
+            return null;
+        }
+        List<String> shell = List.of("sh", "-c", words.get(command));
         // A login shell starts in the user's home.
-        String directory = Lists.any(words, word -> word.matches("-l?|--login")) ? Texts.UNKNOWN : "";
-        return command == 0 || command == words.size()
-                ? null
-                : new Wrapper(user, directory, List.of("sh", "-c", words.get(command)));
+        return Lists.any(words, word -> word.matches("-l?|--login"))
+                ? new Wrapper(user, Texts.UNKNOWN, shell).inNewSession(true)
+                : new Wrapper(user, "", shell);
     }
 
     /** Who runs the rest. Ids that the image does not tell are unknown. */

@@ -25,6 +25,12 @@ import java.util.Map;
 
 /** Which changes are worth trying for which finding. */
 public final class Cures {
+    /** A copy takes an init container, and ranks behind every cure that works on the files where they are. */
+    public enum Tier {
+        IN_PLACE,
+        COPY
+    }
+
     private interface Cure {
         List<Edit> propose(FixContext context);
     }
@@ -39,8 +45,7 @@ public final class Cures {
             FsGroups::drop,
             Waivers::set,
             DataDirectory::moveDown,
-            Mounts::fileByFile,
-            PrivateCopy::propose);
+            Mounts::fileByFile);
 
     private static final Map<FindingType, List<Cure>> BY_TYPE = Map.ofEntries(
             Map.entry(ProgramRefuses.TYPE, FOR_A_FILE),
@@ -55,10 +60,7 @@ public final class Cures {
                     ScratchVolumes::mount,
                     NeedlessChown::remove,
                     SecurityContexts::withoutHandOver,
-                    SecurityContexts::forImageFile,
-                    SeededVolume::propose,
-                    PrivateCopy::propose),
-            cures(ModeWidened.TYPE, PrivateCopy::propose),
+                    SecurityContexts::forImageFile),
             cures(ModeDecimal.TYPE, Modes::asMeant),
             cures(ModeInvalid.TYPE, Modes::asMeant),
             cures(FieldMisplaced.TYPE, StrayFields::move),
@@ -71,14 +73,22 @@ public final class Cures {
             cures(RootConflict.TYPE, SecurityContexts::imagesUser),
             cures(AdmissionFindings.REFUSED, PolicySettings::propose, PolicyFields::propose));
 
+    private static final Map<FindingType, List<Cure>> COPIES_BY_TYPE = Map.ofEntries(
+            cures(ProgramRefuses.TYPE, PrivateCopy::propose),
+            cures(FileUnreadable.TYPE, PrivateCopy::propose),
+            cures(NotExecutable.TYPE, PrivateCopy::propose),
+            cures(ModeWidened.TYPE, PrivateCopy::propose),
+            cures(DirectoryUnwritable.TYPE, SeededVolume::propose, PrivateCopy::propose));
+
     private Cures() {}
 
     /** None of them is proved yet. */
-    public static List<Edit> propose(FixContext context) {
-        return BY_TYPE.getOrDefault(context.finding().type(), List.of()).stream()
-                .flatMap(cure -> cure.propose(context).stream())
-                .filter(edit -> !edit.changes().isEmpty())
-                .toList();
+    public static List<Edit> propose(Tier tier, FixContext context) {
+        return (tier == Tier.COPY ? COPIES_BY_TYPE : BY_TYPE)
+                .getOrDefault(context.finding().type(), List.of()).stream()
+                        .flatMap(cure -> cure.propose(context).stream())
+                        .filter(edit -> !edit.changes().isEmpty())
+                        .toList();
     }
 
     private static Map.Entry<FindingType, List<Cure>> cures(FindingType type, Cure... all) {

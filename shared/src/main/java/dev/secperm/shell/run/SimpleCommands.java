@@ -72,6 +72,20 @@ record SimpleCommands(Interpreter shell, boolean tested) {
         shell.state().last = opened == null ? shell.state().last : opened.and(shell.state().last);
     }
 
+    /** {@code -c} clears the environment, and {@code -a} takes the name that the program sees. */
+    private void exec(List<String> arguments, List<String> outputs) {
+        int program = 0;
+        while (program < arguments.size() && arguments.get(program).matches("-[cl]*[acl]")) {
+            String option = arguments.get(program);
+            if (option.contains("c")) {
+                shell.state().variables.clear();
+            }
+            program += option.endsWith("a") ? 2 : 1;
+        }
+        shell.take(shell.call(arguments.subList(Math.min(program, arguments.size()), arguments.size()), outputs));
+        shell.state().flow = State.Flow.EXIT;
+    }
+
     private void run(List<String> words, List<String> outputs) {
         String name = words.isEmpty() ? "" : words.get(0);
         List<String> arguments = words.isEmpty() ? words : words.subList(1, words.size());
@@ -84,11 +98,7 @@ record SimpleCommands(Interpreter shell, boolean tested) {
         } else if (name.equals(".") || name.equals("source")) {
             shell.source(arguments, tested);
         } else if (name.equals("exec") && !arguments.isEmpty()) {
-            shell.take(shell.call(
-                    arguments.subList(
-                            arguments.get(0).equals("-a") ? Math.min(2, arguments.size()) : 0, arguments.size()),
-                    outputs));
-            shell.state().flow = State.Flow.EXIT;
+            exec(arguments, outputs);
         } else if (List.of("command", "builtin", "type", "hash", "time", "exec").contains(name)) {
             lookUpOrRun(name, arguments, outputs);
         } else {

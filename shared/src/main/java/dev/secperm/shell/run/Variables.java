@@ -23,7 +23,7 @@ public final class Variables {
 
     private final Function<String, @Nullable String> inherited;
     /** The container's variables that were withheld on the way to this process. */
-    private final Predicate<String> withheld;
+    private Predicate<String> withheld;
 
     private final Map<String, Variable> own;
     private boolean vague;
@@ -59,6 +59,11 @@ public final class Variables {
         Variables rest = new Variables(inherited, withheld.or(names), new LinkedHashMap<>(own), vague);
         rest.own.keySet().removeIf(names);
         return rest;
+    }
+
+    void clear() {
+        withheld = name -> true;
+        own.clear();
     }
 
     /** Whether a script or a wrapper has taken this variable away. */
@@ -110,7 +115,7 @@ public final class Variables {
     }
 
     /** Something that was not followed may have set any variable. */
-    void loseTrack() {
+    public void loseTrack() {
         vague = true;
     }
 
