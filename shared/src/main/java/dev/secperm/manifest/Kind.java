@@ -76,6 +76,8 @@ public enum Kind {
             Arrays.stream(values()).collect(Collectors.toUnmodifiableMap(Kind::title, kind -> kind));
 
     private final String title;
+    private final String singular;
+    private final String plural;
     private final String apiVersion;
     private final String group;
     private final Scope scope;
@@ -83,6 +85,8 @@ public enum Kind {
 
     Kind(String title, String apiVersion, Scope scope, String shortName) {
         this.title = title;
+        this.singular = title.toLowerCase(Locale.ROOT);
+        this.plural = pluralOf(title);
         this.apiVersion = apiVersion;
         this.group = groupOf(apiVersion);
         this.scope = scope;
@@ -140,11 +144,11 @@ public enum Kind {
     }
 
     public String plural() {
-        return pluralOf(title);
+        return plural;
     }
 
     public String singular() {
-        return title.toLowerCase(Locale.ROOT);
+        return singular;
     }
 
     public String group() {

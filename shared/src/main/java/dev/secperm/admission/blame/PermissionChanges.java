@@ -18,9 +18,19 @@ final class PermissionChanges {
     static List<Difference> between(Mapping template, Mapping pod) {
         return Difference.between(Nodes.mapping("spec", template.get("spec")), Nodes.mapping("spec", pod.get("spec")))
                 .stream()
+                // Most differences are defaults and the token's volume, which are not worth taking apart.
+                .filter(step -> !passedOver(step, template, pod))
                 .flatMap(Difference::leaves)
                 .filter(leaf -> bears(leaf.path(), leaf.value() == null ? template : pod, pod) && !defaulted(leaf))
                 .toList();
+    }
+
+    /** Whether the path is long enough to tell that none of the difference's leaves {@link #bears}. */
+    private static boolean passedOver(Difference step, Mapping template, Mapping pod) {
+        List<String> steps = step.path().steps();
+        String section = steps.size() > 1 ? steps.get(1) : "";
+        int deciding = section.equals("volumes") ? 3 : Pods.CONTAINER_LISTS.contains(section) ? 5 : 2;
+        return steps.size() >= deciding && !bears(step.path(), step.value() == null ? template : pod, pod);
     }
 
     static boolean bears(Pointer path, Mapping holder, Mapping pod) {
@@ -44,10 +54,11 @@ final class PermissionChanges {
         String name = item.text("name", "");
         return name.startsWith("kube-api-access-")
                 || (name.contains("-token-") && mountedAsToken(name, pod))
-                || (item.mapping("persistentVolumeClaim")
+                || (item.has("persistentVolumeClaim")
+                        && pod.mapping("metadata").mapping("labels").has("statefulset.kubernetes.io/pod-name")
+                        && item.mapping("persistentVolumeClaim")
                                 .text("claimName", "")
-                                .matches(Pattern.quote(name) + "-.*-[0-9]+")
-                        && pod.mapping("metadata").mapping("labels").has("statefulset.kubernetes.io/pod-name"));
+                                .matches(Pattern.quote(name) + "-.*-[0-9]+"));
     }
 
     /** Old clusters name the token's volume ACCOUNT-token-SUFFIX. Injectors use such names too, but other paths. */

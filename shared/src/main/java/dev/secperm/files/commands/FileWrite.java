@@ -9,7 +9,9 @@ import dev.secperm.files.mounts.FileEntry;
 import dev.secperm.workload.UnixPaths;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,12 @@ import org.jspecify.annotations.Nullable;
  * @param target the file or directory whose mode decides, as the command finds it
  */
 public record FileWrite(String path, Way way, FileEntry target, String verb) {
+    private static final Map<String, Pattern> VALUED_OPTIONS = Map.of(
+            "mkdir", Pattern.compile("-[pv]*m|--mode"),
+            "install", Pattern.compile("-[Ddpv]*[mog]|--(mode|owner|group)"),
+            "sed", Pattern.compile("-[ef]"),
+            "touch", Pattern.compile("-[acm]*[tdr]|--(date|reference)"));
+
     public enum Way {
         FILE,
         DIRECTORY,
@@ -75,16 +83,13 @@ public record FileWrite(String path, Way way, FileEntry target, String verb) {
     /** The command's operands, without options and their values: only {@code /a} for {@code mkdir -m 700 /a}. */
     static List<String> operands(Invocation command) {
         List<String> words = command.arguments();
-        String valued = switch (command.name()) {
-            case "mkdir" -> "-[pv]*m|--mode";
-            case "install" -> "-[Ddpv]*[mog]|--(mode|owner|group)";
-            case "sed" -> "-[ef]";
-            case "touch" -> "-[acm]*[tdr]|--(date|reference)";
-            default -> "(?!)";
-        };
+        Pattern valued = VALUED_OPTIONS.get(command.name());
+        if (valued == null) {
+            return command.operands();
+        }
         return IntStream.range(0, words.size())
                 .filter(i -> !words.get(i).startsWith("-")
-                        && (i == 0 || !words.get(i - 1).matches(valued)))
+                        && (i == 0 || !valued.matcher(words.get(i - 1)).matches()))
                 .mapToObj(words::get)
                 .toList();
     }

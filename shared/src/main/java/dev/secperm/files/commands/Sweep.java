@@ -28,10 +28,13 @@ record Sweep(
 
     /** Null for any other command. */
     static @Nullable Sweep of(Invocation command) {
+        if (!command.name().equals("find")) {
+            return null;
+        }
         List<String> words = command.arguments().stream()
                 .dropWhile(word -> word.matches("-[LHP]"))
                 .toList();
-        int exec = command.name().equals("find") ? words.indexOf("-exec") : -1;
+        int exec = words.indexOf("-exec");
         List<String> change = words.stream()
                 .skip(exec + 1L)
                 .takeWhile(word -> !word.equals("{}"))
