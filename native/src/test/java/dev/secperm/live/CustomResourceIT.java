@@ -8,9 +8,55 @@ import dev.secperm.harness.Result;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceLock;
 
-/** A kind that secperm has never each of is found through discovery, judged and patched. */
+/** A kind that secperm has never heard of is found through discovery, judged and patched. */
 @ResourceLock(Lane.CLUSTER)
 class CustomResourceIT {
+    @Test
+    void aGrantForItHasItsGroupAndScope() {
+        try (Cluster cluster = new Cluster()) {
+            String plural = cluster.namespace() + "s";
+            String grant = cluster.namespace() + "-app-requests";
+            cluster.apply("""
+            {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: $NSs.example.com},
+             spec: {group: example.com, scope: Cluster, names: {kind: Gadget, plural: $NSs},
+               versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}
+            ---
+            {apiVersion: v1, kind: ServiceAccount, metadata: {name: app}}""");
+            try {
+                cluster.await(
+                        "discovery",
+                        () -> cluster.shell().run("kubectl", "get", plural).exit() == 0);
+                assertThat(cluster.explain("sa/app", "--can", "list gadget").out())
+                        .startsWith("no: ");
+
+                cluster.shell()
+                        .secpermOnce(
+                                "fix",
+                                "sa/app",
+                                "-n",
+                                cluster.namespace(),
+                                "--can",
+                                "list gadget",
+                                "--apply",
+                                "--unsafe")
+                        .exits(0);
+
+                String account = "--as=system:serviceaccount:" + cluster.namespace() + ":app";
+                cluster.await(
+                        "the grant",
+                        () -> cluster.shell()
+                                        .run("kubectl", "get", plural, account)
+                                        .exit()
+                                == 0);
+                assertThat(cluster.explain("sa/app", "--can", "list " + plural).out())
+                        .startsWith("yes: ")
+                        .doesNotContain("only if");
+            } finally {
+                cluster.kubectl("delete", "clusterrole/" + grant, "clusterrolebinding/" + grant, "--ignore-not-found");
+            }
+        }
+    }
+
     @Test
     void itIsFixedInAWayThatItsApiAccepts() {
         try (Cluster cluster = new Cluster()) {

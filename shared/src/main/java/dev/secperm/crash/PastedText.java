@@ -9,6 +9,7 @@ import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
 import dev.secperm.rbac.RefusedRequest;
 import dev.secperm.rbac.User;
+import dev.secperm.snapshot.Snapshot;
 import dev.secperm.workload.Pods;
 import java.util.List;
 import java.util.Objects;
@@ -54,6 +55,11 @@ public record PastedText(
 
     public PastedText plus(Messages more) {
         return new PastedText(messages.plus(more), words, pod);
+    }
+
+    public PastedText resolvedIn(Snapshot snapshot) {
+        List<RefusedRequest> requests = Lists.map(messages.requests(), request -> request.resolvedIn(snapshot));
+        return new PastedText(new Messages(messages.files(), requests, messages.signs()), words, pod);
     }
 
     /** The one user whose requests were refused; null if there are none or several. */

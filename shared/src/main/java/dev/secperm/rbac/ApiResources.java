@@ -1,7 +1,10 @@
 package dev.secperm.rbac;
 
+import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Truth;
 import dev.secperm.manifest.Kind;
+import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.Resource;
 import dev.secperm.snapshot.Query;
 import dev.secperm.snapshot.Snapshot;
 import java.util.List;
@@ -38,6 +41,7 @@ public final class ApiResources {
             "componentstatuses.",
             "csinodes.storage.k8s.io",
             "customresourcedefinitions.apiextensions.k8s.io",
+            "groups.",
             "ingressclasses.networking.k8s.io",
             "nodes.config.openshift.io",
             "nodes.metrics.k8s.io",
@@ -45,6 +49,7 @@ public final class ApiResources {
             "runtimeclasses.node.k8s.io",
             "subjectaccessreviews.authorization.k8s.io",
             "tokenreviews.authentication.k8s.io",
+            "users.",
             "volumeattachments.storage.k8s.io");
 
     /** The usual namespaced resources that neither {@link Kind} nor the table of groups lists. */
@@ -85,8 +90,7 @@ public final class ApiResources {
         String[] path = words[1].split("/", 2);
         String[] parts = path[0].split("\\.", 2);
         Kind kind = Kind.named(path[0]);
-        String group =
-                kind != null ? kind.group() : parts.length == 2 ? parts[1] : Objects.toString(groupOf(parts[0]), "");
+        String group = kind != null ? kind.group() : parts.length == 2 ? parts[1] : usualGroup(parts[0]);
         return new Permission(
                 words[0],
                 group,
@@ -94,14 +98,59 @@ public final class ApiResources {
                 words.length == 3 ? words[2] : "");
     }
 
-    /** Whether only a ClusterRoleBinding can grant the permission. Unknown if neither the tables nor a CRD in the input tell. */
+    /** The resource as the user named it, if the tables do not know it; else null. */
+    public static @Nullable String unlisted(Permission permission) {
+        String resource = permission.resource().replaceFirst("/.*", "");
+        return permission.url() || resource.equals("*") || byTables(resource, permission.group()) != Truth.UNKNOWN
+                ? null
+                : resource + (permission.group().isEmpty() ? "" : "." + permission.group());
+    }
+
+    /** As kubectl does, this takes a custom resource by its singular or short name too, and without its group. */
+    public static Permission resolve(Permission asked, Snapshot snapshot) {
+        String[] path = asked.resource().split("/", 2);
+        return (unlisted(asked) == null ? List.<Resource>of() : definitions(snapshot))
+                .stream()
+                        .map(Resource::spec)
+                        .filter(spec -> asked.group().isEmpty() || asked.group().equals(spec.text("group")))
+                        .filter(spec -> Lists.any(namesOf(spec.mapping("names")), path[0]::equalsIgnoreCase))
+                        .findFirst()
+                        .map(spec -> new Permission(
+                                asked.verb(),
+                                spec.text("group", ""),
+                                spec.mapping("names").text("plural", "") + (path.length == 2 ? "/" + path[1] : ""),
+                                asked.name()))
+                        .orElse(asked);
+    }
+
+    private static List<String> namesOf(Mapping names) {
+        return Lists.join(
+                Lists.map(List.of("plural", "singular", "kind"), field -> names.text(field, "")),
+                names.texts("shortNames"));
+    }
+
+    private static List<Resource> definitions(Snapshot snapshot) {
+        return snapshot.known(DEFINITIONS.kind(), DEFINITIONS.namespace());
+    }
+
+    private static String usualGroup(String resource) {
+        return Objects.requireNonNullElseGet(
+                groupOf(resource),
+                () -> Stream.concat(CLUSTER_SCOPED.stream(), NAMESPACED.stream())
+                        .filter(name -> name.startsWith(resource + "."))
+                        .map(name -> name.substring(resource.length() + 1))
+                        .findAny()
+                        .orElse(""));
+    }
+
+    /** Whether only a ClusterRoleBinding can grant the permission. Unknown if neither the tables nor a known CRD tell. */
     public static Truth clusterScoped(Permission permission, Snapshot snapshot) {
         String resource = permission.resource().replaceFirst("/.*", "");
         if (permission.url() || resource.equals("*") || ASKED_IN_A_NAMESPACE.contains(permission.verb())) {
             return Truth.of(permission.url());
         }
         String name = resource + "." + permission.group();
-        return snapshot.known(DEFINITIONS.kind(), DEFINITIONS.namespace()).stream()
+        return definitions(snapshot).stream()
                 .filter(definition -> definition.ref().name().equals(name))
                 .map(definition -> definition.spec().text("scope", ""))
                 .filter(List.of("Cluster", "Namespaced")::contains)

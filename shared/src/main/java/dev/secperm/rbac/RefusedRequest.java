@@ -1,6 +1,7 @@
 package dev.secperm.rbac;
 
 import dev.secperm.evidence.Truth;
+import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.snapshot.Snapshot;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,22 @@ public record RefusedRequest(
     /** Whether this account may have made it. */
     public boolean mayBeBy(ObjectRef account) {
         return user.isEmpty() || account.equals(User.accountNamed(user));
+    }
+
+    /** A request that the user typed, with its resource under the name that a role needs. A guessed group would grant nothing. */
+    public RefusedRequest resolvedIn(Snapshot snapshot) {
+        if (type != Type.ASKED) {
+            return this;
+        }
+        Permission named = ApiResources.resolve(permission, snapshot);
+        String unlisted = ApiResources.unlisted(named);
+        if (unlisted != null && named.group().isEmpty()) {
+            throw new BadInputException(
+                    null,
+                    "no resource is known as \"" + unlisted
+                            + "\"; give its plural and its API group, as in widgets.example.com");
+        }
+        return new RefusedRequest(user, named, namespace, type, where);
     }
 
     public String scopeFor(ObjectRef account, Snapshot snapshot) {

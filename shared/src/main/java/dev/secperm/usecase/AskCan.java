@@ -5,6 +5,7 @@ import dev.secperm.engine.Runner;
 import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.BadInputException;
 import dev.secperm.manifest.Kind;
+import dev.secperm.rbac.ApiResources;
 import dev.secperm.rbac.Can;
 import dev.secperm.rbac.EffectiveRights;
 import dev.secperm.rbac.Permission;
@@ -23,7 +24,9 @@ public record AskCan(Runner runner, Input input, @Nullable Cluster cluster) {
             return askedAbout(report, engine).stream()
                     .map(rights ->
                             clusterScope ? EffectiveRights.of(engine.rbac(), rights.who(), rights.user(), "") : rights)
-                    .flatMap(rights -> wanted.stream().map(permission -> Can.of(rights, permission, engine.snapshot())))
+                    .flatMap(rights -> wanted.stream()
+                            .map(permission -> Can.of(
+                                    rights, ApiResources.resolve(permission, engine.snapshot()), engine.snapshot())))
                     .toList();
         });
         // The server knows nothing of roles that are only in a file.

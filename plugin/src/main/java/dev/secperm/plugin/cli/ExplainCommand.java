@@ -127,6 +127,7 @@ final class ExplainCommand implements Action {
             throw Failure.usage("--path takes an absolute path in the container");
         }
         input.mayFollow = !can.asked();
+        input.asked = can.wanted();
         input.explains = !observe;
         try (Workspace workspace = new Workspace(input, named, connection, onlyAsks && input.given.isEmpty(), host)) {
             workspace.withImagesRead();
@@ -138,7 +139,7 @@ final class ExplainCommand implements Action {
             }
             Report result = can.asked()
                     ? new AskCan(workspace.runner(), workspace.input(), workspace.cluster())
-                            .answer(narrowed(report(workspace, host)), can.wanted(), clusterScope)
+                            .answer(narrowed(report(workspace, host)), input.asked, clusterScope)
                     : everyWorld(workspace, named != null && named.survey(), host);
             workspace.settle();
             return output.show(result, host);

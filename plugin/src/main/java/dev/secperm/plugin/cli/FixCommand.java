@@ -119,6 +119,7 @@ final class FixCommand implements Action {
                     "--dry-run changes nothing in the cluster, and --apply does; use -i, which asks first, or -o patch");
         }
         input.pasted = error.read(input, host).plus(can.asRequests());
+        input.asked = can.wanted();
         if (error.given() && targets.words.isEmpty() && !input.any()) {
             return fixText(host);
         }

@@ -10,6 +10,7 @@ import dev.secperm.image.ImageUsers;
 import dev.secperm.image.Images;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.plugin.host.Failure;
+import dev.secperm.rbac.Permission;
 import dev.secperm.rbac.User;
 import dev.secperm.snapshot.KubernetesVersion;
 import java.util.ArrayList;
@@ -81,6 +82,9 @@ final class InputFlags {
 
     /** What the command has read of --error. */
     PastedText pasted = PastedText.NONE;
+
+    /** The requests of {@code --can}. */
+    List<Permission> asked = List.of();
 
     /** The container that the error is about, if the user says. */
     @Nullable

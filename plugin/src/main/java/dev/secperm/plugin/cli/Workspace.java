@@ -24,6 +24,8 @@ import dev.secperm.plugin.live.Discovery;
 import dev.secperm.plugin.live.DryRuns;
 import dev.secperm.plugin.live.LiveCluster;
 import dev.secperm.plugin.live.Targets;
+import dev.secperm.rbac.ApiResources;
+import dev.secperm.rbac.Permission;
 import dev.secperm.report.ReplicaGroups;
 import dev.secperm.snapshot.Fetcher;
 import dev.secperm.snapshot.KubernetesVersion;
@@ -116,9 +118,10 @@ final class Workspace implements AutoCloseable {
             this.worlds = new Worlds(everyWorld(targets), this::reading);
             List<Resource> subjects = subjects();
             reportEmptyInput(subjects, flags, targets);
-            this.context = snapshots
-                    .index(Snapshot.EMPTY, givenWithPastedNamespaces(subjects, flags.pasted), errors)
-                    .build();
+            Snapshot.Builder known =
+                    snapshots.index(Snapshot.EMPTY, givenWithPastedNamespaces(subjects, flags.pasted), errors);
+            definitionsOf(flags.asked).forEach(known::addBeneath);
+            this.context = known.build();
             this.images = new ImageReading(settings, subjects, given, api, host);
             this.assumptions = assumed.reading(images.reader())
                     .asking(renderers.kyverno, flags.dryRuns ? new DryRuns(api(), live().discovery()).once() : null);
@@ -195,12 +198,23 @@ final class Workspace implements AutoCloseable {
             new Explain(runner()).fetchAhead(subjects);
         }
         Map<ObjectRef, CrashEvidence> logs = pending.get();
-        PlaceText text = new PlaceText(flags.pasted, flags.container);
+        PlaceText text =
+                new PlaceText(flags.pasted.resolvedIn(runner().asFetched().snapshot()), flags.container);
         Runner all = branches.isEmpty() || flags.pasted.messages().isEmpty()
                 ? runner()
                 : runner(context, subjects, new ArrayList<>());
         observed = all.run(engine -> text.among(subjects, logs, engine));
         runner().observe(observed);
+    }
+
+    /** The names and scopes that the cluster has for the resources of these requests. */
+    private List<Resource> definitionsOf(List<Permission> asked) {
+        return asked.stream()
+                .map(ApiResources::unlisted)
+                .filter(word -> word != null && cluster != null)
+                .distinct()
+                .flatMap(word -> live().discovery().definition(word).stream())
+                .toList();
     }
 
     private List<Resource> givenWithPastedNamespaces(List<Resource> subjects, PastedText text) {

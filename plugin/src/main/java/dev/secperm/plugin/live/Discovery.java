@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
@@ -140,6 +141,34 @@ public final class Discovery {
 
     private void start(String path) {
         documents.computeIfAbsent(path, key -> api.start(new ApiPath(path), ApiClient.OBJECTS));
+    }
+
+    /** What the cluster serves under this name, as the part of a CRD that names a resource. Most users may not read the CRD itself. */
+    public Optional<Resource> definition(String word) {
+        Resource type = named(word);
+        Mapping served = type == null ? null : resource(type);
+        if (type == null || served == null) {
+            return Optional.empty();
+        }
+        String group = Kind.groupOf(type.apiVersion());
+        String plural = served.text("name", "");
+        Mapping body = Nodes.mapping(
+                "metadata", Nodes.mapping("name", plural + "." + group),
+                "spec",
+                        Nodes.mapping(
+                                "group",
+                                group,
+                                "scope",
+                                served.isTrue("namespaced") ? "Namespaced" : "Cluster",
+                                "names",
+                                Nodes.mapping(
+                                        "plural",
+                                        plural,
+                                        "kind",
+                                        type.ref().kind(),
+                                        "shortNames",
+                                        served.get("shortNames"))));
+        return Optional.of(Resource.of(body, "apiextensions.k8s.io/v1", "CustomResourceDefinition", ""));
     }
 
     /** The served kind that a word on kubectl's command line names, as an object with no name; null if there is none. */

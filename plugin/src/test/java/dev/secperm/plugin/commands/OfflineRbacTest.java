@@ -21,7 +21,7 @@ class OfflineRbacTest {
             "---\n{apiVersion: rbac.authorization.k8s.io/v1, kind: %s, metadata: {name: b}, roleRef: {kind: %s, name: '%s'}, subjects: [{kind: User, name: dev}]}\n";
     private static final String BINDS_THE_ROLE = BINDING.formatted("ClusterRoleBinding", "ClusterRole", "r");
     private static final String CRD =
-            "---\n{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: widgets.example.com}, spec: {group: example.com, names: {plural: widgets, kind: Widget}, scope: %s}}\n";
+            "---\n{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: widgets.example.com}, spec: {group: example.com, names: {plural: widgets, kind: Widget, shortNames: [wd]}, scope: %s}}\n";
 
     @TempDir
     Path folder;
@@ -143,6 +143,32 @@ class OfflineRbacTest {
                         .secperm("fix", "-f", "-", "--can", "get widgets.example.com", "--unsafe", "-o", "yaml")
                         .out())
                 .contains("kind: " + binding);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "widgets, example.com, widgets",
+        "wd/status, example.com, widgets/status",
+        "widget.example.com, example.com, widgets",
+        "endpointslices, discovery.k8s.io, endpointslices"
+    })
+    void aResourceIsNamedAsKubectlTakesIt(String word, String group, String resource) {
+        Shell shell = Shell.inRoot()
+                .reading(ROLE.formatted(group, resource, "get") + BINDS_THE_ROLE + CRD.formatted("Namespaced"));
+
+        assertThat(shell.secperm("explain", "-f", "-", "--actor", "dev", "--can", "get " + word)
+                        .out())
+                .startsWith("yes: ");
+    }
+
+    @Test
+    void aFixDoesNotGuessTheGroupOfAResource() {
+        Result refused = Shell.inRoot()
+                .secperm("fix", "-f", "examples/operator.yaml", "--can", "list widgets", "--unsafe")
+                .exits(2);
+
+        assertThat(refused.err()).contains("no resource is known as \"widgets\"");
+        assertThat(refused.out()).isEmpty();
     }
 
     @ParameterizedTest
