@@ -9,7 +9,7 @@
   expect: [warning directory-not-empty]
   says: [if no database is there yet, set PGDATA to a subdirectory, "change nothing"]
 - {<<: *ext4, case: a disk in the pod names its type, volume: {iscsi: {targetPortal: t, iqn: i, lun: 0, fsType: ext4}}}
-- &note {<<: *ext4, case: unknown storage gives a note, given: [], expect: [info directory-not-empty], says: [if claim data holds lost+found]}
+- &note {<<: *ext4, case: unknown storage gives a note, given: [], expect: [info directory-not-empty], says: [the container may exit, if claim data holds lost+found]}
 - {<<: *note, case: so does an unknown driver, given: [*claim, {<<: *class, provisioner: d.example.com}]}
 - <<: *note
   case: and an init container that may clear the volume
@@ -36,3 +36,29 @@
 - {<<: *ext4, case: MySQL 5.7 refuses too, container: {image: "mysql:5.7"}, mount: &mysql {mountPath: /var/lib/mysql}, says: [give the mount a subPath]}
 - {<<: *fine, case: unless it is told to overlook it, container: {image: "mysql:5.7", args: [--ignore-db-dir=lost+found]}, mount: *mysql}
 - {<<: *fine, case: as MySQL 8 does, container: {image: "mysql:8.4"}, mount: *mysql}
+
+- &confirmed
+  <<: *note
+  case: the message of initdb confirms the note
+  metadata: {uid: u}
+  log: 'initdb: error: directory "/var/lib/postgresql/data" exists but is not empty'
+  expect: [error directory-not-empty]
+  says: [the container will exit, set PGDATA to a subdirectory of /var/lib/postgresql/data.]
+- {<<: *confirmed, case: as PostgreSQL 11 words it, log: 'initdb: directory "/var/lib/postgresql/data" exists but is not empty'}
+- <<: *confirmed
+  case: a command that always runs initdb may have met a database
+  container: {image: "postgres:17", command: [sh, -c, initdb && postgres]}
+  expect: [error directory-not-empty, warning program-refuses]
+  says: [the container will exit, "If it holds a database, change nothing"]
+- <<: *confirmed
+  case: the message of MySQL names no path
+  container: {image: "mysql:5.7"}
+  mount: *mysql
+  log: &files "[ERROR] --initialize specified but the data directory has files in it. Aborting."
+  says: [the container will exit, give the mount a subPath.]
+- {<<: *confirmed, case: it does not confirm the directory of PostgreSQL, log: *files, expect: [error directory-not-empty, info directory-not-empty], says: [see what the directory holds]}
+- {<<: *confirmed, case: a refusal that was not predicted, volume: {emptyDir: {}}, says: [/var/lib/postgresql/data is not empty, see what the directory holds]}
+- <<: *note
+  case: pg_basebackup sets up no new database
+  metadata: {uid: u}
+  log: 'pg_basebackup: error: directory "/var/lib/postgresql/data" exists but is not empty'

@@ -105,8 +105,11 @@ public record CrashEvidence(@Nullable Resource pod, Map<String, Messages> byCont
 
     private ContainerFiles addTo(ContainerFiles container) {
         List<FileUse> uses = new ArrayList<>(container.uses());
-        for (FileError error :
-                Lists.filter(of(container), each -> each.absolute() && each.type() != FileError.Type.MOUNT)) {
+        for (FileError error : Lists.filter(
+                of(container),
+                each -> each.absolute()
+                        && each.type() != FileError.Type.MOUNT
+                        && each.type() != FileError.Type.NOT_EMPTY)) {
             String path = container.mounts().real(error.path());
             FileUse.Need need = need(error, container, container.mounts().locate(path));
             boolean known = Lists.any(
@@ -124,7 +127,7 @@ public record CrashEvidence(@Nullable Resource pod, Map<String, Messages> byCont
     public static FileUse.Need need(FileError error, ContainerFiles container, FileEntry file) {
         return switch (error.type()) {
             case REFUSED, READ -> FileUse.Need.READ;
-            case WRITE, READ_ONLY, MOUNT -> FileUse.Need.WRITE;
+            case WRITE, READ_ONLY, MOUNT, NOT_EMPTY -> FileUse.Need.WRITE;
             case REMOVE -> file.inImage() ? FileUse.Need.REMOVE : FileUse.Need.WRITE;
             case EXECUTE -> FileUse.Need.EXECUTE;
             case ALTER -> FileUse.Need.ALTER;

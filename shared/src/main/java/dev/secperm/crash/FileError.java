@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record FileError(String path, Type type, FileUse.@Nullable Check check, String where) {
     public enum Type {
         REFUSED("refusing the mode or owner of"),
+        NOT_EMPTY("refusing to set up a database among the files in"),
         READ("permission denied to read"),
         WRITE("permission denied to write"),
         EXECUTE("permission denied to run"),

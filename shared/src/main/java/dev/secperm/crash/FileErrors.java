@@ -22,6 +22,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the refusals of files in a text, be they a program's own or the kernel's. */
 public final class FileErrors {
@@ -40,6 +41,8 @@ public final class FileErrors {
             "rootfs",
             "owne",
             "belongs",
+            "not empty",
+            "has files",
             "mode");
 
     private static final int NARROWEST_TERMINAL = 40;
@@ -150,18 +153,26 @@ public final class FileErrors {
     private static Optional<FileError> ofProgram(String line, String where) {
         for (Program program : Program.ALL) {
             for (FileRule rule : program.files()) {
-                Matcher message =
-                        rule.complaint() == null ? null : rule.complaint().matcher(line);
-                if (message != null && message.find()) {
-                    Matcher path = ANY_PATH.matcher(message.groupCount() == 0 ? "" : message.group(1));
-                    return Optional.of(new FileError(
-                            path.matches() ? UnixPaths.absolute(path.group()) : "",
-                            FileError.Type.REFUSED,
-                            new FileUse.Check(program, rule, false, false),
-                            where));
+                FileUse.Check check = new FileUse.Check(program, rule, false, false);
+                Optional<FileError> error = pathIn(line, rule.complaint())
+                        .map(path -> new FileError(path, FileError.Type.REFUSED, check, where))
+                        .or(() -> pathIn(line, rule.notEmptyComplaint())
+                                .map(path -> new FileError(path, FileError.Type.NOT_EMPTY, check, where)));
+                if (error.isPresent()) {
+                    return error;
                 }
             }
         }
         return Optional.empty();
+    }
+
+    /** Absent if the line is not this complaint, and an empty text if the complaint names no path. */
+    private static Optional<String> pathIn(String line, @Nullable Pattern complaint) {
+        Matcher message = complaint == null ? null : complaint.matcher(line);
+        if (message == null || !message.find()) {
+            return Optional.empty();
+        }
+        Matcher path = ANY_PATH.matcher(message.groupCount() == 0 ? "" : message.group(1));
+        return Optional.of(path.matches() ? UnixPaths.absolute(path.group()) : "");
     }
 }

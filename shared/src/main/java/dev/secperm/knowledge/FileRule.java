@@ -22,7 +22,8 @@ public record FileRule(
         String cure,
         String waiver,
         Pattern startsEmptyIn,
-        @Nullable Pattern complaint) {
+        @Nullable Pattern complaint,
+        @Nullable Pattern notEmptyComplaint) {
 
     public enum Trait {
         DIRECTORY("directory"),
@@ -91,8 +92,12 @@ public record FileRule(
                 row.text("cure", ""),
                 row.text("waiver", ""),
                 Pattern.compile(row.text("startsEmptyIn", "")),
-                row.has("complaint")
-                        ? Pattern.compile(row.text("complaint", "").replace("PATH", "([^\\s\"'\\\\]{1,255})"))
-                        : null);
+                message(row, "complaint"),
+                message(row, "notEmptyComplaint"));
+    }
+
+    private static @Nullable Pattern message(Mapping row, String column) {
+        String text = row.text(column);
+        return text == null ? null : Pattern.compile(text.replace("PATH", "([^\\s\"'\\\\]{1,255})"));
     }
 }

@@ -19,9 +19,7 @@ import dev.secperm.report.Report;
 import dev.secperm.report.WorkloadReport;
 import dev.secperm.workload.Owners;
 import dev.secperm.workload.Pods;
-import dev.secperm.workload.Workload;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -100,29 +98,12 @@ public record FixAll(Runner runner, Input input, FixOptions options) {
                 .toList();
     }
 
-    /**
-     * Findings about a workload's account or its failing pod are not judged again after an edit of the template, so
-     * they stay.
-     */
     private static Repair repair(Engine engine, Repair start, FixOptions options, Repair.@Nullable Chooser chooser) {
         if (!Pods.areRunBy(start.original()) || !Lists.any(start.left(), Finding::worthFixing)) {
             return start;
         }
         Repair repair = Repair.of(engine, start.original(), options, chooser);
-        Set<FindingKey> judged = new HashSet<>();
-        boolean live = start.original().stored()
-                || engine.observations().crashOf(start.original().ref()).pasted();
-        if (live) {
-            Workload.in(start.original())
-                    .forEach(workload -> engine.forTrials()
-                            .explain(workload)
-                            .findings()
-                            .forEach(finding -> judged.add(finding.key())));
-        }
-        List<Finding> beyond = Lists.filter(
-                start.left(),
-                finding -> finding.type().is(FindingType.Trait.RBAC) || (live && !judged.contains(finding.key())));
-        return repair.withLeft(Lists.join(repair.left(), beyond));
+        return repair.withLeft(new FindingsLeft(engine, repair).of(start.left()));
     }
 
     List<Repair> withBindings(List<Repair> repairs, Report before, Repair.@Nullable Chooser chooser) {

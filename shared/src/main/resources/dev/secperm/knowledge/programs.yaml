@@ -114,7 +114,7 @@
   setsMode: [initdb]
   images: [postgres, postgresql, postgis, timescaledb, pgvector]
   config: {settings: [config_file], paths: [$PGDATA/postgresql.conf]}
-  source: postgres/postgres src/backend/libpq/be-secure-common.c, src/backend/utils/init/miscinit.c
+  source: postgres/postgres src/backend/libpq/be-secure-common.c, src/backend/utils/init/miscinit.c, src/bin/initdb/initdb.c
   files:
   - id: postgres-server-key
     role: TLS key
@@ -136,6 +136,7 @@
     directory: true
     writes: true
     startsEmpty: true
+    notEmptyComplaint: 'initdb: (?:error: )?directory \\?"PATH\\?" exists but is not empty'
     accepts: [{owner: self, forbids: "0027"}]
     outcome: will not start
   - id: postgres-socket
@@ -236,7 +237,14 @@
     accepts: [{forbids: "0177"}]
     outcome: will ignore the file
   # MySQL 8 overlooks lost+found, and 5.7 does not.
-  - {id: mysql-data, role: data directory, flags: [--datadir], directory: true, writes: true, startsEmpty: true, startsEmptyIn: '^5(\.7|-|$)'}
+  - id: mysql-data
+    role: data directory
+    flags: [--datadir]
+    directory: true
+    writes: true
+    startsEmpty: true
+    startsEmptyIn: '^5(\.7|-|$)'
+    notEmptyComplaint: '--initialize specified but the data directory has files in it'
   - {id: mysql-socket, role: socket, flags: [--socket], settings: [socket], writes: true, scratch: true}
   - {id: mysql-temp, role: temporary directory, flags: [--tmpdir], settings: [tmpdir], directory: true, writes: true, scratch: true}
 

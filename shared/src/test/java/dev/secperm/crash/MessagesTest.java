@@ -2,7 +2,6 @@ package dev.secperm.crash;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.secperm.knowledge.FileRule;
 import dev.secperm.knowledge.Program;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -202,7 +201,7 @@ class MessagesTest {
     void noProgramsComplaintIsPassedOverUnread() {
         assertThat(Program.ALL.stream()
                         .flatMap(program -> program.files().stream())
-                        .map(FileRule::complaint)
+                        .flatMap(rule -> Stream.of(rule.complaint(), rule.notEmptyComplaint()))
                         .filter(Objects::nonNull))
                 .isNotEmpty()
                 .allMatch(complaint -> FileErrors.mayComplain(complaint.pattern()));

@@ -41,6 +41,7 @@ import dev.secperm.usecase.Input;
 import dev.secperm.usecase.PlaceText;
 import dev.secperm.usecase.Worlds;
 import dev.secperm.workload.Pods;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -324,10 +325,11 @@ final class Workspace implements AutoCloseable {
                     null,
                     "nothing matches in " + (targets.allNamespaces() ? "any namespace" : "namespace " + namespace)));
         } else if (flags.any()) {
+            boolean folder = Lists.any(flags.files, name -> !name.equals("-") && Files.isDirectory(host.path(name)));
             errors.add(new InputError(
                     null,
                     "the input holds no Kubernetes object"
-                            + (flags.recursive || flags.renders() ? "" : "; -R reads folders within folders")));
+                            + (folder && !flags.recursive ? "; -R reads folders within folders" : "")));
         }
     }
 }

@@ -1,10 +1,12 @@
 package dev.secperm.plugin.output;
 
 import dev.secperm.finding.Finding;
+import dev.secperm.finding.bindings.RequestFindings;
 import dev.secperm.fix.ApplyFix;
 import dev.secperm.fix.Fix;
 import dev.secperm.fix.MergePatch;
 import dev.secperm.fix.PolicyChange;
+import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Resource;
@@ -92,9 +94,11 @@ public record FixText(Page page) {
     }
 
     public void heading(Resource object, Finding finding) {
+        // The headline of a refused request starts with the account's name.
+        boolean named = finding.type() == RequestFindings.FORBIDDEN && object.kind() == Kind.SERVICE_ACCOUNT;
         page.gap()
                 .text(FindingText.ink(finding.severity()), finding.label())
-                .flow(Page.Ink.STRONG, ": " + object.title() + ": " + finding.message(), 2)
+                .flow(Page.Ink.STRONG, ": " + (named ? "" : object.title() + ": ") + finding.message(), 2)
                 .end();
     }
 

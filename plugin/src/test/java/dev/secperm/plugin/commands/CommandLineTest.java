@@ -67,6 +67,18 @@ class CommandLineTest {
     }
 
     @Test
+    void onlyAnEmptyFolderGetsTheHintToReadDeeper(@TempDir Path folder) throws IOException {
+        assertThat(shell.secperm("explain", "-f", folder.toString()).exits(2).err())
+                .contains("-R reads folders within folders");
+
+        Path empty = Files.createFile(folder.resolve("empty.yaml"));
+
+        assertThat(shell.secperm("explain", "-f", empty.toString()).exits(2).err())
+                .contains("the input holds no Kubernetes object")
+                .doesNotContain("-R");
+    }
+
+    @Test
     void anEmptyContextIsPointedOut(@TempDir Path folder) throws IOException {
         Path failedExport = Files.createFile(folder.resolve("snapshot.yaml"));
 

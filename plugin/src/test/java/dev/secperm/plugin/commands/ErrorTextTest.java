@@ -104,6 +104,33 @@ class ErrorTextTest {
     }
 
     @Test
+    void aFixForAnAccountNamesItOnce() {
+        String account = "{apiVersion: v1, kind: ServiceAccount, metadata: {name: op, namespace: shop}}";
+
+        assertThat(shell.reading(account)
+                        .secperm("fix", "-f", "-", "--can", "list pods")
+                        .err())
+                .contains("error[request-forbidden]: ServiceAccount shop/op may not list pods");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"explain", "fix"})
+    void theMessageOfInitdbConfirmsItsFinding(String command) {
+        String pod = """
+                {apiVersion: v1, kind: Pod, metadata: {name: app}, spec: {volumes: [{name: v, persistentVolumeClaim: {claimName: data}}],
+                 containers: [{name: c, image: "postgres:17", volumeMounts: [{name: v, mountPath: /var/lib/postgresql/data}]}]}}
+                """;
+        String error = "initdb: error: directory \"/var/lib/postgresql/data\" exists but is not empty";
+
+        Result told =
+                shell.reading(pod).secperm(command, "-f", "-", "--error", error).exits(1);
+
+        assertThat(told.out() + told.err())
+                .contains("error[directory-not-empty]", ": set PGDATA to a subdirectory")
+                .doesNotContain("if the volume is new");
+    }
+
+    @Test
     void aMissingVerbHasItsNearestMiss() {
         assertThat(shell.secperm("explain", "-f", "app.yaml", "--can", "delete leases")
                         .out())

@@ -54,6 +54,9 @@ public final class AccessDenied {
 
     /** For a text that belongs to no workload. */
     public static Finding alone(FileError error) {
+        if (error.type() == FileError.Type.NOT_EMPTY) {
+            return OccupiedDirectory.alone(error);
+        }
         FileUse.Check check = error.check();
         return Finding.of(check == null ? TYPE : ProgramRefuses.TYPE, error.what())
                 .atPath(error.path())

@@ -46,7 +46,9 @@ public final class Confirmations {
             for (FileError error : evidence.of(container)) {
                 int index = indexOf(predicted, container, error);
                 FileUse.Check check = error.check();
-                if (index >= 0) {
+                if (check != null && error.type() == FileError.Type.NOT_EMPTY) {
+                    OccupiedDirectory.addTo(findings, index, container, error, check);
+                } else if (index >= 0) {
                     findings.set(index, confirmed(findings.get(index), error));
                 } else if (check != null && error.absolute()) {
                     findings.add(UnforeseenRefusal.of(container, error, check, unseen));
@@ -73,7 +75,9 @@ public final class Confirmations {
      */
     public static int indexOf(List<Finding> findings, ContainerFiles container, FileError error) {
         int[] fitting = IntStream.range(0, findings.size())
-                .filter(i -> predicts(findings.get(i), container, error))
+                .filter(i -> error.type() == FileError.Type.NOT_EMPTY
+                        ? OccupiedDirectory.predicts(findings.get(i), container, error)
+                        : predicts(findings.get(i), container, error))
                 .toArray();
         return fitting.length == 0 || (fitting.length > 1 && error.path().isEmpty() && error.check() == null)
                 ? -1

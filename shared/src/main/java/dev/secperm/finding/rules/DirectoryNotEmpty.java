@@ -9,6 +9,7 @@ import dev.secperm.files.PodFiles;
 import dev.secperm.files.mounts.Mount;
 import dev.secperm.files.uses.FileUse;
 import dev.secperm.files.volumes.Backing;
+import dev.secperm.finding.Advice;
 import dev.secperm.finding.Finding;
 import dev.secperm.finding.FindingType;
 import dev.secperm.finding.Rule;
@@ -18,6 +19,7 @@ import dev.secperm.manifest.Field;
 import dev.secperm.workload.Container;
 import dev.secperm.workload.Workload;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,7 @@ public final class DirectoryNotEmpty implements Rule {
             "directory-not-empty", Severity.WARNING, "lost+found keeps a database from setting up its directory");
 
     private static final Pattern SETS_UP = Pattern.compile("entrypoint|initdb|--initialize");
+    private static final Pattern SETS_UP_ITSELF = Pattern.compile("\\binitdb(?!\\.d)|--initialize");
     private static final Pattern COPES = Pattern.compile("lost\\+found|ignore[-_]db[-_]dir");
 
     @Override
@@ -76,7 +79,7 @@ public final class DirectoryNotEmpty implements Rule {
         Backing backing = mount.backing();
         // An init container that mounts the volume may have cleared or filled it.
         boolean likely = backing.is(Backing.Trait.EXT) && mount.volume().writer() == null;
-        return Finding.of(TYPE, "the container will exit: its " + rule.role() + " is not empty")
+        return Finding.of(TYPE, headline(likely, rule))
                 .severity(likely ? Severity.WARNING : Severity.INFO)
                 .about(container, container.mounts().top(mount))
                 .provided(uses.stream().flatMap(use -> use.doubts().stream()).toList())
@@ -89,14 +92,45 @@ public final class DirectoryNotEmpty implements Rule {
                         .graded(Evidence.DERIVED))
                 .because(Cause.derived(
                         "a new ext4 volume holds lost+found, and the first start needs an empty directory"))
-                .cure("if the volume is new, " + subdirectory(rule, mount)
-                        + ". If it holds a database, change nothing: that would hide the data.");
+                .cure(ifNew(rule, mount.path()));
     }
 
-    private static String subdirectory(FileRule rule, Mount mount) {
+    /**
+     * The finding once the program has refused the directory. An image's entrypoint sets up a database only where it finds
+     * none, so a move then hides nothing. Another command may try it on every start.
+     */
+    public static Finding confirmed(Finding predicted, ContainerFiles container, FileRule rule, Cause witness) {
+        Finding.Place place = predicted.place();
+        String path = Objects.requireNonNull(place.path());
+        Container spec = container.container();
+        boolean noDatabase = !mentions(spec, SETS_UP_ITSELF);
+        return new Finding(
+                        TYPE,
+                        predicted.severity(),
+                        place,
+                        headline(true, rule),
+                        predicted.conditions(),
+                        predicted.demand(),
+                        predicted.because(),
+                        Advice.of(noDatabase ? subdirectory(rule, path) + "." : ifNew(rule, path)),
+                        predicted.detail(),
+                        predicted.extent())
+                .confirmed(Severity.ERROR, witness);
+    }
+
+    private static String headline(boolean likely, FileRule rule) {
+        return "the container " + (likely ? "will" : "may") + " exit: its " + rule.role() + " is not empty";
+    }
+
+    private static String ifNew(FileRule rule, String path) {
+        return "if the volume is new, " + subdirectory(rule, path)
+                + ". If it holds a database, change nothing: that would hide the data.";
+    }
+
+    private static String subdirectory(FileRule rule, String path) {
         List<String> variables = rule.locator().env();
         return variables.isEmpty()
                 ? "give the mount a subPath"
-                : "set " + variables.get(0) + " to a subdirectory of " + mount.path();
+                : "set " + variables.get(0) + " to a subdirectory of " + path;
     }
 }
