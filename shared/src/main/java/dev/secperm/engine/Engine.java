@@ -149,7 +149,11 @@ public record Engine(Snapshot snapshot, Assumptions assumptions, Observations ob
                 ? replay().pod(workload)
                 : Admission.untouched(workload.pod()).withRemarks(Remarks.NO_POLICIES);
         if (FailedCreates.bearOn(workload.resource()) && !foreseenBeforeEdit(workload)) {
-            admission = admission.withRemarks(FailedCreates.addTo(admission.remarks(), workload.resource(), snapshot));
+            admission = admission.withRemarks(FailedCreates.addTo(
+                    admission.remarks(),
+                    workload.resource(),
+                    snapshot,
+                    other -> on(other).replay().pod(workload).remarks()));
         }
         ServerAnswer dryRun =
                 assumptions.server() == null ? null : assumptions.server().apply(workload);
@@ -162,7 +166,7 @@ public record Engine(Snapshot snapshot, Assumptions assumptions, Observations ob
 
     /**
      * Whether the replay also refuses the pod as it was before the edit. If so, the replay can tell whether the edit
-     * cures the refusal that the cluster reported. If not, that refusal is taken to remain.
+     * cures the refusal that the cluster reported. If not, {@link FailedCreates} weighs that refusal.
      */
     private boolean foreseenBeforeEdit(Workload workload) {
         Resource earlier = beforeEdit(workload.resource());

@@ -175,8 +175,7 @@ final class FixSearch {
             }
             PendingPolicies.Harm today = trial == null || !obstacles.isEmpty() ? null : pending.harmOf(trial, target);
             if (today != null) {
-                return target.withHelp(
-                        target.ownHelp() + "\none could " + edit.title() + ", but " + today.text() + ".");
+                return target.withHelp(today.help(target, edit.title()));
             }
         }
         return budget.spent() ? target.withHelp((target.advice().help() + "\n" + TrialBudget.SPENT).strip()) : target;

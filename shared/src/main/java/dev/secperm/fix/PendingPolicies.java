@@ -22,12 +22,15 @@ final class PendingPolicies {
     /** A finding that the fix would cause or leave until the policies are applied, in the report of that time. */
     record Harm(List<ObjectRef> policies, boolean replacing, WorkloadReport report, Finding finding) {
 
-        String text() {
-            return (replacing
-                            ? "under the policies that the cluster has now, "
-                            : "wherever " + Lists.inWords(Lists.map(policies, ObjectRef::display))
-                                    + " is not in force, ")
-                    + finding.message();
+        /** The help of a finding that the edit with this title would cure, were it not for this harm. */
+        String help(Finding target, String edit) {
+            return replacing
+                    ? "secperm found no change that works under both the cluster's policies and the new ones.\n"
+                            + "once the new ones are applied, you can " + edit + ". If you do that now, "
+                            + finding.message() + "."
+                    : target.ownHelp() + "\none could " + edit + ", but wherever "
+                            + Lists.inWords(Lists.map(policies, ObjectRef::display)) + " is not in force, "
+                            + finding.message() + ".";
         }
     }
 

@@ -87,6 +87,14 @@ final class Layer {
         }
     }
 
+    /** The same for a file that is laid over a policy which was fetched before, as {@code impact} does with its change. */
+    void noteOverlaid(Query place, Copies earlier, Resource object) {
+        Resource current = earlier.chosen(0);
+        if (backed && current.stored() && !object.stored() && !allReplaced().containsKey(place)) {
+            noteReplaced(place, current, new Copies(List.of(object)));
+        }
+    }
+
     Map<Query, Resource> allReplaced() {
         Map<Query, Resource> all = beneath == null ? new LinkedHashMap<>() : beneath.allReplaced();
         all.putAll(replaced);

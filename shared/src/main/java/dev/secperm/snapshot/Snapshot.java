@@ -369,6 +369,9 @@ public final class Snapshot {
         private void index(Query query, Resource object) {
             Kind kind = query.kind();
             Copies edited = layer.overlay ? layer.copies(query) : null;
+            if (edited != null) {
+                layer.noteOverlaid(query, edited, object);
+            }
             touch(kind);
             layer.inAnyNamespace.put(Query.one(kind, "", query.name()), object);
             layer.lists

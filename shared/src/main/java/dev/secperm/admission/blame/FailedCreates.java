@@ -1,6 +1,7 @@
 package dev.secperm.admission.blame;
 
 import dev.secperm.admission.Controllers;
+import dev.secperm.admission.request.Refusal;
 import dev.secperm.admission.request.Remarks;
 import dev.secperm.admission.request.Request;
 import dev.secperm.evidence.Cause;
@@ -12,11 +13,15 @@ import dev.secperm.manifest.Resource;
 import dev.secperm.snapshot.Snapshot;
 import java.util.Comparator;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Adds a controller's FailedCreate event or ReplicaFailure condition to what the replay found. */
 public final class FailedCreates {
+    private static final String WITNESS = "the controller's FailedCreate event says";
+
     private FailedCreates() {}
 
     /** Events outlive their cause by an hour, so they count only while the workload is short of pods. */
@@ -24,8 +29,9 @@ public final class FailedCreates {
         return workload.stored() && workload.kind() != null && shortOfPods(workload);
     }
 
-    /** Call this only if {@link #bearOn} is true of the workload. */
-    public static Remarks addTo(Remarks remarks, Resource workload, Snapshot snapshot) {
+    /** Call this only if {@link #bearOn} is true of the workload. The function replays its pod in another world. */
+    public static Remarks addTo(
+            Remarks remarks, Resource workload, Snapshot snapshot, Function<Snapshot, Remarks> replay) {
         Stream<String> events = snapshot.list(Kind.EVENT, workload.ref().namespace()).stream()
                 .filter(event -> event.body().text("reason", "").equals("FailedCreate")
                         && concerns(event.body().mapping("involvedObject"), workload))
@@ -34,11 +40,29 @@ public final class FailedCreates {
                 .map(event -> event.body().text("message", ""));
         return Stream.concat(events, failures(workload).map(condition -> condition.text("message", "")))
                 .findFirst()
-                .map(message -> ServerAnswer.byPolicy(message)
-                        ? ServerAnswer.confirm(remarks, message, "the controller's FailedCreate event says")
-                        : remarks.plus(
-                                Cause.of("the controller's FailedCreate event says: " + message, Evidence.OBSERVED)))
+                .map(message -> add(
+                        remarks,
+                        message,
+                        NamedRefuser.in(message, workload.ref().namespace(), remarks, snapshot, replay),
+                        snapshot))
                 .orElse(remarks);
+    }
+
+    private static Remarks add(Remarks remarks, String message, @Nullable NamedRefuser refuser, Snapshot snapshot) {
+        if (refuser == null) {
+            return ServerAnswer.byPolicy(message)
+                    ? ServerAnswer.confirm(remarks, message, WITNESS)
+                    : remarks.plus(Cause.of(WITNESS + ": " + message, Evidence.OBSERVED));
+        }
+        // The server has not seen a version that is only in a file, so it cannot confirm that one's refusal.
+        Refusal again = snapshot.isPending(refuser.policy()) ? null : refuser.refusalIn(remarks);
+        if (again != null) {
+            return ServerAnswer.confirm(remarks, again, message, WITNESS);
+        }
+        String since = refuser.gone() ? " is no longer in force" : " is judged by its present rules";
+        return remarks.plus(Cause.of(
+                refuser.policy().display() + since + "; an earlier FailedCreate event says: " + message,
+                Evidence.OBSERVED));
     }
 
     private static boolean shortOfPods(Resource workload) {

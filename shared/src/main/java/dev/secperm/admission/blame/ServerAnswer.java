@@ -27,6 +27,10 @@ public record ServerAnswer(@Nullable Mapping object, String message) {
         Refusal replayed = remarks.refusals().isEmpty()
                 ? new Refusal(null, "the API server refuses", List.of(), List.of(), Evidence.OBSERVED)
                 : remarks.refusals().get(0);
+        return confirm(remarks, replayed, message, witness);
+    }
+
+    static Remarks confirm(Remarks remarks, Refusal replayed, String message, String witness) {
         Refusal confirmed = new Refusal(
                 replayed.policy(),
                 replayed.summary(),

@@ -7,6 +7,7 @@ import dev.secperm.manifest.Resource;
 import dev.secperm.snapshot.KubernetesVersion;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A level of the Pod Security Standards, as one minor version defines it. */
 public record PodSecurityLevel(String level, int minor) {
@@ -14,6 +15,10 @@ public record PodSecurityLevel(String level, int minor) {
 
     public static boolean labelled(Resource namespace) {
         return namespace.labels().has(LABEL + "enforce") || namespace.labels().has(LABEL + "warn");
+    }
+
+    public static @Nullable String enforceLabel(Resource namespace) {
+        return namespace.labels().text(LABEL + "enforce");
     }
 
     public List<Violation> check(Mapping pod) {

@@ -12,7 +12,7 @@ import java.util.List;
 
 /** Refuses a new pod that fails its namespace's {@code enforce} level, and warns of its {@code warn} level. */
 public final class PodSecurityPlugin implements AdmissionPlugin {
-    private static final int ON_BY_DEFAULT_SINCE = 23;
+    public static final int ON_BY_DEFAULT_SINCE = 23;
 
     @Override
     public void validate(Review review) {
