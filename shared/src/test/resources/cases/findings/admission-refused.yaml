@@ -38,6 +38,25 @@
   expect: [error admission-refused]
   says: [FailedCreate event says]
 
+- &short
+  case: the event stands while no pod is newer
+  object:
+    kind: StatefulSet
+    metadata: {name: db, uid: "1"}
+    spec: {replicas: 3, template: {spec: {containers: [{name: app, image: x}]}}}
+    status: {replicas: 1}
+  given:
+  - &refusal {kind: Event, metadata: {name: e}, reason: FailedCreate, lastTimestamp: "2026-01-01T10:00:00Z", involvedObject: {uid: "1"}, message: admission webhook "x" denied the request}
+  - {kind: Pod, metadata: {name: db-0, creationTimestamp: "2026-01-01T10:00:00Z", ownerReferences: [{uid: "1"}]}}
+  - {kind: Pod, metadata: {name: other, creationTimestamp: "2026-01-01T10:05:00Z", ownerReferences: [{uid: "2"}]}}
+  expect: [error admission-refused]
+- <<: *short
+  case: a newer pod shows that the refusal has ended
+  given:
+  - *refusal
+  - {kind: Pod, metadata: {name: db-0, creationTimestamp: "2026-01-01T10:05:00Z", ownerReferences: [{uid: "1"}]}}
+  expect: []
+
 - case: stock PostgreSQL under restricted takes four edits
   given: [{kind: Namespace, metadata: {name: default, labels: {pod-security.kubernetes.io/enforce: restricted}}}]
   container: {image: "postgres:16"}

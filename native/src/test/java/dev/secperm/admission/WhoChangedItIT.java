@@ -12,6 +12,7 @@ import dev.secperm.live.Fixtures;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.time.Instant;
 import java.util.Locale;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -168,6 +169,29 @@ class WhoChangedItIT {
                             "error[admission-refused]: Pod Security level restricted refuses the pod",
                             "FailedCreate event says",
                             "violates PodSecurity");
+        }
+    }
+
+    @Test
+    void aRefusalIsOverOnceTheControllerHasMadeAPod() {
+        try (Cluster strict = new Cluster()) {
+            strict.kubectl("label", "namespace", strict.namespace(), "pod-security.kubernetes.io/enforce=restricted");
+            strict.apply("""
+                    {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db}, spec: {replicas: 2, selector: {matchLabels: {app: db}},
+                     template: {metadata: {labels: {app: db}}, spec: {nodeSelector: {absent: node}, containers: [{name: c, image: $IMAGE}]}}}}
+                    """);
+            strict.await("a refusal", () -> strict.kubectl("get", "events").contains("FailedCreate"));
+            // Timestamps are whole seconds, so the pod must be made in a later second than the last refusal.
+            strict.kubectl("scale", "statefulset/db", "--replicas=0");
+            strict.await("statefulset/db", ".status.observedGeneration == 2");
+            strict.kubectl("label", "namespace", strict.namespace(), "pod-security.kubernetes.io/enforce-");
+            Instant later = Instant.now().plusSeconds(2);
+            strict.await("a later second", () -> Instant.now().isAfter(later));
+            strict.kubectl("scale", "statefulset/db", "--replicas=2");
+            strict.await("statefulset/db", ".status.replicas == 1");
+
+            assertThat(strict.kubectl("get", "events")).contains("FailedCreate");
+            assertThat(strict.explain("statefulset/db").exits(0).out()).doesNotContain("admission-refused");
         }
     }
 }

@@ -6,6 +6,7 @@ import dev.secperm.admission.request.Remarks;
 import dev.secperm.admission.request.Request;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Evidence;
+import dev.secperm.evidence.Lists;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** Adds a controller's FailedCreate event or ReplicaFailure condition to what the replay found. */
 public final class FailedCreates {
     private static final String WITNESS = "the controller's FailedCreate event says";
+    private static final String MAY_BE_OLD =
+            "only an event shows the refusal, and a controller can wait 17 minutes before it tries again; --dry-run=server asks the API server now";
 
     private FailedCreates() {}
 
@@ -37,6 +40,8 @@ public final class FailedCreates {
                         && concerns(event.body().mapping("involvedObject"), workload))
                 .sorted(Comparator.comparing((Resource event) -> event.body().text("lastTimestamp", ""))
                         .reversed())
+                .limit(1)
+                .filter(event -> !overtaken(event, workload, snapshot))
                 .map(event -> event.body().text("message", ""));
         return Stream.concat(events, failures(workload).map(condition -> condition.text("message", "")))
                 .findFirst()
@@ -48,11 +53,26 @@ public final class FailedCreates {
                 .orElse(remarks);
     }
 
+    /** A StatefulSet stays short of pods while its first one is not ready, long after the refusal has ended. */
+    private static boolean overtaken(Resource event, Resource workload, Snapshot snapshot) {
+        String refused = event.body().text("lastTimestamp", "");
+        return !refused.isEmpty()
+                && failures(workload).findAny().isEmpty()
+                && Lists.any(
+                        snapshot.list(Kind.POD, workload.ref().namespace()),
+                        pod -> pod.metadata().text("creationTimestamp", "").compareTo(refused) > 0
+                                && Lists.any(
+                                        pod.metadata().mappings("ownerReferences"),
+                                        owner -> concerns(owner, workload)));
+    }
+
     private static Remarks add(Remarks remarks, String message, @Nullable NamedRefuser refuser, Snapshot snapshot) {
         if (refuser == null) {
-            return ServerAnswer.byPolicy(message)
-                    ? ServerAnswer.confirm(remarks, message, WITNESS)
-                    : remarks.plus(Cause.of(WITNESS + ": " + message, Evidence.OBSERVED));
+            if (!ServerAnswer.byPolicy(message)) {
+                return remarks.plus(Cause.of(WITNESS + ": " + message, Evidence.OBSERVED));
+            }
+            Remarks confirmed = ServerAnswer.confirm(remarks, message, WITNESS);
+            return remarks.refusals().isEmpty() ? confirmed.plus(Cause.derived(MAY_BE_OLD)) : confirmed;
         }
         // The server has not seen a version that is only in a file, so it cannot confirm that one's refusal.
         Refusal again = snapshot.isPending(refuser.policy()) ? null : refuser.refusalIn(remarks);
