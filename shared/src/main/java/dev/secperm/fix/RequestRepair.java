@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.secperm.engine.Engine;
 import dev.secperm.evidence.Lists;
+import dev.secperm.evidence.Truth;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Mapping;
 import dev.secperm.manifest.Node;
@@ -11,6 +12,7 @@ import dev.secperm.manifest.Nodes;
 import dev.secperm.manifest.ObjectRef;
 import dev.secperm.manifest.Pointer;
 import dev.secperm.manifest.Resource;
+import dev.secperm.rbac.ApiResources;
 import dev.secperm.rbac.Binding;
 import dev.secperm.rbac.Flaw;
 import dev.secperm.rbac.Forbidden;
@@ -112,6 +114,12 @@ final class RequestRepair {
         Permission needed = asked.resource().matches("pods(/.*)?|events")
                 ? new Permission(asked.verb(), asked.group(), asked.resource(), "")
                 : asked;
+        if (original.request().type() == RefusedRequest.Type.ASKED
+                && !refusal.scope().isEmpty()
+                && ApiResources.clusterScoped(asked, rbac.snapshot()) == Truth.UNKNOWN) {
+            risks.add("it assumes that " + ApiResources.unlisted(asked)
+                    + " is namespaced; to be sure, pass its CRD with --given");
+        }
         if (refusal.reason() instanceof Reason.Slip slip
                 && editable.test(slip.object())
                 && slip.flaw().type() != Flaw.Type.DANGLING_ROLE_REF) {

@@ -161,6 +161,18 @@ class OfflineRbacTest {
                 .startsWith("yes: ");
     }
 
+    @ParameterizedTest
+    @CsvSource({"get widgets.example.com, true", "watch pods, false"})
+    void aFixSaysIfItAssumesTheScopeOfAResource(String request, boolean assumed) {
+        String told = Shell.inRoot()
+                .secperm("fix", "-f", "examples/operator.yaml", "--can", request)
+                .err();
+
+        assertThat(told).contains("unsafe fix");
+        assertThat(told.contains("it assumes that widgets.example.com is namespaced"))
+                .isEqualTo(assumed);
+    }
+
     @Test
     void aFixDoesNotGuessTheGroupOfAResource() {
         Result refused = Shell.inRoot()
