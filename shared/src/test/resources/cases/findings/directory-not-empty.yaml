@@ -35,6 +35,18 @@
 - {<<: *fine, case: nor does a program that is only told of PGDATA, mount: {}, container: {env: [{name: PGDATA, value: /v}]}}
 - {<<: *ext4, case: MySQL 5.7 refuses too, container: {image: "mysql:5.7"}, mount: &mysql {mountPath: /var/lib/mysql}, says: [give the mount a subPath]}
 - {<<: *fine, case: unless it is told to overlook it, container: {image: "mysql:5.7", args: [--ignore-db-dir=lost+found]}, mount: *mysql}
+- &configured
+  <<: *fine
+  case: or its configuration file tells it so
+  container: {image: "mysql:5.7"}
+  mount: *mysql
+  moreVolumes: [{name: conf, configMap: {name: conf}}]
+  moreMounts: [{name: conf, mountPath: /etc/mysql/conf.d}]
+  given: [*claim, *class, {kind: ConfigMap, metadata: {name: conf}, data: {my.cnf: "[mysqld]\nignore-db-dir=lost+found"}}]
+- <<: *configured
+  case: another setting does not
+  given: [*claim, *class, {kind: ConfigMap, metadata: {name: conf}, data: {my.cnf: "[mysqld]\nskip-name-resolve"}}]
+  expect: [warning directory-not-empty]
 - {<<: *fine, case: as MySQL 8 does, container: {image: "mysql:8.4"}, mount: *mysql}
 
 - &confirmed

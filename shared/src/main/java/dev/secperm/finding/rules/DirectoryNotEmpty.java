@@ -43,20 +43,31 @@ public final class DirectoryNotEmpty implements Rule {
                 boolean disk =
                         mount.backing().is(Backing.Trait.EXT) || mount.backing().is(Backing.Trait.PERHAPS_EXT);
                 Finding finding = disk && !mount.readOnly() ? judge(container, mount) : null;
-                if (finding != null && firstStartAhead(pod.workload(), container.container())) {
+                if (finding != null
+                        && firstStartAhead(pod.workload(), container.container())
+                        && !Lists.any(pod.containers(), DirectoryNotEmpty::copes)) {
                     report.accept(finding);
                 }
             }
         }
     }
 
-    /** A container that is ready has its database, and a pod that names lost+found deals with it. */
+    /** A container that is ready has its database. */
     private static boolean firstStartAhead(Workload workload, Container container) {
         Field<Long> ready = workload.resource().status().number("readyReplicas");
         return (ready == null || ready.value() == 0)
                 && !workload.statusOf(container).isTrue("ready")
-                && (!container.node().has("command") || mentions(container, SETS_UP))
-                && !Lists.any(workload.containers(), any -> mentions(any, COPES));
+                && (!container.node().has("command") || mentions(container, SETS_UP));
+    }
+
+    /** A command, or a mounted script or configuration file, that names lost+found deals with it. */
+    private static boolean copes(ContainerFiles container) {
+        return mentions(container.container(), COPES)
+                || container.mounts().mounts().stream()
+                        .filter(mount -> mount.backing().projected())
+                        .flatMap(mount -> container.files(mount).stream())
+                        .flatMap(file -> container.mounts().texts(file).stream())
+                        .anyMatch(text -> COPES.matcher(text.value()).find());
     }
 
     private static boolean mentions(Container container, Pattern words) {
