@@ -8,7 +8,9 @@ import dev.secperm.evidence.Lists;
 import dev.secperm.evidence.Unknown;
 import dev.secperm.manifest.Difference;
 import dev.secperm.manifest.Mapping;
+import dev.secperm.manifest.ObjectRef;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** An object as admission leaves it, the leaves that were changed on the way, and all else that was said of it. */
@@ -21,6 +23,15 @@ public record Admission(Mapping object, List<Change> changes, Remarks remarks, L
 
     public Admission withRemarks(Remarks others) {
         return new Admission(object, changes, others, unknowns);
+    }
+
+    /** The policies that changed the object, each once. */
+    public List<ObjectRef> changedBy() {
+        return changes.stream()
+                .map(change -> change.by().by())
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
     }
 
     /** Null if a policy that was not evaluated could decide otherwise. */

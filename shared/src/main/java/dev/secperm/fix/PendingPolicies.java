@@ -1,6 +1,5 @@
 package dev.secperm.fix;
 
-import dev.secperm.admission.Admission;
 import dev.secperm.engine.Engine;
 import dev.secperm.evidence.Lists;
 import dev.secperm.finding.Finding;
@@ -10,7 +9,6 @@ import dev.secperm.report.WorkloadReport;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,15 +46,7 @@ final class PendingPolicies {
     /** Null if, under today's policies too, the edit cures the target, if any, and leaves the workload no worse off. */
     @Nullable
     Harm harmOf(Trial trial, @Nullable Finding target) {
-        List<Admission.Change> changes = trial.after().admission().changes();
-        List<ObjectRef> pending = changes.isEmpty()
-                ? List.of()
-                : changes.stream()
-                        .map(change -> change.by().by())
-                        .filter(Objects::nonNull)
-                        .distinct()
-                        .filter(engine.snapshot()::isPending)
-                        .toList();
+        List<ObjectRef> pending = Lists.filter(trial.after().admission().changedBy(), engine.snapshot()::isPending);
         // The cluster's version may change or refuse a pod that the new one leaves alone.
         boolean replacing = engine.snapshot().replacesPolicies();
         if (pending.isEmpty() && !replacing) {

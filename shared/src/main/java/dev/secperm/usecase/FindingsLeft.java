@@ -15,12 +15,13 @@ import dev.secperm.manifest.Resource;
 import dev.secperm.workload.Workload;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** What a repair leaves of a workload's findings. Its trials judge only the template, not the account or the failing pod. */
 record FindingsLeft(Engine engine, Repair repair) {
+    private static final String REPLACE_THE_POD =
+            "the template needs no change. A policy now cures this in every new pod, so delete the failing one.";
 
     List<Finding> of(List<Finding> reported) {
         Resource original = repair.original();
@@ -29,10 +30,16 @@ record FindingsLeft(Engine engine, Repair repair) {
         }
         Set<FindingKey> judged = keys(engine.forTrials(), original);
         List<Finding> beyond = Lists.filter(reported, finding -> ofAccount(finding) || !judged.contains(finding.key()));
-        Set<FindingKey> cured = repair.edits() && !beyond.isEmpty() ? curedInOlderPods() : Set.of();
+        Set<FindingKey> cured = beyond.isEmpty() ? Set.of() : curedInOlderPods();
+        // An edit replaces the failing pod. Without one, the pod keeps its fault until somebody deletes it.
         return Lists.join(
                 Lists.map(repair.left(), finding -> asReported(finding, reported)),
-                Lists.filter(beyond, finding -> !cured.contains(finding.key())));
+                repair.edits()
+                        ? Lists.filter(beyond, finding -> !cured.contains(finding.key()))
+                        : Lists.map(
+                                beyond,
+                                finding ->
+                                        cured.contains(finding.key()) ? finding.withHelp(REPLACE_THE_POD) : finding));
     }
 
     private static boolean ofAccount(Finding finding) {
@@ -67,9 +74,7 @@ record FindingsLeft(Engine engine, Repair repair) {
     private List<ObjectRef> pendingMutators() {
         return Stream.of(repair.original(), repair.result())
                 .flatMap(object -> Workload.in(object).stream())
-                .flatMap(workload -> engine.admit(workload).changes().stream())
-                .map(change -> change.by().by())
-                .filter(Objects::nonNull)
+                .flatMap(workload -> engine.admit(workload).changedBy().stream())
                 .distinct()
                 .filter(engine.snapshot()::isPending)
                 .toList();

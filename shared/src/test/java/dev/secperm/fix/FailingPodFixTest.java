@@ -9,6 +9,7 @@ import dev.secperm.engine.Engine;
 import dev.secperm.engine.Observations;
 import dev.secperm.engine.Runner;
 import dev.secperm.evidence.Lists;
+import dev.secperm.finding.Finding;
 import dev.secperm.manifest.Resource;
 import dev.secperm.manifest.Trees;
 import dev.secperm.snapshot.Fetcher;
@@ -55,6 +56,19 @@ class FailingPodFixTest {
                 .contains("error[program-refuses]", "warning[file-unreadable]");
         assertThat(plan.chosen().get(0).fixes()).hasSize(1);
         assertThat(unfixed(plan)).isEmpty();
+    }
+
+    @Test
+    void aPodThatAPolicyWouldCureIsToBeReplaced() {
+        FixPlan plan = plan("""
+                {securityContext: {runAsUser: 999, runAsGroup: 999}, volumes: [{name: key, secret: {secretName: key, defaultMode: 288}}],
+                 containers: [{name: c, image: x, volumeMounts: [{name: key, mountPath: /key}]}]}""", POLICY.formatted(", uid: u"), "cat: /key/file: Permission denied");
+
+        assertThat(plan.chosen().get(0).fixes()).isEmpty();
+        assertThat(plan.chosen().get(0).left())
+                .filteredOn(Finding::serious)
+                .singleElement()
+                .satisfies(finding -> assertThat(finding.help()).endsWith("so delete the failing one."));
     }
 
     @Test
