@@ -2,6 +2,7 @@ package dev.secperm.fix;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.secperm.admission.blame.ServerAnswer;
 import dev.secperm.engine.Assumptions;
 import dev.secperm.engine.Engine;
 import dev.secperm.engine.Observations;
@@ -9,6 +10,7 @@ import dev.secperm.engine.Runner;
 import dev.secperm.evidence.Cause;
 import dev.secperm.evidence.Lists;
 import dev.secperm.finding.Finding;
+import dev.secperm.finding.admission.AdmissionFindings;
 import dev.secperm.manifest.Kind;
 import dev.secperm.manifest.Resource;
 import dev.secperm.manifest.Trees;
@@ -78,6 +80,24 @@ class ChangedPoliciesTest {
                 new Engine(Snapshot.EMPTY.builder().backedByCluster().build(), Assumptions.NONE, Observations.NONE);
 
         assertThat(refusals(explain(engine, DENIED))).containsExactly(BY_SERVER);
+    }
+
+    @Test
+    void aRefusalThatOnlyAnEventShowsQuotesItAndPointsToADryRun() {
+        String message = "admission webhook x denied the request";
+        WorkloadReport report = explain(live("", ""), message);
+
+        assertThat(AdmissionFindings.serverMessages(report.findings().get(0)))
+                .singleElement()
+                .asString()
+                .endsWith(message);
+        assertThat(report.admission().remarks().context())
+                .anyMatch(cause -> cause.text().contains("--dry-run=server"));
+        assertThat(new ServerAnswer(null, message)
+                        .over(report.admission())
+                        .remarks()
+                        .context())
+                .isEmpty();
     }
 
     @Test

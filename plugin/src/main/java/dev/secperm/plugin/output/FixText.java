@@ -1,6 +1,7 @@
 package dev.secperm.plugin.output;
 
 import dev.secperm.finding.Finding;
+import dev.secperm.finding.admission.AdmissionFindings;
 import dev.secperm.finding.bindings.RequestFindings;
 import dev.secperm.fix.ApplyFix;
 import dev.secperm.fix.Fix;
@@ -48,6 +49,7 @@ public record FixText(Page page) {
 
     private void unfixed(Resource object, Finding finding) {
         heading(object, finding);
+        AdmissionFindings.serverMessages(finding).forEach(message -> line(Page.Ink.FAINT, "seen", message));
         line(
                 Page.Ink.NOTE,
                 "no fix",

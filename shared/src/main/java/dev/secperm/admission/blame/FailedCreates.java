@@ -22,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 /** Adds a controller's FailedCreate event or ReplicaFailure condition to what the replay found. */
 public final class FailedCreates {
     private static final String WITNESS = "the controller's FailedCreate event says";
-    private static final String MAY_BE_OLD =
-            "only an event shows the refusal, and a controller can wait 17 minutes before it tries again; --dry-run=server asks the API server now";
 
     private FailedCreates() {}
 
@@ -72,7 +70,7 @@ public final class FailedCreates {
                 return remarks.plus(Cause.of(WITNESS + ": " + message, Evidence.OBSERVED));
             }
             Remarks confirmed = ServerAnswer.confirm(remarks, message, WITNESS);
-            return remarks.refusals().isEmpty() ? confirmed.plus(Cause.derived(MAY_BE_OLD)) : confirmed;
+            return remarks.refusals().isEmpty() ? confirmed.plus(ServerAnswer.MAY_BE_OLD) : confirmed;
         }
         // The server has not seen a version that is only in a file, so it cannot confirm that one's refusal.
         Refusal again = snapshot.isPending(refuser.policy()) ? null : refuser.refusalIn(remarks);

@@ -17,6 +17,11 @@ public record ServerAnswer(@Nullable Mapping object, String message) {
     private static final Pattern BY_POLICY = Pattern.compile(
             "denied (the )?request|violates PodSecurity|security context constraint|PodSecurityPolicy|pod security policy");
 
+    /** For a refusal that only an event shows. A controller's longest back-off is 1,000 seconds. */
+    static final Remark MAY_BE_OLD = new Remark.Context(
+            Cause.derived(
+                    "its refusal is known only from an event, which may be 17 minutes behind a change of policy; --dry-run=server asks the API server now"));
+
     /** False where the request failed for another reason, such as a quota or a missing account. */
     public static boolean byPolicy(String message) {
         return BY_POLICY.matcher(message).find();
@@ -57,7 +62,9 @@ public record ServerAnswer(@Nullable Mapping object, String message) {
         return replayed.withRemarks(
                 conclusive()
                         ? confirm(
-                                replayed.remarks().without(Remark.NotEvaluated.class::isInstance),
+                                replayed.remarks()
+                                        .without(remark ->
+                                                remark instanceof Remark.NotEvaluated || remark.equals(MAY_BE_OLD)),
                                 message,
                                 "the dry run gave")
                         : replayed.remarks()

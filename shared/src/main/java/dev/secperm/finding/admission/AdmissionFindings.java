@@ -60,6 +60,17 @@ public final class AdmissionFindings {
                 .toList();
     }
 
+    /** What the API server said of a refusal, in an event or to a dry run. It is in no file and no object that a cause cites. */
+    public static List<String> serverMessages(Finding finding) {
+        return finding.because().stream()
+                .filter(cause -> finding.type() == REFUSED
+                        && cause.evidence() == Evidence.OBSERVED
+                        && cause.source() == null
+                        && cause.object() == null)
+                .map(Cause::text)
+                .toList();
+    }
+
     private static Finding refused(Resource subject, Admission admission, Refusal refusal) {
         Mapping object = admission.object();
         List<String> reasons =
